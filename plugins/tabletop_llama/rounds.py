@@ -1,0 +1,198 @@
+"""What the games of the family share: rounds that seats quit, penalties, and tokens."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, TypeVar
+
+import attrs
+
+import tabletop_rules as tr
+from tabletop_llama import events
+from tabletop_llama.cards import BLACK, WHITE, LlamaCard
+
+_LLAMA_PENALTY = 10
+_STYLES = {1: "blue", 2: "green", 3: "yellow", 4: "orange", 5: "red", 6: "purple", 7: "cyan"}
+
+
+@attrs.frozen
+class RoundState(tr.State):
+    """The part of the table that every game of the family has."""
+
+    round: int = tr.public(0)
+    """The number of this round, from 1."""
+    hands: tr.PerSeat[tr.Hand[LlamaCard]] = tr.owner_only()
+    """What each seat holds."""
+    has_quit: tr.PerSeat[bool] = tr.public()
+    """Which seats are out of this round."""
+    purses: tr.PerSeat[tr.Purse] = tr.public()
+    """Each seat's penalty tokens."""
+
+    @property
+    def seats_in(self) -> int:
+        """How many seats are still in this round."""
+        return self.has_quit.count(False)
+
+
+S = TypeVar("S", bound=RoundState)
+
+
+class RoundRules(tr.Rules[S]):
+    """Rounds, scoring and the end. A game of the family adds its ``deal`` and its turn."""
+
+    player_counts = range(2, 7)
+    low_score_wins = True
+    events: ClassVar[Sequence[type[tr.Event]]] = (
+        events.RoundStarted,
+        events.Quit,
+        events.WentOut,
+        events.Penalised,
+        events.ReturnedToken,
+    )
+
+    hand_size = tr.setting(6, "How many cards each seat is dealt.", minimum=1)
+    end_score = tr.setting(40, "The game ends once a round leaves a seat with this.", minimum=1)
+
+    @tr.rule(cached=True)
+    def tokens(self) -> tuple[tr.Token, ...]:
+        """The kinds of token in the supply, which never runs out."""
+        return (WHITE, BLACK)
+
+    @tr.rule
+    def set_up(self, state: S) -> S:
+        """Give each seat an empty purse, and start the first round."""
+        return self.start_round(state.evolve(purses=(tr.Purse(self.tokens()),) * self.players))
+
+    @tr.rule
+    def start_round(self, state: S) -> S:
+        """Bring every seat back in, and deal. The seat that acted last starts."""
+        state = state.evolve(round=state.round + 1, has_quit=(False,) * self.players)
+        return self.deal(state.emit(events.RoundStarted, state.round, state.turn))
+
+    @tr.rule
+    def deal(self, state: S) -> S:
+        """Gather the cards, shuffle them and lay out a round."""
+        raise NotImplementedError
+
+    @tr.action("quit")
+    def quit(self, state: S) -> S:
+        """Leave the round, keeping the hand."""
+        state = state.evolve(has_quit=tr.put(state.has_quit, state.turn, True))
+        return state.emit(events.Quit, state.turn)
+
+    @tr.rule
+    def end_turn(self, state: S, verb: str) -> S:
+        """End the round if it is over, and otherwise pass the turn."""
+        if self.round_is_over(state):
+            return self.end_round(state)
+        return state.evolve(turn=self.next_seat(state, verb))
+
+    @tr.rule
+    def round_is_over(self, state: S) -> bool:
+        """Whether a hand is empty, or every seat has quit."""
+        for hand in state.hands:
+            if not hand.cards:
+                return True
+        return False not in state.has_quit
+
+    @tr.rule
+    def next_seat(self, state: S, verb: str) -> int:
+        """Who moves after a turn with this verb: the next seat that is still in."""
+        seat = self.seat_after(state, state.turn)
+        while state.has_quit[seat]:
+            seat = self.seat_after(state, seat)
+        return seat
+
+    @tr.rule
+    def seat_after(self, state: S, seat: int) -> int:
+        """The neighbour of a seat in the order of play, whether it is in or not."""
+        return (seat + 1) % self.players
+
+    @tr.rule
+    def end_round(self, state: S) -> S:
+        """Schedule the scoring and what follows. Whatever a variant then schedules comes first."""
+        return state.schedule(*_AFTER_A_ROUND)
+
+    @tr.rule
+    def score_round(self, state: S) -> S:
+        """Score each seat's hand."""
+        for seat in self.seats:
+            state = self.score_seat(state, seat)
+        return state
+
+    @tr.rule
+    def score_seat(self, state: S, seat: int) -> S:
+        """A seat with cards left takes their penalty, and one with none returns a token."""
+        hand = state.hands[seat]
+        if not hand.cards:
+            return self.return_token(state.emit(events.WentOut, seat), seat)
+        points = self.hand_penalty(hand)
+        purses = tr.put(state.purses, seat, state.purses[seat].take(points))
+        return state.evolve(purses=purses).emit(events.Penalised, seat, hand, points)
+
+    @tr.rule
+    def hand_penalty(self, hand: tr.Hand[LlamaCard]) -> int:
+        """What a hand costs: each value counts once, as its dearest card."""
+        costs: dict[int, int] = {}
+        for card in hand.cards:
+            cost = self.card_penalty(card)
+            if card.value not in costs or cost > costs[card.value]:
+                costs[card.value] = cost
+        return sum(costs.values())
+
+    @tr.rule(cached=True)
+    def card_penalty(self, card: LlamaCard) -> int:
+        """What holding this card costs at the end of a round: its number, or 10 for a llama."""
+        return _LLAMA_PENALTY if card.is_llama else card.value
+
+    @tr.rule
+    def return_token(self, state: S, seat: int) -> S:
+        """The seat gives back its largest token, if it has any."""
+        purse = state.purses[seat].exchange()
+        if not purse.tokens:
+            return state
+        token = purse.tokens[0]
+        state = state.evolve(purses=tr.put(state.purses, seat, purse.remove(token)))
+        return state.emit(events.ReturnedToken, seat, token, token.value)
+
+    @tr.rule
+    def after_scoring(self, state: S) -> S:
+        """End the game, or start the next round."""
+        state = state.emit(tr.RoundScored, state.round, self.scores(state))
+        return state.evolve(over=True) if self.game_is_over(state) else self.start_round(state)
+
+    @tr.rule
+    def game_is_over(self, state: S) -> bool:
+        """Asked after each round: whether a seat has reached ``end_score``."""
+        return max(self.scores(state)) >= self.end_score
+
+    @tr.rule
+    def scores(self, state: S) -> tuple[int, ...]:
+        """The worth of each seat's tokens. Cards count only when a round is scored."""
+        return tuple([purse.value for purse in state.purses])
+
+    @tr.rule
+    def broken_invariants(self, state: S) -> Iterable[str]:
+        """Purses hold the fewest tokens, and a seat that has quit gets no turn."""
+        for seat, purse in enumerate(state.purses):
+            if purse != purse.exchange():
+                yield f"seat {seat} holds {purse}, which is not the fewest tokens"
+        if not state.over and not state.agenda and state.has_quit[state.turn]:
+            yield f"seat {state.turn} has the turn after quitting"
+
+    @tr.rule
+    def paint(self, card: LlamaCard) -> tr.Styled:
+        """Each value has a colour."""
+        return tr.Styled(f"[{card}]", _STYLES.get(card.value, "bold"))
+
+    @tr.rule
+    def render(self, view: tr.View[S]) -> Iterable[tr.Line]:
+        """A line for each seat: its points, its tokens and its hand."""
+        table = view.table
+        tokens = [f"({purse})" if purse.tokens else "" for purse in table.purses]
+        for seat, hand in enumerate(table.hands):
+            name = f"{'>' if seat == view.to_move else ' '} Seat {seat}"
+            points = f"{view.scores[seat]:3} points {tokens[seat]:{max(map(len, tokens))}}"
+            status = [tr.Styled("quit", "dim")] if table.has_quit[seat] else []
+            yield [tr.Styled(name) if seat == view.seat else name, points, *hand, *status]
+
+
+_AFTER_A_ROUND = (RoundRules.score_round.later(), RoundRules.after_scoring.later())

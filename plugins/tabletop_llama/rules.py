@@ -1,0 +1,158 @@
+"""The card game: play the same value or the next, draw, or quit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import ClassVar
+
+import attrs
+
+import tabletop_rules as tr
+from tabletop_llama import events
+from tabletop_llama.cards import CARDS, LlamaCard
+from tabletop_llama.rounds import RoundRules, RoundState
+
+_DRAW = tr.Action("draw")
+_QUIT = tr.Action("quit")
+
+
+@attrs.frozen
+class LlamaState(RoundState):
+    """The table of L.L.A.M.A."""
+
+    draw_pile: tr.Pile[LlamaCard] = tr.count_only()
+    """The cards to draw from. It is never rebuilt."""
+    discard_pile: tr.Pile[LlamaCard] = tr.public()
+    """The cards played in this round, the last on top."""
+
+
+class LlamaRules(RoundRules[LlamaState]):
+    """L.L.A.M.A., by Reiner Knizia."""
+
+    name = "llama"
+    summary = "L.L.A.M.A.: shed your cards, or quit while they are cheap."
+    events: ClassVar[Sequence[type[tr.Event]]] = (
+        *RoundRules.events,
+        events.Dealt,
+        events.TurnedUp,
+        events.Played,
+        events.Drew,
+    )
+
+    must_play = tr.setting(False, "A seat that can play may not draw or quit.")
+    last_seat_may_draw = tr.setting(False, "The only seat still in may draw.")
+
+    @tr.rule(cached=True)
+    def deck(self) -> tr.Deck[LlamaCard]:
+        """Eight of each number from 1 to 6, and eight llamas."""
+        return tr.Deck(dict.fromkeys(CARDS, 8))
+
+    @tr.rule(cached=True)
+    def streams(self) -> Mapping[str, tr.Deck[LlamaCard] | Sequence[tr.Die] | None]:
+        """Each round shuffles the whole deck."""
+        return {"shuffles": self.deck()}
+
+    @tr.rule
+    def check_setup(self) -> None:
+        """The deck must cover the hands and the first discard."""
+        most = (len(self.deck()) - 1) // self.players
+        if self.hand_size > most:
+            raise tr.SetupError(
+                f"option hand_size: {len(self.deck())} cards cannot deal {self.hand_size} each to "
+                f"{self.players} seats and start the discard pile: choose from 1 to {most}"
+            )
+
+    def empty_table(self) -> LlamaState:
+        """No cards and no purses yet."""
+        return LlamaState(
+            hands=(), has_quit=(), purses=(), draw_pile=tr.Pile(), discard_pile=tr.Pile()
+        )
+
+    @tr.rule
+    def deal(self, state: LlamaState) -> LlamaState:
+        """Shuffle the whole deck. From the top: each hand in turn, then the first discard."""
+        cards, chance = state.chance.shuffle(self.deck())
+        hands, cards = cards.deal(self.players, self.hand_size)
+        first, cards = cards.take(1)
+        state = state.evolve(hands=hands, discard_pile=first, draw_pile=cards, chance=chance)
+        for seat, hand in enumerate(hands):
+            state = state.emit(events.Dealt, seat, self.hand_size, hand)
+        return state.emit(events.TurnedUp, first.top)
+
+    @tr.rule(cached=True)
+    def goes_on(self, card: LlamaCard, top: LlamaCard) -> bool:
+        """Whether a card may be played on another: the same value or the next, 1 after llama."""
+        return card.value == top.value or card.value == (1 if top.is_llama else top.value + 1)
+
+    @tr.rule
+    def may_draw(self, state: LlamaState) -> bool:
+        """Drawing needs a card in the draw pile, and another seat still in."""
+        return bool(state.draw_pile.cards) and (state.seats_in > 1 or self.last_seat_may_draw)
+
+    @tr.rule
+    def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
+        """Play a card that fits, draw, or quit."""
+        hand = state.hands[state.turn].cards
+        actions = [play for card, play in self._plays_on[state.discard_pile.top] if card in hand]
+        if actions and self.must_play:
+            return actions
+        if self.may_draw(state):
+            actions.append(_DRAW)
+        actions.append(_QUIT)
+        return actions
+
+    @cached_property
+    def _plays_on(self) -> dict[LlamaCard, list[tuple[LlamaCard, tr.Action]]]:
+        cards = self.deck().kinds
+        return {
+            top: [(card, tr.Action("play", card)) for card in cards if self.goes_on(card, top)]
+            for top in cards
+        }
+
+    @tr.action("play", choices=lambda rules: rules.deck().kinds)
+    def play(self, state: LlamaState, card: LlamaCard) -> LlamaState:
+        """Lay a card from the hand on the discard pile."""
+        seat = state.turn
+        hands = tr.put(state.hands, seat, state.hands[seat].remove(card))
+        state = state.evolve(hands=hands, discard_pile=state.discard_pile.add(card))
+        return state.emit(events.Played, seat, card)
+
+    @tr.action("draw")
+    def draw(self, state: LlamaState) -> LlamaState:
+        """Take the top card of the draw pile into the hand."""
+        seat = state.turn
+        drawn, rest = state.draw_pile.take(1)
+        hands = tr.put(state.hands, seat, state.hands[seat].add(drawn))
+        return state.evolve(hands=hands, draw_pile=rest).emit(events.Drew, seat, drawn.top)
+
+    @tr.rule
+    def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
+        """Why a card cannot be played, or why the seat may not draw or quit."""
+        hand, top = state.hands[state.turn], state.discard_pile.top
+        fitting = [card for card, _ in self._plays_on[top]]
+        if action.verb == "play":
+            (card,) = action.args
+            if card not in hand:
+                return tr.Refusal("not-in-hand", f"you have no {card}")
+            if card not in fitting:
+                mend = f": play {_any_of(fitting)}" if fitting else ""
+                return tr.Refusal("does-not-fit", f"a {card} cannot go on a {top}{mend}")
+        if action == _DRAW and not state.draw_pile:
+            return tr.Refusal("draw-pile-empty", "the draw pile is empty")
+        if action == _DRAW and state.seats_in == 1 and not self.last_seat_may_draw:
+            return tr.Refusal("last-seat", "the only seat still in the round may not draw")
+        playable = [card for card in fitting if card in hand]
+        if action in (_DRAW, _QUIT) and self.must_play and playable:
+            return tr.Refusal("must-play", f"you can play, so you must: play {_any_of(playable)}")
+        return None
+
+    @tr.rule
+    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
+        """The seats, then the two piles."""
+        table = view.table
+        yield from super().render(view)
+        yield ["  Discard pile:", table.discard_pile.top, f"  Draw pile: {len(table.draw_pile)}"]
+
+
+def _any_of(cards: Sequence[LlamaCard]) -> str:
+    *others, last = [f"a {card}" for card in cards]
+    return f"{', '.join(others)} or {last}" if others else last

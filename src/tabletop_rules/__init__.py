@@ -1,0 +1,108 @@
+"""Rules for card and tabletop games: an immutable core, and plugins whose variants stack."""
+
+from tabletop_rules.components.cards import Card, Deck, Unseen
+from tabletop_rules.components.chance import Chance
+from tabletop_rules.components.dice import Die
+from tabletop_rules.components.piles import Hand, Pile
+from tabletop_rules.components.script import Script
+from tabletop_rules.components.tokens import Purse, Token
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.agenda import Decision, Task
+from tabletop_rules.engine.events import Event, GameOver, RoundScored, private
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.marks import action, rule
+from tabletop_rules.engine.rendering import Line, Styled
+from tabletop_rules.engine.rules import Rules
+from tabletop_rules.engine.seats import MOVER, PerSeat, Seat, put
+from tabletop_rules.engine.settings import setting
+from tabletop_rules.engine.state import Piece, State
+from tabletop_rules.engine.step import Step
+from tabletop_rules.engine.variants import Change, Variant, redeclare, refine, replace
+from tabletop_rules.engine.views import View
+from tabletop_rules.engine.visibility import (
+    HIDDEN,
+    backs_only,
+    count_only,
+    each_seen_by,
+    nobody,
+    owner_only,
+    public,
+    seen_by,
+    top_back_only,
+)
+from tabletop_rules.errors import (
+    IllegalAction,
+    NotationError,
+    PluginError,
+    RecordError,
+    Refusal,
+    SetupError,
+    TabletopError,
+)
+from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.hooks import hookimpl
+from tabletop_rules.registry.loading import load, load_bot
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "HIDDEN",
+    "MOVER",
+    "Action",
+    "Bot",
+    "Card",
+    "Chance",
+    "Change",
+    "Decision",
+    "Deck",
+    "Die",
+    "Event",
+    "Game",
+    "GameOver",
+    "Hand",
+    "IllegalAction",
+    "Line",
+    "NotationError",
+    "PerSeat",
+    "Piece",
+    "Pile",
+    "PluginError",
+    "Purse",
+    "RecordError",
+    "Refusal",
+    "RoundScored",
+    "Rules",
+    "Script",
+    "Seat",
+    "SetupError",
+    "State",
+    "Step",
+    "Styled",
+    "TabletopError",
+    "Task",
+    "Token",
+    "Unseen",
+    "Variant",
+    "View",
+    "action",
+    "backs_only",
+    "catalog",
+    "count_only",
+    "each_seen_by",
+    "hookimpl",
+    "load",
+    "load_bot",
+    "nobody",
+    "owner_only",
+    "private",
+    "public",
+    "put",
+    "redeclare",
+    "refine",
+    "replace",
+    "rule",
+    "seen_by",
+    "setting",
+    "top_back_only",
+]

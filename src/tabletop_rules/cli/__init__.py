@@ -1,0 +1,50 @@
+"""The ``tabletop`` command. Each module in ``commands`` is one sub-command."""
+
+import importlib
+import io
+import pkgutil
+import sys
+from typing import Annotated
+
+import typer
+
+from tabletop_rules import __version__
+from tabletop_rules.cli import commands
+from tabletop_rules.errors import TabletopError
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"tabletop_rules {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Play, inspect and test card and tabletop games."""
+
+
+def application() -> typer.Typer:
+    """The command with all its sub-commands."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{found.name}")
+        app.command(found.name.replace("_", "-"))(module.command)
+    return app
+
+
+def main() -> None:
+    """Run the command. An error of the library's is one line, and any other keeps its traceback."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        application()(prog_name="tabletop")
+    except TabletopError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

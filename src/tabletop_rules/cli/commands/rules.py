@@ -1,0 +1,82 @@
+"""``tabletop rules``."""
+
+import inspect
+import json
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from tabletop_rules.cli.arguments import (
+    GameName,
+    Options,
+    Variants,
+    load_game,
+    terminal,
+    usual_players,
+)
+from tabletop_rules.cli.tables import table
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.marks import Rule
+from tabletop_rules.engine.plain import plain
+from tabletop_rules.engine.rules import marked
+from tabletop_rules.engine.variants import NewValue, Redeclaration, Refinement, Replacement
+
+_LONGEST_VALUE = 40
+
+
+def command(
+    name: GameName,
+    variants: Variants = None,
+    options: Options = None,
+    players: Annotated[int | None, typer.Option(help="Seats. By default the fewest.")] = None,
+) -> None:
+    """Show a game's settings, its open rules, and which variant changes which."""
+    seats = usual_players(name, 1) if players is None else players
+    game, console = load_game(name, seats, variants, options), terminal()
+    console.print(" + ".join([game.name, *game.variants]), style="bold")
+    console.print(game.rules.summary, end="\n\n")
+    console.print(_settings(game))
+    console.print(_rules(game))
+    if (additions := _additions(game)).rows:
+        console.print(additions)
+
+
+def _settings(game: Game) -> Table:
+    listed = table("Settings", "name", "value", "changed by", "meaning")
+    listed.columns[0].no_wrap = True
+    for name, setting in game._stack.settings().items():
+        value = game.options[name]
+        text = value if isinstance(value, str) else json.dumps(plain(value))
+        if len(text) > _LONGEST_VALUE and not isinstance(value, str):
+            text = f"({len(value)} entries)"
+        changers = [v.name for v, each in game._stack.changes(NewValue) if each.setting is setting]
+        listed.add_row(name, text, ", ".join(changers), setting.doc)
+    return listed
+
+
+def _rules(game: Game) -> Table:
+    stack = game._stack
+    changes = [(f"{v.name} replaces", each.rule._name) for v, each in stack.changes(Replacement)]
+    changes += [(f"{v.name} refines", each.rule._name) for v, each in stack.changes(Refinement)]
+    listed = table("Rules open to variants", "name", "changed by", "meaning")
+    listed.columns[0].no_wrap = True
+    for name, rule in marked(stack.base, Rule).items():
+        meaning = inspect.cleandoc(rule.__doc__ or "").partition("\n\n")[0]
+        changers = [how for how, changed in changes if changed == name]
+        listed.add_row(name, "\n".join(changers), " ".join(meaning.replace("``", "").split()))
+    return listed
+
+
+def _additions(game: Game) -> Table:
+    listed = table("What else the variants bring", "variant", "kind", "name")
+    for variant, rule in game._stack.changes(Rule):
+        listed.add_row(variant.name, "action", rule._verb.word if rule._verb else "")
+    for variant, change in game._stack.changes(Redeclaration):
+        listed.add_row(variant.name, "visibility", f"{change.field}: {change.visibility.name}")
+    for variant in game._stack.variants:
+        for decision in variant.decisions:
+            listed.add_row(variant.name, "decision", decision.kind)
+        if variant.piece:
+            listed.add_row(variant.name, "piece", variant.piece.__name__)
+    return listed

@@ -1,0 +1,51 @@
+"""One object for each value, so that comparing and hashing cards and actions runs at C speed."""
+
+import threading
+import weakref
+from typing import Any, Self
+
+import attrs
+
+_living: weakref.WeakValueDictionary[object, Any] = weakref.WeakValueDictionary()
+_lock = threading.RLock()
+
+
+class Interning(type):
+    """Makes equal instances of an attrs class the same object, and compares them by identity."""
+
+    def __new__(mcs, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> "Interning":
+        # attrs rebuilds a slotted class through its metaclass, with the methods it generated.
+        slow = ("__eq__", "__ne__", "__hash__")
+        return super().__new__(mcs, name, bases, {k: v for k, v in body.items() if k not in slow})
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        return _intern(super().__call__(*args, **kwargs))
+
+
+class Interned(metaclass=Interning):
+    """The base of frozen attrs classes whose instances are shared, also through pickling."""
+
+    __slots__ = ("__weakref__",)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (type(self), _values(self))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def _values(instance: Any) -> tuple[object, ...]:
+    return tuple([getattr(instance, field.name) for field in attrs.fields(type(instance))])
+
+
+def _intern(instance: Any) -> Any:
+    key = (type(instance), _values(instance))
+    with _lock:
+        return _living.setdefault(key, instance)
+
+
+def _restore(cls: Any, values: tuple[object, ...]) -> Any:
+    instance = object.__new__(cls)
+    for field, value in zip(attrs.fields(cls), values, strict=True):
+        object.__setattr__(instance, field.name, value)
+    return _intern(instance)

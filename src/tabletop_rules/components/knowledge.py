@@ -1,0 +1,47 @@
+"""Who knows which card of a pile or a hand.
+
+Knowledge is one set of bits for each card, a bit for each seat that knows it. It is the
+empty tuple while nobody knows anything, which is the usual case and costs nothing.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from tabletop_rules.components.cards import C
+
+Known = tuple[int, ...]
+
+
+def bits(seats: Iterable[int | None]) -> int:
+    """The bits of these seats. ``None`` is the spectators."""
+    return sum({1 if seat is None else 2 << seat for seat in seats})
+
+
+def tidy(known: Iterable[int]) -> Known:
+    """The one spelling of this knowledge, so that equal states compare equal."""
+    marks = tuple(known)
+    return marks if any(marks) else ()
+
+
+def spelt_out(known: Known, size: int) -> Known:
+    """One entry for each card, also where nobody knows anything."""
+    return known or (0,) * size
+
+
+def in_hand_order(cards: Sequence[C], known: Known) -> tuple[tuple[C, ...], Known]:
+    """Sort a hand, and move each seat's marks to the first copies of a card.
+
+    A seat knows "at least two 3s", never which 3s. So the first copy is the one that leaves
+    when a 3 is played, and no mark can betray whether the hand holds a further one.
+    """
+    pairs = sorted(zip(cards, known, strict=True), key=lambda pair: pair[0]._order)
+    marks: list[int] = []
+    for _, copies in groupby(pairs, key=itemgetter(0)):
+        packed: list[int] = []
+        for _, mark in copies:
+            for index, earlier in enumerate(packed):
+                packed[index], mark = earlier | mark, earlier & mark
+            packed.append(mark)
+        marks += packed
+    return tuple([card for card, _ in pairs]), tidy(marks)

@@ -1,0 +1,1 @@
+"""Rules over a frozen state, the variants that change them, and the game that runs them."""

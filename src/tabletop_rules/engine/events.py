@@ -1,0 +1,77 @@
+"""Events: what happened in a move, as each seat may know it."""
+
+from typing import Any, ClassVar, Final
+
+import attrs
+
+from tabletop_rules.engine.plain import kind_of, plain_fields
+from tabletop_rules.engine.seats import PerSeat, Seat
+from tabletop_rules.errors import listing
+
+PRIVATE: Final = "tabletop_rules.private"
+
+
+def private(*to: str) -> Any:
+    """Declare a field of an event that only some seats see. For the others it is ``None``.
+
+    ``to`` names the fields that hold those seats. It is ``"seat"`` if left out.
+    """
+    return attrs.field(metadata={PRIVATE: to or ("seat",)})
+
+
+@attrs.frozen
+class Event:
+    """Something that happened. Subclass it with ``@attrs.frozen``, and give it a ``__str__``.
+
+    A field is public unless it is declared :func:`private`.
+    """
+
+    kind: ClassVar[str]
+    """Its name in JSON: the class's name, as in ``took-pot``, unless the class sets one."""
+
+    def __init_subclass__(cls) -> None:
+        if "kind" not in vars(cls):
+            cls.kind = kind_of(cls)
+
+    def __str__(self) -> str:
+        known = [f"{k} {v}" for k, v in plain_fields(self).items() if v is not None]
+        return f"{self.kind.replace('-', ' ').capitalize()}{': ' * bool(known)}{', '.join(known)}."
+
+    def as_seen_by(self, seat: int | None) -> "Event | None":
+        """This event as a seat may know it. Override it to return ``None`` and hide it all."""
+        hidden = {
+            field.alias: None
+            for field in attrs.fields(type(self))
+            if PRIVATE in field.metadata
+            and (seat is None or all(getattr(self, to) != seat for to in field.metadata[PRIVATE]))
+        }
+        return attrs.evolve(self, **hidden) if hidden else self
+
+    def to_json(self) -> dict[str, Any]:
+        """Its ``kind``, its fields, and its sentence as ``text``, ready for ``json.dumps``."""
+        return {"kind": self.kind, **plain_fields(self), "text": str(self)}
+
+
+@attrs.frozen
+class RoundScored(Event):
+    """A round has been scored. Any game may emit it, and front ends then show the scores."""
+
+    round: int
+    scores: PerSeat[int]
+
+    def __str__(self) -> str:
+        return f"Scores after round {self.round}: {', '.join(map(str, self.scores))}."
+
+
+@attrs.frozen
+class GameOver(Event):
+    """The last event of every game. The engine emits it."""
+
+    scores: PerSeat[int]
+    winners: tuple[Seat, ...]
+
+    def __str__(self) -> str:
+        if len(self.winners) > 1:
+            return f"The game is over: seats {listing(self.winners, 'and')} share the win."
+        winner = f"seat {self.winners[0]}" if self.winners else "nobody"
+        return f"The game is over: {winner} wins."

@@ -1,0 +1,230 @@
+"""A loaded game: the calls that a server, a bot or an experiment makes."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, Protocol, Self
+
+import attrs
+
+from tabletop_rules.components.cards import Deck
+from tabletop_rules.components.chance import Seed, seed_text
+from tabletop_rules.components.script import Script
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.assembly import assemble
+from tabletop_rules.engine.events import GameOver
+from tabletop_rules.engine.layout import Layout
+from tabletop_rules.engine.masking import Masker
+from tabletop_rules.engine.notation import ActionTable
+from tabletop_rules.engine.recipe import Recipe
+from tabletop_rules.engine.referee import Referee, to_move
+from tabletop_rules.engine.rendering import to_text
+from tabletop_rules.engine.rules import Rules
+from tabletop_rules.engine.sampling import Sampler
+from tabletop_rules.engine.seats import MOVER, Mover, checked_seat
+from tabletop_rules.engine.stacking import Stack
+from tabletop_rules.engine.state import State
+from tabletop_rules.engine.step import Step
+from tabletop_rules.engine.views import View
+from tabletop_rules.errors import IllegalAction, NotationError, Refusal, SetupError
+
+
+class Origin(Protocol):
+    """How a game was found, which is also how another process finds it."""
+
+    @property
+    def plugins(self) -> tuple[object, ...]:
+        """The plugins that were passed in, since they are not installed."""
+
+    def reduce(self, recipe: Recipe) -> tuple[Any, ...]:
+        """What ``pickle`` needs to load the game again."""
+
+
+@attrs.frozen(eq=False, repr=False)
+class Game:
+    """A game with its seats, variants and options fixed. :func:`load` makes one.
+
+    It holds no position: each call takes a state, and none changes it. It can be shared
+    between threads, and it pickles and compares as the recipe that it was loaded from.
+    """
+
+    name: str
+    """The game's name, without its variants."""
+    players: int
+    """The number of seats."""
+    variants: tuple[str, ...]
+    """The variants' names, in the order in which they stack."""
+    options: Mapping[str, Any]
+    """The value of every option, defaults included."""
+    rules: Any
+    """The game's :class:`Rules` with the variants applied, for a bot to ask."""
+    deck: Deck[Any]
+    """Every card in the game."""
+    actions: tuple[Action, ...]
+    """Every action that it can ever offer. An action's index is its integer id."""
+    _recipe: Recipe
+    _digest: str
+    _origin: Origin
+    _stack: Stack
+    _table: ActionTable
+    _layout: Layout
+    _referee: Referee
+    _masker: Masker
+    _sampler: Sampler
+
+    def __repr__(self) -> str:
+        variants = f", variants={list(self.variants)}" if self.variants else ""
+        return f"Game({self.name!r}, players={self.players}{variants})"
+
+    def __eq__(self, other: object) -> bool:
+        return self._recipe == other._recipe if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._origin.reduce(self._recipe)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def start(self, seed: Seed = None, *, script: Script | None = None) -> Any:
+        """The first state. For real players pass no seed: a small one can be found from a hand."""
+        return self._referee.start(seed, script, None)
+
+    def opening(self, seed: Seed = None, *, script: Script | None = None) -> Step:
+        """The same as :meth:`start`, with the events of setting up."""
+        return self._reported(self._referee.start(seed, script, ()))
+
+    def to_move(self, state: State) -> int | None:
+        """The seat to move, or ``None`` once the game is over."""
+        return to_move(self._referee.own(state))
+
+    def legal_actions(self, state: State) -> tuple[Action, ...]:
+        """The moves of the seat to move, in the order of :attr:`actions`. Empty once over."""
+        return self._referee.own(state)._legal or ()
+
+    def parse_action(self, text: str) -> Action:
+        """The action that this notation names, in any letter case and spacing."""
+        return self._table.parse(text)
+
+    def apply(self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER) -> Any:
+        """The state after a move. A server passes the ``seat`` that sent it.
+
+        Raises :class:`IllegalAction` if the move is not allowed now or not from that seat, and
+        :class:`NotationError` for text that is no action of this game.
+        """
+        state = self._referee.own(state)
+        return self._referee.perform(state, self._allowed(state, action, seat))
+
+    def step(self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER) -> Step:
+        """The same as :meth:`apply`, with the events of the move."""
+        state = self._referee.own(state)
+        allowed = self._allowed(state, action, seat)
+        return self._reported(self._referee.perform(state.evolve(_log=()), allowed))
+
+    def explain(
+        self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER
+    ) -> Refusal | None:
+        """``None`` if :meth:`apply` would take this move, else the reason why not."""
+        try:
+            verdict = self._referee.judge(self._referee.own(state), action, seat)
+        except NotationError as error:
+            return Refusal("unknown-action", str(error))
+        return verdict if isinstance(verdict, Refusal) else None
+
+    def is_over(self, state: State) -> bool:
+        """Whether the game has ended."""
+        return self._referee.own(state).over
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        """The scores as they stand, by seat."""
+        return tuple(self.rules.scores(self._referee.own(state)))
+
+    def winners(self, state: State) -> tuple[int, ...]:
+        """The seats that won: several after a tie, and none until the game is over."""
+        state = self._referee.own(state)
+        return tuple(self.rules.winners(state)) if state.over else ()
+
+    def view(self, state: State, seat: int | None) -> View[Any]:
+        """What a seat may know. ``None`` is a spectator."""
+        state = self._referee.own(state)
+        seat, mover = checked_seat(seat, self.players), to_move(state)
+        return View(
+            seat,
+            mover,
+            (state._legal or ()) if seat == mover else (),
+            tuple(self.rules.scores(state)),
+            tuple(self.rules.winners(state)) if state.over else (),
+            self._masker.table(state, seat),
+            self._digest,
+            self._layout.piece_owners,
+        )
+
+    def sample(self, view: View[Any], seed: Seed) -> Any:
+        """A full state that agrees with a view. Unseen cards and future chance are drawn afresh.
+
+        It depends on the view and the seed alone. It honours the cards that the seat sees or
+        has been shown, and infers nothing from how the others have played.
+        """
+        table = self._own_view(view).table
+        return self._referee.settle(self._sampler.state(table, seed_text(seed), self._digest))
+
+    def render(self, view: View[Any], *, colour: bool = False) -> str:
+        """A view as text for a person, with ANSI colours if asked."""
+        lines = [*self.rules.render(self._own_view(view))]
+        for piece in view.table._pieces:
+            lines += piece.render(view)
+        return to_text(lines, self.rules.paint, colour)
+
+    def hints(self, view: View[Any]) -> tuple[str, ...]:
+        """The game's advice for a seat, such as exact odds. Many games have none."""
+        return tuple(self.rules.hints(self._own_view(view)))
+
+    def _own_view(self, view: View[Any]) -> View[Any]:
+        if not isinstance(view, View):
+            raise SetupError(f"expected a view from game.view, not a {type(view).__name__}")
+        if view._game != self._digest:
+            raise SetupError(f"this view belongs to another game than {self}")
+        return view
+
+    def _allowed(self, state: State, action: Action | str, seat: object) -> Action:
+        if seat is MOVER and type(action) is Action and action in (state._legal or ()):
+            return action
+        verdict = self._referee.judge(state, action, seat)
+        if isinstance(verdict, Refusal):
+            raise IllegalAction(verdict)
+        return verdict
+
+    def _reported(self, state: State) -> Step:
+        events = state._log or ()
+        if state.over:
+            events += (GameOver(self.scores(state), self.winners(state)),)
+        return Step(self._referee.settle(state.evolve(_log=None)), events, self.players)
+
+
+def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
+    """Put a game together from checked parts."""
+    rules: Rules[Any] = assemble(stack, recipe.players, options)
+    rules.check_setup()
+    table, layout, digest = ActionTable(stack, rules), Layout.of(stack, rules), recipe.digest()
+    return Game(
+        name=stack.base.name,
+        players=recipe.players,
+        variants=tuple([variant.name for variant in stack.variants]),
+        options=MappingProxyType(dict(options)),
+        rules=rules,
+        deck=rules.deck(),
+        actions=table.actions,
+        recipe=recipe,
+        digest=digest,
+        origin=origin,
+        stack=stack,
+        table=table,
+        layout=layout,
+        referee=Referee(rules, table, layout, digest),
+        masker=Masker(layout, rules.deck()),
+        sampler=Sampler(table.name, layout, rules),
+    )

@@ -1,0 +1,183 @@
+"""Runs the rules: judges a move, performs it, and works off the agenda."""
+
+from typing import Any
+
+from tabletop_rules.components.cards import Deck
+from tabletop_rules.components.chance import Chance, Seed
+from tabletop_rules.components.script import ROLLS, SHUFFLES, Script, scripted_faces, scripted_order
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.agenda import Decision, RuleCall, Task
+from tabletop_rules.engine.layout import Layout
+from tabletop_rules.engine.notation import ActionTable
+from tabletop_rules.engine.rules import Rules
+from tabletop_rules.engine.seats import MOVER, checked_seat
+from tabletop_rules.engine.state import State, set_legal
+from tabletop_rules.errors import (
+    NotationError,
+    PluginError,
+    Refusal,
+    SetupError,
+    listing,
+    quote,
+    unknown,
+)
+
+_MOST_TASKS = 100_000
+
+
+def to_move(state: State) -> int | None:
+    """The seat to move in a state whose agenda has been worked off."""
+    if state.over:
+        return None
+    return state.agenda[0].seat if state.agenda else state.turn  # type: ignore[union-attr]
+
+
+class Referee:
+    """The one path that every move takes, whether or not its events are read."""
+
+    def __init__(self, rules: Rules[Any], table: ActionTable, layout: Layout, digest: str) -> None:
+        self._rules = rules
+        self._table = table
+        self._digest = digest
+        self._performers = table.performers
+        self._turn_offer = table.turn_offer
+        pieces = tuple([piece.initial(rules) for piece in layout.pieces])
+        self._empty: State = rules.empty_table().evolve(_pieces=pieces, _game=digest)
+
+    def start(self, seed: Seed, script: Script | None, log: tuple[()] | None) -> State:
+        """The first state."""
+        chance = Chance(seed, script=script)
+        if script is not None:
+            self._check_script(script)
+        return self.settle(self._rules.set_up(self._empty.evolve(chance=chance, _log=log)))
+
+    def own(self, state: Any) -> State:
+        """This state, ready to be played on, if it is one of this game."""
+        if not isinstance(state, State):
+            raise SetupError(
+                f"expected a state of {self._table.name}, not a {type(state).__name__}"
+            )
+        if state._game != self._digest:
+            raise SetupError(
+                "this state belongs to another game, or to one with other players, variants or "
+                f"options than this {self._table.name}"
+                if state._game
+                else "this is not a full state: game.start gives one, and game.sample(view, seed)"
+            )
+        return self.settle(state.evolve()) if state._legal is None else state
+
+    def judge(self, state: State, move: object, seat: object) -> Action | Refusal:
+        """The action that a move names if it is legal, else the reason why not."""
+        if refusal := self._wrong_seat(state, seat):
+            return refusal
+        if isinstance(move, Action):
+            try:
+                action = move if move in self._table.ids else self._table.parse(str(move))
+            except NotationError as error:
+                return Refusal("unknown-action", str(error))
+        else:
+            action = self._table.parse(move)
+        return action if action in (state._legal or ()) else self._why_not(state, action)
+
+    def perform(self, state: State, action: Action) -> State:
+        """The state after a legal action."""
+        agenda: Any = state.agenda
+        if agenda:
+            return self.settle(
+                agenda[0].apply(self._rules, state.evolve(agenda=agenda[1:]), action)
+            )
+        function, args, verb = self._performers[action]
+        after = function(state, *args)
+        if not isinstance(after, State):
+            raise self._no_state(after)
+        if verb is not None and not after.over:
+            if after.agenda:
+                after = after.evolve(agenda=(*after.agenda, RuleCall("end_turn", (verb,))))
+            else:
+                after = self._rules.end_turn(after, verb)
+        return self.settle(after)
+
+    def settle(self, state: State) -> State:
+        """Run tasks until a seat is to move or the game is over, and note the legal actions."""
+        if not isinstance(state, State) or state._game is not self._digest:
+            self._check_result(state)
+        if state.agenda or state.over:
+            return self._work_off(state)
+        set_legal(state, self._turn_offer(tuple(self._rules.legal_actions(state))))
+        return state
+
+    def _work_off(self, state: State) -> State:
+        for _ in range(_MOST_TASKS):
+            if state.over:
+                state = state.evolve(agenda=())
+                set_legal(state, ())
+                return state
+            if not state.agenda:
+                return self.settle(state)
+            head = state.agenda[0]
+            if isinstance(head, Task):
+                state = head.run(self._rules, state.evolve(agenda=state.agenda[1:]))
+                self._check_result(state)
+            elif offer := self._offer(head, state):
+                set_legal(state, offer)
+                return state
+            else:
+                state = state.evolve(agenda=state.agenda[1:])
+        raise PluginError(f"{self._table.name} never stops scheduling tasks, such as {head}")
+
+    def _offer(self, decision: Decision[Any, Any], state: State) -> tuple[Action, ...]:
+        if type(decision) not in self._table.decisions:
+            raise PluginError(
+                f"{self._table.name} scheduled {quote(decision)}: schedule a rule's later(), a "
+                "Task, or a Decision whose class the game or the variant lists in `decisions`"
+            )
+        return self._table.offer(tuple(decision.legal_actions(self._rules, state)))
+
+    def _check_result(self, state: object) -> None:
+        if not isinstance(state, State) or state._game != self._digest:
+            raise self._no_state(state)
+
+    def _no_state(self, result: object) -> PluginError:
+        return PluginError(
+            f"a rule of {self._table.name} returned a {type(result).__name__}: it must return "
+            "the state it was given, or a copy made with evolve"
+        )
+
+    def _wrong_seat(self, state: State, seat: object) -> Refusal | None:
+        if seat is None:
+            return Refusal("spectator", "a spectator cannot move")
+        mover = to_move(state)
+        try:
+            seat = mover if seat is MOVER else checked_seat(seat, self._rules.players)
+        except SetupError as error:
+            return Refusal("no-such-seat", str(error))
+        if mover is None:
+            return Refusal("game-over", "the game is over")
+        if seat != mover:
+            return Refusal("not-your-turn", f"seat {mover} is to move, not seat {seat}")
+        return None
+
+    def _why_not(self, state: State, action: Action) -> Refusal:
+        head = state.agenda[0] if state.agenda else None
+        if isinstance(head, Decision):
+            code, reason = "decision-pending", head.explain(self._rules, state, action)
+        else:
+            code, reason = "not-allowed", self._rules.explain(state, action)
+        choices = listing([f"'{each}'" for each in state._legal or ()])
+        return reason or Refusal(code, f"'{action}' is not possible now: choose {choices}")
+
+    def _check_script(self, script: Script) -> None:
+        streams = self._rules.streams()
+        for stream, entries in script.streams.items():
+            if stream not in streams:
+                raise SetupError(
+                    f"{self._table.name} has no {stream} to script, only {listing(streams, 'and')}"
+                    if stream in (SHUFFLES, ROLLS) and streams
+                    else f"the script has an {unknown('stream', stream, streams)}"
+                )
+            source = streams[stream]
+            for number, entry in enumerate(entries):
+                if isinstance(source, Deck):
+                    scripted_order(source.cards, entry, stream, number)
+                elif source is not None:
+                    scripted_faces(source, entry, stream, number)

@@ -1,0 +1,54 @@
+"""Seats, and values that a table keeps for each of them."""
+
+import enum
+import operator
+from typing import Annotated, Any, Final, TypeAlias, TypeVar
+
+from tabletop_rules.errors import SetupError, quote
+
+T = TypeVar("T")
+
+SEAT_MARK: Final = "seat"
+PER_SEAT_MARK: Final = "per seat"
+
+Seat: TypeAlias = Annotated[int, SEAT_MARK]
+"""An ``int`` that names a seat. Tensors use the mark to count from the observer."""
+
+PerSeat: TypeAlias = Annotated[tuple[T, ...], PER_SEAT_MARK]
+"""A tuple with one entry for each seat. Tensors use the mark to put the observer first."""
+
+
+class Mover(enum.Enum):
+    """The type of :data:`MOVER`."""
+
+    MOVER = "MOVER"
+
+    def __repr__(self) -> str:
+        return "MOVER"
+
+
+MOVER: Final = Mover.MOVER
+"""The default for ``seat``: whoever is to move."""
+
+
+def put(items: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
+    """A tuple with one entry changed.
+
+    >>> put((0, 0, 0), 1, 5)
+    (0, 5, 0)
+    """
+    changed = [*items]
+    changed[index] = value
+    return tuple(changed)
+
+
+def checked_seat(seat: Any, players: int) -> int | None:
+    """A seat of this table as a plain ``int``, or ``None`` for a spectator."""
+    if seat is None:
+        return None
+    try:
+        if not isinstance(seat, bool) and 0 <= (number := operator.index(seat)) < players:
+            return number
+    except TypeError:
+        pass
+    raise SetupError(f"there is no seat {quote(seat)}: the seats are 0 to {players - 1}")

@@ -1,0 +1,149 @@
+"""Settings: the values of a game that callers and variants may choose."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Generic, Self, SupportsIndex, TypeVar, overload
+
+import attrs
+
+from tabletop_rules.errors import SetupError, listing, quote
+
+T = TypeVar("T")
+
+_DEEPEST = 20
+_KINDS: dict[type, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    tuple: "a list",
+    MappingProxyType: "a mapping",
+}
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@attrs.frozen
+class OptionText:
+    """An option as typed on a command line, for its setting to read."""
+
+    text: str
+
+
+@attrs.define(eq=False)
+class Setting(Generic[T]):
+    """What :func:`setting` gives. On a game's rules it reads as its value."""
+
+    default: T
+    doc: str
+    _minimum: float | None = None
+    _maximum: float | None = None
+    _choices: tuple[T, ...] = ()
+    _check: Callable[[Any], T] | None = None
+    _from_text: Callable[[str], object] | None = None
+    _name: str = attrs.field(default="", init=False)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, rules: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, rules: object, owner: type) -> T: ...
+    def __get__(self, rules: object, owner: type) -> Self | T:
+        return self if rules is None else self.default
+
+    def _accept(self, name: str, given: object) -> T:
+        """The given value as the rules read it, or a ``SetupError`` that names the option."""
+        try:
+            value = frozen(self._read(given.text) if isinstance(given, OptionText) else given)
+            if self._check is not None:
+                value = frozen(self._check(value))
+            else:
+                value = self._of_right_kind(value)
+        except (SetupError, ValueError) as error:
+            raise SetupError(f"option {name}: {error}") from None
+        accepted: T = value
+        return accepted
+
+    def _read(self, text: str) -> object:
+        if self._from_text is not None:
+            return self._from_text(text)
+        if isinstance(self.default, bool):
+            return _TRUTHS.get(text.strip().lower(), text)
+        if isinstance(self.default, str):
+            return text
+        import json
+
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            return text
+
+    def _of_right_kind(self, value: Any) -> Any:
+        kind = type(frozen(self.default))
+        if kind is float and type(value) is int and abs(value) < 2**53:
+            value = float(value)
+        low, high = self._minimum, self._maximum
+        if (
+            (type(value) is not kind and self.default is not None)
+            or (self._choices and value not in self._choices)
+            or (low is not None and value < low)
+            or (high is not None and value > high)
+        ):
+            raise SetupError(f"expected {self._allowed()}, not {quote(value)}")
+        return value
+
+    def _allowed(self) -> str:
+        """The valid values, in words."""
+        if self._choices:
+            return listing(map(repr, self._choices))
+        kind = _KINDS.get(type(frozen(self.default)), "plain data")
+        low, high = self._minimum, self._maximum
+        if low is not None:
+            return f"{kind}, {low} or more" if high is None else f"{kind} from {low} to {high}"
+        return kind if high is None else f"{kind}, {high} or less"
+
+
+def setting(
+    default: T,
+    doc: str,
+    *,
+    minimum: float | None = None,
+    maximum: float | None = None,
+    choices: Sequence[T] = (),
+    check: Callable[[Any], T] | None = None,
+    from_text: Callable[[str], object] | None = None,
+) -> Setting[T]:
+    """Declare an option of a game or of a variant.
+
+    A value is plain data that a record can hold, of the default's type. Lists arrive as tuples.
+    For richer data, ``check`` takes over from the other tests: it returns the value in one
+    canonical form, which it must accept in turn, or raises :class:`SetupError`. ``from_text``
+    reads what was typed after ``--option NAME=``. Only the command line calls it, so it may
+    open a file.
+    """
+    return Setting(default, doc, minimum, maximum, tuple(choices), check, from_text)
+
+
+def frozen(value: Any, depth: int = 0) -> Any:
+    """Plain data in a form that nobody can change."""
+    if depth > _DEEPEST:
+        raise SetupError("the value is nested too deeply")
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    if isinstance(value, list | tuple):
+        return tuple([frozen(item, depth + 1) for item in value])
+    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        return MappingProxyType({key: frozen(value[key], depth + 1) for key in sorted(value)})
+    if isinstance(value, SupportsIndex) and not hasattr(value, "__len__"):
+        number = operator.index(value)
+        if abs(number) < 2**53:  # what every JSON reader holds exactly
+            return number
+        raise SetupError(f"{quote(number)} is too large")
+    raise SetupError(f"expected plain data (numbers, text, lists, mappings), not {quote(value)}")

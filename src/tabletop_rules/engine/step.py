@@ -1,0 +1,28 @@
+"""The result of a move, with what happened in it."""
+
+from typing import Any
+
+import attrs
+
+from tabletop_rules.engine.events import Event
+from tabletop_rules.engine.seats import checked_seat
+
+
+@attrs.frozen(repr=False)
+class Step:
+    """A state and the events that led to it. It holds secrets: hand out only ``events(seat)``."""
+
+    state: Any
+    """The state after the move."""
+    all_events: tuple[Event, ...]
+    """The events with nothing hidden, for a referee."""
+    _players: int
+
+    def __repr__(self) -> str:
+        return "Step(<secret>)"
+
+    def events(self, seat: int | None) -> tuple[Event, ...]:
+        """What happened, as this seat may know it. ``None`` is a spectator."""
+        seat = checked_seat(seat, self._players)
+        seen = [event.as_seen_by(seat) for event in self.all_events]
+        return tuple([event for event in seen if event is not None])

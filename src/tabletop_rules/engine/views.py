@@ -1,0 +1,63 @@
+"""What one seat may know of a state."""
+
+from typing import TYPE_CHECKING, Any, Generic
+
+import attrs
+
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.agenda import Decision
+from tabletop_rules.engine.evolving import Evolving
+from tabletop_rules.engine.plain import plain, plain_fields
+from tabletop_rules.engine.state import State, own_fields
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    S = TypeVar("S", bound=State, default=Any, covariant=True)
+else:
+    from typing import TypeVar
+
+    S = TypeVar("S", bound=State, covariant=True)
+
+
+@attrs.frozen(weakref_slot=False)
+class View(Evolving, Generic[S]):
+    """What a seat may know. It is safe to hand to that seat's player or bot."""
+
+    seat: int | None
+    """Whose view it is. ``None`` is a spectator."""
+    to_move: int | None
+    """The seat to move, or ``None`` once the game is over."""
+    legal_actions: tuple[Action, ...]
+    """This seat's moves: empty unless it is to move."""
+    scores: tuple[int, ...]
+    """The scores as they stand, by seat."""
+    winners: tuple[int, ...]
+    """The winning seats: empty until the game is over."""
+    table: S
+    """The game's own state class, with :class:`Unseen` cards and :data:`HIDDEN` values in place
+    of the secrets. It cannot be played on: :meth:`Game.sample` gives a state that can."""
+    _game: str = attrs.field(repr=False)
+    _piece_owners: tuple[str, ...] = attrs.field(repr=False)
+
+    @property
+    def decision(self) -> Decision[Any, Any] | None:
+        """The decision that play is waiting for, or ``None`` on an ordinary turn."""
+        head = self.table.agenda[0] if self.table.agenda else None
+        return head if isinstance(head, Decision) else None
+
+    def to_json(self) -> dict[str, Any]:
+        """The view as a dict for ``json.dumps``."""
+        table, decision = self.table, self.decision
+        pieces = zip(self._piece_owners, table._pieces, strict=True)
+        return {
+            "seat": self.seat,
+            "to_move": self.to_move,
+            "turn": table.turn,
+            "decision": decision.to_json() if decision else None,
+            "legal_actions": plain(self.legal_actions),
+            "scores": plain(self.scores),
+            "winners": plain(self.winners),
+            "table": {f.name: plain(getattr(table, f.name)) for f in own_fields(type(table))},
+            "variants": {owner: plain_fields(piece) for owner, piece in pieces},
+        }

@@ -1,0 +1,123 @@
+"""Who may see a field: declared once, on the field."""
+
+import enum
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final, TypeAlias
+
+import attrs
+
+if TYPE_CHECKING:
+    from random import Random
+
+KEY: Final = "tabletop_rules.visibility"
+
+Resampler: TypeAlias = Callable[[Any, Any, "Random"], object]
+
+
+class Hidden(enum.Enum):
+    """The type of :data:`HIDDEN`."""
+
+    HIDDEN = "HIDDEN"
+
+    def __repr__(self) -> str:
+        return "HIDDEN"
+
+    def __str__(self) -> str:
+        return "?"
+
+
+HIDDEN: Final = Hidden.HIDDEN
+"""Stands in a view for a value that the seat may not know."""
+
+
+class Shows(enum.Enum):
+    """What is left of a pile for a seat that may not see its faces."""
+
+    BACKS = enum.auto()
+    TOP_BACK = enum.auto()
+    COUNT = enum.auto()
+    NOTHING = enum.auto()
+
+
+@attrs.frozen
+class Visibility:
+    """One field's declaration. ``shows`` is ``None`` for a public field."""
+
+    name: str
+    shows: Shows | None = None
+    sees: Callable[..., bool] | None = None
+    per_seat: bool = False
+    resample: Resampler | None = None
+
+
+def _field(default: object, visibility: Visibility) -> Any:
+    return attrs.field(default=default, kw_only=True, metadata={KEY: visibility})
+
+
+def is_owner(state: object, seat: int | None, owner: int) -> bool:
+    """The test behind :func:`owner_only`."""
+    return seat == owner
+
+
+def public(default: object = attrs.NOTHING) -> Any:
+    """Declare a field that everyone sees, spectators too."""
+    return _field(default, Visibility("public"))
+
+
+def owner_only(default: object = attrs.NOTHING, *, resample: Resampler | None = None) -> Any:
+    """Declare a tuple with an entry for each seat, which only that seat sees.
+
+    The others see the backs of its cards. An entry that holds no cards is :data:`HIDDEN` to them,
+    and needs ``resample(rules, state, random)``. That returns a fresh value for the whole field,
+    from which a sample takes the entries that the view hides. Its ``state`` is the sample so far,
+    with the cards already dealt.
+    """
+    return _field(default, Visibility("owner_only", Shows.BACKS, is_owner, True, resample))
+
+
+def seen_by(
+    sees: Callable[[Any, int | None], bool],
+    default: object = attrs.NOTHING,
+    *,
+    resample: Resampler | None = None,
+) -> Any:
+    """Declare a field that a seat sees while ``sees(state, seat)`` is true.
+
+    ``seat`` is ``None`` for a spectator. The test may read only what that seat sees anyway.
+    Otherwise it is like :func:`owner_only`.
+    """
+    return _field(default, Visibility("seen_by", Shows.BACKS, sees, False, resample))
+
+
+def each_seen_by(
+    sees: Callable[[Any, int | None, int], bool],
+    default: object = attrs.NOTHING,
+    *,
+    resample: Resampler | None = None,
+) -> Any:
+    """Like :func:`seen_by`, for each entry of a tuple: ``sees(state, seat, owner)``."""
+    return _field(default, Visibility("each_seen_by", Shows.BACKS, sees, True, resample))
+
+
+def backs_only(default: object = attrs.NOTHING) -> Any:
+    """Declare cards that lie face down, with every back showing."""
+    return _field(default, Visibility("backs_only", Shows.BACKS))
+
+
+def top_back_only(default: object = attrs.NOTHING) -> Any:
+    """Declare a face-down pile that shows its size and the back of its top card."""
+    return _field(default, Visibility("top_back_only", Shows.TOP_BACK))
+
+
+def count_only(default: object = attrs.NOTHING) -> Any:
+    """Declare cards of which only the number is known."""
+    return _field(default, Visibility("count_only", Shows.COUNT))
+
+
+def nobody(default: object = attrs.NOTHING, *, resample: Resampler | None = None) -> Any:
+    """Declare a field that is :data:`HIDDEN` in every view.
+
+    One pile of a game may be declared so: a sample gives it the cards that are left over.
+    Any other value needs ``resample``, as for :func:`owner_only`.
+    """
+    return _field(default, Visibility("nobody", Shows.NOTHING, resample=resample))

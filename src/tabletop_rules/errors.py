@@ -1,0 +1,81 @@
+"""The exceptions, and the refusal that an illegal move carries."""
+
+from collections.abc import Iterable
+
+import attrs
+
+_MOST_LISTED = 30
+_LONGEST_QUOTE = 60
+
+
+@attrs.frozen
+class Refusal:
+    """Why a move is not allowed: a stable ``code`` for programs, a ``message`` for the player."""
+
+    code: str
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+    def to_json(self) -> dict[str, str]:
+        """The code and the message, ready for ``json.dumps``."""
+        return {"code": self.code, "message": self.message}
+
+
+class TabletopError(Exception):
+    """The base of every error that this library raises."""
+
+
+class IllegalAction(TabletopError):
+    """A move that the rules do not allow now. ``refusal`` says why."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal)
+        self.refusal = refusal
+
+
+class NotationError(TabletopError):
+    """Text that is no action of this game, in any position."""
+
+
+class SetupError(TabletopError):
+    """A game, variant, option, seat, seed, script, component or state that does not fit."""
+
+
+class PluginError(TabletopError):
+    """A fault in a plugin, or two variants that cannot stack. The message names the plugin."""
+
+
+class RecordError(TabletopError):
+    """A saved game that cannot be written or opened. The message names the field or the move."""
+
+
+def quote(value: object) -> str:
+    """A ``repr`` that stays short, whatever a caller passed."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):
+        return f"a very large {type(value).__name__}"
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+
+
+def listing(items: Iterable[object], last: str = "or") -> str:
+    """``"a, b or c"``, cut short when there are very many."""
+    words = [str(item) for item in items]
+    if len(words) > _MOST_LISTED:
+        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> str:
+    """The message for an unknown name: the nearest valid one, then all of them."""
+    import difflib
+
+    names = list(dict.fromkeys(valid))
+    typed = name[:_LONGEST_QUOTE].lower() if isinstance(name, str) else ""
+    nearest = [each for each in names if each.endswith(f".{typed}")]
+    nearest = nearest or difflib.get_close_matches(typed, names, n=1)
+    hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
+    choices = f"choose from {listing(names)}" if names else "there are none"
+    return f"unknown {what} {quote(name)}{hint}: {choices}"

@@ -1,0 +1,1 @@
+"""Finds plugins, and loads games and bots from what they offer."""

@@ -1,0 +1,166 @@
+"""Loading a game or a bot by name, and a game again from its recipe."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from tabletop_rules.engine.game import Game, build
+from tabletop_rules.engine.recipe import Recipe, Source
+from tabletop_rules.engine.stacking import Stack
+from tabletop_rules.engine.variants import Variant
+from tabletop_rules.errors import PluginError, SetupError, TabletopError, listing, quote
+from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.discovery import Catalog, catalog, listed_plugins
+from tabletop_rules.registry.lookup import find, named, newest
+from tabletop_rules.registry.offers import LOCAL, Kind, Offer
+from tabletop_rules.registry.travel import packed, unpacked
+
+
+def load(
+    name: str,
+    *,
+    players: int,
+    variants: Iterable[str | Variant] = (),
+    options: Mapping[str, object] | None = None,
+    plugins: Iterable[object] = (),
+) -> Game:
+    """Load a game.
+
+    Args:
+        name: the game. If two plugins claim a name, write ``"distribution:name"``.
+        players: the number of seats.
+        variants: their names, in any order. A :class:`Variant` that is not installed may be
+            given itself.
+        options: values for settings, as plain data. A variant's is spelt ``"variant.option"``.
+        plugins: what is not installed: modules or objects with hooks, :class:`Rules` classes,
+            variants and bots.
+
+    Raises:
+        SetupError: for a name, a number of players or an option that does not fit.
+        PluginError: for a broken plugin, or variants that cannot stack.
+    """
+    if isinstance(variants, str | Mapping) or not isinstance(variants, Iterable):
+        raise SetupError(f"variants is a list of names, not {quote(variants)}")
+    if options is not None and not isinstance(options, Mapping):
+        raise SetupError(f"options maps names to values, unlike {quote(options)}")
+    wanted = list(variants)
+    passed = (*listed_plugins(plugins), *[each for each in wanted if isinstance(each, Variant)])
+    found = catalog(plugins=passed)
+    game = find(found, "game", name)
+    chosen = [_variant(found, each, game.name) for each in wanted]
+    return _game(game, players, chosen, options or {}, passed)
+
+
+def load_recipe(recipe: Recipe, plugins: Iterable[object] = ()) -> Game:
+    """Load the very revisions that a recipe names, or say which is missing."""
+    passed = listed_plugins(plugins)
+    found = catalog(plugins=passed)
+    game = _exactly(found, "game", recipe.game, None)
+    variants = [_exactly(found, "variant", source, game.name) for source in recipe.variants]
+    return _game(game, recipe.players, variants, recipe.options, passed)
+
+
+def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
+    """The bot of this name for a game. What follows a colon sets it up, as in ``"ismcts:500"``."""
+    found = catalog(plugins=(*game._origin.plugins, *listed_plugins(plugins)))
+    if named(found, "bot", name, game.name) or ":" not in name:
+        plain: Bot = find(found, "bot", name, game.name).item
+        return plain
+    base, _, argument = name.rpartition(":")
+    bot: Bot = find(found, "bot", base, game.name).item
+    if bot.configure is None:
+        raise SetupError(f"the bot {base!r} takes nothing after a colon, unlike {quote(name)}")
+    return attrs.evolve(bot, name=f"{bot.name}:{argument}", choose=bot.configure(argument))
+
+
+def _variant(found: Catalog, wanted: str | Variant, game: str) -> Offer:
+    if not isinstance(wanted, Variant):
+        return find(found, "variant", wanted, game)
+    if wanted.game != game:
+        raise SetupError(f"{wanted.name!r} is a variant of {wanted.game}, not of {game}")
+    return next(offer for offer in found.offers if offer.item is wanted)
+
+
+def _exactly(found: Catalog, kind: Kind, source: Source, game: str | None) -> Offer:
+    # A plugin may have been installed since it was used from a script, or the other way round.
+    offers = named(found, kind, source.name, game)
+    matches = [offer for offer in offers if offer.distribution == source.distribution] or [
+        offer for offer in offers if LOCAL in (offer.distribution, source.distribution)
+    ]
+    what = f"the {kind} {source.name!r}"
+    if not matches:
+        broken = [f.message for f in found.failures if f.distribution == source.distribution]
+        mend = "pass it in plugins=" if source.distribution == LOCAL else "install that"
+        raise PluginError(
+            f"{what} is not available: {broken[0]}"
+            if broken
+            else f"{what} comes from the plugin {source.distribution!r}, which is not installed "
+            f"or no longer offers it: {mend}"
+        )
+    revisions = sorted(offer.revision for offer in matches)
+    if source.revision not in revisions:
+        raise PluginError(
+            f"{what} is needed in revision {source.revision} of its rules, but "
+            f"{matches[0].distribution} offers revision {listing(revisions, 'and')}"
+        )
+    return newest([offer for offer in matches if offer.revision == source.revision])
+
+
+def _game(
+    game: Offer,
+    players: object,
+    variants: Sequence[Offer],
+    given: Mapping[str, object],
+    plugins: tuple[object, ...],
+) -> Game:
+    names = [offer.name for offer in variants]
+    for name in names:
+        if names.count(name) > 1:
+            raise SetupError(f"the variant {name!r} is listed twice")
+    seats = _checked_players(game, players)
+    stack = Stack.of(game.item, [offer.item for offer in variants])
+    sources = tuple([_source(variants[names.index(variant.name)]) for variant in stack.variants])
+    try:
+        options = stack.options(given)
+        recipe = Recipe.of(_source(game), seats, sources, options)
+        return build(stack, recipe, options, _Origin(plugins))
+    except TabletopError:
+        raise
+    except Exception as error:
+        raise PluginError(
+            f"{' + '.join([game.name, *names])} raised {type(error).__name__} at load: {error}"
+        ) from error
+
+
+def _checked_players(game: Offer, players: Any) -> int:
+    counts = game.item.player_counts
+    try:
+        if not isinstance(players, bool) and operator.index(players) in counts:
+            return operator.index(players)
+    except TypeError:
+        pass
+    raise SetupError(f"{game.name} is for {player_range(counts)} players, not {quote(players)}")
+
+
+def player_range(counts: Sequence[int]) -> str:
+    """``"2 to 6"``, or ``"2, 4 or 6"`` where there are gaps."""
+    low, high = min(counts), max(counts)
+    return f"{low} to {high}" if len(counts) == high - low + 1 > 2 else listing(counts)
+
+
+def _source(offer: Offer) -> Source:
+    return Source(offer.name, offer.distribution, offer.revision)
+
+
+@attrs.frozen
+class _Origin:
+    plugins: tuple[object, ...]
+
+    def reduce(self, recipe: Recipe) -> tuple[Any, ...]:
+        return _unpickle, (recipe, [packed(plugin) for plugin in self.plugins])
+
+
+def _unpickle(recipe: Recipe, parcels: list[object]) -> Game:
+    return load_recipe(recipe, [unpacked(parcel) for parcel in parcels])

@@ -1,0 +1,121 @@
+"""What one plugin offers, checked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, Final, Literal
+
+import attrs
+import pluggy
+
+from tabletop_rules.engine.marks import Rule
+from tabletop_rules.engine.rules import Rules, marked
+from tabletop_rules.engine.variants import Variant
+from tabletop_rules.errors import PluginError, quote, unknown
+from tabletop_rules.registry import hooks
+from tabletop_rules.registry.bot import Bot
+
+Kind = Literal["game", "variant", "bot"]
+
+LOCAL: Final = "local"
+"""Stands for the distribution of a plugin that is not installed."""
+
+NAME: Final = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
+
+_HOOKS: dict[str, tuple[Kind, str]] = {
+    "tabletop_games": ("game", "Rules subclasses (the classes themselves)"),
+    "tabletop_variants": ("variant", "Variant objects"),
+    "tabletop_bots": ("bot", "Bot objects"),
+}
+
+
+@attrs.frozen
+class Offer:
+    """A game, a variant or a bot that a plugin offers."""
+
+    kind: Kind
+    """``"game"``, ``"variant"`` or ``"bot"``."""
+    name: str
+    game: str | None
+    """The game that a variant or a bot is for. ``None`` for a game, or a bot that plays all."""
+    summary: str
+    distribution: str
+    """The distribution that it comes from, or ``"local"`` if it was passed in ``plugins``."""
+    revision: int
+    item: Any = attrs.field(repr=False)
+    """The :class:`Rules` class, the :class:`Variant` or the :class:`Bot`."""
+
+
+def kind_of(item: object) -> Kind | None:
+    """Whether this is a game, a variant, a bot, or none of them."""
+    if isinstance(item, type) and issubclass(item, Rules):
+        return "game"
+    return "variant" if isinstance(item, Variant) else "bot" if isinstance(item, Bot) else None
+
+
+def offers_of(plugin: object, distribution: str) -> list[Offer]:
+    """Ask a plugin's hooks. A game, a variant or a bot may also stand for itself."""
+    kind = kind_of(plugin)
+    found = [(kind, plugin)] if kind else _ask_hooks(plugin)
+    offers = [_offer(kind, item, distribution) for kind, item in found]
+    claimed: dict[object, Offer] = {}
+    for offer in offers:
+        key = (offer.kind, offer.game, offer.name, offer.revision)
+        if claimed.setdefault(key, offer) is not offer:
+            raise PluginError(f"it offers the {offer.kind} {offer.name!r} twice: rename one")
+    return offers
+
+
+def _ask_hooks(plugin: object) -> Iterator[tuple[Kind, object]]:
+    # A manager for each plugin, so that a fault has one owner and spoils nothing else.
+    manager = pluggy.PluginManager(hooks.PROJECT)
+    manager.add_hookspecs(hooks)
+    manager.register(plugin)
+    marks = [name for name in dir(plugin) if manager.parse_hookimpl_opts(plugin, name) is not None]
+    try:
+        manager.check_pending()
+    except pluggy.PluginValidationError:
+        stray = next((name for name in marks if name not in _HOOKS), marks[0])
+        raise PluginError(f"it has an {unknown('hook', stray, _HOOKS)}") from None
+    for hook in _HOOKS:
+        if hasattr(plugin, hook) and hook not in marks:
+            raise PluginError(f"its {hook} needs the decorator @tabletop_rules.hookimpl")
+    if not marks:
+        raise PluginError(f"it has no hook: mark one of {', '.join(_HOOKS)} with @hookimpl")
+    for hook, (kind, wanted) in _HOOKS.items():
+        caller = getattr(manager.hook, hook)
+        # pluggy leaves a result of None out, which here is a forgotten `return`.
+        for result in (caller() or [None]) if caller.get_hookimpls() else ():
+            items = list(result) if isinstance(result, list | tuple | Iterator) else None
+            if items is None or any(kind_of(item) != kind for item in items):
+                raise PluginError(f"its {hook} must return a list of {wanted}, not {quote(result)}")
+            yield from [(kind, item) for item in items]
+
+
+def _offer(kind: Kind, item: Any, distribution: str) -> Offer:
+    name, revision = getattr(item, "name", None), getattr(item, "revision", 1)
+    if not isinstance(name, str) or not NAME.fullmatch(name):
+        raise PluginError(
+            f"its {kind} needs a name in lower-case words joined by hyphens, not {quote(name)}"
+        )
+    if type(revision) is not int or revision < 1:
+        raise PluginError(f"the revision of its {kind} {name!r} must be a whole number from 1")
+    game = None if kind == "game" else item.game
+    if not isinstance(game, str) and (kind == "variant" or game is not None):
+        raise PluginError(f"its {kind} {name!r} must give its game by name, not as {quote(game)}")
+    if kind == "game":
+        _check_game(item)
+    return Offer(kind, name, game, str(item.summary), distribution, revision, item)
+
+
+def _check_game(cls: type[Rules[Any]]) -> None:
+    counts = getattr(cls, "player_counts", None)
+    if not (
+        isinstance(counts, Sequence) and counts and all(type(n) is int and n > 0 for n in counts)
+    ):
+        raise PluginError(f"its game {cls.name!r} needs player_counts, such as range(2, 5)")
+    rules = marked(cls, Rule)
+    missing = [name for name in ("legal_actions", "scores") if rules[name] is vars(Rules)[name]]
+    if cls.empty_table is Rules.empty_table:
+        missing.append("empty_table")
+    if missing:
+        raise PluginError(f"its game {cls.name!r} must define {' and '.join(missing)}")
