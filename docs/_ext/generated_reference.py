@@ -1,0 +1,167 @@
+"""The directive ``{tabletop-reference} GAME [VARIANT]``: a plugin's reference, from its code."""
+
+import inspect
+import json
+import re
+import typing
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import Any
+
+import attrs
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.pycode import ModuleAnalyzer
+from sphinx.util.docutils import SphinxDirective
+
+import tabletop_rules as tr
+from tabletop_rules.engine.events import PRIVATE
+from tabletop_rules.engine.marks import Rule
+from tabletop_rules.engine.plain import plain
+from tabletop_rules.engine.rules import marked
+from tabletop_rules.engine.variants import Refinement, Replacement
+
+_GAMES_FOR_EXAMPLES = 300
+_LONGEST_VALUE = 60
+
+
+def _prose(doc: str | None) -> str:
+    """The first paragraph of a docstring, as Markdown."""
+    text = " ".join(inspect.cleandoc(doc or "").partition("\n\n")[0].split())
+    return re.sub(r":\w+:(?=`)", "", text).replace("``", "`")
+
+
+def _table(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    listed = [[cell.replace("|", r"\|") for cell in row] for row in rows]
+    if listed:
+        yield f"\n**{title}**\n"
+        yield from ["| " + " | ".join(row) + " |" for row in (headers, ["---"] * len(headers))]
+        yield from ["| " + " | ".join(row) + " |" for row in listed]
+
+
+def _code(value: object, instead: str | None = None) -> str:
+    text = json.dumps(value)
+    return instead if instead and len(text) > _LONGEST_VALUE else f"`{text}`"
+
+
+def _cut(value: Any) -> str:
+    """JSON with its long lists cut short."""
+    if isinstance(value, list):
+        items = [_cut(item) for item in value]
+        keep = 1 if len(items) > 1 and len(items[0]) > _LONGEST_VALUE / 2 else 3
+        return f"[{', '.join(items[:keep] + ['…'] * (len(items) > keep))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join([f'"{key}": {_cut(item)}' for key, item in value.items()]) + "}"
+    return json.dumps(value)
+
+
+def _type(hint: Any) -> str:
+    if hasattr(hint, "__metadata__"):
+        return _type(typing.get_args(hint)[0])
+    text = hint.__name__ if isinstance(hint, type) else str(hint)
+    return re.sub(r"\b(?:\w+\.)+(?=\w)", "", text).replace("~", "")
+
+
+def _field_doc(cls: type, name: str) -> str:
+    for owner in cls.__mro__:
+        if name in vars(owner).get("__annotations__", ()):
+            found = ModuleAnalyzer.for_module(owner.__module__).find_attr_docs()
+            return _prose("\n".join(found.get((owner.__qualname__, name), ())))
+    return ""
+
+
+class Examples:
+    """A view in mid-game, and one of each event and decision, met in random play."""
+
+    def __init__(self, game: tr.Game) -> None:
+        self.met: dict[type, Any] = {}
+        views = []
+        for seed in range(_GAMES_FOR_EXAMPLES):
+            step, random = game.opening(seed), Random(seed)
+            while True:
+                view = game.view(step.state, game.to_move(step.state))
+                for each in (*step.all_events, view.decision):
+                    self.met.setdefault(type(each), each)
+                if view.to_move is None:
+                    break
+                views += [view] * (seed == 0)
+                step = game.step(step.state, random.choice(view.legal_actions))
+        self.view = views[len(views) // 2]
+
+    def rows(self, classes: Iterable[Any]) -> Iterator[list[str]]:
+        for cls in classes:
+            fields = attrs.fields(cls)
+            names = [f"`{f.name}`" + " (private)" * (PRIVATE in f.metadata) for f in fields]
+            example = f"`{_cut(self.met[cls].to_json())}`" if cls in self.met else ", ".join(names)
+            private = [name for name in names if "private" in name and cls in self.met]
+            note = f" Others get `null` for {', '.join(private)}." if private else ""
+            yield [_prose(cls.__doc__) + note.replace(" (private)", ""), example]
+
+
+def _options(game: tr.Game, variant: tr.Variant | None) -> Iterator[list[str]]:
+    for name, setting in game._stack.settings().items():
+        if variant is None or name.startswith(f"{variant.name}."):
+            default = _code(plain(game.options[name]), "see above")
+            allowed = "see above" if setting._check else setting._allowed()
+            yield [f"`{name}`", default, allowed, _prose(setting.doc)]
+
+
+def _open_rules(game: tr.Game) -> Iterator[list[str]]:
+    for name, rule in marked(game._stack.base, Rule).items():
+        signature = inspect.signature(rule._function)
+        parameters = ", ".join(list(signature.parameters)[1:])
+        returns = re.sub(r"\b(S|\w+State)\b", "state", _type(signature.return_annotation))
+        yield [f"`{name}({parameters})` → `{returns}`", _prose(rule.__doc__)]
+
+
+def _changes(variant: tr.Variant) -> Iterator[list[str]]:
+    for change in variant.changes:
+        if isinstance(change, Refinement | Replacement):
+            how = "refines" if isinstance(change, Refinement) else "replaces"
+            yield [f"{how} `{change.rule._name}`", _prose(change.function.__doc__)]
+        elif isinstance(change, Rule) and change._verb:
+            yield [f"adds the action `{change._verb.word}`", _prose(change.__doc__)]
+
+
+def _fields(game: tr.Game, view: tr.View[Any], variant: tr.Variant | None) -> Iterator[list[str]]:
+    for field in game._layout.fields:
+        holder = view.table if field.piece is None else view.table._pieces[field.piece]
+        if variant is None or type(holder) is variant.piece:
+            yield [
+                f"`{field.name}`: `{_type(field.hint)}`",
+                f"{_field_doc(type(holder), field.name)} Declared `{field.visibility.name}`.",
+                f"`{_cut(plain(field.read(view.table)))}`",
+            ]
+
+
+def reference(name: str, variant_name: str | None = None) -> Iterator[str]:
+    """The reference of a game, or of what one variant adds to it, as lines of Markdown."""
+    game = tr.load(name, players=3, variants=[variant_name] if variant_name else [])
+    variant = game._stack.variants[0] if variant_name else None
+    part, examples = variant or game._stack.base, Examples(game)
+    yield from _table("Options", ["name", "default", "values", "meaning"], _options(game, variant))
+    if variant:
+        yield from _table("Rules that it changes", ["change", "meaning"], _changes(variant))
+    else:
+        title = f"Rules open to variants, on `{game._stack.base.__name__}`"
+        yield from _table(title, ["rule", "meaning"], _open_rules(game))
+    key = f'`"variants"` → `"{variant.name}"`' if variant else '`"table"`'
+    fields = _fields(game, examples.view, variant)
+    yield from _table(
+        f"Fields of a view, in JSON under {key}", ["field", "meaning", "JSON"], fields
+    )
+    yield from _table("Decisions", ["meaning", "JSON"], examples.rows(part.decisions))
+    yield from _table("Events", ["meaning", "JSON"], examples.rows(part.events))
+
+
+class Reference(SphinxDirective):
+    required_arguments = 1
+    optional_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        return self.parse_text_to_nodes("\n".join(reference(*self.arguments)))
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_directive("tabletop-reference", Reference)
+    return {"parallel_read_safe": True}
