@@ -39,6 +39,7 @@ from tabletop_rules.errors import (
     SetupError,
     TabletopError,
 )
+from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.hooks import hookimpl
@@ -63,6 +64,7 @@ __all__ = [
     "Hand",
     "IllegalAction",
     "Line",
+    "Match",
     "NotationError",
     "PerSeat",
     "Piece",

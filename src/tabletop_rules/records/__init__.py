@@ -1,0 +1,1 @@
+"""A game with its history, and the file format that keeps it."""

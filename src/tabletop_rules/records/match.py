@@ -1,0 +1,199 @@
+"""A game with its history."""
+
+import operator
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+import attrs
+
+from tabletop_rules.components.chance import Seed, seed_text
+from tabletop_rules.components.script import Script
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.events import Event
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.seats import MOVER, Mover, checked_seat
+from tabletop_rules.engine.step import Step
+from tabletop_rules.errors import IllegalAction, RecordError, Refusal, SetupError, quote
+from tabletop_rules.records import files
+from tabletop_rules.records.decoding import MOST_BYTES
+from tabletop_rules.records.record import Record, fault
+from tabletop_rules.records.reloading import cause, game_of
+
+
+@attrs.frozen(eq=False, repr=False)
+class Match:
+    """A game with its history. :meth:`start` makes one, and each move gives a new one.
+
+    .. warning:: A match and its record hold the seed, which gives away every hand and every
+       future shuffle. Keep both on the server until the game ends. Players get only
+       ``game.view(match.state, seat)`` and ``match.events(seat)``.
+
+    Matches are immutable, hashable and picklable. Two are equal when their games, seeds,
+    scripts and actions are.
+    """
+
+    game: Game
+    """The game being played."""
+    move_count: int
+    """How many moves have been made. It names this position for :meth:`at` and :meth:`events`."""
+    _seed: str
+    _script: Script | None
+    _step: Step
+    # Matches share their past, which is what makes a move and an undo take constant time.
+    _last: "tuple[Match, Action] | None"
+
+    @classmethod
+    def start(cls, game: Game, seed: Seed = None, *, script: Script | None = None) -> Self:
+        """A match with no moves yet. For real players pass no seed: it draws one and keeps it."""
+        if not isinstance(game, Game):
+            raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
+        text = seed_text(seed)
+        opening = game.opening(text, script=script)
+        return cls(game, 0, text, script if script and script.streams else None, opening, None)
+
+    @property
+    def state(self) -> Any:
+        """The position now, secrets included."""
+        return self._step.state
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """The moves so far, first to last. :attr:`move_count` is quicker than their ``len``."""
+        return tuple([match._last[1] for match in self._backwards() if match._last][::-1])
+
+    def play(self, action: Action | str, *, seat: int | Mover | None = MOVER) -> Self:
+        """The match after a move, which is checked as :meth:`Game.apply` checks it."""
+        step = self.game.step(self.state, action, seat=seat)
+        last = (self, self.game.parse_action(str(action)))
+        return type(self)(self.game, self.move_count + 1, self._seed, self._script, step, last)
+
+    def undo(self) -> "Match":
+        """The match before its last move. Chance goes back too: the same cards will come.
+
+        Raises :class:`IllegalAction`, with the code ``nothing-to-undo``, if no move was made.
+        """
+        if self._last is None:
+            raise IllegalAction(Refusal("nothing-to-undo", "no move has been made yet"))
+        return self._last[0]
+
+    def at(self, n: int) -> "Match":
+        """The match after its first ``n`` moves, from 0 to :attr:`move_count`."""
+        n = self._checked_position(n)
+        return next(match for match in self._backwards() if match.move_count == n)
+
+    def events(self, seat: int | None, since: int = 0) -> tuple[Event, ...]:
+        """What happened after the first ``since`` moves, as a seat may know it.
+
+        ``since=0`` is the whole story, and begins with the events of setting up. A seat of
+        ``None`` is a spectator. The time it takes depends only on the moves that it reports.
+        """
+        seat, since = checked_seat(seat, self.game.players), self._checked_position(since)
+        steps = []
+        for match in self._backwards():
+            if since and match.move_count == since:
+                break
+            steps.append(match._step)
+        return tuple([event for step in reversed(steps) for event in step.events(seat)])
+
+    def dumps(self) -> str:
+        """The record of this match, as JSON text. It is as secret as the match.
+
+        Raises :class:`RecordError` if :meth:`loads` would refuse the text for its size.
+        """
+        actions, scores = tuple(map(str, self.actions)), self.game.scores(self.state)
+        return Record(self.game._recipe, self._seed, self._script, actions, scores).dumps()
+
+    @classmethod
+    def loads(cls, text: str | bytes, *, plugins: Iterable[object] = ()) -> Self:
+        """The match in a record, replayed through the rules.
+
+        ``plugins`` is what :func:`load` was given, if the game uses any that is not installed.
+        Whatever is wrong with a record, the error is a :class:`RecordError`.
+        """
+        record = Record.loads(text)
+        game = game_of(record.recipe, plugins)
+        try:
+            match = cls.start(game, record.seed, script=record.script)
+        except Exception as error:
+            raise fault("script" if record.script else "options", cause(error)) from error
+        for number, action in enumerate(record.actions, 1):
+            try:
+                match = match.play(action)
+            except Exception as error:
+                raise RecordError(
+                    f"move {number} of the record's actions, {quote(action)}: {cause(error)}"
+                ) from error
+        match._check_scores(record.scores)
+        return match
+
+    def save(self, path: files.FilePath) -> None:
+        """Write the record to a file, in one step: a crash or a full disk leaves the old one whole.
+
+        Only its owner can read a new file. Raises :class:`RecordError` if it cannot be written.
+        """
+        files.write(path, self.dumps().encode())
+
+    @classmethod
+    def load(cls, path: files.FilePath, *, plugins: Iterable[object] = ()) -> Self:
+        """The match in a file, as :meth:`loads` reads it."""
+        data = files.read(path, MOST_BYTES + 1)
+        try:
+            return cls.loads(data, plugins=plugins)
+        except RecordError as error:
+            raise RecordError(f"cannot open {path}: {error}") from error.__cause__
+
+    def __repr__(self) -> str:
+        return f"Match({self.game!r}, move_count={self.move_count})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Match):
+            return NotImplemented
+        return self._summary() == other._summary() and self.actions == other.actions
+
+    def __hash__(self) -> int:
+        return hash((self._summary(), self.state))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The moves and not the chain of matches, which pickle would walk by recursion.
+        return _replayed, (type(self), self.game, self._seed, self._script, self.actions)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def _summary(self) -> tuple[object, ...]:
+        return self.move_count, self.game, self._seed, self._script
+
+    def _backwards(self) -> Iterator["Match"]:
+        match = self
+        yield match
+        while match._last:
+            match = match._last[0]
+            yield match
+
+    def _checked_position(self, n: Any) -> int:
+        try:
+            if not isinstance(n, bool) and 0 <= (number := operator.index(n)) <= self.move_count:
+                return number
+        except TypeError:
+            pass
+        raise SetupError(f"this match has no move {quote(n)}: choose from 0 to {self.move_count}")
+
+    def _check_scores(self, claimed: tuple[int, ...]) -> None:
+        try:
+            reached = self.game.scores(self.state)
+        except Exception as error:
+            raise fault("scores", cause(error)) from error
+        if reached != claimed:
+            raise fault("scores", f"the moves give {list(reached)}, not {quote(list(claimed))}")
+
+
+def _replayed(
+    cls: type[Match], game: Game, seed: str, script: Script | None, actions: Iterable[Action]
+) -> Match:
+    match = cls.start(game, seed, script=script)
+    for action in actions:
+        match = match.play(action)
+    return match

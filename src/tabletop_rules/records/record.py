@@ -1,0 +1,188 @@
+"""Format 1 of a saved game. ``record.schema.json`` describes the same shape to other programs."""
+
+import json
+from collections.abc import Collection
+from typing import Any, Final, Self, TypeVar
+
+import attrs
+
+from tabletop_rules.components.script import Script
+from tabletop_rules.engine.recipe import Recipe, Source
+from tabletop_rules.errors import RecordError, SetupError, quote, unknown
+from tabletop_rules.records.decoding import decode
+
+T = TypeVar("T")
+
+FORMAT: Final = 1
+MOST_ACTIONS: Final = 100_000
+
+_FIELDS = (
+    *("format", "game", "players", "variants", "options", "plugins"),
+    *("seed", "script", "actions", "scores"),
+)
+_KINDS: dict[type, str] = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+
+
+@attrs.frozen(repr=False)
+class Record:
+    """What a saved game says. Only replaying it shows whether that is true."""
+
+    recipe: Recipe
+    seed: str
+    script: Script | None
+    actions: tuple[str, ...]
+    scores: tuple[int, ...]
+
+    def dumps(self) -> str:
+        """The record as JSON, a field a line. It refuses to write what it would not read."""
+        lines = [f'  "{name}": {_json(name, value)}' for name, value in self._fields().items()]
+        text = "{\n" + ",\n".join(lines) + "\n}\n"
+        try:
+            if Record.loads(text) != self:
+                raise RecordError("JSON would change its seed or its script")
+        except RecordError as error:
+            raise RecordError(f"this match would not open again once saved: {error}") from None
+        return text
+
+    @classmethod
+    def loads(cls, text: object) -> Self:
+        """The record in this text, if it has the right shape."""
+        data = decode(text)
+        if not isinstance(data, dict):
+            raise RecordError(f"a record is a JSON object, not {_described(data)}")
+        _check_format(data)
+        _check_names(data, "", _FIELDS)
+        return cls(
+            _recipe(data),
+            _typed(data["seed"], "seed", str),
+            _script(data["script"]),
+            _actions(data["actions"]),
+            _items(data["scores"], "scores", int),
+        )
+
+    def _fields(self) -> dict[str, object]:
+        recipe = self.recipe
+        return {
+            "format": FORMAT,
+            "game": recipe.game.name,
+            "players": recipe.players,
+            "variants": [variant.name for variant in recipe.variants],
+            "options": recipe.options,
+            "plugins": {
+                "game": _provenance(recipe.game),
+                "variants": {variant.name: _provenance(variant) for variant in recipe.variants},
+            },
+            "seed": self.seed,
+            "script": self.script.streams if self.script else None,
+            "actions": self.actions,
+            "scores": self.scores,
+        }
+
+
+def fault(field: str, problem: object) -> RecordError:
+    """The error for a field, named by its path, as in ``plugins.game.revision``."""
+    return RecordError(f"field {quote(field)} of the record: {problem}")
+
+
+def _json(name: str, value: object) -> str:
+    try:
+        return json.dumps(value)
+    except (TypeError, ValueError) as error:
+        raise fault(name, error) from error
+
+
+def _provenance(source: Source) -> dict[str, object]:
+    return {"distribution": source.distribution, "revision": source.revision}
+
+
+def _check_format(data: dict[str, Any]) -> None:
+    # First of all, since another format may have other fields.
+    if "format" not in data:
+        raise fault("format", "it is missing, so this is not a saved game")
+    number = _typed(data["format"], "format", int)
+    if number > FORMAT:
+        raise fault(
+            "format",
+            f"format {quote(number)} is newer than format {FORMAT}, which this version of "
+            "tabletop_rules reads: upgrade it",
+        )
+    if number != FORMAT:
+        raise fault("format", f"expected {FORMAT}, not {quote(number)}")
+
+
+def _recipe(data: dict[str, Any]) -> Recipe:
+    names = dict.fromkeys(_items(data["variants"], "variants", str))
+    if len(names) < len(data["variants"]):
+        raise fault("variants", "a variant is listed twice")
+    plugins = _check_names(data["plugins"], "plugins", ("game", "variants"))
+    variants = _check_names(plugins["variants"], "plugins.variants", names)
+    return Recipe.of(
+        _source(_typed(data["game"], "game", str), plugins["game"], "plugins.game"),
+        _typed(data["players"], "players", int),
+        tuple([_source(name, variants[name], f"plugins.variants.{name}") for name in names]),
+        _typed(data["options"], "options", dict),
+    )
+
+
+def _source(name: str, value: object, field: str) -> Source:
+    entry = _check_names(value, field, ("distribution", "revision"))
+    return Source(
+        name,
+        _typed(entry["distribution"], f"{field}.distribution", str),
+        _typed(entry["revision"], f"{field}.revision", int),
+    )
+
+
+def _script(value: object) -> Script | None:
+    if value is None:
+        return None
+    streams = _typed(value, "script", dict)
+    for stream, entries in streams.items():
+        for index, entry in enumerate(_typed(entries, f"script.{stream}", list)):
+            _items(entry, f"script.{stream}[{index}]", str)
+    try:
+        return Script(streams=streams)
+    except SetupError as error:
+        raise fault("script", error) from error
+
+
+def _actions(value: object) -> tuple[str, ...]:
+    actions = _typed(value, "actions", list)
+    if len(actions) > MOST_ACTIONS:
+        raise fault("actions", f"{len(actions):,} is past the limit of {MOST_ACTIONS:,} actions")
+    for number, action in enumerate(actions, 1):
+        if type(action) is not str:
+            raise fault("actions", f"move {number} must be text, not {_described(action)}")
+    return tuple(actions)
+
+
+def _check_names(value: object, field: str, names: Collection[str]) -> dict[str, Any]:
+    """An object that has exactly these fields."""
+    found: dict[str, Any] = _typed(value, field, dict)
+    prefix = f"{field}." if field else ""
+    for name in names:
+        if name not in found:
+            raise fault(prefix + name, "it is missing")
+    for name in found:
+        if name not in names:
+            raise fault(prefix + name, unknown("field", name, names))
+    return found
+
+
+def _items(value: object, field: str, kind: type[T]) -> tuple[T, ...]:
+    items = _typed(value, field, list)
+    for index, item in enumerate(items):
+        if type(item) is not kind:
+            _typed(item, f"{field}[{index}]", kind)
+    return tuple(items)
+
+
+def _typed(value: object, field: str, kind: type[T]) -> T:
+    if type(value) is not kind:
+        raise fault(field, f"expected {_KINDS[kind]}, not {_described(value)}")
+    return value
+
+
+def _described(value: object) -> str:
+    # Never the content of text, a list or a whole number, which may be the seed or the script.
+    return _KINDS.get(type(value)) or json.dumps(value)
