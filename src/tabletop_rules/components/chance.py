@@ -1,15 +1,24 @@
 """Seeded chance as a value: the same on every platform, and of no use for predicting itself.
 
 Draw number ``n`` of a stream is the SHAKE-128 output for the UTF-8 text
-``"{len(stream)}:{stream}:{n}:{seed}"``, read as little-endian 64-bit words. A word picks one of
-``k`` things by its remainder, which is off from uniform by less than ``k / 2**64``. A shuffle
-picks each next card from those left. Saved games replay through this, so it must never change.
+``"{len(stream)}:{stream}:{n}:{seed}"``. A word is its next 8 bytes, little-endian, and picks one of
+``k`` things by its remainder, which is off from uniform by less than ``k / 2**64``.
+
+A roll takes a word for each die. A shuffle has two steps, and takes the cards in the order given:
+
+1. Each of the first 255 cards takes one byte, as a slot from 0 to 255. Of cards with one slot,
+   the last keeps it. Those that hold a slot form the pile, with the lowest slot on top.
+2. Each other card takes a word, which picks how many cards of the pile lie above it: none to all.
+
+Whichever cards keep a slot, all their orders are as likely, and step 2 keeps that so. It is faster
+than Fisher-Yates, since step 1 needs no loop in Python. Saved games replay through this, so it must
+never change.
 """
 
 import operator
-import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import shake_128
+from struct import unpack_from
 from typing import SupportsIndex
 
 import attrs
@@ -29,6 +38,10 @@ from tabletop_rules.errors import SetupError, quote
 
 Seed = SupportsIndex | str | None
 
+_BYTES = bytes(range(256))
+_EMPTY = b"\xff" * 256
+_BLOCK = 168  # SHAKE-128 gives this many bytes for the price of one
+
 
 def seed_text(seed: Seed) -> str:
     """A seed as the text that is hashed and saved. ``None`` takes 128 fresh bits."""
@@ -46,16 +59,25 @@ def seed_text(seed: Seed) -> str:
     raise SetupError(f"a seed is a whole number, text or None, not {quote(seed)}")
 
 
-def words(seed: str, stream: str, number: int, count: int) -> tuple[int, ...]:
-    """The first ``count`` words of one draw."""
+def _hashed(seed: str, stream: str, number: int) -> Callable[[int], bytes]:
     key = f"{len(stream)}:{stream}:{number}:{seed}".encode("utf-8", "surrogatepass")
-    return struct.unpack(f"<{count}Q", shake_128(key).digest(8 * count))
+    return shake_128(key).digest
 
 
-def shuffled(cards: list[C], seed: str, stream: str, number: int) -> tuple[C, ...]:
-    """The order that one draw gives these cards. It empties the list."""
-    picks = map(operator.mod, words(seed, stream, number, len(cards)), range(len(cards), 0, -1))
-    return tuple(map(cards.pop, picks))
+def shuffled(cards: Sequence[C], seed: str, stream: str, number: int) -> tuple[C, ...]:
+    """The order that one draw gives these cards."""
+    digest = _hashed(seed, stream, number)
+    indices = _BYTES[:255][: len(cards)]
+    slotted = len(indices)
+    drawn = digest(slotted if slotted > _BLOCK else _BLOCK)
+    kept = bytes.maketrans(_BYTES + drawn[:slotted], _EMPTY + indices).translate(None, b"\xff")
+    pile = [cards[index] for index in kept]
+    others = [*indices.translate(None, kept), *range(slotted, len(cards))]
+    if slotted + 8 * len(others) > len(drawn):
+        drawn = digest(slotted + 8 * len(others))
+    for index, word in zip(others, unpack_from(f"<{len(others)}Q", drawn, slotted), strict=True):
+        pile.insert(word % (len(pile) + 1), cards[index])
+    return tuple(pile)
 
 
 @attrs.frozen(init=False, repr=False, weakref_slot=False)
@@ -87,7 +109,7 @@ class Chance:
     def shuffle(self, cards: Iterable[C], *, stream: str = SHUFFLES) -> "tuple[Pile[C], Chance]":
         """A pile of these cards in random order, known to nobody."""
         number, entry, after = self._draw(stream)
-        listed = list(cards.cards if isinstance(cards, Deck) else cards)
+        listed = cards.cards if isinstance(cards, Deck) else tuple(cards)
         if entry is not None:
             return make(Pile, scripted_order(listed, entry, stream, number)), after
         return make(Pile, shuffled(listed, self._seed, stream, number)), after
@@ -97,7 +119,8 @@ class Chance:
         number, entry, after = self._draw(stream)
         if entry is not None:
             return scripted_faces(dice, entry, stream, number), after
-        drawn = zip(dice, words(self._seed, stream, number, len(dice)), strict=True)
+        words = unpack_from(f"<{len(dice)}Q", _hashed(self._seed, stream, number)(8 * len(dice)))
+        drawn = zip(dice, words, strict=True)
         return tuple([die.faces[word % len(die.faces)] for die, word in drawn]), after
 
     def _draw(self, stream: str) -> "tuple[int, Entry | None, Chance]":
