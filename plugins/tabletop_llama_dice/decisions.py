@@ -1,0 +1,105 @@
+"""The two choices that a roll can leave a seat with."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import attrs
+
+import tabletop_rules as tr
+from tabletop_llama_dice.odds import rolls
+from tabletop_llama_dice.table import DiceState
+
+if TYPE_CHECKING:
+    from tabletop_llama_dice.rules import DiceRules
+
+
+@attrs.frozen
+class DiscardTiles(tr.Decision["DiceRules", DiceState]):
+    """The roll matched the seat's tiles: it discards at least one, and at most one for each die."""
+
+    any_order = True
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} must discard one or more tiles that the dice match."
+
+    @classmethod
+    def actions(cls, rules: "DiceRules") -> Iterable[tr.Action]:
+        """``discard`` with each set of tiles that some roll allows, the smaller sets first."""
+        deck = rules.deck()
+        choices = {
+            tiles
+            for faces in rolls(rules.dice())
+            if not rules.is_three_llamas(faces)
+            for tiles in rules.discards(faces, rules.matching(faces, deck.cards))
+        }
+        ordered = sorted(choices, key=lambda tiles: (len(tiles), *map(deck.kinds.index, tiles)))
+        return [tr.Action("discard", *tiles) for tiles in ordered]
+
+    def legal_actions(self, rules: "DiceRules", state: DiceState) -> Iterable[tr.Action]:
+        """``discard`` with each set of the seat's tiles that this roll allows."""
+        held = rules.matching(state.dice, state.hands[self.seat].cards)
+        return [tr.Action("discard", *tiles) for tiles in rules.discards(state.dice, held)]
+
+    def apply(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> DiceState:
+        """Discard the tiles."""
+        return rules.discard(state, self.seat, action.args)
+
+    def explain(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> tr.Refusal | None:
+        """The seat lacks a tile, the dice do not cover one, or the action is no discard."""
+        roll, hand = " ".join(state.dice), state.hands[self.seat].cards
+        if action not in self.actions(rules):
+            held = tr.Hand(rules.matching(state.dice, hand))
+            return tr.Refusal(
+                "decision-pending", f"you rolled {roll}, so you must discard from your {held}"
+            )
+        for tile in action.args:
+            wanted, have = action.args.count(tile), hand.count(tile)
+            dice = sum([rules.matches(face, tile) for face in state.dice])
+            if have < wanted:
+                count = f"only {have} of the {tile} tiles" if have else f"no {tile}"
+                return tr.Refusal("not-in-hand", f"you have {count}")
+            if not dice:
+                return _not_rolled(state, tile)
+            if dice < wanted:
+                return tr.Refusal(
+                    "too-few-dice", f"you rolled {roll}, and each {tile} needs a die of its own"
+                )
+        return None
+
+
+@attrs.frozen
+class TakeTile(tr.Decision["DiceRules", DiceState]):
+    """The roll matched none of the seat's tiles: it takes one that a die matches from the row."""
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} must take a tile that a die matches from the row."
+
+    @classmethod
+    def actions(cls, rules: "DiceRules") -> Iterable[tr.Action]:
+        """``take`` with each tile."""
+        return [tr.Action("take", tile) for tile in rules.deck().kinds]
+
+    def legal_actions(self, rules: "DiceRules", state: DiceState) -> Iterable[tr.Action]:
+        """``take`` with each tile of the row that a die matches."""
+        return [tr.Action("take", tile) for tile in rules.matching(state.dice, state.row.cards)]
+
+    def apply(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> DiceState:
+        """Take the tile."""
+        return rules.take(state, self.seat, *action.args)
+
+    def explain(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> tr.Refusal:
+        """The row lacks the tile, no die shows it, or the action is no take."""
+        if action not in self.actions(rules):
+            tiles = tr.Hand(rules.matching(state.dice, state.row.cards))
+            return tr.Refusal(
+                "decision-pending",
+                f"no die matches a tile of yours, so you must take one from the row's {tiles}",
+            )
+        (tile,) = action.args
+        if tile not in state.row:
+            return tr.Refusal("not-in-row", f"the row has no {tile}")
+        return _not_rolled(state, tile)
+
+
+def _not_rolled(state: DiceState, tile: tr.Card) -> tr.Refusal:
+    return tr.Refusal("not-rolled", f"you rolled {' '.join(state.dice)}, so no die shows a {tile}")

@@ -1,0 +1,71 @@
+"""The exact odds of a roll."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import TYPE_CHECKING
+
+import tabletop_rules as tr
+from tabletop_llama_dice.table import DiceState, Faces, Outcome
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from tabletop_llama_dice.rules import DiceRules
+
+_WORDS = {
+    Outcome.THREE_LLAMAS: "three llamas",
+    Outcome.DISCARD: "you discard",
+    Outcome.TAKE: "you take a tile",
+    Outcome.BUST: "you take the whole row",
+}
+
+
+def roll_odds(game: tr.Game, view: tr.View[DiceState]) -> "dict[Outcome, Fraction]":
+    """The chance of each outcome, if the seat whose turn it is rolls at this table.
+
+    Any seat's view will do, or a spectator's. It follows what variants do to the dice and to the
+    rule ``outcome``. Raises :class:`~tabletop_rules.SetupError` for a view of another game, and
+    where a variant hides that seat's tiles or the row.
+
+    >>> game = tr.load("llama-dice", players=2)
+    >>> roll_odds(game, game.view(game.start(), 0))[Outcome.THREE_LLAMAS]
+    Fraction(1, 27)
+    """
+    from fractions import Fraction
+
+    table = getattr(view, "table", None)
+    if not isinstance(table, DiceState) or not isinstance(game.rules.empty_table(), DiceState):
+        raise tr.SetupError("roll_odds takes a game of llama-dice, and a view from its game.view")
+    if not _in_sight(table):
+        raise tr.SetupError(f"this view hides tiles that the roll of seat {table.turn} depends on")
+    ways = _ways(game.rules, table)
+    return {outcome: Fraction(ways[outcome], ways.total()) for outcome in Outcome}
+
+
+def odds_lines(rules: "DiceRules", table: DiceState) -> Iterable[str]:
+    """The odds in words, for the seat whose turn it is."""
+    if _in_sight(table):
+        ways = _ways(rules, table)
+        for outcome, words in _WORDS.items():
+            count, total = ways[outcome], ways.total()
+            yield f"If you roll, {words}: {count} in {total} ({count / total:.1%})"
+
+
+def rolls(dice: Sequence[tr.Die]) -> Counter[Faces]:
+    """Each different roll of these dice, with the number of ways to throw it."""
+    return Counter(product(*[die.faces for die in dice]))
+
+
+def _ways(rules: "DiceRules", table: DiceState) -> Counter[Outcome]:
+    ways: Counter[Outcome] = Counter()
+    for faces, count in rolls(rules.dice()).items():
+        ways[rules.outcome(table, faces)] += count
+    return ways
+
+
+def _in_sight(table: DiceState) -> bool:
+    return all(
+        isinstance(place, tr.Hand) and not any(isinstance(tile, tr.Unseen) for tile in place)
+        for place in (table.hands[table.turn], table.row)
+    )

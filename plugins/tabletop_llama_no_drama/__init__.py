@@ -1,0 +1,19 @@
+"""No Drama, for L.L.A.M.A.: the last seat to quit may shed a card before scoring."""
+
+import tabletop_rules as tr
+from tabletop_llama_no_drama.rules import (
+    NO_DRAMA,
+    DiscardOrKeep,
+    NoDrama,
+    NoDramaDeclined,
+    NoDramaTaken,
+    NoDramaUsed,
+)
+
+__all__ = ["DiscardOrKeep", "NoDrama", "NoDramaDeclined", "NoDramaTaken", "NoDramaUsed"]
+
+
+@tr.hookimpl
+def tabletop_variants() -> list[tr.Variant]:
+    """Offer the variant."""
+    return [NO_DRAMA]
