@@ -1,0 +1,227 @@
+"""Crazy Eights: match the suit or the rank, or play an eight and name a suit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, TypeAlias, get_args
+
+import attrs
+
+import tabletop_rules as tr
+
+Suit: TypeAlias = Literal["clubs", "diamonds", "hearts", "spades"]
+
+SUITS: tuple[Suit, ...] = get_args(Suit)
+RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k", "a")
+_DRAW, _PASS = tr.Action("draw"), tr.Action("pass")
+
+
+@attrs.frozen(repr=False)
+class PlayingCard(tr.Card):
+    """A card of the French pack, named as in ``10h`` or ``qs``."""
+
+    rank: str
+    suit: Suit
+
+
+CARDS = tuple(PlayingCard(rank + suit[0], rank, suit) for rank in RANKS for suit in SUITS)
+
+
+@attrs.frozen
+class EightsState(tr.State):
+    """The table of Crazy Eights."""
+
+    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(())
+    """What each seat holds."""
+    draw_pile: tr.Pile[PlayingCard] = tr.count_only(tr.Pile())
+    """The cards to draw from. It is never rebuilt."""
+    discard_pile: tr.Pile[PlayingCard] = tr.public(tr.Pile())
+    """The cards played, the last on top."""
+    suit: Suit = tr.public("clubs")
+    """The suit to follow: the top card's, or the one named after an eight."""
+    draws: int = tr.public(0)
+    """How many cards have been drawn in this turn."""
+    passes: int = tr.public(0)
+    """How many passes in a row there have been since the draw pile ran out."""
+
+
+@attrs.frozen
+class Dealt(tr.Event):
+    """A seat got its hand."""
+
+    seat: tr.Seat
+    cards: tr.Hand[PlayingCard] | None = tr.private()
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} is dealt {self.cards or 'a hand'}."
+
+
+@attrs.frozen
+class TurnedUp(tr.Event):
+    """The dealer turned a card up. An eight is shuffled back, and another card is turned."""
+
+    seat: tr.Seat
+    card: PlayingCard
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} turns up the {self.card}."
+
+
+@attrs.frozen
+class Moved(tr.Event):
+    """A seat played a card, named a suit or passed."""
+
+    seat: tr.Seat
+    verb: str
+    what: PlayingCard | Suit | None = None
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} {self.verb}{f' {self.what}' if self.what else ''}."
+
+
+@attrs.frozen
+class Drew(tr.Event):
+    """A seat drew a card."""
+
+    seat: tr.Seat
+    card: PlayingCard | None = tr.private()
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} draws {self.card or 'a card'}."
+
+
+@attrs.frozen
+class NameSuit(tr.Decision["EightsRules", EightsState]):
+    """The seat that played an eight names the suit to follow."""
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} must name a suit."
+
+    @classmethod
+    def actions(cls, rules: "EightsRules") -> Iterable[tr.Action]:
+        return [tr.Action("name", suit) for suit in SUITS]
+
+    def apply(self, rules: "EightsRules", state: EightsState, action: tr.Action) -> EightsState:
+        (suit,) = action.args
+        return state.evolve(suit=suit).emit(Moved, self.seat, "names", suit)
+
+
+class EightsRules(tr.Rules[EightsState]):
+    """Crazy Eights, as OpenSpiel plays it by default."""
+
+    name = "crazy-eights"
+    summary = "Crazy Eights: follow suit or rank, and eights are wild."
+    player_counts = range(2, 16)
+    low_score_wins = True
+    decisions = (NameSuit,)
+    events = (Dealt, TurnedUp, Moved, Drew)
+
+    max_draws = tr.setting(5, "How many cards a seat may draw in a turn.", minimum=1)
+    max_plays = tr.setting(100, "The game ends once this many cards are played.", minimum=1)
+    face_values = tr.setting(False, "A number card costs its number, unlike in OpenSpiel.")
+
+    @tr.rule(cached=True)
+    def deck(self) -> tr.Deck[PlayingCard]:
+        """One pack, or two for six seats or more."""
+        return tr.Deck(CARDS * (1 if self.players <= 5 else 2))
+
+    def empty_table(self) -> EightsState:
+        return EightsState()
+
+    @tr.rule
+    def set_up(self, state: EightsState) -> EightsState:
+        """A die picks the dealer, who gives each seat five cards, or seven if there are two."""
+        (dealer,), chance = state.chance.roll([tr.Die(self.seats)])
+        cards, chance = chance.shuffle(self.deck())
+        hands, cards = cards.deal(self.players, 7 if self.players == 2 else 5)
+        for seat, hand in enumerate(hands):
+            state = state.emit(Dealt, seat, hand)
+        while cards.top.rank == "8":
+            state = state.emit(TurnedUp, int(dealer), cards.top)
+            cards, chance = chance.shuffle(cards)
+        first, cards = cards.take(1)
+        state = state.emit(TurnedUp, int(dealer), first.top)
+        state = state.evolve(hands=hands, draw_pile=cards, discard_pile=first, chance=chance)
+        return state.evolve(suit=first.top.suit, turn=(int(dealer) + 1) % self.players)
+
+    @tr.rule(cached=True)
+    def plays_on(self, rank: str, suit: Suit) -> Mapping[PlayingCard, tr.Action]:
+        """The cards that may follow a rank and a suit, each with the action that plays it."""
+        fitting = [card for card in CARDS if card.rank in (rank, "8") or card.suit == suit]
+        return {card: tr.Action("play", card) for card in fitting}
+
+    @tr.rule
+    def legal_actions(self, state: EightsState) -> Sequence[tr.Action]:
+        """Play a card that fits, or draw. Only a seat that may draw no more may pass."""
+        plays = self.plays_on(state.discard_pile.top.rank, state.suit)
+        actions = [plays[card] for card in state.hands[state.turn].cards if card in plays]
+        actions.append(_DRAW if state.draw_pile.cards and state.draws < self.max_draws else _PASS)
+        return actions
+
+    @tr.action("play", choices=lambda rules: rules.deck().kinds)
+    def play(self, state: EightsState, card: PlayingCard) -> EightsState:
+        """Discard a card. The last of a hand ends the game, and an eight names a suit."""
+        seat = state.turn
+        hand, pile = state.hands[seat].remove(card), state.discard_pile.add(card)
+        hands = tr.put(state.hands, seat, hand)
+        state = state.evolve(hands=hands, discard_pile=pile, suit=card.suit, draws=0, passes=0)
+        state = state.emit(Moved, seat, "plays", card)
+        if not hand.cards or len(pile.cards) > self.max_plays:
+            return self.end_game(state)
+        return state.schedule(NameSuit(seat)) if card.rank == "8" else state
+
+    @tr.action("draw", ends_turn=False)
+    def draw(self, state: EightsState) -> EightsState:
+        """Take the top card of the draw pile. The turn goes on."""
+        seat = state.turn
+        drawn, rest = state.draw_pile.take(1)
+        hands = tr.put(state.hands, seat, state.hands[seat].add(drawn))
+        state = state.evolve(hands=hands, draw_pile=rest, draws=state.draws + 1)
+        return state.emit(Drew, seat, drawn.top)
+
+    @tr.action("pass")
+    def pass_turn(self, state: EightsState) -> EightsState:
+        """Play nothing. With no cards to draw, one pass more than there are seats ends the game."""
+        passes = 0 if state.draw_pile.cards else state.passes + 1
+        state = state.evolve(draws=0, passes=passes).emit(Moved, state.turn, "passes")
+        return self.end_game(state) if passes > self.players else state
+
+    @tr.rule
+    def end_game(self, state: EightsState) -> EightsState:
+        """Everyone shows what they hold."""
+        hands = tuple(hand.shown_to(*self.seats, None) for hand in state.hands)
+        return state.evolve(hands=hands, over=True)
+
+    @tr.rule(cached=True)
+    def card_penalty(self, card: PlayingCard) -> int:
+        """An eight costs 50, a court card or an ace 10, and others 2 + their place in the pack."""
+        if not card.rank.isdigit():
+            return 10
+        if card.rank == "8":
+            return 50
+        return int(card.rank) if self.face_values else 2 + CARDS.index(card)
+
+    @tr.rule
+    def scores(self, state: EightsState) -> tuple[int, ...]:
+        """Nothing until the end, and then the cost of each hand."""
+        if not state.over:
+            return (0,) * self.players
+        return tuple(sum(map(self.card_penalty, hand)) for hand in state.hands)
+
+    @tr.rule
+    def explain(self, state: EightsState, action: tr.Action) -> tr.Refusal | None:
+        """Why a card cannot be played, or why the seat may not draw or pass."""
+        if action.verb == "play" and action.args[0] not in state.hands[state.turn]:
+            return tr.Refusal("not-in-hand", f"you do not hold the {action.args[0]}")
+        if action.verb == "play":
+            wanted = f"{state.suit}, the rank {state.discard_pile.top.rank} or an eight"
+            return tr.Refusal("does-not-fit", f"the {action.args[0]} does not fit: play {wanted}")
+        if action == _DRAW:
+            return tr.Refusal("no-more-draws", "you may draw no more: play or pass")
+        if action == _PASS:
+            return tr.Refusal("may-still-draw", "you may still draw, so you may not pass")
+        return None
+
+
+@tr.hookimpl
+def tabletop_games() -> list[type[EightsRules]]:
+    """Offer the game."""
+    return [EightsRules]
