@@ -1,0 +1,82 @@
+"""The ``deck`` option: the cards as plain data, so that a saved game needs no file."""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import tabletop_rules as tr
+from tabletop_ouch.cards import OuchCard, initials
+from tabletop_ouch.deck_rows import COLUMNS, MOST_CARDS, Row, cards_of, quoted
+from tabletop_ouch.deck_sheet import rows_of
+from tabletop_ouch.words import joined
+
+_MOST_BYTES = 1_000_000
+
+
+def read_deck(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
+    """Read a CSV file of cards, as a value for the ``deck`` option.
+
+    The value is plain data: a dict for each different card, with the keys ``colour``, ``shown``,
+    ``flowers``, ``thorns``, ``animal`` and ``count``. The order of the file's rows is not kept.
+
+    Raises:
+        SetupError: for a file that cannot be read, is over 1 MB, lists over 1,000 cards, or
+            holds anything wrong or ambiguous. It names the line, the column and the cause.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise tr.SetupError(f"read_deck takes the path of a file, not a {type(path).__name__}")
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise tr.SetupError(f"cannot read the deck file {os.fspath(path)!r}: {cause}") from None
+    try:
+        if len(data) > _MOST_BYTES:
+            raise tr.SetupError("the file is over 1 MB, the limit for a deck")
+        return _plain(cards_of(rows_of(data)))
+    except tr.SetupError as error:
+        raise tr.SetupError(f"{os.fspath(path)}: {error}") from None
+
+
+def checked_deck(value: object) -> Any:
+    """A value of the option in its one spelling. ``None`` is the default deck."""
+    return _plain(_default() if value is None else cards_of(_entries(value)))
+
+
+def deck_of(value: Any) -> tr.Deck[OuchCard]:
+    """The cards of a value of the option."""
+    return tr.Deck(cards_of(_entries(value)))
+
+
+@cache
+def _default() -> Mapping[OuchCard, int]:
+    import pkgutil
+
+    return cards_of(rows_of(pkgutil.get_data("tabletop_ouch", "deck.csv") or b""))
+
+
+def _plain(cards: Mapping[OuchCard, int]) -> list[dict[str, Any]]:
+    rows = [
+        (c.colour, c.shown, c.flowers, initials(c.thorns), c.animal, n) for c, n in cards.items()
+    ]
+    return [dict(zip(COLUMNS, row, strict=True)) for row in rows]
+
+
+def _entries(value: object) -> Iterator[Row]:
+    if not isinstance(value, list | tuple):
+        raise tr.SetupError(
+            "expected a list of cards, and a path is never opened here: "
+            "pass tabletop_ouch.read_deck(path)"
+        )
+    if len(value) > MOST_CARDS:
+        raise tr.SetupError(f"{len(value):,} entries are past the limit of {MOST_CARDS:,} cards")
+    for number, entry in enumerate(value, 1):
+        if not isinstance(entry, Mapping) or not set(entry).issubset(COLUMNS):
+            keys = entry.keys() - COLUMNS if isinstance(entry, Mapping) else ()
+            found = f"it has the key {quoted(min(keys))}" if keys else "it is no mapping"
+            raise tr.SetupError(
+                f"entry {number}: a card has the keys {joined(COLUMNS, 'and')}, but {found}"
+            )
+        yield f"entry {number}", {k: "" if v is None else str(v) for k, v in entry.items()}

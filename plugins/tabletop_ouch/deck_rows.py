@@ -1,0 +1,118 @@
+"""One row of a deck, from a file or from the option, and the deck that rows add up to."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Final
+
+import tabletop_rules as tr
+from tabletop_ouch.cards import ANIMALS, COLOURS, EDGES, OuchCard
+from tabletop_ouch.words import counted, joined
+
+REQUIRED: Final = ("colour", "shown", "flowers", "thorns")
+OPTIONAL: Final = ("animal", "count")
+COLUMNS: Final = REQUIRED + OPTIONAL
+MOST_CARDS: Final = 1000
+
+_MOST_FLOWERS = 3
+_FEWEST_CARDS = 2  # one on the smallest table, and one to draw
+_LONGEST_QUOTE = 40
+_NOTHING = ("", "-", "none")
+
+Row = tuple[str, Mapping[str, str]]
+"""Where a row stands, in words, and its cells by column."""
+
+
+def tidy(cell: str) -> str:
+    """A cell in lower case, without stray spaces or the invisible marks that pasting leaves."""
+    return " ".join(re.sub("[\u200b-\u200f\u2060\ufeff]", "", cell).casefold().split())
+
+
+def quoted(cell: str) -> str:
+    """A cell as an error shows it."""
+    return repr(cell if len(cell) <= _LONGEST_QUOTE else f"{cell[:_LONGEST_QUOTE]}...")
+
+
+def cards_of(rows: Iterable[Row]) -> dict[OuchCard, int]:
+    """How many there are of each card, in one order whatever the order of the rows."""
+    counts: Counter[OuchCard] = Counter()
+    first: dict[str, tuple[OuchCard, str]] = {}
+    total = 0
+    for where, cells in rows:
+        *sides, count = [_read(where, column, cells.get(column, "")) for column in COLUMNS]
+        if not count:
+            continue
+        card = OuchCard.of(*sides)
+        twin, there = first.setdefault(card.name, (card, where))
+        if twin is not card:
+            raise tr.SetupError(
+                f"{where}, column shown: the card {card} shows {card.shown} here and {twin.shown} "
+                f"at {there}, but cards with one face must have one back"
+            )
+        counts[card] += count
+        if (total := total + count) > MOST_CARDS:
+            raise tr.SetupError(
+                f"{where}, column count: this takes the deck past {MOST_CARDS:,} cards, the limit"
+            )
+    if total < _FEWEST_CARDS:
+        raise tr.SetupError(f"the deck is too small to play: it has {counted(total, 'card')}")
+    return {card: counts[card] for card in sorted(counts, key=_order)}
+
+
+def _order(card: OuchCard) -> tuple[object, ...]:
+    # A shuffle starts from this order, so saved games depend on it.
+    edges = [EDGES.index(edge) for edge in card.thorns]
+    return COLOURS.index(card.colour), card.animal or "", card.flowers, edges
+
+
+def _read(where: str, column: str, cell: str) -> Any:
+    reader, expected = _READERS[column]
+    try:
+        return reader(tidy(cell))
+    except ValueError:
+        found = f"not {quoted(cell.strip())}" if tidy(cell) else "but it is empty"
+        raise tr.SetupError(f"{where}, column {column}: expected {expected}, {found}") from None
+
+
+def _one_of(words: Sequence[str], text: str) -> str:
+    return words[words.index(text)]
+
+
+def whole_number(text: str) -> int | None:
+    """The number in a cell such as ``2``, ``2.0`` or ``2,00``. ``1.000`` could be a thousand."""
+    match = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,](?!000$)0*)?", text)
+    return int(match[1]) if match else None
+
+
+def _between(low: int, high: int, text: str) -> int:
+    number = whole_number(text)
+    if number is None or not low <= number <= high:
+        raise ValueError
+    return number
+
+
+def _edges(text: str) -> list[str]:
+    if text == "none":
+        return []
+    by_initial = {edge[0]: edge for edge in EDGES}
+    words = [word for word in re.split(r"[ ,;/+&|-]+", text) if word != "and"]
+    edges = [by_initial.get(e, e) for word in words for e in ([word] if word in EDGES else word)]
+    if not edges or len(set(edges).intersection(EDGES)) != len(edges):
+        raise ValueError
+    return edges
+
+
+_READERS: dict[str, tuple[Callable[[str], object], str]] = {
+    "colour": (lambda text: _one_of(COLOURS, text), joined(COLOURS, "or")),
+    "shown": (lambda text: _between(1, _MOST_FLOWERS, text), "1, 2 or 3"),
+    "flowers": (lambda text: _between(0, _MOST_FLOWERS, text), "0, 1, 2 or 3"),
+    "thorns": (_edges, f"edges from {joined(EDGES, 'and')}, each once, as in 'top left' or 'tl'"),
+    "animal": (
+        lambda text: None if text in _NOTHING else _one_of(ANIMALS, text),
+        joined([*ANIMALS, "nothing"], "or"),
+    ),
+    "count": (
+        lambda text: _between(0, MOST_CARDS, text or "1"),
+        f"a whole number of cards from 0 to {MOST_CARDS}, in plain digits",
+    ),
+}

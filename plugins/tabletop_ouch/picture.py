@@ -1,0 +1,83 @@
+"""The table as a terminal shows it. It keeps to ASCII, and names every colour in words."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import tabletop_rules as tr
+from tabletop_ouch.cards import COLOURS, OuchCard
+from tabletop_ouch.state import OuchState
+from tabletop_ouch.words import counted
+
+if TYPE_CHECKING:
+    from tabletop_ouch.rules import OuchRules
+
+_CACTI_IN_A_ROW = 6
+_CARDS_IN_A_ROW = 4
+_INSIDE = 8
+
+
+def face(card: OuchCard) -> tr.Styled:
+    """A card that has been turned over, such as ``[blue * snake]``."""
+    words = filter(None, [card.colour, "*" * card.flowers, card.animal])
+    return tr.Styled(f"[{' '.join(words)}]", _style(card.colour))
+
+
+def lines(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[tr.Line]:
+    """The whole table."""
+    table = view.table
+    numbered = list(enumerate(table.slots, 1))
+    for start in range(0, len(numbered), _CACTI_IN_A_ROW):
+        row = [_cactus(rules, *slot) for slot in numbered[start : start + _CACTI_IN_A_ROW]]
+        yield from ([" ", *parts] for parts in zip(*row, strict=True))
+    yield from _piles(rules, table)
+    yield ""
+    yield from _seats(rules, view)
+    if table.fennec is not None:
+        stake = "at stake" if rules.risks_fennec() else "safe"
+        yield f"  Seat {table.turn} has an extra turn, and its fennec is {stake}."
+    if table.snake_owner is not None:
+        owner = table.snake_owner
+        yield f"  A snake waits: if seat {table.turn} is pricked, seat {owner} gets the card."
+
+
+def _style(colour: str) -> str:
+    return colour if colour in COLOURS else "bold"
+
+
+def _back(rules: "OuchRules", card: tr.Card) -> tuple[str, int]:
+    # A view leaves a back blank where it is hidden, but also where all backs are alike.
+    alike = {(c.colour, c.shown) for c in rules.deck().kinds if card.back in (c.back, "")}
+    return alike.pop() if len(alike) == 1 else ("?", 0)
+
+
+def _cactus(rules: "OuchRules", slot: int, cards: tr.Pile[OuchCard]) -> Sequence[tr.Styled]:
+    colour, shown = _back(rules, cards.top) if cards else ("", 0)
+    border, style = f"+{'-' * _INSIDE}+", _style(colour) if cards else "dim"
+    inside = [f"|{text:^{_INSIDE}}|" for text in (" ".join("*" * shown), colour)]
+    number = tr.Styled(f"{slot:^{len(border)}}")
+    return [number, *[tr.Styled(text, style) for text in (border, *inside, border)]]
+
+
+def _piles(rules: "OuchRules", table: OuchState) -> Iterator[tr.Line]:
+    line: list[str | tr.Styled] = [f"  Draw pile: {counted(len(table.draw_pile), 'card')}"]
+    if table.draw_pile:
+        colour, shown = _back(rules, table.draw_pile.top)
+        line += ["with", tr.Styled(f"[{colour} {'*' * shown}]", _style(colour)), "on top"]
+    yield line
+    for slot, cards in enumerate(table.slots, 1):
+        if cards and not isinstance(cards.top, tr.Unseen):
+            yield f"  You know that cactus {slot} is {cards.top}."
+
+
+def _seats(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[tr.Line]:
+    for seat, score in enumerate(rules.breakdown(view.table)):
+        cards, points = view.table.collections[seat].cards, view.scores[seat]
+        name = f"{'>' if seat == view.to_move else ' '} Seat {seat}"
+        other = f" {points - score.total:+} by other rules" if points != score.total else ""
+        parts = f" ({score}{other})" if points != score.flowers or other else ""
+        yield [
+            tr.Styled(name) if seat == view.seat else name,
+            f" {len(cards)} of {rules.cards_to_end} cards, {counted(points, 'point')}{parts}",
+        ]
+        for start in range(0, len(cards), _CARDS_IN_A_ROW):
+            yield ["   ", *cards[start : start + _CARDS_IN_A_ROW]]
