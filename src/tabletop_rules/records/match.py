@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, Self
 
 import attrs
@@ -87,13 +88,12 @@ class Match:
         ``since=0`` is the whole story, and begins with the events of setting up. A seat of
         ``None`` is a spectator. The time it takes depends only on the moves that it reports.
         """
-        seat, since = checked_seat(seat, self.game.players), self._checked_position(since)
-        steps = []
-        for match in self._backwards():
-            if since and match.move_count == since:
-                break
-            steps.append(match._step)
-        return tuple([event for step in reversed(steps) for event in step.events(seat)])
+        seat = checked_seat(seat, self.game.players)
+        return tuple([event for step in self._steps(since) for event in step.events(seat)])
+
+    def all_events(self, since: int = 0) -> tuple[Event, ...]:
+        """The same as :meth:`events` with nothing hidden, for a referee."""
+        return tuple([event for step in self._steps(since) for event in step.all_events])
 
     def dumps(self) -> str:
         """The record of this match, as JSON text. It is as secret as the match.
@@ -172,6 +172,11 @@ class Match:
         while match._last:
             match = match._last[0]
             yield match
+
+    def _steps(self, since: int) -> list[Step]:
+        since = self._checked_position(since)
+        latest = islice(self._backwards(), self.move_count - since if since else None)
+        return [match._step for match in latest][::-1]
 
     def _checked_position(self, n: Any) -> int:
         try:

@@ -1,0 +1,40 @@
+"""``tabletop replay``."""
+
+from itertools import pairwise
+from typing import Annotated
+
+import typer
+
+from tabletop_rules.cli.arguments import terminal
+from tabletop_rules.cli.playing.story import Narrator, Referee, title
+from tabletop_rules.records.match import Match
+
+
+def command(
+    path: Annotated[str, typer.Argument(metavar="FILE", help="A saved game.")],
+    seat: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Tell only what this seat saw. By default, everything."),
+    ] = None,
+) -> None:
+    """Tell a saved game move by move."""
+    match, console = Match.load(path), terminal()
+    game, narrator = match.game, Narrator(console, match)
+    listener = Referee() if seat is None else seat
+    last_view = game.view(match.state, seat)
+    positions = [match]
+    while positions[-1].move_count:
+        positions.append(positions[-1].undo())
+    eyes = "with nothing hidden" if seat is None else f"as seat {seat} saw it"
+    console.print(f"{title(game)} for {game.players} seats, {eyes}", style="bold")
+    narrator.tell(positions[-1], listener, None)
+    for (before, after), action in zip(pairwise(reversed(positions)), match.actions, strict=True):
+        mover = game.to_move(before.state)
+        # Another seat's notation may hold a secret, such as a bid. Its events say what was seen.
+        notation = f": {action}" if seat in (None, mover) else ""
+        console.print(f"Move {after.move_count}, seat {mover}{notation}", style="bold")
+        if not narrator.tell(after, listener, before):
+            narrator.show(game.view(after.state, seat))
+    if last_view.to_move is not None:
+        narrator.show(last_view)
+        console.print(f"\nThe game is not over: seat {last_view.to_move} is to move.", style="bold")

@@ -1,0 +1,75 @@
+"""Asking a human for a move."""
+
+import enum
+from typing import Any
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.text import Text
+
+from tabletop_rules.cli.playing.keyboard import Keyboard
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.views import View
+from tabletop_rules.records.match import Match
+
+
+class Command(enum.Enum):
+    """What a human may type in place of a move."""
+
+    UNDO = "undo"
+    HELP = "help"
+    EXIT = "exit"
+
+
+class Prompt:
+    """Offers a seat its moves, and asks until it gets one."""
+
+    def __init__(self, console: Console, keyboard: Keyboard, game: Game) -> None:
+        self._console = console
+        self._keyboard = keyboard
+        notations = {str(action).casefold() for action in game.actions}
+        # A game's own words come first: its moves may be numbers, or be called "undo".
+        self._is_numbered = not any(notation.isdecimal() for notation in notations)
+        self._words = {c: "/" * (c.value in notations) + c.value for c in Command}
+        self._commands = {word: c for c in Command for word in (self._words[c], f"/{c.value}")}
+        if "?" not in notations:
+            self._commands["?"] = Command.HELP
+
+    def explain(self) -> None:
+        """Say what can be typed."""
+        move = "a move or its number" if self._is_numbered else "a move"
+        undo, again, leave = self._words.values()
+        self._console.print(f"Type {move}, or {undo}, {again} or {leave}.", style="dim")
+
+    def ask(self, match: Match, view: View[Any]) -> Action | Command:
+        """A legal move of the seat whose view this is, or a command."""
+        self._offer(view)
+        while True:
+            text = self._keyboard.ask(f"Seat {view.seat}> ")
+            if command := self._commands.get(text.casefold()):
+                return command
+            if self._is_numbered and text.lstrip("-").isdecimal():
+                choices = {str(n): action for n, action in enumerate(view.legal_actions, 1)}
+                if text in choices:
+                    return choices[text]
+                self.refuse(f"choose a number from 1 to {len(choices)}, or type the move")
+            elif text:
+                refusal = match.game.explain(match.state, text)
+                if refusal is None:
+                    return match.game.parse_action(text)
+                self.refuse(refusal.message)
+
+    def refuse(self, reason: str) -> None:
+        """Say why what was typed changes nothing."""
+        self._console.print(f"No: {reason}", style="red")
+
+    def _offer(self, view: View[Any]) -> None:
+        if view.decision:
+            self._console.print(str(view.decision), style="bold")
+        width = len(str(len(view.legal_actions)))
+        entries = [
+            Text.assemble((f"{n:{width}}) " * self._is_numbered, "bold"), str(action))
+            for n, action in enumerate(view.legal_actions, 1)
+        ]
+        self._console.print(Columns(entries, padding=(0, 3)))

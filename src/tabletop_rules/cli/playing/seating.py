@@ -1,0 +1,76 @@
+"""Who plays each seat."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from random import Random
+from typing import Final, Self
+
+import attrs
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import PluginError, SetupError, TabletopError, quote
+from tabletop_rules.records.match import Match
+from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.lookup import named
+
+HUMAN: Final = "human"
+
+
+@attrs.frozen
+class Seating:
+    """The name of each seat's player, and its bot unless that is a human."""
+
+    names: tuple[str, ...]
+    bots: tuple[Bot | None, ...]
+
+    @classmethod
+    def of(cls, game: Game, names: Sequence[str]) -> Self:
+        """The players with these names."""
+        if len(names) != game.players:
+            raise SetupError(f"this game has {game.players} seats, but --seats names {len(names)}")
+        try:
+            bots = [None if name == HUMAN else load_bot(name, game) for name in names]
+        except SetupError as error:
+            raise SetupError(f"a seat takes {HUMAN!r} or a bot: {error}") from error
+        return cls(tuple(names), tuple(bots))
+
+    @classmethod
+    def usual(cls, game: Game) -> Self:
+        """One human, against the game's own bot if it has one."""
+        bot = "heuristic" if named(catalog(), "bot", "heuristic", game.name) else "random"
+        return cls.of(game, [HUMAN, *[bot] * (game.players - 1)])
+
+    @property
+    def humans(self) -> list[int]:
+        """The seats that people play."""
+        return [seat for seat, bot in enumerate(self.bots) if bot is None]
+
+    def __str__(self) -> str:
+        return ",".join(self.names)
+
+
+def seat_names(text: str) -> list[str]:
+    """The names in a ``--seats`` argument."""
+    names = [name.strip() for name in text.split(",")]
+    if not all(names):
+        raise SetupError(f"write the seats as in human,random,random, not {quote(text)}")
+    return names
+
+
+def bot_move(match: Match, seat: int, bot: Bot) -> Match:
+    """The match after a bot's move."""
+    # A one-way function of the position: the generator does not give the seed away, and a game
+    # goes on after an undo or a restart just as it would have.
+    key = f"bot:{match.move_count}:{match._seed}".encode("utf-8", "surrogatepass")
+    view, random = match.game.view(match.state, seat), Random(blake2b(key).digest())
+    who = f"the bot {bot.name!r} in seat {seat}, at move {match.move_count + 1},"
+    try:
+        action = bot(match.game, view, random)
+    except Exception as error:
+        cause = error if isinstance(error, TabletopError) else f"{type(error).__name__}: {error}"
+        raise PluginError(f"{who} failed with {cause}") from error
+    if refusal := match.game.explain(match.state, action):
+        raise PluginError(f"{who} chose {quote(action)}, which is refused: {refusal}")
+    return match.play(action)

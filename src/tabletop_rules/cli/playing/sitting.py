@@ -1,0 +1,159 @@
+"""From the arguments of ``tabletop play`` to a match, and from its last move to the way back in."""
+
+import os
+import shlex
+import tempfile
+
+import attrs
+import typer
+from rich.console import Console
+
+from tabletop_rules.cli.arguments import load_game, terminal, usual_players
+from tabletop_rules.cli.playing.autosave import Autosave
+from tabletop_rules.cli.playing.keyboard import Keyboard
+from tabletop_rules.cli.playing.seating import Seating, seat_names
+from tabletop_rules.cli.playing.story import title
+from tabletop_rules.cli.playing.table import Table
+from tabletop_rules.errors import PluginError, RecordError, SetupError, TabletopError
+from tabletop_rules.records.match import Match
+
+_USUAL_SEATS = 3
+_INTERRUPTED = 130
+
+
+@attrs.frozen(kw_only=True)
+class Sitting:
+    """One run of ``tabletop play``."""
+
+    name: str | None
+    variants: list[str] | None
+    options: list[str] | None
+    seats: str | None
+    seed: str | None
+    hints: bool
+    save: str | None
+    resume: str | None
+    overwrite: bool
+    _console: Console = attrs.field(init=False, factory=terminal)
+
+    def run(self) -> None:
+        """Play until the game is over or the humans leave."""
+        keyboard = Keyboard(self._console)
+        match = self._new_match() if self.resume is None else self._saved_match(self.resume)
+        autosave = self._autosave()
+        try:
+            seating = self._seating(match, keyboard)
+            table = Table(self._console, keyboard, match, seating, self.hints)
+            self._play(table, seating, autosave)
+        except KeyboardInterrupt:
+            raise typer.Exit(_INTERRUPTED) from None
+        except EOFError:
+            pass
+
+    def _new_match(self) -> Match:
+        if self.name is None:
+            raise SetupError("name a game from `tabletop list`, or a saved one with --resume FILE")
+        named = self.seats is not None and len(seat_names(self.seats))
+        players = named or usual_players(self.name, _USUAL_SEATS)
+        return Match.start(load_game(self.name, players, self.variants, self.options), self.seed)
+
+    def _saved_match(self, path: str) -> Match:
+        """The saved match. The arguments that began it may be given again, but no others."""
+        match = Match.load(path)
+        game = match.game
+        if self.variants or self.options:
+            name, variants = self.name or game.name, self.variants or list(game.variants)
+            asked = load_game(name, game.players, variants, self.options)
+            given = [option.partition("=")[0].strip() for option in self.options or ()]
+            if title(asked) != title(game) or any(
+                asked.options[option] != game.options.get(option) for option in given
+            ):
+                raise SetupError(f"{path} has other variants or options: leave them out")
+        if self.name is not None and self.name.rpartition(":")[2] != game.name:
+            raise SetupError(f"{path} is a game of {game.name}, not of {self.name}")
+        if self.seed not in (None, match._seed):
+            raise SetupError(f"{path} has another seed: leave out --seed")
+        return match
+
+    def _autosave(self) -> Autosave | None:
+        path = self.resume if self.save is None else self.save
+        if path is None:
+            if self.overwrite:
+                raise SetupError("--overwrite needs --save FILE")
+            return None
+        resumed = self.resume is not None and os.path.realpath(path) == os.path.realpath(
+            self.resume
+        )
+        return Autosave(path, replace=self.overwrite or resumed)
+
+    def _seating(self, match: Match, keyboard: Keyboard) -> Seating:
+        game = match.game
+        if self.seats is not None:
+            return Seating.of(game, seat_names(self.seats))
+        usual = Seating.usual(game)
+        while self.resume and keyboard.is_attended and not game.is_over(match.state):
+            answer = keyboard.ask(f"Who plays the {game.players} seats? [{usual}] ")
+            try:
+                return Seating.of(game, seat_names(answer)) if answer else usual
+            except SetupError as error:
+                self._console.print(f"No: {error}", style="red")
+        return usual
+
+    def _play(self, table: Table, seating: Seating, autosave: Autosave | None) -> None:
+        def is_over() -> bool:
+            return table.match.game.is_over(table.match.state)
+
+        if autosave and not (is_over() and autosave.path == self.resume):
+            autosave.keep(table.match)
+            self._say_how_to_resume("Saving after every move", autosave.path, seating)
+        else:
+            autosave = None
+        try:
+            table.play(lambda match: self._keep_or_warn(match, autosave))
+        except (KeyboardInterrupt, EOFError):
+            self._console.print()
+            self._put_away(table.match, seating, autosave)
+            raise
+        except TabletopError as error:
+            path = autosave.path if autosave and autosave.saved is table.match else None
+            raise PluginError(f"{error}. The game is in {path or _rescued(table.match)}") from error
+        if autosave:
+            self._put_away(table.match, seating, autosave)
+
+    def _keep_or_warn(self, match: Match, autosave: Autosave | None) -> None:
+        # A full disk is no reason to end a game: the next move tries again.
+        try:
+            if autosave:
+                autosave.keep(match)
+        except RecordError as error:
+            terminal(stderr=True).print(f"warning: {error}", style="yellow", soft_wrap=True)
+
+    def _put_away(self, match: Match, seating: Seating, autosave: Autosave | None) -> None:
+        if autosave is None:
+            self._console.print("Stopped. To keep a game for later, start it with --save FILE.")
+            return
+        try:
+            autosave.keep(match)
+        except RecordError as error:
+            raise RecordError(f"{error}. The game is in {_rescued(match)}") from error
+        if match.game.is_over(match.state):
+            command = shlex.join(["tabletop", "replay", autosave.path])
+            self._console.print(f"Saved. To see it again: {command}", soft_wrap=True)
+        else:
+            self._say_how_to_resume("Saved", autosave.path, seating)
+
+    def _say_how_to_resume(self, lead: str, path: str, seating: Seating) -> None:
+        words = ["tabletop", "play", "--resume", path, "--seats", str(seating)]
+        command = shlex.join(words + ["--hints"] * self.hints)
+        self._console.print(f"{lead}. To go on later: {command}", soft_wrap=True)
+
+
+def _rescued(match: Match) -> str:
+    """Where a match that would otherwise be lost has been saved."""
+    try:
+        handle, path = tempfile.mkstemp(prefix="tabletop-", suffix=".json")
+        os.close(handle)
+        match.save(path)
+    except (OSError, RecordError) as error:
+        return f"no file ({error})"
+    return path

@@ -1,0 +1,85 @@
+"""Telling a match: its events as sentences, its scores as tables, and a view as a picture."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, TypeAlias
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from tabletop_rules.engine.events import Event, GameOver, RoundScored
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.views import View
+from tabletop_rules.records.match import Match
+
+Position: TypeAlias = Match | None
+"""An earlier point of a match. ``None`` lies before it was set up."""
+
+
+class Referee:
+    """A listener from whom nothing is hidden."""
+
+
+Listener: TypeAlias = int | Referee | None
+"""A seat, the referee, or ``None`` for a spectator."""
+
+
+def title(game: Game) -> str:
+    """A game's name with its variants."""
+    return " + ".join([game.name, *game.variants])
+
+
+def news(match: Match, seat: Listener, heard: Position) -> tuple[Event, ...]:
+    """What has happened since a position that the listener has heard of."""
+    events = match.all_events if isinstance(seat, Referee) else partial(match.events, seat)
+    if heard is None or heard.move_count:
+        return events(heard.move_count if heard else 0)
+    return events(0)[len(news(heard, seat, None)) :]
+
+
+class Narrator:
+    """Prints what happens in one match."""
+
+    def __init__(self, console: Console, match: Match, players: Sequence[str] = ()) -> None:
+        self._console = console
+        self._game = match.game
+        self._labels = [f"Seat {seat}" for seat in range(match.game.players)]
+        for seat, name in enumerate(players):
+            self._labels[seat] += f" ({name})"
+        self._rounds = {e.round: e.scores for e in match.events(None) if isinstance(e, RoundScored)}
+
+    def tell(self, match: Match, listener: Listener, heard: Position) -> bool:
+        """Print the :func:`news`, with tables for scores. It is false if there is none."""
+        events = news(match, listener, heard)
+        for event in events:
+            if isinstance(event, RoundScored):
+                self._round_scores(event)
+            elif isinstance(event, GameOver):
+                seat = None if isinstance(listener, Referee) else listener
+                self.show(self._game.view(match.state, seat))
+                results = ["wins" * (seat in event.winners) for seat in range(len(event.scores))]
+                self._scores("Final scores", {"points": event.scores, "": results})
+                self._console.print(str(event), style="bold")
+            else:
+                self._console.print(f"  {event}", soft_wrap=True)
+        return bool(events)
+
+    def show(self, view: View[Any]) -> None:
+        """Print the table as a view holds it. The console decides whether colours stay."""
+        self._console.print()
+        self._console.print(Text.from_ansi(self._game.render(view, colour=True)))
+
+    def _round_scores(self, event: RoundScored) -> None:
+        self._rounds[event.round] = event.scores
+        before = self._rounds.get(event.round - 1, (0,) * len(event.scores))
+        changes = [f"{now - was:+}" for now, was in zip(event.scores, before, strict=True)]
+        self._scores(f"Scores after round {event.round}", {"round": changes, "total": event.scores})
+
+    def _scores(self, heading: str, columns: dict[str, Sequence[object]]) -> None:
+        numbers = [Column(header, justify="right") for header in columns]
+        table = Table(heading, *numbers, box=box.SIMPLE_HEAD)
+        for label, *cells in zip(self._labels, *columns.values(), strict=True):
+            table.add_row(label, *map(str, cells))
+        self._console.print(table)

@@ -1,0 +1,109 @@
+"""One sitting at the terminal: whose turn it is, and what each human is shown."""
+
+from collections.abc import Callable, Container
+
+from rich.console import Console
+
+from tabletop_rules.cli.playing.keyboard import Keyboard
+from tabletop_rules.cli.playing.prompt import Command, Prompt
+from tabletop_rules.cli.playing.seating import Seating, bot_move
+from tabletop_rules.cli.playing.story import Narrator, Position, news, title
+from tabletop_rules.records.match import Match
+
+
+class Table:
+    """Plays a match. The screen belongs to one seat at a time, or to a spectator."""
+
+    def __init__(
+        self, console: Console, keyboard: Keyboard, match: Match, seating: Seating, hints: bool
+    ) -> None:
+        self.match = match
+        self._game = match.game
+        self._console = console
+        self._keyboard = keyboard
+        self._seating = seating
+        self._hints = hints
+        self._narrator = Narrator(console, match, seating.names)
+        self._prompt = Prompt(console, keyboard, match.game)
+        humans = seating.humans
+        self._is_shared = len(humans) > 1
+        self._viewer = humans[0] if len(humans) == 1 else None
+        self._has_fresh_secret = False
+        self._heard: Position = None
+        if match.move_count:
+            self._heard = _before_last_move(match, humans) if humans else match
+
+    def play(self, after_move: Callable[[Match], None]) -> None:
+        """Play until the game is over. Raises ``EOFError`` if the humans leave first."""
+        self._greet()
+        try:
+            self._catch_up()
+            while (seat := self._game.to_move(self.match.state)) is not None:
+                bot = self._seating.bots[seat]
+                self.match = bot_move(self.match, seat, bot) if bot else self._human_move(seat)
+                after_move(self.match)
+                self._catch_up()
+        except BaseException:
+            if self._is_shared and self._viewer is not None:
+                self._keyboard.wipe()
+            raise
+
+    def _greet(self) -> None:
+        seats = ", ".join([f"seat {seat} {name}" for seat, name in enumerate(self._seating.names)])
+        self._console.print(f"{title(self._game)}: {seats}", style="bold")
+        if self._seating.humans:
+            self._prompt.explain()
+        self._console.print()
+
+    def _catch_up(self) -> None:
+        """Tell the screen's owner what has happened."""
+        match, viewer, heard = self.match, self._viewer, self._heard
+        if not self._narrator.tell(match, viewer, heard) and heard and heard is not match:
+            self._console.print(f"  Seat {self._game.to_move(heard.state)} moves.")
+        self._has_fresh_secret |= news(match, viewer, heard) != news(match, None, heard)
+        self._heard = match
+
+    def _human_move(self, seat: int) -> Match:
+        if seat != self._viewer:
+            self._hand_over(seat)
+        self._has_fresh_secret = False
+        view = self._game.view(self.match.state, seat)
+        while True:
+            self._narrator.show(view)
+            for hint in self._game.hints(view) if self._hints else ():
+                self._console.print(hint, style="cyan")
+            self._console.print()
+            answer = self._prompt.ask(self.match, view)
+            if not isinstance(answer, Command):
+                return self.match.play(answer, seat=seat)
+            if answer is Command.EXIT:
+                raise EOFError
+            if answer is Command.HELP:
+                self._prompt.explain()
+            elif earlier := _before_last_move(self.match, self._seating.humans):
+                self._console.print(f"  Back to move {earlier.move_count + 1}.")
+                self._heard = earlier
+                return earlier
+            else:
+                self._prompt.refuse("there is no move to take back")
+
+    def _hand_over(self, seat: int) -> None:
+        """Give the screen to another human, who then hears all since its last move."""
+        if self._viewer is not None:
+            if self._has_fresh_secret:
+                self._keyboard.pause(f"\nSeat {self._viewer}, press Enter to hide your cards. ")
+            self._keyboard.wipe()
+        self._viewer = None
+        self._keyboard.pause(f"Seat {seat}, press Enter when only you can see the screen. ")
+        self._viewer = seat
+        self._console.print(f"Seat {seat}, this has happened:", style="bold")
+        self._narrator.tell(self.match, seat, _before_last_move(self.match, [seat]))
+
+
+def _before_last_move(match: Match, seats: Container[int | None]) -> Position:
+    """The position in which one of these seats last moved."""
+    while match.move_count:
+        match = match.undo()
+        if match.game.to_move(match.state) in seats:
+            return match
+    return None
