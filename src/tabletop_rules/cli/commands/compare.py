@@ -1,0 +1,66 @@
+"""``tabletop compare``."""
+
+from typing import Annotated
+
+import typer
+
+from tabletop_rules.cli import experiments as shared
+from tabletop_rules.cli.arguments import GameName, load_game, typed_options
+from tabletop_rules.errors import SetupError
+from tabletop_rules.registry.loading import load
+
+Variants = Annotated[
+    list[str] | None,
+    typer.Option("--variant", metavar="NAME", help="A variant that is part of the change."),
+]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="A setting that is part of the change."),
+]
+BaseVariants = Annotated[
+    list[str] | None,
+    typer.Option("--base-variant", metavar="NAME", help="A variant that both sides have."),
+]
+BaseOptions = Annotated[
+    list[str] | None,
+    typer.Option("--base-option", metavar="NAME=VALUE", help="A setting that both sides have."),
+]
+
+
+def command(
+    name: GameName,
+    variants: Variants = None,
+    options: Options = None,
+    base_variants: BaseVariants = None,
+    base_options: BaseOptions = None,
+    seats: shared.Seats = None,
+    games: Annotated[int, typer.Option(help="How many games each side plays.")] = shared.GAMES,
+    seed: shared.Seed = None,
+    jobs: shared.Jobs = None,
+    scheduler: shared.Scheduler = None,
+    move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
+    as_json: shared.Json = False,
+    plot: shared.Plot = None,
+) -> None:
+    """Play a game without and with a change, and say what the change does."""
+    from tabletop_rules.simulation import compare
+
+    if not variants and not options:
+        raise SetupError("name the change to compare, with --variant NAME or --option NAME=VALUE")
+    bots = shared.seated(name, seats)
+    base = load_game(name, len(bots), base_variants, base_options)
+    all_variants = [*(base_variants or ()), *(variants or ())]
+    all_options = typed_options(base_options) | typed_options(options)
+    shared.run(
+        compare,
+        base,
+        load(name, players=len(bots), variants=all_variants, options=all_options),
+        bots,
+        games=games,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        move_limit=move_limit,
+        as_json=as_json,
+        plot=plot,
+    )

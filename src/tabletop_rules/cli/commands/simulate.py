@@ -1,0 +1,39 @@
+"""``tabletop simulate``."""
+
+from typing import Annotated
+
+import typer
+
+from tabletop_rules.cli import experiments as shared
+from tabletop_rules.cli.arguments import GameName, Options, Variants, load_game
+
+
+def command(
+    name: GameName,
+    seats: shared.Seats = None,
+    variants: Variants = None,
+    options: Options = None,
+    games: Annotated[int, typer.Option(help="How many games to play.")] = shared.GAMES,
+    seed: shared.Seed = None,
+    jobs: shared.Jobs = None,
+    scheduler: shared.Scheduler = None,
+    move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
+    as_json: shared.Json = False,
+    plot: shared.Plot = None,
+) -> None:
+    """Play many games between bots, and report win rates, scores and length."""
+    from tabletop_rules.simulation import simulate
+
+    bots = shared.seated(name, seats)
+    shared.run(
+        simulate,
+        load_game(name, len(bots), variants, options),
+        bots,
+        games=games,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        move_limit=move_limit,
+        as_json=as_json,
+        plot=plot,
+    )

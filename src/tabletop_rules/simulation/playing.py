@@ -1,0 +1,116 @@
+"""One game between bots."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from random import Random
+from typing import NamedTuple
+
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.records.match import Match
+from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.simulation.faults import BotError, SimulationError, described
+
+
+class Outcome(NamedTuple):
+    """How a game ended, or how it stood at the move limit."""
+
+    length: int
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    finished: bool
+
+
+def deal_seed(seed: str, number: int) -> str:
+    """The seed of one game of a simulation."""
+    return _hashed(f"deal:{number}:{seed}")
+
+
+def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outcome:
+    """Play one game, with a bot in each seat."""
+    generators = [_generator(seed, seat) for seat in range(game.players)]
+    moves: list[Action | str] = []
+    move: Action | str | None = None
+    try:
+        state = game.start(seed)
+        while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
+            view = game.view(state, seat)
+            try:
+                move = seated[seat].choose(game, view, generators[seat])
+            except (Exception, SystemExit) as error:
+                raise _blamed(seated[seat], seat, f"raised {described(error)}") from error
+            listed = type(move) is Action and move in view.legal_actions
+            if not listed and (refusal := game.explain(state, move)):
+                raise _blamed(seated[seat], seat, f"moved illegally, {quote(move)}: {refusal}")
+            state = game.apply(state, move)
+            moves.append(move)
+            move = None
+        return Outcome(len(moves), game.scores(state), game.winners(state), seat is None)
+    except BotError as fault:
+        fault.record = _record(game, seed, moves)
+        raise
+    except (Exception, SystemExit) as error:
+        where = f"after {len(moves)} moves" if move is None else f"on the move '{move}'"
+        broken = SimulationError(
+            f"the rules of {title(game)} raised {described(error)} {where}, with the seed '{seed}'"
+        )
+        broken.record = _record(game, seed, moves)
+        raise broken from error
+
+
+def reproduce(match: Match, bot: str | Bot) -> Action:
+    """Ask a bot for the next move of a simulated game, exactly as the simulation asked it.
+
+    The bot is first asked for each earlier move of that seat, which brings its generator to the
+    same state. What it raises is not caught, so a debugger stops in the bot, and what it
+    returns is not checked.
+
+    Args:
+        match: the game, such as ``Match.loads(error.record)`` for a :class:`BotError`.
+        bot: the bot that was to move, or its name.
+    """
+    game = match.game
+    seat = game.to_move(match.state)
+    if seat is None:
+        raise SetupError("this match is over, so no bot is to move")
+    choose = load_bot(bot, game) if isinstance(bot, str) else bot
+    random, state = _generator(match._seed, seat), match.at(0).state
+    for action in match.actions:
+        if game.to_move(state) == seat:
+            choose(game, game.view(state, seat), random)
+        state = game.apply(state, action)
+    return choose(game, game.view(state, seat), random)
+
+
+def title(game: Game) -> str:
+    """A game's name with its variants, and the options that are not as those leave them."""
+    usual = game._stack.options({})
+    options = [f"{k}={quote(v)}" for k, v in game.options.items() if v != usual[k]]
+    return ", ".join([" + ".join([game.name, *game.variants]), *options])
+
+
+def _generator(seed: str, seat: int) -> Random:
+    # A Random gives away what it was seeded with, so that must not be the seed of the deal.
+    return Random(int(_hashed(f"bot:{seat}:{seed}"), 16))
+
+
+def _hashed(text: str) -> str:
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+
+
+def _blamed(bot: Bot, seat: int, deed: str) -> BotError:
+    fault = BotError(f"the bot {bot.name!r} in seat {seat} {deed}")
+    fault.bot, fault.seat = bot.name, seat
+    return fault
+
+
+def _record(game: Game, seed: str, moves: Sequence[Action | str]) -> str | None:
+    try:
+        match = Match.start(game, seed)
+        for move in moves:
+            match = match.play(move)
+        return match.dumps()
+    except (Exception, SystemExit):  # rules that cannot even replay must not hide the first fault
+        return None

@@ -1,0 +1,152 @@
+"""What a simulation found."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.plain import plain
+from tabletop_rules.simulation.intervals import wilson
+from tabletop_rules.simulation.plan import Plan
+from tabletop_rules.simulation.playing import title
+from tabletop_rules.simulation.tally import Tally
+from tabletop_rules.simulation.text import columns, counted, span
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@attrs.frozen
+class Standing:
+    """How one bot fared over all seats, or one seat over all bots."""
+
+    name: str
+    """The bot's name, or ``"seat 0"`` and so on."""
+    win_rate: float
+    """Its share of the wins, as a fraction of all games. A shared win is split."""
+    win_rate_interval: tuple[float, float]
+    """The 95% interval for ``win_rate``."""
+    score: float
+    """Its mean score."""
+    score_interval: tuple[float, float] | None
+    """The 95% interval for ``score``, or ``None`` after a single game."""
+
+
+@attrs.frozen
+class Length:
+    """How many moves the games took."""
+
+    mean: float
+    """The mean length."""
+    interval: tuple[float, float] | None
+    """The 95% interval for ``mean``, or ``None`` after a single game."""
+    shortest: int
+    """The length of the shortest game."""
+    longest: int
+    """The length of the longest game."""
+    counts: tuple[tuple[int, int], ...] = attrs.field(repr=False)
+    """Each length that occurred, in rising order, with its number of games."""
+
+
+@attrs.frozen
+class Report:
+    """The result of :func:`simulate`. ``print`` shows it as a table.
+
+    An unfinished game counts in every figure: nobody wins it, and its length and scores are
+    those at the move limit.
+    """
+
+    game: Game
+    """What was played."""
+    seed: str
+    """The seed that gives this report again."""
+    games: int
+    """How many games were played."""
+    unfinished: int
+    """How many of them were stopped at the move limit."""
+    move_limit: int
+    """The most moves that a game was allowed."""
+    bots: tuple[Standing, ...]
+    """The results by bot, in the order in which the bots were listed."""
+    seats: tuple[Standing, ...]
+    """The results by seat."""
+    length: Length
+    """The games' lengths."""
+
+    def __str__(self) -> str:
+        length = self.length
+        interval = f" ({span(length.interval, '.1f')})" if length.interval else ""
+        rows = [*_rows("By bot", self.bots), [""] * 5, *_rows("By seat", self.seats)]
+        played = f"{counted(self.games, 'game')}, seed {self.seed}"
+        return "\n".join(
+            [
+                f"{title(self.game)}, {counted(self.game.players, 'seat')}: {played}",
+                "",
+                *columns(rows),
+                "",
+                f"A game takes {length.mean:.1f} moves on average{interval}. "
+                f"The shortest took {length.shortest:,}, the longest {length.longest:,}.",
+                *unfinished_note(self),
+            ]
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """The report as a dict for ``json.dumps``. It holds no timing."""
+        game = self.game
+        return {
+            "game": game.name,
+            "players": game.players,
+            "variants": list(game.variants),
+            "options": plain(game.options),
+            **{f.name: plain(getattr(self, f.name)) for f in attrs.fields(Report)[1:]},
+        }
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """A figure of the win rates and the lengths, saved if given a path. It needs ``plot``."""
+        from tabletop_rules.simulation.plots import report_figure, saved
+
+        return saved(report_figure(self), path)
+
+
+def report_of(plan: Plan, side: int, tally: Tally) -> Report:
+    """The report on one side of a plan."""
+    length, counts = tally.moments("length"), tuple(sorted(tally.lengths.items()))
+    return Report(
+        game=plan.sides[side],
+        seed=plan.seed,
+        games=length.count,
+        unfinished=tally.unfinished,
+        move_limit=plan.move_limit,
+        bots=tuple(_standing(tally, "bot", i, bot.name) for i, bot in enumerate(plan.bots[side])),
+        seats=tuple(_standing(tally, "seat", i, f"seat {i}") for i in range(tally.players)),
+        length=Length(length.mean, length.interval(), counts[0][0], counts[-1][0], counts),
+    )
+
+
+def unfinished_note(report: Report) -> list[str]:
+    """A sentence on the games that met the move limit, if any did."""
+    if not report.unfinished:
+        return []
+    return [
+        f"Unfinished after {counted(report.move_limit, 'move')}: "
+        f"{counted(report.unfinished, 'game')} of {title(report.game)}, won by nobody."
+    ]
+
+
+def _standing(tally: Tally, kind: str, index: int, name: str) -> Standing:
+    wins, score = tally.moments(f"{kind} wins", index), tally.moments(f"{kind} score", index)
+    return Standing(name, wins.mean, wilson(wins.mean, wins.count), score.mean, score.interval())
+
+
+def _rows(heading: str, standings: tuple[Standing, ...]) -> list[list[str]]:
+    return [[heading, "wins", "95% interval", "score", "95% interval"]] + [
+        [
+            each.name,
+            f"{each.win_rate:.1%}",
+            span(each.win_rate_interval, ".1%"),
+            f"{each.score:.1f}",
+            span(each.score_interval, ".1f"),
+        ]
+        for each in standings
+    ]
