@@ -47,7 +47,7 @@ class DiscardTiles(tr.Decision["DiceRules", DiceState]):
     def explain(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> tr.Refusal | None:
         """The seat lacks a tile, the dice do not cover one, or the action is no discard."""
         roll, hand = " ".join(state.dice), state.hands[self.seat].cards
-        if action not in self.actions(rules):
+        if not names_tiles(action, "discard"):
             held = tr.Hand(rules.matching(state.dice, hand))
             return tr.Refusal(
                 "decision-pending", f"you rolled {roll}, so you must discard from your {held}"
@@ -89,16 +89,21 @@ class TakeTile(tr.Decision["DiceRules", DiceState]):
 
     def explain(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> tr.Refusal:
         """The row lacks the tile, no die shows it, or the action is no take."""
-        if action not in self.actions(rules):
+        if not names_tiles(action, "take"):
             tiles = tr.Hand(rules.matching(state.dice, state.row.cards))
             return tr.Refusal(
                 "decision-pending",
                 f"no die matches a tile of yours, so you must take one from the row's {tiles}",
             )
-        (tile,) = action.args
+        tile = action.args[0]
         if tile not in state.row:
             return tr.Refusal("not-in-row", f"the row has no {tile}")
         return _not_rolled(state, tile)
+
+
+def names_tiles(action: tr.Action, verb: str) -> bool:
+    """Whether an action is this verb with tiles, unlike a variant's ``take row``, say."""
+    return action.verb == verb and bool(action.args) and isinstance(action.args[0], tr.Card)
 
 
 def _not_rolled(state: DiceState, tile: tr.Card) -> tr.Refusal:

@@ -7,7 +7,7 @@ from typing import ClassVar
 import tabletop_rules as tr
 from tabletop_llama import CARDS, LLAMA, NUMBERS, LlamaCard, RoundRules
 from tabletop_llama_dice import events
-from tabletop_llama_dice.decisions import DiscardTiles, TakeTile
+from tabletop_llama_dice.decisions import DiscardTiles, TakeTile, names_tiles
 from tabletop_llama_dice.odds import odds_lines
 from tabletop_llama_dice.table import DiceState, Faces, Outcome
 
@@ -202,7 +202,7 @@ class DiceRules(RoundRules[DiceState]):
     @tr.rule
     def explain(self, state: DiceState, action: tr.Action) -> tr.Refusal | None:
         """A seat discards and takes only after a roll."""
-        if action in (*DiscardTiles.actions(self), *TakeTile.actions(self)):
+        if names_tiles(action, "discard") or names_tiles(action, "take"):
             return tr.Refusal(
                 "roll-first", f"you may {action.verb} only after a roll: roll or quit"
             )

@@ -88,6 +88,14 @@ def card_penalty(rules: LlamaRules, previous: Callable[[LlamaCard], int], card: 
     return _PINK_LLAMA_PENALTY if card == PINK_LLAMA else previous(card)
 
 
+@tr.refine(LlamaRules.start_round)
+def start_round(
+    rules: LlamaRules, previous: Callable[[LlamaState], LlamaState], state: LlamaState
+) -> LlamaState:
+    """No extra turn carries over, however the last round ended."""
+    return previous(state.with_piece(Party()) if state.piece(Party).extra_turn else state)
+
+
 @tr.refine(LlamaRules.end_turn)
 def end_turn(
     rules: LlamaRules,
@@ -148,7 +156,18 @@ PARTY: Final = tr.Variant(
     "party",
     game="llama",
     summary="Party Edition: plus cards give another turn, and the pink llama goes on anything.",
-    changes=[deck, tokens, goes_on, card_penalty, end_turn, legal_actions, decline, explain, paint],
+    changes=[
+        deck,
+        tokens,
+        goes_on,
+        card_penalty,
+        start_round,
+        end_turn,
+        legal_actions,
+        decline,
+        explain,
+        paint,
+    ],
     settings={"optional_extra_turn": _OPTIONAL},
     piece=Party,
     events=[EarnedExtraTurn, DeclinedExtraTurn],
