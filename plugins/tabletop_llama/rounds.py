@@ -59,7 +59,11 @@ class RoundRules(tr.Rules[S]):
     @tr.rule
     def set_up(self, state: S) -> S:
         """Give each seat an empty purse, and start the first round."""
-        return self.start_round(state.evolve(purses=(tr.Purse(self.tokens()),) * self.players))
+        return self.start_round(state.evolve(purses=self._empty_purses()))
+
+    @tr.rule(cached=True)
+    def _empty_purses(self) -> tuple[tr.Purse, ...]:
+        return (tr.Purse(self.tokens()),) * self.players
 
     @tr.rule
     def start_round(self, state: S) -> S:
@@ -131,12 +135,12 @@ class RoundRules(tr.Rules[S]):
     @tr.rule
     def hand_penalty(self, hand: tr.Hand[LlamaCard]) -> int:
         """What a hand costs: each value counts once, as its dearest card."""
-        costs: dict[int, int] = {}
-        for card in hand.cards:
-            cost = self.card_penalty(card)
-            if card.value not in costs or cost > costs[card.value]:
-                costs[card.value] = cost
-        return sum(costs.values())
+        return self._penalty(frozenset(hand.cards))
+
+    @tr.rule(cached=True)
+    def _penalty(self, cards: frozenset[LlamaCard]) -> int:
+        cheapest_first = sorted(cards, key=self.card_penalty)
+        return sum({card.value: self.card_penalty(card) for card in cheapest_first}.values())
 
     @tr.rule(cached=True)
     def card_penalty(self, card: LlamaCard) -> int:
@@ -147,9 +151,9 @@ class RoundRules(tr.Rules[S]):
     def return_token(self, state: S, seat: int) -> S:
         """The seat gives back its largest token, if it has any."""
         purse = state.purses[seat].exchange()
-        if not purse.tokens:
+        if not purse.held:
             return state
-        token = purse.tokens[0]
+        token = purse.held[0]
         state = state.evolve(purses=tr.put(state.purses, seat, purse.remove(token)))
         return state.emit(events.ReturnedToken, seat, token, token.value)
 
@@ -187,7 +191,7 @@ class RoundRules(tr.Rules[S]):
     def render(self, view: tr.View[S]) -> Iterable[tr.Line]:
         """A line for each seat: its points, its tokens and its hand."""
         table = view.table
-        tokens = [f"({purse})" if purse.tokens else "" for purse in table.purses]
+        tokens = [f"({purse})" if purse.held else "" for purse in table.purses]
         for seat, hand in enumerate(table.hands):
             name = f"{'>' if seat == view.to_move else ' '} Seat {seat}"
             points = f"{view.scores[seat]:3} points {tokens[seat]:{max(map(len, tokens))}}"

@@ -1,7 +1,6 @@
 """The card game: play the same value or the next, draw, or quit."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import ClassVar
 
 import attrs
@@ -91,8 +90,10 @@ class LlamaRules(RoundRules[LlamaState]):
     @tr.rule
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
         """Play a card that fits, draw, or quit."""
-        hand = state.hands[state.turn].cards
-        actions = [play for card, play in self._plays_on[state.discard_pile.top] if card in hand]
+        hand, actions = state.hands[state.turn].cards, []
+        for card, play in self._plays_on(state.discard_pile.cards[0]):
+            if card in hand:
+                actions.append(play)
         if actions and self.must_play:
             return actions
         if self.may_draw(state):
@@ -100,13 +101,10 @@ class LlamaRules(RoundRules[LlamaState]):
         actions.append(_QUIT)
         return actions
 
-    @cached_property
-    def _plays_on(self) -> dict[LlamaCard, list[tuple[LlamaCard, tr.Action]]]:
-        cards = self.deck().kinds
-        return {
-            top: [(card, tr.Action("play", card)) for card in cards if self.goes_on(card, top)]
-            for top in cards
-        }
+    @tr.rule(cached=True)
+    def _plays_on(self, top: LlamaCard) -> list[tuple[LlamaCard, tr.Action]]:
+        fitting = [card for card in self.deck().kinds if self.goes_on(card, top)]
+        return [(card, tr.Action("play", card)) for card in fitting]
 
     @tr.action("play", choices=lambda rules: rules.deck().kinds)
     def play(self, state: LlamaState, card: LlamaCard) -> LlamaState:
@@ -128,7 +126,7 @@ class LlamaRules(RoundRules[LlamaState]):
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why a card cannot be played, or why the seat may not draw or quit."""
         hand, top = state.hands[state.turn], state.discard_pile.top
-        fitting = [card for card, _ in self._plays_on[top]]
+        fitting = [card for card, _ in self._plays_on(top)]
         if action.verb == "play":
             (card,) = action.args
             if card not in hand:

@@ -20,6 +20,9 @@ else:
     C = TypeVar("C", bound="Card")
 
 
+_MOST_CARDS = 100_000
+
+
 def check_word(what: str, name: object) -> None:
     """Refuse a name that could not be typed as one word of a move or a script."""
     if not isinstance(name, str) or name.split() != [name]:
@@ -41,6 +44,8 @@ class Card(Interned):
     @_order.default
     def _natural_order(self) -> str:
         check_word("card", self.name)
+        if not isinstance(self.back, str):
+            raise SetupError(f"the back of a card is text, not {quote(self.back)}")
         padded = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), self.name)
         return f"{padded} {self.name} {self.back}"
 
@@ -57,6 +62,7 @@ class Unseen(Card):
     """Stands in a view for a card whose face the seat may not see.
 
     ``back`` is the back that shows, or empty where that is hidden too or all backs are alike.
+    In a deck where only some cards name their back, that of the others shows as ``"plain"``.
     """
 
     name: str = attrs.field(default="?", init=False)
@@ -74,6 +80,20 @@ class Unseen(Card):
 
         def __getattr__(self, name: str) -> NoReturn:
             raise AttributeError(f"this card is unseen, so it has no {name!r}, only a 'back'")
+
+
+def listed_cards(cards: Iterable[C]) -> tuple[C, ...]:
+    """Cards that a caller gave, checked, in an order that is the same in every run."""
+    if isinstance(cards, set | frozenset):
+        raise SetupError("a set of cards has no fixed order: give a list")
+    if not isinstance(cards, Iterable):
+        raise SetupError(f"expected a list of cards, not {quote(cards)}")
+    listed = tuple(cards)
+    for kind in set(map(type, listed)):
+        if not issubclass(kind, Card):
+            stray = next(card for card in listed if type(card) is kind)
+            raise SetupError(f"expected cards, not {quote(stray)}")
+    return listed
 
 
 @attrs.frozen(init=False, repr=False)
@@ -95,12 +115,14 @@ class Deck(Generic[C]):
             for card, count in cards.items():
                 if type(count) is not int or count < 0:
                     raise SetupError(f"a deck cannot hold {quote(count)} copies of {card}")
+            if (total := sum(cards.values())) > _MOST_CARDS:
+                raise SetupError(f"a deck holds at most {_MOST_CARDS:,} cards, not {quote(total)}")
             cards = Counter(cards).elements()
-        listed = tuple(cards)
+        listed = listed_cards(cards)
         named: dict[str, C] = {}
         for card in listed:
-            if not issubclass(type(card), Card):
-                raise SetupError(f"a deck holds cards, not {quote(card)}")
+            if type(card) is Unseen:
+                raise SetupError("a deck cannot hold an unseen card")
             if named.setdefault(card.name.casefold(), card) != card:
                 raise SetupError(f"two different cards are both named {card.name!r}")
         object.__setattr__(self, "cards", listed)

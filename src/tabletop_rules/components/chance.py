@@ -15,17 +15,20 @@ than Fisher-Yates, since step 1 needs no loop in Python. Saved games replay thro
 never change.
 """
 
-import operator
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from hashlib import shake_128
-from struct import unpack_from
+from operator import index as as_int
+from operator import itemgetter
+from struct import Struct
 from typing import SupportsIndex
 
 import attrs
 
-from tabletop_rules.components.cards import C, Deck
+from tabletop_rules.components.cards import C, Deck, listed_cards
 from tabletop_rules.components.dice import Die
-from tabletop_rules.components.piles import Pile, make
+from tabletop_rules.components.drafts import drafts
+from tabletop_rules.components.piles import Pile, pile_of
 from tabletop_rules.components.script import (
     ROLLS,
     SHUFFLES,
@@ -37,9 +40,9 @@ from tabletop_rules.components.script import (
 from tabletop_rules.errors import SetupError, quote
 
 Seed = SupportsIndex | str | None
+Counters = tuple[tuple[str, int], ...]
 
 _BYTES = bytes(range(256))
-_EMPTY = b"\xff" * 256
 _BLOCK = 168  # SHAKE-128 gives this many bytes for the price of one
 
 
@@ -53,7 +56,7 @@ def seed_text(seed: Seed) -> str:
         return str(secrets.randbits(128))
     try:
         if not isinstance(seed, bool):
-            return str(operator.index(seed))
+            return str(as_int(seed))
     except (TypeError, ValueError):
         pass
     raise SetupError(f"a seed is a whole number, text or None, not {quote(seed)}")
@@ -66,18 +69,34 @@ def _hashed(seed: str, stream: str, number: int) -> Callable[[int], bytes]:
 
 def shuffled(cards: Sequence[C], seed: str, stream: str, number: int) -> tuple[C, ...]:
     """The order that one draw gives these cards."""
-    digest = _hashed(seed, stream, number)
-    indices = _BYTES[:255][: len(cards)]
-    slotted = len(indices)
-    drawn = digest(slotted if slotted > _BLOCK else _BLOCK)
-    kept = bytes.maketrans(_BYTES + drawn[:slotted], _EMPTY + indices).translate(None, b"\xff")
-    pile = [cards[index] for index in kept]
-    others = [*indices.translate(None, kept), *range(slotted, len(cards))]
-    if slotted + 8 * len(others) > len(drawn):
-        drawn = digest(slotted + 8 * len(others))
-    for index, word in zip(others, unpack_from(f"<{len(others)}Q", drawn, slotted), strict=True):
-        pile.insert(word % (len(pile) + 1), cards[index])
+    digest, (indices, targets, beyond) = _hashed(seed, stream, number), _plan(len(cards))
+    at = len(indices)
+    drawn = digest(at if at > _BLOCK else _BLOCK)
+    kept = bytes.maketrans(_BYTES + drawn[:at], targets).translate(None, b"\xff")
+    pile = [*itemgetter(*kept)(cards)] if len(kept) > 1 else [cards[index] for index in kept]
+    others: Sequence[int] = indices.translate(None, kept)
+    if beyond:
+        others = [*others, *beyond]
+    words = _words(len(others))
+    if at + words.size > len(drawn):
+        drawn = digest(at + words.size)
+    size = len(pile)
+    for index, word in zip(others, words.unpack_from(drawn, at)):  # noqa: B905 - strict is slow
+        size += 1
+        pile.insert(word % size, cards[index])
     return tuple(pile)
+
+
+@lru_cache(maxsize=512)
+def _plan(size: int) -> tuple[bytes, bytes, range]:
+    """The cards that take a slot, the same after 256 marks for empty slots, and the rest."""
+    indices = _BYTES[: min(size, 255)]
+    return indices, b"\xff" * 256 + indices, range(len(indices), size)
+
+
+@lru_cache(maxsize=512)
+def _words(count: int) -> Struct:
+    return Struct(f"<{count}Q")
 
 
 @attrs.frozen(init=False, repr=False, weakref_slot=False)
@@ -94,7 +113,7 @@ class Chance:
 
     _seed: str
     _script: Script | None
-    _used: tuple[tuple[str, int], ...]
+    _used: Counters
 
     def __init__(self, seed: Seed = None, *, script: Script | None = None) -> None:
         if script is not None and not isinstance(script, Script):
@@ -109,32 +128,44 @@ class Chance:
     def shuffle(self, cards: Iterable[C], *, stream: str = SHUFFLES) -> "tuple[Pile[C], Chance]":
         """A pile of these cards in random order, known to nobody."""
         number, entry, after = self._draw(stream)
-        listed = cards.cards if isinstance(cards, Deck) else tuple(cards)
+        listed = cards.cards if isinstance(cards, Deck) else listed_cards(cards)
         if entry is not None:
-            return make(Pile, scripted_order(listed, entry, stream, number)), after
-        return make(Pile, shuffled(listed, self._seed, stream, number)), after
+            return pile_of(scripted_order(listed, entry, stream, number), ()), after
+        return pile_of(shuffled(listed, self._seed, stream, number), ()), after
 
     def roll(self, dice: Sequence[Die], *, stream: str = ROLLS) -> "tuple[tuple[str, ...], Chance]":
         """The face that each die shows."""
+        if isinstance(dice, Die):
+            raise SetupError("roll takes a list of dice: add brackets")
         number, entry, after = self._draw(stream)
         if entry is not None:
             return scripted_faces(dice, entry, stream, number), after
-        words = unpack_from(f"<{len(dice)}Q", _hashed(self._seed, stream, number)(8 * len(dice)))
-        drawn = zip(dice, words, strict=True)
-        return tuple([die.faces[word % len(die.faces)] for die, word in drawn]), after
+        words = _words(len(dice)).unpack(_hashed(self._seed, stream, number)(8 * len(dice)))
+        faces: list[str] = []
+        for die in dice:
+            faces.append(die.faces[words[len(faces)] % len(die.faces)])
+        return tuple(faces), after
 
     def _draw(self, stream: str) -> "tuple[int, Entry | None, Chance]":
-        used = dict(self._used)
-        number = used.get(stream, 0)
-        used[stream] = number + 1
-        after = object.__new__(Chance)
-        _set_seed(after, self._seed)
-        _set_script(after, self._script)
-        _set_used(after, tuple(sorted(used.items())))
-        entries = self._script.streams.get(stream, ()) if self._script else ()
+        after = _draft()
+        after._seed = self._seed
+        after._script = self._script
+        number, after._used = _counted(self._used, stream)
+        after.__class__ = Chance
+        if self._script is None:
+            return number, None, after
+        entries = self._script.streams.get(stream, ())
         return number, entries[number] if number < len(entries) else None, after
 
 
+_draft = drafts(Chance)
 _set_seed = vars(Chance)["_seed"].__set__
 _set_script = vars(Chance)["_script"].__set__
 _set_used = vars(Chance)["_used"].__set__
+
+
+@lru_cache(maxsize=2048)
+def _counted(used: Counters, stream: str) -> tuple[int, Counters]:
+    counts = dict(used)
+    number = counts.get(stream, 0)
+    return number, tuple(sorted((counts | {stream: number + 1}).items()))

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 import attrs
 
 from tabletop_rules.components.cards import check_word
-from tabletop_rules.errors import SetupError
+from tabletop_rules.errors import SetupError, quote
 
 
 def _names(faces: Iterable[str | int]) -> tuple[str, ...]:
+    if isinstance(faces, set | frozenset) or not isinstance(faces, Iterable):
+        raise SetupError(f"a die takes a list of faces, such as range(1, 7), not {quote(faces)}")
     names = tuple(faces.split() if isinstance(faces, str) else map(str, faces))
     if not names:
         raise SetupError("a die needs at least one face")

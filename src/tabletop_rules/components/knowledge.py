@@ -9,13 +9,21 @@ from itertools import groupby
 from operator import itemgetter
 
 from tabletop_rules.components.cards import C
+from tabletop_rules.errors import SetupError, quote
 
 Known = tuple[int, ...]
 
 
 def bits(seats: Iterable[int | None]) -> int:
     """The bits of these seats. ``None`` is the spectators."""
-    return sum({1 if seat is None else 2 << seat for seat in seats})
+    if not isinstance(seats, Iterable):
+        raise SetupError(f"expected a list of seats, not {quote(seats)}")
+    found = 0
+    for seat in seats:
+        if seat is not None and (type(seat) is not int or seat < 0):
+            raise SetupError(f"a seat is a whole number from 0, or None, not {quote(seat)}")
+        found |= 1 if seat is None else 2 << seat
+    return found
 
 
 def tidy(known: Iterable[int]) -> Known:

@@ -1,16 +1,16 @@
 """The places where cards lie: a pile has an order, a hand has none."""
 
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
-from typing import Any, Generic, Self, TypeVar
+from functools import reduce
+from operator import and_, attrgetter
+from typing import Generic, Self
 
 import attrs
 
-from tabletop_rules.components.cards import C
+from tabletop_rules.components.cards import C, Card, listed_cards
+from tabletop_rules.components.drafts import drafts
 from tabletop_rules.components.knowledge import Known, bits, in_hand_order, spelt_out, tidy
 from tabletop_rules.errors import SetupError
-
-P = TypeVar("P", bound="Place[Any]")
 
 by_order = attrgetter("_order")
 
@@ -24,8 +24,8 @@ class Place(Generic[C]):
     _known: Known
 
     def __init__(self, cards: Iterable[C] = ()) -> None:
-        _set_cards(self, tuple(cards))
-        _set_known(self, ())
+        object.__setattr__(self, "cards", listed_cards(cards))
+        object.__setattr__(self, "_known", ())
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -53,27 +53,20 @@ class Place(Generic[C]):
         A seat goes on knowing a card until it is shuffled or may have left unseen. Its views
         show the card, and its samples leave it where it is.
         """
-        known = [mark | bits(seats) for mark in spelt_out(self._known, len(self.cards))]
-        return make(type(self), self.cards, tidy(known))
+        shown = bits(seats)
+        return self._with_knowledge(tidy([mark | shown for mark in self._marks()]))
+
+    def _with_knowledge(self, known: Known) -> Self:
+        place = object.__new__(type(self))
+        object.__setattr__(place, "cards", self.cards)
+        object.__setattr__(place, "_known", known)
+        return place
 
     def _marks(self) -> Known:
         return spelt_out(self._known, len(self.cards))
 
     def _missing(self, card: C) -> SetupError:
         return SetupError(f"there is no {card} in this {type(self).__name__.lower()} to remove")
-
-
-_new = object.__new__
-_set_cards = vars(Place)["cards"].__set__
-_set_known = vars(Place)["_known"].__set__
-
-
-def make(cls: type[P], cards: tuple[Any, ...], known: Known = ()) -> P:
-    """Build a place from cards that are already in its order."""
-    place = _new(cls)
-    _set_cards(place, cards)
-    _set_known(place, known)
-    return place
 
 
 class Pile(Place[C]):
@@ -95,12 +88,16 @@ class Pile(Place[C]):
         except IndexError:
             raise SetupError("an empty pile has no top card") from None
 
-    def add(self, cards: C | Place[C]) -> "Pile[C]":
-        """This pile with a card, or a whole pile or hand, on top. Who knew them still does."""
-        if not isinstance(cards, Place):
-            return make(Pile, (cards,) + self.cards, self._known and (0,) + self._known)
-        known = (cards._known or self._known) and cards._marks() + self._marks()
-        return make(Pile, cards.cards + self.cards, known)
+    def add(self, cards: C | Iterable[C]) -> "Pile[C]":
+        """This pile with a card or several on top. Who knew a pile's cards still does."""
+        if isinstance(cards, Card):
+            return pile_of((cards,) + self.cards, self._known and (0,) + self._known)
+        added = cards if isinstance(cards, Place) else Pile(cards)
+        marks = added._marks()
+        if added._known and isinstance(added, Hand):
+            # Where one known card lies among sorted ones would hint at the others.
+            marks = (reduce(and_, marks),) * len(marks)
+        return pile_of(added.cards + self.cards, tidy(marks + self._marks()))
 
     def remove(self, card: C, *, seen_by: Iterable[int | None] | None = None) -> "Pile[C]":
         """This pile less the topmost copy of a card.
@@ -112,7 +109,7 @@ class Pile(Place[C]):
         at = self.cards.index(card)
         watching = -1 if seen_by is None else bits(seen_by)
         known = tidy([mark & watching for mark in self._known[:at] + self._known[at + 1 :]])
-        return make(Pile, self.cards[:at] + self.cards[at + 1 :], known)
+        return pile_of(self.cards[:at] + self.cards[at + 1 :], known)
 
     def take(self, count: int) -> "tuple[Pile[C], Pile[C]]":
         """The top ``count`` cards, and the rest."""
@@ -120,8 +117,8 @@ class Pile(Place[C]):
         if not 0 <= count <= len(cards):
             raise SetupError(f"cannot take {count} cards from a pile of {len(cards)}")
         return (
-            make(Pile, cards[:count], known and tidy(known[:count])),
-            make(Pile, cards[count:], known and tidy(known[count:])),
+            pile_of(cards[:count], known and tidy(known[:count])),
+            pile_of(cards[count:], known and tidy(known[count:])),
         )
 
     def deal(self, seats: int, size: int) -> "tuple[tuple[Hand[C], ...], Pile[C]]":
@@ -129,11 +126,11 @@ class Pile(Place[C]):
         cards, known, dealt = self.cards, self._known, seats * size
         if seats < 0 or size < 0 or dealt > len(cards):
             raise SetupError(f"cannot deal {seats} hands of {size} from {len(cards)} cards")
-        hands = []
-        for seat in range(seats):
-            at = seat * size
+        hands, at = [], 0
+        for _ in range(seats):
             hands.append(hand_of(cards[at : at + size], known and known[at : at + size]))
-        return tuple(hands), make(Pile, cards[dealt:], known and tidy(known[dealt:]))
+            at += size
+        return tuple(hands), pile_of(cards[dealt:], known and tidy(known[dealt:]))
 
 
 class Hand(Place[C]):
@@ -147,12 +144,15 @@ class Hand(Place[C]):
     __slots__ = ()
 
     def __init__(self, cards: Iterable[C] = ()) -> None:
-        super().__init__(sorted(cards, key=by_order))
+        given = [*cards] if isinstance(cards, set | frozenset) else cards
+        super().__init__(sorted(listed_cards(given), key=by_order))
 
-    def add(self, cards: C | Place[C]) -> "Hand[C]":
-        """This hand with a card, or a whole pile or hand, added. Who knew them still does."""
+    def add(self, cards: C | Iterable[C]) -> "Hand[C]":
+        """This hand with a card or several added. Who knew a pile or a hand still does."""
         if not isinstance(cards, Place):
-            return hand_of(self.cards + (cards,), self._known and self._known + (0,))
+            if isinstance(cards, Card):
+                return hand_of(self.cards + (cards,), self._known and self._known + (0,))
+            cards = Hand(cards)
         known = (cards._known or self._known) and self._marks() + cards._marks()
         return hand_of(self.cards + cards.cards, known)
 
@@ -163,22 +163,47 @@ class Hand(Place[C]):
         of one copy of each card they knew.
         """
         cards, known = self.cards, self._known
+        left = [*cards]
         try:
-            at = cards.index(card)
+            left.remove(card)
         except ValueError:
             raise self._missing(card) from None
-        left = cards[:at] + cards[at + 1 :]
-        if not known:
-            return make(Hand, left)
         watching = -1 if seen_by is None else bits(seen_by)
+        if not known:
+            return sorted_hand(tuple(left), ())
+        at = cards.index(card)
         marks = [
             mark & watching if cards.index(cards[i]) == i else mark for i, mark in enumerate(known)
         ]
-        return hand_of(left, tuple(marks[:at] + marks[at + 1 :]))
+        return hand_of(tuple(left), tuple(marks[:at] + marks[at + 1 :]))
+
+
+_pile_draft = drafts(Pile)
+_hand_draft = drafts(Hand)
+
+
+def pile_of(cards: tuple[C, ...], known: Known) -> Pile[C]:
+    """Build a pile."""
+    pile = _pile_draft()
+    pile.cards = cards
+    pile._known = known
+    pile.__class__ = Pile
+    return pile  # type: ignore[no-any-return]
+
+
+def sorted_hand(cards: tuple[C, ...], known: Known) -> Hand[C]:
+    """Build a hand from cards that are already in its order."""
+    hand = _hand_draft()
+    hand.cards = cards
+    hand._known = known
+    hand.__class__ = Hand
+    return hand  # type: ignore[no-any-return]
 
 
 def hand_of(cards: tuple[C, ...], known: Known) -> Hand[C]:
     """Build a hand from cards in any order."""
     if known:
-        return make(Hand, *in_hand_order(cards, known))
-    return make(Hand, tuple(sorted(cards, key=by_order)))
+        return sorted_hand(*in_hand_order(cards, known))
+    ordered = [*cards]
+    ordered.sort(key=by_order)
+    return sorted_hand(tuple(ordered), ())

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from operator import attrgetter
+from itertools import chain, compress, repeat
+from operator import attrgetter, mul
+from typing import cast
 
 import attrs
 
@@ -27,53 +29,55 @@ class Token(Interned):
         return self.name
 
 
-def _largest_first(tokens: Iterable[Token]) -> tuple[Token, ...]:
-    return tuple(sorted(tokens, key=attrgetter("value", "name"), reverse=True))
-
-
-def _kinds(tokens: Iterable[Token]) -> tuple[Token, ...]:
-    return _largest_first(set(tokens))
-
-
-@attrs.frozen(repr=False)
+@attrs.frozen(init=False, repr=False)
 class Purse:
-    """Tokens that someone holds, from a supply that never runs out.
+    """Tokens that someone holds, from a supply of these ``kinds`` that never runs out.
 
     >>> purse = Purse([Token("white", 1), Token("black", 10)]).take(17)
     >>> print(purse)
     1 black, 7 white
-    >>> purse.remove(purse.tokens[0]).value
+    >>> purse.remove(purse.held[0]).value
     7
     """
 
-    kinds: tuple[Token, ...] = attrs.field(converter=_kinds)
+    kinds: tuple[Token, ...]
     """The tokens that the supply offers, largest first."""
-    tokens: tuple[Token, ...] = attrs.field(default=(), converter=_largest_first)
-    """The tokens held, largest first."""
-    value: int = attrs.field(init=False, eq=False)
+    counts: tuple[int, ...]
+    """How many of each kind it holds."""
+    value: int = attrs.field(eq=False)
     """Their worth in points."""
 
-    @value.default
-    def _worth(self) -> int:
-        for token in self.tokens:
-            if token not in self.kinds:
-                raise SetupError(f"this purse takes {listing(self.kinds)} tokens, not {token}")
-        return sum([token.value for token in self.tokens])
+    def __init__(self, kinds: Iterable[Token], tokens: Iterable[Token] = ()) -> None:
+        offered = _checked_kinds(kinds)
+        _fill(self, offered, _with_more(offered, (0,) * len(offered), tokens))
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return sum(self.counts)
 
     def __str__(self) -> str:
-        held = [f"{self.tokens.count(kind)} {kind}" for kind in self.kinds if kind in self.tokens]
-        return ", ".join(held) or "no tokens"
+        return ", ".join([f"{self.count(kind)} {kind}" for kind in self.held]) or "no tokens"
 
     def __repr__(self) -> str:
         return f"Purse({self})"
 
+    @property
+    def held(self) -> tuple[Token, ...]:
+        """Each kind of which it holds any, largest first."""
+        return tuple(compress(self.kinds, self.counts))
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        """Every token that it holds, largest first."""
+        return tuple(chain.from_iterable(map(repeat, self.kinds, self.counts)))
+
+    def count(self, token: Token) -> int:
+        """How many of this token it holds."""
+        return self.counts[self.kinds.index(token)] if token in self.kinds else 0
+
     def take(self, points: int) -> "Purse":
         """Take points from the supply, and exchange so as to hold the fewest tokens."""
-        if points < 0:
-            raise SetupError(f"a purse cannot take {points} points: remove a token instead")
+        if type(points) is not int or points < 0:
+            raise SetupError(f"a purse takes a whole number of points from 0, not {quote(points)}")
         return _fewest(self.kinds, self.value + points)
 
     def exchange(self) -> "Purse":
@@ -82,14 +86,48 @@ class Purse:
 
     def add(self, *tokens: Token) -> "Purse":
         """This purse with these very tokens added, and nothing exchanged."""
-        return Purse(self.kinds, self.tokens + tokens)
+        return _purse(self.kinds, _with_more(self.kinds, self.counts, tokens))
 
     def remove(self, token: Token) -> "Purse":
         """This purse after returning one token."""
-        if token not in self.tokens:
+        if not self.count(token):
             raise SetupError(f"there is no {token} token in this purse to return")
-        at = self.tokens.index(token)
-        return Purse(self.kinds, self.tokens[:at] + self.tokens[at + 1 :])
+        counts = [*self.counts]
+        counts[self.kinds.index(token)] -= 1
+        return _purse(self.kinds, tuple(counts))
+
+
+def _checked_kinds(kinds: Iterable[Token]) -> tuple[Token, ...]:
+    given = [*kinds] if isinstance(kinds, Iterable) else [None]
+    if not all(isinstance(kind, Token) for kind in given):
+        raise SetupError(f"a purse takes a list of the kinds of Token, not {quote(kinds)}")
+    offered = sorted(set(given), key=attrgetter("value", "name"), reverse=True)
+    if len({str(kind) for kind in offered}) < len(offered):
+        raise SetupError(f"each kind of token needs a name of its own: {listing(offered, 'and')}")
+    return cast("tuple[Token, ...]", tuple(offered))
+
+
+def _with_more(
+    kinds: tuple[Token, ...], counts: tuple[int, ...], tokens: Iterable[Token]
+) -> tuple[int, ...]:
+    more = [*counts]
+    for token in tokens:
+        if token not in kinds:
+            raise SetupError(f"this purse takes {listing(kinds)} tokens, not {token}")
+        more[kinds.index(token)] += 1
+    return tuple(more)
+
+
+def _fill(purse: Purse, kinds: tuple[Token, ...], counts: tuple[int, ...]) -> Purse:
+    object.__setattr__(purse, "kinds", kinds)
+    object.__setattr__(purse, "counts", counts)
+    object.__setattr__(purse, "value", sum(map(mul, counts, [kind.value for kind in kinds])))
+    return purse
+
+
+@lru_cache(maxsize=1024)
+def _purse(kinds: tuple[Token, ...], counts: tuple[int, ...]) -> Purse:
+    return _fill(object.__new__(Purse), kinds, counts)
 
 
 @lru_cache(maxsize=1024)
@@ -108,4 +146,5 @@ def _fewest(kinds: tuple[Token, ...], points: int) -> Purse:
         raise SetupError(
             f"{points} points cannot be made from {listing(kinds, 'and') or 'no'} tokens"
         )
-    return Purse(kinds, kinds[:1] * large + best[rest])
+    counts = tuple([large * (kind is kinds[0]) for kind in kinds])
+    return _purse(kinds, _with_more(kinds, counts, best[rest]))

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from tabletop_rules.components.interning import Interned, Interning
+from tabletop_rules.errors import SetupError, quote
 
 
 class _Remembering(Interning):
@@ -28,6 +29,8 @@ class Action(Interned, metaclass=_Remembering):
     _text: str
 
     def __init__(self, verb: str, *args: Hashable) -> None:
+        if not isinstance(verb, str):
+            raise SetupError(f"an action starts with its verb, as text, not {quote(verb)}")
         object.__setattr__(self, "verb", verb)
         object.__setattr__(self, "args", args)
         object.__setattr__(self, "_text", " ".join([verb, *map(str, args)]))

@@ -39,7 +39,8 @@ class RuleCall(Task[Any, Any]):
     args: tuple[object, ...] = ()
 
     def run(self, rules: Any, state: Any) -> Any:
-        return getattr(rules, self.rule)(state, *self.args)
+        rule = getattr(rules, self.rule)
+        return rule(state, *self.args) if self.args else rule(state)
 
 
 @attrs.frozen

@@ -7,14 +7,14 @@ from types import MappingProxyType, MethodType
 from typing import Any
 
 from tabletop_rules.components.cards import Deck
-from tabletop_rules.engine.events import Event, GameOver, RoundScored
+from tabletop_rules.engine.announcements import check_announcements
 from tabletop_rules.engine.marks import Rule
+from tabletop_rules.engine.memo import REMEMBERED
 from tabletop_rules.engine.rules import Rules, marked
+from tabletop_rules.engine.settings import Setting
 from tabletop_rules.engine.stacking import Stack, label, sole
 from tabletop_rules.engine.variants import Refinement, Replacement, Variant
 from tabletop_rules.errors import PluginError, SetupError, quote
-
-_REMEMBERED = 4096
 
 
 def assemble(stack: Stack, players: int, options: Mapping[str, Any]) -> Rules[Any]:
@@ -27,7 +27,7 @@ def assemble(stack: Stack, players: int, options: Mapping[str, Any]) -> Rules[An
     cls: Any = type(base.__name__, (base,), {"__module__": base.__module__}, _assembled=True)
     rules: Rules[Any] = object.__new__(cls)
     values = {setting: options[name] for name, setting in stack.settings().items()}
-    own = {name: value for name, value in options.items() if "." not in name}
+    own = {name: values[setting] for name, setting in marked(base, Setting).items()}
     facts = {"players": players, "seats": range(players), "_values": MappingProxyType(values)}
     for name, value in (own | facts).items():
         setattr(cls, name, None)
@@ -37,11 +37,11 @@ def assemble(stack: Stack, players: int, options: Mapping[str, Any]) -> Rules[An
         if layers or rule._cached:
             call = _wrapped(rules, MethodType(body, rules), [layer for _, layer in layers])
             setattr(cls, name, None)
-            object.__setattr__(rules, name, lru_cache(_REMEMBERED)(call) if rule._cached else call)
+            object.__setattr__(rules, name, lru_cache(REMEMBERED)(call) if rule._cached else call)
         else:
             setattr(cls, name, body)
     _check_cards(stack, rules)
-    _check_events(stack)
+    check_announcements(stack)
     return rules
 
 
@@ -99,17 +99,3 @@ def _checked_deck(deck: object, owner: str) -> Deck[Any]:
     if not isinstance(deck, Deck):
         raise PluginError(f"{owner} must return a Deck from the rule deck, not {quote(deck)}")
     return deck
-
-
-def _check_events(stack: Stack) -> None:
-    claims: dict[str, tuple[type, str]] = {e.kind: (e, "the core") for e in (RoundScored, GameOver)}
-    for owner, part in stack.owners():
-        for event in part.events:
-            if not (isinstance(event, type) and issubclass(event, Event)):
-                raise PluginError(f"{owner} lists {quote(event)} in events: list Event classes")
-            claimed, rival = claims.setdefault(event.kind, (event, owner))
-            if claimed is not event:
-                raise PluginError(
-                    f"{rival} and {owner} both have an event of kind {event.kind!r}: "
-                    "one of them must set another `kind`"
-                )

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Final
 
 import attrs
 
+from tabletop_rules.engine.memo import Memo
 from tabletop_rules.engine.plain import kind_of, plain_fields
 from tabletop_rules.engine.seats import PerSeat, Seat
 from tabletop_rules.errors import listing
@@ -14,7 +15,7 @@ PRIVATE: Final = "tabletop_rules.private"
 def private(*to: str) -> Any:
     """Declare a field of an event that only some seats see. For the others it is ``None``.
 
-    ``to`` names the fields that hold those seats. It is ``"seat"`` if left out.
+    ``to`` names the fields that hold those seats, one or a tuple. It is ``"seat"`` if left out.
     """
     return attrs.field(metadata={PRIVATE: to or ("seat",)})
 
@@ -40,16 +41,24 @@ class Event:
     def as_seen_by(self, seat: int | None) -> "Event | None":
         """This event as a seat may know it. Override it to return ``None`` and hide it all."""
         hidden = {
-            field.alias: None
-            for field in attrs.fields(type(self))
-            if PRIVATE in field.metadata
-            and (seat is None or all(getattr(self, to) != seat for to in field.metadata[PRIVATE]))
+            alias: None
+            for alias, holders in _private_fields[type(self)]
+            if seat is None or not any(_among(seat, getattr(self, name)) for name in holders)
         }
         return attrs.evolve(self, **hidden) if hidden else self
 
     def to_json(self) -> dict[str, Any]:
         """Its ``kind``, its fields, and its sentence as ``text``, ready for ``json.dumps``."""
         return {"kind": self.kind, **plain_fields(self), "text": str(self)}
+
+
+@Memo
+def _private_fields(cls: Any) -> list[tuple[str, tuple[str, ...]]]:
+    return [(f.alias, f.metadata[PRIVATE]) for f in attrs.fields(cls) if PRIVATE in f.metadata]
+
+
+def _among(seat: int, seats: object) -> bool:
+    return seat in seats if isinstance(seats, tuple | frozenset) else seat == seats
 
 
 @attrs.frozen

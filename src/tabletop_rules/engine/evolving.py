@@ -1,14 +1,15 @@
 """A fast way to copy a frozen attrs instance with changes.
 
-``attrs.evolve`` inspects the class on each call, and a frozen ``__init__`` sets each field through
-a function call. Here each class gets a function written for its fields, which fills in a writable
-twin of the class with plain assignments and then freezes it by changing its ``__class__``.
+``attrs.evolve`` inspects the class on each call. Here each class gets a function written for its
+fields, which fills in a draft.
 """
 
 from collections.abc import Callable
 from typing import Any, Self
 
 import attrs
+
+from tabletop_rules.components.drafts import drafts
 
 
 class Evolving:
@@ -36,15 +37,9 @@ def _compile(cls: Any) -> Callable[..., Any]:
     reset = {field.name: field.default for field in fields if not field.init}
     if any(value is not None for value in reset.values()):
         return attrs.evolve
-    writable = {
-        "__slots__": (),
-        "__init__": object.__init__,
-        "__setattr__": object.__setattr__,
-        "__delattr__": object.__delattr__,
-    }
     source = [
         f"def evolve(self, {', '.join(f'{name}=_same' for name in given)}):",
-        "    _copy = _twin()",
+        "    _copy = _draft()",
         *[f"    _copy.{name} = self.{name} if {name} is _same else {name}" for name in given],
         *[f"    _copy.{name} = None" for name in reset],
         "    _copy.__class__ = _cls",
@@ -53,7 +48,7 @@ def _compile(cls: Any) -> Callable[..., Any]:
     scope: dict[str, Any] = {
         "_same": object(),
         "_cls": cls,
-        "_twin": type(cls.__name__, (cls,), writable),
+        "_draft": drafts(cls),
     }
     exec(compile("\n".join(source), f"<{cls.__name__}.evolve>", "exec"), scope)
     evolve: Callable[..., Any] = scope["evolve"]

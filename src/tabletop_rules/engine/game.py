@@ -22,10 +22,10 @@ from tabletop_rules.engine.rules import Rules
 from tabletop_rules.engine.sampling import Sampler
 from tabletop_rules.engine.seats import MOVER, Mover, checked_seat
 from tabletop_rules.engine.stacking import Stack
-from tabletop_rules.engine.state import State
+from tabletop_rules.engine.state import State, set_legal
 from tabletop_rules.engine.step import Step
 from tabletop_rules.engine.views import View
-from tabletop_rules.errors import IllegalAction, NotationError, Refusal, SetupError
+from tabletop_rules.errors import NotationError, Refusal, SetupError
 
 
 class Origin(Protocol):
@@ -116,14 +116,12 @@ class Game:
         Raises :class:`IllegalAction` if the move is not allowed now or not from that seat, and
         :class:`NotationError` for text that is no action of this game.
         """
-        state = self._referee.own(state)
-        return self._referee.perform(state, self._allowed(state, action, seat))
+        return self._referee.perform(state, action, seat)
 
     def step(self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER) -> Step:
         """The same as :meth:`apply`, with the events of the move."""
         state = self._referee.own(state)
-        allowed = self._allowed(state, action, seat)
-        return self._reported(self._referee.perform(state.evolve(_log=()), allowed))
+        return self._reported(self._referee.perform(_with_log(state, ()), action, seat))
 
     def explain(
         self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER
@@ -190,19 +188,17 @@ class Game:
             raise SetupError(f"this view belongs to another game than {self}")
         return view
 
-    def _allowed(self, state: State, action: Action | str, seat: object) -> Action:
-        if seat is MOVER and type(action) is Action and action in (state._legal or ()):
-            return action
-        verdict = self._referee.judge(state, action, seat)
-        if isinstance(verdict, Refusal):
-            raise IllegalAction(verdict)
-        return verdict
-
     def _reported(self, state: State) -> Step:
         events = state._log or ()
         if state.over:
             events += (GameOver(self.scores(state), self.winners(state)),)
-        return Step(self._referee.settle(state.evolve(_log=None)), events, self.players)
+        return Step(_with_log(state, None), events, self.players)
+
+
+def _with_log(state: State, log: tuple[()] | None) -> State:
+    copy = state.evolve(_log=log)
+    set_legal(copy, state._legal or ())
+    return copy
 
 
 def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:

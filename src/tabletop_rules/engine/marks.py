@@ -7,6 +7,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, over
 import attrs
 
 from tabletop_rules.engine.agenda import RuleCall, Task
+from tabletop_rules.errors import PluginError, quote
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -73,7 +74,8 @@ def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False)
     """Open a method of the rules to variants. Its docstring goes into the reference.
 
     With ``cached=True`` the results are remembered, refinements included. Use it for a rule whose
-    arguments take few values, such as cards, and never for one that takes a state.
+    arguments take few values, such as cards, and never for one that takes a state. A name that
+    starts with an underscore gets the cache, and stays out of the reference.
     """
     if function is None:
         return lambda function: Rule(function, cached=cached)
@@ -98,6 +100,11 @@ def action(
         ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened.
         any_order: whether its arguments may be typed in any order.
     """
+
+    if not isinstance(verb, str):
+        raise PluginError(
+            f'write @action("verb"), with the notation in brackets, not {quote(verb)}'
+        )
 
     def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
         return Rule(function, verb=Verb(verb, choices, ends_turn, any_order))

@@ -6,12 +6,20 @@ from typing import Any
 
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.knowledge import bits, tidy
-from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, make
+from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.engine.layout import Field, Layout, with_values
 from tabletop_rules.engine.state import State
 from tabletop_rules.engine.visibility import HIDDEN, Shows
 
 BLANK = Unseen()
+
+
+def face_down(deck: Deck[Any]) -> dict[Card, Card]:
+    """How each card looks with its back showing. Empty where backs are alike, and tell nothing."""
+    if len({card.back for card in deck.kinds}) < 2:
+        return {}
+    # An empty back means "hidden" in a view, so beside other backs it needs a name.
+    return {card: Unseen(back=card.back or "plain") for card in deck.kinds}
 
 
 @lru_cache(maxsize=512)
@@ -24,9 +32,7 @@ class Masker:
 
     def __init__(self, layout: Layout, deck: Deck[Any]) -> None:
         self._fields = [f for f in layout.fields if f.holds_cards or f.visibility.shows]
-        backs = {card.back for card in deck.kinds}
-        # Empty when all backs are alike, since they then tell nothing.
-        self._face_down = {c: Unseen(back=c.back) for c in deck.kinds} if len(backs) > 1 else {}
+        self._face_down = face_down(deck)
 
     def table(self, state: State, seat: int | None) -> State:
         """The state with all that this seat may not know taken out."""
@@ -55,7 +61,7 @@ class Masker:
         # What other seats know is their secret, so only this seat's marks stay.
         known = value._known and tidy([mark & bit for mark in value._known])
         if visible:
-            return make(type(value), value.cards, known) if value._known else value
+            return value._with_knowledge(known) if value._known else value
         if not known and (shows is Shows.COUNT or not self._face_down):
             return _blanks(isinstance(value, Hand), len(value.cards))
         cards = self._backs(value, shows)
@@ -63,7 +69,7 @@ class Masker:
             cards = [f if k else b for f, b, k in zip(value.cards, cards, known, strict=True)]
         if isinstance(value, Hand):  # sorted again, or the order would hint at the faces
             return hand_of(tuple(cards), known)
-        return make(type(value), tuple(cards), known)
+        return pile_of(tuple(cards), known)
 
     def _backs(self, place: Place[Any], shows: Shows | None) -> Sequence[Card]:
         cards = place.cards

@@ -1,18 +1,15 @@
 """Every action that a loaded game can offer: its id, its text, and the code that performs it."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from types import MethodType
 from typing import Any
 
 from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.agenda import Decision
 from tabletop_rules.engine.marks import Rule, Verb
+from tabletop_rules.engine.memo import Memo
 from tabletop_rules.engine.rules import Rules, marked
 from tabletop_rules.engine.stacking import Stack, check_parameters, label
 from tabletop_rules.errors import NotationError, PluginError, quote, unknown
-
-_REMEMBERED_OFFERS = 4096
 
 Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
 """A turn action's function, its arguments, and its verb if the turn then ends."""
@@ -35,8 +32,8 @@ class ActionTable:
         self.actions = tuple([action for action, _ in self._claims.values()])
         self.ids = {action: index for index, action in enumerate(self.actions)}
         # Each different offer is checked and sorted once, and all its states share one tuple.
-        self.turn_offer = lru_cache(_REMEMBERED_OFFERS)(self._turn_offer)
-        self.offer = lru_cache(_REMEMBERED_OFFERS)(self._offer)
+        self.turn_offers = Memo(self._turn_offer)
+        self.offers = Memo(self._offer)
 
     def parse(self, text: object) -> Action:
         """The action that this text names, whatever its letter case and spacing."""
@@ -66,10 +63,6 @@ class ActionTable:
                 raise PluginError(f"{owner} has two functions for the action '{action}': keep one")
 
     def _add_decision(self, owner: str, decision: Any, rules: Any) -> None:
-        if not (isinstance(decision, type) and issubclass(decision, Decision)):
-            raise PluginError(
-                f"{owner} lists {quote(decision)} in decisions: list Decision classes"
-            )
         if decision in self.decisions:
             return
         self.decisions.add(decision)

@@ -33,7 +33,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, Purse):
-        held = {kind.name: value.tokens.count(kind) for kind in value.kinds}
+        held = {kind.name: value.count(kind) for kind in value.kinds}
         return {"value": value.value, "tokens": held}
     if attrs.has(type(value)):
         return plain_fields(value)

@@ -1,5 +1,6 @@
 """Runs the rules: judges a move, performs it, and works off the agenda."""
 
+from functools import lru_cache
 from typing import Any
 
 from tabletop_rules.components.cards import Deck
@@ -13,6 +14,7 @@ from tabletop_rules.engine.rules import Rules
 from tabletop_rules.engine.seats import MOVER, checked_seat
 from tabletop_rules.engine.state import State, set_legal
 from tabletop_rules.errors import (
+    IllegalAction,
     NotationError,
     PluginError,
     Refusal,
@@ -32,6 +34,11 @@ def to_move(state: State) -> int | None:
     return state.agenda[0].seat if state.agenda else state.turn  # type: ignore[union-attr]
 
 
+@lru_cache(maxsize=256)
+def _end_turn(verb: str) -> RuleCall:
+    return RuleCall("end_turn", (verb,))
+
+
 class Referee:
     """The one path that every move takes, whether or not its events are read."""
 
@@ -40,9 +47,11 @@ class Referee:
         self._table = table
         self._digest = digest
         self._performers = table.performers
-        self._turn_offer = table.turn_offer
+        self._turn_offers = table.turn_offers
         pieces = tuple([piece.initial(rules) for piece in layout.pieces])
         self._empty: State = rules.empty_table().evolve(_pieces=pieces, _game=digest)
+        self._seats = frozenset(rules.seats)
+        self._state_class = type(self._empty)
 
     def start(self, seed: Seed, script: Script | None, log: tuple[()] | None) -> State:
         """The first state."""
@@ -53,6 +62,11 @@ class Referee:
 
     def own(self, state: Any) -> State:
         """This state, ready to be played on, if it is one of this game."""
+        try:
+            if state._legal is not None and state._game == self._digest:
+                return state  # type: ignore[no-any-return]
+        except AttributeError:
+            pass
         if not isinstance(state, State):
             raise SetupError(
                 f"expected a state of {self._table.name}, not a {type(state).__name__}"
@@ -79,31 +93,48 @@ class Referee:
             action = self._table.parse(move)
         return action if action in (state._legal or ()) else self._why_not(state, action)
 
-    def perform(self, state: State, action: Action) -> State:
-        """The state after a legal action."""
-        agenda: Any = state.agenda
-        if agenda:
-            return self.settle(
-                agenda[0].apply(self._rules, state.evolve(agenda=agenda[1:]), action)
+    def perform(self, state: Any, action: Any, seat: object) -> State:
+        """The state after a move, if it is legal."""
+        try:  # the usual case, told apart in as few steps as can be
+            usual = (
+                state._game == self._digest
+                and type(action) is Action
+                and action in state._legal
+                and (seat is MOVER or (type(seat) is int and seat == to_move(state)))
             )
+        except (AttributeError, TypeError):
+            usual = False
+        if not usual:
+            state = self.own(state)
+            action = self.judge(state, action, seat)
+            if isinstance(action, Refusal):
+                raise IllegalAction(action)
+        if agenda := state.agenda:
+            state = state.evolve(agenda=agenda[1:])
+            return self.settle(agenda[0].apply(self._rules, state, action))
         function, args, verb = self._performers[action]
-        after = function(state, *args)
-        if not isinstance(after, State):
-            raise self._no_state(after)
-        if verb is not None and not after.over:
-            if after.agenda:
-                after = after.evolve(agenda=(*after.agenda, RuleCall("end_turn", (verb,))))
+        state = function(state, *args) if args else function(state)
+        if type(state) is not self._state_class:
+            raise self._no_state(state)
+        if verb is not None and not state.over:
+            if state.agenda:
+                state = state.evolve(agenda=(*state.agenda, _end_turn(verb)))
             else:
-                after = self._rules.end_turn(after, verb)
-        return self.settle(after)
+                state = self._rules.end_turn(state, verb)
+        return self.settle(state)
 
     def settle(self, state: State) -> State:
         """Run tasks until a seat is to move or the game is over, and note the legal actions."""
-        if not isinstance(state, State) or state._game is not self._digest:
-            self._check_result(state)
+        if type(state) is not self._state_class or state._game != self._digest:
+            raise self._no_state(state)
         if state.agenda or state.over:
             return self._work_off(state)
-        set_legal(state, self._turn_offer(tuple(self._rules.legal_actions(state))))
+        if state.turn not in self._seats:
+            raise self._no_seat(state.turn)
+        offered = self._rules.legal_actions(state)
+        if offered is None:
+            raise self._returned("legal_actions", offered, "a list of actions")
+        set_legal(state, self._turn_offers[tuple(offered)])
         return state
 
     def _work_off(self, state: State) -> State:
@@ -117,7 +148,8 @@ class Referee:
             head = state.agenda[0]
             if isinstance(head, Task):
                 state = head.run(self._rules, state.evolve(agenda=state.agenda[1:]))
-                self._check_result(state)
+                if type(state) is not self._state_class or state._game != self._digest:
+                    raise self._no_state(state)
             elif offer := self._offer(head, state):
                 set_legal(state, offer)
                 return state
@@ -131,16 +163,28 @@ class Referee:
                 f"{self._table.name} scheduled {quote(decision)}: schedule a rule's later(), a "
                 "Task, or a Decision whose class the game or the variant lists in `decisions`"
             )
-        return self._table.offer(tuple(decision.legal_actions(self._rules, state)))
-
-    def _check_result(self, state: object) -> None:
-        if not isinstance(state, State) or state._game != self._digest:
-            raise self._no_state(state)
+        if decision.seat not in self._seats:
+            raise self._no_seat(decision.seat)
+        offered = decision.legal_actions(self._rules, state)
+        if offered is None:
+            raise self._returned("legal_actions", offered, "a list of actions")
+        return self._table.offers[tuple(offered)]
 
     def _no_state(self, result: object) -> PluginError:
+        return self._returned(
+            "a rule", result, "the state it was given, or a copy made with evolve"
+        )
+
+    def _returned(self, what: str, result: object, wanted: str) -> PluginError:
         return PluginError(
-            f"a rule of {self._table.name} returned a {type(result).__name__}: it must return "
-            "the state it was given, or a copy made with evolve"
+            f"{what} of {self._table.name} returned a {type(result).__name__}: "
+            f"it must return {wanted}"
+        )
+
+    def _no_seat(self, seat: object) -> PluginError:
+        return PluginError(
+            f"a rule of {self._table.name} has seat {quote(seat)} to move, "
+            f"but the seats are 0 to {self._rules.players - 1}"
         )
 
     def _wrong_seat(self, state: State, seat: object) -> Refusal | None:
@@ -163,6 +207,8 @@ class Referee:
             code, reason = "decision-pending", head.explain(self._rules, state, action)
         else:
             code, reason = "not-allowed", self._rules.explain(state, action)
+        if reason is not None and not isinstance(reason, Refusal):
+            raise self._returned("explain", reason, "a Refusal(code, message), or None")
         choices = listing([f"'{each}'" for each in state._legal or ()])
         return reason or Refusal(code, f"'{action}' is not possible now: choose {choices}")
 

@@ -69,6 +69,9 @@ class Rules(Generic[S]):
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"cannot set {name!r}: rules are shared, so keep it in the state")
 
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"cannot delete {name!r}: rules are shared")
+
     def option(self, setting: Setting[T]) -> T:
         """The value of a variant's setting in this game."""
         try:
@@ -163,3 +166,8 @@ def marked(cls: type, kind: type[T]) -> dict[str, T]:
     for base in reversed(cls.__mro__):
         found.update(vars(base))
     return {name: value for name, value in found.items() if isinstance(value, kind)}
+
+
+def open_rules(cls: type) -> dict[str, Rule[..., Any]]:
+    """The rules that variants may change: not those marked only to have their results cached."""
+    return {name: rule for name, rule in marked(cls, Rule).items() if not name.startswith("_")}

@@ -7,9 +7,9 @@ from typing import Any
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.chance import Chance, shuffled
-from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, make
+from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.engine.layout import Field, Layout, bare, places, with_values
-from tabletop_rules.engine.masking import BLANK
+from tabletop_rules.engine.masking import BLANK, face_down
 from tabletop_rules.engine.rules import Rules
 from tabletop_rules.engine.state import State
 from tabletop_rules.engine.visibility import HIDDEN, Shows
@@ -26,6 +26,7 @@ class Sampler:
         self._name = name
         self._rules = rules
         self._counts: dict[Card, int] = dict(Counter(rules.deck().cards))
+        self._face_down = face_down(rules.deck())
         self._card_fields = [field for field in layout.fields if field.holds_cards]
         secret = [field for field in self._card_fields if field.visibility.shows]
         # The pile of unknown size comes last, and takes what is left.
@@ -66,13 +67,14 @@ class Sampler:
         if spare < 0 or (spare and not self._takes_rest):
             raise self._miscount()
         supply: Supply = {}
+        looks = self._face_down
         for number, (gap, count) in enumerate(gaps.items(), 1):
             if gap is not BLANK:
-                fitting = shuffled([c for c in pool if c.back == gap.back], seed, "sample", number)
+                fitting = shuffled([c for c in pool if looks[c] is gap], seed, "sample", number)
                 if len(fitting) < count:
                     raise self._miscount()
                 supply[gap] = iter(fitting[:count])
-                pool = [card for card in pool if card.back != gap.back] + list(fitting[count:])
+                pool = [card for card in pool if looks[card] is not gap] + list(fitting[count:])
         supply[BLANK] = iter(shuffled(pool, seed, "sample", 0))
         return supply
 
@@ -111,6 +113,4 @@ def _dealt(field: Field, value: Any, supply: Supply) -> Any:
         cards = tuple(islice(supply[BLANK], len(cards)))
     else:
         cards = tuple([next(supply[card]) if card in supply else card for card in cards])
-    return (
-        hand_of(cards, value._known) if isinstance(value, Hand) else make(Pile, cards, value._known)
-    )
+    return hand_of(cards, value._known) if isinstance(value, Hand) else pile_of(cards, value._known)

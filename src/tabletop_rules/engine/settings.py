@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from types import MappingProxyType
 from typing import Any, Generic, Self, SupportsIndex, TypeVar, overload
 
@@ -13,7 +14,7 @@ from tabletop_rules.errors import SetupError, listing, quote
 T = TypeVar("T")
 
 _DEEPEST = 20
-_KINDS: dict[type, str] = {
+_KINDS: dict[type | None, str] = {
     bool: "true or false",
     int: "a whole number",
     float: "a number",
@@ -42,6 +43,7 @@ class Setting(Generic[T]):
     _choices: tuple[T, ...] = ()
     _check: Callable[[Any], T] | None = None
     _from_text: Callable[[str], object] | None = None
+    _option: str | None = None
     _name: str = attrs.field(default="", init=False)
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -57,7 +59,9 @@ class Setting(Generic[T]):
     def _accept(self, name: str, given: object) -> T:
         """The given value as the rules read it, or a ``SetupError`` that names the option."""
         try:
-            value = frozen(self._read(given.text) if isinstance(given, OptionText) else given)
+            value: Any = self._read(given.text) if isinstance(given, OptionText) else given
+            # A check can say how its file is to be read.
+            value = value if self._check and isinstance(value, PathLike) else frozen(value)
             if self._check is not None:
                 value = frozen(self._check(value))
             else:
@@ -82,12 +86,14 @@ class Setting(Generic[T]):
             return text
 
     def _of_right_kind(self, value: Any) -> Any:
-        kind = type(frozen(self.default))
+        if value is None and self.default is None:
+            return value
+        kind = self._kind()
         if kind is float and type(value) is int and abs(value) < 2**53:
             value = float(value)
         low, high = self._minimum, self._maximum
         if (
-            (type(value) is not kind and self.default is not None)
+            (kind is not None and type(value) is not kind)
             or (self._choices and value not in self._choices)
             or (low is not None and value < low)
             or (high is not None and value > high)
@@ -95,11 +101,18 @@ class Setting(Generic[T]):
             raise SetupError(f"expected {self._allowed()}, not {quote(value)}")
         return value
 
+    def _kind(self) -> type | None:
+        """The type of a value: the default's, or that of a limit where the default is ``None``."""
+        examples = [
+            each for each in (self.default, self._minimum, self._maximum) if each is not None
+        ]
+        return type(frozen(examples[0])) if examples else None
+
     def _allowed(self) -> str:
         """The valid values, in words."""
         if self._choices:
             return listing(map(repr, self._choices))
-        kind = _KINDS.get(type(frozen(self.default)), "plain data")
+        kind = _KINDS.get(self._kind(), "plain data")
         low, high = self._minimum, self._maximum
         if low is not None:
             return f"{kind}, {low} or more" if high is None else f"{kind} from {low} to {high}"
@@ -115,6 +128,7 @@ def setting(
     choices: Sequence[T] = (),
     check: Callable[[Any], T] | None = None,
     from_text: Callable[[str], object] | None = None,
+    name: str | None = None,
 ) -> Setting[T]:
     """Declare an option of a game or of a variant.
 
@@ -122,9 +136,9 @@ def setting(
     For richer data, ``check`` takes over from the other tests: it returns the value in one
     canonical form, which it must accept in turn, or raises :class:`SetupError`. ``from_text``
     reads what was typed after ``--option NAME=``. Only the command line calls it, so it may
-    open a file.
+    open a file. ``name`` is what callers write, where a rule already has the attribute's name.
     """
-    return Setting(default, doc, minimum, maximum, tuple(choices), check, from_text)
+    return Setting(default, doc, minimum, maximum, tuple(choices), check, from_text, name)
 
 
 def frozen(value: Any, depth: int = 0) -> Any:

@@ -53,7 +53,8 @@ class Stack:
 
     def settings(self) -> dict[str, Setting[Any]]:
         """Every setting, under the name that a caller uses."""
-        found: dict[str, Setting[Any]] = marked(self.base, Setting)
+        own: dict[str, Setting[Any]] = marked(self.base, Setting)
+        found = {each._option or name: each for name, each in own.items()}
         for variant in self.variants:
             found |= {f"{variant.name}.{name}": each for name, each in variant.settings.items()}
         return found
@@ -117,18 +118,25 @@ def _check_company(variant: Variant, names: set[str]) -> None:
         )
 
 
+def _all_before(variant: Variant, among: Sequence[Variant]) -> list[Variant]:
+    """Those that must come before this one, directly or through others."""
+    found = [variant]
+    for later in found:
+        found += [
+            each
+            for each in among
+            if (each.name in later.after or later.name in each.before) and each not in found[1:]
+        ]
+    return found[1:]
+
+
 def _ordered(variants: Sequence[Variant]) -> tuple[Variant, ...]:
     waiting = sorted(variants, key=lambda variant: variant.name)
     done: list[Variant] = []
     while waiting:
-        ready = [
-            variant
-            for variant in waiting
-            if not any(
-                each.name in variant.after or variant.name in each.before for each in waiting
-            )
-        ]
+        ready = [variant for variant in waiting if not _all_before(variant, waiting)]
         if not ready:
+            waiting = [variant for variant in waiting if variant in _all_before(variant, waiting)]
             raise PluginError(
                 f"variants {listing([repr(each.name) for each in waiting], 'and')} have no "
                 "order: their `before` and `after` form a cycle, so take one of those out"
@@ -163,16 +171,19 @@ def _check_function(base: type, variant: Variant, change: Refinement | Replaceme
         )
     original = marked(base, Rule)[change.rule._name]._function
     first = ["rules", "previous"] if isinstance(change, Refinement) else ["rules"]
-    wanted = first + list(inspect.signature(original).parameters)[1:]
-    check_parameters(change.function, wanted, f"{label(variant)} changes {change.rule}")
+    parameters = list(inspect.signature(original).parameters.values())[1:]
+    wanted = first + [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    named = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
+    check_parameters(change.function, wanted, f"{label(variant)} changes {change.rule}", named)
 
 
-def check_parameters(function: Callable[..., Any], wanted: Sequence[str], context: str) -> None:
+def check_parameters(
+    function: Callable[..., Any], wanted: Sequence[str], context: str, named: Sequence[str] = ()
+) -> None:
     """Refuse a function that could not be called with these arguments."""
     try:
-        inspect.signature(function).bind(*wanted)
+        inspect.signature(function).bind(*wanted, **dict.fromkeys(named))
     except TypeError:
         name = getattr(function, "__name__", None) or quote(function)
-        raise PluginError(
-            f"{context} with {name}, which must be a function of ({', '.join(wanted)})"
-        ) from None
+        spelt = ", ".join([*wanted, "*", *named] if named else wanted)
+        raise PluginError(f"{context} with {name}, which must be a function of ({spelt})") from None

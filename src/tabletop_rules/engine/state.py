@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeVar, cast
 import attrs
 
 from tabletop_rules.components.chance import Chance
+from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.agenda import Decision, Task
 from tabletop_rules.engine.events import Event
@@ -68,7 +69,9 @@ class State(Evolving):
         """Report an event: ``state.emit(Played, seat, card)``. It is built only if it is read."""
         if self._log is None:
             return self
-        return self.evolve(_log=(*self._log, event(*args, **kwargs)))
+        named = kwargs and {name: _unmarked(value) for name, value in kwargs.items()}
+        built = cast(Callable[..., Event], event)(*map(_unmarked, args), **named)
+        return self.evolve(_log=(*self._log, built))
 
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
         """Put tasks and decisions at the head of the agenda, to happen in the order given."""
@@ -89,6 +92,13 @@ class State(Evolving):
                 pieces[index] = piece
                 return self.evolve(_pieces=tuple(pieces))
         raise _no_piece(type(piece))
+
+
+def _unmarked(value: object) -> object:
+    """Who knows which card is itself a secret, so it stays out of events."""
+    if isinstance(value, Place):
+        return value._with_knowledge(()) if value._known else value
+    return tuple(map(_unmarked, value)) if type(value) is tuple else value
 
 
 def _no_piece(cls: type) -> SetupError:

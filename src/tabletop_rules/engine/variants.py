@@ -113,7 +113,11 @@ def _listed(items: Iterable[T]) -> tuple[T, ...]:
 
 
 def _names(items: Iterable[str]) -> tuple[str, ...]:
-    return _listed(items)
+    names = _listed(items)
+    for name in names:
+        if not isinstance(name, str):
+            raise PluginError(f"a Variant refers to other variants by name, not as {quote(name)}")
+    return names
 
 
 def _changes(items: Iterable[Change]) -> tuple[Change, ...]:
@@ -131,6 +135,9 @@ def _events(items: Iterable[type[Event]]) -> tuple[type[Event], ...]:
 def _settings(items: Mapping[str, Setting[Any]]) -> Mapping[str, Setting[Any]]:
     if not isinstance(items, Mapping) or not all(isinstance(s, Setting) for s in items.values()):
         raise PluginError(f"a Variant's settings map names to setting(...), unlike {quote(items)}")
+    for name in items:
+        if not isinstance(name, str) or not name.replace("-", "_").isidentifier():
+            raise PluginError(f"a Variant's setting needs a name of one word, not {quote(name)}")
     return MappingProxyType(dict(items))
 
 

@@ -1,14 +1,17 @@
 """What one seat may know of a state."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic
 
 import attrs
 
+from tabletop_rules.components.cards import Card
+from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.agenda import Decision
 from tabletop_rules.engine.evolving import Evolving
 from tabletop_rules.engine.plain import plain, plain_fields
-from tabletop_rules.engine.state import State, own_fields
+from tabletop_rules.engine.state import Piece, State, own_fields
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -46,6 +49,13 @@ class View(Evolving, Generic[S]):
         head = self.table.agenda[0] if self.table.agenda else None
         return head if isinstance(head, Decision) else None
 
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """Every card that lies on the table or in a piece, :class:`Unseen` ones included."""
+        holders: tuple[State | Piece, ...] = (self.table, *self.table._pieces)
+        values = [getattr(each, f.name) for each in holders for f in own_fields(type(each))]
+        return tuple(_cards_in(values))
+
     def to_json(self) -> dict[str, Any]:
         """The view as a dict for ``json.dumps``."""
         table, decision = self.table, self.decision
@@ -61,3 +71,13 @@ class View(Evolving, Generic[S]):
             "table": {f.name: plain(getattr(table, f.name)) for f in own_fields(type(table))},
             "variants": {owner: plain_fields(piece) for owner, piece in pieces},
         }
+
+
+def _cards_in(values: Iterable[object]) -> list[Card]:
+    cards: list[Card] = []
+    for value in values:
+        if isinstance(value, Place):
+            cards += value.cards
+        elif type(value) is tuple:
+            cards += _cards_in(value)
+    return cards

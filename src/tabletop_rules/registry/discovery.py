@@ -3,13 +3,17 @@
 import re
 import sys
 from collections.abc import Iterable
-from functools import lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import attrs
 
 from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.registry.hooks import PROJECT
 from tabletop_rules.registry.offers import LOCAL, Offer, offers_of
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 
 @attrs.frozen
@@ -56,7 +60,7 @@ class Catalog:
 
 def catalog(*, plugins: Iterable[object] = ()) -> Catalog:
     """What can be loaded. A broken installed plugin is listed, and a broken passed one raises."""
-    installed = _installed(tuple(sys.path))
+    installed = _installed()
     offers = list(installed.offers)
     known = {id(plugin) for plugin in installed.plugins}
     for plugin in listed_plugins(plugins):
@@ -97,22 +101,22 @@ class _Installed:
     failures: tuple[Failure, ...]
 
 
-@lru_cache(maxsize=1)
-def _installed(path: tuple[str, ...]) -> _Installed:
+_walked: dict[tuple[str, ...], _Installed] = {}
+
+
+def _installed() -> _Installed:
     """Walk the entry points, again only when ``sys.path`` has changed.
 
     pluggy's own loader follows file-system order, stops at the first broken plugin and skips a
     repeated name in silence.
     """
-    from importlib.metadata import entry_points
-
-    points = list(entry_points(group=PROJECT))
-    names = {dist: canonical(dist.name or "") for dist in {p.dist for p in points} if dist}
+    path = tuple(sys.path)
+    if known := _walked.get(path):
+        return known
+    points, failures = _entry_points()
     plugins: list[object] = []
     offers: list[Offer] = []
-    failures: list[Failure] = []
-    found = [(names[point.dist] if point.dist else "", point) for point in points]
-    for distribution, point in sorted(found, key=lambda pair: (pair[0], pair[1].name)):
+    for distribution, point in points:
         try:
             plugin = point.load()
             if not any(plugin is other for other in plugins):
@@ -121,7 +125,37 @@ def _installed(path: tuple[str, ...]) -> _Installed:
         except (Exception, SystemExit) as error:
             message = f"plugin {point.name!r} of {distribution} is broken: {_cause(error)}"
             failures.append(Failure(point.name, distribution, message, error))
-    return _Installed(tuple(plugins), tuple(offers), tuple(failures))
+    found = _Installed(tuple(plugins), tuple(offers), tuple(failures))
+    # A plugin that loads a game while it is being imported has not offered its own yet.
+    if not any(_being_imported(point.value) for _, point in points):
+        _walked.clear()
+        _walked[path] = found
+    return found
+
+
+def _entry_points() -> "tuple[list[tuple[str, EntryPoint]], list[Failure]]":
+    """Our group's entry points, in order. One distribution's bad file spoils no other's."""
+    from importlib.metadata import distributions
+
+    found: dict[str, list[EntryPoint]] = {}
+    failures = []
+    for distribution in distributions():
+        name = ""
+        try:
+            if PROJECT in (distribution.read_text("entry_points.txt") or ""):
+                name = canonical(distribution.name or "")
+                found.setdefault(name, [*distribution.entry_points.select(group=PROJECT)])
+        except Exception as error:
+            message = f"the entry points of {name} cannot be read: {_cause(error)}"
+            failures += [Failure(name, name, message, error)] if name else []
+    points = [(name, point) for name, points in found.items() for point in points]
+    return sorted(points, key=lambda pair: (pair[0], pair[1].name)), failures
+
+
+def _being_imported(target: str) -> bool:
+    packages = accumulate(target.partition(":")[0].strip().split("."), "{}.{}".format)
+    specs = [getattr(sys.modules.get(name), "__spec__", None) for name in packages]
+    return any(getattr(spec, "_initializing", False) for spec in specs)
 
 
 def _cause(error: BaseException) -> str:

@@ -64,6 +64,8 @@ def load_recipe(recipe: Recipe, plugins: Iterable[object] = ()) -> Game:
 
 def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     """The bot of this name for a game. What follows a colon sets it up, as in ``"ismcts:500"``."""
+    if not isinstance(game, Game):
+        raise SetupError(f"a bot is loaded for a game that load gave, not for {quote(game)}")
     found = catalog(plugins=(*game._origin.plugins, *listed_plugins(plugins)))
     if named(found, "bot", name, game.name) or ":" not in name:
         plain: Bot = find(found, "bot", name, game.name).item

@@ -11,13 +11,13 @@ def named(catalog: Catalog, kind: Kind, text: object, game: str | None = None) -
     """Every offer that ``name`` or ``distribution:name`` could mean, for this game."""
     if not isinstance(text, str):
         raise SetupError(f"a {kind} is given by its name, not as {quote(text)}")
-    distribution, _, name = text.rpartition(":")
+    distribution, colon, name = text.rpartition(":")
     matches = [
         offer
         for offer in catalog.offers
         if (offer.kind, offer.name) == (kind, name)
         and offer.game in (game, None)
-        and (not distribution or offer.distribution == canonical(distribution))
+        and (not colon or offer.distribution == canonical(distribution))
     ]
     # A bot written for this game comes before one of that name that plays all games.
     return [offer for offer in matches if offer.game == game] or matches
@@ -60,7 +60,10 @@ def _not_found(catalog: Catalog, kind: Kind, text: str, game: str | None) -> Tab
     if elsewhere:
         choices = f"choose from {listing(valid)}" if valid else f"{game} has none"
         message = f"{name!r} is a {kind} of {listing(elsewhere, 'and')}, not of {game}: {choices}"
+    elif kind == "game" and (parents := [o.game for o in catalog.variants if o.name == name]):
+        message = f"{name!r} is no game but a variant: load {listing(parents)} with that variant"
     else:
         message = unknown(f"{game} {kind}" if kind == "variant" else kind, text, valid)
-    broken = [f". It may be because {failure.message}" for failure in catalog.failures]
-    return SetupError(message + "".join(broken))
+        if catalog.failures and "did you mean" not in message:
+            message += "".join([f". It may be because {each.message}" for each in catalog.failures])
+    return SetupError(message)

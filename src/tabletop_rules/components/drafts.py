@@ -1,0 +1,19 @@
+"""The quick way to make a frozen instance.
+
+A frozen ``__init__`` sets each field through a function call. A draft is an instance of a writable
+twin of the class: plain assignments fill it in, and setting its ``__class__`` freezes it.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def drafts(cls: type) -> Callable[[], Any]:
+    """The writable twin of a frozen class. Calling it gives a draft with no field set."""
+    writable = {
+        "__slots__": (),
+        "__init__": object.__init__,
+        "__setattr__": object.__setattr__,
+        "__delattr__": object.__delattr__,
+    }
+    return type(cls.__name__, (cls,), writable)
