@@ -18,7 +18,7 @@ import tabletop_rules as tr
 from tabletop_rules.engine.events import PRIVATE
 from tabletop_rules.engine.marks import Rule
 from tabletop_rules.engine.plain import plain
-from tabletop_rules.engine.rules import marked
+from tabletop_rules.engine.rules import open_rules
 from tabletop_rules.engine.variants import Refinement, Replacement
 
 _GAMES_FOR_EXAMPLES = 300
@@ -107,7 +107,7 @@ def _options(game: tr.Game, variant: tr.Variant | None) -> Iterator[list[str]]:
 
 
 def _open_rules(game: tr.Game) -> Iterator[list[str]]:
-    for name, rule in marked(game._stack.base, Rule).items():
+    for name, rule in open_rules(game._stack.base).items():
         signature = inspect.signature(rule._function)
         parameters = ", ".join(list(signature.parameters)[1:])
         returns = re.sub(r"\b(S|\w+State)\b", "state", _type(signature.return_annotation))

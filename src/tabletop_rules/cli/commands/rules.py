@@ -19,7 +19,7 @@ from tabletop_rules.cli.tables import table
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.marks import Rule
 from tabletop_rules.engine.plain import plain
-from tabletop_rules.engine.rules import marked
+from tabletop_rules.engine.rules import open_rules
 from tabletop_rules.engine.variants import NewValue, Redeclaration, Refinement, Replacement
 
 _LONGEST_VALUE = 40
@@ -61,7 +61,7 @@ def _rules(game: Game) -> Table:
     changes += [(f"{v.name} refines", each.rule._name) for v, each in stack.changes(Refinement)]
     listed = table("Rules open to variants", "name", "changed by", "meaning")
     listed.columns[0].no_wrap = True
-    for name, rule in marked(stack.base, Rule).items():
+    for name, rule in open_rules(stack.base).items():
         meaning = inspect.cleandoc(rule.__doc__ or "").partition("\n\n")[0]
         changers = [how for how, changed in changes if changed == name]
         listed.add_row(name, "\n".join(changers), " ".join(meaning.replace("``", "").split()))
