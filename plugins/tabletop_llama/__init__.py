@@ -2,6 +2,7 @@
 
 import tabletop_rules as tr
 from tabletop_llama import events
+from tabletop_llama.bots import HEURISTIC
 from tabletop_llama.cards import BLACK, CARDS, LLAMA, NUMBERS, WHITE, LlamaCard
 from tabletop_llama.rounds import RoundRules, RoundState
 from tabletop_llama.rules import LlamaRules, LlamaState
@@ -25,3 +26,9 @@ __all__ = [
 def tabletop_games() -> list[type[LlamaRules]]:
     """Offer the game."""
     return [LlamaRules]
+
+
+@tr.hookimpl
+def tabletop_bots() -> list[tr.Bot]:
+    """Offer the game's own bot."""
+    return [HEURISTIC]

@@ -15,6 +15,7 @@ extra("matplotlib.figure", "plot", "a plot")
 from matplotlib.axes import Axes  # noqa: E402
 from matplotlib.backend_bases import FigureCanvasBase  # noqa: E402
 from matplotlib.figure import Figure, SubFigure  # noqa: E402
+from matplotlib.layout_engine import ConstrainedLayoutEngine  # noqa: E402
 from matplotlib.ticker import MaxNLocator, PercentFormatter  # noqa: E402
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _MOST_BINS: Final = 30
 
 def report_figure(report: "Report") -> Figure:
     """Win rates by bot and by seat, and the games' lengths."""
-    figure = _figure(3.8, f"{title(report.game)}: {counted(report.games, 'game')}")
+    figure = _figure(4.0, f"{title(report.game)}: {counted(report.games, 'game')}")
     _overview(figure, [report])
     return figure
 
@@ -38,8 +39,9 @@ def comparison_figure(comparison: "Comparison") -> Figure:
     """Each difference with its interval, above the two sides' win rates and lengths."""
     base, changed = comparison.base, comparison.changed
     pairs = f"{counted(base.games, 'pair')} of games"
-    figure = _figure(6.6, f"From {title(base.game)} to {title(changed.game)}: {pairs}")
-    above, below = figure.subfigures(2, height_ratios=(1, 1.7), hspace=0.06)
+    figure = _figure(7.2, f"From {title(base.game)} to {title(changed.game)}: {pairs}")
+    rows = figure.add_gridspec(2, height_ratios=(1, 1.7), hspace=0.06)
+    above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     measures = comparison._measures()
     for axes, (words, each) in zip(above.subplots(1, len(measures)), measures, strict=True):
         _difference(axes, words, each)
@@ -71,7 +73,7 @@ def saved(figure: Figure, path: str | os.PathLike[str] | None) -> Figure:
 
 
 def _figure(height: float, heading: str) -> Figure:
-    figure = Figure(figsize=(11, height), layout="constrained")
+    figure = Figure(figsize=(11, height), layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.12))
     figure.suptitle(_literal(heading), fontsize="x-large", fontweight="bold", wrap=True)
     return figure
 
