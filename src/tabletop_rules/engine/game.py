@@ -11,7 +11,7 @@ from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.assembly import assemble
-from tabletop_rules.engine.events import GameOver
+from tabletop_rules.engine.events import Event, GameOver
 from tabletop_rules.engine.layout import Layout
 from tabletop_rules.engine.masking import Masker
 from tabletop_rules.engine.notation import ActionTable
@@ -176,6 +176,10 @@ class Game:
         for piece in view.table._pieces:
             lines += piece.render(view)
         return to_text(lines, self.rules.paint, colour)
+
+    def narrate(self, event: Event, *, colour: bool = False) -> str:
+        """An event as text for a person: its sentence, unless the game draws it."""
+        return to_text(self.rules.narrate(event), self.rules.paint, colour)
 
     def hints(self, view: View[Any]) -> tuple[str, ...]:
         """The game's advice for a seat, such as exact odds. Many games have none."""

@@ -97,6 +97,7 @@ def action(
     Args:
         verb: the first word of the notation.
         choices: given the rules, every argument it can ever take (a tuple for several).
+            ``[()]`` is the bare verb, and ``[]`` leaves the action out of this game.
         ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened.
         any_order: whether its arguments may be typed in any order.
     """

@@ -150,6 +150,11 @@ class Rules(Generic[S]):
         return field_lines(view.table, [field.name for field in own_fields(type(view.table))])
 
     @rule
+    def narrate(self, event: Event) -> Iterable[Line]:
+        """An event as lines of text for a person. By default, its sentence."""
+        return [str(event)]
+
+    @rule
     def paint(self, card: Any) -> Styled:
         """How the face of a card looks in a rendering."""
         return Styled(f"[{card}]")
