@@ -57,8 +57,8 @@ def _check_depth(text: str) -> None:
 
 
 def _is_cut_short(error: json.JSONDecodeError) -> bool:
-    text = error.doc.strip()
-    return text.startswith("{") and not text.endswith("}") and error.msg != "Extra data"
+    is_open = error.doc.lstrip().startswith("{") and error.msg != "Extra data"
+    return is_open and "}" not in error.doc[error.pos :]
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

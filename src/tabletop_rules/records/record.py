@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.components.script import Script
 from tabletop_rules.engine.recipe import Recipe, Source
-from tabletop_rules.errors import RecordError, SetupError, quote, unknown
+from tabletop_rules.errors import RecordError, quote, unknown
 from tabletop_rules.records.decoding import decode
 
 T = TypeVar("T")
@@ -16,6 +16,7 @@ T = TypeVar("T")
 FORMAT: Final = 1
 MOST_ACTIONS: Final = 100_000
 
+_LONGEST_PROBLEM = 1000
 _FIELDS = (
     *("format", "game", "players", "variants", "options", "plugins"),
     *("seed", "script", "actions", "scores"),
@@ -81,7 +82,9 @@ class Record:
 
 def fault(field: str, problem: object) -> RecordError:
     """The error for a field, named by its path, as in ``plugins.game.revision``."""
-    return RecordError(f"field {quote(field)} of the record: {problem}")
+    text = str(problem)  # which may repeat a name from the record, of any length
+    text = text if len(text) <= _LONGEST_PROBLEM else f"{text[:_LONGEST_PROBLEM]}..."
+    return RecordError(f"field {quote(field)} of the record: {text}")
 
 
 def _json(name: str, value: object) -> str:
@@ -140,10 +143,7 @@ def _script(value: object) -> Script | None:
     for stream, entries in streams.items():
         for index, entry in enumerate(_typed(entries, f"script.{stream}", list)):
             _items(entry, f"script.{stream}[{index}]", str)
-    try:
-        return Script(streams=streams)
-    except SetupError as error:
-        raise fault("script", error) from error
+    return Script(streams=streams)
 
 
 def _actions(value: object) -> tuple[str, ...]:

@@ -8,12 +8,13 @@ from typing import Final, Self
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import PluginError, SetupError, TabletopError, quote
+from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.lookup import named
+from tabletop_rules.simulation.faults import described
 
 HUMAN: Final = "human"
 
@@ -69,8 +70,7 @@ def bot_move(match: Match, seat: int, bot: Bot) -> Match:
     try:
         action = bot(match.game, view, random)
     except Exception as error:
-        cause = error if isinstance(error, TabletopError) else f"{type(error).__name__}: {error}"
-        raise PluginError(f"{who} failed with {cause}") from error
+        raise PluginError(f"{who} raised {described(error)}") from error
     if refusal := match.game.explain(match.state, action):
         raise PluginError(f"{who} chose {quote(action)}, which is refused: {refusal}")
     return match.play(action)

@@ -14,7 +14,7 @@ from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.seating import Seating, seat_names
 from tabletop_rules.cli.playing.story import title
 from tabletop_rules.cli.playing.table import Table
-from tabletop_rules.errors import PluginError, RecordError, SetupError, TabletopError
+from tabletop_rules.errors import RecordError, SetupError, TabletopError
 from tabletop_rules.records.match import Match
 
 _USUAL_SEATS = 3
@@ -116,7 +116,8 @@ class Sitting:
             raise
         except TabletopError as error:
             path = autosave.path if autosave and autosave.saved is table.match else None
-            raise PluginError(f"{error}. The game is in {path or _rescued(table.match)}") from error
+            where = path or _rescued(table.match)
+            raise TabletopError(f"{error}. The game is in {where}") from error
         if autosave:
             self._put_away(table.match, seating, autosave)
 
