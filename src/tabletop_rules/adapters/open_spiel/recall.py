@@ -1,0 +1,102 @@
+"""A game in play, with all that each seat has seen of it so far."""
+
+import json
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any, Self
+
+import attrs
+
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.events import Event
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.plain import plain
+from tabletop_rules.engine.state import State
+
+
+@attrs.frozen
+class Memory:
+    """What a seat recalled at an earlier point: in this state, after this many moves."""
+
+    text: str
+    state: State
+    moves: int
+
+
+@attrs.define(eq=False)
+class Play:
+    """A position and the moves that led to it.
+
+    A move only notes its action. A seat's memory is brought up to date when it is asked for, by
+    replaying what it has missed, so a rollout pays nothing for it. Nothing else here changes.
+    """
+
+    game: Game
+    state: State
+    moves: int
+    _recent: tuple[Action, ...]
+    """The moves since the deal or the resampling."""
+    _memories: dict[int | None, Memory]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    @classmethod
+    def dealt(cls, game: Game, seed: int) -> Self:
+        """A new game."""
+        step = game.opening(seed)
+        memories = {
+            seat: Memory(_line(game, step.state, seat, step.events(seat)), step.state, 0)
+            for seat in (*range(game.players), None)
+        }
+        return cls(game, step.state, 0, (), memories)
+
+    def after(self, action: Action) -> "Play":
+        """The game after a move."""
+        state = self.game.apply(self.state, action)
+        return Play(self.game, state, self.moves + 1, (*self._recent, action), {**self._memories})
+
+    def resampled(self, seat: int, seed: str) -> "Play":
+        """A game that this seat cannot tell from this one.
+
+        The other seats' memories start afresh, since the true ones would name their true cards.
+        """
+        state = self.game.sample(self.game.view(self.state, seat), seed)
+        memories = dict.fromkeys(self._memories, Memory("Resampled.\n", state, self.moves))
+        memories[seat] = Memory(self.recalled(seat), state, self.moves)
+        return Play(self.game, state, self.moves, (), memories)
+
+    def seen(self, seat: int | None) -> str:
+        """The seat's view, as JSON."""
+        return _json(self.game.view(self.state, seat).to_json())
+
+    def recalled(self, seat: int | None) -> str:
+        """A line for the deal and for each move, as this seat saw it."""
+        game, memory = self.game, self._memories[seat]
+        lines, state = [memory.text], memory.state
+        for action in self._recent[len(self._recent) - (self.moves - memory.moves) :]:
+            own = f"[{action}] " if game.to_move(state) == seat else ""
+            step = game.step(state, action)
+            state = step.state
+            lines.append(own + _line(game, state, seat, step.events(seat)))
+        memory = self._memories[seat] = Memory("".join(lines), self.state, self.moves)
+        return memory.text
+
+    def __str__(self) -> str:
+        """The whole table, for a referee: every card, but no seed."""
+        state = self.state
+        lines = [f"moves: {self.moves}", f"to move: {self.game.to_move(state)}"]
+        lines += [f"{f.name}: {_json(plain(f.read(state)))}" for f in self.game._layout.fields]
+        return "\n".join(lines)
+
+
+def _line(game: Game, state: State, seat: int | None, events: Sequence[Event]) -> str:
+    # A sentence may leave out a field, and a game may report no events at all. The mark stands
+    # for everything that the seat could see, so that different pasts never read the same.
+    everything = [game.view(state, seat).to_json(), *[event.to_json() for event in events]]
+    mark = blake2b(_json(everything).encode(), digest_size=6).hexdigest()
+    return " ".join([*map(str, events), f"#{mark}\n"])
+
+
+def _json(data: Any) -> str:
+    return json.dumps(data, separators=(",", ":"))
