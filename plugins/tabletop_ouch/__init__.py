@@ -2,6 +2,7 @@
 
 import tabletop_rules as tr
 from tabletop_ouch import events
+from tabletop_ouch.bots import HEURISTIC
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.deck_option import read_deck
 from tabletop_ouch.odds import prick_odds
@@ -27,3 +28,9 @@ __all__ = [
 def tabletop_games() -> list[type[OuchRules]]:
     """Offer the game."""
     return [OuchRules]
+
+
+@tr.hookimpl
+def tabletop_bots() -> list[tr.Bot]:
+    """Offer the bot."""
+    return [HEURISTIC]

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import tabletop_rules as tr
-from tabletop_ouch.cards import OuchCard, initials
+from tabletop_ouch.cards import EDGES, OuchCard, initials
 from tabletop_ouch.deck_rows import COLUMNS, MOST_CARDS, Row, cards_of, quoted
 from tabletop_ouch.deck_sheet import rows_of
 from tabletop_ouch.words import joined
@@ -46,8 +46,13 @@ def checked_deck(value: object) -> Any:
 
 
 def deck_of(value: Any) -> tr.Deck[OuchCard]:
-    """The cards of a value of the option."""
-    return tr.Deck(cards_of(_entries(value)))
+    """The cards of a value that :func:`checked_deck` gave."""
+    counts = {}
+    for row in value:
+        edges = [edge for edge in EDGES if edge[0] in row["thorns"]]
+        card = OuchCard.of(row["colour"], row["shown"], row["flowers"], edges, row["animal"])
+        counts[card] = row["count"]
+    return tr.Deck(counts)
 
 
 @cache

@@ -25,7 +25,11 @@ Row = tuple[str, Mapping[str, str]]
 
 def tidy(cell: str) -> str:
     """A cell in lower case, without stray spaces or the invisible marks that pasting leaves."""
-    return " ".join(re.sub("[\u200b-\u200f\u2060\ufeff]", "", cell).casefold().split())
+    if not cell.isascii():
+        from unicodedata import normalize
+
+        cell = normalize("NFKC", re.sub("[\u200b-\u200f\u2060\ufeff]", "", cell))
+    return " ".join(cell.casefold().split())
 
 
 def quoted(cell: str) -> str:
@@ -80,7 +84,7 @@ def _one_of(words: Sequence[str], text: str) -> str:
 
 def whole_number(text: str) -> int | None:
     """The number in a cell such as ``2``, ``2.0`` or ``2,00``. ``1.000`` could be a thousand."""
-    match = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,](?!000$)0*)?", text)
+    match = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,](?!000$)0*)?(?:e\+?0+)?", text)
     return int(match[1]) if match else None
 
 

@@ -55,8 +55,8 @@ class Pricked(tr.Event):
     to: tr.Seat | None
 
     def __str__(self) -> str:
-        place = "in the box" if self.to is None else f"for the snake of seat {self.to}"
-        return f"Ouch! Seat {self.seat} is pricked, and drops {described(self.card)} {place}."
+        place = "in the box" if self.to is None else f"for seat {self.to}'s snake"
+        return f"Ouch! Seat {self.seat} drops {described(self.card)} {place}."
 
 
 @attrs.frozen
@@ -67,7 +67,7 @@ class ExtraTurn(tr.Event):
     at_stake: bool
 
     def __str__(self) -> str:
-        risk = " A prick would scare the fennec away." if self.at_stake else ""
+        risk = " A prick would scare it away." if self.at_stake else ""
         return f"The fennec lets seat {self.seat} pick again, or stop.{risk}"
 
 

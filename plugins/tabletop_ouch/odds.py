@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import tabletop_rules as tr
 from tabletop_ouch.cards import EDGES, OuchCard
@@ -27,8 +27,9 @@ def prick_odds(game: tr.Game, view: tr.View[OuchState]) -> Odds:
     >>> view.table.slots[0].top.back, prick_odds(game, view)[1]["left"]
     ('white-3', Fraction(11, 20))
     """
-    if not isinstance(getattr(view, "table", None), OuchState):
-        raise tr.SetupError("prick_odds takes a view of Ouch!, from game.view")
+    game.sample(view, 0)  # refuses anything but a view of this game
+    if not isinstance(view.table, OuchState):
+        raise tr.SetupError(f"prick_odds takes a view of ouch, not of {game.name}")
     return _odds(game.rules, view)
 
 
@@ -37,37 +38,34 @@ def odds_in_words(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[str]
     if view.to_move is None or view.decision:
         return
     for slot, edges in _odds(rules, view).items():
-        chances = {edge: f"{float(chance):.0%} ({chance})" for edge, chance in edges.items()}
         if len(set(edges.values())) == 1:
-            yield f"Chance of a prick from cactus {slot}: {chances['top']} at any edge"
+            chances = f"{float(edges['top']):.0%} ({edges['top']}) at any edge"
         else:
-            by_edge = ", ".join([f"{edge} {chance}" for edge, chance in chances.items()])
-            yield f"Chance of a prick from cactus {slot}: {by_edge}"
+            chances = ", ".join([f"{edge} {float(each):.0%}" for edge, each in edges.items()])
+        yield f"Chance of a prick from cactus {slot}: {chances}"
 
 
-def lies(rules: "OuchRules", card: OuchCard) -> list[tuple[str, ...]]:
-    """Where the card's thorns are in each way that it can lie. All are as likely."""
-    return [rules.thorns(card, turns) for turns in range(len(EDGES) if rules.turn_cards else 1)]
+def risks(rules: "OuchRules", card: OuchCard) -> dict[str, "Fraction"]:
+    """The chance that this very card pricks at each edge."""
+    from fractions import Fraction
+
+    ways = [rules.thorns(card, turns) for turns in range(len(EDGES) if rules.turn_cards else 1)]
+    return {edge: Fraction(sum([edge in way for way in ways]), len(ways)) for edge in EDGES}
 
 
 def _odds(rules: "OuchRules", view: tr.View[OuchState]) -> Odds:
     from fractions import Fraction
 
-    table = view.table
-    in_view = Counter(
-        [c for p in (*table.slots, table.draw_pile, *table.collections, table.box) for c in p]
-    )
-    unseen = Counter(rules.deck().cards) - in_view
+    in_view = Counter(view.cards)
+    unseen: Counter[Any] = Counter(rules.deck().cards) - in_view
     odds: Odds = {}
-    for slot, cards in enumerate(table.slots, 1):
+    for slot, cards in enumerate(view.table.slots, 1):
         if not cards:
             continue
         odds[slot] = dict.fromkeys(EDGES, Fraction(0))
         for card, chance in _faces(cards.top, unseen, in_view).items():
-            ways = lies(rules, card)
-            for thorns in ways:
-                for edge in thorns:
-                    odds[slot][edge] += chance / len(ways)
+            for edge, risk in risks(rules, card).items():
+                odds[slot][edge] += chance * risk
     return odds
 
 

@@ -14,9 +14,9 @@ from tabletop_ouch.score import Score
 from tabletop_ouch.state import OuchState, Poison
 from tabletop_ouch.words import counted
 
-_SET_POINTS = 4
-_RED_POINTS = 5
-_STOP = tr.Action("stop")
+SET_POINTS = 4
+RED_POINTS = 5
+STOP = tr.Action("stop")
 _NO_CARDS: tr.Pile[OuchCard] = tr.Pile()
 
 
@@ -47,6 +47,7 @@ class OuchRules(tr.Rules[OuchState]):
     deck_list = tr.setting(
         None,
         "The cards, as read_deck gives them. By default, a reconstruction of the 44 in the box.",
+        name="deck",
         check=checked_deck,
         from_text=read_deck,
     )
@@ -76,7 +77,7 @@ class OuchRules(tr.Rules[OuchState]):
         return OuchState(
             slots=(_NO_CARDS,) * self.table_size,
             draw_pile=_NO_CARDS,
-            collections=(tr.Hand(),) * self.players,
+            collections=tuple([tr.Hand() for _ in self.seats]),
             box=_NO_CARDS,
         )
 
@@ -105,7 +106,7 @@ class OuchRules(tr.Rules[OuchState]):
             if not slot.cards:
                 actions = tuple([flip for flip in actions if state.slots[flip.args[0] - 1].cards])
                 break
-        return actions if state.fennec is None else actions + (_STOP,)
+        return actions if state.fennec is None else actions + (STOP,)
 
     @cached_property
     def _flips(self) -> tuple[tr.Action, ...]:
@@ -149,7 +150,8 @@ class OuchRules(tr.Rules[OuchState]):
     @tr.rule
     def prick(self, state: OuchState, card: OuchCard) -> OuchState:
         """The card goes to the box or a snake's owner, a fennec at stake is lost, poison acts."""
-        seat, owner, fennec = state.turn, state.snake_owner, state.fennec
+        seat, fennec = state.turn, state.fennec
+        owner = None if state.snake_owner == seat else state.snake_owner
         state = state.emit(events.Pricked, seat, card, owner)
         if owner is None:
             state = state.evolve(box=state.box.add(card), fennec=None)
@@ -225,14 +227,14 @@ class OuchRules(tr.Rules[OuchState]):
     def set_bonus(self, cards: tuple[OuchCard, ...]) -> int:
         """4 points for each set of a red, a blue, a purple and a white flower."""
         flowers = self.flowers(cards)
-        return _SET_POINTS * min([flowers[colour] for colour in COLOURS])
+        return SET_POINTS * min([flowers[colour] for colour in COLOURS])
 
     @tr.rule
     def red_bonus(self, state: OuchState) -> tuple[int, ...]:
         """5 points to each seat with the most red flowers, if anyone has one."""
         reds = [self.flowers(collection.cards)["red"] for collection in state.collections]
         most = max(reds) or None
-        return tuple([_RED_POINTS if red == most else 0 for red in reds])
+        return tuple([RED_POINTS if red == most else 0 for red in reds])
 
     @tr.rule
     def breakdown(self, state: OuchState) -> tuple[Score, ...]:
@@ -252,7 +254,7 @@ class OuchRules(tr.Rules[OuchState]):
     @tr.rule
     def explain(self, state: OuchState, action: tr.Action) -> tr.Refusal | None:
         """Why a seat may not stop or discard."""
-        if action is _STOP and state.fennec is None:
+        if action is STOP and state.fennec is None:
             return tr.Refusal("no-extra-turn", "you can stop only after a fennec: flip a cactus")
         if action.verb == "discard":
             return tr.Refusal("not-poisoned", "you need not discard anything: flip a cactus")
@@ -274,6 +276,11 @@ class OuchRules(tr.Rules[OuchState]):
     def render(self, view: tr.View[OuchState]) -> Iterable[tr.Line]:
         """The cacti, the draw pile, then each seat's score and collection."""
         return picture.lines(self, view)
+
+    @tr.rule
+    def narrate(self, event: tr.Event) -> Iterable[tr.Line]:
+        """An event's sentence, and a picture of a flipped card with its thorns."""
+        return picture.story(event)
 
     @tr.rule
     def hints(self, view: tr.View[OuchState]) -> Iterable[str]:

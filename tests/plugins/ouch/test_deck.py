@@ -1,0 +1,231 @@
+"""The deck file as people save it, and the option that holds its cards."""
+
+import contextlib
+import json
+import pickle
+import subprocess
+import sys
+from importlib.resources import files
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tabletop_rules as tr
+from tabletop_ouch import read_deck
+from tests.plugins.ouch.staging import row
+
+HEADER = "colour,shown,flowers,thorns,animal,count\n"
+CLEAN = HEADER + "red,1,1,top,,3\nblue,2,2,top bottom,,12\nblue,3,1,left,fennec,1\n"
+DECK = [row("red", 1, 1, "t", count=3), row("blue", 2, 2, "tb", count=12)]
+DECK += [row("blue", 3, 1, "l", "fennec")]
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("deck") / "deck.csv"
+
+    def save(content):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+def load(deck, **options):
+    return tr.load("ouch", players=2, options={"deck": deck, **options})
+
+
+def with_column(heading, *cells, text=CLEAN):
+    lines = zip(text.splitlines(), [heading, *cells], strict=True)
+    return "".join(f"{line},{cell}\n" for line, cell in lines)
+
+
+SAME = {
+    "clean": CLEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    **{name: CLEAN.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")},
+    "big-endian with a mark": f"\ufeff{CLEAN}".encode("utf-16-be"),
+    "old code page": with_column("notes", "usée", "", "").encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.rstrip(),
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "upper case": CLEAN.upper(),
+    "stray spaces": CLEAN.replace(",", " \xa0, ").replace("p b", "p   b"),
+    "invisible marks": CLEAN.replace("red", "\u200bred"),
+    "full-width digits": CLEAN.replace("2", "\uff12"),
+    "quoted": "".join('"' + line.replace(",", '" , "') + '"\n' for line in CLEAN.splitlines()),
+    "color": CLEAN.replace("colour", "Color"),
+    "singular and plural": CLEAN.replace("thorns", "thorn").replace("animal", "animals"),
+    "columns reversed": "\n".join(",".join(x.split(",")[::-1]) for x in CLEAN.splitlines()),
+    "rows reversed": HEADER + "\n".join(CLEAN.splitlines()[:0:-1]),
+    "notes": with_column("notes", '"bent, a bit"', '"two\nlines"', "a snake?"),
+    "notes with no heading": with_column("", "bent", "", ""),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,,,,\n  \n"),
+    "title": 'Our 5" cacti; colour, flowers and so on,,,,,\n\n' + CLEAN,
+    "header again": CLEAN.replace("blue,3", HEADER + "blue,3"),
+    "decimal point": CLEAN.replace("2,", "2.0,").replace("12", "12.00"),
+    "decimal comma": CLEAN.replace(",", ";").replace("2;", "2,0;"),
+    "initials": CLEAN.replace("top bottom", "BT").replace("left", "l"),
+    "edges with a comma": CLEAN.replace("top bottom", '"bottom, top"'),
+    "edges with and": CLEAN.replace("top bottom", "top and bottom"),
+    "empty count": CLEAN.replace("fennec,1", "fennec,"),
+    "short row": CLEAN.replace("fennec,1", "fennec"),
+    "no animal in words": CLEAN.replace(",,", ",None,"),
+    "a card on two rows": CLEAN.replace(",,3", ",,2") + "red,1,1,t\n",
+    "a count of none": CLEAN + "white,1,1,t,,0\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_a_file_from_a_spreadsheet_gives_the_same_deck(saved, form):
+    assert read_deck(saved(SAME[form])) == DECK
+
+
+def test_animal_and_count_may_be_absent_and_rows_may_be_numbered(saved):
+    text = "no.,colour,shown,flowers,thorns\n1,red,1,1,t\n2,red,1,1,t\n3,white,3,0,none\n"
+    assert read_deck(saved(text)) == [row("red", 1, 1, "t", count=2), row("white", 3, 0, "none")]
+
+
+NO_COUNT = "colour,shown,flowers,thorns\nred,1,1,t\nblue,2,2,top\n"
+WRONG = [
+    (CLEAN.replace("red", "green"), "line 2, column colour: expected red, .* not 'green'"),
+    (CLEAN.replace("red", ""), "line 2, column colour: .* but it is empty"),
+    (CLEAN.replace("red,1", "red,4"), "line 2, column shown: expected 1, 2 or 3, not '4'"),
+    (CLEAN.replace("red,1", "red,0"), "line 2, column shown: .* not '0'"),
+    (CLEAN.replace("2,2", "2,2.5"), "line 3, column flowers: .* not '2.5'"),
+    (CLEAN.replace("2,2", "2,nan"), "line 3, column flowers: .* not 'nan'"),
+    (CLEAN.replace("left", "lft"), "line 4, column thorns: .* not 'lft'"),
+    (CLEAN.replace("left", "left l"), "line 4, column thorns: .* each once"),
+    (CLEAN.replace("left", "1"), "line 4, column thorns: .* not '1'"),
+    (CLEAN.replace("left", ""), "line 4, column thorns: .* but it is empty"),
+    (CLEAN.replace("fennec", "fox"), "line 4, column animal: expected fennec, snake .* 'fox'"),
+    (CLEAN.replace("12", "-1"), "line 3, column count: .* not '-1'"),
+    (CLEAN.replace("12", "1.000"), "line 3, column count: .* not '1.000'"),
+    (CLEAN.replace("12", "9" * 5000), r"line 3, column count: .* not '9{40}\.\.\.'"),
+    (CLEAN.replace("12", "998"), "line 3, column count: .* past 1,000 cards"),
+    (CLEAN + "blue,2,1,l,fennec\n", "line 5, column shown: .* shows 2 here and 3 at line 4"),
+    ("Title\r\n\r\n" + with_column("n", '"a\nb"', "", "") + "Total", "line 8, column colour"),
+    (CLEAN.replace("thorns", "spikes"), "line 1: the header has no column thorns"),
+    (with_column("color", "", "", ""), "line 1, column colour: columns 1 and 7 both"),
+    (CLEAN.replace("12", "1,2"), "line 3, column 7: '2' is under no heading"),
+    (NO_COUNT.replace("top", "top,left"), "line 3, column 5: 'left' is under no heading"),
+    (with_column("", "", "left", text=NO_COUNT), "line 3, column 5: 'left' stands beside"),
+    (CLEAN.replace("count", "copies"), "line 1, column 6: 'copies' may be meant as count"),
+    (with_column("cuont", "2", "x3", text=NO_COUNT), "column 5: 'cuont' may be meant as count"),
+    (CLEAN.replace("animal", "beast"), "line 1, column 5: 'beast' may be meant as animal"),
+    ("white,1,1,t,,1\n" + CLEAN, "line 1: this card is above the header"),
+    (with_column("notes", '"', '"', ""), "line 2: a quotation mark is left open"),
+    (with_column("notes", "", '"bent', ""), "line 3: a quotation mark is left open"),
+    (with_column("notes", "x" * 200_000, "", ""), "line 2: this is not CSV"),
+    (CLEAN.removeprefix(HEADER), "there is no header"),
+    ("", "there is no header"),
+    (HEADER, "too small to play: it has 0 cards"),
+    (b"PK\x03\x04...", "save the sheet as CSV"),
+    (CLEAN + " " * 1_000_000, "over 1 MB"),
+    (HEADER + "red,1,1,t\n" * 1001, "line 1002, column count: .* past 1,000 cards"),
+]
+
+
+@pytest.mark.parametrize(("content", "message"), WRONG, ids=[message for _, message in WRONG])
+def test_a_wrong_or_ambiguous_file_is_refused_with_its_place_and_cause(saved, content, message):
+    with pytest.raises(tr.SetupError, match=rf"deck\.csv: .*{message}"):
+        read_deck(saved(content))
+
+
+@pytest.mark.parametrize("name", ["missing.csv", ".", "nul\0"])
+def test_a_file_that_cannot_be_read_is_refused(tmp_path, name):
+    with pytest.raises(tr.SetupError, match="cannot read the deck file"):
+        read_deck(tmp_path / name)
+
+
+def test_a_number_is_not_taken_for_a_file_descriptor():
+    with pytest.raises(tr.SetupError, match="takes the path of a file"):
+        read_deck(0)
+
+
+@settings(max_examples=150)
+@given(st.integers(0, len(CLEAN)), st.integers(0, 9), st.binary(max_size=4) | st.text(',;"\n 1t'))
+def test_a_damaged_file_gives_a_deck_that_loads_or_a_setup_error(saved, at, cut, put):
+    data, deck = CLEAN.encode(), DECK
+    with contextlib.suppress(tr.SetupError):
+        put = put.encode() if isinstance(put, str) else put
+        deck = read_deck(saved(data[:at] + put + data[at + cut :]))
+    assert len(load(deck, table_size=1).deck) == sum(entry["count"] for entry in deck)
+
+
+def test_a_thousand_cards_are_allowed(saved):
+    assert len(load(read_deck(saved(HEADER + "red,1,1,t\n" * 1000))).deck) == 1000
+
+
+def test_the_deck_must_fill_the_table_and_leave_a_draw_pile():
+    assert len(load([row("red", 1, 1, "t", count=7)]).start(0).draw_pile) == 1
+    with pytest.raises(tr.SetupError, match=r"too small to play: .* 6 cards .* need 7"):
+        load([row("red", 1, 1, "t", count=6)])
+
+
+def test_the_default_deck_is_the_shipped_file():
+    shipped = read_deck(files("tabletop_ouch") / "deck.csv")
+    assert load(shipped) == load(shipped[::-1]) == tr.load("ouch", players=2)
+
+
+def test_the_order_that_saved_games_shuffle_from_stays_as_it_is():
+    cards = load(None).deck.cards
+    assert " ".join(card.name.removeprefix("red-") for card in cards[:11]) == (
+        "1-t 1-r 1-b 2-tr 2-tb 2-bl 3-trb 3-trl 3-tbl 1-l-fennec 1-l-snake"
+    )
+    assert [card.colour for card in cards[::11]] == ["red", "blue", "purple", "white"]
+
+
+def test_a_saved_game_holds_the_cards_and_opens_without_the_file(saved):
+    path = saved(CLEAN)
+    match = tr.Match.start(load(read_deck(path)), 1).play("flip 1 top")
+    path.unlink()
+    assert json.loads(match.dumps())["options"]["deck"] == DECK
+    assert tr.Match.loads(match.dumps()).state == match.state
+    assert pickle.loads(pickle.dumps(match.game)).deck == match.game.deck
+
+
+def test_a_path_given_to_load_or_found_in_a_record_is_never_opened(saved, monkeypatch):
+    path, record = saved(CLEAN), json.loads(tr.Match.start(load(DECK), 1).dumps())
+    record["options"]["deck"] = str(path)
+    opened, real_open = [], open
+    monkeypatch.setattr(
+        "builtins.open", lambda f, *a, **k: opened.append(f) or real_open(f, *a, **k)
+    )
+    for given_path in (path, str(path)):
+        with pytest.raises(tr.SetupError, match=r"pass tabletop_ouch\.read_deck"):
+            load(given_path)
+    with pytest.raises(tr.RecordError, match="never opened"):
+        tr.Match.loads(json.dumps(record))
+    assert str(path) not in map(str, opened)
+
+
+@pytest.mark.parametrize(
+    ("deck", "message"),
+    [
+        (["blue-1-t"], "entry 1: .* it is no mapping"),
+        ([DECK[0], {**DECK[1], "cuont": 2}], "entry 2: .* the key 'cuont'"),
+        ([{"colour": "red"}], "entry 1, column shown: .* empty"),
+        ([row("red", True, 1, "t")], "entry 1, column shown: .* not 'True'"),
+        ([row("red", 1, 1, "t", count=10**15)], "entry 1, column count"),
+        ([DECK[0]] * 1001, "limit of 1,000 cards"),
+        ([], "too small to play"),
+        (7, "expected a list of cards"),
+    ],
+)
+def test_a_wrong_value_of_the_option_is_refused(deck, message):
+    with pytest.raises(tr.SetupError, match=f"option deck: .*{message}"):
+        load(deck)
+
+
+def test_the_command_line_reads_the_file_and_plays_with_it(saved):
+    path = saved(HEADER + "purple,2,2,tb,,7\n")
+    options = ["--option", f"deck={path}", "--option", "turn_cards=false"]
+    command = [sys.executable, "-m", "tabletop_rules", "play", "ouch", *options]
+    played = subprocess.run(command, input="flip 1 top\n", capture_output=True, text=True)
+    assert played.returncode == 0, played.stderr
+    assert "Ouch! Seat 0 drops 2 purple flowers in the box." in played.stdout
