@@ -1,0 +1,138 @@
+"""``tabletop check``."""
+
+import traceback
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import attrs
+import typer
+from rich.console import Console
+
+from tabletop_rules.cli.arguments import Options, Variants, terminal, typed_options
+from tabletop_rules.errors import PluginError, SetupError, TabletopError
+from tabletop_rules.registry.discovery import catalog
+
+_COLOURS = {"passed": "green", "skipped": "yellow", "FAILED": "bold red"}
+
+
+def command(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="A game from `tabletop list`.")
+    ] = None,
+    variants: Variants = None,
+    options: Options = None,
+    players: Annotated[int | None, typer.Option(help="Seats. By default each number.")] = None,
+    everything: Annotated[
+        bool,
+        typer.Option(
+            "--all", help="Every installed game, variant and pair of variants, or GAME's."
+        ),
+    ] = False,
+    effort: Annotated[float, typer.Option(help="How long to search, as a multiple.")] = 1.0,
+    seed: Annotated[int, typer.Option(help="Another number searches other games.")] = 0,
+) -> None:
+    """Run the conformance suite on a game and its variants. Exits with 1 if anything fails."""
+    run = _Run(terminal(), {"effort": effort, "seed": seed})
+    if not everything:
+        if name is None:
+            raise SetupError("name a game to check, or pass --all")
+        run.check(name, variants or (), players=players, options=typed_options(options))
+    elif variants or options or players is not None:
+        raise SetupError("--all chooses the variants, options and seats: leave those out")
+    else:
+        run.check_all(name)
+    if "FAILED" in run.verdicts:
+        raise typer.Exit(1)
+
+
+@attrs.frozen
+class _Run:
+    console: Console
+    search: dict[str, Any]
+    verdicts: list[str] = attrs.Factory(list)
+
+    def check_all(self, only: str | None) -> None:
+        from tabletop_rules.registry.lookup import find
+        from tabletop_rules.testing.stacks import stacks_of, unique_name
+
+        found = catalog()
+        games = found.games if only is None else [find(found, "game", only)]
+        for game in games:
+            self._check_family(unique_name(found, game), *stacks_of(found, game))
+        if only is None:
+            for failure in found.failures:
+                self._fail(f"plugin {failure.name}", failure.message, failure.error)
+            for offer in found.variants:
+                if all(game.name != offer.game for game in games):
+                    self._say("skipped", offer.name, f"its game {offer.game!r} is not installed")
+        counts = [f"{self.verdicts.count(v)} {v.lower()}" for v in _COLOURS if v in self.verdicts]
+        self.console.print(", ".join(counts), style="bold")
+
+    def _check_family(
+        self, name: str, alone: Sequence[Sequence[str]], paired: Sequence[Sequence[str]]
+    ) -> None:
+        failed: list[Sequence[str]] = []
+        for variants in ((), *alone, *paired):
+            title = _title(name, variants)
+            if part := next((_title(name, f) for f in failed if {*f} <= {*variants}), None):
+                self._say("skipped", title, f"{part} fails")
+                continue
+            try:
+                self.check(name, variants)
+            except (PluginError, SetupError) as error:
+                if variants in paired:
+                    self._say("skipped", title, f"they cannot stack: {error}")
+                else:
+                    self._fail(title, str(error), error)
+            if self.verdicts[-1] == "FAILED":
+                failed.append(variants)
+
+    def check(self, name: str, variants: Sequence[str], **setup: Any) -> None:
+        from rich.progress import Progress
+
+        from tabletop_rules.testing import ConformanceError, check
+
+        title, errors = _title(name, variants), terminal(stderr=True)
+        try:
+            with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+                task = bar.add_task(title, total=1)
+                report = check(
+                    name,
+                    variants=variants,
+                    progress=lambda done: bar.update(task, completed=done),
+                    **setup,
+                    **self.search,
+                )
+        except (ConformanceError, PluginError) as error:
+            # A plugin that crashes has failed, where one that is refused may only not stack.
+            if not (isinstance(error, ConformanceError) or _crash(error)):
+                raise
+            self._fail(title, str(error), error)
+        else:
+            played = f"{report.games:,} games, {report.moves:,} moves"
+            self._say("passed", title, f"{played}, {report.examined:,} of them in depth")
+
+    def _say(self, verdict: str, title: str, detail: str = "") -> None:
+        self.verdicts.append(verdict)
+        self.console.print(f"{verdict:8}", style=_COLOURS[verdict], end="")
+        self.console.print(f"{title}: {detail}" if detail else title, soft_wrap=True)
+
+    def _fail(self, title: str, message: str, error: BaseException) -> None:
+        self._say("FAILED", title)
+        # A rule may also be the one to set off an error of the library's, as by an empty pile.
+        crash = _crash(error) or error.__cause__
+        story = "".join(traceback.format_exception(crash)) if crash else ""
+        self.console.print(
+            "", *filter(None, [story, message.rstrip()]), "", sep="\n", soft_wrap=True
+        )
+
+
+def _title(name: str, variants: Sequence[str]) -> str:
+    return " + ".join([name, *variants])
+
+
+def _crash(error: BaseException | None) -> BaseException | None:
+    """The exception that lies behind an error of the library's, if it is not one itself."""
+    while isinstance(error, TabletopError):
+        error = error.__cause__
+    return error

@@ -1,0 +1,70 @@
+"""The checks, in the order in which they run: a cause comes before what it would break."""
+
+import enum
+from collections.abc import Callable
+
+import attrs
+
+from tabletop_rules.testing.checks import (
+    actions,
+    leaks_in_moves,
+    leaks_in_positions,
+    replay,
+    reports,
+    samples,
+    states,
+)
+from tabletop_rules.testing.moves import Move
+
+PROMISES = {
+    "frozen": "states are deeply immutable and hashable, and a move leaves the old one as it was",
+    "replay": "the same seed and moves give the same game, also after pickling and from a record",
+    "cards": "every card of the deck lies in exactly one pile or hand",
+    "invariants": "what the game and its variants declare in broken_invariants holds",
+    "notation": "each action has a notation of its own, which parses back to it",
+    "actions": "legal_actions, explain, apply and step agree about every action",
+    "events": "events are of declared classes, read as sentences and give JSON",
+    "views": "views give JSON and can be rendered, and scores and winners are well formed",
+    "secrets": "changing what a seat cannot know changes nothing that it is shown",
+    "samples": "a sample agrees with its view, depends on nothing else, and varies",
+    "ends": "nobody is stuck, and play ends",
+}
+
+
+class When(enum.IntEnum):
+    """The moves that a check is run on. Each kind gets the checks of the kinds above it too."""
+
+    EVERY_MOVE = enum.auto()
+    UNUSUAL_MOVE = enum.auto()
+    LAST_MOVE = enum.auto()
+
+
+@attrs.frozen
+class Check:
+    """A function that raises ``Broken``, under the name of the promise that it tests."""
+
+    name: str
+    when: When
+    run: Callable[[Move], None]
+
+
+CHECKS = (
+    Check("frozen", When.UNUSUAL_MOVE, states.deeply_immutable),
+    Check("frozen", When.EVERY_MOVE, states.hashable_and_untouched),
+    Check("replay", When.EVERY_MOVE, replay.same_again),
+    Check("cards", When.EVERY_MOVE, states.cards_conserved),
+    Check("invariants", When.EVERY_MOVE, states.invariants_hold),
+    Check("notation", When.UNUSUAL_MOVE, actions.notation_round_trips),
+    Check("actions", When.EVERY_MOVE, actions.apply_is_step),
+    Check("actions", When.UNUSUAL_MOVE, actions.calls_agree),
+    Check("replay", When.UNUSUAL_MOVE, replay.same_after_pickling),
+    Check("events", When.EVERY_MOVE, reports.events_declared),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.no_seed_or_state),
+    Check("events", When.UNUSUAL_MOVE, reports.events_readable),
+    Check("views", When.UNUSUAL_MOVE, reports.views_readable),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.position_keeps_secrets),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_moves.move_keeps_secrets),
+    Check("samples", When.UNUSUAL_MOVE, samples.samples_fit),
+    Check("replay", When.LAST_MOVE, replay.same_from_a_record),
+    Check("ends", When.LAST_MOVE, actions.play_ends),
+)

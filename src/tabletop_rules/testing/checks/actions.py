@@ -1,0 +1,93 @@
+"""The calls that offer, judge and make moves agree, and the moves lead to an end."""
+
+import pickle
+from typing import Any
+
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import IllegalAction
+from tabletop_rules.testing.checks.replay import is_portable
+from tabletop_rules.testing.failures import Broken, raised
+from tabletop_rules.testing.moves import Move
+from tabletop_rules.testing.styles import Style
+
+_STRETCHES = 10
+_STRETCH = 2_000
+
+
+def notation_round_trips(move: Move) -> None:
+    """Each action's text names it and no other, here and in any other process."""
+    if move.actions:
+        return
+    game = move.game
+    for action in game.actions:
+        text = str(action)
+        if " at 0x" in text:
+            raise Broken(f"the notation '{text}' holds an address: give its argument a __str__")
+        if not text.isprintable():
+            raise Broken(f"the notation {text!r} cannot be typed on one line")
+        for typed in (text, f" {text.upper().replace(' ', '  ')} "):
+            if (parsed := game.parse_action(typed)) is not action:
+                raise Broken(f"{typed!r} is read as '{parsed}', not as '{action}'")
+        if is_portable(game) and pickle.loads(pickle.dumps(action)) is not action:
+            raise Broken(f"'{action}' is another action once pickled: compare arguments by value")
+
+
+def apply_is_step(move: Move) -> None:
+    """The move that was made gives one state, whether or not its events are read."""
+    if move.applied() != move.state:
+        raise Broken("the move gives one state when its events are read, and another when not")
+
+
+def calls_agree(move: Move) -> None:
+    """Every action of the game is either offered and works, or refused with one reason."""
+    game, state = move.game, move.state
+    legal = game.legal_actions(state)
+    if game.legal_actions(state.evolve()) != legal:
+        raise Broken("an equal state has other legal actions: work them out from the state alone")
+    for action in game.actions:
+        try:
+            (_works if action in legal else _is_refused)(game, state, action)
+        except Broken:
+            raise
+        except Exception as error:
+            status = "is offered" if action in legal else "should be refused"
+            raise Broken(f"'{action}' {status}, but {raised(error)}") from error
+
+
+def _works(game: Game, state: Any, action: Action) -> None:
+    if (refusal := game.explain(state, action)) is not None:
+        raise Broken(f"'{action}' is offered, but explain refuses it: {refusal}")
+    if game.apply(state, action) != game.step(state, str(action)).state:
+        raise Broken(f"apply and step give different states for '{action}'")
+
+
+def _is_refused(game: Game, state: Any, action: Action) -> None:
+    refusal = game.explain(state, action)
+    if not (refusal and refusal.code and refusal.message):
+        raise Broken(
+            f"'{action}' is not offered, but explain gives no reason: the rule explain must "
+            "return None or Refusal(code, message), with both filled in"
+        )
+    for name, call in (("apply", game.apply), ("step", game.step)):
+        try:
+            call(state, action)
+        except IllegalAction as error:
+            if error.refusal == refusal:
+                continue
+        raise Broken(f"explain refuses '{action}' with {refusal.code!r}, and {name} does not")
+
+
+def play_ends(move: Move) -> None:
+    """Random play from here comes to an end: uniform play, or else play in some style."""
+    game, state, random = move.game, move.state, move.random()
+    for stretch in range(_STRETCHES):
+        style = Style(game, random, None if stretch % 2 else {})
+        for _ in range(_STRETCH):
+            if state.over:
+                return
+            state = game.apply(state, style.choose(state))
+    raise Broken(
+        f"the game is not over after {_STRETCHES * _STRETCH:,} more random moves: "
+        "some rule must set over=True"
+    )

@@ -1,0 +1,218 @@
+"""A move tells a seat nothing about what stays secret.
+
+A move may reveal a secret, so a twin of it may well look different. That is a leak only if the
+changed secret is still a secret afterwards: the seat's view of the piles, hands and secret fields
+is the same in both, the real contents differ, and no shuffle has wiped the difference out.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.engine.agenda import RuleCall
+from tabletop_rules.engine.layout import places
+from tabletop_rules.engine.plain import plain
+from tabletop_rules.engine.views import View
+from tabletop_rules.errors import PluginError
+from tabletop_rules.testing.changes import (
+    Change,
+    Edit,
+    OtherMove,
+    hidden_edits,
+    other_draws,
+    other_moves,
+)
+from tabletop_rules.testing.checks.leaks_in_positions import first_difference
+from tabletop_rules.testing.checks.reports import shown
+from tabletop_rules.testing.failures import Broken
+from tabletop_rules.testing.moves import Move, who
+from tabletop_rules.testing.twins import Outcome, edited, replayed
+from tabletop_rules.testing.values import differences
+
+_IF_MEANT = (
+    "If the seat is meant to know, let its view know too: mark the cards with shown_to, "
+    "or keep what it learns in a field that it sees"
+)
+
+
+def move_keeps_secrets(move: Move) -> None:
+    """Compare the move with its twins, as each seat sees them."""
+    game, random = move.game, move.random()
+    if move.state.over:
+        return
+    for seat in move.observers():
+        real = replayed(move, ())
+        view = game.view(real.step.state, seat)
+        watcher = _Watcher(move, seat, real, view, _told(real, seat), shown(game, view))
+        watcher.search(list(other_draws(real.draws, random)), first=True)
+        if not move.actions:
+            continue
+        watcher.search(hidden_edits(game, move.before, seat, random), first=True)
+        if seat != game.to_move(move.before):
+            for other in other_moves(move.actions[-1], game.legal_actions(move.before), random):
+                watcher.search([other], first=True)
+
+
+def _told(outcome: Outcome, seat: int | None) -> list[dict[str, Any]]:
+    return [event.to_json() for event in outcome.step.events(seat)]
+
+
+@attrs.frozen
+class _Watcher:
+    """One seat, with what it was shown of the real move."""
+
+    move: Move
+    seat: int | None
+    real: Outcome
+    view: View[Any]
+    told: list[dict[str, Any]]
+    lines: list[str]
+
+    def search(self, changes: Sequence[Change], *, first: bool = False) -> None:
+        """Make all the changes at once, and halve them wherever the seat could notice."""
+        if not changes:
+            return
+        try:
+            twin = replayed(self.move, changes)
+            view = self.move.game.view(twin.step.state, self.seat)
+        except Exception:  # the move is not legal in this twin, or play cannot reach it
+            self._halve(changes)
+            return
+        if first:
+            self._drawn_from_the_view_alone()
+        events = [each.step.events(self.seat) for each in (self.real, twin)]
+        if view == self.view and events[0] == events[1] and _told(twin, self.seat) == self.told:
+            return
+        if len(changes) > 1:
+            self._halve(changes)
+        elif self._is_same_but_for_a_secret(twin, view, changes[0]):
+            self._judge(twin, view, changes[0])
+
+    def _halve(self, changes: Sequence[Change]) -> None:
+        if half := len(changes) // 2:
+            self.search(changes[:half])
+            self.search(changes[half:])
+
+    def _drawn_from_the_view_alone(self) -> None:
+        lines = shown(self.move.game, self.view)
+        if lines != self.lines:
+            old, new = first_difference(self.lines, lines)
+            raise Broken(
+                f"the rendering or the hints of {who(self.seat)} went from {old} to {new} when a "
+                "move was made in another game: work them out from the view alone"
+            )
+
+    def _is_same_but_for_a_secret(self, twin: Outcome, view: View[Any], change: Change) -> bool:
+        game, before = self.move.game, self.move.before
+        secret = [f for f in game._layout.fields if f.holds_cards or f.visibility.shows]
+        if any(f.read(view.table) != f.read(self.view.table) for f in secret):
+            return False
+        if twin.step.state.over or not _same_sources(self.real, twin):
+            return False
+        if isinstance(change, Edit):
+            start = edited(before, [change])
+            possible = not list(game.rules.broken_invariants(start))
+            return possible and game.view(start, self.seat) == game.view(before, self.seat)
+        return not isinstance(change, OtherMove) or not self._turns_cards_over()
+
+    def _turns_cards_over(self) -> bool:
+        """Whether cards that the seat saw go face down, as a trick does with its last card."""
+        views = (self.move.game.view(self.move.before, self.seat), self.view)
+        before, after = [sum([type(card) is not Unseen for card in v.cards]) for v in views]
+        return after < before
+
+    def _judge(self, twin: Outcome, view: View[Any], change: Change) -> None:
+        ours, theirs = self.view.table, view.table
+        same_events = _told(twin, self.seat) == self.told
+        agendas = list(differences(ours.agenda, theirs.agenda))
+        survives = self._survives(self.real.step.state, twin.step.state, change)
+        whole_events = differences(self.real.step.all_events, twin.step.all_events)
+        is_secret = survives or (same_events and _names(whole_events, change))
+        if is_secret and agendas and _shape(ours.agenda) == _shape(theirs.agenda):
+            only_there = same_events and ours.evolve(agenda=theirs.agenda) == theirs
+            if only_there or _names(agendas, change):
+                mend = "The agenda is public: keep the secret in a declared field"
+                self._fail("the agenda", ours.agenda, theirs.agenda, change, mend)
+        if not survives:
+            return
+        names_cards = isinstance(change.old, Card) and not isinstance(change, OtherMove)
+        for field in self.move.game._layout.fields if names_cards else ():
+            old, new = field.read(ours), field.read(theirs)
+            if _names(differences(old, new), change):
+                mend = f"Hide the field. {_IF_MEANT}"
+                self._fail(f"the field {field.name}", old, new, change, mend)
+        events = [each.step.events(self.seat) for each in (self.real, twin)]
+        named = names_cards and _names(differences(*events), change)
+        if not same_events and (ours == theirs or named) and not self._is_spent(change):
+            mend = f"Declare the event's field with private(). {_IF_MEANT}"
+            self._fail("an event", self.told, _told(twin, self.seat), change, mend)
+
+    def _survives(self, real: Any, twin: Any, change: Change) -> bool:
+        """Whether the change still makes a difference to the secrets of these two states."""
+        for field in self.move.game._layout.fields:
+            ours, theirs = field.read(real), field.read(twin)
+            if not field.holds_cards:
+                if field.visibility.shows and _names(differences(ours, theirs), change):
+                    return True
+            elif isinstance(change.old, Card) and any(
+                one.cards != other.cards
+                for one, other in zip(places(ours), places(theirs), strict=False)
+            ):
+                return True
+        return False
+
+    def _is_spent(self, change: Change) -> bool:
+        """Whether the cards are gathered in as soon as a few waiting decisions have been made.
+
+        Hands that were shown at scoring lie where they were while a seat decides something.
+        """
+        if not (isinstance(change, Edit) and isinstance(change.old, Card)):
+            return False
+        game, pair = self.move.game, (replayed(self.move, ()), replayed(self.move, [change]))
+        states = [outcome.step.state for outcome in pair]
+        for _ in range(2 * game.players):
+            common = [a for a in game.legal_actions(states[0]) if not game.explain(states[1], a)]
+            if not (states[0].agenda and common):
+                break
+            states = [game.apply(state, common[0]) for state in states]
+            ours, theirs = states
+            if ours.over or not (_same_sources(*pair) and self._survives(ours, theirs, change)):
+                return True
+        return False
+
+    def _fail(self, where: str, real: Any, twin: Any, change: Change, mend: str) -> None:
+        old, new = first_difference(real, twin)
+        raise Broken(
+            f"{who(self.seat)} can learn a secret from {where}: {old} would be {new} "
+            f"if {change.text}, and that is still hidden after the move. {mend}"
+        )
+
+
+def _same_sources(real: Outcome, twin: Outcome) -> bool:
+    """Whether both shuffled the same cards in the same order. If not, a changed one went in."""
+    return [draw.source for draw in real.draws] == [draw.source for draw in twin.draws]
+
+
+def _names(pairs: Iterable[tuple[Any, Any]], change: Change) -> bool:
+    """Whether one of these differences is the change itself."""
+    secret = {_word(change.old), _word(change.new)}
+    # Cards may be named as numbers are, and a count that differs is not the card.
+    kinds = (Card, str) if isinstance(change.old, Card) else object
+    return any(isinstance(old, kinds) and {_word(old), _word(new)} == secret for old, new in pairs)
+
+
+def _word(value: object) -> str:
+    try:
+        return str(plain(value))
+    except PluginError:  # a secret that no seat ever sees needs no JSON
+        return str(value)
+
+
+def _shape(agenda: Iterable[Any]) -> list[object]:
+    """What is to happen and who is to decide, which a secret may rightly settle."""
+    return [
+        (type(entry), entry.rule if isinstance(entry, RuleCall) else getattr(entry, "seat", None))
+        for entry in agenda
+    ]

@@ -1,0 +1,64 @@
+"""One seed and one list of moves give one game."""
+
+import pickle
+import random
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import PluginError
+from tabletop_rules.records.match import Match
+from tabletop_rules.testing.failures import Broken
+from tabletop_rules.testing.moves import Move
+
+_REPEATS = 30
+_MEND = "take chance from state.chance, and keep all else that changes in the state"
+
+
+def is_portable(game: Game) -> bool:
+    """Whether its plugins have import paths. Those defined in a function cannot be pickled."""
+    try:
+        pickle.dumps(game)
+    except PluginError:
+        return False
+    return True
+
+
+def same_again(move: Move) -> None:
+    """The move leaves the global generator alone, and gives the same state each time."""
+    generator = random.getstate()
+    again = move.applied()
+    if random.getstate() != generator:
+        raise Broken(f"a rule uses the global generator of the module random: {_MEND}")
+    if again != move.state:
+        # If each call agrees with itself, it is apply and step that disagree with each other.
+        for _ in range(_REPEATS):
+            if move.applied() != again or move.stepped().state != move.state:
+                raise Broken(f"the move gives another state when it is made again: {_MEND}")
+
+
+def same_after_pickling(move: Move) -> None:
+    """The move gives the same events each time, and from a copy of the state that was pickled."""
+    game = move.game
+    if move.stepped() != move.step:
+        raise Broken(f"the move gives other events when it is made again: {_MEND}")
+    if not is_portable(game):
+        return
+    for name, value in (("state", move.state), ("view", game.view(move.state, 0))):
+        copy = pickle.loads(pickle.dumps(value))
+        if copy != value or hash(copy) != hash(value):
+            raise Broken(f"the {name} is not equal to its pickled copy: compare all parts by value")
+    if move.actions:
+        before, action = pickle.loads(pickle.dumps((move.before, move.actions[-1])))
+        if game.step(before, action) != move.step:
+            raise Broken(f"the move goes otherwise from a pickled copy of the state: {_MEND}")
+
+
+def same_from_a_record(move: Move) -> None:
+    """The whole game comes out the same in a pickled copy of the game, and from its record."""
+    game = pickle.loads(pickle.dumps(move.game)) if is_portable(move.game) else move.game
+    match = Match.start(game, move.seed)
+    for action in move.actions:
+        match = match.play(action)
+    if match.state != move.state:
+        raise Broken(f"the same seed and moves give another game when played again: {_MEND}")
+    if Match.loads(match.dumps(), plugins=game._origin.plugins).state != move.state:
+        raise Broken(f"the game's record opens to another state: {_MEND}")

@@ -1,0 +1,87 @@
+"""What seats are told can be read, by people and by programs."""
+
+import json
+import re
+from typing import Any
+
+from tabletop_rules.engine.events import Event, GameOver, RoundScored
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.views import View
+from tabletop_rules.errors import quote
+from tabletop_rules.testing.failures import Broken
+from tabletop_rules.testing.moves import Move, who
+
+_SENTENCE_END = re.compile(r"[.!?…。！？][\"')\]”’»]*$")  # noqa: RUF001
+
+
+def events_declared(move: Move) -> None:
+    """Each event's class is in the ``events`` of the game or of a variant."""
+    for event in move.step.all_events:
+        cls = type(event)
+        owners = move.game._stack.owners()
+        if cls not in (RoundScored, GameOver) and all(cls not in part.events for _, part in owners):
+            raise Broken(
+                f"a {cls.__name__} is emitted but not declared: list the class in `events`"
+            )
+
+
+def events_readable(move: Move) -> None:
+    """Each event is a sentence and gives JSON, whole and as each seat may know it."""
+    for event in move.step.all_events:
+        _readable(move.game, event)
+        for seat in move.observers():
+            if (seen := event.as_seen_by(seat)) is not None and seen is not event:
+                _readable(move.game, seen)
+                if str(seen).count("None") > str(event).count("None"):
+                    raise Broken(
+                        f"{who(seat)} reads {str(seen)!r}: a private field is None for the seats "
+                        f"that may not see it, so allow for that in {type(event).__name__}.__str__"
+                    )
+
+
+def _readable(game: Game, event: Event) -> None:
+    text, name = str(event), type(event).__name__
+    if text[:1].islower() or not _SENTENCE_END.search(text) or " at 0x" in text:
+        raise Broken(
+            f"a {name} reads {text!r}: its __str__ must give a sentence, "
+            "with a capital and a full stop"
+        )
+    _is_json(event.to_json(), f"a {name}")
+    game.narrate(event, colour=True)
+
+
+def _is_json(data: object, what: str) -> None:
+    try:
+        json.dumps(data, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise Broken(f"{what} gives no JSON: {error}") from None
+
+
+def views_readable(move: Move) -> None:
+    """Each view gives JSON, a rendering and hints, and its scores and winners make sense."""
+    game = move.game
+    for seat in move.observers():
+        view = game.view(move.state, seat)
+        hash(view)
+        _is_json(view.to_json(), f"the view of {who(seat)}")
+        _result_is_well_formed(game, view)
+        game.render(view, colour=True)
+        if not all(isinstance(hint, str) for hint in game.hints(view)):
+            raise Broken(f"hints must be text, unlike {quote(game.hints(view))}")
+        if shown(game, view) != shown(game, view):
+            raise Broken(
+                "one view gives two renderings or hints: work them out from the view alone"
+            )
+
+
+def _result_is_well_formed(game: Game, view: View[Any]) -> None:
+    scores, winners = view.scores, view.winners
+    if len(scores) != game.players or any(type(score) is not int for score in scores):
+        raise Broken(f"the scores are {quote(scores)}: give a whole number for each seat")
+    if len(set(winners) & set(range(game.players))) != len(winners):
+        raise Broken(f"the winners are {quote(winners)}: give seats of this game, each once")
+
+
+def shown(game: Game, view: View[Any]) -> list[str]:
+    """The lines of a view's rendering, and its hints."""
+    return [*game.render(view).splitlines(), *game.hints(view)]

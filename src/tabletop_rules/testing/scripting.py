@@ -1,0 +1,64 @@
+"""Example tests: a game on a deal of your choosing."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tabletop_rules.components.cards import Deck
+from tabletop_rules.components.script import ROLLS, SHUFFLES, Script
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote
+from tabletop_rules.records.match import Match
+
+
+def scripted(
+    game: Game,
+    *moves: Action | str,
+    shuffles: Iterable[str] = (),
+    rolls: Iterable[str] = (),
+    streams: Mapping[str, Iterable[str]] | None = None,
+    seed: int | str = 0,
+) -> Match:
+    """The match after these moves, with as much of its chance fixed as the test cares about.
+
+    Args:
+        shuffles: for each shuffle, the names of its top cards, as in ``"a a | b c | d"``. A ``|``
+            is there only for the reader. The other cards follow in the order of the deck.
+        rolls: for each roll, the faces, as in ``"3 3 6"``.
+        streams: the same for other streams, by name.
+        seed: for all that is not scripted.
+
+    Raises:
+        IllegalAction: if a move is refused. The message says which.
+    """
+    __tracebackhide__ = True
+    sources = game.rules.streams()
+    entries = {
+        stream: [_completed(text, sources.get(stream)) for text in _texts(stream, texts)]
+        for stream, texts in {SHUFFLES: shuffles, ROLLS: rolls, **(streams or {})}.items()
+    }
+    match = Match.start(game, seed, script=Script(streams=entries))
+    for number, move in enumerate(moves, 1):
+        match = match.play(legal_move(game, match.state, move, number))
+    return match
+
+
+def legal_move(game: Game, state: Any, move: Action | str, number: int) -> Action:
+    """The action that a test means by its move of this number, which must be legal."""
+    if refusal := game.explain(state, move):
+        raise IllegalAction(Refusal(refusal.code, f"move {number}, '{move}': {refusal.message}"))
+    return game.parse_action(str(move))
+
+
+def _texts(stream: str, texts: Iterable[str]) -> list[str]:
+    listed = list(texts)
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
+        raise SetupError(f'give {stream} as a list of texts, like ["a b c"], not {quote(texts)}')
+    return listed
+
+
+def _completed(text: str, source: object) -> list[str]:
+    names = [name for name in text.split() if name != "|"]
+    if not isinstance(source, Deck):
+        return names
+    return names + [card.name for card in source.remove(*map(source.card, names))]

@@ -1,0 +1,74 @@
+"""Hypothesis strategies for any game: set-ups, and positions that legal play reaches.
+
+Play is random in many styles, so that late and rare positions come up. Examples shrink towards
+the fewest seats, the default options and the start of the game.
+"""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import Any
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.variants import Variant
+from tabletop_rules.errors import PluginError, SetupError
+from tabletop_rules.records.match import Match
+from tabletop_rules.testing.setups import setups_of
+from tabletop_rules.testing.styles import Style
+
+try:
+    from hypothesis import strategies as st
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        'the strategies need hypothesis: run pip install ".[testing]" in a clone of '
+        "tabletop-rules, or pip install hypothesis",
+        name="hypothesis",
+    ) from error
+
+__all__ = ["finished_matches", "matches", "setups", "states"]
+
+_SEEDS = st.integers(0, 2**32)
+_MOVES_IN_ONE_STYLE = 500
+_MOST_MOVES = 20_000
+
+
+def setups(
+    name: str,
+    *,
+    variants: Iterable[str | Variant] = (),
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    plugins: Iterable[object] = (),
+) -> st.SearchStrategy[Game]:
+    """The loaded games that :func:`~tabletop_rules.testing.check` plays for these arguments."""
+    return st.sampled_from(setups_of(name, variants, players, options, plugins))
+
+
+def finished_matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[Match]:
+    """Whole games, played to the end. Give one game, or a strategy such as :func:`setups`."""
+    if not isinstance(game, Game | st.SearchStrategy):
+        raise SetupError("expected a game from tabletop_rules.load, or a strategy such as setups")
+    return st.builds(_played, st.just(game) if isinstance(game, Game) else game, _SEEDS, _SEEDS)
+
+
+def matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[Match]:
+    """Matches stopped at any point, from before the first move to after the last."""
+    return finished_matches(game).flatmap(
+        lambda match: st.sampled_from(range(match.move_count + 1)).map(match.at)
+    )
+
+
+def states(game: Game) -> st.SearchStrategy[Any]:
+    """The states of :func:`matches`."""
+    return matches(game).map(lambda match: match.state)
+
+
+def _played(game: Game, seed: int, taste: int) -> Match:
+    match, random = Match.start(game, seed), Random(f"{seed}:{taste}")
+    for stretch in range(_MOST_MOVES // _MOVES_IN_ONE_STYLE):
+        # A style may put the end off for ever, so uniform play takes over in between.
+        style = Style(game, random, {} if stretch % 2 else None)
+        for _ in range(_MOVES_IN_ONE_STYLE):
+            if match.state.over:
+                return match
+            match = match.play(style.choose(match.state))
+    raise PluginError(f"{game} is not over after {_MOST_MOVES:,} moves: run `tabletop check`")

@@ -1,0 +1,150 @@
+"""The conformance suite: it plays a game in many ways, and checks each move."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import count
+from random import Random
+
+import attrs
+
+from tabletop_rules.engine.actions import Action
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.variants import Variant
+from tabletop_rules.errors import IllegalAction, SetupError, quote
+from tabletop_rules.testing.checks import When
+from tabletop_rules.testing.findings import Finding, checks_for, line, run
+from tabletop_rules.testing.moves import Move, Seed
+from tabletop_rules.testing.novelty import Novelty
+from tabletop_rules.testing.reproduction import error_for
+from tabletop_rules.testing.scripting import legal_move
+from tabletop_rules.testing.setups import setups_of
+from tabletop_rules.testing.shrinking import shrink
+from tabletop_rules.testing.styles import Style
+
+_MOVES = 8_000
+_LONGEST_GAME = 1_000
+_TIMES_EXAMINED = 2
+
+_QUICK = checks_for(When.EVERY_MOVE)
+_THOROUGH = checks_for(When.EVERY_MOVE, When.UNUSUAL_MOVE)
+_AT_THE_END = checks_for(When.LAST_MOVE)
+
+
+@attrs.frozen
+class Report:
+    """How much play a game has passed the suite with."""
+
+    setups: int
+    """The combinations of seats and options."""
+    games: int
+    moves: int
+    """The moves made, each of which had the quick checks."""
+    examined: int
+    """The moves that had every check, because they were unlike those before."""
+
+
+def check(
+    name: str,
+    *,
+    variants: Iterable[str | Variant] = (),
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    plugins: Iterable[object] = (),
+    effort: float = 1.0,
+    seed: int = 0,
+    progress: Callable[[float], object] | None = None,
+) -> Report:
+    """Run the conformance suite on a game with these variants. It does the same each time.
+
+    ``name``, ``variants``, ``options`` and ``plugins`` are as for :func:`~tabletop_rules.load`.
+    An option that is not given is also tried at each of its choices, or at its bounds.
+
+    Args:
+        players: the number of seats. By default, each number that the game allows.
+        effort: how long to search, as a multiple of the default.
+        seed: another number searches other games.
+        progress: called after each game with the fraction that is done.
+
+    Raises:
+        ConformanceError: for the first failure, shrunk.
+    """
+    __tracebackhide__ = True
+    if not (isinstance(effort, int | float) and 0 < effort < math.inf):
+        raise SetupError(f"the effort is a number above 0, not {quote(effort)}")
+    setups = setups_of(name, variants, players, options, plugins)
+    try:
+        return _search(setups, effort, seed, progress or (lambda done: None))
+    except Finding as finding:
+        error = error_for(_root_cause(finding, setups))
+    raise error
+
+
+def check_moves(game: Game, moves: Iterable[Action | str], *, seed: int | str) -> None:
+    """Run every check on the setting up and on each of these moves, as a failure's test does.
+
+    Raises:
+        ConformanceError: for the first failure.
+        IllegalAction: if one of the moves is not legal.
+    """
+    __tracebackhide__ = True
+    if finding := _first_finding(game, seed, moves):
+        raise error_for(finding)
+
+
+def _search(
+    setups: Sequence[Game], effort: float, seed: int, progress: Callable[[float], object]
+) -> Report:
+    novelty = Novelty(math.ceil(_TIMES_EXAMINED * effort))
+    moves = 0
+    for games in count(1):
+        game, random = setups[(games - 1) % len(setups)], Random(f"{seed}:{games}")
+        style = Style.numbered(game, games - 1, random)
+        moves += _play(game, random.randrange(10**6), style, novelty)
+        # A game counts for a move too, since one may be over as soon as it is set up.
+        done = min((moves + games) / (_MOVES * effort), games / len(setups), 1.0)
+        progress(done)
+        if done == 1:
+            break
+    return Report(len(setups), games, moves, novelty.examined)
+
+
+def _play(game: Game, seed: Seed, style: Style, novelty: Novelty) -> int:
+    def choose(move: Move) -> Action | None:
+        stop = move.state.over or len(move.actions) == _LONGEST_GAME
+        return None if stop else style.choose(move.state)
+
+    for move in line(game, seed, choose):
+        run(move, _QUICK)
+        if novelty.wants(move):
+            run(move, _THOROUGH)
+    run(move, _AT_THE_END)
+    return len(move.actions)
+
+
+def _root_cause(finding: Finding, setups: Sequence[Game]) -> Finding:
+    """Shrink a finding until it is also the first that all the checks make on its line."""
+    while True:
+        finding = shrink(finding, setups)
+        try:
+            first = _first_finding(finding.game, finding.seed, finding.actions)
+        except IllegalAction:  # the game went otherwise this time
+            return finding
+        if first is None or len(first.actions) >= len(finding.actions):
+            return first or finding
+        finding = first
+
+
+def _first_finding(game: Game, seed: Seed, moves: Iterable[Action | str]) -> Finding | None:
+    waiting = iter(moves)
+
+    def choose(move: Move) -> Action | None:
+        text = next(waiting, None)
+        return None if text is None else legal_move(game, move.state, text, len(move.actions) + 1)
+
+    try:
+        for move in line(game, seed, choose):
+            run(move, _THOROUGH)
+        run(move, _AT_THE_END)
+    except Finding as finding:
+        return finding
+    return None
