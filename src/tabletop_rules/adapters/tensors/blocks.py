@@ -1,21 +1,16 @@
-"""Blocks of a tensor: what their entries are called, and how a value is written into them.
-
-A block adds to a tensor of zeros. So a value that is absent costs nothing, and several values
-written to one block give their sum.
-"""
+"""Blocks of a tensor, and the ways to build larger ones from smaller ones."""
 
 import math
-from collections.abc import Callable, Iterable, MutableSequence, Sequence
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import attrs
 
+from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.engine.visibility import HIDDEN
 
-Tensor: TypeAlias = MutableSequence[float]
-Write: TypeAlias = Callable[[Tensor, int, Any, int], None]
-"""Takes the tensor, the index at which the block starts, the value and the observer's seat."""
+Emit: TypeAlias = Callable[[Program, int, str], None]
+"""Given where a block starts and an expression for a value, adds the statements that write it."""
 
 
 @attrs.frozen
@@ -33,21 +28,21 @@ class Block:
 
     about: str
     entries: Sequence[Entry]
-    write: Write
+    emit: Emit
 
     def labelled(self, prefix: str) -> list[Entry]:
         """Its entries, as part of a larger block."""
         return [Entry(prefix + each.label, each.high, each.low) for each in self.entries]
 
 
-def joined(parts: Iterable[tuple[str, Block]]) -> tuple[list[Entry], list[tuple[int, Write]]]:
+def joined(parts: Iterable[tuple[str, Block]]) -> tuple[list[Entry], list[int]]:
     """The entries of blocks laid end to end, and where each block starts."""
     entries: list[Entry] = []
-    writers = []
+    starts = []
     for prefix, block in parts:
-        writers.append((len(entries), block.write))
+        starts.append(len(entries))
         entries += block.labelled(prefix)
-    return entries, writers
+    return entries, starts
 
 
 def seat_label(steps: int) -> str:
@@ -56,108 +51,121 @@ def seat_label(steps: int) -> str:
 
 
 def per_seat(block: Block, players: int) -> Block:
-    """A block for each seat, the observer's first."""
-    entries, _ = joined([(f"[{seat_label(steps)}]", block) for steps in range(players)])
-    seats, size, inner = range(players), len(block.entries), block.write
-    starts = [[(seat - observer) % players * size for seat in seats] for observer in seats]
+    """A block for each seat, the observer's first. An empty tuple leaves them all zero."""
+    entries, starts = joined([(f"[{seat_label(steps)}]", block) for steps in range(players)])
 
-    def write(tensor: Tensor, at: int, values: Any, observer: int) -> None:
-        if len(values) not in (players, 0):
-            raise ValueError(f"it has {len(values)} entries for {players} seats")
-        offsets = starts[observer]
-        for seat, value in enumerate(values):
-            inner(tensor, at + offsets[seat], value, observer)
+    def emit(program: Program, at: int, value: str) -> None:
+        value, names = program.local(value), [program.name() for _ in starts]
+        with program.under(f"if len({value}) == {players}"):
+            program.line(f"{', '.join(names)} = from_observer({value})")
+            for start, name in zip(starts, names, strict=True):
+                block.emit(program, at + start, name)
+        with program.under(f"elif {value}"):
+            program.refuse(f"it needs an entry for each of {players} seats")
 
-    return Block(f"per seat: {block.about}", entries, write)
+    return Block(f"per seat: {block.about}", entries, emit)
 
 
 def row(blocks: Sequence[Block]) -> Block:
     """A tuple of fixed length."""
-    entries, writers = joined([(f"[{index}]", block) for index, block in enumerate(blocks)])
+    entries, starts = joined([(f"[{index}]", block) for index, block in enumerate(blocks)])
 
-    def write(tensor: Tensor, at: int, values: Any, observer: int) -> None:
-        for (start, inner), value in zip(writers, values, strict=True):
-            inner(tensor, at + start, value, observer)
+    def emit(program: Program, at: int, value: str) -> None:
+        names = [program.name() for _ in blocks]
+        program.line(f"[{', '.join(names)}] = {value}")
+        for block, start, name in zip(blocks, starts, names, strict=True):
+            block.emit(program, at + start, name)
 
-    return Block(f"({'; '.join(block.about for block in blocks)})", entries, write)
+    return Block(f"({'; '.join(block.about for block in blocks)})", entries, emit)
 
 
 def summed(block: Block) -> Block:
     """Any number of values in one block, which keeps no order."""
-    inner = block.write
 
-    def write(tensor: Tensor, at: int, values: Any, observer: int) -> None:
-        for value in values:
-            inner(tensor, at, value, observer)
+    def emit(program: Program, at: int, value: str) -> None:
+        with program.each(value) as item:
+            block.emit(program, at, item)
 
-    return Block(f"set of: {block.about}", block.entries, write)
+    return Block(f"set of: {block.about}", block.entries, emit)
 
 
 def sequence(block: Block, room: int, overflowed: Callable[[], None]) -> Block:
     """A tuple of any length. What there is no room for is added to the last position."""
     unbounded = [Entry(each.label, math.inf, each.low) for each in block.entries]
     positions = [block] * (room - 1) + [attrs.evolve(block, entries=unbounded)]
-    entries, _ = joined([(f"[{index}]", each) for index, each in enumerate(positions)])
-    size, inner = len(block.entries), block.write
+    entries, starts = joined([(f"[{index}]", each) for index, each in enumerate(positions)])
 
-    def write(tensor: Tensor, at: int, values: Any, observer: int) -> None:
-        tensor[at] += len(values)
-        if len(values) > room:
-            overflowed()
-        for index, value in enumerate(values):
-            inner(tensor, at + 1 + size * (index if index < room else room - 1), value, observer)
+    def emit(program: Program, at: int, value: str) -> None:
+        value = program.local(value)
+        length = program.local(f"len({value})")
+        program.put(at, length)
+        for index, start in enumerate(starts):
+            with program.under(f"if {length} > {index}"):
+                block.emit(program, at + 1 + start, f"{value}[{index}]")
+        with program.under(f"if {length} > {room}"):
+            program.line(f"{program.constant(overflowed)}()")
+            summed(block).emit(program, at + 1 + starts[-1], f"{value}[{room}:]")
 
     about = f"length, then {room} times: {block.about}"
-    return Block(about, [Entry(".length", math.inf), *entries], write)
+    return Block(about, [Entry(".length", math.inf), *entries], emit)
 
 
 def record(fields: dict[str, Block]) -> Block:
     """An object with named fields."""
-    entries, writers = joined([(f".{name}", block) for name, block in fields.items()])
-    steps = [(attrgetter(name), *writer) for name, writer in zip(fields, writers, strict=True)]
+    entries, starts = joined([(f".{name}", block) for name, block in fields.items()])
 
-    def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-        for read, start, inner in steps:
-            inner(tensor, at + start, read(value), observer)
+    def emit(program: Program, at: int, value: str) -> None:
+        value = program.local(value)
+        for (name, block), start in zip(fields.items(), starts, strict=True):
+            block.emit(program, at + start, f"{value}.{name}")
 
     about = "; ".join(f"{name}: {block.about}" for name, block in fields.items())
-    return Block(f"({about})" if about else "", entries, write)
+    return Block(f"({about})" if about else "", entries, emit)
 
 
 def either(cases: Sequence[tuple[str, Callable[[Any], bool], Block]], or_none: bool) -> Block:
     """A flag and a block for each named case. The first whose test passes is written."""
-    entries: list[Entry] = []
-    steps = []
-    for name, test, block in cases:
-        steps.append((test, len(entries), block.write))
-        entries += [Entry(f":{name}"), *block.labelled(f":{name}" + ".value" * _is_bare(block))]
+    entries, starts = joined([(f":{name}", _flagged(block)) for name, _, block in cases])
 
-    def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-        if value is None and or_none:
-            return
-        for test, start, inner in steps:
-            if test(value):
-                tensor[at + start] += 1
-                inner(tensor, at + start + 1, value, observer)
-                return
-        raise TypeError("it is none of the types listed")
+    def emit(program: Program, at: int, value: str) -> None:
+        value = program.local(value)
+        with program.under(f"if {value} is None" if or_none else "if False"):
+            pass
+        for (_, test, block), start in zip(cases, starts, strict=True):
+            with program.under(f"elif {program.constant(test)}({value})"):
+                _flagged(block).emit(program, at + start, value)
+        with program.under("else"):
+            program.refuse("it has none of the types listed")
 
     about = [f"{name} flag{f', {block.about}' * bool(block.about)}" for name, _, block in cases]
-    return Block(" | ".join(about), entries, write)
+    return Block(" | ".join(about), entries, emit)
 
 
-def _is_bare(block: Block) -> bool:
-    return any(not entry.label for entry in block.entries)
+def _flagged(block: Block) -> Block:
+    def emit(program: Program, at: int, value: str) -> None:
+        program.put(at)
+        block.emit(program, at + 1, value)
+
+    return Block(block.about, [Entry(".present"), *block.entries], emit)
 
 
 def secret(block: Block) -> Block:
     """A value that a view may hide."""
-    inner = block.write
 
-    def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-        if value is HIDDEN:
-            tensor[at] += 1
-        else:
-            inner(tensor, at + 1, value, observer)
+    def emit(program: Program, at: int, value: str) -> None:
+        value = program.local(value)
+        with program.under(f"if {value} is {program.constant(HIDDEN)}"):
+            program.put(at)
+        with program.under("else"):
+            block.emit(program, at + 1, value)
 
-    return Block(f"hidden flag, {block.about}", [Entry(".hidden"), *block.entries], write)
+    return Block(f"hidden flag, {block.about}", [Entry(".hidden"), *block.entries], emit)
+
+
+def converted(block: Block, convert: Callable[[Any], Any]) -> Block:
+    """A block for what a function makes of the value."""
+
+    def emit(program: Program, at: int, value: str) -> None:
+        block.emit(program, at, program.local(f"{program.constant(convert)}({value})"))
+
+    return attrs.evolve(block, emit=emit)

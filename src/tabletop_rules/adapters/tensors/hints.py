@@ -14,7 +14,7 @@ from typing import Any
 import attrs
 
 from tabletop_rules.adapters.tensors import blocks, values
-from tabletop_rules.adapters.tensors.blocks import Block, Tensor
+from tabletop_rules.adapters.tensors.blocks import Block
 from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.components.tokens import Purse
@@ -123,10 +123,12 @@ class HintReader:
             return values.choice(list(cls), [member.name for member in cls], "values")
         if cls is bool:
             return values.FLAG
-        if issubclass(cls, numbers.Real | Decimal):
+        if issubclass(cls, int | float):
             return values.NUMBER
+        if issubclass(cls, numbers.Real | Decimal):
+            return blocks.converted(values.NUMBER, float)
         if issubclass(cls, str):
-            return values.text(_die_faces(game), str.__str__)
+            return values.text(_die_faces(game))
         if issubclass(cls, Hand | Pile):
             sides = values.sides(game.deck, self.shows_backs)
             return values.hand(sides) if issubclass(cls, Hand) else values.pile(sides)
@@ -135,7 +137,7 @@ class HintReader:
         if issubclass(cls, Action):
             return values.choice(game.actions, list(map(str, game.actions)), "actions")
         if issubclass(cls, Purse):
-            return values.purse(list({kind: 0 for purse in samples for kind in purse.kinds}))
+            return values.purse(tuple({kind: 0 for purse in samples for kind in purse.kinds}))
         return self._record(cls, args, samples)
 
     def _record(self, cls: Any, args: tuple[Any, ...], samples: Sequence[Any]) -> Block | None:
@@ -146,15 +148,15 @@ class HintReader:
         arguments = dict(zip(getattr(cls, "__parameters__", ()), given, strict=False))
         block = attrs.evolve(self, type_arguments=arguments).fields(cls, names, samples)
 
-        def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-            block.write(tensor, at, value, observer)
-            if type(value) is not cls:
+        def checked(value: object) -> object:
+            if type(value) is not cls and isinstance(value, cls):
                 self._warn(
                     f"holds a {type(value).__name__}, of which only the fields of a "
                     f"{cls.__name__} are encoded: list its classes in a union"
                 )
+            return value
 
-        return attrs.evolve(block, write=write)
+        return blocks.converted(block, checked)
 
     def _union(self, members: tuple[Any, ...], samples: Sequence[Any]) -> Block:
         cases: list[tuple[str, Callable[[Any], bool], Block]] = []
@@ -191,12 +193,7 @@ class HintReader:
         if all(entry.label.startswith("=") for entry in block.entries):
             return blocks.summed(block)
         listed = self._sequence(block, max([_LEAST_ROOM, *map(len, samples)]))
-
-        def write(tensor: Tensor, at: int, items: Any, observer: int) -> None:
-            numeric = all(isinstance(item, int | float) for item in items)
-            listed.write(tensor, at, sorted(items, key=None if numeric else _spelt), observer)
-
-        return Block(f"sorted: {listed.about}", listed.entries, write)
+        return blocks.converted(attrs.evolve(listed, about=f"sorted: {listed.about}"), _sorted)
 
     def _sequence(self, block: Block, room: int) -> Block:
         text = (
@@ -210,7 +207,7 @@ class HintReader:
             f"holds {what}, which tensors can only hash: use numbers, enums, literals, "
             "components, and tuples, frozensets or attrs classes of those"
         )
-        return values.text((), _spelt)
+        return blocks.converted(values.text(()), _spelt)
 
     def _warn(self, text: str) -> None:
         warnings.warn(f"{self.where} {text}", stacklevel=1)
@@ -228,6 +225,11 @@ def field_names(cls: Any) -> Sequence[str] | None:
 def _die_faces(game: Game) -> list[str]:
     rolled = [dice for dice in game.rules.streams().values() if not isinstance(dice, Deck | None)]
     return list({face: 0 for dice in rolled for die in dice for face in die.faces})
+
+
+def _sorted(items: frozenset[Any]) -> list[Any]:
+    are_numbers = all(isinstance(item, int | float) for item in items)
+    return sorted(items, key=None if are_numbers else _spelt)
 
 
 def _spelt(value: object) -> str:

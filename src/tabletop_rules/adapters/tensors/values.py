@@ -2,140 +2,147 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from tabletop_rules.adapters.tensors.blocks import Block, Entry, Tensor, seat_label
+from tabletop_rules.adapters.tensors.blocks import Block, Entry, seat_label
+from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.tokens import Token
+from tabletop_rules.engine.masking import face_down
 
 _HASH_BITS = 16
-# Sums of different powers of two tell which positions they came from.
+# A sum of different powers of two tells which positions it came from.
 _DEPTH_WEIGHTS = tuple([0.5**depth for depth in range(1, 9)])
 _BLANK = Unseen()
 
 
-def _write_flag(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-    if value:
-        tensor[at] += 1
+def _emit_flag(program: Program, at: int, value: str) -> None:
+    with program.under(f"if {value}"):
+        program.put(at)
 
 
-def _write_number(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-    tensor[at] += float(value)
+FLAG = Block("flag", [Entry("")], _emit_flag)
+NUMBER = Block("number", [Entry("", math.inf, -math.inf)], Program.put)
+NOTHING = Block("", [], lambda program, at, value: None)
 
 
-FLAG = Block("flag", [Entry("")], _write_flag)
-NUMBER = Block("number", [Entry("", math.inf, -math.inf)], _write_number)
-NOTHING = Block("", [], lambda tensor, at, value, observer: None)
+def _indices(program: Program, keys: Sequence[Hashable], start: int) -> str:
+    return program.constant({key: index for index, key in enumerate(keys, start)})
 
 
 def choice(values: Sequence[Hashable], names: Sequence[str], what: str) -> Block:
     """One of a few values, as a single 1 among zeros."""
-    index = {value: position for position, value in enumerate(values)}
 
-    def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-        tensor[at + index[value]] += 1
+    def emit(program: Program, at: int, value: str) -> None:
+        program.put(f"{_indices(program, values, at)}[{value}]")
 
-    return Block(f"one of {len(values)} {what}", [Entry(f"={name}") for name in names], write)
+    return Block(f"one of {len(values)} {what}", [Entry(f"={name}") for name in names], emit)
 
 
 def flags(members: Sequence[Any]) -> Block:
     """A combination of the members of an ``enum.Flag``."""
 
-    def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-        for position, member in enumerate(members):
-            tensor[at + position] += member in value
+    def emit(program: Program, at: int, value: str) -> None:
+        for index, member in enumerate(members, at):
+            _emit_flag(program, index, f"{program.constant(member)} in {value}")
 
-    return Block(f"{len(members)} flags", [Entry(f".{each.name}") for each in members], write)
+    return Block(f"{len(members)} flags", [Entry(f".{each.name}") for each in members], emit)
 
 
 def seat(players: int) -> Block:
     """A seat, counted from the observer."""
-    seats = range(players)
-    steps = [{seat: (seat - observer) % players for seat in seats} for observer in seats]
-
-    def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-        tensor[at + steps[observer][value]] += 1
-
-    return Block("seat", [Entry(f"={seat_label(step)}") for step in seats], write)
+    entries = [Entry(f"={seat_label(steps)}") for steps in range(players)]
+    return Block("seat", entries, lambda program, at, value: program.put(f"{at} + steps[{value}]"))
 
 
-def text(words: Sequence[str], spell: Callable[[Any], str]) -> Block:
-    """A known word as a choice, and any other text as the bits of a hash."""
+def text(faces: Sequence[str]) -> Block:
+    """A die's face as a choice, and any other text as the bits of a hash."""
 
     @lru_cache(maxsize=4096)
     def ones(spelt: str) -> tuple[int, ...]:
-        if spelt in words:
-            return (words.index(spelt),)
+        if spelt in faces:
+            return (faces.index(spelt),)
         digest = blake2b(spelt.encode("utf-8", "surrogatepass"), digest_size=8).digest()
-        number = int.from_bytes(digest, "little") % (2**_HASH_BITS - 1) + 1
-        return tuple([len(words) + bit for bit in range(_HASH_BITS) if number >> bit & 1])
+        number = int.from_bytes(digest) % (2**_HASH_BITS - 1) + 1
+        return tuple([len(faces) + bit for bit in range(_HASH_BITS) if number >> bit & 1])
 
-    def write(tensor: Tensor, at: int, value: Any, observer: int) -> None:
-        for position in ones(spell(value)):
-            tensor[at + position] += 1
+    def emit(program: Program, at: int, value: str) -> None:
+        with program.each(f"{program.constant(ones)}({value})") as position:
+            program.put(f"{at} + {position}")
 
-    labels = [f"={word}" for word in words] + [f".hash[{bit}]" for bit in range(_HASH_BITS)]
-    known = f"one of {len(words)} die faces, or " if words else ""
-    return Block(f"{known}{_HASH_BITS} bits of a hash", [Entry(each) for each in labels], write)
+    labels = [f"={face}" for face in faces] + [f".hash[{bit}]" for bit in range(_HASH_BITS)]
+    known = f"one of {len(faces)} die faces, or " if faces else ""
+    return Block(f"{known}{_HASH_BITS} bits of a hash", [Entry(each) for each in labels], emit)
 
 
 def sides(deck: Deck[Any], with_backs: bool) -> dict[Card, int]:
     """How many cards show each face and, if the backs differ and may be seen, each back."""
-    backs = Counter([Unseen(back=card.back) for card in deck])
-    telling = {back: count for back, count in backs.items() if back is not _BLANK}
-    return dict(Counter(deck.cards)) | (telling if with_backs and len(backs) > 1 else {})
+    backs = face_down(deck) if with_backs else {}
+    return Counter([*deck, *[backs[card] for card in deck if backs]])
 
 
 def hand(copies: dict[Card, int]) -> Block:
     """The number of cards, and how many of each kind can be seen."""
-    index = {card: position for position, card in enumerate(copies, 1)}
-
-    def write(tensor: Tensor, at: int, place: Any, observer: int) -> None:
-        cards = place.cards
-        tensor[at] += len(cards)
-        if cards and (cards[0] is not _BLANK or cards.count(_BLANK) < len(cards)):
-            for card in cards:
-                if card is not _BLANK:
-                    tensor[at + index[card]] += 1
-
     most = sum(count for card, count in copies.items() if not isinstance(card, Unseen))
     counts = [Entry(f".count[{card}]", count) for card, count in copies.items()]
-    return Block(f"size, {len(copies)} counts", [Entry(".size", most), *counts], write)
+
+    def emit(program: Program, at: int, value: str) -> None:
+        cards = program.local(f"{value}.cards")
+        with program.under(_sized(program, at, cards)):
+            _count(program, _indices(program, list(copies), at + 1), cards)
+
+    return Block(f"size, {len(copies)} counts", [Entry(".size", most), *counts], emit)
 
 
 def pile(copies: dict[Card, int]) -> Block:
     """As for a hand, and also the top card and the order of the first few."""
-    unordered, kinds = hand(copies), len(copies)
-    count = unordered.write
-    index = {card: position for position, card in enumerate(copies, 1 + kinds)}
+    unordered, kinds = hand(copies), list(copies)
+    ordered = [Entry(f".{part}[{card}]") for part in ("top", "order") for card in kinds]
 
-    def write(tensor: Tensor, at: int, place: Any, observer: int) -> None:
-        count(tensor, at, place, observer)
-        cards = place.cards[: len(_DEPTH_WEIGHTS)]
-        if cards.count(_BLANK) < len(cards):
-            if cards[0] is not _BLANK:
-                tensor[at + index[cards[0]]] += 1
-            at += kinds
-            for depth, card in enumerate(cards):
-                if card is not _BLANK:
-                    tensor[at + index[card]] += _DEPTH_WEIGHTS[depth]
+    def emit(program: Program, at: int, value: str) -> None:
+        cards, blank = program.local(f"{value}.cards"), program.constant(_BLANK)
+        counts, tops, orders = [_indices(program, kinds, at + 1 + n * len(kinds)) for n in range(3)]
+        with program.under(_sized(program, at, cards)):
+            _count(program, counts, cards)
+            with program.under(f"if {cards}[0] is not {blank}"):
+                program.put(f"{tops}[{cards}[0]]")
+            weighted = f"zip({cards}, {program.constant(_DEPTH_WEIGHTS)})"
+            with (
+                program.under(f"for card, weight in {weighted}"),
+                program.under(f"if card is not {blank}"),
+            ):
+                program.add(f"{orders}[card]", "weight")
 
-    ordered = [Entry(f".{part}[{card}]") for part in ("top", "order") for card in copies]
-    return Block(f"{unordered.about}, top card, order", [*unordered.entries, *ordered], write)
+    return Block(f"{unordered.about}, top card, order", [*unordered.entries, *ordered], emit)
 
 
-def purse(kinds: Sequence[Token]) -> Block:
+def _sized(program: Program, at: int, cards: str) -> str:
+    """Write the number of some cards, and give the test for whether anything of them shows."""
+    blank, size = program.constant(_BLANK), program.local(f"len({cards})")
+    program.put(at, size)
+    return f"if {size} and ({cards}[0] is not {blank} or {cards}.count({blank}) < {size})"
+
+
+def _count(program: Program, indices: str, cards: str) -> None:
+    with program.each(cards) as card, program.under(f"if {card} is not {program.constant(_BLANK)}"):
+        program.add(f"{indices}[{card}]")
+
+
+def purse(kinds: tuple[Token, ...]) -> Block:
     """The points held, and how many tokens of each kind."""
-    positions = list(enumerate(kinds, 1))
 
-    def write(tensor: Tensor, at: int, held: Any, observer: int) -> None:
-        if held.tokens:
-            tensor[at] += held.value
-            for position, kind in positions:
-                tensor[at + position] += held.tokens.count(kind)
+    def emit(program: Program, at: int, value: str) -> None:
+        value = program.local(value)
+        with program.under(f"if {value}.value"):
+            program.put(at, f"{value}.value")
+            listed = program.constant(kinds)
+            by_kind = f"[*map({value}.count, {listed})]"
+            counts = program.local(f"{value}.counts if {value}.kinds == {listed} else {by_kind}")
+            for index in range(len(kinds)):
+                program.put(at + 1 + index, f"{counts}[{index}]")
 
     labels = [".value", *[f".count[{kind}]" for kind in kinds]]
-    return Block(f"value, {len(kinds)} counts", [Entry(each, math.inf) for each in labels], write)
+    return Block(f"value, {len(kinds)} counts", [Entry(each, math.inf) for each in labels], emit)

@@ -1,0 +1,115 @@
+"""The parts of a game's tensor: what every view has, and then each declared field."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from tabletop_rules.adapters.tensors import blocks, values
+from tabletop_rules.adapters.tensors.blocks import Block, Entry
+from tabletop_rules.adapters.tensors.hints import HintReader
+from tabletop_rules.adapters.tensors.program import Program
+from tabletop_rules.engine.agenda import Decision
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.layout import Field
+from tabletop_rules.engine.state import State
+from tabletop_rules.engine.visibility import Shows
+from tabletop_rules.errors import PluginError, quote
+
+_MISFITS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+
+@attrs.frozen
+class Part:
+    """One row of the layout."""
+
+    name: str
+    where: str
+    """The field and its plugin, for errors."""
+    value: str
+    """An expression that reads it from a view."""
+    block: Block
+
+    def emit(self, program: Program, at: int) -> None:
+        """Add the statements that write this part, and that blame it if they fail."""
+        value = program.local(self.value)
+        with program.under("try"):
+            self.block.emit(program, at, value)
+        with program.under(f"except {program.constant(_MISFITS)} as error"):
+            program.line(f"raise {program.constant(self._fault)}({value}, error) from error")
+
+    def _fault(self, value: object, error: Exception) -> PluginError:
+        return PluginError(
+            f"{self.where} holds {quote(value)}, which does not fit its type hint "
+            f"({type(error).__name__}: {error}): mend the value or the hint"
+        )
+
+
+def parts_of(game: Game) -> list[Part]:
+    """All the parts, in their order."""
+    return [*_common(game), *_declared(game)]
+
+
+def _common(game: Game) -> Iterator[Part]:
+    seat = values.seat(game.players)
+
+    def emit_mover(program: Program, at: int, value: str) -> None:
+        with program.under(f"if {value} is not None"):
+            seat.emit(program, at, value)
+
+    rows = [
+        ("to_move", "view.to_move", Block("seat, none once over", seat.entries, emit_mover)),
+        ("turn", "table.turn", seat),
+        ("scores", "view.scores", blocks.per_seat(values.NUMBER, game.players)),
+        ("winners", "view.winners", attrs.evolve(blocks.summed(seat), about="seats")),
+    ]
+    owners = {cls: owner for owner, part in game._stack.owners() for cls in part.decisions}
+    if owners:
+        rows.append(("decision", "table.agenda", _agenda(game, owners)))
+    return (Part(name, f"{game!r}: the {name}", value, block) for name, value, block in rows)
+
+
+def _agenda(game: Game, owners: Mapping[type[Decision[Any, Any]], str]) -> Block:
+    """The pending decision with its fields, and how many more wait behind it."""
+    cases = []
+    for cls, owner in owners.items():
+        # Its seat is the seat to move.
+        names = [field.name for field in attrs.fields(cls) if field.name != "seat"]
+        block = HintReader(game, f"{owner}: the decision {cls.__name__}").fields(cls, names)
+        cases.append((cls.kind, lambda decision, cls=cls: type(decision) is cls, block))
+    pending = blocks.either(cases, or_none=False)
+
+    def emit(program: Program, at: int, value: str) -> None:
+        with program.under(f"if {value}"):
+            pending.emit(program, at, f"{value}[0]")
+            with program.each(f"{value}[1:]") as later:
+                is_decision = f"isinstance({later}, {program.constant(Decision)})"
+                program.put(at + len(pending.entries), is_decision)
+
+    entries = [*pending.entries, Entry(".waiting", math.inf)]
+    return Block(f"{pending.about}; number waiting", entries, emit)
+
+
+def _declared(game: Game) -> Iterator[Part]:
+    first, layout = game.start(0), game._layout
+    for field in layout.fields:
+        shown = read = "table"
+        if field.piece is not None:
+            shown = f"variants.{layout.piece_owners[field.piece]}"
+            read = f"table._pieces[{field.piece}]"
+        where = f"{field.owner}: the field {field.name}"
+        block = _field_block(game, field, where, first)
+        yield Part(f"{shown}.{field.name}", where, f"{read}.{field.name}", block)
+
+
+def _field_block(game: Game, field: Field, where: str, first: State) -> Block:
+    declared, samples = field.visibility, [field.read(first)]
+    if declared.shows is Shows.NOTHING:
+        return attrs.evolve(values.NOTHING, about="never seen")
+    reader = HintReader(game, where, declared.shows in (Shows.BACKS, Shows.TOP_BACK))
+    hides = declared.shows is not None and not field.holds_cards
+    if declared.per_seat:
+        return reader.entries(field.hint, samples, by_seat=True, secret=hides)
+    block = reader.block(field.hint, samples)
+    return blocks.secret(block) if hides else block
