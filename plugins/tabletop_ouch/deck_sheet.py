@@ -3,8 +3,9 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import tabletop_rules as tr
 from tabletop_ouch.cards import ANIMALS, COLOURS, EDGES
@@ -13,6 +14,8 @@ from tabletop_ouch.words import joined
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100
+_MOST_ROWS = 2000
+_FEWEST_NUMBERED = 3
 _SPELLINGS = {
     spelling.removesuffix("s"): column
     for spelling, column in [*zip(COLUMNS, COLUMNS, strict=True), ("color", "colour")]
@@ -24,8 +27,10 @@ _MARKS = {
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
 }
 
-Record = tuple[int, list[str]]
-"""The line on which a row starts, and its cells."""
+
+class _Record(NamedTuple):
+    line: int
+    cells: list[str]
 
 
 def rows_of(data: bytes) -> Iterator[Row]:
@@ -33,20 +38,17 @@ def rows_of(data: bytes) -> Iterator[Row]:
     lines = list(io.StringIO(_text(data), newline=None))
     start, separator = _header_line(lines)
     _check_title(lines[:start], separator)
-    (_, header), *records = _records(lines, start, separator)
-    columns = _columns(start + 1, header)
-    records = [(n, cells) for n, cells in records if _named(cells) != _named(header)]
-    for at in range(len(header)):
-        if at not in columns.values():
-            _check_notes(at, (start + 1, header), columns, records)
-    for line, cells in records:
-        for at in range(len(header), len(cells)):
-            if tidy(cells[at]):
-                raise tr.SetupError(
-                    f"line {line}, column {at + 1}: {quoted(cells[at])} is under no heading: give "
-                    f"the column one, or put quotes round a cell that holds a {separator!r}"
-                )
-        yield f"line {line}", {name: cells[at] for name, at in columns.items() if at < len(cells)}
+    unread = _records(lines, start, separator)
+    header, *records = islice(unread, _MOST_ROWS + 1)
+    names = _named(header.cells)
+    columns = _columns(header.line, names)
+    records = [record for record in records if _named(record.cells) != names]
+    for at, cells in _unnamed(records, columns).items():
+        _check_notes(at, cells, header, columns)
+    for line, row in records:
+        yield f"line {line}", {name: row[at] for name, at in columns.items() if at < len(row)}
+    for line, _ in unread:
+        raise tr.SetupError(f"line {line}: a deck file has at most {_MOST_ROWS:,} rows")
 
 
 def _text(data: bytes) -> str:
@@ -102,7 +104,7 @@ def _check_title(lines: Sequence[str], separator: str) -> None:
             )
 
 
-def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[Record]:
+def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[_Record]:
     import csv
 
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
@@ -110,20 +112,20 @@ def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[Recor
     try:
         for cells in reader:
             end = start + reader.line_num
-            if any(_is_card(each, separator) for each in lines[line:end]):
+            if end > line and any(_is_card(each, separator) for each in lines[line:end]):
                 raise tr.SetupError(
                     f"line {line}: a quotation mark is left open, and hides the cards below it"
                 )
-            if tidy("".join(cells)):
-                yield line, cells
+            if cells and tidy("".join(cells)):
+                yield _Record(line, cells)
             line = end + 1
     except csv.Error as error:
         raise tr.SetupError(f"line {line}: this is not CSV: {error}") from None
 
 
-def _columns(line: int, header: Sequence[str]) -> dict[str, int]:
+def _columns(line: int, names: Sequence[str | None]) -> dict[str, int]:
     columns: dict[str, int] = {}
-    for at, name in enumerate(_named(header)):
+    for at, name in enumerate(names):
         if name and columns.setdefault(name, at) != at:
             raise tr.SetupError(
                 f"line {line}, column {name}: columns {columns[name] + 1} and {at + 1} both "
@@ -137,34 +139,48 @@ def _columns(line: int, header: Sequence[str]) -> dict[str, int]:
     return columns
 
 
-def _check_notes(at: int, header: Record, columns: dict[str, int], records: list[Record]) -> None:
-    """Refuse to pass over a column that may be no notes at all."""
-    from difflib import get_close_matches
+def _unnamed(records: Sequence[_Record], columns: Mapping[str, int]) -> dict[int, dict[int, str]]:
+    """The filled cells of the other columns, by column and then by line."""
+    named = set(columns.values())
+    found: dict[int, dict[int, str]] = {}
+    for line, cells in records:
+        for at, cell in enumerate(map(tidy, cells)):
+            if cell and at not in named:
+                found.setdefault(at, {})[line] = cell
+    return found
 
-    heading = tidy(header[1][at])
-    filled = {n: tidy(cells[at]) for n, cells in records if at < len(cells) and tidy(cells[at])}
-    numbers = [whole_number(cell) for cell in filled.values()]
-    numbering = len(numbers) > 2 and numbers in (
-        [*range(len(numbers))],
-        [*range(1, len(numbers) + 1)],
-    )
-    looks_like = {
-        "animal": set(filled.values()).issubset(ANIMALS),
-        "count": None not in numbers and not numbering,
-    }
-    for name in OPTIONAL:
-        if (
-            filled
-            and name not in columns
-            and (looks_like[name] or get_close_matches(heading, [name], cutoff=0.7))
-        ):
+
+def _check_notes(
+    at: int, cells: Mapping[int, str], header: _Record, columns: Mapping[str, int]
+) -> None:
+    """Refuse to pass over a column that may be no notes at all."""
+    for line, cell in cells.items():
+        if at >= len(header.cells):
             raise tr.SetupError(
-                f"line {header[0]}, column {at + 1}: {quoted(header[1][at])} may be meant as "
-                f"{name}: head it {name}, or add an empty column {name} if it only holds notes"
+                f"line {line}, column {at + 1}: {quoted(cell)} is under no heading: give the "
+                "column one, or put quotation marks round a cell that holds the separator"
             )
-    for line, cell in filled.items():
         if at == columns["thorns"] + 1 and cell in EDGES:
             raise tr.SetupError(
                 f"line {line}, column {at + 1}: {cell!r} stands beside the thorns: "
                 "write all the edges in one cell, as in 'top left'"
             )
+    heading = header.cells[at]
+    for name in OPTIONAL:
+        if name not in columns and _could_be(name, tidy(heading), list(cells.values())):
+            raise tr.SetupError(
+                f"line {header.line}, column {at + 1}: {quoted(heading)} may be meant as {name}: "
+                f"head it {name}, or add an empty column {name} if it only holds notes"
+            )
+
+
+def _could_be(name: str, heading: str, cells: Sequence[str]) -> bool:
+    from difflib import get_close_matches
+
+    if get_close_matches(heading, [name], cutoff=0.7):
+        return True
+    if name == "animal":
+        return all(cell in ANIMALS for cell in cells)
+    numbers = [whole_number(cell) for cell in cells]
+    row_numbers = [list(range(first, first + len(cells))) for first in (0, 1)]
+    return None not in numbers and (len(cells) < _FEWEST_NUMBERED or numbers not in row_numbers)

@@ -56,8 +56,8 @@ def risks(rules: "OuchRules", card: OuchCard) -> dict[str, "Fraction"]:
 def _odds(rules: "OuchRules", view: tr.View[OuchState]) -> Odds:
     from fractions import Fraction
 
-    in_view = Counter(view.cards)
-    unseen: Counter[Any] = Counter(rules.deck().cards) - in_view
+    in_view: Counter[Any] = Counter(view.cards)
+    unseen = Counter(rules.deck().cards) - in_view
     odds: Odds = {}
     for slot, cards in enumerate(view.table.slots, 1):
         if not cards:

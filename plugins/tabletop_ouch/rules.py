@@ -239,12 +239,12 @@ class OuchRules(tr.Rules[OuchState]):
     @tr.rule
     def breakdown(self, state: OuchState) -> tuple[Score, ...]:
         """The parts of each seat's score if the game ended now. It takes a view's table too."""
-        return tuple(
-            [
-                Score(sum(self.flowers(held.cards).values()), self.set_bonus(held.cards), red)
-                for held, red in zip(state.collections, self.red_bonus(state), strict=True)
-            ]
-        )
+        held = [collection.cards for collection in state.collections]
+        return tuple(map(self._score, held, self.red_bonus(state)))
+
+    @tr.rule(cached=True)
+    def _score(self, cards: tuple[OuchCard, ...], red_bonus: int) -> Score:
+        return Score(sum(self.flowers(cards).values()), self.set_bonus(cards), red_bonus)
 
     @tr.rule
     def scores(self, state: OuchState) -> tuple[int, ...]:

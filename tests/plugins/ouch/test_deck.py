@@ -126,6 +126,7 @@ WRONG = [
     (HEADER, "too small to play: it has 0 cards"),
     (b"PK\x03\x04...", "save the sheet as CSV"),
     (CLEAN + " " * 1_000_000, "over 1 MB"),
+    (CLEAN + "red,1,1,t,,0\n" * 3000, "line 2002: a deck file has at most 2,000 rows"),
     (HEADER + "red,1,1,t\n" * 1001, "line 1002, column count: .* past 1,000 cards"),
 ]
 
