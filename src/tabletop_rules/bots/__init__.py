@@ -1,11 +1,14 @@
-"""The bots that play any game. They register like any plugin's."""
+"""The bots that play any game. They register like any plugin's.
+
+Every ``load`` imports this module, so the search is imported only when it is used.
+"""
 
 from typing import TYPE_CHECKING, Any
 
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.views import View
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.hooks import hookimpl
 
 if TYPE_CHECKING:
@@ -16,7 +19,29 @@ def _at_random(game: Game, view: View[Any], random: "Random") -> Action:
     return random.choice(view.legal_actions)
 
 
+def _by_search(game: Game, view: View[Any], random: "Random") -> Action:
+    from tabletop_rules.bots.budget import USUAL
+    from tabletop_rules.bots.search import Ismcts
+
+    return Ismcts(USUAL)(game, view, random)
+
+
+def _with_budget(text: str) -> Choose:
+    from tabletop_rules.bots.budget import Budget
+    from tabletop_rules.bots.search import Ismcts
+
+    return Ismcts(Budget.parse(text))
+
+
 @hookimpl
 def tabletop_bots() -> list[Bot]:
     """Offer the bots that need no help from a game."""
-    return [Bot("random", _at_random, summary="Picks any legal move, each as likely.")]
+    return [
+        Bot("random", _at_random, summary="Picks any legal move, each as likely."),
+        Bot(
+            "ismcts",
+            _by_search,
+            summary="Searches samples of its view. Budgets: ismcts:500 (iterations), ismcts:2s.",
+            configure=_with_budget,
+        ),
+    ]
