@@ -9,7 +9,7 @@ from tabletop_rules.cli.arguments import Options, Variants
 
 def command(
     name: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="A game from `tabletop list`.")
+        str | None, typer.Argument(metavar="GAME", help="A game from `tabletop list`.")
     ] = None,
     variants: Variants = None,
     options: Options = None,

@@ -1,6 +1,7 @@
 """Asking a human for a move."""
 
 import enum
+from collections.abc import Sequence
 from typing import Any
 
 from rich.columns import Columns
@@ -11,6 +12,7 @@ from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.views import View
+from tabletop_rules.errors import listing
 from tabletop_rules.records.match import Match
 
 
@@ -49,20 +51,28 @@ class Prompt:
             text = self._keyboard.ask(f"Seat {view.seat}> ")
             if command := self._commands.get(text.casefold()):
                 return command
-            if self._is_numbered and text.lstrip("-").isdecimal():
-                choices = {str(n): action for n, action in enumerate(view.legal_actions, 1)}
-                if text in choices:
-                    return choices[text]
-                self.refuse(f"choose a number from 1 to {len(choices)}, or type the move")
-            elif text:
-                refusal = match.game.explain(match.state, text)
-                if refusal is None:
-                    return match.game.parse_action(text)
-                self.refuse(refusal.message)
+            if text:
+                verdict = self._read(text, match, view.legal_actions)
+                if isinstance(verdict, Action):
+                    return verdict
+                self.refuse(verdict)
 
     def refuse(self, reason: str) -> None:
         """Say why what was typed changes nothing."""
         self._console.print(f"No: {reason}", style="red")
+
+    def _read(self, text: str, match: Match, legal: Sequence[Action]) -> Action | str:
+        """The move that was meant, or the reason why there is none."""
+        if self._is_numbered and text.lstrip("-").isdecimal():
+            choices = {str(n): action for n, action in enumerate(legal, 1)}
+            return choices.get(text, f"choose a number from 1 to {len(legal)}, or type the move")
+        refusal = match.game.explain(match.state, text)
+        if refusal is None:
+            return match.game.parse_action(text)
+        fitting = [action for action in legal if _is_short_for(text, action)]
+        if refusal.code != "unknown-action" or not fitting:
+            return refusal.message
+        return fitting[0] if len(fitting) == 1 else f"that could be {listing(fitting)}"
 
     def _offer(self, view: View[Any]) -> None:
         if view.decision:
@@ -73,3 +83,15 @@ class Prompt:
             for n, action in enumerate(view.legal_actions, 1)
         ]
         self._console.print(Columns(entries, padding=(0, 3)))
+
+
+def _is_short_for(text: str, action: Action) -> bool:
+    """Whether the text begins the words of an action, with or without its verb."""
+    typed, words = text.casefold().split(), str(action).casefold().split()
+    return any(
+        len(typed) <= len(rest) and all(map(_begins, typed, rest)) for rest in (words, words[1:])
+    )
+
+
+def _begins(typed: str, word: str) -> bool:
+    return typed == word if typed.isdecimal() else word.startswith(typed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from textwrap import indent
 from typing import Any, TypeAlias
 
 from rich import box
@@ -63,7 +64,8 @@ class Narrator:
                 self._scores("Final scores", {"points": event.scores, "": results})
                 self._console.print(str(event), style="bold")
             else:
-                self._console.print(f"  {event}", soft_wrap=True)
+                told = indent(self._game.narrate(event, colour=True), "  ")
+                self._console.print(Text.from_ansi(told), soft_wrap=True)
         return bool(events)
 
     def show(self, view: View[Any]) -> None:

@@ -8,6 +8,8 @@ from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import Seating, bot_move
 from tabletop_rules.cli.playing.story import Narrator, Position, news, title
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.visibility import Shows
 from tabletop_rules.records.match import Match
 
 
@@ -26,7 +28,7 @@ class Table:
         self._narrator = Narrator(console, match, seating.names)
         self._prompt = Prompt(console, keyboard, match.game)
         humans = seating.humans
-        self._is_shared = len(humans) > 1
+        self._takes_turns_looking = len(humans) > 1 and _keeps_secrets(match.game)
         self._viewer = humans[0] if len(humans) == 1 else None
         self._has_fresh_secret = False
         self._heard: Position = None
@@ -44,7 +46,7 @@ class Table:
                 after_move(self.match)
                 self._catch_up()
         except BaseException:
-            if self._is_shared and self._viewer is not None:
+            if self._takes_turns_looking and self._viewer is not None:
                 self._keyboard.wipe()
             raise
 
@@ -64,7 +66,8 @@ class Table:
         self._heard = match
 
     def _human_move(self, seat: int) -> Match:
-        if seat != self._viewer:
+        if seat != self._viewer and (self._takes_turns_looking or self._knows_more(seat)):
+            self._takes_turns_looking = True
             self._hand_over(seat)
         self._has_fresh_secret = False
         view = self._game.view(self.match.state, seat)
@@ -87,6 +90,12 @@ class Table:
             else:
                 self._prompt.refuse("there is no move to take back")
 
+    def _knows_more(self, seat: int) -> bool:
+        """Whether a seat has learnt something that a spectator has not, as by a peek."""
+        match, since = self.match, _before_last_move(self.match, [seat])
+        own, open_to_all = [self._game.view(match.state, each).table for each in (seat, None)]
+        return own != open_to_all or news(match, seat, since) != news(match, None, since)
+
     def _hand_over(self, seat: int) -> None:
         """Give the screen to another human, who then hears all since its last move."""
         if self._viewer is not None:
@@ -98,6 +107,12 @@ class Table:
         self._viewer = seat
         self._console.print(f"Seat {seat}, this has happened:", style="bold")
         self._narrator.tell(self.match, seat, _before_last_move(self.match, [seat]))
+
+
+def _keeps_secrets(game: Game) -> bool:
+    """Whether the state has a place for what only some seats see, or for a secret move."""
+    declared = [field.visibility for field in game._layout.fields]
+    return any(each.sees is not None or each.shows is Shows.NOTHING for each in declared)
 
 
 def _before_last_move(match: Match, seats: Container[int | None]) -> Position:
