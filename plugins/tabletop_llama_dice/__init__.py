@@ -2,10 +2,11 @@
 
 import tabletop_rules as tr
 from tabletop_llama_dice import events
+from tabletop_llama_dice.bots import HEURISTIC
 from tabletop_llama_dice.decisions import DiscardTiles, TakeTile
 from tabletop_llama_dice.odds import roll_odds
 from tabletop_llama_dice.rules import DiceRules
-from tabletop_llama_dice.table import DiceState, Faces, Outcome
+from tabletop_llama_dice.table import DiceState, Faces, Outcome, Tiles
 
 __all__ = [
     "DiceRules",
@@ -14,6 +15,7 @@ __all__ = [
     "Faces",
     "Outcome",
     "TakeTile",
+    "Tiles",
     "events",
     "roll_odds",
 ]
@@ -23,3 +25,9 @@ __all__ = [
 def tabletop_games() -> list[type[DiceRules]]:
     """Offer the game."""
     return [DiceRules]
+
+
+@tr.hookimpl
+def tabletop_bots() -> list[tr.Bot]:
+    """Offer its bot."""
+    return [HEURISTIC]

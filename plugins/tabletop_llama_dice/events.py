@@ -4,7 +4,7 @@ import attrs
 
 import tabletop_rules as tr
 from tabletop_llama import LlamaCard
-from tabletop_llama_dice.table import Faces
+from tabletop_llama_dice.table import Faces, Tiles
 
 
 @attrs.frozen
@@ -44,7 +44,7 @@ class DiscardedTiles(tr.Event):
     """A seat discarded tiles that its roll matched."""
 
     seat: tr.Seat
-    tiles: tuple[LlamaCard, ...]
+    tiles: Tiles
 
     def __str__(self) -> str:
         return f"Seat {self.seat} discards {' '.join(map(str, self.tiles))}."

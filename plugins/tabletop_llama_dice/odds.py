@@ -37,7 +37,7 @@ def roll_odds(game: tr.Game, view: tr.View[DiceState]) -> "dict[Outcome, Fractio
     table = getattr(view, "table", None)
     if not isinstance(table, DiceState) or not isinstance(game.rules.empty_table(), DiceState):
         raise tr.SetupError("roll_odds takes a game of llama-dice, and a view from its game.view")
-    if not in_sight(table):
+    if not in_sight(table, table.turn):
         raise tr.SetupError(f"this view hides tiles that the roll of seat {table.turn} depends on")
     ways = _ways(game.rules, table)
     return {outcome: Fraction(ways[outcome], ways.total()) for outcome in Outcome}
@@ -45,7 +45,7 @@ def roll_odds(game: tr.Game, view: tr.View[DiceState]) -> "dict[Outcome, Fractio
 
 def odds_lines(rules: "DiceRules", table: DiceState) -> Iterable[str]:
     """The odds in words, for the seat whose turn it is."""
-    if in_sight(table):
+    if in_sight(table, table.turn):
         ways = _ways(rules, table)
         for outcome, words in _WORDS.items():
             count, total = ways[outcome], ways.total()
@@ -64,9 +64,7 @@ def _ways(rules: "DiceRules", table: DiceState) -> Counter[Outcome]:
     return ways
 
 
-def in_sight(table: DiceState) -> bool:
-    """Whether a view shows the tiles that a roll is held against. A variant may hide them."""
-    return all(
-        isinstance(place, tr.Hand) and not any(isinstance(tile, tr.Unseen) for tile in place)
-        for place in (table.hands[table.turn], table.row)
-    )
+def in_sight(table: DiceState, seat: int) -> bool:
+    """Whether a view shows a seat's tiles and the row. A variant may hide them."""
+    hand, row = table.hands[seat], table.row
+    return isinstance(row, tr.Hand) and tr.Unseen not in map(type, hand.cards + row.cards)

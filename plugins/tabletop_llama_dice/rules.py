@@ -1,7 +1,6 @@
 """The dice game: roll to shed tiles, or quit before a miss brings more."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 import tabletop_rules as tr
@@ -9,11 +8,10 @@ from tabletop_llama import CARDS, LLAMA, NUMBERS, LlamaCard, RoundRules
 from tabletop_llama_dice import events
 from tabletop_llama_dice.decisions import DiscardTiles, TakeTile, names_tiles
 from tabletop_llama_dice.odds import odds_lines
-from tabletop_llama_dice.table import DiceState, Faces, Outcome
+from tabletop_llama_dice.table import DiceState, Faces, Outcome, Tiles
 
-_Tiles = tuple[LlamaCard, ...]
-_ROLL = tr.Action("roll")
-_QUIT = tr.Action("quit")
+ROLL = tr.Action("roll")
+QUIT = tr.Action("quit")
 
 
 class DiceRules(RoundRules[DiceState]):
@@ -54,16 +52,16 @@ class DiceRules(RoundRules[DiceState]):
     @tr.rule(cached=True)
     def streams(self) -> Mapping[str, tr.Deck[LlamaCard] | Sequence[tr.Die] | None]:
         """Each round shuffles the tiles that are not in the row, and each roll is of all dice."""
-        return {"shuffles": self._to_shuffle, "rolls": self.dice()}
+        return {"shuffles": self._to_shuffle(), "rolls": self.dice()}
 
-    @cached_property
+    @tr.rule(cached=True)
     def _to_shuffle(self) -> tr.Deck[LlamaCard]:
         return self.deck().remove(*self.full_row())
 
     @tr.rule
     def check_setup(self) -> None:
         """The tiles that are not in the row must cover the hands."""
-        tiles = len(self._to_shuffle)
+        tiles = len(self._to_shuffle())
         if self.hand_size * self.players > tiles:
             raise tr.SetupError(
                 f"option hand_size: {tiles} tiles cannot deal {self.hand_size} each to "
@@ -79,7 +77,7 @@ class DiceRules(RoundRules[DiceState]):
     @tr.rule
     def deal(self, state: DiceState) -> DiceState:
         """Lay out the row. Shuffle the other tiles, and deal each hand in turn, face up."""
-        tiles, chance = state.chance.shuffle(self._to_shuffle)
+        tiles, chance = state.chance.shuffle(self._to_shuffle())
         hands, box = tiles.deal(self.players, self.hand_size)
         state = state.evolve(
             hands=hands,
@@ -96,7 +94,7 @@ class DiceRules(RoundRules[DiceState]):
     @tr.rule
     def legal_actions(self, state: DiceState) -> Sequence[tr.Action]:
         """Roll, or quit."""
-        return (_ROLL, _QUIT)
+        return (ROLL, QUIT)
 
     @tr.action("roll")
     def roll(self, state: DiceState) -> DiceState:
@@ -144,19 +142,19 @@ class DiceRules(RoundRules[DiceState]):
         """Whether the face of a die matches a tile: it shows the tile's value."""
         return face == (LLAMA.name if tile.is_llama else str(tile.value))
 
-    def matching(self, faces: Faces, tiles: _Tiles) -> _Tiles:
+    def matching(self, faces: Faces, tiles: Tiles) -> Tiles:
         """Those of these tiles that some die of a roll matches."""
         return tuple(filter(self._matched_by(faces).__contains__, tiles))
 
-    @cached_property
-    def _matched_by(self) -> Callable[[Faces], frozenset[LlamaCard]]:
+    @tr.rule(cached=True)
+    def _matched_by(self, faces: Faces) -> frozenset[LlamaCard]:
         kinds = self.deck().kinds
-        return cache(lambda faces: frozenset(t for t in kinds for f in faces if self.matches(f, t)))
+        return frozenset([tile for tile in kinds for face in faces if self.matches(face, tile)])
 
     @tr.rule(cached=True)
-    def discards(self, faces: Faces, tiles: _Tiles) -> tuple[_Tiles, ...]:
+    def discards(self, faces: Faces, tiles: Tiles) -> tuple[Tiles, ...]:
         """The sets that may be discarded from a seat's matching tiles: one or none for each die."""
-        sets: list[_Tiles] = [()]
+        sets: list[Tiles] = [()]
         for face in faces:
             sets += [
                 tr.Hand((*chosen, tile)).cards
@@ -173,7 +171,7 @@ class DiceRules(RoundRules[DiceState]):
         return self.return_token(state.emit(events.ThreeLlamas, seat), seat)
 
     @tr.rule
-    def discard(self, state: DiceState, seat: int, tiles: _Tiles) -> DiceState:
+    def discard(self, state: DiceState, seat: int, tiles: Tiles) -> DiceState:
         """The seat puts these tiles on the discard pile."""
         hand, pile = state.hands[seat], state.discard_pile
         for tile in tiles:
@@ -224,7 +222,7 @@ class DiceRules(RoundRules[DiceState]):
     @tr.rule
     def hints(self, view: tr.View[DiceState]) -> Iterable[str]:
         """For a seat that may roll: the exact odds of each outcome."""
-        if _ROLL in view.legal_actions:
+        if ROLL in view.legal_actions:
             yield from odds_lines(self, view.table)
 
 

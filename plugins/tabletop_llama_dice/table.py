@@ -11,6 +11,9 @@ from tabletop_llama import LlamaCard, RoundState
 Faces: TypeAlias = tuple[str, ...]
 """A roll: the face that each die shows, in the order of the dice."""
 
+Tiles: TypeAlias = tuple[LlamaCard, ...]
+"""Some tiles, in rising order."""
+
 
 class Outcome(enum.StrEnum):
     """What a roll comes to. The first that fits applies."""

@@ -45,6 +45,6 @@ def test_they_are_scored_together_and_no_drama_discards_any_of_them():
 
 def test_a_back_of_its_own_shows_in_a_hand_and_samples_honour_it():
     table = all_four("1 2", "0 joker", top="3")
-    assert table.hand(1, seen_by=0).split().count("?gold") == 1
+    assert table.hand(1, seen_by=0) == "?gold ?plain"
     hands = [table.game.sample(table.view(0), seed).hands[1] for seed in range(40)]
     assert {hand.cards.count(zeros.ZERO) for hand in hands} == {1}

@@ -1,12 +1,12 @@
 import tabletop_rules as tr
 from tests.hard_cases import tricks
-from tests.plugins.scripted import Table, stacked
+from tests.plugins.scripted import Table
 
 GAME = tr.load("tricks", players=3, plugins=[tricks])
 
 
 def dealt():
-    return Table(GAME, tr.Script([stacked(GAME.deck, "a1 a5 b1", "a2 b5 c1", "b2 b3 c5")]))
+    return Table(GAME, "a1 a5 b1", "a2 b5 c1", "b2 b3 c5")
 
 
 def test_the_game_opens_with_a_bid_from_each_seat():

@@ -72,6 +72,9 @@ class TrickRules(tr.Rules[TrickState]):
     def deck(self):
         return tr.Deck(SuitCard(f"{s}{rank}", s, rank) for s in "abc" for rank in range(1, 6))
 
+    def streams(self):
+        return {"shuffles": self.deck()}
+
     def empty_table(self):
         bids, won = (None,) * self.players, (tr.Pile(),) * self.players
         return TrickState(hands=(), stock=tr.Pile(), bids=bids, trick=tr.Pile(), won=won)

@@ -1,14 +1,15 @@
 """Scripted tables for the tests of the L.L.A.M.A. family."""
 
 import tabletop_rules as tr
+from tabletop_rules.testing import scripted
 
 
 class Table:
     """A game in progress, read and played in notation."""
 
-    def __init__(self, game, script, points=None):
+    def __init__(self, game, *dealt, rolls=(), points=None):
         self.game = game
-        self.step = game.opening(0, script=script)
+        self.step = scripted(game, shuffles=[" ".join(dealt)] * 3, rolls=rolls)
         self.state = self.step.state
         if points:
             purses = [purse.take(n) for purse, n in zip(self.state.purses, points, strict=True)]
@@ -50,17 +51,11 @@ class Table:
         return refusal.code, refusal.message
 
 
-def stacked(deck, *tops):
-    """A shuffle of this deck that starts with the cards named."""
-    first = [deck.card(name) for name in " ".join(tops).split()]
-    return [*first, *deck.remove(*first)]
-
-
 def llama(variants, *hands, top, draws="", points=None, options=None, plugins=()):
     """A game of llama whose every early round deals these hands and this first discard."""
     options = {"hand_size": len(hands[0].split()), **(options or {})}
     game = tr.load("llama", players=len(hands), variants=variants, options=options, plugins=plugins)
-    return Table(game, tr.Script([stacked(game.deck, *hands, top, draws)] * 3), points)
+    return Table(game, *hands, top, draws, points=points)
 
 
 def dice(*hands, rolls=(), points=None, options=None, variants=(), plugins=()):
@@ -69,8 +64,7 @@ def dice(*hands, rolls=(), points=None, options=None, variants=(), plugins=()):
     game = tr.load(
         "llama-dice", players=len(hands), variants=variants, options=options, plugins=plugins
     )
-    shuffle = stacked(game.rules.streams()["shuffles"], *hands)
-    return Table(game, tr.Script([shuffle] * 3, [roll.split() for roll in rolls]), points)
+    return Table(game, *hands, rolls=rolls, points=points)
 
 
 class Offering:

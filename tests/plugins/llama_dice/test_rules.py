@@ -1,12 +1,12 @@
 from collections import Counter
 from itertools import product
 
-import attrs
 import pytest
 
 import tabletop_rules as tr
-from tabletop_llama_dice import DiceRules, DiscardTiles, TakeTile
-from tests.plugins.scripted import Offering, dice
+from tabletop_llama_dice import DiscardTiles, TakeTile
+from tests.plugins.llama_dice.strangers import STRANGERS
+from tests.plugins.scripted import dice
 
 FULL_ROW = "1 2 3 4 5 6 llama"
 THREE_LLAMAS = "llama llama llama"
@@ -195,27 +195,21 @@ def test_the_rendering_shows_the_row_and_the_dice():
     ]
 
 
-@attrs.frozen
-class Reroll(tr.Decision):
-    @classmethod
-    def actions(cls, rules):
-        return [tr.Action("again"), tr.Action("stay")]
-
-    def apply(self, rules, state, action):
-        return rules.throw(state) if action.verb == "again" else state
+def with_stranger(name, *hands, rolls):
+    return dice(*hands, rolls=rolls, variants=[name], plugins=[STRANGERS[name]])
 
 
 def test_a_variant_can_come_between_a_roll_and_its_outcome():
-    ask = tr.refine(DiceRules.roll)(lambda _, roll, state: roll(state).schedule(Reroll(state.turn)))
-    plugins = [Offering("reroll", "llama-dice", ask, decisions=[Reroll])]
-    table = dice("1", "2", rolls=["4 4 5", "3 1 6"], variants=["reroll"], plugins=plugins)
+    table = with_stranger("reroll", "1", "2", rolls=["4 4 5", "3 1 6"])
     assert table.play("roll", "again").legal == ["discard 1"]
 
 
 def test_a_variant_can_add_a_die_with_a_wild_face():
-    more = tr.refine(DiceRules.dice)(lambda _, dice: (*dice(), tr.Die("wild blank")))
-    wild = tr.refine(DiceRules.matches)(lambda _, was, face, t: face == "wild" or was(face, t))
-    plugins = [Offering("wild", "llama-dice", more, wild)]
-    table = dice("1 2 4", "2 2 2", rolls=["4 6 6 wild"], variants=["wild"], plugins=plugins)
+    table = with_stranger("wild", "1 2 4", "2 2 2", rolls=["4 6 6 wild"])
     choices = ["1", "2", "4", "1 4", "2 4"]
     assert table.play("roll").legal == [f"discard {tiles}" for tiles in choices]
+
+
+def test_a_die_matches_a_variants_tile_of_its_value():
+    table = with_stranger("more-tiles", "3 golden-3 rock", "2 2 2", rolls=["3 6 6"])
+    assert table.play("roll").legal == ["discard 3", "discard golden-3"]
