@@ -29,6 +29,12 @@ def test_taking_points_exchanges_for_the_fewest_tokens():
     assert str(purse) == "1 black, 2 white"
 
 
+def test_a_purse_counts_each_kind_largest_first():
+    purse = tr.Purse([WHITE, PINK, BLACK]).take(43)
+    assert (purse.counts, purse.held, len(purse)) == ((2, 0, 3), (PINK, WHITE), 5)
+    assert (purse.count(WHITE), EMPTY.count(PINK)) == (3, 0)
+
+
 def test_added_tokens_are_exchanged_only_on_request():
     purse = EMPTY.add(*[WHITE] * 11)
     assert purse.tokens == (WHITE,) * 11

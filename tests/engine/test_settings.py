@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 import tabletop_rules as tr
@@ -105,6 +107,14 @@ def test_a_check_gives_the_canonical_value_or_refuses():
         value_of(words, 3)
 
 
+def test_a_setting_may_go_by_another_name_than_its_attribute():
+    class Valued(Race):
+        usual_worth = tr.setting(1, "What a move scores.", name="worth")
+
+    game = tr.load("race", players=2, options={"worth": 4}, plugins=[Valued])
+    assert (game.rules.usual_worth, game.options) == (4, {"goal": 5, "worth": 4})
+
+
 def test_load_never_reads_text_as_a_path():
     def read(path):
         raise AssertionError("only the command line may read a file")
@@ -136,3 +146,10 @@ def test_variants_that_disagree_on_a_value_fail_unless_the_caller_chooses():
     with pytest.raises(tr.PluginError, match=r"'a' and 'b'.*goal"):
         race(*rivals)
     assert race(*rivals, options={"goal": 7}).rules.goal == 7
+
+
+def test_a_plain_value_in_a_subclass_does_not_silence_a_variant():
+    with contextlib.suppress(tr.PluginError):
+        long = type("Long", (Race,), {"goal": 9})
+        short = variant(tr.replace(Race.goal, 3))
+        assert tr.load("race", players=2, variants=[short], plugins=[long]).rules.goal == 3

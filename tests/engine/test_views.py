@@ -143,6 +143,13 @@ def test_no_text_of_a_view_names_a_secret(seat):
         assert "hush" not in text
 
 
+@everyone
+def test_a_view_lists_the_cards_on_its_table_seen_or_not(seat):
+    cards = GAME.view(STATE, seat).cards
+    assert len(cards) == len(CARDS) - len(STATE.box)
+    assert {card for card in cards if not isinstance(card, tr.Unseen)} == may_see(seat)
+
+
 def test_a_view_does_not_depend_on_chance():
     assert GAME.view(STATE.evolve(chance=tr.Chance(1)), 0) == GAME.view(STATE, 0)
 
