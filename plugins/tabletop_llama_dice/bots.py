@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _TWIN = 0.35  # what each further copy of a tile counts for, as a share of the one before
 _TAKE = 0.3  # what taking a tile costs, as a share of the mean new tile: it picks, and may shed it
 _COMPANY = 0.5  # points for staying in, which keeps the cheap misses of a round with company
+_ALONE = 2.0  # points that the last seat's roll must gain, since a bust loses ground for good
 
 _REMEMBERED = 8192
 
@@ -85,7 +86,7 @@ class _Judge:
         bust = miss if alone else self._miss(held.union(row))
         gain -= bust * (self.penalty(hand + row) - self.penalty(hand))
         if alone:
-            return gain
+            return gain - _ALONE
         new = [cost(tile) for tile in row if tile not in held]
         return gain + _COMPANY - (miss - bust) * _TAKE * sum(new) / max(len(new), 1)
 
