@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import tabletop_rules as tr
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
-from tabletop_ouch.odds import risks
+from tabletop_ouch.odds import lies
 from tabletop_ouch.rules import RED_POINTS, SET_POINTS, STOP, OuchRules
 from tabletop_ouch.state import OuchState, Poison
 
@@ -39,7 +39,8 @@ class _Player:
         ]
         self._faces: dict[tr.Card, list[_Face]] = {}
         for card in deck.kinds:
-            risk = tuple([float(risks(rules, card)[edges[0]]) for edges in groups])
+            ways = lies(rules, card)
+            risk = tuple([sum([edges[0] in way for way in ways]) / len(ways) for edges in groups])
             animal = _ANIMAL_POINTS if rules.acting_animal(card) else 0
             face = (card, deck.cards.count(card), risk, animal, rules.is_poisonous(card))
             for looks in dict.fromkeys([card, tr.Unseen(back=card.back), tr.Unseen()]):

@@ -1,7 +1,8 @@
 """The exact chance of a prick, from a view alone."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import tabletop_rules as tr
@@ -45,48 +46,48 @@ def odds_in_words(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[str]
         yield f"Chance of a prick from cactus {slot}: {chances}"
 
 
-def risks(rules: "OuchRules", card: OuchCard) -> dict[str, "Fraction"]:
-    """The chance that this very card pricks at each edge."""
-    from fractions import Fraction
-
-    ways = [rules.thorns(card, turns) for turns in range(len(EDGES) if rules.turn_cards else 1)]
-    return {edge: Fraction(sum([edge in way for way in ways]), len(ways)) for edge in EDGES}
+def lies(rules: "OuchRules", card: OuchCard) -> list[tuple[str, ...]]:
+    """Where a card's thorns are in each way that it can lie. All the ways are as likely."""
+    return [rules.thorns(card, turns) for turns in range(len(EDGES) if rules.turn_cards else 1)]
 
 
 def _odds(rules: "OuchRules", view: tr.View[OuchState]) -> Odds:
-    from fractions import Fraction
-
     in_view: Counter[Any] = Counter(view.cards)
-    unseen = Counter(rules.deck().cards) - in_view
-    odds: Odds = {}
-    for slot, cards in enumerate(view.table.slots, 1):
-        if not cards:
-            continue
-        odds[slot] = dict.fromkeys(EDGES, Fraction(0))
-        for card, chance in _faces(cards.top, unseen, in_view).items():
-            for edge, risk in risks(rules, card).items():
-                odds[slot][edge] += chance * risk
-    return odds
+    by_back: dict[str, list[OuchCard]] = {}
+    for card in (Counter(rules.deck().cards) - in_view).elements():
+        by_back.setdefault(card.back, []).append(card)
+
+    def risks(card: OuchCard) -> dict[str, "Fraction"]:
+        if not isinstance(card, tr.Unseen):
+            return _risks(rules, {card: 1})
+        if card.back:
+            return _risks(rules, Counter(by_back[card.back]))
+        return _risks(rules, _behind_a_hidden_back(by_back, in_view))
+
+    return {slot: risks(cards.top) for slot, cards in enumerate(view.table.slots, 1) if cards}
 
 
-def _faces(
-    card: OuchCard, unseen: Counter[OuchCard], in_view: Counter[tr.Card]
-) -> dict[OuchCard, "Fraction"]:
-    """The chance of each face that a card of the view can have."""
+def _behind_a_hidden_back(
+    by_back: Mapping[str, list[OuchCard]], in_view: Counter[tr.Card]
+) -> Counter[OuchCard]:
+    """Weights for the unseen cards. Each back that shows elsewhere stands for one of its cards."""
+    scale = math.lcm(*map(len, by_back.values()))
+    weights: Counter[OuchCard] = Counter()
+    for back, cards in by_back.items():
+        free = len(cards) - (in_view[tr.Unseen(back=back)] if back else 0)
+        for card in cards:
+            weights[card] += free * scale // len(cards)
+    return weights
+
+
+def _risks(rules: "OuchRules", weights: Mapping[OuchCard, int]) -> dict[str, "Fraction"]:
+    """The chance of a prick at each edge, from a card that is drawn with these weights."""
     from fractions import Fraction
 
-    if not isinstance(card, tr.Unseen):
-        return {card: Fraction(1)}
-    backs = Counter([each.back for each in unseen.elements()])
-    # Where even the back is hidden, it is one of those that show nowhere else.
-    free = {
-        back: count - (in_view[tr.Unseen(back=back)] if back else 0)
-        for back, count in backs.items()
-    }
-    if card.back:
-        free = {card.back: 1}
-    return {
-        each: Fraction(count * free[each.back], backs[each.back] * sum(free.values()))
-        for each, count in unseen.items()
-        if each.back in free
-    }
+    pricks, ways = dict.fromkeys(EDGES, 0), 0
+    for card, weight in weights.items():
+        for thorns in lies(rules, card):
+            ways += weight
+            for edge in thorns:
+                pricks[edge] += weight
+    return {edge: Fraction(count, ways) for edge, count in pricks.items()}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import tabletop_rules as tr
 from tabletop_ouch import OuchCard, OuchRules
 
-__all__ = ["KIDS"]
+__all__: list[str] = []
 
 _ASLEEP = {"gentle": ("snake",), "off": ("fennec", "snake"), "full": ()}
 
@@ -38,17 +38,16 @@ def _free_turn(rules: OuchRules, previous: Callable[[], bool]) -> bool:
     return previous() and rules.option(_animals) == "full"
 
 
-KIDS = tr.Variant(
+_KIDS = tr.Variant(
     "kids",
     game="ouch",
     summary="For small children: no red cards, and tamer animals.",
     changes=[_no_red, _tame, _free_turn],
     settings={"animals": _animals},
 )
-"""The variant ``kids``."""
 
 
 @tr.hookimpl
 def tabletop_variants() -> list[tr.Variant]:
     """Offer the variant."""
-    return [KIDS]
+    return [_KIDS]

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletop_rules as tr
+from tabletop_rules.testing import check
 from tests.plugins.ouch.staging import Story, random_states, row
 
 LEVELS = ["gentle", "off", "full"]
@@ -78,3 +79,7 @@ def test_no_red_card_turns_up_and_only_flowers_score(players, level, seed):
         places = (*state.slots, state.draw_pile, state.box, *state.collections)
         assert {card.colour for cards in places for card in cards} == {"blue", "purple", "white"}
         assert game.scores(state) == tuple(sum(c.flowers for c in h) for h in state.collections)
+
+
+def test_kids_conforms():
+    assert check("ouch", variants=["kids"], players=2, effort=0.04).examined

@@ -4,12 +4,12 @@ from random import Random
 
 import tabletop_rules as tr
 from tabletop_ouch import EDGES
+from tabletop_rules.testing import scripted
 
 
-def stacked(game, names, *, rolls=()):
+def stacked(game, names, *, turns=()):
     """The first state of a game whose deck has these cards on top."""
-    rest = game.deck.remove(*map(game.deck.card, names))
-    return game.start(0, script=tr.Script(shuffles=[[*names, *rest]], rolls=rolls))
+    return scripted(game, shuffles=[" ".join(names)], rolls=map(str, turns)).state
 
 
 class Story:

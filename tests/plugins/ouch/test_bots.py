@@ -61,7 +61,7 @@ def test_it_stops_where_the_fennec_at_stake_outweighs_the_flip(at_stake, verb):
     deck = [row("blue", 3, 1, "l", "fennec"), row("blue", 1, 1, "trb", count=4)]
     options = {"deck": deck, "table_size": 1, "fennec_at_stake": at_stake}
     game = tr.load("ouch", players=2, options=options)
-    state = game.apply(stacked(game, ["blue-1-l-fennec"], rolls=[[0]]), "flip 1 top")
+    state = game.apply(stacked(game, ["blue-1-l-fennec"], turns=[0]), "flip 1 top")
     assert choice(game, state).verb == verb
 
 

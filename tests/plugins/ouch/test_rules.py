@@ -89,13 +89,13 @@ def test_the_empty_slot_gets_the_top_of_the_draw_pile(game):
     ],
 )
 def test_the_die_turns_the_card_clockwise(game, turns, thorny):
-    state = stacked(game, ["blue-2-tr"], rolls=[[turns]])
+    state = stacked(game, ["blue-2-tr"], turns=[turns])
     assert {edge for edge in EDGES if game.apply(state, f"flip 1 {edge}").box} == thorny
     assert set(game.step(state, "flip 1 top").events(None)[0].thorns) == thorny
 
 
 def test_each_flip_has_a_roll_of_its_own(game):
-    state = stacked(game, ["blue-1-t", "white-1-t"], rolls=[[1], [2]])
+    state = stacked(game, ["blue-1-t", "white-1-t"], turns=[1, 2])
     assert len(game.apply(game.apply(state, "flip 1 right"), "flip 2 bottom").box) == 2
 
 

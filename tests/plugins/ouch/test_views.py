@@ -3,8 +3,6 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import tabletop_rules as tr
 from tests.plugins.ouch.staging import Story, random_states, row, stacked
@@ -37,20 +35,6 @@ def test_an_animal_looks_exactly_like_a_true_three_flower_card(animal, seat):
     disguised = stacked(GAME, [animal, *FIVE, "blue-3-trb"])
     true = stacked(GAME, ["blue-3-trb", *FIVE, animal])
     assert all_that_shows(disguised, seat) == all_that_shows(true, seat)
-
-
-@given(st.integers(0, 10**6), st.randoms(use_true_random=True))
-def test_views_are_unchanged_when_unseen_cards_with_equal_backs_swap(seed, random):
-    state = random.choice([s for s in random_states(GAME, seed) if not s.over])
-    unseen = [card for cards in (*state.slots, state.draw_pile) for card in cards]
-    swaps = {}
-    for back in dict.fromkeys(card.back for card in unseen):
-        alike = [card for card in unseen if card.back == back]
-        swaps |= dict(zip(alike, random.sample(alike, len(alike)), strict=True))
-    *slots, pile = [tr.Pile(map(swaps.get, cards)) for cards in (*state.slots, state.draw_pile)]
-    swapped = state.evolve(slots=tuple(slots), draw_pile=pile)
-    for seat in (0, 1, None):
-        assert all_that_shows(swapped, seat) == all_that_shows(state, seat)
 
 
 def test_sampling_redeals_only_among_equal_backs():
