@@ -235,3 +235,12 @@ def test_a_slip_that_shows_at_once_fails_on_the_line_that_makes_it(write, words)
     with pytest.raises(tr.PluginError) as caught:
         write()
     assert words in str(caught.value)
+
+
+def test_a_field_whose_type_cannot_be_found():
+    assert "importable" in refused(variant(piece=with_field(tr.Piece, "Missing", tr.public(0))))
+
+
+def test_a_deck_change_that_the_deck_cannot_take_names_the_variant():
+    with pytest.raises(tr.SetupError, match=r"'house'.*no joker left"):
+        race(variant(after(Race.deck, lambda deck: deck.remove(tr.Card("joker")))))

@@ -78,3 +78,17 @@ def test_an_action_gets_its_arguments_and_ends_the_turn_unless_it_says_not(ends_
     game = with_swap(ends_turn=ends_turn)
     state = game.apply(game.start(), "swap a b")
     assert (state.trail, game.to_move(state)) == (("aB",), mover)
+
+
+def test_legal_actions_stay_right_through_thousands_of_different_offers():
+    bid = tr.action("bid", choices=lambda rules: range(13))(lambda rules, state, number: state)
+
+    def bids(points):
+        return tuple(tr.Action("bid", bit) for bit in range(13) if (points + 1) & 2**bit)
+
+    game = race(
+        variant(bid, tr.replace(Race.legal_actions, lambda _, state: bids(state.points[0])))
+    )
+    start = game.start()
+    for points in (*range(5000), 0):
+        assert game.legal_actions(start.evolve(points=(points, 0, 0))) == bids(points)

@@ -190,3 +190,8 @@ def test_a_bot_that_does_not_fit_is_refused(name, words):
 def test_a_bot_needs_a_loaded_game():
     with pytest.raises(tr.SetupError, match="game"):
         tr.load_bot("random", "llama")
+
+
+def test_a_number_too_large_to_print_still_gets_a_message():
+    with pytest.raises(tr.SetupError, match="1 to 4 players"):
+        race(players=10**5000)

@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop_llama import WHITE
 from tests.plugins.scripted import llama
 
 
@@ -116,3 +117,12 @@ def test_a_tie_shares_the_win():
 def test_seats_past_the_end_score_can_win():
     table = all_quitting("2", "5", points=(39, 39))
     assert (table.scores, table.game.winners(table.state)) == ((41, 44), (0,))
+
+
+def test_the_invariants_notice_unexchanged_tokens_and_a_turn_after_quitting():
+    table = llama((), "2", "3", top="2")
+    state, broken = table.state, table.game.rules.broken_invariants
+    loose = state.purses[0].add(*[WHITE] * 10)
+    assert list(broken(state)) == []
+    assert "fewest" in " ".join(broken(state.evolve(purses=(loose, loose))))
+    assert "after quitting" in " ".join(broken(state.evolve(has_quit=(True, False))))
