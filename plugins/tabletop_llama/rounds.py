@@ -87,7 +87,7 @@ class RoundRules(tr.Rules[S]):
         """End the round if it is over, and otherwise pass the turn."""
         if self.round_is_over(state):
             return self.end_round(state)
-        return state.evolve(turn=self.next_seat(state, verb))
+        return state.with_turn(self.next_seat(state, verb))
 
     @tr.rule
     def round_is_over(self, state: S) -> bool:
@@ -117,20 +117,22 @@ class RoundRules(tr.Rules[S]):
 
     @tr.rule
     def score_round(self, state: S) -> S:
-        """Score each seat's hand."""
+        """A seat with no cards left returns a token, and every other takes its penalty."""
         for seat in self.seats:
-            state = self.score_seat(state, seat)
-        return state
+            if not state.hands[seat].cards:
+                state = self.return_token(state.emit(events.WentOut, seat), seat)
+        purses = [*state.purses]
+        for seat in self.seats:
+            if state.hands[seat].cards:
+                points = self.seat_penalty(state, seat)
+                purses[seat] = purses[seat].take(points)
+                state = state.emit(events.Penalised, seat, state.hands[seat], points)
+        return state.evolve(purses=tuple(purses))
 
     @tr.rule
-    def score_seat(self, state: S, seat: int) -> S:
-        """A seat with cards left takes their penalty, and one with none returns a token."""
-        hand = state.hands[seat]
-        if not hand.cards:
-            return self.return_token(state.emit(events.WentOut, seat), seat)
-        points = self.hand_penalty(hand)
-        purses = tr.put(state.purses, seat, state.purses[seat].take(points))
-        return state.evolve(purses=purses).emit(events.Penalised, seat, hand, points)
+    def seat_penalty(self, state: S, seat: int) -> int:
+        """The points that a seat with cards left takes: what its hand costs."""
+        return self.hand_penalty(state.hands[seat])
 
     @tr.rule
     def hand_penalty(self, hand: tr.Hand[LlamaCard]) -> int:

@@ -5,9 +5,11 @@ twin of the class: plain assignments fill it in, and setting its ``__class__`` f
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 
+@lru_cache(maxsize=512)
 def drafts(cls: type) -> Callable[[], Any]:
     """The writable twin of a frozen class. Calling it gives a draft with no field set."""
     writable = {

@@ -14,15 +14,20 @@ from tabletop_rules.errors import SetupError, quote
 Known = tuple[int, ...]
 
 
+def bit_of(seat: int | None) -> int:
+    """The bit of a seat. ``None`` is the spectators."""
+    return 1 if seat is None else 2 << seat
+
+
 def bits(seats: Iterable[int | None]) -> int:
-    """The bits of these seats. ``None`` is the spectators."""
+    """The bits of the seats that a caller listed."""
     if not isinstance(seats, Iterable):
         raise SetupError(f"expected a list of seats, not {quote(seats)}")
     found = 0
     for seat in seats:
         if seat is not None and (type(seat) is not int or seat < 0):
             raise SetupError(f"a seat is a whole number from 0, or None, not {quote(seat)}")
-        found |= 1 if seat is None else 2 << seat
+        found |= bit_of(seat)
     return found
 
 

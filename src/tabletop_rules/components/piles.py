@@ -10,7 +10,7 @@ import attrs
 from tabletop_rules.components.cards import C, Card, listed_cards
 from tabletop_rules.components.drafts import drafts
 from tabletop_rules.components.knowledge import Known, bits, in_hand_order, spelt_out, tidy
-from tabletop_rules.errors import SetupError
+from tabletop_rules.errors import SetupError, quote
 
 by_order = attrgetter("_order")
 
@@ -51,7 +51,8 @@ class Place(Generic[C]):
         """The same cards, now known to these seats (``None``: the spectators).
 
         A seat goes on knowing a card until it is shuffled or may have left unseen. Its views
-        show the card, and its samples leave it where it is.
+        show the card, and its samples leave it where it is. For everyone, pass
+        ``None, *rules.seats``.
         """
         shown = bits(seats)
         return self._with_knowledge(tidy([mark | shown for mark in self._marks()]))
@@ -66,6 +67,8 @@ class Place(Generic[C]):
         return spelt_out(self._known, len(self.cards))
 
     def _missing(self, card: C) -> SetupError:
+        if not isinstance(card, Card):
+            return SetupError(f"remove takes a card, such as deck.card(name), not {quote(card)}")
         return SetupError(f"there is no {card} in this {type(self).__name__.lower()} to remove")
 
 

@@ -4,10 +4,11 @@ from typing import Any, ClassVar, Final
 
 import attrs
 
+from tabletop_rules.engine import visibility
 from tabletop_rules.engine.memo import Memo
 from tabletop_rules.engine.plain import kind_of, plain_fields
 from tabletop_rules.engine.seats import PerSeat, Seat
-from tabletop_rules.errors import listing
+from tabletop_rules.errors import PluginError, listing
 
 PRIVATE: Final = "tabletop_rules.private"
 
@@ -54,6 +55,12 @@ class Event:
 
 @Memo
 def _private_fields(cls: Any) -> list[tuple[str, tuple[str, ...]]]:
+    for field in attrs.fields(cls):
+        if getattr(field.metadata.get(visibility.KEY), "shows", None) is not None:
+            raise PluginError(
+                f"the field {field.name} of {cls.__module__}.{cls.__name__} is declared as a "
+                "state's would be: in an event, use private()"
+            )
     return [(f.alias, f.metadata[PRIVATE]) for f in attrs.fields(cls) if PRIVATE in f.metadata]
 
 

@@ -1,15 +1,40 @@
 """A fast way to copy a frozen attrs instance with changes.
 
-``attrs.evolve`` inspects the class on each call. Here each class gets a function written for its
-fields, which fills in a draft.
+``attrs.evolve`` inspects the class on each call. Here each class gets functions written for its
+fields, which fill in a draft.
 """
 
 from collections.abc import Callable
-from typing import Any, Self
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
 
 import attrs
 
 from tabletop_rules.components.drafts import drafts
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_first_uses: dict[str, Callable[..., Any]] = {}
+
+
+def compiled(**parameters: str) -> Callable[[F], F]:
+    """Mark a method that only copies, with each parameter's field. With none, it takes them all.
+
+    The fields are not known until attrs has run, so each class compiles it on first use.
+    """
+
+    def mark(method: F) -> F:
+        @wraps(method)
+        def first_use(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+            checked = _has_checks(type(self)) and method.__name__ != "_unchecked"
+            quick = method if checked else wraps(method)(_compile(type(self), parameters))
+            setattr(type(self), method.__name__, quick)
+            return quick(self, *args, **kwargs)
+
+        _first_uses[method.__name__] = first_use
+        return cast(F, first_use)
+
+    return mark
 
 
 class Evolving:
@@ -19,39 +44,47 @@ class Evolving:
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        # The fields are not known until attrs has run, so each class compiles on first use.
-        cls.evolve = Evolving.evolve  # type: ignore[method-assign]
+        # What was compiled for a base class would leave out the new fields.
+        for name, first_use in _first_uses.items():
+            if hasattr(getattr(cls, name, None), "__wrapped__"):
+                setattr(cls, name, first_use)
 
+    @compiled()
     def evolve(self, **changes: Any) -> Self:
         """A copy with these fields changed, as ``attrs.evolve`` gives but several times faster."""
-        cls = type(self)
-        cls.evolve = _compile(cls)  # type: ignore[method-assign]
-        return self.evolve(**changes)
+        return cast(Self, attrs.evolve(cast(Any, self), **changes))
+
+    @compiled()
+    def _unchecked(self, **changes: Any) -> Self:
+        """The same without validators, which would refuse the stand-ins of a view."""
+        raise NotImplementedError
 
 
-def _compile(cls: Any) -> Callable[..., Any]:
+def _has_checks(cls: Any) -> bool:
+    return hasattr(cls, "__attrs_post_init__") or any(
+        f.converter or f.validator or not (f.init or f.default is None) for f in attrs.fields(cls)
+    )
+
+
+def _compile(cls: Any, parameters: dict[str, str]) -> Callable[..., Any]:
     fields = attrs.fields(cls)
-    if hasattr(cls, "__attrs_post_init__") or any(f.converter or f.validator for f in fields):
-        return attrs.evolve
-    given = [field.name for field in fields if field.init]
-    reset = {field.name: field.default for field in fields if not field.init}
-    if any(value is not None for value in reset.values()):
-        return attrs.evolve
+    values = {
+        f.name: f"self.{f.name}" if f.init or f.default is not None else "None" for f in fields
+    }
+    if parameters:
+        signature = ", ".join(parameters)
+        values |= {field: parameter for parameter, field in parameters.items()}
+    else:
+        given = [f.name for f in fields if f.init]
+        signature = ", ".join([f"{name}=..." for name in given])
+        values |= {name: f"{name} if {name} is not ... else self.{name}" for name in given}
     source = [
-        f"def evolve(self, {', '.join(f'{name}=_same' for name in given)}):",
+        f"def copy(self, {signature}):",
         "    _copy = _draft()",
-        *[f"    _copy.{name} = self.{name} if {name} is _same else {name}" for name in given],
-        *[f"    _copy.{name} = None" for name in reset],
+        *[f"    _copy.{name} = {value}" for name, value in values.items()],
         "    _copy.__class__ = _cls",
         "    return _copy",
     ]
-    scope: dict[str, Any] = {
-        "_same": object(),
-        "_cls": cls,
-        "_draft": drafts(cls),
-    }
-    exec(compile("\n".join(source), f"<{cls.__name__}.evolve>", "exec"), scope)
-    evolve: Callable[..., Any] = scope["evolve"]
-    evolve.__qualname__ = f"{cls.__name__}.evolve"
-    evolve.__doc__ = Evolving.evolve.__doc__
-    return evolve
+    scope: dict[str, Any] = {"_cls": cls, "_draft": drafts(cls)}
+    exec(compile("\n".join(source), f"<copy of {cls.__name__}>", "exec"), scope)
+    return cast(Callable[..., Any], scope["copy"])

@@ -1,13 +1,13 @@
 """A loaded game: the calls that a server, a bot or an experiment makes."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any, Protocol, Self
 
 import attrs
 
 from tabletop_rules.components.cards import Deck
-from tabletop_rules.components.chance import Seed, seed_text
+from tabletop_rules.components.chance import Chance, Seed, seed_text
+from tabletop_rules.components.drafts import drafts
 from tabletop_rules.components.script import Script
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.assembly import assemble
@@ -21,11 +21,14 @@ from tabletop_rules.engine.rendering import to_text
 from tabletop_rules.engine.rules import Rules
 from tabletop_rules.engine.sampling import Sampler
 from tabletop_rules.engine.seats import MOVER, Mover, checked_seat
+from tabletop_rules.engine.settings import FixedDict
 from tabletop_rules.engine.stacking import Stack
 from tabletop_rules.engine.state import State, set_legal
 from tabletop_rules.engine.step import Step
 from tabletop_rules.engine.views import View
 from tabletop_rules.errors import NotationError, Refusal, SetupError
+
+_view_draft = drafts(View)
 
 
 class Origin(Protocol):
@@ -92,11 +95,14 @@ class Game:
 
     def start(self, seed: Seed = None, *, script: Script | None = None) -> Any:
         """The first state. For real players pass no seed: a small one can be found from a hand."""
-        return self._referee.start(seed, script, None)
+        return self._referee.start(self._referee.chance(seed, script), None)
 
     def opening(self, seed: Seed = None, *, script: Script | None = None) -> Step:
         """The same as :meth:`start`, with the events of setting up."""
-        return self._reported(self._referee.start(seed, script, ()))
+        return self._opening(self._referee.chance(seed, script))
+
+    def _opening(self, chance: Chance) -> Step:
+        return self._reported(self._referee.start(chance, ()))
 
     def to_move(self, state: State) -> int | None:
         """The seat to move, or ``None`` once the game is over."""
@@ -104,6 +110,11 @@ class Game:
 
     def legal_actions(self, state: State) -> tuple[Action, ...]:
         """The moves of the seat to move, in the order of :attr:`actions`. Empty once over."""
+        try:
+            if state._game == self._digest and (legal := state._legal) is not None:
+                return legal
+        except AttributeError:
+            pass
         return self._referee.own(state)._legal or ()
 
     def parse_action(self, text: str) -> Action:
@@ -149,17 +160,19 @@ class Game:
     def view(self, state: State, seat: int | None) -> View[Any]:
         """What a seat may know. ``None`` is a spectator."""
         state = self._referee.own(state)
-        seat, mover = checked_seat(seat, self.players), to_move(state)
-        return View(
-            seat,
-            mover,
-            (state._legal or ()) if seat == mover else (),
-            tuple(self.rules.scores(state)),
-            tuple(self.rules.winners(state)) if state.over else (),
-            self._masker.table(state, seat),
-            self._digest,
-            self._layout.piece_owners,
-        )
+        if type(seat) is not int or not 0 <= seat < self.players:
+            seat = checked_seat(seat, self.players)
+        view = _view_draft()
+        view.seat = seat
+        view.to_move = mover = to_move(state)
+        view.legal_actions = state._legal if seat == mover else ()
+        view.scores = tuple(self.rules.scores(state))
+        view.winners = tuple(self.rules.winners(state)) if state.over else ()
+        view.table = self._masker.table(state, seat)
+        view._game = self._digest
+        view._piece_owners = self._layout.piece_owners
+        view.__class__ = View
+        return view  # type: ignore[no-any-return]
 
     def sample(self, view: View[Any], seed: Seed) -> Any:
         """A full state that agrees with a view. Unseen cards and future chance are drawn afresh.
@@ -200,7 +213,7 @@ class Game:
 
 
 def _with_log(state: State, log: tuple[()] | None) -> State:
-    copy = state.evolve(_log=log)
+    copy = state._with_log(log)
     set_legal(copy, state._legal or ())
     return copy
 
@@ -214,7 +227,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         name=stack.base.name,
         players=recipe.players,
         variants=tuple([variant.name for variant in stack.variants]),
-        options=MappingProxyType(dict(options)),
+        options=FixedDict(options),
         rules=rules,
         deck=rules.deck(),
         actions=table.actions,

@@ -87,7 +87,7 @@ def with_values(state: State, values: list[tuple[Field, Any]]) -> dict[str, Any]
             changes[field.name] = value
         else:
             pieces = list(changes.get("_pieces", state._pieces))
-            pieces[field.piece] = pieces[field.piece].evolve(**{field.name: value})
+            pieces[field.piece] = pieces[field.piece]._unchecked(**{field.name: value})
             changes["_pieces"] = tuple(pieces)
     return changes
 
@@ -108,6 +108,9 @@ def _fields(owner: str, piece: int | None, cls: Any, base: Any) -> Iterator[Fiel
         raise PluginError(
             f"{owner}: the types of {cls.__name__} must be importable from its module: {error}"
         ) from None
+    for each in attrs.fields(cls):
+        if visibility.KEY in each.metadata and each not in own_fields(cls):
+            raise PluginError(f"{owner}: the field {each.name} is the engine's: use another name")
     for each in own_fields(cls):
         declared, hint = each.metadata.get(visibility.KEY), hints.get(each.name)
         field = Field(owner, piece, each.name, hint, declared or Visibility(""), _is_places(hint))

@@ -1,5 +1,6 @@
 """The marks that open a method of the rules to variants: ``@rule`` and ``@action``."""
 
+import inspect
 from collections.abc import Callable, Hashable, Iterable
 from types import MethodType
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
@@ -45,6 +46,8 @@ class Rule(Generic[P, T]):
     def __init__(
         self, function: Callable[..., T], *, cached: bool = False, verb: Verb | None = None
     ) -> None:
+        if cached and inspect.isgeneratorfunction(function):
+            raise PluginError(f"the cached rule {function.__name__} must return a tuple, not yield")
         self._function = function
         self._cached = cached
         self._verb = verb
@@ -106,6 +109,8 @@ def action(
         raise PluginError(
             f'write @action("verb"), with the notation in brackets, not {quote(verb)}'
         )
+    if choices is not None and not callable(choices):
+        raise PluginError(f"the choices of {verb!r} come from a function: write lambda rules: ...")
 
     def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
         return Rule(function, verb=Verb(verb, choices, ends_turn, any_order))

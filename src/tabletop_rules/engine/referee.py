@@ -1,5 +1,6 @@
 """Runs the rules: judges a move, performs it, and works off the agenda."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from tabletop_rules.engine.layout import Layout
 from tabletop_rules.engine.notation import ActionTable
 from tabletop_rules.engine.rules import Rules
 from tabletop_rules.engine.seats import MOVER, checked_seat
-from tabletop_rules.engine.state import State, set_legal
+from tabletop_rules.engine.state import State, set_agenda, set_legal
 from tabletop_rules.errors import (
     IllegalAction,
     NotationError,
@@ -24,7 +25,7 @@ from tabletop_rules.errors import (
     unknown,
 )
 
-_MOST_TASKS = 100_000
+_MOST_TASKS = range(100_000)
 
 
 def to_move(state: State) -> int | None:
@@ -40,7 +41,11 @@ def _end_turn(verb: str) -> RuleCall:
 
 
 class Referee:
-    """The one path that every move takes, whether or not its events are read."""
+    """The one path that every move takes, whether or not its events are read.
+
+    It writes the agenda and the legal actions straight into a state that a rule has just made,
+    which saves a copy. Nobody else holds that state yet.
+    """
 
     def __init__(self, rules: Rules[Any], table: ActionTable, layout: Layout, digest: str) -> None:
         self._rules = rules
@@ -53,11 +58,15 @@ class Referee:
         self._seats = frozenset(rules.seats)
         self._state_class = type(self._empty)
 
-    def start(self, seed: Seed, script: Script | None, log: tuple[()] | None) -> State:
-        """The first state."""
+    def chance(self, seed: Seed, script: Script | None) -> Chance:
+        """The chance to start with, if this game can follow the script."""
         chance = Chance(seed, script=script)
         if script is not None:
             self._check_script(script)
+        return chance
+
+    def start(self, chance: Chance, log: tuple[()] | None) -> State:
+        """The first state."""
         return self.settle(self._rules.set_up(self._empty.evolve(chance=chance, _log=log)))
 
     def own(self, state: Any) -> State:
@@ -110,7 +119,7 @@ class Referee:
             if isinstance(action, Refusal):
                 raise IllegalAction(action)
         if agenda := state.agenda:
-            state = state.evolve(agenda=agenda[1:])
+            state = state._with_agenda(agenda[1:])
             return self.settle(agenda[0].apply(self._rules, state, action))
         function, args, verb = self._performers[action]
         state = function(state, *args) if args else function(state)
@@ -118,7 +127,7 @@ class Referee:
             raise self._no_state(state)
         if verb is not None and not state.over:
             if state.agenda:
-                state = state.evolve(agenda=(*state.agenda, _end_turn(verb)))
+                set_agenda(state, (*state.agenda, _end_turn(verb)))
             else:
                 state = self._rules.end_turn(state, verb)
         return self.settle(state)
@@ -132,30 +141,33 @@ class Referee:
         if state.turn not in self._seats:
             raise self._no_seat(state.turn)
         offered = self._rules.legal_actions(state)
-        if offered is None:
-            raise self._returned("legal_actions", offered, "a list of actions")
-        set_legal(state, self._turn_offers[tuple(offered)])
+        try:
+            set_legal(state, self._turn_offers[tuple(offered)])
+        except TypeError:
+            self._check_offer(offered)
+            raise
         return state
 
-    def _work_off(self, state: State) -> State:
-        for _ in range(_MOST_TASKS):
+    def _work_off(self, state: Any) -> State:
+        for _ in _MOST_TASKS:
             if state.over:
-                state = state.evolve(agenda=())
+                set_agenda(state, ())
                 set_legal(state, ())
-                return state
+                break
             if not state.agenda:
                 return self.settle(state)
             head = state.agenda[0]
+            if not isinstance(head, Task) and (offer := self._offer(head, state)):
+                set_legal(state, offer)
+                break
+            set_agenda(state, state.agenda[1:])
             if isinstance(head, Task):
-                state = head.run(self._rules, state.evolve(agenda=state.agenda[1:]))
+                state = head.run(self._rules, state)
                 if type(state) is not self._state_class or state._game != self._digest:
                     raise self._no_state(state)
-            elif offer := self._offer(head, state):
-                set_legal(state, offer)
-                return state
-            else:
-                state = state.evolve(agenda=state.agenda[1:])
-        raise PluginError(f"{self._table.name} never stops scheduling tasks, such as {head}")
+        else:
+            raise PluginError(f"{self._table.name} never stops scheduling tasks, such as {head}")
+        return state  # type: ignore[no-any-return]
 
     def _offer(self, decision: Decision[Any, Any], state: State) -> tuple[Action, ...]:
         if type(decision) not in self._table.decisions:
@@ -166,9 +178,18 @@ class Referee:
         if decision.seat not in self._seats:
             raise self._no_seat(decision.seat)
         offered = decision.legal_actions(self._rules, state)
-        if offered is None:
-            raise self._returned("legal_actions", offered, "a list of actions")
-        return self._table.offers[tuple(offered)]
+        try:
+            return self._table.offers[tuple(offered)]
+        except TypeError:
+            self._check_offer(offered)
+            raise
+
+    def _check_offer(self, offered: object) -> None:
+        if not isinstance(offered, Iterable):
+            raise self._returned("legal_actions", offered, "a list of actions") from None
+        for each in offered:
+            if not isinstance(each, Action):
+                raise PluginError(f"{self._table.name} offers {quote(each)}, no Action") from None
 
     def _no_state(self, result: object) -> PluginError:
         return self._returned(

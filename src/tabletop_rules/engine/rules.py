@@ -56,15 +56,14 @@ class Rules(Generic[S]):
         if _assembled:
             return
         # An override stays open to variants, and keeps what its mark said, repeated or not.
-        for name, new in list(vars(cls).items()):
-            old = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
-            if isinstance(old, Rule) and inspect.isfunction(new):
-                new = Rule(new)
-                setattr(cls, name, new)
-            if isinstance(old, Rule) and isinstance(new, Rule):
-                new._cached = new._cached or old._cached
-                new._verb = new._verb or old._verb
-                new.__doc__ = new.__doc__ or old.__doc__
+        for name, new in marked(cls, object).items():
+            found = [vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)]
+            old = next((each for each in found if isinstance(each, Rule | Setting)), None)
+            if old is not None and old is not new:
+                setattr(cls, name, _override(old, new))
+        for name in ("__init__", "players", "seats"):
+            if name in vars(cls):
+                raise PluginError(f"{cls.__name__} cannot define {name}: the engine sets it up")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"cannot set {name!r}: rules are shared, so keep it in the state")
@@ -122,7 +121,7 @@ class Rules(Generic[S]):
     @rule
     def end_turn(self, state: S, verb: str) -> S:
         """What follows a turn's action, named by its verb, and all that the action scheduled."""
-        return state.evolve(turn=(state.turn + 1) % self.players)
+        return state.with_turn((state.turn + 1) % self.players)
 
     @rule
     def scores(self, state: S) -> tuple[int, ...]:
@@ -163,6 +162,18 @@ class Rules(Generic[S]):
     def hints(self, view: View[S]) -> Iterable[str]:
         """Advice for the seat, such as exact odds, worked out from its view."""
         return ()
+
+
+def _override(old: Rule[..., Any] | Setting[Any], new: object) -> object:
+    if isinstance(old, Setting):
+        return new if isinstance(new, Setting) else old._with_default(new)
+    new = Rule(new) if inspect.isfunction(new) else new
+    if isinstance(new, Rule):
+        new._name = old._name
+        new._cached = new._cached or old._cached
+        new._verb = new._verb or old._verb
+        new.__doc__ = new.__doc__ or old.__doc__
+    return new
 
 
 def marked(cls: type, kind: type[T]) -> dict[str, T]:

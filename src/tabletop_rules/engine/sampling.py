@@ -39,9 +39,11 @@ class Sampler:
         supply = self._supply(table, seed)
         dealt = [(field, _dealt(field, field.read(table), supply)) for field in self._dealt]
         chance = Chance(f"sample:{seed}")
-        state = table.evolve(chance=chance, _game=game, **with_values(table, dealt))
+        state = table._unchecked(chance=chance, _game=game, **with_values(table, dealt))
         for field in self._resampled:
-            state = state.evolve(**with_values(state, [(field, self._fresh(field, state, seed))]))
+            state = state._unchecked(
+                **with_values(state, [(field, self._fresh(field, state, seed))])
+            )
         return state
 
     def _supply(self, table: State, seed: str) -> Supply:

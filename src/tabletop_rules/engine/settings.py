@@ -4,14 +4,26 @@ import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
-from types import MappingProxyType
-from typing import Any, Generic, Self, SupportsIndex, TypeVar, overload
+from typing import Any, Generic, NoReturn, Self, SupportsIndex, TypeVar, overload
 
 import attrs
 
 from tabletop_rules.errors import SetupError, listing, quote
 
 T = TypeVar("T")
+
+
+class FixedDict(dict[str, Any]):
+    """A dict that cannot be changed. Unlike a mapping proxy, it pickles and goes into JSON."""
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("the options of a loaded game cannot be changed: load another")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FixedDict, (dict(self),)
+
 
 _DEEPEST = 20
 _KINDS: dict[type | None, str] = {
@@ -20,7 +32,7 @@ _KINDS: dict[type | None, str] = {
     float: "a number",
     str: "text",
     tuple: "a list",
-    MappingProxyType: "a mapping",
+    FixedDict: "a mapping",
 }
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -56,6 +68,11 @@ class Setting(Generic[T]):
     def __get__(self, rules: object, owner: type) -> Self | T:
         return self if rules is None else self.default
 
+    def _with_default(self, default: Any) -> "Setting[T]":
+        copy = attrs.evolve(self, default=default)
+        copy._name = self._name
+        return copy
+
     def _accept(self, name: str, given: object) -> T:
         """The given value as the rules read it, or a ``SetupError`` that names the option."""
         try:
@@ -66,7 +83,7 @@ class Setting(Generic[T]):
                 value = frozen(self._check(value))
             else:
                 value = self._of_right_kind(value)
-        except (SetupError, ValueError) as error:
+        except (SetupError, ValueError, OSError) as error:
             raise SetupError(f"option {name}: {error}") from None
         accepted: T = value
         return accepted
@@ -154,7 +171,7 @@ def frozen(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list | tuple):
         return tuple([frozen(item, depth + 1) for item in value])
     if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
-        return MappingProxyType({key: frozen(value[key], depth + 1) for key in sorted(value)})
+        return FixedDict({key: frozen(value[key], depth + 1) for key in sorted(value)})
     if isinstance(value, SupportsIndex) and not hasattr(value, "__len__"):
         number = operator.index(value)
         if abs(number) < 2**53:  # what every JSON reader holds exactly

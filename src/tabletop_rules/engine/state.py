@@ -10,11 +10,11 @@ from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.agenda import Decision, Task
 from tabletop_rules.engine.events import Event
-from tabletop_rules.engine.evolving import Evolving
+from tabletop_rules.engine.evolving import Evolving, compiled
 from tabletop_rules.engine.rendering import Line, field_lines
 from tabletop_rules.engine.seats import Seat
 from tabletop_rules.engine.visibility import HIDDEN
-from tabletop_rules.errors import SetupError
+from tabletop_rules.errors import PluginError, SetupError
 
 if TYPE_CHECKING:
     from tabletop_rules.engine.views import View
@@ -69,13 +69,16 @@ class State(Evolving):
         """Report an event: ``state.emit(Played, seat, card)``. It is built only if it is read."""
         if self._log is None:
             return self
-        named = kwargs and {name: _unmarked(value) for name, value in kwargs.items()}
+        if isinstance(event, Event):
+            name = type(event).__name__
+            raise PluginError(f"write emit({name}, ...), with the class and then its arguments")
+        named = kwargs and dict(zip(kwargs, map(_unmarked, kwargs.values()), strict=True))
         built = cast(Callable[..., Event], event)(*map(_unmarked, args), **named)
-        return self.evolve(_log=(*self._log, built))
+        return self._with_log((*self._log, built))
 
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
         """Put tasks and decisions at the head of the agenda, to happen in the order given."""
-        return self.evolve(agenda=entries + self.agenda)
+        return self._with_agenda(entries + self.agenda)
 
     def piece(self, cls: type[PieceT]) -> PieceT:
         """The variant's piece of this class."""
@@ -86,12 +89,30 @@ class State(Evolving):
 
     def with_piece(self, piece: Piece) -> Self:
         """This state with a variant's piece changed."""
-        pieces = [*self._pieces]
-        for index, old in enumerate(pieces):
+        pieces, index = [*self._pieces], 0
+        for old in pieces:
             if type(old) is type(piece):
                 pieces[index] = piece
-                return self.evolve(_pieces=tuple(pieces))
+                return self._with_pieces(tuple(pieces))
+            index += 1  # noqa: SIM113 - enumerate is slower
         raise _no_piece(type(piece))
+
+    @compiled(seat="turn")
+    def with_turn(self, seat: int) -> Self:
+        """This state with the turn at a seat. It is quicker than ``evolve(turn=seat)``."""
+        return self.evolve(turn=seat)
+
+    @compiled(agenda="agenda")
+    def _with_agenda(self, agenda: tuple[Task[Any, Any] | Decision[Any, Any], ...]) -> Self:
+        return self.evolve(agenda=agenda)
+
+    @compiled(pieces="_pieces")
+    def _with_pieces(self, pieces: tuple[Piece, ...]) -> Self:
+        return self.evolve(_pieces=pieces)
+
+    @compiled(log="_log")
+    def _with_log(self, log: tuple[Event, ...] | None) -> Self:
+        return self.evolve(_log=log)
 
 
 def _unmarked(value: object) -> object:
@@ -116,3 +137,4 @@ def own_fields(cls: type[State] | type[Piece]) -> "list[attrs.Attribute[Any]]":
 
 
 set_legal: Callable[[State, tuple[Action, ...]], None] = vars(State)["_legal"].__set__
+set_agenda: Callable[[State, tuple[object, ...]], None] = vars(State)["agenda"].__set__

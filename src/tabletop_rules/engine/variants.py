@@ -115,8 +115,8 @@ def _listed(items: Iterable[T]) -> tuple[T, ...]:
 def _names(items: Iterable[str]) -> tuple[str, ...]:
     names = _listed(items)
     for name in names:
-        if not isinstance(name, str):
-            raise PluginError(f"a Variant refers to other variants by name, not as {quote(name)}")
+        if not isinstance(name, str) or ":" in name:
+            raise PluginError(f"a Variant refers to another by name alone, not as {quote(name)}")
     return names
 
 

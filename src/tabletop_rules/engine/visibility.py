@@ -117,7 +117,8 @@ def count_only(default: object = attrs.NOTHING) -> Any:
 def nobody(default: object = attrs.NOTHING, *, resample: Resampler | None = None) -> Any:
     """Declare a field that is :data:`HIDDEN` in every view.
 
-    One pile of a game may be declared so: a sample gives it the cards that are left over.
-    Any other value needs ``resample``, as for :func:`owner_only`.
+    One pile of a game may be declared so: a sample gives it the cards that are left over, and it
+    stays hidden even from a seat that was shown its cards. Any other value needs ``resample``,
+    as for :func:`owner_only`.
     """
     return _field(default, Visibility("nobody", Shows.NOTHING, resample=resample))

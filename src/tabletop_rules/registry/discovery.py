@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from contextvars import ContextVar
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -102,6 +103,7 @@ class _Installed:
 
 
 _walked: dict[tuple[str, ...], _Installed] = {}
+_asking: ContextVar[tuple[object, ...]] = ContextVar("asking", default=())
 
 
 def _installed() -> _Installed:
@@ -116,18 +118,22 @@ def _installed() -> _Installed:
     points, failures = _entry_points()
     plugins: list[object] = []
     offers: list[Offer] = []
+    asking = _asking.get()
     for distribution, point in points:
         try:
             plugin = point.load()
-            if not any(plugin is other for other in plugins):
+            if not any(plugin is other for other in (*plugins, *asking)):
+                _asking.set((*asking, plugin))
                 offers += offers_of(plugin, distribution)
                 plugins.append(plugin)
         except (Exception, SystemExit) as error:
             message = f"plugin {point.name!r} of {distribution} is broken: {_cause(error)}"
             failures.append(Failure(point.name, distribution, message, error))
+        finally:
+            _asking.set(asking)
     found = _Installed(tuple(plugins), tuple(offers), tuple(failures))
-    # A plugin that loads a game while it is being imported has not offered its own yet.
-    if not any(_being_imported(point.value) for _, point in points):
+    # A plugin that loads a game while it is being imported or asked has not offered its own yet.
+    if not asking and not any(_being_imported(point.value) for _, point in points):
         _walked.clear()
         _walked[path] = found
     return found
