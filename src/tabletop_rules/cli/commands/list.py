@@ -1,7 +1,7 @@
 """``tabletop list``."""
 
 from tabletop_rules.cli.arguments import terminal
-from tabletop_rules.cli.tables import table
+from tabletop_rules.cli.tables import show, table
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import player_range
 
@@ -20,7 +20,7 @@ def command() -> None:
         for offer in offers:
             scope = player_range(offer.item.player_counts) if offer.kind == "game" else offer.game
             listed.add_row(offer.name, scope or "any", offer.distribution, offer.summary)
-        console.print(listed)
+        show(console, listed)
     if found.failures:
         console.print("Plugins that failed to load", style="bold red")
     for failure in found.failures:

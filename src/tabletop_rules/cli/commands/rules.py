@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from collections.abc import Container
 from typing import Annotated
 
 import typer
@@ -13,9 +14,10 @@ from tabletop_rules.cli.arguments import (
     Variants,
     load_game,
     terminal,
+    typed_options,
     usual_players,
 )
-from tabletop_rules.cli.tables import table
+from tabletop_rules.cli.tables import show, table
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.marks import Rule
 from tabletop_rules.engine.plain import plain
@@ -36,13 +38,13 @@ def command(
     game, console = load_game(name, seats, variants, options), terminal()
     console.print(" + ".join([game.name, *game.variants]), style="bold")
     console.print(game.rules.summary, end="\n\n")
-    console.print(_settings(game))
-    console.print(_rules(game))
+    show(console, _settings(game, typed_options(options)))
+    show(console, _rules(game))
     if (additions := _additions(game)).rows:
-        console.print(additions)
+        show(console, additions)
 
 
-def _settings(game: Game) -> Table:
+def _settings(game: Game, chosen: Container[str]) -> Table:
     listed = table("Settings", "name", "value", "changed by", "meaning")
     listed.columns[0].no_wrap = True
     for name, setting in game._stack.settings().items():
@@ -51,7 +53,8 @@ def _settings(game: Game) -> Table:
         if len(text) > _LONGEST_VALUE and not isinstance(value, str):
             text = f"({len(value)} entries)"
         changers = [v.name for v, each in game._stack.changes(NewValue) if each.setting is setting]
-        listed.add_row(name, text, ", ".join(changers), setting.doc)
+        by = "--option" if name in chosen else ", ".join(changers)
+        listed.add_row(name, text, by, setting.doc)
     return listed
 
 
