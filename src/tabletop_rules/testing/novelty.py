@@ -32,26 +32,29 @@ class Novelty:
         # In a game with thousands of actions nearly every move is new.
         if self.examined > _FREE_AT_FIRST * self._times + self._moves // _ONE_MORE_EVERY:
             return False
-        situations = set(_situations(move))
-        rarest = min([self._seen[situation] for situation in situations])
+        situations, details = set(_situations(move)), list(_details(move))
+        rarest = min([self._seen[each] for each in (*situations, *details)])
         if rarest >= self._times and self._moves % _EVERY_SO_OFTEN:
             return False
-        self._seen.update(situations)
+        # There are many details and most make no difference, so each gets half the visits.
+        self._seen.update([*situations, *details, *details])
         self.examined += 1
         return True
 
 
 def _situations(move: Move) -> Iterator[Hashable]:
     game, state, events = move.game, move.state, move.step.all_events
-    action = move.actions[-1] if move.actions else None
-    verb = action.verb if action else None
-    yield action
+    verb = move.actions[-1].verb if move.actions else None
     yield verb, game.players
     yield verb, frozenset(map(type, events)), tuple(map(type, state.agenda[:1]))
     yield frozenset([each.verb for each in game.legal_actions(state)])
     for index, field in enumerate(game._layout.fields):
         yield verb, index, _roughly(field.read(state))
-    for event in events:
+
+
+def _details(move: Move) -> Iterator[Hashable]:
+    yield move.actions[-1:]
+    for event in move.step.all_events:
         for value in attrs.astuple(event, recurse=False):
             if isinstance(value, Card):
                 yield event.kind, value

@@ -9,8 +9,8 @@ from tabletop_rules.testing.checks import When
 from tabletop_rules.testing.findings import Finding, line, run
 from tabletop_rules.testing.moves import Move, Seed
 
-# The checks of a last move play whole games, so they get few tries.
-_TRIES = {When.EVERY_MOVE: 400, When.UNUSUAL_MOVE: 150, When.LAST_MOVE: 10}
+# The last two kinds play whole games or start a process, so they get few tries.
+_TRIES = {When.EVERY_MOVE: 400, When.UNUSUAL_MOVE: 150, When.LAST_MOVE: 10, When.ONCE: 4}
 _OTHER_SEEDS = 5
 
 

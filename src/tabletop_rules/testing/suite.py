@@ -11,7 +11,7 @@ from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import IllegalAction, SetupError, quote
-from tabletop_rules.testing.checks import When
+from tabletop_rules.testing.checks import When, elsewhere
 from tabletop_rules.testing.findings import Finding, checks_for, line, run
 from tabletop_rules.testing.moves import Move, Seed
 from tabletop_rules.testing.novelty import Novelty
@@ -28,6 +28,7 @@ _TIMES_EXAMINED = 2
 _QUICK = checks_for(When.EVERY_MOVE)
 _THOROUGH = checks_for(When.EVERY_MOVE, When.UNUSUAL_MOVE)
 _AT_THE_END = checks_for(When.LAST_MOVE)
+(_ELSEWHERE,) = checks_for(When.ONCE)
 
 
 @attrs.frozen
@@ -95,20 +96,27 @@ def _search(
     setups: Sequence[Game], effort: float, seed: int, progress: Callable[[float], object]
 ) -> Report:
     novelty = Novelty(math.ceil(_TIMES_EXAMINED * effort))
-    moves = 0
+    moves, ends = 0, []
     for games in count(1):
         game, random = setups[(games - 1) % len(setups)], Random(f"{seed}:{games}")
         style = Style.numbered(game, games - 1, random)
-        moves += _play(game, random.randrange(10**6), style, novelty)
+        last = _play(game, random.randrange(10**6), style, novelty)
+        if games <= len(setups) or not last.state.over:
+            run(last, _AT_THE_END)
+        ends.append(last)
+        moves += len(last.actions)
         # A game counts for a move too, since one may be over as soon as it is set up.
         done = min((moves + games) / (_MOVES * effort), games / len(setups), 1.0)
         progress(done)
         if done == 1:
             break
+    if odd := elsewhere.first_different(ends):
+        where = (odd.game, odd.seed, odd.actions)
+        raise Finding(_ELSEWHERE.name, elsewhere.PROBLEM, None, *where, _ELSEWHERE)
     return Report(len(setups), games, moves, novelty.examined)
 
 
-def _play(game: Game, seed: Seed, style: Style, novelty: Novelty) -> int:
+def _play(game: Game, seed: Seed, style: Style, novelty: Novelty) -> Move:
     def choose(move: Move) -> Action | None:
         stop = move.state.over or len(move.actions) == _LONGEST_GAME
         return None if stop else style.choose(move.state)
@@ -117,8 +125,7 @@ def _play(game: Game, seed: Seed, style: Style, novelty: Novelty) -> int:
         run(move, _QUICK)
         if novelty.wants(move):
             run(move, _THOROUGH)
-    run(move, _AT_THE_END)
-    return len(move.actions)
+    return move
 
 
 def _root_cause(finding: Finding, setups: Sequence[Game]) -> Finding:
@@ -144,7 +151,7 @@ def _first_finding(game: Game, seed: Seed, moves: Iterable[Action | str]) -> Fin
     try:
         for move in line(game, seed, choose):
             run(move, _THOROUGH)
-        run(move, _AT_THE_END)
+        run(move, [*_AT_THE_END, _ELSEWHERE])
     except Finding as finding:
         return finding
     return None

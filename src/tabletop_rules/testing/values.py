@@ -43,3 +43,11 @@ def differences(one: Any, other: Any) -> Iterator[tuple[Any, Any]]:
             yield from differences(getattr(one, field.name), getattr(other, field.name))
     else:
         yield one, other
+
+
+def first_difference(real: Any, twin: Any) -> tuple[str, str]:
+    """Two values as text, or for lists the first entries that differ."""
+    if isinstance(real, list):
+        pairs = zip([*real, "nothing"], [*twin, "nothing"], strict=False)
+        real, twin = next(pair for pair in pairs if pair[0] != pair[1])
+    return repr(real), repr(twin)

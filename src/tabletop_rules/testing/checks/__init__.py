@@ -7,6 +7,7 @@ import attrs
 
 from tabletop_rules.testing.checks import (
     actions,
+    elsewhere,
     leaks_in_moves,
     leaks_in_positions,
     replay,
@@ -31,12 +32,13 @@ PROMISES = {
 }
 
 
-class When(enum.IntEnum):
-    """The moves that a check is run on. Each kind gets the checks of the kinds above it too."""
+class When(enum.Enum):
+    """The moves that a check is run on."""
 
     EVERY_MOVE = enum.auto()
     UNUSUAL_MOVE = enum.auto()
     LAST_MOVE = enum.auto()
+    ONCE = enum.auto()
 
 
 @attrs.frozen
@@ -63,8 +65,10 @@ CHECKS = (
     Check("events", When.UNUSUAL_MOVE, reports.events_readable),
     Check("views", When.UNUSUAL_MOVE, reports.views_readable),
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.position_keeps_secrets),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.drawn_from_the_view_alone),
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_moves.move_keeps_secrets),
     Check("samples", When.UNUSUAL_MOVE, samples.samples_fit),
     Check("replay", When.LAST_MOVE, replay.same_from_a_record),
     Check("ends", When.LAST_MOVE, actions.play_ends),
+    Check("replay", When.ONCE, elsewhere.same_in_another_process),
 )

@@ -24,12 +24,10 @@ from tabletop_rules.testing.changes import (
     other_draws,
     other_moves,
 )
-from tabletop_rules.testing.checks.leaks_in_positions import first_difference
-from tabletop_rules.testing.checks.reports import shown
 from tabletop_rules.testing.failures import Broken
 from tabletop_rules.testing.moves import Move, who
 from tabletop_rules.testing.twins import Outcome, edited, replayed
-from tabletop_rules.testing.values import differences
+from tabletop_rules.testing.values import differences, first_difference
 
 _IF_MEANT = (
     "If the seat is meant to know, let its view know too: mark the cards with shown_to, "
@@ -42,17 +40,17 @@ def move_keeps_secrets(move: Move) -> None:
     game, random = move.game, move.random()
     if move.state.over:
         return
+    real = replayed(move, ())
     for seat in move.observers():
-        real = replayed(move, ())
         view = game.view(real.step.state, seat)
-        watcher = _Watcher(move, seat, real, view, _told(real, seat), shown(game, view))
-        watcher.search(list(other_draws(real.draws, random)), first=True)
+        watcher = _Watcher(move, seat, real, view, _told(real, seat))
+        watcher.search(list(other_draws(real.draws, random)))
         if not move.actions:
             continue
-        watcher.search(hidden_edits(game, move.before, seat, random), first=True)
+        watcher.search(hidden_edits(game, move.before, seat, random))
         if seat != game.to_move(move.before):
             for other in other_moves(move.actions[-1], game.legal_actions(move.before), random):
-                watcher.search([other], first=True)
+                watcher.search([other])
 
 
 def _told(outcome: Outcome, seat: int | None) -> list[dict[str, Any]]:
@@ -68,9 +66,8 @@ class _Watcher:
     real: Outcome
     view: View[Any]
     told: list[dict[str, Any]]
-    lines: list[str]
 
-    def search(self, changes: Sequence[Change], *, first: bool = False) -> None:
+    def search(self, changes: Sequence[Change]) -> None:
         """Make all the changes at once, and halve them wherever the seat could notice."""
         if not changes:
             return
@@ -80,8 +77,6 @@ class _Watcher:
         except Exception:  # the move is not legal in this twin, or play cannot reach it
             self._halve(changes)
             return
-        if first:
-            self._drawn_from_the_view_alone()
         events = [each.step.events(self.seat) for each in (self.real, twin)]
         if view == self.view and events[0] == events[1] and _told(twin, self.seat) == self.told:
             return
@@ -94,15 +89,6 @@ class _Watcher:
         if half := len(changes) // 2:
             self.search(changes[:half])
             self.search(changes[half:])
-
-    def _drawn_from_the_view_alone(self) -> None:
-        lines = shown(self.move.game, self.view)
-        if lines != self.lines:
-            old, new = first_difference(self.lines, lines)
-            raise Broken(
-                f"the rendering or the hints of {who(self.seat)} went from {old} to {new} when a "
-                "move was made in another game: work them out from the view alone"
-            )
 
     def _is_same_but_for_a_secret(self, twin: Outcome, view: View[Any], change: Change) -> bool:
         game, before = self.move.game, self.move.before

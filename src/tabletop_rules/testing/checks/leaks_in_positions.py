@@ -1,20 +1,20 @@
 """A position shows a seat nothing that depends on what the seat cannot know."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.state import State
-from tabletop_rules.testing.changes import Change, hidden_edits
+from tabletop_rules.testing.changes import Change, hidden_edits, other_draws
 from tabletop_rules.testing.checks.reports import shown
 from tabletop_rules.testing.failures import Broken
 from tabletop_rules.testing.moves import Move, who
-from tabletop_rules.testing.twins import edited
-from tabletop_rules.testing.values import parts
+from tabletop_rules.testing.twins import edited, replayed
+from tabletop_rules.testing.values import first_difference, parts
 
 _OTHER_SEED = Change("the shuffles and rolls to come were others", None, None)
-_TWINS = 2
 
 
 def no_seed_or_state(move: Move) -> None:
@@ -28,15 +28,42 @@ def no_seed_or_state(move: Move) -> None:
 
 
 def position_keeps_secrets(move: Move) -> None:
-    """Each seat's view, refusals, rendering and hints are the same in twins of the position."""
+    """Each seat's view and refusals are the same in twins of the position."""
     game, state, random = move.game, move.state, move.random()
     if state.over:
         return
     for seat in move.observers():
-        real = _sight(game, state.evolve(), seat)
-        for _ in range(_TWINS):
-            changes = [*hidden_edits(game, state, seat, random), _OTHER_SEED]
-            _compare(move, seat, real, changes, str(random.random()))
+        changes = [*hidden_edits(game, state, seat, random), _OTHER_SEED]
+        _compare(move, seat, _sight(game, state.evolve(), seat), changes, str(random.random()))
+
+
+def drawn_from_the_view_alone(move: Move) -> None:
+    """A rendering and hints are given only a view, so they could leak only by spying on the rules.
+
+    If they do, they change for one and the same view once the rules have run on a twin.
+    """
+    game, random = move.game, move.random()
+    seat = random.choice(move.observers())
+    real = replayed(move, ())
+    view = game.view(real.step.state, seat)
+    lines = shown(game, view)
+    edits = hidden_edits(game, move.before, seat, random) if move.actions else []
+    others = (
+        [*edits, *other_draws(real.draws, random)],
+        hidden_edits(game, move.state, seat, random),
+    )
+    for run_on_a_twin in (
+        lambda: replayed(move, others[0]),
+        lambda: game.view(edited(move.state, others[1]), seat),
+    ):
+        with contextlib.suppress(Exception):  # a twin that play cannot reach
+            run_on_a_twin()
+        if (again := shown(game, view)) != lines:
+            old, new = first_difference(lines, again)
+            raise Broken(
+                f"{who(seat)} can learn a secret from the rendering or the hints: {old} became "
+                f"{new} once the rules had seen other cards. Work them out from the view alone"
+            )
 
 
 def _compare(
@@ -66,6 +93,7 @@ def _compare(
 
 
 def _sight(game: Game, state: Any, seat: int | None) -> dict[str, Any]:
+    state = game._referee.own(state)  # or each call would work out the legal actions again
     view = game.view(state, seat)
     sight: dict[str, Any] = {
         "the scores": view.scores,
@@ -74,21 +102,10 @@ def _sight(game: Game, state: Any, seat: int | None) -> dict[str, Any]:
     }
     for field in game._layout.fields:
         sight[f"the field {field.name} of {field.owner}"] = field.read(view.table)
-    sight["the rendering or the hints"] = shown(game, view)
     if seat == view.to_move:
-        # The copy that the view was made from, since it has its legal actions at hand.
-        state = game._referee.own(state)
         refusals = [game.explain(state, action) for action in game.actions]
         sight["a refusal"] = [
             refusal and f"{action}: {refusal.message} ({refusal.code})"
             for action, refusal in zip(game.actions, refusals, strict=True)
         ]
     return sight
-
-
-def first_difference(real: Any, twin: Any) -> tuple[str, str]:
-    """Two values as text, or for lists the first entries that differ."""
-    if isinstance(real, list):
-        pairs = zip([*real, "nothing"], [*twin, "nothing"], strict=False)
-        real, twin = next(pair for pair in pairs if pair[0] != pair[1])
-    return repr(real), repr(twin)

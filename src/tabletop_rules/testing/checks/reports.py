@@ -60,18 +60,20 @@ def _is_json(data: object, what: str) -> None:
 def views_readable(move: Move) -> None:
     """Each view gives JSON, a rendering and hints, and its scores and winners make sense."""
     game = move.game
-    for seat in move.observers():
-        view = game.view(move.state, seat)
+    views = [game.view(move.state, seat) for seat in move.observers()]
+    for view in views:
         hash(view)
-        _is_json(view.to_json(), f"the view of {who(seat)}")
+        _is_json(view.to_json(), f"the view of {who(view.seat)}")
         _result_is_well_formed(game, view)
         game.render(view, colour=True)
-        if not all(isinstance(hint, str) for hint in game.hints(view)):
+    # Hints can be costly, such as exact odds.
+    chosen = move.random().choice(views)
+    for view in [view for view in views if view is chosen or view.legal_actions]:
+        lines = shown(game, view)
+        if not all(isinstance(line, str) for line in lines):
             raise Broken(f"hints must be text, unlike {quote(game.hints(view))}")
-        if shown(game, view) != shown(game, view):
-            raise Broken(
-                "one view gives two renderings or hints: work them out from the view alone"
-            )
+        if shown(game, view) != lines:
+            raise Broken("one view is shown in two ways: render and hints may read only the view")
 
 
 def _result_is_well_formed(game: Game, view: View[Any]) -> None:

@@ -19,7 +19,7 @@ def samples_fit(move: Move) -> None:
     game, random = move.game, move.random()
     if move.state.over:
         return
-    for seat in move.observers():
+    for seat in dict.fromkeys([game.to_move(move.state), random.choice(move.observers())]):
         view = game.view(move.state, seat)
         seeds = [random.getrandbits(32) for _ in range(_SEEDS)]
         samples = [game.sample(view, seed) for seed in seeds]
