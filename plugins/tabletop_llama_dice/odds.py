@@ -25,7 +25,7 @@ def roll_odds(game: tr.Game, view: tr.View[DiceState]) -> "dict[Outcome, Fractio
     """The chance of each outcome, if the seat whose turn it is rolls at this table.
 
     Any seat's view will do, or a spectator's. It follows what variants do to the dice and to the
-    rule ``outcome``. Raises :class:`~tabletop_rules.SetupError` for a view of another game, and
+    rule ``outcome``. Raises :class:`~tabletop_rules.SetupError` if the game is not Dice, and
     where a variant hides that seat's tiles or the row.
 
     >>> game = tr.load("llama-dice", players=2)

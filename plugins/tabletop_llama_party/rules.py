@@ -107,7 +107,7 @@ def end_turn(
     if verb == "play" and state.discard_pile.top in PLUS_CARDS and not rules.round_is_over(state):
         # The turn still ends, so that what other variants do at the end of a turn happens.
         after = previous(state, verb).with_piece(Party(extra_turn=True))
-        return after.evolve(turn=state.turn).emit(EarnedExtraTurn, state.turn)
+        return after.with_turn(state.turn).emit(EarnedExtraTurn, state.turn)
     if state.piece(Party).extra_turn:
         state = state.with_piece(Party())
     return previous(state, verb)
