@@ -1,20 +1,15 @@
 """The catalog: all that the installed plugins and the passed ones offer."""
 
-import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextvars import ContextVar
-from itertools import accumulate
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 import attrs
 
 from tabletop_rules.errors import PluginError, SetupError, quote
-from tabletop_rules.registry.hooks import PROJECT
+from tabletop_rules.registry.entry_points import EntryPoint, entry_points
 from tabletop_rules.registry.offers import LOCAL, Offer, offers_of
-
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
 
 
 @attrs.frozen
@@ -59,11 +54,15 @@ class Catalog:
         return tuple([newest[key] for key in sorted(newest)])
 
 
+_walked: dict[tuple[EntryPoint, ...], tuple[Catalog, list[object]]] = {}
+_asking: ContextVar[tuple[object, ...]] = ContextVar("asking", default=())
+
+
 def catalog(*, plugins: Iterable[object] = ()) -> Catalog:
     """What can be loaded. A broken installed plugin is listed, and a broken passed one raises."""
-    installed = _installed()
+    installed, loaded = _walk(_points(tuple(sys.path)))
     offers = list(installed.offers)
-    known = {id(plugin) for plugin in installed.plugins}
+    known = {id(plugin) for plugin in loaded}
     for plugin in listed_plugins(plugins):
         if id(plugin) in known:
             continue
@@ -79,6 +78,21 @@ def catalog(*, plugins: Iterable[object] = ()) -> Catalog:
     return Catalog(tuple(offers), installed.failures)
 
 
+def catalog_for(names: Collection[object]) -> Catalog:
+    """A catalog that can tell who offers these names, with as few imports as that takes.
+
+    A distribution that has an entry point for each of the names is asked through those alone.
+    """
+    points = _points(tuple(sys.path))
+    has = {(point.distribution, point.name) for point in points}
+    needed = [
+        point
+        for point in points
+        if point.name in names or any((point.distribution, name) not in has for name in names)
+    ]
+    return _walk(points if points in _walked else tuple(needed))[0]
+
+
 def listed_plugins(plugins: Iterable[object]) -> tuple[object, ...]:
     """The ``plugins`` argument, checked."""
     if isinstance(plugins, str) or not isinstance(plugins, Iterable):
@@ -90,78 +104,41 @@ def listed_plugins(plugins: Iterable[object]) -> tuple[object, ...]:
     return listed
 
 
-def canonical(distribution: str) -> str:
-    """A distribution's name in the one spelling that packaging tools compare."""
-    return re.sub(r"[-_.]+", "-", distribution).lower()
+@lru_cache(maxsize=1)
+def _points(path: tuple[str, ...]) -> tuple[EntryPoint, ...]:
+    """The entry points, read again only when ``sys.path`` has changed."""
+    _walked.clear()
+    return tuple(entry_points())
 
 
-@attrs.frozen
-class _Installed:
-    plugins: tuple[object, ...]
-    offers: tuple[Offer, ...]
-    failures: tuple[Failure, ...]
-
-
-_walked: dict[tuple[str, ...], _Installed] = {}
-_asking: ContextVar[tuple[object, ...]] = ContextVar("asking", default=())
-
-
-def _installed() -> _Installed:
-    """Walk the entry points, again only when ``sys.path`` has changed.
+def _walk(points: tuple[EntryPoint, ...]) -> tuple[Catalog, list[object]]:
+    """What these entry points offer, and their plugins.
 
     pluggy's own loader follows file-system order, stops at the first broken plugin and skips a
     repeated name in silence.
     """
-    path = tuple(sys.path)
-    if known := _walked.get(path):
+    if known := _walked.get(points):
         return known
-    points, failures = _entry_points()
     plugins: list[object] = []
     offers: list[Offer] = []
-    asking = _asking.get()
-    for distribution, point in points:
+    failures, asking = [], _asking.get()
+    for point in points:
         try:
             plugin = point.load()
             if not any(plugin is other for other in (*plugins, *asking)):
                 _asking.set((*asking, plugin))
-                offers += offers_of(plugin, distribution)
+                offers += offers_of(plugin, point.distribution)
                 plugins.append(plugin)
         except (Exception, SystemExit) as error:
-            message = f"plugin {point.name!r} of {distribution} is broken: {_cause(error)}"
-            failures.append(Failure(point.name, distribution, message, error))
+            message = f"plugin {point.name!r} of {point.distribution} is broken: {_cause(error)}"
+            failures.append(Failure(point.name, point.distribution, message, error))
         finally:
             _asking.set(asking)
-    found = _Installed(tuple(plugins), tuple(offers), tuple(failures))
+    found = Catalog(tuple(offers), tuple(failures)), plugins
     # A plugin that loads a game while it is being imported or asked has not offered its own yet.
-    if not asking and not any(_being_imported(point.value) for _, point in points):
-        _walked.clear()
-        _walked[path] = found
+    if not asking and not any(point.is_being_imported() for point in points):
+        _walked[points] = found
     return found
-
-
-def _entry_points() -> "tuple[list[tuple[str, EntryPoint]], list[Failure]]":
-    """Our group's entry points, in order. One distribution's bad file spoils no other's."""
-    from importlib.metadata import distributions
-
-    found: dict[str, list[EntryPoint]] = {}
-    failures = []
-    for distribution in distributions():
-        name = ""
-        try:
-            if PROJECT in (distribution.read_text("entry_points.txt") or ""):
-                name = canonical(distribution.name or "")
-                found.setdefault(name, [*distribution.entry_points.select(group=PROJECT)])
-        except Exception as error:
-            message = f"the entry points of {name} cannot be read: {_cause(error)}"
-            failures += [Failure(name, name, message, error)] if name else []
-    points = [(name, point) for name, points in found.items() for point in points]
-    return sorted(points, key=lambda pair: (pair[0], pair[1].name)), failures
-
-
-def _being_imported(target: str) -> bool:
-    packages = accumulate(target.partition(":")[0].strip().split("."), "{}.{}".format)
-    specs = [getattr(sys.modules.get(name), "__spec__", None) for name in packages]
-    return any(getattr(spec, "_initializing", False) for spec in specs)
 
 
 def _cause(error: BaseException) -> str:

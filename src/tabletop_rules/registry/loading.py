@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import attrs
@@ -12,7 +13,7 @@ from tabletop_rules.engine.stacking import Stack
 from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import PluginError, SetupError, TabletopError, listing, quote
 from tabletop_rules.registry.bot import Bot
-from tabletop_rules.registry.discovery import Catalog, catalog, listed_plugins
+from tabletop_rules.registry.discovery import Catalog, catalog, catalog_for, listed_plugins
 from tabletop_rules.registry.lookup import find, named, newest
 from tabletop_rules.registry.offers import LOCAL, Kind, Offer
 from tabletop_rules.registry.travel import packed, unpacked
@@ -47,9 +48,7 @@ def load(
         raise SetupError(f"options maps names to values, unlike {quote(options)}")
     wanted = list(variants)
     passed = (*listed_plugins(plugins), *[each for each in wanted if isinstance(each, Variant)])
-    found = catalog(plugins=passed)
-    game = find(found, "game", name)
-    chosen = [_variant(found, each, game.name) for each in wanted]
+    game, chosen = _offers(name, wanted, passed)
     return _game(game, players, chosen, options or {}, passed)
 
 
@@ -75,6 +74,19 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     if bot.configure is None:
         raise SetupError(f"the bot {base!r} takes nothing after a colon, unlike {quote(name)}")
     return attrs.evolve(bot, name=f"{bot.name}:{argument}", choose=bot.configure(argument))
+
+
+def _offers(
+    name: str, variants: list[str | Variant], passed: tuple[object, ...]
+) -> tuple[Offer, list[Offer]]:
+    def among(found: Catalog) -> tuple[Offer, list[Offer]]:
+        game = find(found, "game", name)
+        return game, [_variant(found, each, game.name) for each in variants]
+
+    if not passed and all(isinstance(each, str) for each in (name, *variants)):
+        with suppress(TabletopError):  # the whole catalog gives the better message
+            return among(catalog_for([name, *variants]))
+    return among(catalog(plugins=passed))
 
 
 def _variant(found: Catalog, wanted: str | Variant, game: str) -> Offer:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from tabletop_rules.errors import PluginError, SetupError, TabletopError, listing, quote, unknown
-from tabletop_rules.registry.discovery import Catalog, canonical
+from tabletop_rules.registry.discovery import Catalog
+from tabletop_rules.registry.entry_points import canonical
 from tabletop_rules.registry.offers import Kind, Offer
 
 

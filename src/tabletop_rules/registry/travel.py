@@ -1,7 +1,6 @@
 """How a plugin that is not installed gets to another process: by its import path."""
 
 import importlib
-import pickle
 import sys
 from types import ModuleType
 
@@ -53,6 +52,8 @@ def _importable(module: ModuleType) -> bool:
 
 
 def _pickles(plugin: object) -> bool:
+    import pickle
+
     try:
         pickle.dumps(plugin)
     except (pickle.PicklingError, TypeError, AttributeError):
