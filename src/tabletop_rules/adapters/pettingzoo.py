@@ -68,6 +68,7 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         self._state: State | None = None
         self._moves_left = 0
         self.agents: list[str] = []
+        self.agent_selection = self.possible_agents[0]
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """The agent's space of observations: the same object on each call."""
@@ -96,7 +97,6 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self.agent_selection = self.agents[0]
         self._skip_agent_selection = None
         self._move_to(state)
 

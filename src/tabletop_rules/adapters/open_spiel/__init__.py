@@ -166,7 +166,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         if self._play is not None:
             self._move_to(self._play.after(self._game.actions[action]))
         elif len(drawn := [*self.history(), action]) == _SEED_BYTES:
-            self._move_to(Play.dealt(self._game, int.from_bytes(drawn)))
+            self._move_to(Play.dealt(self._game, self._game.opening(int.from_bytes(drawn))))
 
     def _move_to(self, play: Play) -> None:
         seat = self._game.to_move(play.state)

@@ -12,6 +12,7 @@ from tabletop_rules.engine.events import Event
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.plain import plain
 from tabletop_rules.engine.state import State
+from tabletop_rules.engine.step import Step
 
 
 @attrs.frozen
@@ -42,9 +43,8 @@ class Play:
         return self
 
     @classmethod
-    def dealt(cls, game: Game, seed: int) -> Self:
-        """A new game."""
-        step = game.opening(seed)
+    def dealt(cls, game: Game, step: Step) -> Self:
+        """A new game, from its opening."""
         memories = {
             seat: Memory(_line(game, step.state, seat, step.events(seat)), step.state, 0)
             for seat in (*range(game.players), None)

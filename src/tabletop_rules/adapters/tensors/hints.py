@@ -70,9 +70,9 @@ class HintReader:
             return blocks.secret(self.block(hint, samples)) if secret else self.block(hint, samples)
 
         inner, marks = self._unwrapped(hint)
-        hints, players = typing.get_args(inner) or (Any, ...), self.game.players
+        hints, players = (Any, ...) if inner is tuple else typing.get_args(inner), self.game.players
         by_seat = by_seat and all(len(sample) in (0, players) for sample in samples)
-        if hints[-1] is not ... and not (by_seat and hints == hints[:1] * players):
+        if ... not in hints and not (by_seat and hints and hints == hints[:1] * players):
             found = [[sample[at] for sample in samples] for at in range(len(hints))]
             return blocks.row(list(map(entry, hints, found)))
         items = [item for sample in samples for item in sample]

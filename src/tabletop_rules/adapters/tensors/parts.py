@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import attrs
@@ -13,7 +14,6 @@ from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.engine.agenda import Decision
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.layout import Field
-from tabletop_rules.engine.state import State
 from tabletop_rules.engine.visibility import Shows
 from tabletop_rules.errors import PluginError, quote
 
@@ -37,13 +37,15 @@ class Part:
         with program.under("try"):
             self.block.emit(program, at, value)
         with program.under(f"except {program.constant(_MISFITS)} as error"):
-            program.line(f"raise {program.constant(self._fault)}({value}, error) from error")
+            fault = program.constant(partial(_misfit, self.where))
+            program.line(f"raise {fault}({value}, error) from error")
 
-    def _fault(self, value: object, error: Exception) -> PluginError:
-        return PluginError(
-            f"{self.where} holds {quote(value)}, which does not fit its type hint "
-            f"({type(error).__name__}: {error}): mend the value or the hint"
-        )
+
+def _misfit(where: str, value: object, error: Exception) -> PluginError:
+    return PluginError(
+        f"{where} holds {quote(value)}, which does not fit its type hint "
+        f"({type(error).__name__}: {error}): mend the value or the hint"
+    )
 
 
 def parts_of(game: Game) -> list[Part]:
@@ -99,12 +101,15 @@ def _declared(game: Game) -> Iterator[Part]:
             shown = f"variants.{layout.piece_owners[field.piece]}"
             read = f"table._pieces[{field.piece}]"
         where = f"{field.owner}: the field {field.name}"
-        block = _field_block(game, field, where, first)
+        try:
+            block = _field_block(game, field, where, field.read(first))
+        except _MISFITS as error:
+            raise _misfit(where, field.read(first), error) from error
         yield Part(f"{shown}.{field.name}", where, f"{read}.{field.name}", block)
 
 
-def _field_block(game: Game, field: Field, where: str, first: State) -> Block:
-    declared, samples = field.visibility, [field.read(first)]
+def _field_block(game: Game, field: Field, where: str, first: object) -> Block:
+    declared, samples = field.visibility, [first]
     if declared.shows is Shows.NOTHING:
         return attrs.evolve(values.NOTHING, about="never seen")
     reader = HintReader(game, where, declared.shows in (Shows.BACKS, Shows.TOP_BACK))

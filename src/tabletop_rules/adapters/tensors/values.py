@@ -20,8 +20,9 @@ _BLANK = Unseen()
 
 
 def _emit_flag(program: Program, at: int, value: str) -> None:
-    with program.under(f"if {value}"):
-        program.put(at)
+    value = program.local(value)
+    with program.under(f"if {value} is not False"):
+        program.put(at, f"{program.constant({True: 1.0, False: 0.0})}[{value}]")
 
 
 FLAG = Block("flag", [Entry("")], _emit_flag)

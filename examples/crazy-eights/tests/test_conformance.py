@@ -1,0 +1,5 @@
+from tabletop_rules.testing import check
+
+
+def test_conformance():
+    check("crazy-eights")
