@@ -39,7 +39,7 @@ def test_a_seat_is_not_shown_the_notation_of_anothers_secret_move():
     out = tabletop("replay g.json --seat 0").out
     assert "Move 1, seat 0: bid 11\n\nBids: 11 ?" in out
     assert "77" not in out
-    assert "Move 2, seat 1: bid 77" in tabletop("replay g.json").out
+    assert "Move 2, seat 1: bid 77\n\nBids: 11 77" in tabletop("replay g.json").out
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,7 @@ def test_a_missing_field_is_named(field):
         ("plugins/game/revision", "1", "'plugins.game.revision' of the record: expected a whole"),
         ("plugins/game/module", "os", "'plugins.game.module' of the record: unknown field"),
         ("seed", 7, "'seed' of the record: expected text, not a whole number"),
+        pytest.param("seed", "7" * 1001, "'seed' of the record: it is longer", id="long seed"),
         ("script", [], "'script' of the record: expected an object"),
         ("script", {"shuffles": [[1]]}, "'script.shuffles[0][0]' of the record: expected text"),
         ("actions/2", 3, "'actions' of the record: move 3 must be text"),
@@ -210,12 +211,21 @@ def test_any_seed_is_kept(seed):
 
 @pytest.mark.parametrize(
     ("seed", "words"),
-    [("x" * 5_000_000, "limit of 5 MB"), (chr(0xD83E) + chr(0xDD99), "would change its seed")],
-    ids=["huge", "two halves of one character"],
+    [
+        ("x" * 1001, "limit of 1,000 characters"),
+        (chr(0xD83E) + chr(0xDD99), "would change its seed"),
+    ],
+    ids=["long", "two halves of one character"],
 )
 def test_a_record_that_would_not_open_is_not_written(seed, words):
     with pytest.raises(tr.RecordError, match=f"would not open again once saved: .*{words}"):
         tr.Match.start(bidding(), seed).dumps()
+
+
+def test_a_record_past_the_limit_of_size_is_not_written():
+    match = tr.Match.start(bidding(), script=tr.Script(rolls=[["x" * 5_000_000]]))
+    with pytest.raises(tr.RecordError, match=r"would not open again.*limit of 5 MB"):
+        match.dumps()
 
 
 def test_the_limit_of_actions_is_the_same_for_writing_and_reading(monkeypatch):

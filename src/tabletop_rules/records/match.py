@@ -98,7 +98,8 @@ class Match:
     def dumps(self) -> str:
         """The record of this match, as JSON text. It is as secret as the match.
 
-        Raises :class:`RecordError` if :meth:`loads` would refuse the text for its size.
+        Raises :class:`RecordError` rather than give text that :meth:`loads` would refuse,
+        as it does past 5 MB or 100,000 actions.
         """
         actions, scores = tuple(map(str, self.actions)), self.game.scores(self.state)
         return Record(self.game._recipe, self._seed, self._script, actions, scores).dumps()

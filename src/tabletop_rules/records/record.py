@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 FORMAT: Final = 1
 MOST_ACTIONS: Final = 100_000
+LONGEST_SEED: Final = 1000
 
 _LONGEST_PROBLEM = 1000
 _FIELDS = (
@@ -55,7 +56,7 @@ class Record:
         _check_names(data, "", _FIELDS)
         return cls(
             _recipe(data),
-            _typed(data["seed"], "seed", str),
+            _seed(data["seed"]),
             _script(data["script"]),
             _actions(data["actions"]),
             _items(data["scores"], "scores", int),
@@ -134,6 +135,14 @@ def _source(name: str, value: object, field: str) -> Source:
         _typed(entry["distribution"], f"{field}.distribution", str),
         _typed(entry["revision"], f"{field}.revision", int),
     )
+
+
+def _seed(value: object) -> str:
+    # Every shuffle hashes the whole seed, so a huge one would make a replay take hours.
+    seed = _typed(value, "seed", str)
+    if len(seed) > LONGEST_SEED:
+        raise fault("seed", f"it is longer than the limit of {LONGEST_SEED:,} characters")
+    return seed
 
 
 def _script(value: object) -> Script | None:

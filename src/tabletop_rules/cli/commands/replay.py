@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli.arguments import terminal
-from tabletop_rules.cli.playing.story import Narrator, Referee, title
+from tabletop_rules.cli.playing.story import Narrator, Referee, title, view_of
 from tabletop_rules.records.match import Match
 
 
@@ -21,7 +21,7 @@ def command(
     match, console = Match.load(path), terminal()
     game, narrator = match.game, Narrator(console, match)
     listener = Referee() if seat is None else seat
-    last_view = game.view(match.state, seat)
+    last_view = view_of(match, listener)
     positions = [match]
     while positions[-1].move_count:
         positions.append(positions[-1].undo())
@@ -34,7 +34,7 @@ def command(
         notation = f": {action}" if seat in (None, mover) else ""
         console.print(f"Move {after.move_count}, seat {mover}{notation}", style="bold")
         if not narrator.tell(after, listener, before):
-            narrator.show(game.view(after.state, seat))
+            narrator.show(view_of(after, listener))
     if last_view.to_move is not None:
         narrator.show(last_view)
         console.print(f"\nThe game is not over: seat {last_view.to_move} is to move.", style="bold")

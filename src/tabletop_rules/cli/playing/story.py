@@ -40,6 +40,13 @@ def news(match: Match, seat: Listener, heard: Position) -> tuple[Event, ...]:
     return events(0)[len(news(heard, seat, None)) :]
 
 
+def view_of(match: Match, listener: Listener) -> View[Any]:
+    """The table as the listener sees it."""
+    if isinstance(listener, Referee):
+        return match.game.view(match.state, None).evolve(table=match.state)
+    return match.game.view(match.state, listener)
+
+
 class Narrator:
     """Prints what happens in one match."""
 
@@ -58,8 +65,7 @@ class Narrator:
             if isinstance(event, RoundScored):
                 self._round_scores(event)
             elif isinstance(event, GameOver):
-                seat = None if isinstance(listener, Referee) else listener
-                self.show(self._game.view(match.state, seat))
+                self.show(view_of(match, listener))
                 results = ["wins" * (seat in event.winners) for seat in range(len(event.scores))]
                 self._scores("Final scores", {"points": event.scores, "": results})
                 self._console.print(str(event), style="bold")

@@ -1,0 +1,27 @@
+import json
+
+import pytest
+
+import tabletop_rules as tr
+from tests.records.golden import GAMES, RECORDS, TRANSCRIPTS, transcript
+from tests.records.stacks import STACKS
+
+MEND = "run python -m tests.records.golden"
+
+
+def test_every_game_and_stack_has_a_record():
+    assert {path.stem for path in RECORDS.iterdir()} >= set(STACKS) > set(GAMES), MEND
+
+
+@pytest.mark.parametrize("path", sorted(RECORDS.iterdir()), ids=lambda path: path.stem)
+def test_a_format_1_record_keeps_opening_to_the_same_scores(path):
+    """If it does not, the rules have changed: raise their revision, and offer the old ones too."""
+    saved, match = json.loads(path.read_text(encoding="utf-8")), tr.Match.load(path)
+    assert saved["format"] == 1
+    assert match.game.is_over(match.state)
+    assert list(match.game.scores(match.state)) == saved["scores"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_game_is_told_as_its_transcript_has_it(game):
+    assert transcript(game) == (TRANSCRIPTS / f"{game}.txt").read_text(encoding="utf-8"), MEND
