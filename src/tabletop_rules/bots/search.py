@@ -125,7 +125,7 @@ class _Search:
         kept = max(2, math.ceil(self._entered ** (1 - used)))
         candidates = sorted(candidates, key=lambda each: -each.total)[:kept]
         if self._suggested and used > _LEAST_USED and candidates[0].count >= _FEWEST_SAMPLES:
-            candidates = [each for each in candidates if each.bound(_HOPELESS) > 0]
+            candidates = [each for each in candidates if each.bound(_HOPELESS) >= 0]
         self._candidates = candidates
 
 

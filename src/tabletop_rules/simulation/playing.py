@@ -1,5 +1,6 @@
 """One game between bots."""
 
+import math
 from collections.abc import Sequence
 from hashlib import blake2b
 from random import Random
@@ -7,7 +8,8 @@ from typing import NamedTuple
 
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.engine.state import State
+from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
@@ -47,7 +49,7 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outco
             state = game.apply(state, move)
             moves.append(move)
             move = None
-        return Outcome(len(moves), game.scores(state), game.winners(state), seat is None)
+        return _outcome(game, state, len(moves))
     except BotError as fault:
         fault.record = _record(game, seed, moves)
         raise
@@ -89,6 +91,15 @@ def title(game: Game) -> str:
     usual = game._stack.options({})
     options = [f"{k}={quote(v)}" for k, v in game.options.items() if v != usual[k]]
     return ", ".join([" + ".join([game.name, *game.variants]), *options])
+
+
+def _outcome(game: Game, state: State, length: int) -> Outcome:
+    scores, winners = game.scores(state), game.winners(state)
+    if len(scores) != game.players or not all(map(math.isfinite, scores)):
+        raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
+    if not set(winners) <= set(range(game.players)):
+        raise PluginError(f"winners must give seats, not {quote(winners)}")
+    return Outcome(length, scores, winners, game.is_over(state))
 
 
 def _generator(seed: str, seat: int) -> Random:

@@ -1,0 +1,80 @@
+"""How a simulation scales: the speed-up from a second worker, and peak memory.
+
+    python benchmarks/scale.py [--quick] [--only speed|memory]
+
+Each figure is one `tabletop simulate llama` in a process of its own, with start-up included:
+heuristic against three random bots. Speed is wall-clock time, the best of three runs, so it needs
+two idle cores. Memory is the largest resident size of the command or any of its workers. The exit
+status is 1 if a target is missed. It needs a Unix.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+LEAST_SPEED_UP = 1.7
+MOST_GROWTH = 0.10
+
+
+class Run(NamedTuple):
+    report: bytes
+    seconds: float
+    megabytes: float
+
+
+def run(games: int, jobs: int) -> Run:
+    arguments = f"simulate llama --games {games} --jobs {jobs} --seed 1 --json".split()
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", "tabletop_rules", *arguments], stdout=subprocess.PIPE
+    ) as process:
+        assert process.stdout
+        report = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"tabletop {' '.join(arguments)} failed")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Run(report, time.perf_counter() - start, usage.ru_maxrss * unit / 1e6)
+
+
+def speed(games: int, repeats: int) -> bool:
+    runs = [(run(games, 1), run(games, 2)) for _ in range(repeats)]
+    if len({each.report for pair in runs for each in pair}) > 1:
+        sys.exit("the reports differ")
+    one, two = [min(each.seconds for each in side) for side in zip(*runs, strict=True)]
+    for jobs, seconds in ((1, one), (2, two)):
+        print(
+            f"{games:>8,} games, --jobs {jobs}: {seconds:6.1f} s, {games / seconds:,.0f} a second"
+        )
+    print(f"Speed-up: {one / two:.2f} (target: {LEAST_SPEED_UP} or more)", flush=True)
+    return one / two >= LEAST_SPEED_UP
+
+
+def memory(games: int, jobs: int) -> bool:
+    few, many = run(games, jobs).megabytes, run(10 * games, jobs).megabytes
+    print(
+        f"Peak memory, --jobs {jobs}: {few:.1f} MB at {games:,} games, {many:.1f} MB at "
+        f"{10 * games:,}: {many / few - 1:+.1%} (target: within {MOST_GROWTH:.0%})",
+        flush=True,
+    )
+    return many / few - 1 <= MOST_GROWTH
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--quick", action="store_true", help="only see that it works")
+    parser.add_argument("--only", choices=["speed", "memory"], help="measure only this")
+    arguments = parser.parse_args()
+    quick, met = arguments.quick, []
+    if arguments.only != "memory":
+        met += [speed(20, 1) if quick else speed(20_000, 3)]
+    if arguments.only != "speed":
+        met += [memory(4, 2)] if quick else [memory(10_000, jobs) for jobs in (1, 2)]
+    sys.exit(not (quick or all(met)))
+
+
+if __name__ == "__main__":
+    main()

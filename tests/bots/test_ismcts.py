@@ -1,0 +1,152 @@
+import pickle
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+import tabletop_rules as tr
+from tabletop_rules.bots import budget
+from tabletop_rules.simulation import simulate
+from tests.bots.puzzles import Nim, Shells
+from tests.hard_cases import pass_left, peek, tricks
+
+
+def nim(*plugins, variants=(), **options):
+    return tr.load("nim", players=2, variants=variants, options=options, plugins=[Nim, *plugins])
+
+
+def opening(game, bot="ismcts", seed=0):
+    view = game.view(game.start(1), 0)
+    return str(tr.load_bot(bot, game)(game, view, Random(seed)))
+
+
+def counting_nim(**options):
+    """The game, and a list that grows by one with each move made in it."""
+    moves = []
+
+    @tr.refine(Nim.take)
+    def take(rules, previous, state, count):
+        moves.append(state.left)
+        return previous(state, count)
+
+    return nim(variants=[tr.Variant("counted", game="nim", changes=[take])], **options), moves
+
+
+@pytest.mark.parametrize("heap", [3, 5, 6, 7, 9, 10])
+def test_it_looks_ahead_to_the_one_winning_move(heap):
+    assert opening(nim(heap=heap)) == f"take {heap % 4}"
+
+
+def test_it_makes_no_plan_that_needs_an_unseen_secret():
+    game = tr.load("shells", players=2, plugins=[Shells])
+    assert {opening(game, "ismcts:300", seed) for seed in range(3)} == {"settle"}
+
+
+def test_it_overrules_a_poor_heuristic():
+    timid = tr.Bot("heuristic", lambda game, view, random: view.legal_actions[0], game="nim")
+    assert opening(nim(timid, heap=7)) == "take 3"
+
+
+def test_it_follows_the_heuristic_until_it_knows_better():
+    wise = tr.Bot("heuristic", lambda g, view, r: tr.Action("take", view.table.left % 4 or 1))
+    assert {opening(nim(wise, heap=43), "ismcts:6", seed) for seed in range(5)} == {"take 3"}
+
+
+def test_it_ignores_a_heuristics_illegal_move():
+    lost = tr.Bot("heuristic", lambda game, view, random: tr.Action("take", 9))
+    assert opening(nim(lost, heap=3)) == "take 3"
+
+
+def test_it_knows_that_low_scores_win():
+    game = tr.load("llama", players=2, options={"end_score": 1})
+    report = simulate(game, ["ismcts:24", "random"], games=20, seed=1)
+    assert report.bots[0].win_rate_interval[0] > 0.5
+
+
+def test_one_generator_gives_one_move():
+    game = nim(heap=40)
+    moves = [opening(game, "ismcts:9", seed) for seed in range(8)]
+    assert moves == [opening(game, "ismcts:9", seed) for seed in range(8)]
+    assert len(set(moves)) > 1
+
+
+def test_a_budget_in_iterations_is_kept():
+    game, moves = counting_nim(heap=9)
+    opening(game, "ismcts:50")
+    assert moves.count(9) == 50
+
+
+def test_the_usual_budget_bounds_the_moves_in_a_game_that_never_ends():
+    game, moves = counting_nim(heap=10**9)
+    opening(game)
+    assert 0 < len(moves) < 10_000
+
+
+@pytest.mark.parametrize(
+    ("bot", "clock", "most"), [("ismcts", "thread_time", 0.9), ("ismcts:2.5s", "perf_counter", 2.5)]
+)
+def test_slow_rules_are_cut_off_in_the_middle_of_an_iteration(monkeypatch, bot, clock, most):
+    game, moves = counting_nim(heap=10**9)
+    monkeypatch.setattr(budget.time, clock, lambda: 0.01 * len(moves))
+    opening(game, bot)
+    assert most <= 0.01 * len(moves) < most + 0.05
+
+
+def test_with_more_moves_than_iterations_it_still_searches():
+    game, moves = counting_nim(heap=500, most=500)
+    assert opening(game, "ismcts:20").startswith("take ")
+    assert moves.count(500) == 20
+
+
+def test_a_forced_move_is_not_searched():
+    game, moves = counting_nim(heap=1)
+    assert (opening(game), moves) == ("take 1", [])
+
+
+def test_a_view_with_no_move_is_refused():
+    game = nim()
+    with pytest.raises(tr.SetupError, match="to move"):
+        tr.load_bot("ismcts", game)(game, game.view(game.start(), 1), Random())
+
+
+@pytest.mark.parametrize("text", ["", "0", "0s", "-5", "1.5", "s", "infs", "nans", "1e3", "9" * 99])
+def test_a_budget_that_makes_no_sense_is_refused(text):
+    with pytest.raises(tr.SetupError, match="as in ismcts:500"):
+        tr.load_bot(f"ismcts:{text}", nim())
+
+
+def test_a_bot_with_a_budget_pickles():
+    bot = tr.load_bot("ismcts:.5s", nim())
+    assert pickle.loads(pickle.dumps(bot)) == bot
+
+
+@pytest.mark.parametrize(
+    ("name", "variants"),
+    [
+        ("llama", ["party", "no-drama", "peek", "pass-left"]),
+        ("llama-dice", []),
+        ("ouch", []),
+        ("tricks", []),
+    ],
+)
+def test_it_plays_any_game_legally(name, variants):
+    game = tr.load(name, players=3, variants=variants, plugins=[pass_left, peek, tricks])
+    bots = ["ismcts:1", "ismcts:2", "ismcts:8"]
+    assert simulate(game, bots, games=1, seed=1, move_limit=40).length.shortest > 5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "games"), [("llama", 16), ("llama-dice", 16), ("ouch", 120)])
+def test_even_a_small_budget_beats_random(name, games):
+    report = simulate(tr.load(name, players=2), ["ismcts:30", "random"], games=games, seed=1)
+    assert report.bots[0].win_rate_interval[0] > 0.5
+
+
+def test_loading_a_game_does_not_import_the_search():
+    script = (
+        "import sys, tabletop_rules as tr; tr.load('llama', players=2);"
+        "print(*[name for name in sys.modules if name.startswith('tabletop_rules.bots')])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["tabletop_rules.bots"]
