@@ -86,6 +86,15 @@ def test_a_decision_owns_its_seat_and_its_actions():
     assert game.explain(state, "yes", seat=0).code == "not-your-turn"
 
 
+@pytest.mark.parametrize("move", ["yes", tr.Action("yes")], ids=repr)
+def test_the_seat_whose_turn_it_is_cannot_answer_for_the_seat_that_decides(move):
+    game, state = after_adding(Vote(2))
+    for call in (game.apply, game.step):
+        with pytest.raises(tr.IllegalAction, match="seat 2 is to move"):
+            call(state, move, seat=0)
+    assert game.apply(state, move, seat=2).trail[0] == "2:yes"
+
+
 def test_what_follows_a_decision_waits_for_it_and_then_runs_once():
     game, state = after_adding(Sign("before"), Vote(2), Vote(0), Sign("after"))
     assert state.trail == ("before",)
@@ -139,8 +148,9 @@ def test_the_end_of_the_game_drops_what_was_still_to_happen():
     assert game.view(state, 1).decision is None
 
 
-def test_a_move_that_ends_the_game_does_not_end_a_turn():
-    _, state = after_adding(Vote(1), more=[tr.replace(Race.goal, 2)], move="add 2")
+@pytest.mark.parametrize("entries", [[], [Vote(1)]])
+def test_a_move_that_ends_the_game_does_not_end_a_turn(entries):
+    _, state = after_adding(*entries, more=[tr.replace(Race.goal, 2)], move="add 2")
     assert (state.over, state.trail, state.agenda) == (True, (), ())
 
 

@@ -149,13 +149,10 @@ def test_a_field_of_the_engine_cannot_be_declared_secret():
         tr.load("race", players=2, plugins=[Shy])
 
 
-def test_a_setting_cannot_take_a_name_that_the_engine_sets():
-    def load():
-        crowded = type("Crowded", (Race,), {"players": tr.setting(3, "The seats.")})
-        return tr.load("race", players=2, plugins=[crowded])
-
-    with pytest.raises(tr.PluginError, match="players"):
-        load()
+@pytest.mark.parametrize("body", [{"players": tr.setting(3, "The seats.")}, {"__init__": print}])
+def test_rules_cannot_define_what_the_engine_sets_up(body):
+    with pytest.raises(tr.PluginError, match=f"Odd cannot define {next(iter(body))}"):
+        type("Odd", (Race,), body)
 
 
 def test_a_generator_cannot_be_cached_since_it_would_be_spent():

@@ -145,5 +145,11 @@ def test_an_events_json_has_its_kind_its_fields_and_its_sentence():
     }
 
 
+def test_an_event_is_narrated_as_its_sentence_unless_the_rules_draw_it():
+    event = PeekedAt(1, ACE)
+    drawn = race(variant(after(Race.narrate, lambda lines: [*lines, [ACE]])))
+    assert (race().narrate(event), drawn.narrate(event)) == (str(event), f"{event}\n[ace]")
+
+
 def test_an_event_may_set_its_own_kind():
     assert Passed(0, 1, ACE).to_json()["kind"] == "handed-over"

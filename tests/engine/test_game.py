@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 import random
 
@@ -128,6 +129,11 @@ def test_a_setting_cannot_be_deleted_from_the_shared_rules():
 def test_the_options_are_read_only():
     with pytest.raises(TypeError):
         GAME.options["goal"] = 1
+
+
+def test_the_options_go_into_json_and_pickles():
+    assert json.dumps(GAME.options) == '{"goal": 5}'
+    assert pickle.loads(pickle.dumps(GAME.options)) == GAME.options
 
 
 @pytest.mark.parametrize(

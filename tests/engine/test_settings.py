@@ -1,5 +1,3 @@
-import contextlib
-
 import pytest
 
 import tabletop_rules as tr
@@ -148,8 +146,10 @@ def test_variants_that_disagree_on_a_value_fail_unless_the_caller_chooses():
     assert race(*rivals, options={"goal": 7}).rules.goal == 7
 
 
-def test_a_plain_value_in_a_subclass_does_not_silence_a_variant():
-    with contextlib.suppress(tr.PluginError):
-        long = type("Long", (Race,), {"goal": 9})
-        short = variant(tr.replace(Race.goal, 3))
-        assert tr.load("race", players=2, variants=[short], plugins=[long]).rules.goal == 3
+def test_a_plain_value_in_a_subclass_is_a_new_default_that_variants_can_still_change():
+    class Long(Race):
+        goal = 9
+
+    short = variant(tr.replace(Race.goal, 3))
+    assert tr.load("race", players=2, plugins=[Long]).options == {"goal": 9}
+    assert tr.load("race", players=2, variants=[short], plugins=[Long]).rules.goal == 3

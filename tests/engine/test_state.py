@@ -81,6 +81,11 @@ def test_evolve_does_not_carry_a_cached_property_over(slots):
     assert (state.total, state.evolve(points=(5, 5)).total) == (3, 10)
 
 
+def test_with_turn_changes_the_turn_alone():
+    assert STATE.with_turn(2) == STATE.evolve(turn=2)
+    assert race().to_move(STATE.with_turn(2)) == 2
+
+
 def test_put_changes_one_entry():
     assert tr.put((1, 2, 3), 0, 9) == (9, 2, 3)
 

@@ -62,6 +62,13 @@ def test_ten_whites_are_exchanged_before_one_is_returned():
     assert table.play("play 6").scores == (2, 9)
 
 
+def test_so_are_whites_that_a_variant_added_one_by_one():
+    table = llama((), "2", "3", top="2")
+    purse = table.state.purses[0]
+    table.state = table.state.evolve(purses=(purse.add(*[WHITE] * 12), purse))
+    assert table.play("play 2").scores == (2, 3)
+
+
 def test_no_points_are_lost_when_the_box_would_run_out_of_tokens():
     table = all_quitting(*["4 5"] * 6, points=(90,) * 6, options={"end_score": 200})
     assert [str(purse) for purse in table.state.purses] == ["9 black, 9 white"] * 6
