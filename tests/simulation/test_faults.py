@@ -61,17 +61,18 @@ def test_rules_that_cannot_start_give_the_seed_in_place_of_a_record():
 
 
 @pytest.mark.parametrize(
-    ("rule", "result", "message"),
+    ("scores", "winners", "message"),
     [
-        (Grab.scores, (1,), "a number for each seat"),
-        (Grab.scores, (1, float("inf")), "a number for each seat"),
-        (Grab.winners, (2,), "winners must give seats"),
+        ((1,), (0,), "a number for each seat"),
+        ((1, float("inf")), (0,), "a number for each seat"),
+        ((1, 1), (2,), "winners must give seats"),
     ],
 )
-def test_a_result_that_makes_no_sense_is_a_fault_of_the_rules(rule, result, message):
-    changes = [tr.replace(rule, lambda rules, state: result)]
-    if rule is Grab.scores:
-        changes.append(tr.replace(Grab.winners, lambda rules, state: (0,)))
+def test_a_result_that_makes_no_sense_is_a_fault_of_the_rules(scores, winners, message):
+    changes = [
+        tr.replace(Grab.scores, lambda rules, state: scores),
+        tr.replace(Grab.winners, lambda rules, state: winners),
+    ]
     game = grab(variants=[tr.Variant("bad", game="grab", changes=changes)])
     assert message in str(fault_of([low, low], game))
 
