@@ -85,8 +85,9 @@ class LlamaRules(RoundRules[LlamaState]):
     @tr.rule
     def may_draw(self, state: LlamaState) -> bool:
         """Drawing needs a card in the draw pile, and another seat still in."""
-        others_are_in = state.has_quit.count(False) > 1
-        return (others_are_in or self.last_seat_may_draw) and state.draw_pile.cards != ()
+        if not state.draw_pile.cards:
+            return False
+        return state.has_quit.count(False) > 1 or self.last_seat_may_draw
 
     @tr.rule
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:

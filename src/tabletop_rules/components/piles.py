@@ -152,12 +152,20 @@ class Hand(Place[C]):
 
     def add(self, cards: C | Iterable[C]) -> "Hand[C]":
         """This hand with a card or several added. Who knew a pile or a hand still does."""
-        if not isinstance(cards, Place):
-            if isinstance(cards, Card):
-                return hand_of(self.cards + (cards,), self._known and self._known + (0,))
-            cards = Hand(cards)
-        known = (cards._known or self._known) and self._marks() + cards._marks()
-        return hand_of(self.cards + cards.cards, known)
+        if isinstance(cards, Place):
+            added, marks = cards.cards, cards._known
+        else:
+            added, marks = (cards,) if isinstance(cards, Card) else Hand(cards).cards, ()
+        if marks or self._known or len(added) != 1:
+            known = (marks or self._known) and self._marks() + spelt_out(marks, len(added))
+            return hand_of(self.cards + added, known)
+        held, order, at = [*self.cards], added[0]._order, 0
+        for card in held:
+            if card._order >= order:
+                break
+            at += 1
+        held.insert(at, added[0])
+        return sorted_hand(tuple(held), ())
 
     def remove(self, card: C, *, seen_by: Iterable[int | None] | None = None) -> "Hand[C]":
         """This hand less one copy of a card.
