@@ -1,0 +1,151 @@
+"""The work that `peers.py` times: uniform random play with four seats, deals included.
+
+A workload does a batch of work and returns how many units that was, as a rule player decisions.
+"""
+
+import copy
+import random
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import pyspiel
+import rlcard
+from rlcard.games.uno.game import UnoGame
+
+import tabletop_rules as tr
+from tabletop_rules.adapters import pettingzoo
+from tabletop_rules.adapters.tensors import Encoder
+
+SEATS = 4
+Workload = Callable[[random.Random], int]
+
+
+def positions(game: tr.Game, rng: random.Random) -> Iterator[Any]:
+    """The states of one random game after another in which a seat is to move."""
+    while True:
+        state = game.start(rng.getrandbits(32))
+        while actions := game.legal_actions(state):
+            yield state
+            state = game.apply(state, rng.choice(actions))
+
+
+def moves(game: tr.Game) -> Workload:
+    def play(rng: random.Random) -> int:
+        state, count = game.start(rng.getrandbits(32)), 0
+        while actions := game.legal_actions(state):
+            state = game.apply(state, rng.choice(actions))
+            count += 1
+        return count
+
+    return play
+
+
+def uno_moves() -> Workload:
+    uno = _uno()
+
+    def play(rng: random.Random) -> int:
+        (seen, _), count = uno.init_game(), 0
+        while not uno.is_over():
+            seen, _ = uno.step(rng.choice(seen["legal_actions"]))
+            count += 1
+        return count
+
+    return play
+
+
+def open_spiel_moves() -> Workload:
+    """Each card is a chance node with even odds, so `choice` draws it. Those do not count."""
+    game = pyspiel.load_game("crazy_eights", {"players": SEATS})
+
+    def play(rng: random.Random) -> int:
+        state, count = game.new_initial_state(), 0
+        while not state.is_terminal():
+            count += not state.is_chance_node()
+            state.apply_action(rng.choice(state.legal_actions()))
+        return count
+
+    return play
+
+
+def branches(game: tr.Game) -> Workload:
+    """A move from a state that stays as it was."""
+    states = list(islice(positions(game, random.Random(0)), 500))
+
+    def branch(rng: random.Random) -> int:
+        for state in states:
+            game.apply(state, rng.choice(game.legal_actions(state)))
+        return len(states)
+
+    return branch
+
+
+def uno_branches() -> Workload:
+    uno = _uno()
+    seen, _ = uno.init_game()
+
+    def branch(rng: random.Random) -> int:
+        copy.deepcopy(uno).step(rng.choice(seen["legal_actions"]))
+        return 1
+
+    return branch
+
+
+def samples(game: tr.Game) -> Workload:
+    """A view and a sample of it: what an iteration of a search starts with."""
+    states = list(islice(positions(game, random.Random(0)), 100))
+
+    def sample(rng: random.Random) -> int:
+        for state in states:
+            game.sample(game.view(state, game.to_move(state)), rng.getrandbits(32))
+        return len(states)
+
+    return sample
+
+
+def tensor_steps(game: tr.Game) -> Workload:
+    encoder = Encoder(game)
+
+    def play(rng: random.Random) -> int:
+        state, count = game.start(rng.getrandbits(32)), 0
+        while actions := game.legal_actions(state):
+            state = game.apply(state, rng.choice(actions))
+            encoder.encode(game.view(state, game.to_move(state)))
+            count += 1
+        return count
+
+    return play
+
+
+def pettingzoo_steps(game: tr.Game) -> Workload:
+    env = pettingzoo.env(game)
+
+    def play(rng: random.Random) -> int:
+        env.reset(rng.getrandbits(32))
+        count = 0
+        while len(legal := env.observe(env.agent_selection)["action_mask"].nonzero()[0]):
+            env.step(rng.choice(legal))
+            count += 1
+        return count
+
+    return play
+
+
+def uno_tensor_steps() -> Workload:
+    env = rlcard.make("uno", {"seed": 0})
+    env.game = _uno()  # its configuration would leave it at two seats
+
+    def play(rng: random.Random) -> int:
+        (seen, _), count = env.reset(), 0
+        while not env.is_over():
+            seen, _ = env.step(rng.choice(list(seen["legal_actions"])))
+            count += 1
+        return count
+
+    return play
+
+
+def _uno() -> Any:
+    uno = UnoGame(num_players=SEATS)
+    uno.np_random.seed(0)
+    return uno
