@@ -80,6 +80,13 @@ def test_a_waiting_agent_has_an_empty_mask():
     assert {mask.dtype for mask in masks} == {np.dtype(np.int8)}
 
 
+def test_changing_an_observation_changes_no_later_one():
+    env = started(load("llama"))
+    for array in env.observe("player_0").values():
+        array[:] = 0
+    assert all(array.any() for array in env.observe("player_0").values())
+
+
 def test_quitting_a_round_does_not_end_the_agent():
     env = started(tr.load("llama", players=2, options={"end_score": 100}))
     move(env, "quit")

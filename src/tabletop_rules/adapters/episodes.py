@@ -24,6 +24,8 @@ def checked_limit(max_moves: object) -> int:
 
 def checked_id(given: object, count: int, what: str = "an action id") -> int:
     """One of ``count`` ids as an ``int``."""
+    if type(given) is int and 0 <= given < count:
+        return given
     number = _whole_number(given, 0, count - 1)
     if number is None:
         message = f"{what} is a whole number from 0 to {count - 1}, not {quote(given)}"

@@ -3,13 +3,14 @@
 from typing import Any
 
 from tabletop_rules.adapters import episodes
-from tabletop_rules.adapters.extras import needs_extra
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.components.chance import Seed, seed_text
+from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.state import State
 from tabletop_rules.engine.views import View
 from tabletop_rules.errors import SetupError, quote, unknown
+from tabletop_rules.extras import needs_extra
 
 with needs_extra("pettingzoo"):
     import numpy as np
@@ -19,7 +20,7 @@ with needs_extra("pettingzoo"):
 
 __all__ = ["TabletopEnv", "env"]
 
-_INT8 = np.dtype(np.int8)
+_REMEMBERED_MASKS = 1024
 
 
 def env(
@@ -62,10 +63,10 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
         self.action_spaces = {agent: spaces.Discrete(len(game.actions)) for agent in self._seats}
-        self._ids = game._table.ids
+        self._masks = _Masks(game)
         self._max_moves = episodes.checked_limit(max_moves)
         self._seed, self._episode = seed_text(None), 0
-        self._state: State | None = None
+        self._state: Any = None
         self._moves_left = 0
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
@@ -106,25 +107,22 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         Raises :class:`~tabletop_rules.IllegalAction` for a move that is not legal, and is then
         as it was before.
         """
-        state = self._started()
         if self._moves_left:
-            actions = self.game.actions
-            state = self.game.apply(state, actions[episodes.checked_id(action, len(actions))])
+            game = self.game
+            move = game.actions[episodes.checked_id(action, len(game.actions))]
+            state = game.apply(self._state, move)
             self._moves_left -= 1
             self._move_to(state)
         elif action is None and self.agents:
             self._was_dead_step(None)
         else:
-            raise episodes.ended(self.game, state, self._max_moves)
+            raise episodes.ended(self.game, self._started(), self._max_moves)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """What this agent may know, in new arrays."""
         view = self.view(agent)
-        mask, ids = bytearray(len(self._ids)), self._ids
-        if self._moves_left:
-            for action in view.legal_actions:
-                mask[ids[action]] = 1
-        return {"observation": self.encoder.encode(view), "action_mask": np.frombuffer(mask, _INT8)}
+        mask = self._masks[view.legal_actions if self._moves_left else ()]
+        return {"observation": self.encoder.encode(view), "action_mask": mask.copy()}
 
     def view(self, agent: str) -> View[Any]:
         """The view behind this agent's observation: for a bot, or for the scores so far."""
@@ -155,7 +153,8 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
     def _started(self) -> State:
         if self._state is None:
             raise SetupError("no game has started: call reset() first")
-        return self._state
+        state: State = self._state
+        return state
 
     def _seat(self, agent: str) -> int:
         try:
@@ -167,3 +166,22 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         tensor = spaces.Box(self.encoder.low, self.encoder.high, dtype=np.float32)
         mask = spaces.Box(0, 1, (len(self.game.actions),), np.int8)
         return spaces.Dict({"observation": tensor, "action_mask": mask})
+
+
+class _Masks(dict[tuple[Action, ...], NDArray[np.int8]]):
+    """The mask for each offer of actions, since a few offers recur all the time."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def __missing__(self, legal: tuple[Action, ...]) -> NDArray[np.int8]:
+        mask = np.zeros(len(self._game.actions), np.int8)
+        entries, ids = mask.data, self._game._table.ids
+        for action in legal:
+            entries[ids[action]] = 1
+        if len(self) < _REMEMBERED_MASKS:
+            self[legal] = mask
+        return mask
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Masks, (self._game,)

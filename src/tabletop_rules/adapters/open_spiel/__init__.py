@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from tabletop_rules.adapters import episodes
-from tabletop_rules.adapters.extras import needs_extra
 from tabletop_rules.adapters.open_spiel import parameters
 from tabletop_rules.adapters.open_spiel.recall import Play
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.seats import checked_seat
 from tabletop_rules.engine.views import View
 from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.extras import needs_extra
 
 with needs_extra("openspiel"):
     import numpy as np

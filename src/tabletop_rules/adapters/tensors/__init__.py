@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, Self
 
-from tabletop_rules.adapters.extras import needs_extra
 from tabletop_rules.adapters.tensors.blocks import joined
 from tabletop_rules.adapters.tensors.parts import parts_of
 from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.views import View
 from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.extras import needs_extra
 
 with needs_extra("pettingzoo"):
     import numpy as np
