@@ -103,6 +103,15 @@ def test_an_address_that_does_not_answer_is_named(monkeypatch):
             llama(scheduler=address)
 
 
+@pytest.mark.parametrize("address", ["pigeon://127.0.0.1:1", "tcp://127.0.0.1"])
+def test_a_malformed_address_is_named(address):
+    pytest.importorskip("distributed")
+    with pytest.raises(
+        SimulationError, match=f"'{address}': (unknown address scheme|missing port)"
+    ):
+        llama(scheduler=address)
+
+
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(tr.SetupError, match=r'pip install "\.\[dask\]"'):

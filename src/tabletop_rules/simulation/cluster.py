@@ -1,7 +1,8 @@
 """Workers on a Dask cluster."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any, Final
 
@@ -20,11 +21,13 @@ def cluster(address: str, jobs: int | None) -> Iterator[Workers]:
     """The workers of the scheduler at an address. Leaving withdraws the tasks that remain."""
     distributed = extra("distributed", "dask", "a scheduler")
     try:
+        # A client that fails on the address itself then takes 20 seconds to close.
+        distributed.comm.resolve_address(address)
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SimulationError(f"no Dask scheduler answers at {address!r}: {error}") from error
     with client:
-        yield dask_workers(client.get_executor(pure=False), jobs)
+        yield dask_workers(client.get_executor(), jobs)
 
 
 def is_dask(executor: object) -> bool:
@@ -34,20 +37,24 @@ def is_dask(executor: object) -> bool:
 
 def dask_workers(executor: Any, jobs: int | None) -> Workers:
     """The workers behind a Dask client's executor."""
-    client = executor._client
-    width = jobs or max(_LEAST_WIDTH, _threads(client))
-    return Workers(executor, width, _Watch(client).check)
+    watched = _Watched(executor._client, executor._kwargs)
+    return Workers(watched, jobs or max(_LEAST_WIDTH, watched.threads()), watched.check)
 
 
 @attrs.define
-class _Watch:
-    """Dask gives a dead worker's tasks to another, but waits for ever if none is left."""
+class _Watched(Executor):
+    """Stands in for Dask's executor, whose futures never finish if fetching a result fails."""
 
     client: Any
+    options: Mapping[str, object]
     last_seen: float = attrs.Factory(time.monotonic)
 
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        return self.client.submit(fn, *args, **kwargs, **{**self.options, "pure": False})
+
     def check(self) -> None:
-        if _threads(self.client):
+        """Dask gives a dead worker's tasks to another, but waits for ever if none is left."""
+        if self.threads():
             self.last_seen = time.monotonic()
         elif time.monotonic() - self.last_seen > PATIENCE_SECONDS:
             raise SimulationError(
@@ -55,9 +62,8 @@ class _Watch:
                 "start some, and run the simulation again"
             )
 
-
-def _threads(client: Any) -> int:
-    try:
-        return sum(client.nthreads().values())
-    except Exception as error:
-        raise SimulationError(f"the Dask scheduler was lost: {error}") from error
+    def threads(self) -> int:
+        try:
+            return sum(self.client.nthreads().values())
+        except Exception as error:
+            raise SimulationError(f"the Dask scheduler was lost: {error}") from error

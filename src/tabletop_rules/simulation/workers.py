@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Final
 
 import attrs
@@ -66,7 +66,8 @@ class Workers:
     def cancel(self) -> None:
         """Withdraw the batches that have not started."""
         for _, future in self._pending:
-            future.cancel()
+            with suppress(Exception):  # a lost cluster must not hide the error that says so
+                future.cancel()
 
     def _next_batch(self) -> tuple[range, Batch]:
         numbers, future = self._pending[0]
@@ -101,6 +102,6 @@ def _failure_explained() -> Iterator[None]:
             'must do so under `if __name__ == "__main__":`'
         ) from error
     except CancelledError as error:
-        raise SimulationError("the executor cancelled some of the games") from error
+        raise SimulationError(f"some of the games were cancelled. {error}".strip()) from error
     except Exception as error:
         raise SimulationError(f"the workers failed: {type(error).__name__}: {error}") from error
