@@ -4,6 +4,7 @@ import io
 import os
 import re
 import select
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -69,6 +70,11 @@ class Terminal:
     def type(self, line=""):
         os.write(self._handle, f"{line}\n".encode())
 
+    def interrupt(self):
+        self.process.send_signal(signal.SIGINT)
+        # readline holds a signal that comes just as it prints its prompt until the next key.
+        self.type()
+
 
 @contextmanager
 def terminal(command):
@@ -78,6 +84,8 @@ def terminal(command):
         stdin=theirs,
         stdout=theirs,
         stderr=theirs,
+        # A shell starts its background jobs, as a test run may be, with SIGINT ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         env={"TERM": "xterm-256color", "PYTHONPATH": os.environ.get("PYTHONPATH", "")},
     )
     os.close(theirs)

@@ -1,7 +1,6 @@
 import errno
 import os
 import shlex
-import signal
 from pathlib import Path
 from random import Random
 
@@ -282,6 +281,6 @@ def test_humans_share_a_terminal_unseen_and_go_on_after_a_kill():
         assert second in turn
         assert "Seat 0 is dealt 6 cards" in turn
         assert "Seat 0 draws a card" in turn
-        screen.process.send_signal(signal.SIGINT)
+        screen.interrupt()
         assert WIPE in screen.until("Saved.")
         assert screen.process.wait() == 130
