@@ -13,7 +13,7 @@ from tabletop_rules.registry.offers import LOCAL, Offer, offers_of
 
 
 @attrs.frozen
-class Failure:
+class BrokenPlugin:
     """An installed plugin that could not be loaded."""
 
     name: str
@@ -31,7 +31,7 @@ class Catalog:
 
     offers: tuple[Offer, ...]
     """Everything on offer, with an entry for each revision."""
-    failures: tuple[Failure, ...]
+    failures: tuple[BrokenPlugin, ...]
 
     @property
     def games(self) -> tuple[Offer, ...]:
@@ -131,7 +131,7 @@ def _walk(points: tuple[EntryPoint, ...]) -> tuple[Catalog, list[object]]:
                 plugins.append(plugin)
         except (Exception, SystemExit) as error:
             message = f"plugin {point.name!r} of {point.distribution} is broken: {_cause(error)}"
-            failures.append(Failure(point.name, point.distribution, message, error))
+            failures.append(BrokenPlugin(point.name, point.distribution, message, error))
         finally:
             _asking.set(asking)
     found = Catalog(tuple(offers), tuple(failures)), plugins
