@@ -48,6 +48,7 @@ class Game:
 
     It holds no position: each call takes a state, and none changes it. It can be shared
     between threads, and it pickles and compares as the recipe that it was loaded from.
+    Its ``str`` is a title, such as ``llama + party``.
     """
 
     name: str
@@ -77,6 +78,9 @@ class Game:
     def __repr__(self) -> str:
         variants = f", variants={list(self.variants)}" if self.variants else ""
         return f"Game({self.name!r}, players={self.players}{variants})"
+
+    def __str__(self) -> str:
+        return self._table.name
 
     def __eq__(self, other: object) -> bool:
         return self._recipe == other._recipe if isinstance(other, Game) else NotImplemented
@@ -202,7 +206,7 @@ class Game:
         if not isinstance(view, View):
             raise SetupError(f"expected a view from game.view, not a {type(view).__name__}")
         if view._game != self._digest:
-            raise SetupError(f"this view belongs to another game than {self}")
+            raise SetupError(f"this view belongs to another game than {self!r}")
         return view
 
     def _reported(self, state: State) -> Step:

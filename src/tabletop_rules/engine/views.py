@@ -9,7 +9,6 @@ from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.agenda import Decision
-from tabletop_rules.engine.evolving import Evolving
 from tabletop_rules.engine.plain import plain, plain_fields
 from tabletop_rules.engine.state import Piece, State, own_fields
 
@@ -24,7 +23,7 @@ else:
 
 
 @attrs.frozen(weakref_slot=False)
-class View(Evolving, Generic[S]):
+class View(Generic[S]):
     """What a seat may know. It is safe to hand to that seat's player or bot."""
 
     seat: int | None
