@@ -136,7 +136,7 @@ def news(request: Request) -> Response:
     view = game.view(match.state, seat)
     return answer(
         {
-            "title": " + ".join([game.name, *game.variants]),
+            "title": str(game),
             "move_count": match.move_count,
             "view": view.to_json(),
             "text": game.render(view),

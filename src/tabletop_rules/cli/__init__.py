@@ -30,11 +30,16 @@ def _options(
 
 def application() -> typer.Typer:
     """The command with all its sub-commands."""
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
     app.callback()(_options)
     for found in pkgutil.iter_modules(commands.__path__):
         module = importlib.import_module(f"{commands.__name__}.{found.name}")
-        app.command(found.name.replace("_", "-"))(module.command)
+        app.command(found.name.replace("_", "-"), short_help=module.command.__doc__)(module.command)
     return app
 
 

@@ -61,7 +61,7 @@ class TabletopGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=None,
             max_game_length=max_moves,
         )
-        kind = _game_type(" + ".join([game.name, *game.variants]), game.rules.player_counts)
+        kind = _game_type(str(game), game.rules.player_counts)
         super().__init__(kind, info, parameters.of_game(game) | {"max_moves": max_moves})
         self.game = game
         self.encoder = encoder

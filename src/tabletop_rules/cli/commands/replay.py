@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli.arguments import terminal
-from tabletop_rules.cli.playing.story import Narrator, Referee, title, view_of
+from tabletop_rules.cli.playing.story import Narrator, Referee, view_of
 from tabletop_rules.records.match import Match
 
 
@@ -26,7 +26,7 @@ def command(
     while positions[-1].move_count:
         positions.append(positions[-1].undo())
     eyes = "with nothing hidden" if seat is None else f"as seat {seat} saw it"
-    console.print(f"{title(game)} for {game.players} seats, {eyes}", style="bold")
+    console.print(f"{game} for {game.players} seats, {eyes}", style="bold")
     narrator.tell(positions[-1], listener, None)
     for (before, after), action in zip(pairwise(reversed(positions)), match.actions, strict=True):
         mover = game.to_move(before.state)

@@ -36,7 +36,7 @@ def command(
     """Show a game's settings, its open rules, and which variant changes which."""
     seats = usual_players(name, 1) if players is None else players
     game, console = load_game(name, seats, variants, options), terminal()
-    console.print(" + ".join([game.name, *game.variants]), style="bold")
+    console.print(str(game), style="bold")
     console.print(game.rules.summary, end="\n\n")
     show(console, _settings(game, typed_options(options)))
     show(console, _rules(game))

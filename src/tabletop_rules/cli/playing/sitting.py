@@ -12,7 +12,6 @@ from tabletop_rules.cli.arguments import load_game, terminal, usual_players
 from tabletop_rules.cli.playing.autosave import Autosave
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.seating import Seating, seat_names
-from tabletop_rules.cli.playing.story import title
 from tabletop_rules.cli.playing.table import Table
 from tabletop_rules.errors import RecordError, SetupError, TabletopError
 from tabletop_rules.records.match import Match
@@ -65,7 +64,7 @@ class Sitting:
             name, variants = self.name or game.name, self.variants or list(game.variants)
             asked = load_game(name, game.players, variants, self.options)
             given = [option.partition("=")[0].strip() for option in self.options or ()]
-            if title(asked) != title(game) or any(
+            if str(asked) != str(game) or any(
                 asked.options[option] != game.options.get(option) for option in given
             ):
                 raise SetupError(f"{path} has other variants or options: leave them out")

@@ -5,13 +5,13 @@ from functools import partial
 from textwrap import indent
 from typing import Any, TypeAlias
 
+import attrs
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from tabletop_rules.engine.events import Event, GameOver, RoundScored
-from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.views import View
 from tabletop_rules.records.match import Match
 
@@ -27,11 +27,6 @@ Listener: TypeAlias = int | Referee | None
 """A seat, the referee, or ``None`` for a spectator."""
 
 
-def title(game: Game) -> str:
-    """A game's name with its variants."""
-    return " + ".join([game.name, *game.variants])
-
-
 def news(match: Match, seat: Listener, heard: Position) -> tuple[Event, ...]:
     """What has happened since a position that the listener has heard of."""
     events = match.all_events if isinstance(seat, Referee) else partial(match.events, seat)
@@ -43,7 +38,7 @@ def news(match: Match, seat: Listener, heard: Position) -> tuple[Event, ...]:
 def view_of(match: Match, listener: Listener) -> View[Any]:
     """The table as the listener sees it."""
     if isinstance(listener, Referee):
-        return match.game.view(match.state, None).evolve(table=match.state)
+        return attrs.evolve(match.game.view(match.state, None), table=match.state)
     return match.game.view(match.state, listener)
 
 

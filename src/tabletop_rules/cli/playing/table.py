@@ -7,7 +7,7 @@ from rich.console import Console
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import Seating, bot_move
-from tabletop_rules.cli.playing.story import Narrator, Position, news, title
+from tabletop_rules.cli.playing.story import Narrator, Position, news
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.visibility import Shows
 from tabletop_rules.records.match import Match
@@ -52,7 +52,7 @@ class Table:
 
     def _greet(self) -> None:
         seats = ", ".join([f"seat {seat} {name}" for seat, name in enumerate(self._seating.names)])
-        self._console.print(f"{title(self._game)}: {seats}", style="bold")
+        self._console.print(f"{self._game}: {seats}", style="bold")
         if self._seating.humans:
             self._prompt.explain()
         self._console.print()
