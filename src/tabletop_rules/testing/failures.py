@@ -32,6 +32,11 @@ class ConformanceError(TabletopError, AssertionError):
 class Broken(Exception):
     """Raised by a check, with a sentence that says what is wrong."""
 
+    def __init__(self, problem: str, *, check: str | None = None) -> None:
+        """``check`` names the promise that is broken, if the check has come upon another's."""
+        super().__init__(problem)
+        self.check = check
+
 
 def raised(error: BaseException) -> str:
     """An exception, in a sentence."""

@@ -45,15 +45,16 @@ def run(move: Move, checks: Iterable[Check]) -> None:
         try:
             check.run(move)
         except Exception as error:
-            cause = error.__cause__ if isinstance(error, Broken) else error
-            problem = str(error) if isinstance(error, Broken) else raised(error)
-            name = _name(check.name, cause) if check.name == "actions" else check.name
-            raise Finding(name, problem, cause, move.game, move.seed, move.actions, check) from None
+            broken = error if isinstance(error, Broken) else Broken(raised(error))
+            cause = error.__cause__ if broken is error else error
+            name = _name(broken.check or check.name, cause)
+            where = (move.game, move.seed, move.actions)
+            raise Finding(name, str(broken), cause, *where, check) from None
 
 
 def _name(usual: str, error: BaseException | None) -> str:
     stuck = isinstance(error, PluginError) and any(words in str(error) for words in _STUCK)
-    return "ends" if stuck else usual
+    return "ends" if stuck and usual == "actions" else usual
 
 
 def checks_for(*kinds: When) -> list[Check]:

@@ -9,6 +9,7 @@ import attrs
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
 from tabletop_rules.components.tokens import Purse
+from tabletop_rules.engine.game import Game
 from tabletop_rules.testing.moves import Move
 
 _EVERY_SO_OFTEN = 200
@@ -48,8 +49,8 @@ def _situations(move: Move) -> Iterator[Hashable]:
     yield verb, game.players
     yield verb, frozenset(map(type, events)), tuple(map(type, state.agenda[:1]))
     yield frozenset([each.verb for each in game.legal_actions(state)])
-    for index, field in enumerate(game._layout.fields):
-        yield verb, index, _roughly(field.read(state))
+    for trait in traits(game, state):
+        yield verb, trait
 
 
 def _details(move: Move) -> Iterator[Hashable]:
@@ -58,6 +59,11 @@ def _details(move: Move) -> Iterator[Hashable]:
         for value in attrs.astuple(event, recurse=False):
             if isinstance(value, Card):
                 yield event.kind, value
+
+
+def traits(game: Game, state: Any) -> set[Hashable]:
+    """What a position is like, field by field: whether a pile is empty, or a flag is set."""
+    return {(at, _roughly(field.read(state))) for at, field in enumerate(game._layout.fields)}
 
 
 def _roughly(value: Any) -> Hashable:

@@ -11,18 +11,14 @@ from typing import Any
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import PluginError, SetupError
+from tabletop_rules.extras import needs_extra
 from tabletop_rules.records.match import Match
+from tabletop_rules.testing.novelty import traits
 from tabletop_rules.testing.setups import setups_of
 from tabletop_rules.testing.styles import Style
 
-try:
+with needs_extra("testing"):
     from hypothesis import strategies as st
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        'the strategies need hypothesis: run pip install ".[testing]" in a clone of '
-        "tabletop-rules, or pip install hypothesis",
-        name="hypothesis",
-    ) from error
 
 __all__ = ["finished_matches", "matches", "setups", "states"]
 
@@ -47,14 +43,12 @@ def finished_matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[
     """Whole games, played to the end. Give one game, or a strategy such as :func:`setups`."""
     if not isinstance(game, Game | st.SearchStrategy):
         raise SetupError("expected a game from tabletop_rules.load, or a strategy such as setups")
-    return st.builds(_played, st.just(game) if isinstance(game, Game) else game, _SEEDS, _SEEDS)
+    return st.builds(_played, st.just(game) if isinstance(game, Game) else game, _SEEDS)
 
 
 def matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[Match]:
     """Matches stopped at any point, from before the first move to after the last."""
-    return finished_matches(game).flatmap(
-        lambda match: st.sampled_from(range(match.move_count + 1)).map(match.at)
-    )
+    return finished_matches(game).flatmap(_positions)
 
 
 def states(game: Game) -> st.SearchStrategy[Any]:
@@ -62,8 +56,19 @@ def states(game: Game) -> st.SearchStrategy[Any]:
     return matches(game).map(lambda match: match.state)
 
 
-def _played(game: Game, seed: int, taste: int) -> Match:
-    match, random = Match.start(game, seed), Random(f"{seed}:{taste}")
+def _positions(finished: Match) -> st.SearchStrategy[Match]:
+    """Any position, or as often one of the few at which the game first had some trait."""
+    every = [finished]
+    while every[-1].move_count:
+        every.append(every[-1].undo())
+    firsts = {trait: match for match in every for trait in traits(match.game, match.state)}
+    turning_points = sorted({match.move_count for match in firsts.values()})
+    numbers = st.sampled_from(range(len(every))) | st.sampled_from(turning_points)
+    return numbers.map(lambda number: every[-1 - number])
+
+
+def _played(game: Game, seed: int) -> Match:
+    match, random = Match.start(game, seed), Random(seed)
     for stretch in range(_MOST_MOVES // _MOVES_IN_ONE_STYLE):
         # A style may put the end off for ever, so uniform play takes over in between.
         style = Style(game, random, {} if stretch % 2 else None)

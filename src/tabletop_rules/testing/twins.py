@@ -59,9 +59,8 @@ def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
     """The move made again with these changes. The rules may raise for a twin that cannot be."""
     game, draws = move.game, list[Draw]()
     if not move.actions:
-        referee, chance = game._referee, Rigged(Chance(move.seed), changes, draws)
-        state = game.rules.set_up(referee._empty.evolve(chance=chance, _log=()))
-        return Outcome(game._reported(referee.settle(state)), draws)
+        chance: Any = Rigged(Chance(move.seed), changes, draws)
+        return Outcome(game._opening(chance), draws)
     chosen = [change.action for change in changes if isinstance(change, OtherMove)]
     before = edited(move.before, changes).evolve(chance=Rigged(move.before.chance, changes, draws))
     return Outcome(game.step(before, (chosen or move.actions)[-1]), draws)

@@ -1,5 +1,6 @@
 """``tabletop check``."""
 
+import math
 import traceback
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -32,6 +33,8 @@ def command(
     seed: Annotated[int, typer.Option(help="Another number searches other games.")] = 0,
 ) -> None:
     """Run the conformance suite on a game and its variants. Exits with 1 if anything fails."""
+    if not 0 < effort < math.inf:
+        raise SetupError(f"--effort is a number above 0, not {effort}")
     run = _Run(terminal(), {"effort": effort, "seed": seed})
     if not everything:
         if name is None:
@@ -109,7 +112,7 @@ class _Run:
                 raise
             self._fail(title, str(error), error)
         else:
-            played = f"{report.games:,} games, {report.moves:,} moves"
+            played = f"{report.games:,} game{'s' * (report.games != 1)}, {report.moves:,} moves"
             self._say("passed", title, f"{played}, {report.examined:,} of them in depth")
 
     def _say(self, verdict: str, title: str, detail: str = "") -> None:

@@ -57,7 +57,6 @@ CHECKS = (
     Check("cards", When.EVERY_MOVE, states.cards_conserved),
     Check("invariants", When.EVERY_MOVE, states.invariants_hold),
     Check("notation", When.UNUSUAL_MOVE, actions.notation_round_trips),
-    Check("actions", When.EVERY_MOVE, actions.apply_is_step),
     Check("actions", When.UNUSUAL_MOVE, actions.calls_agree),
     Check("replay", When.UNUSUAL_MOVE, replay.same_after_pickling),
     Check("events", When.EVERY_MOVE, reports.events_declared),

@@ -1,12 +1,10 @@
 """The calls that offer, judge and make moves agree, and the moves lead to an end."""
 
 import pickle
-from typing import Any
 
 from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction
-from tabletop_rules.testing.checks.replay import is_portable
+from tabletop_rules.testing.checks.replay import is_portable, same_again
 from tabletop_rules.testing.failures import Broken, raised
 from tabletop_rules.testing.moves import Move
 from tabletop_rules.testing.styles import Style
@@ -33,12 +31,6 @@ def notation_round_trips(move: Move) -> None:
             raise Broken(f"'{action}' is another action once pickled: compare arguments by value")
 
 
-def apply_is_step(move: Move) -> None:
-    """The move that was made gives one state, whether or not its events are read."""
-    if move.applied() != move.state:
-        raise Broken("the move gives one state when its events are read, and another when not")
-
-
 def calls_agree(move: Move) -> None:
     """Every action of the game is either offered and works, or refused with one reason."""
     game, state = move.game, move.state
@@ -47,7 +39,7 @@ def calls_agree(move: Move) -> None:
         raise Broken("an equal state has other legal actions: work them out from the state alone")
     for action in game.actions:
         try:
-            (_works if action in legal else _is_refused)(game, state, action)
+            (_works if action in legal else _is_refused)(move, action)
         except Broken:
             raise
         except Exception as error:
@@ -55,14 +47,14 @@ def calls_agree(move: Move) -> None:
             raise Broken(f"'{action}' {status}, but {raised(error)}") from error
 
 
-def _works(game: Game, state: Any, action: Action) -> None:
-    if (refusal := game.explain(state, action)) is not None:
+def _works(move: Move, action: Action) -> None:
+    if (refusal := move.game.explain(move.state, action)) is not None:
         raise Broken(f"'{action}' is offered, but explain refuses it: {refusal}")
-    if game.apply(state, action) != game.step(state, str(action)).state:
-        raise Broken(f"apply and step give different states for '{action}'")
+    same_again(move.then(action))
 
 
-def _is_refused(game: Game, state: Any, action: Action) -> None:
+def _is_refused(move: Move, action: Action) -> None:
+    game, state = move.game, move.state
     refusal = game.explain(state, action)
     if not (refusal and refusal.code and refusal.message):
         raise Broken(

@@ -83,7 +83,10 @@ class _Watcher:
         if len(changes) > 1:
             self._halve(changes)
         elif self._is_same_but_for_a_secret(twin, view, changes[0]):
-            self._judge(twin, view, changes[0])
+            self._judge_agenda(twin, view.table, changes[0])
+            if self._survives(self.real.step.state, twin.step.state, changes[0]):
+                self._judge_fields(view.table, changes[0])
+                self._judge_events(twin, view.table, changes[0])
 
     def _halve(self, changes: Sequence[Change]) -> None:
         if half := len(changes) // 2:
@@ -109,31 +112,39 @@ class _Watcher:
         before, after = [sum([type(card) is not Unseen for card in v.cards]) for v in views]
         return after < before
 
-    def _judge(self, twin: Outcome, view: View[Any], change: Change) -> None:
-        ours, theirs = self.view.table, view.table
-        same_events = _told(twin, self.seat) == self.told
-        agendas = list(differences(ours.agenda, theirs.agenda))
-        survives = self._survives(self.real.step.state, twin.step.state, change)
-        whole_events = differences(self.real.step.all_events, twin.step.all_events)
-        is_secret = survives or (same_events and _names(whole_events, change))
-        if is_secret and agendas and _shape(ours.agenda) == _shape(theirs.agenda):
-            only_there = same_events and ours.evolve(agenda=theirs.agenda) == theirs
-            if only_there or _names(agendas, change):
-                mend = "The agenda is public: keep the secret in a declared field"
-                self._fail("the agenda", ours.agenda, theirs.agenda, change, mend)
-        if not survives:
+    def _judge_agenda(self, twin: Outcome, table: Any, change: Change) -> None:
+        ours, theirs = self.view.table.agenda, table.agenda
+        if ours == theirs or _shape(ours) != _shape(theirs):
             return
-        names_cards = isinstance(change.old, Card) and not isinstance(change, OtherMove)
-        for field in self.move.game._layout.fields if names_cards else ():
-            old, new = field.read(ours), field.read(theirs)
-            if _names(differences(old, new), change):
+        same_events = _told(twin, self.seat) == self.told
+        # The agenda may be the only place where it is kept, and a private event what hides it.
+        whole_events = differences(self.real.step.all_events, twin.step.all_events)
+        is_secret = self._survives(self.real.step.state, twin.step.state, change) or (
+            same_events and _names(whole_events, change)
+        )
+        only_there = same_events and table.evolve(agenda=ours) == self.view.table
+        if is_secret and (only_there or _names(differences(ours, theirs), change)):
+            mend = "The agenda is public: keep the secret in a declared field"
+            self._fail("the agenda", ours, theirs, change, mend)
+
+    def _judge_fields(self, table: Any, change: Change) -> None:
+        """A public field may hold the answer to a question, but not an unseen card itself."""
+        for field in self.move.game._layout.fields:
+            ours, theirs = field.read(self.view.table), field.read(table)
+            if _names_cards(ours, theirs, change):
                 mend = f"Hide the field. {_IF_MEANT}"
-                self._fail(f"the field {field.name}", old, new, change, mend)
-        events = [each.step.events(self.seat) for each in (self.real, twin)]
-        named = names_cards and _names(differences(*events), change)
-        if not same_events and (ours == theirs or named) and not self._is_spent(change):
+                self._fail(f"the field {field.name}", ours, theirs, change, mend)
+
+    def _judge_events(self, twin: Outcome, table: Any, change: Change) -> None:
+        """Events may tell what the table shows too, but no more, and never the card itself."""
+        ours, theirs = [each.step.events(self.seat) for each in (self.real, twin)]
+        told = (self.told, _told(twin, self.seat))
+        tell_more = table == self.view.table or _names_cards(ours, theirs, change)
+        if told[0] != told[1] and tell_more and not self._is_spent(change):
+            sentences = ([*map(str, ours)], [*map(str, theirs)])
+            old, new = told if sentences[0] == sentences[1] else sentences
             mend = f"Declare the event's field with private(). {_IF_MEANT}"
-            self._fail("an event", self.told, _told(twin, self.seat), change, mend)
+            self._fail("an event", old, new, change, mend)
 
     def _survives(self, real: Any, twin: Any, change: Change) -> bool:
         """Whether the change still makes a difference to the secrets of these two states."""
@@ -150,22 +161,23 @@ class _Watcher:
         return False
 
     def _is_spent(self, change: Change) -> bool:
-        """Whether the cards are gathered in as soon as a few waiting decisions have been made.
+        """Whether the secret is cleared away as soon as a few waiting decisions have been made.
 
         Hands that were shown at scoring lie where they were while a seat decides something.
         """
-        if not (isinstance(change, Edit) and isinstance(change.old, Card)):
+        if not isinstance(change, Edit):
             return False
         game, pair = self.move.game, (replayed(self.move, ()), replayed(self.move, [change]))
-        states = [outcome.step.state for outcome in pair]
+        ours, theirs = [outcome.step.state for outcome in pair]
         for _ in range(2 * game.players):
-            common = [a for a in game.legal_actions(states[0]) if not game.explain(states[1], a)]
-            if not (states[0].agenda and common):
+            common = [a for a in game.legal_actions(ours) if not game.explain(theirs, a)]
+            if not (ours.agenda and common):
                 break
-            states = [game.apply(state, common[0]) for state in states]
-            ours, theirs = states
+            ours, theirs = game.apply(ours, common[0]), game.apply(theirs, common[0])
             if ours.over or not (_same_sources(*pair) and self._survives(ours, theirs, change)):
-                return True
+                # A bid is cleared away too, but only once it has had its effect.
+                no_effect = game.view(ours, self.seat) == game.view(theirs, self.seat)
+                return isinstance(change.old, Card) or no_effect
         return False
 
     def _fail(self, where: str, real: Any, twin: Any, change: Change, mend: str) -> None:
@@ -187,6 +199,12 @@ def _names(pairs: Iterable[tuple[Any, Any]], change: Change) -> bool:
     # Cards may be named as numbers are, and a count that differs is not the card.
     kinds = (Card, str) if isinstance(change.old, Card) else object
     return any(isinstance(old, kinds) and {_word(old), _word(new)} == secret for old, new in pairs)
+
+
+def _names_cards(ours: Any, theirs: Any, change: Change) -> bool:
+    """Whether two values differ by unseen cards that changed places. A move may name its own."""
+    moved = isinstance(change.old, Card) and not isinstance(change, OtherMove)
+    return moved and _names(differences(ours, theirs), change)
 
 
 def _word(value: object) -> str:

@@ -46,7 +46,8 @@ def drawn_from_the_view_alone(move: Move) -> None:
     seat = random.choice(move.observers())
     real = replayed(move, ())
     view = game.view(real.step.state, seat)
-    lines = shown(game, view)
+    events = real.step.events(seat)
+    lines = [*shown(game, view), *map(game.narrate, events)]
     edits = hidden_edits(game, move.before, seat, random) if move.actions else []
     others = (
         [*edits, *other_draws(real.draws, random)],
@@ -58,7 +59,7 @@ def drawn_from_the_view_alone(move: Move) -> None:
     ):
         with contextlib.suppress(Exception):  # a twin that play cannot reach
             run_on_a_twin()
-        if (again := shown(game, view)) != lines:
+        if (again := [*shown(game, view), *map(game.narrate, events)]) != lines:
             old, new = first_difference(lines, again)
             raise Broken(
                 f"{who(seat)} can learn a secret from the rendering or the hints: {old} became "

@@ -23,16 +23,21 @@ def is_portable(game: Game) -> bool:
 
 
 def same_again(move: Move) -> None:
-    """The move leaves the global generator alone, and gives the same state each time."""
+    """The move leaves the global generator alone, and gives one state, with events or without."""
     generator = random.getstate()
     again = move.applied()
+    what = f"'{move.actions[-1]}'" if move.actions else "setting up"
     if random.getstate() != generator:
-        raise Broken(f"a rule uses the global generator of the module random: {_MEND}")
-    if again != move.state:
-        # If each call agrees with itself, it is apply and step that disagree with each other.
-        for _ in range(_REPEATS):
-            if move.applied() != again or move.stepped().state != move.state:
-                raise Broken(f"the move gives another state when it is made again: {_MEND}")
+        raise Broken(f"{what} uses the module random's global generator: {_MEND}", check="replay")
+    if again == move.state:
+        return
+    if any(move.applied() != again or move.stepped().state != move.state for _ in range(_REPEATS)):
+        raise Broken(f"{what} gives another state when it is repeated: {_MEND}", check="replay")
+    raise Broken(
+        f"apply and step give different states for {what}: a rule must do the same whether or "
+        "not its events are read",
+        check="actions",
+    )
 
 
 def same_after_pickling(move: Move) -> None:

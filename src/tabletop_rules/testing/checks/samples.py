@@ -32,7 +32,7 @@ def samples_fit(move: Move) -> None:
                 f"one view of {who(seat)} and one seed give two samples: "
                 "a resampler may use only the state and the generator that it is given"
             )
-        _varies(move, view)
+        _varies(move, view, samples)
 
 
 def _agrees(game: Game, view: View[Any], sample: Any) -> None:
@@ -42,35 +42,38 @@ def _agrees(game: Game, view: View[Any], sample: Any) -> None:
             f"a sample from the view of {who(view.seat)} skips the decision that is waiting, since "
             "it has nothing to offer there: let the decision always offer an action, such as a pass"
         )
-    if again != view:
-        raise Broken(
-            f"a sample from the view of {who(view.seat)} shows that seat another view: "
-            "a resampler must return values that fit all that the seat sees"
-        )
+    if again == view:
+        return
+    problem = f"a sample from the view of {who(view.seat)} shows that seat another view"
+    if again.table != view.table and any(f.visibility.resample for f in game._layout.fields):
+        raise Broken(f"{problem}: a resampler must return values that fit all that the seat sees")
+    raise Broken(
+        f"{problem}, so the view depends on a secret: scores, legal actions and the tests of "
+        "who sees a field may read only what that seat sees",
+        check="secrets",
+    )
 
 
-def _varies(move: Move, view: View[Any]) -> None:
+def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
     game, fields = move.game, move.game._layout.fields
-    if (
-        len({game.sample(view, seed).chance for seed in range(_SEEDS)} - {move.state.chance})
-        < _SEEDS
-    ):
+    if len({sample.chance for sample in (*samples, move.state)}) <= len(samples):
         raise Broken("samples share their future chance, with each other or with the real game")
-    groups = [[field] for field in fields if field.visibility.resample]
     edits = hidden_edits(game, move.state, view.seat, move.random())
-    movable = any(field.holds_cards for edit in edits for field, _, _ in edit.values)
-    for group in [*groups, *[[f for f in fields if f.holds_cards]] * movable]:
-        value = _constant(game, view, group)
-        # A secret that the view gives away has one value, and then it is the true one.
-        if value and (group[0].holds_cards or value != [group[0].read(move.state)]):
-            name = "the unseen cards" if group[0].holds_cards else f"the field {group[0].name}"
+    cards = [field for field in fields if field.holds_cards]
+    could_move = any(field.holds_cards for edit in edits for field, _, _ in edit.values)
+    if could_move and _is_constant(game, view, cards):
+        raise Broken(f"all samples from the view of {who(view.seat)} deal the same cards")
+    for field in [field for field in fields if field.visibility.resample]:
+        # A secret that the view gives away has only one value, but then it is the true one.
+        if field.read(samples[0]) != field.read(move.state) and _is_constant(game, view, [field]):
             raise Broken(
-                f"{_PATIENCE:,} samples from the view of {who(view.seat)} all agree about {name}: "
-                "a resampler must draw from every value that the secret could have"
+                f"all samples from the view of {who(view.seat)} give the field {field.name} one "
+                "value: its resampler must draw from all that it could be"
             )
 
 
-def _constant(game: Game, view: View[Any], fields: Sequence[Field]) -> list[Any] | None:
-    values = ([f.read(game.sample(view, seed)) for f in fields] for seed in range(_PATIENCE))
+def _is_constant(game: Game, view: View[Any], fields: Sequence[Field]) -> bool:
+    samples = (game.sample(view, seed) for seed in range(_PATIENCE))
+    values = ([field.read(sample) for field in fields] for sample in samples)
     first = next(values)
-    return first if all(value == first for value in values) else None
+    return all(value == first for value in values)

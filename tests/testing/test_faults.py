@@ -1,0 +1,163 @@
+"""The suite can fail: each broken plugin is caught, by the right check."""
+
+import pytest
+
+import tabletop_rules as tr
+from tabletop_rules.testing import ConformanceError, check
+from tests.testing import broken, leaky
+
+
+def slow(*case):
+    return pytest.param(*case, marks=pytest.mark.slow)
+
+
+def failure(variant, **search):
+    with pytest.raises(ConformanceError) as caught:
+        check(variant.game, variants=[variant], **search)
+    return caught.value
+
+
+def name(value):
+    return value.name if isinstance(value, tr.Variant) else ""
+
+
+@pytest.mark.parametrize(
+    ("variant", "expected", "words"),
+    [
+        (broken.DUPLICATED_CARD, "cards", "too many"),
+        (broken.LOST_CARD, "cards", "too few"),
+        (broken.LATE_EXTRA_CARD, "cards", "1 x llama too many"),
+        (broken.LIST_IN_STATE, "frozen", "seats is a list"),
+        (broken.MUTABLE_PART, "frozen", "tally is a Tally"),
+        (broken.OLD_STATE_CHANGED, "frozen", "changed the state that it was given"),
+        (broken.GLOBAL_RANDOM, "replay", "global generator"),
+        (broken.SYSTEM_RANDOM, "replay", "another state when it is repeated"),
+        (broken.CLOCK_IN_EVENT, "replay", "other events"),
+        slow(broken.SET_ORDER, "replay", "another process"),
+        (broken.OFFERED_ACTION_RAISES, "actions", "'gamble' is offered, but it raised ZeroDiv"),
+        (broken.DRAWS_FROM_NOTHING, "actions", "cannot take 1 cards from a pile of 0"),
+        (broken.EMPTY_REFUSAL, "actions", "explain gives no reason"),
+        (broken.EXPLAIN_RAISES, "actions", "should be refused, but it raised IndexError"),
+        (broken.APPLY_IS_NOT_STEP, "actions", "apply and step give different states for 'quit'"),
+        (broken.NEVER_ENDS, "ends", "not over after"),
+        slow(broken.STUCK, "ends", "offers no action"),
+        slow(broken.ENDLESS_TASKS, "ends", "never stops scheduling"),
+        (broken.FALSE_INVARIANT, "invariants", "a hand has more than eight cards"),
+        (broken.ADDRESS_IN_NOTATION, "notation", "holds an address"),
+        (broken.UNDECLARED_EVENT, "events", "Sighed is emitted but not declared"),
+        (broken.NO_SENTENCE, "events", "must give a sentence"),
+        (broken.EVENT_WITHOUT_JSON, "events", "has no JSON form"),
+        (broken.NONE_IN_SENTENCE, "events", "whispers None"),
+        (broken.VIEW_WITHOUT_JSON, "views", "has no JSON form"),
+        (broken.RENDER_READS_UNSEEN, "views", "this card is unseen"),
+        (broken.TOO_FEW_SCORES, "views", "a whole number for each seat"),
+        (broken.NO_SUCH_WINNER, "views", "the winners are (7,)"),
+        (broken.CONSTANT_RESAMPLER, "samples", "give the field number one value"),
+        (broken.RESAMPLER_IGNORES_SEED, "samples", "give two samples"),
+        (broken.SAMPLE_SKIPS_DECISION, "samples", "skips the decision"),
+        (leaky.DRAWN_CARD_IN_EVENT, "secrets", "from an event"),
+        (leaky.DRAWN_CARD_IN_SENTENCE, "secrets", "from an event: 'It is a"),
+        (leaky.FACT_ABOUT_DRAWN_CARD, "secrets", "from an event"),
+        (leaky.LAST_CARD_IN_EVENT, "secrets", "from an event"),
+        (leaky.DEAL_IN_EVENT, "secrets", "changed places in the shuffle"),
+        (leaky.LATER_DEAL_IN_EVENT, "secrets", "changed places in the shuffle"),
+        (leaky.FACE_OF_A_REFILL, "secrets", "from an event"),
+        (leaky.SECRET_BID_IN_EVENT, "secrets", "if the move had been 'bid"),
+        (leaky.PASSED_CARD_IN_EVENT, "secrets", "if the move had been 'pass"),
+        (leaky.SECRET_ROLL_IN_EVENT, "secrets", "if face were"),
+        (leaky.SEED_IN_EVENT, "secrets", "gets a Chance in Told.what"),
+        (leaky.REFUSAL, "secrets", "your neighbour has"),
+        (leaky.SCORE, "secrets", "scores"),
+        (leaky.LEGAL_ACTIONS, "secrets", "legal actions"),
+        (leaky.FUTURE_CHANCE, "secrets", "legal actions"),
+        (leaky.VISIBILITY, "secrets", "field"),
+        (leaky.RENDERING, "secrets", "the rendering or the hints"),
+        (leaky.NARRATION, "secrets", "the rendering or the hints"),
+        (leaky.HINT, "secrets", "Next: "),
+        (leaky.CARD_ON_AGENDA, "secrets", "from the agenda"),
+        (leaky.FACT_ON_AGENDA, "secrets", "from the agenda"),
+        (leaky.CHOICE_KEPT_ON_AGENDA, "secrets", "from the agenda"),
+        (leaky.CARD_IN_PUBLIC_FIELD, "secrets", "from the field card"),
+    ],
+    ids=name,
+)
+def test_a_broken_plugin_fails_the_right_check(variant, expected, words):
+    error = failure(variant)
+    assert error.check == expected
+    assert words in error.problem
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(1, 6))
+@pytest.mark.parametrize(
+    ("variant", "expected"),
+    [(broken.LATE_EXTRA_CARD, "cards"), (leaky.LAST_CARD_IN_EVENT, "secrets")],
+    ids=name,
+)
+def test_a_fault_of_the_empty_draw_pile_is_found_whatever_the_seed(variant, expected, seed):
+    assert failure(variant, seed=seed).check == expected
+
+
+def test_a_failure_is_shrunk_to_the_move_that_matters():
+    error = failure(broken.DUPLICATED_CARD)
+    assert error.moves == ("draw",)
+    assert "players=2" in error.reproduction
+
+
+@pytest.mark.slow
+def test_a_late_failure_keeps_only_the_moves_that_lead_to_it():
+    assert failure(broken.FALSE_INVARIANT, players=3).moves.count("draw") <= 7
+    assert set(failure(broken.DRAWS_FROM_NOTHING).moves) == {"draw"}
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [broken.LIST_IN_STATE, leaky.DEAL_IN_EVENT, slow(broken.ONLY_WITH_AN_OPTION)],
+    ids=name,
+)
+def test_the_reproduction_is_a_test_that_fails_in_the_same_way(variant):
+    error, pasted = failure(variant), {}
+    assert error.reproduction in str(error)
+    exec(error.reproduction, pasted)
+    with pytest.raises(ConformanceError) as again:
+        pasted[f"test_{error.check}"]()
+    assert str(again.value) == str(error)
+
+
+@pytest.mark.slow
+def test_an_option_is_varied_unless_it_is_given():
+    assert "options={'must_play': True}" in failure(broken.ONLY_WITH_AN_OPTION).reproduction
+    fixed = {"players": 2, "options": {"must_play": False}, "effort": 0.01}
+    assert check("llama", variants=[broken.ONLY_WITH_AN_OPTION], **fixed).setups == 4
+
+
+def test_an_exception_in_a_rule_keeps_its_traceback():
+    cause = failure(broken.OFFERED_ACTION_RAISES).__cause__
+    assert isinstance(cause, ZeroDivisionError)
+    assert pytest.ExceptionInfo.from_exception(cause).traceback[-1].name == "gamble"
+
+
+def test_a_plugin_with_no_import_path_is_checked_all_the_same():
+    error = failure(broken.variant("in-place", *broken.LOST_CARD.changes))
+    assert "# Define in_place here" in error.reproduction
+
+
+def test_samples_that_do_not_vary_are_caught(monkeypatch):
+    sample = tr.Game.sample
+    monkeypatch.setattr(tr.Game, "sample", lambda game, view, seed: sample(game, view, 0))
+    with pytest.raises(ConformanceError, match="share their future chance"):
+        check("llama")
+    monkeypatch.setattr(
+        tr.Game,
+        "sample",
+        lambda game, view, seed: sample(game, view, 0).evolve(chance=tr.Chance(seed)),
+    )
+    with pytest.raises(ConformanceError, match="deal the same cards"):
+        check("llama")
+
+
+def test_a_record_that_opens_to_another_game_is_caught(monkeypatch):
+    loads = tr.Match.loads
+    monkeypatch.setattr(tr.Match, "loads", lambda text, plugins: loads(text).at(0))
+    with pytest.raises(ConformanceError, match="record opens to another state"):
+        check("llama", players=2, options={"end_score": 1, "hand_size": 1})
