@@ -2,8 +2,8 @@
 
     python benchmarks/bots.py [--quick] [--jobs N] [--only TEXT]
 
-Each row is one seeded simulation with the seats rotated, so its win rate is the same on any
-machine. The times are CPU time for the first bot's moves in a few of those games. The exit status
+Each row is one seeded simulation with the seats rotated, so its win rate repeats from run to
+run. The times are CPU time for the first bot's moves in a few of those games. The exit status
 is 1 if a bot misses its target. A full run takes about an hour of CPU time, nearly all of it in
 the rows for ismcts.
 """

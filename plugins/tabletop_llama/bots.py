@@ -90,7 +90,7 @@ def _cheapest_tried(
 
     def burden(after: LlamaState) -> float:
         unscored = after.round == state.round and not after.over
-        hand = _penalty(game.rules, after.hands[seat].cards) if unscored else 0
+        hand = game.rules.seat_penalty(after, seat) if unscored and after.hands[seat] else 0
         return game.scores(after)[seat] + hand
 
     # What is legal may hang on a secret, and so differ in the sample.

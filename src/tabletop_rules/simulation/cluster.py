@@ -1,5 +1,6 @@
 """Workers on a Dask cluster."""
 
+import importlib
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
@@ -8,7 +9,8 @@ from typing import Any, Final
 
 import attrs
 
-from tabletop_rules.simulation.faults import SimulationError, extra
+from tabletop_rules.extras import needs_extra
+from tabletop_rules.simulation.faults import SimulationError
 from tabletop_rules.simulation.workers import Workers
 
 PATIENCE_SECONDS: Final = 30.0
@@ -19,7 +21,9 @@ _LEAST_WIDTH: Final = 4
 @contextmanager
 def cluster(address: str, jobs: int | None) -> Iterator[Workers]:
     """The workers of the scheduler at an address. Leaving withdraws the tasks that remain."""
-    distributed = extra("distributed", "dask", "a scheduler")
+    with needs_extra("dask"):
+        # By name, since its calls are not annotated and a strict type check refuses them.
+        distributed = importlib.import_module("distributed")
     try:
         # A client that fails on the address itself then takes 20 seconds to close.
         distributed.comm.resolve_address(address)

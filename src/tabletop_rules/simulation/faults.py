@@ -1,10 +1,8 @@
 """What can stop a simulation."""
 
-import importlib
 import traceback
-from types import ModuleType
 
-from tabletop_rules.errors import SetupError, TabletopError
+from tabletop_rules.errors import TabletopError
 
 
 class SimulationError(TabletopError):
@@ -28,14 +26,3 @@ def described(error: BaseException) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     detail = f": {error}" if str(error) else ""
     return f"{type(error).__name__}{detail} (at {frame.filename}:{frame.lineno})"
-
-
-def extra(module: str, name: str, purpose: str) -> ModuleType:
-    """A module that one of the project's extras brings, or an error that says what to install."""
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise SetupError(
-            f"{purpose} needs {module.partition('.')[0]}, which comes with the extra {name!r}: "
-            f'run pip install ".[{name}]" in a clone of tabletop_rules ({error})'
-        ) from error

@@ -11,7 +11,7 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.state import State
 from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.simulation.faults import BotError, SimulationError, described
 
@@ -62,7 +62,7 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outco
         raise broken from error
 
 
-def reproduce(match: Match, bot: str | Bot) -> Action:
+def reproduce(match: Match, bot: str | Choose) -> Action:
     """Ask a bot for the next move of a simulated game, exactly as the simulation asked it.
 
     The bot is first asked for each earlier move of that seat, which brings its generator to the

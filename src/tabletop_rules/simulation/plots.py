@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from tabletop_rules.errors import SetupError, listing
-from tabletop_rules.simulation.faults import extra
+from tabletop_rules.extras import needs_extra
 from tabletop_rules.simulation.playing import title
 from tabletop_rules.simulation.text import counted, span
 
-extra("matplotlib.figure", "plot", "a plot")
-
-from matplotlib.axes import Axes  # noqa: E402
-from matplotlib.backend_bases import FigureCanvasBase  # noqa: E402
-from matplotlib.figure import Figure, SubFigure  # noqa: E402
-from matplotlib.layout_engine import ConstrainedLayoutEngine  # noqa: E402
-from matplotlib.ticker import MaxNLocator, PercentFormatter  # noqa: E402
+with needs_extra("plot"):
+    from matplotlib.axes import Axes
+    from matplotlib.backend_bases import FigureCanvasBase
+    from matplotlib.figure import Figure, SubFigure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 if TYPE_CHECKING:
     from tabletop_rules.simulation.comparison import Comparison, Difference, Wording
