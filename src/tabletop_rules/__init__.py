@@ -41,9 +41,10 @@ from tabletop_rules.errors import (
 )
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
-from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.discovery import BrokenPlugin, Catalog, catalog
 from tabletop_rules.registry.hooks import hookimpl
 from tabletop_rules.registry.loading import load, load_bot
+from tabletop_rules.registry.offers import Offer
 
 __version__ = "0.1.0"
 
@@ -52,7 +53,9 @@ __all__ = [
     "MOVER",
     "Action",
     "Bot",
+    "BrokenPlugin",
     "Card",
+    "Catalog",
     "Chance",
     "Change",
     "Decision",
@@ -66,6 +69,7 @@ __all__ = [
     "Line",
     "Match",
     "NotationError",
+    "Offer",
     "PerSeat",
     "Piece",
     "Pile",
