@@ -23,7 +23,7 @@ def error_for(finding: Finding) -> ConformanceError:
     if moves and not finding.check:
         when = f"At move {len(moves)}"
     message = (
-        f"{game._table.name} fails the check '{finding.name}': {PROMISES[finding.name]}.\n\n"
+        f"{game} fails the check '{finding.name}': {PROMISES[finding.name]}.\n\n"
         f"{when}: {finding.problem}.\n\nThis test shows it again:\n\n{test}"
     )
     error = ConformanceError(message, finding.name, finding.problem, moves, test)
