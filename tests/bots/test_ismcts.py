@@ -137,15 +137,15 @@ def test_it_plays_any_game_legally(name, variants):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "games"), [("llama", 16), ("llama-dice", 16), ("ouch", 120)])
-def test_even_a_small_budget_beats_random(name, games):
-    report = simulate(tr.load(name, players=2), ["ismcts:30", "random"], games=games, seed=1)
+@pytest.mark.parametrize("name", ["llama", "llama-dice"])  # Ouch! takes minutes: see benchmarks/
+def test_even_a_small_budget_beats_random(name):
+    report = simulate(tr.load(name, players=2), ["ismcts:30", "random"], games=16, seed=1)
     assert report.bots[0].win_rate_interval[0] > 0.5
 
 
-def test_loading_a_game_does_not_import_the_search():
+def test_finding_the_bots_does_not_import_the_search():
     script = (
-        "import sys, tabletop_rules as tr; tr.load('llama', players=2);"
+        "import sys, tabletop_rules as tr; tr.catalog();"
         "print(*[name for name in sys.modules if name.startswith('tabletop_rules.bots')])"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

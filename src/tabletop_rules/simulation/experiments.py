@@ -102,7 +102,10 @@ def _plan(
     entrants = tuple([_entrant(bot) for bot in bots])
     for game in sides:
         if len(entrants) != game.players:
-            raise SetupError(f"{game} needs one bot for each seat, not {len(entrants)} in all")
+            raise SetupError(
+                f"{game.name} was loaded with players={game.players}, so it needs one bot for "
+                f"each seat, not {len(entrants)} in all"
+            )
     limit = _count("move_limit", move_limit)
     return Plan(sides, entrants, listed_plugins(plugins), seed_text(seed), limit)
 
