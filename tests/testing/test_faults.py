@@ -133,7 +133,7 @@ def test_an_option_is_varied_unless_it_is_given():
 
 def test_an_exception_in_a_rule_keeps_its_traceback():
     cause = failure(broken.OFFERED_ACTION_RAISES).__cause__
-    assert isinstance(cause, ZeroDivisionError)
+    assert (type(cause), cause.__context__) == (ZeroDivisionError, None)
     assert pytest.ExceptionInfo.from_exception(cause).traceback[-1].name == "gamble"
 
 

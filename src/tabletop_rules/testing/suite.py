@@ -76,8 +76,9 @@ def check(
     try:
         return _search(setups, effort, seed, progress or (lambda done: None))
     except Finding as finding:
-        error = error_for(_root_cause(finding, setups))
-    raise error
+        found = finding
+    # Outside the handler, or the search would show in the traceback of a rule that raises.
+    raise error_for(_root_cause(found, setups))
 
 
 def check_moves(game: Game, moves: Iterable[Action | str], *, seed: int | str) -> None:
