@@ -1,8 +1,10 @@
 """One object for each value, so that comparing and hashing cards and actions runs at C speed."""
 
+import inspect
 import threading
 import weakref
-from typing import Any, Self
+from types import MethodType
+from typing import Any, Self, cast
 
 import attrs
 
@@ -20,6 +22,11 @@ class Interning(type):
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
         return _intern(super().__call__(*args, **kwargs))
+
+    @property
+    def __signature__(cls) -> inspect.Signature:
+        # Or `help` would show that of __call__ above.
+        return inspect.signature(MethodType(cast(Any, cls).__init__, cls))
 
 
 class Interned(metaclass=Interning):
