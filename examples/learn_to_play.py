@@ -11,14 +11,19 @@ import math
 import time
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 import tabletop_rules as tr
 from tabletop_rules.adapters import pettingzoo
 
+Array = NDArray[np.float64]
+Env = pettingzoo.TabletopEnv
+
 LEARNING_RATE = 0.02
 
 
-def play(env, weights, learner, rng):
+def play(env: Env, weights: Array, learner: str, rng: Generator) -> tuple[float, Array]:
     """One game against random moves: the learner's reward, and the gradient of its choices."""
     env.reset()
     gradient, outcome = np.zeros_like(weights), 0.0
@@ -42,7 +47,7 @@ def play(env, weights, learner, rng):
     return outcome, gradient
 
 
-def train(env, weights, games, rng):
+def train(env: Env, weights: Array, games: int, rng: Generator) -> None:
     """Improve the weights in place, taking each seat in turn."""
     expected = 0.0
     for number in range(games):
@@ -51,7 +56,7 @@ def train(env, weights, games, rng):
         expected += 0.02 * (reward - expected)
 
 
-def report(title, env, weights, games, rng):
+def report(title: str, env: Env, weights: Array, games: int, rng: Generator) -> None:
     """Print the share of new games won outright, with its 95% Wilson interval."""
     wins = sum(play(env, weights, env.possible_agents[n % 2], rng)[0] == 1 for n in range(games))
     z = 1.96
@@ -61,7 +66,7 @@ def report(title, env, weights, games, rng):
     print(f"{title}: wins {wins / games:.1%} of {games} games against random play ({interval})")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--games", type=int, default=3000, help="games to learn from")
     parser.add_argument("--trials", type=int, default=2000, help="games to be judged on")

@@ -21,7 +21,7 @@ from tabletop_rules.engine.plain import plain
 from tabletop_rules.engine.rules import open_rules
 from tabletop_rules.engine.variants import Refinement, Replacement
 
-_GAMES_FOR_EXAMPLES = 300
+_GAMES_FOR_EXAMPLES = 60
 _LONGEST_VALUE = 60
 
 
@@ -59,7 +59,8 @@ def _type(hint: Any) -> str:
     if hasattr(hint, "__metadata__"):
         return _type(typing.get_args(hint)[0])
     text = hint.__name__ if isinstance(hint, type) else str(hint)
-    return re.sub(r"\b(?:\w+\.)+(?=\w)", "", text).replace("~", "")
+    text = re.sub(r"\b(?:\w+\.)+(?=\w)", "", text).replace("~", "").replace("NoneType", "None")
+    return text.replace("str | Sequence[str | Styled | Card]", "Line")
 
 
 def _field_doc(cls: type, name: str) -> str:
@@ -71,11 +72,11 @@ def _field_doc(cls: type, name: str) -> str:
 
 
 class Examples:
-    """A view in mid-game, and one of each event and decision, met in random play."""
+    """A view in mid-game, and one of each event and decision, met in play by bots."""
 
     def __init__(self, game: tr.Game) -> None:
         self.met: dict[type, Any] = {}
-        views = []
+        views, bots = [], [tr.load_bot(name, game) for name in ("random", "heuristic")]
         for seed in range(_GAMES_FOR_EXAMPLES):
             step, random = game.opening(seed), Random(seed)
             while True:
@@ -85,7 +86,7 @@ class Examples:
                 if view.to_move is None:
                     break
                 views += [view] * (seed == 0)
-                step = game.step(step.state, random.choice(view.legal_actions))
+                step = game.step(step.state, bots[seed % 2](game, view, random))
         self.view = views[len(views) // 2]
 
     def rows(self, classes: Iterable[Any]) -> Iterator[list[str]]:
@@ -106,10 +107,15 @@ def _options(game: tr.Game, variant: tr.Variant | None) -> Iterator[list[str]]:
             yield [f"`{name}`", default, allowed, _prose(setting.doc)]
 
 
+def _parameter(parameter: inspect.Parameter) -> str:
+    obvious = parameter.name in ("state", "view", "event", "action")
+    return parameter.name if obvious else f"{parameter.name}: {_type(parameter.annotation)}"
+
+
 def _open_rules(game: tr.Game) -> Iterator[list[str]]:
     for name, rule in open_rules(game._stack.base).items():
         signature = inspect.signature(rule._function)
-        parameters = ", ".join(list(signature.parameters)[1:])
+        parameters = ", ".join(map(_parameter, list(signature.parameters.values())[1:]))
         returns = re.sub(r"\b(S|\w+State)\b", "state", _type(signature.return_annotation))
         yield [f"`{name}({parameters})` → `{returns}`", _prose(rule.__doc__)]
 
