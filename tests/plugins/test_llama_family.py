@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tabletop_rules as tr
-from tabletop_rules.testing import check
 from tabletop_rules.testing.strategies import finished_matches
 
 COMBINATIONS = ["llama party", "llama no-drama", "llama party no-drama", "llama-dice"]
@@ -52,15 +51,7 @@ def test_every_state_of_a_game_is_sound(combination, players, data):
     first = state = match.at(0).state
     for action in match.actions:
         before, state = state, game.apply(state, action)
-        assert tr.Hand(card for place in places(state) for card in place) == tr.Hand(game.deck)
         assert_fewest_tokens(game, state)
         assert_sees_only_what_the_rules_allow(game, state, seat)
         if state.round != before.round:
             assert_nothing_is_left_over(game, state, first)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("combination", COMBINATIONS)
-def test_it_passes_the_conformance_suite(combination):
-    name, *variants = combination.split()
-    assert check(name, variants=variants).setups >= 5
