@@ -1,4 +1,4 @@
-"""Property tests are seeded and quick. `HYPOTHESIS_PROFILE=thorough` searches afresh, for longer."""
+"""Property tests are seeded and quick, unless `HYPOTHESIS_PROFILE=thorough` is set."""
 
 import os
 
