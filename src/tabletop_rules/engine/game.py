@@ -48,7 +48,7 @@ class Game:
 
     It holds no position: each call takes a state, and none changes it. It can be shared
     between threads, and it pickles and compares as the recipe that it was loaded from.
-    Its ``str`` is a title, such as ``llama + party``.
+    Its ``str`` is a title: its name and its variants, joined by plus signs.
     """
 
     name: str
