@@ -1,6 +1,6 @@
 """The card game: play the same value or the next, draw, or quit."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 import attrs
@@ -46,7 +46,7 @@ class LlamaRules(RoundRules[LlamaState]):
         return tr.Deck(dict.fromkeys(CARDS, 8))
 
     @tr.rule(cached=True)
-    def streams(self) -> Mapping[str, tr.Deck[LlamaCard] | Sequence[tr.Die] | None]:
+    def streams(self) -> tr.Streams:
         """Each round shuffles the whole deck."""
         return {"shuffles": self.deck()}
 

@@ -34,6 +34,8 @@ class Place(Generic[C]):
         return iter(self.cards)
 
     def __contains__(self, card: object) -> bool:
+        if isinstance(card, str):
+            raise SetupError(f"look for a card, such as deck.card({quote(card)}), not for its name")
         return card in self.cards
 
     def __str__(self) -> str:
@@ -46,6 +48,10 @@ class Place(Generic[C]):
     def kinds(self) -> tuple[C, ...]:
         """Each different card once."""
         return tuple(dict.fromkeys(self.cards))
+
+    def count(self, card: C) -> int:
+        """How many copies of a card lie here."""
+        return self.cards.count(card) if card in self else 0
 
     def shown_to(self, *seats: int | None) -> Self:
         """The same cards, now known to these seats (``None``: the spectators).

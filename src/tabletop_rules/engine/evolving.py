@@ -28,6 +28,8 @@ def compiled(**parameters: str) -> Callable[[F], F]:
         def first_use(self: Any, /, *args: Any, **kwargs: Any) -> Any:
             checked = _has_checks(type(self)) and method.__name__ != "_unchecked"
             quick = method if checked else wraps(method)(_compile(type(self), parameters))
+            if quick is not method:  # a misspelt field is then reported under the class's name
+                quick.__qualname__ = f"{type(self).__name__}.{method.__name__}"
             setattr(type(self), method.__name__, quick)
             return quick(self, *args, **kwargs)
 

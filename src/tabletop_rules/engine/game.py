@@ -241,7 +241,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         stack=stack,
         table=table,
         layout=layout,
-        referee=Referee(rules, table, layout, digest),
+        referee=Referee(stack, rules, table, layout, digest),
         masker=Masker(layout, rules.deck()),
         sampler=Sampler(table.name, layout, rules),
     )

@@ -13,7 +13,9 @@ from tabletop_rules.engine.layout import Layout
 from tabletop_rules.engine.notation import ActionTable
 from tabletop_rules.engine.rules import Rules
 from tabletop_rules.engine.seats import MOVER, checked_seat
+from tabletop_rules.engine.stacking import Stack
 from tabletop_rules.engine.state import State, set_agenda, set_legal
+from tabletop_rules.engine.suspects import suspects
 from tabletop_rules.errors import (
     IllegalAction,
     NotationError,
@@ -47,7 +49,10 @@ class Referee:
     which saves a copy. Nobody else holds that state yet.
     """
 
-    def __init__(self, rules: Rules[Any], table: ActionTable, layout: Layout, digest: str) -> None:
+    def __init__(
+        self, stack: Stack, rules: Rules[Any], table: ActionTable, layout: Layout, digest: str
+    ) -> None:
+        self._stack = stack
         self._rules = rules
         self._table = table
         self._digest = digest
@@ -197,9 +202,10 @@ class Referee:
         )
 
     def _returned(self, what: str, result: object, wanted: str) -> PluginError:
+        likely = listing(suspects(self._stack)) if result is None else ""
         return PluginError(
             f"{what} of {self._table.name} returned a {type(result).__name__}: "
-            f"it must return {wanted}"
+            f"it must return {wanted}{likely and f'. Look for a missing return in {likely}'}"
         )
 
     def _no_seat(self, seat: object) -> PluginError:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NoReturn, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar
 
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.dice import Die
@@ -19,6 +19,8 @@ from tabletop_rules.errors import PluginError, Refusal
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
+
+Streams: TypeAlias = Mapping[str, Deck[Any] | Sequence[Die] | None]
 
 
 class Rules(Generic[S]):
@@ -87,7 +89,7 @@ class Rules(Generic[S]):
         return Deck()
 
     @rule(cached=True)
-    def streams(self) -> Mapping[str, Deck[Any] | Sequence[Die] | None]:
+    def streams(self) -> Streams:
         """The streams of chance that a script may fix, with the cards or the dice of each.
 
         A script is checked against these at the start. Where a stream has ``None``, because

@@ -34,6 +34,11 @@ class Piece(Evolving):
     @classmethod
     def initial(cls, rules: Any) -> Self:
         """The piece as a game begins: the fields' defaults, unless you override this."""
+        if bare := [f.name for f in attrs.fields(cls) if f.default is attrs.NOTHING]:
+            raise PluginError(
+                f"the field {bare[0]} of the piece {cls.__name__} has no first value: give it a "
+                "default, as in public(0), or define the class method initial"
+            )
         return cls()
 
     def render(self, view: "View[Any]") -> Iterable[Line]:
@@ -72,8 +77,8 @@ class State(Evolving):
         if isinstance(event, Event):
             name = type(event).__name__
             raise PluginError(f"write emit({name}, ...), with the class and then its arguments")
-        named = kwargs and dict(zip(kwargs, map(_unmarked, kwargs.values()), strict=True))
-        built = cast(Callable[..., Event], event)(*map(_unmarked, args), **named)
+        named = kwargs and dict(zip(kwargs, map(unmarked, kwargs.values()), strict=True))
+        built = cast(Callable[..., Event], event)(*map(unmarked, args), **named)
         return self._with_log((*self._log, built))
 
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
@@ -115,11 +120,11 @@ class State(Evolving):
         return self.evolve(_log=log)
 
 
-def _unmarked(value: object) -> object:
-    """Who knows which card is itself a secret, so it stays out of events."""
+def unmarked(value: object) -> object:
+    """A value without its marks of who knows which card, which are themselves a secret."""
     if isinstance(value, Place):
         return value._with_knowledge(()) if value._known else value
-    return tuple(map(_unmarked, value)) if type(value) is tuple else value
+    return tuple(map(unmarked, value)) if type(value) is tuple else value
 
 
 def _no_piece(cls: type) -> SetupError:

@@ -106,12 +106,14 @@ def _exactly(found: Catalog, kind: Kind, source: Source, game: str | None) -> Of
     what = f"the {kind} {source.name!r}"
     if not matches:
         broken = [f.message for f in found.failures if f.distribution == source.distribution]
-        mend = "pass it in plugins=" if source.distribution == LOCAL else "install that"
+        if broken:
+            raise PluginError(f"{what} is not available: {broken[0]}")
         raise PluginError(
-            f"{what} is not available: {broken[0]}"
-            if broken
+            f"{what} is not installed, and was not when it was used: install it, or from Python "
+            "pass it in plugins="
+            if source.distribution == LOCAL
             else f"{what} comes from the plugin {source.distribution!r}, which is not installed "
-            f"or no longer offers it: {mend}"
+            "or no longer offers it: install that"
         )
     revisions = sorted(offer.revision for offer in matches)
     if source.revision not in revisions:
