@@ -60,6 +60,7 @@ def _type(hint: Any) -> str:
         return _type(typing.get_args(hint)[0])
     text = hint.__name__ if isinstance(hint, type) else str(hint)
     text = re.sub(r"\b(?:\w+\.)+(?=\w)", "", text).replace("~", "").replace("NoneType", "None")
+    text = re.sub(r"Mapping\[str, .*Sequence\[Die\].*", "Streams", text)
     return text.replace("str | Sequence[str | Styled | Card]", "Line")
 
 

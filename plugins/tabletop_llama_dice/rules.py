@@ -1,6 +1,6 @@
 """The dice game: roll to shed tiles, or quit before a miss brings more."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 import tabletop_rules as tr
@@ -50,7 +50,7 @@ class DiceRules(RoundRules[DiceState]):
         )
 
     @tr.rule(cached=True)
-    def streams(self) -> Mapping[str, tr.Deck[LlamaCard] | Sequence[tr.Die] | None]:
+    def streams(self) -> tr.Streams:
         """Each round shuffles the tiles that are not in the row, and each roll is of all dice."""
         return {"shuffles": self._to_shuffle(), "rolls": self.dice()}
 

@@ -58,7 +58,7 @@ class OuchRules(tr.Rules[OuchState]):
         return deck_of(self.deck_list)
 
     @tr.rule(cached=True)
-    def streams(self) -> Mapping[str, tr.Deck[OuchCard] | Sequence[tr.Die] | None]:
+    def streams(self) -> tr.Streams:
         """One shuffle of the deck, and with ``turn_cards`` one roll at each flip."""
         return {"shuffles": self.deck(), **({"rolls": QUARTER_TURNS} if self.turn_cards else {})}
 

@@ -12,7 +12,7 @@ from tabletop_rules.engine.events import Event, GameOver, RoundScored, private
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.marks import action, rule
 from tabletop_rules.engine.rendering import Line, Styled
-from tabletop_rules.engine.rules import Rules
+from tabletop_rules.engine.rules import Rules, Streams
 from tabletop_rules.engine.seats import MOVER, PerSeat, Seat, put
 from tabletop_rules.engine.settings import setting
 from tabletop_rules.engine.state import Piece, State
@@ -84,6 +84,7 @@ __all__ = [
     "SetupError",
     "State",
     "Step",
+    "Streams",
     "Styled",
     "TabletopError",
     "Task",

@@ -154,3 +154,11 @@ def test_cards_are_shown_only_to_seats(place, seat):
 def test_those_who_see_a_card_leave_are_a_list_of_seats(place):
     with pytest.raises(tr.SetupError, match="seat"):
         place([A]).remove(A, seen_by=0)
+
+
+@pytest.mark.parametrize("place", [tr.Pile, tr.Hand])
+def test_cards_are_counted_and_a_name_is_not_taken_for_a_missing_card(place):
+    cards = place(map(tr.Card, "aba"))
+    assert [cards.count(tr.Card(name)) for name in "abc"] == [2, 1, 0]
+    with pytest.raises(tr.SetupError, match="not for its name"):
+        cards.count("a")

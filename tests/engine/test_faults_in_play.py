@@ -135,3 +135,22 @@ def test_an_unlisted_event_with_a_states_kind_of_secret_does_not_tell_it():
     game = race(variant(after(Race.skip, lambda state: state.emit(Drew, card="ace"))))
     with pytest.raises(tr.PluginError, match=r"private\(\)"):
         game.step(game.start(), "pass").events(1)
+
+
+def test_a_forgotten_return_is_traced_to_its_function():
+    @tr.refine(Race.skip)
+    def forgetful(rules, previous, state):
+        previous(state)
+
+    game = tr.load("race", players=2, plugins=[Race], variants=[variant(forgetful)])
+    with pytest.raises(tr.PluginError, match=r"missing return in forgetful of variant 'house'$"):
+        game.apply(game.start(1), "pass")
+
+
+def test_a_piece_with_no_first_value_says_how_to_give_it_one():
+    @attrs.frozen
+    class Counts(tr.Piece):
+        by_seat: tr.PerSeat[int] = tr.public()
+
+    with pytest.raises(tr.PluginError, match=r"by_seat of the piece Counts .* initial"):
+        tr.load("race", players=2, plugins=[Race], variants=[variant(piece=Counts)])

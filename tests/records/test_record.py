@@ -238,7 +238,8 @@ def test_the_limit_of_actions_is_the_same_for_writing_and_reading(monkeypatch):
 def test_a_game_that_is_not_installed_is_passed_in_again():
     match = played(bidding(), 1)
     assert tr.Match.loads(match.dumps(), plugins=[Bidding]) == match
-    assert "the game 'bidding' comes from the plugin 'local'" in refusal(match.dumps())
+    assert "the game 'bidding' is not installed" in refusal(match.dumps())
+    assert "pass it in plugins=" in refusal(match.dumps())
 
 
 def test_a_variant_may_have_the_name_of_its_game():

@@ -268,3 +268,11 @@ ONLY_WITH_AN_OPTION = variant(
     "only-with-an-option",
     tr.refine(LlamaRules.broken_invariants)(lambda rules, _, state: ["forced"] * rules.must_play),
 )
+
+
+def _toss_and_forget(old, new):
+    (face,), _ = new.chance.roll([tr.Die("0 1")], stream="coin")
+    return new.evolve(round=new.round + int(face))
+
+
+CHANCE_DROPPED = variant("chance-dropped", after(LlamaRules.quit, _toss_and_forget))

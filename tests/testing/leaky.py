@@ -224,3 +224,32 @@ def _name_the_new_cactus(old, new):
 FACE_OF_A_REFILL = tr.Variant(
     "refill", game="ouch", changes=[after(OuchRules.refill, _name_the_new_cactus)], events=[Told]
 )
+
+
+@attrs.frozen
+class Buried(tr.Piece):
+    cards: tr.Pile[LlamaCard] = tr.count_only(tr.Pile())
+
+
+def burying(seen_by):
+    """Hands are shown to all at the deal, and a seat may bury a card face down."""
+
+    @tr.action("bury", choices=lambda rules: rules.deck().kinds)
+    def bury(rules, state, card):
+        hand = state.hands[state.turn].remove(card, seen_by=seen_by(state))
+        buried = Buried(cards=state.piece(Buried).cards.add(card))
+        return state.evolve(hands=tr.put(state.hands, state.turn, hand)).with_piece(buried)
+
+    @tr.refine(LlamaRules.legal_actions)
+    def offer(rules, previous, state):
+        return [*previous(state), *[tr.Action("bury", card) for card in state.hands[state.turn]]]
+
+    @tr.refine(LlamaRules.deal)
+    def show(rules, previous, state):
+        state = previous(state).with_piece(Buried())
+        return state.evolve(hands=tuple(hand.shown_to(*rules.seats) for hand in state.hands))
+
+    return variant("bury", bury, offer, show, piece=Buried)
+
+
+KNOWN_CARD_LEAVES = burying(seen_by=lambda state: None)

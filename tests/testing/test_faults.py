@@ -42,6 +42,7 @@ def name(value):
         (broken.NEVER_ENDS, "ends", "not over after"),
         slow(broken.STUCK, "ends", "offers no action"),
         slow(broken.ENDLESS_TASKS, "ends", "never stops scheduling"),
+        (broken.CHANCE_DROPPED, "chance", "'coin' was used but has not moved on"),
         (broken.FALSE_INVARIANT, "invariants", "a hand has more than eight cards"),
         (broken.ADDRESS_IN_NOTATION, "notation", "holds an address"),
         (broken.UNDECLARED_EVENT, "events", "Sighed is emitted but not declared"),
@@ -64,6 +65,7 @@ def name(value):
         (leaky.FACE_OF_A_REFILL, "secrets", "from an event"),
         (leaky.SECRET_BID_IN_EVENT, "secrets", "if the move had been 'bid"),
         (leaky.PASSED_CARD_IN_EVENT, "secrets", "if the move had been 'pass"),
+        (leaky.KNOWN_CARD_LEAVES, "secrets", "seen_by"),
         (leaky.SECRET_ROLL_IN_EVENT, "secrets", "if face were"),
         (leaky.SEED_IN_EVENT, "secrets", "gets a Chance in Told.what"),
         (leaky.REFUSAL, "secrets", "your neighbour has"),
@@ -96,6 +98,28 @@ def test_a_broken_plugin_fails_the_right_check(variant, expected, words):
 )
 def test_a_fault_of_the_empty_draw_pile_is_found_whatever_the_seed(variant, expected, seed):
     assert failure(variant, seed=seed).check == expected
+
+
+def test_a_fault_is_reported_for_a_hook_that_builds_its_variant_afresh_each_time():
+    class Fresh:
+        @tr.hookimpl
+        def tabletop_variants(self):
+            return [tr.Variant("fresh", game="llama", changes=broken.LOST_CARD.changes)]
+
+    with pytest.raises(ConformanceError, match="too few"):
+        check("llama", variants=["fresh"], plugins=[Fresh()])
+
+
+def test_a_known_card_may_leave_unseen_if_the_others_lose_track_of_it():
+    careful = leaky.burying(seen_by=lambda state: [state.turn])
+    assert check("llama", variants=[careful], players=2, effort=0.05).examined
+
+
+def test_parts_that_are_declared_but_never_come_up_are_named():
+    idle = tr.action("idle")(lambda rules, state: state)
+    unwired = tr.Variant("unwired", game="llama", changes=[idle], events=[leaky.Told])
+    report = check("llama", variants=[unwired], players=2, effort=0.1)
+    assert report.never_seen == ("the move idle", "the event told")
 
 
 def test_a_failure_is_shrunk_to_the_move_that_matters():

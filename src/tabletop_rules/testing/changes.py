@@ -72,6 +72,7 @@ class Draw:
     source: tuple[Any, ...]
     """The cards as they were before the shuffle, or the dice."""
     result: tuple[Any, ...]
+    stream: str
 
 
 @attrs.frozen

@@ -67,6 +67,8 @@ def traits(game: Game, state: Any) -> set[Hashable]:
 
 
 def _roughly(value: Any) -> Hashable:
+    if isinstance(value, Place) and value._known:
+        return "known", min(len(value), 2)
     if isinstance(value, Place | Purse | frozenset):
         return min(len(value), 2)
     if isinstance(value, tuple):

@@ -12,6 +12,7 @@ from tabletop_rules.errors import PluginError, SetupError
 from tabletop_rules.registry.discovery import catalog, listed_plugins
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.lookup import find
+from tabletop_rules.registry.offers import Offer
 from tabletop_rules.testing.stacks import unique_name
 
 
@@ -75,8 +76,10 @@ class LoadCall:
     def of(cls, game: Game) -> "LoadCall":
         """Names get their distribution, and options are given, only where that is needed."""
         found, recipe = catalog(plugins=game._origin.plugins), game._recipe
-        items = [game._stack.base, *game._stack.variants]
-        names = [unique_name(found, next(o for o in found.offers if o.item is i)) for i in items]
+        offers: dict[object, Offer]
+        offers = {(o.kind, o.game, o.name, o.distribution): o for o in found.offers}
+        keys = [("game", None, recipe.game)] + [("variant", game.name, v) for v in recipe.variants]
+        names = [unique_name(found, offers[k, of, s.name, s.distribution]) for k, of, s in keys]
         options = {k: v for k, v in recipe.options.items() if not _is_default(game, k)}
         return cls(names[0], tuple(names[1:]), options)
 

@@ -12,6 +12,7 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import IllegalAction, SetupError, quote
 from tabletop_rules.testing.checks import When, elsewhere
+from tabletop_rules.testing.coverage import Coverage
 from tabletop_rules.testing.findings import Finding, checks_for, line, run
 from tabletop_rules.testing.moves import Move, Seed
 from tabletop_rules.testing.novelty import Novelty
@@ -42,6 +43,8 @@ class Report:
     """The moves made, each of which had the quick checks."""
     examined: int
     """The moves that had every check, because they were unlike those before."""
+    never_seen: tuple[str, ...]
+    """The declared verbs, decisions and events that play never came to, and so were not checked."""
 
 
 def check(
@@ -97,11 +100,11 @@ def _search(
     setups: Sequence[Game], effort: float, seed: int, progress: Callable[[float], object]
 ) -> Report:
     novelty = Novelty(math.ceil(_TIMES_EXAMINED * effort))
-    moves, ends = 0, []
+    moves, ends, coverage = 0, [], Coverage(setups)
     for games in count(1):
         game, random = setups[(games - 1) % len(setups)], Random(f"{seed}:{games}")
         style = Style.numbered(game, games - 1, random)
-        last = _play(game, random.randrange(10**6), style, novelty)
+        last = _play(game, random.randrange(10**6), style, novelty, coverage)
         if games <= len(setups) or not last.state.over:
             run(last, _AT_THE_END)
         ends.append(last)
@@ -114,16 +117,17 @@ def _search(
     if odd := elsewhere.first_different(ends):
         where = (odd.game, odd.seed, odd.actions)
         raise Finding(_ELSEWHERE.name, elsewhere.PROBLEM, None, *where, _ELSEWHERE)
-    return Report(len(setups), games, moves, novelty.examined)
+    return Report(len(setups), games, moves, novelty.examined, coverage.missing())
 
 
-def _play(game: Game, seed: Seed, style: Style, novelty: Novelty) -> Move:
+def _play(game: Game, seed: Seed, style: Style, novelty: Novelty, coverage: Coverage) -> Move:
     def choose(move: Move) -> Action | None:
         stop = move.state.over or len(move.actions) == _LONGEST_GAME
         return None if stop else style.choose(move.state)
 
     for move in line(game, seed, choose):
         run(move, _QUICK)
+        coverage.note(move)
         if novelty.wants(move):
             run(move, _THOROUGH)
     return move

@@ -8,7 +8,10 @@ import attrs
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
+from tabletop_rules.components.script import ROLLS, SHUFFLES
+from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.layout import Field, with_values
+from tabletop_rules.engine.state import unmarked
 from tabletop_rules.engine.step import Step
 from tabletop_rules.testing.changes import Change, Draw, Edit, OtherMove, Path, Reordering, Reroll
 from tabletop_rules.testing.moves import Move
@@ -22,25 +25,27 @@ class Rigged:
     _changes: Sequence[Change]
     draws: list[Draw]
 
-    def shuffle(self, cards: Iterable[Any], **stream: str) -> "tuple[Pile[Any], Rigged]":
+    def shuffle(
+        self, cards: Iterable[Any], *, stream: str = SHUFFLES
+    ) -> "tuple[Pile[Any], Rigged]":
         """As :meth:`Chance.shuffle`."""
         source = tuple(cards)
-        pile, chance = self._chance.shuffle(source, **stream)
+        pile, chance = self._chance.shuffle(source, stream=stream)
         order = list(pile)
         for change in self._changes:
             if isinstance(change, Reordering) and change.number == len(self.draws):
                 one, other = change.positions
                 order[one], order[other] = order[other], order[one]
-        return Pile(order), self._after(Draw(source, tuple(order)), chance)
+        return Pile(order), self._after(Draw(source, tuple(order), stream), chance)
 
-    def roll(self, dice: Sequence[Die], **stream: str) -> "tuple[tuple[str, ...], Rigged]":
+    def roll(self, dice: Sequence[Die], *, stream: str = ROLLS) -> "tuple[tuple[str, ...], Rigged]":
         """As :meth:`Chance.roll`."""
-        rolled, chance = self._chance.roll(dice, **stream)
+        rolled, chance = self._chance.roll(dice, stream=stream)
         faces = list(rolled)
         for change in self._changes:
             if isinstance(change, Reroll) and change.number == len(self.draws):
                 faces[change.position] = str(change.new)
-        return tuple(faces), self._after(Draw(tuple(dice), tuple(faces)), chance)
+        return tuple(faces), self._after(Draw(tuple(dice), tuple(faces), stream), chance)
 
     def _after(self, draw: Draw, chance: Chance) -> "Rigged":
         self.draws.append(draw)
@@ -74,6 +79,12 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
             fields.setdefault(id(field), (field, {}))[1][path] = value
     values = [(field, _with(field.read(state), edits)) for field, edits in fields.values()]
     return state.evolve(**with_values(state, values))
+
+
+def forgotten(game: Game, state: Any) -> Any:
+    """A copy of a state in which no seat has been shown any card."""
+    fields = [field for field in game._layout.fields if field.holds_cards]
+    return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
 
 
 def _with(value: Any, edits: Mapping[Path, object]) -> Any:

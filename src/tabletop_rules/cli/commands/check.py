@@ -114,6 +114,10 @@ class _Run:
         else:
             played = f"{report.games:,} game{'s' * (report.games != 1)}, {report.moves:,} moves"
             self._say("passed", title, f"{played}, {report.examined:,} of them in depth")
+            if report.never_seen:
+                self.console.print(
+                    f"{'':8}never came up: {', '.join(report.never_seen)}", soft_wrap=True
+                )
 
     def _say(self, verdict: str, title: str, detail: str = "") -> None:
         self.verdicts.append(verdict)

@@ -12,8 +12,11 @@ from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.views import View
-from tabletop_rules.errors import listing
+from tabletop_rules.errors import listing, unknown
 from tabletop_rules.records.match import Match
+
+_MOST_NAMED = 20
+"""In a game with more actions than this, a typing slip is answered with the legal ones only."""
 
 
 class Command(enum.Enum):
@@ -70,8 +73,11 @@ class Prompt:
         if refusal is None:
             return match.game.parse_action(text)
         fitting = [action for action in legal if _is_short_for(text, action)]
-        if refusal.code != "unknown-action" or not fitting:
+        if refusal.code != "unknown-action":
             return refusal.message
+        if not fitting:
+            few = len(match.game.actions) <= _MOST_NAMED
+            return refusal.message if few else unknown("action", text, map(str, legal))
         return fitting[0] if len(fitting) == 1 else f"that could be {listing(fitting)}"
 
     def _offer(self, view: View[Any]) -> None:

@@ -7,6 +7,7 @@ import attrs
 
 from tabletop_rules.testing.checks import (
     actions,
+    chance,
     elsewhere,
     leaks_in_moves,
     leaks_in_positions,
@@ -21,6 +22,7 @@ PROMISES = {
     "frozen": "states are deeply immutable and hashable, and a move leaves the old one as it was",
     "replay": "the same seed and moves give the same game, also after pickling and from a record",
     "cards": "every card of the deck lies in exactly one pile or hand",
+    "chance": "a shuffle or a roll is not used twice",
     "invariants": "what the game and its variants declare in broken_invariants holds",
     "notation": "each action has a notation of its own, which parses back to it",
     "actions": "legal_actions, explain, apply and step agree about every action",
@@ -66,6 +68,7 @@ CHECKS = (
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.position_keeps_secrets),
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.drawn_from_the_view_alone),
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_moves.move_keeps_secrets),
+    Check("chance", When.UNUSUAL_MOVE, chance.chance_is_kept),
     Check("samples", When.UNUSUAL_MOVE, samples.samples_fit),
     Check("replay", When.LAST_MOVE, replay.same_from_a_record),
     Check("ends", When.LAST_MOVE, actions.play_ends),

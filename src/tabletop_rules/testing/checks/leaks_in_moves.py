@@ -5,6 +5,7 @@ changed secret is still a secret afterwards: the seat's view of the piles, hands
 is the same in both, the real contents differ, and no shuffle has wiped the difference out.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -26,7 +27,7 @@ from tabletop_rules.testing.changes import (
 )
 from tabletop_rules.testing.failures import Broken
 from tabletop_rules.testing.moves import Move, who
-from tabletop_rules.testing.twins import Outcome, edited, replayed
+from tabletop_rules.testing.twins import Outcome, edited, forgotten, replayed
 from tabletop_rules.testing.values import differences, first_difference
 
 _IF_MEANT = (
@@ -82,6 +83,12 @@ class _Watcher:
             return
         if len(changes) > 1:
             self._halve(changes)
+        elif isinstance(changes[0], OtherMove) and self._only_known_cards_differ(twin, view):
+            raise Broken(
+                f"{who(self.seat)} can tell a secret choice from the cards that it knew: it would "
+                f"see others left if {changes[0].text}. Where a card leaves unseen, say who sees "
+                "it go: remove(card, seen_by=[seat])"
+            )
         elif self._is_same_but_for_a_secret(twin, view, changes[0]):
             self._judge_agenda(twin, view.table, changes[0])
             if self._survives(self.real.step.state, twin.step.state, changes[0]):
@@ -92,6 +99,17 @@ class _Watcher:
         if half := len(changes) // 2:
             self.search(changes[:half])
             self.search(changes[half:])
+
+    def _only_known_cards_differ(self, twin: Outcome, view: View[Any]) -> bool:
+        """Whether all that shows is which of the cards that the seat had been shown have left."""
+        game, seat = self.move.game, self.seat
+        if _told(twin, seat) != self.told:
+            return False
+        known = Counter(game.view(self.move.before, seat).cards)
+        ours, theirs = Counter(self.view.cards), Counter(view.cards)
+        learnt = [card for card in (ours | theirs) - known if type(card) is not Unseen]
+        bare = [game.view(forgotten(game, o.step.state), seat) for o in (self.real, twin)]
+        return ours != theirs and not learnt and bare[0] == bare[1]
 
     def _is_same_but_for_a_secret(self, twin: Outcome, view: View[Any], change: Change) -> bool:
         game, before = self.move.game, self.move.before
@@ -143,7 +161,7 @@ class _Watcher:
         if told[0] != told[1] and tell_more and not self._is_spent(change):
             sentences = ([*map(str, ours)], [*map(str, theirs)])
             old, new = told if sentences[0] == sentences[1] else sentences
-            mend = f"Declare the event's field with private(). {_IF_MEANT}"
+            mend = f"{_IF_MEANT}. If not, declare the event's field with private()"
             self._fail("an event", old, new, change, mend)
 
     def _survives(self, real: Any, twin: Any, change: Change) -> bool:

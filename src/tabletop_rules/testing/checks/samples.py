@@ -68,7 +68,8 @@ def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
         if field.read(samples[0]) != field.read(move.state) and _is_constant(game, view, [field]):
             raise Broken(
                 f"all samples from the view of {who(view.seat)} give the field {field.name} one "
-                "value: its resampler must draw from all that it could be"
+                "value, which is not the true one: its resampler must draw from just those values "
+                "that it could have"
             )
 
 
