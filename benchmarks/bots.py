@@ -4,7 +4,7 @@
 
 Each row is one seeded simulation with the seats rotated, so its win rate repeats from run to
 run. The times are CPU time for the first bot's moves in a few of those games. The exit status
-is 1 if a bot misses its target. A full run takes about an hour of CPU time, nearly all of it in
+is 1 if a bot misses its target. A full run takes about 45 minutes of CPU time, nearly all of it in
 the rows for ismcts.
 """
 

@@ -76,7 +76,14 @@ def test_games_that_the_change_keeps_from_ending_are_named():
     comparison = compare(grab(), grab(laps=9), [high, low], games=30, move_limit=5)
     assert (comparison.base.unfinished, comparison.changed.unfinished) == (0, 30)
     assert comparison.first_seat.changed == 0
-    assert "30 games of grab, laps=9, won by nobody" in comparison.verdict[-1]
+    assert "30 games of grab, laps=9, won by nobody" in " ".join(comparison.verdict)
+
+
+def test_the_verdict_warns_of_a_new_move_that_the_bots_ignore():
+    options = {"party.optional_extra_turn": True}
+    changed = tr.load("llama", players=2, variants=["party"], options=options)
+    comparison = compare(tr.load("llama", players=2), changed, ["heuristic"] * 2, games=2, seed=1)
+    assert comparison.verdict[-1].startswith("No bot ever chose 'end-turn' in llama + party")
 
 
 def test_the_json_holds_both_reports_and_each_difference():

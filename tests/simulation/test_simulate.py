@@ -112,6 +112,14 @@ def test_a_game_that_ends_on_the_last_move_allowed_is_finished():
     assert simulate(grab(), [low, low], games=1, move_limit=1).unfinished == 1
 
 
+def test_a_move_that_no_bot_chose_is_named():
+    game = tr.load("llama", players=2)
+    report = simulate(game, [lambda game, view, random: "QUIT"] * 2, games=2)
+    assert report.unused_verbs == ("draw", "play")
+    assert "No bot ever chose 'draw' or 'play' in llama, so the figures say" in str(report)
+    assert "No bot" not in str(simulate(game, ["random"] * 2, games=9, seed=1))
+
+
 def test_progress_rises_to_the_number_of_games():
     calls = []
     simulate(grab(), [low, low], games=50, progress=calls.append)
@@ -139,6 +147,7 @@ def test_the_json_has_these_keys_and_no_timing():
         "seed": "7",
         "games": 1,
         "unfinished": 0,
+        "unused_verbs": ["wait"],
         "move_limit": 10_000,
         "length": {"mean": 2, "interval": None, "shortest": 2, "longest": 2, "counts": [[2, 1]]},
     }

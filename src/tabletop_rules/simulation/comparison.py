@@ -11,7 +11,7 @@ from tabletop_rules.errors import listing
 from tabletop_rules.simulation.intervals import CONFIDENCE
 from tabletop_rules.simulation.plan import Plan
 from tabletop_rules.simulation.playing import title
-from tabletop_rules.simulation.report import Report, report_of, unfinished_note
+from tabletop_rules.simulation.report import Report, caveats, report_of
 from tabletop_rules.simulation.tally import Tally
 from tabletop_rules.simulation.text import columns, counted, span
 
@@ -92,7 +92,7 @@ class Comparison:
     @property
     def verdict(self) -> tuple[str, ...]:
         """What the change does, in plain sentences."""
-        return (*self._findings(), *unfinished_note(self.base), *unfinished_note(self.changed))
+        return (*self._findings(), *caveats(self.base), *caveats(self.changed))
 
     def __str__(self) -> str:
         base = self.base

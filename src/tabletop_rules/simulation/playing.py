@@ -23,6 +23,7 @@ class Outcome(NamedTuple):
     scores: tuple[int, ...]
     winners: tuple[int, ...]
     finished: bool
+    verbs: set[str]
 
 
 def deal_seed(seed: str, number: int) -> str:
@@ -33,8 +34,8 @@ def deal_seed(seed: str, number: int) -> str:
 def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outcome:
     """Play one game, with a bot in each seat."""
     generators = [_generator(seed, seat) for seat in range(game.players)]
-    moves: list[Action | str] = []
-    move: Action | str | None = None
+    moves: list[Action] = []
+    move: Action | None = None
     try:
         state = game.start(seed)
         while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
@@ -47,9 +48,9 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outco
             if not listed and (refusal := game.explain(state, move)):
                 raise _blamed(seated[seat], seat, f"moved illegally, {quote(move)}: {refusal}")
             state = game.apply(state, move)
-            moves.append(move)
+            moves.append(move if listed else game.parse_action(str(move)))
             move = None
-        return _outcome(game, state, len(moves))
+        return _outcome(game, state, moves)
     except BotError as fault:
         fault.record = _record(game, seed, moves)
         raise
@@ -90,16 +91,16 @@ def title(game: Game) -> str:
     """A game's name with its variants, and the options that are not as those leave them."""
     usual = game._stack.options({})
     options = [f"{k}={quote(v)}" for k, v in game.options.items() if v != usual[k]]
-    return ", ".join([" + ".join([game.name, *game.variants]), *options])
+    return ", ".join([str(game), *options])
 
 
-def _outcome(game: Game, state: State, length: int) -> Outcome:
+def _outcome(game: Game, state: State, moves: Sequence[Action]) -> Outcome:
     scores, winners = game.scores(state), game.winners(state)
     if len(scores) != game.players or not all(map(math.isfinite, scores)):
         raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
     if not set(winners) <= set(range(game.players)):
         raise PluginError(f"winners must give seats, not {quote(winners)}")
-    return Outcome(length, scores, winners, game.is_over(state))
+    return Outcome(len(moves), scores, winners, game.is_over(state), {move.verb for move in moves})
 
 
 def _generator(seed: str, seat: int) -> Random:
@@ -117,7 +118,7 @@ def _blamed(bot: Bot, seat: int, deed: str) -> BotError:
     return fault
 
 
-def _record(game: Game, seed: str, moves: Sequence[Action | str]) -> str | None:
+def _record(game: Game, seed: str, moves: Sequence[Action]) -> str | None:
     try:
         match = Match.start(game, seed)
         for move in moves:

@@ -1,12 +1,14 @@
 """What a simulation found."""
 
 import os
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.plain import plain
+from tabletop_rules.errors import listing
 from tabletop_rules.simulation.intervals import wilson
 from tabletop_rules.simulation.plan import Plan
 from tabletop_rules.simulation.playing import title
@@ -73,6 +75,8 @@ class Report:
     """The results by seat."""
     length: Length
     """The games' lengths."""
+    unused_verbs: tuple[str, ...]
+    """The verbs of the game's actions that no bot ever chose."""
 
     def __str__(self) -> str:
         length = self.length
@@ -87,7 +91,7 @@ class Report:
                 "",
                 f"A game takes {length.mean:.1f} moves on average{interval}. "
                 f"The shortest took {length.shortest:,}, the longest {length.longest:,}.",
-                *unfinished_note(self),
+                *caveats(self),
             ]
         )
 
@@ -121,17 +125,23 @@ def report_of(plan: Plan, side: int, tally: Tally) -> Report:
         bots=tuple(_standing(tally, "bot", i, bot.name) for i, bot in enumerate(plan.bots[side])),
         seats=tuple(_standing(tally, "seat", i, f"seat {i}") for i in range(tally.players)),
         length=Length(length.mean, length.interval(), counts[0][0], counts[-1][0], counts),
+        unused_verbs=tuple(sorted({a.verb for a in plan.sides[side].actions} - tally.verbs)),
     )
 
 
-def unfinished_note(report: Report) -> list[str]:
-    """A sentence on the games that met the move limit, if any did."""
-    if not report.unfinished:
-        return []
-    return [
-        f"Unfinished after {counted(report.move_limit, 'move')}: "
-        f"{counted(report.unfinished, 'game')} of {title(report.game)}, won by nobody."
-    ]
+def caveats(report: Report) -> Iterator[str]:
+    """Sentences on what the figures leave out: games that did not end, and moves never made."""
+    name = title(report.game)
+    if report.unfinished:
+        yield (
+            f"Unfinished after {counted(report.move_limit, 'move')}: "
+            f"{counted(report.unfinished, 'game')} of {name}, won by nobody."
+        )
+    if verbs := report.unused_verbs:
+        yield (
+            f"No bot ever chose {listing(map(repr, verbs))} in {name}, "
+            f"so the figures say nothing about {'it' if len(verbs) == 1 else 'them'}."
+        )
 
 
 def _standing(tally: Tally, kind: str, index: int, name: str) -> Standing:

@@ -24,6 +24,7 @@ class Tally:
     sums: defaultdict[Measure, Moments] = attrs.Factory(lambda: defaultdict(Moments))
     lengths: Counter[int] = attrs.Factory(Counter)
     unfinished: int = 0
+    verbs: set[str] = attrs.Factory(set)
 
     def add(self, measured: dict[Measure, Exact]) -> None:
         """Take in the measures of one game."""
@@ -32,9 +33,10 @@ class Tally:
             sums[measure].add(value)
 
     def count(self, outcome: Outcome) -> None:
-        """Take in one game's length, and whether it ended."""
+        """Take in one game's length, whether it ended, and the kinds of move made in it."""
         self.lengths[outcome.length] += 1
         self.unfinished += not outcome.finished
+        self.verbs |= outcome.verbs
 
     def merge(self, other: "Tally") -> None:
         """Take in all the games of another."""
@@ -42,6 +44,7 @@ class Tally:
             self.sums[measure].merge(moments)
         self.lengths.update(other.lengths)
         self.unfinished += other.unfinished
+        self.verbs |= other.verbs
 
     def moments(self, what: str, index: int = 0) -> Moments:
         """The sums of one measure, in moves, points or wins."""
