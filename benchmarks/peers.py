@@ -40,7 +40,8 @@ def seconds_a_unit(workload: Workload, rng: random.Random) -> float:
 def seconds_to_run(code: str, bytecode: str, rng: random.Random) -> float:
     """In a fresh interpreter, which keeps its bytecode between turns as an installed one does."""
     environment = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
-    timed = f"import time; t = time.process_time(); {code}; print(time.process_time() - t)"
+    # The main thread only: importing NumPy starts others, which spin while there is a free core.
+    timed = f"import time; t = time.thread_time(); {code}; print(time.thread_time() - t)"
     return float(subprocess.check_output([sys.executable, "-c", timed], env=environment))
 
 
