@@ -73,8 +73,8 @@ class LlamaRules(RoundRules[LlamaState]):
         hands, cards = cards.deal(self.players, self.hand_size)
         first, cards = cards.take(1)
         state = state.evolve(hands=hands, discard_pile=first, draw_pile=cards, chance=chance)
-        for seat, hand in enumerate(hands):
-            state = state.emit(events.Dealt, seat, self.hand_size, hand)
+        for seat in self.seats:
+            state = state.emit(events.Dealt, seat, self.hand_size, hands[seat])
         return state.emit(events.TurnedUp, first.top)
 
     @tr.rule(cached=True)

@@ -221,6 +221,7 @@ def test_two_decisions_of_one_kind():
         (lambda: tr.refine(Race.goal), "use replace"),
         (lambda: tr.replace(Race.goal), "replace(setting, value)"),
         (lambda: tr.redeclare("points", tr.public), "such as public()"),
+        (lambda: tr.rule(cached=True)(lambda self, state: 0), "cannot be cached"),
         (lambda: tr.action(print), '@action("verb")'),
         (lambda: variant(after="other"), "add brackets"),
         (lambda: variant(conflicts=[variant()]), "by name"),

@@ -135,10 +135,10 @@ class Pile(Place[C]):
         cards, known, dealt = self.cards, self._known, seats * size
         if seats < 0 or size < 0 or dealt > len(cards):
             raise SetupError(f"cannot deal {seats} hands of {size} from {len(cards)} cards")
-        hands, at = [], 0
+        hands, end = [], 0
         for _ in range(seats):
-            hands.append(hand_of(cards[at : at + size], known and known[at : at + size]))
-            at += size
+            start, end = end, end + size
+            hands.append(hand_of(cards[start:end], known and known[start:end]))
         return tuple(hands), pile_of(cards[dealt:], known and tidy(known[dealt:]))
 
 

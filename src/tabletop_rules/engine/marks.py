@@ -48,6 +48,8 @@ class Rule(Generic[P, T]):
     ) -> None:
         if cached and inspect.isgeneratorfunction(function):
             raise PluginError(f"the cached rule {function.__name__} must return a tuple, not yield")
+        if cached and "state" in inspect.signature(function).parameters:
+            raise PluginError(f"the rule {function.__name__} takes a state, so it cannot be cached")
         self._function = function
         self._cached = cached
         self._verb = verb
