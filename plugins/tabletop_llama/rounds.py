@@ -196,7 +196,8 @@ class RoundRules(tr.Rules[S]):
         tokens = [f"({purse})" if purse.held else "" for purse in table.purses]
         for seat, hand in enumerate(table.hands):
             name = f"{'>' if seat == view.to_move else ' '} Seat {seat}"
-            points = f"{view.scores[seat]:3} points {tokens[seat]:{max(map(len, tokens))}}"
+            unit = "point " if view.scores[seat] == 1 else "points"
+            points = f"{view.scores[seat]:3} {unit} {tokens[seat]:{max(map(len, tokens))}}"
             status = [tr.Styled("quit", "dim")] if table.has_quit[seat] else []
             yield [tr.Styled(name) if seat == view.seat else name, points, *hand, *status]
 

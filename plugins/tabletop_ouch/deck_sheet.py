@@ -16,6 +16,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100
 _MOST_ROWS = 2000
 _FEWEST_NUMBERED = 3
+_WORDS_FOR_COUNT = ("amount", "copies", "qty", "quantity")
 _SPELLINGS = {
     spelling.removesuffix("s"): column
     for spelling, column in [*zip(COLUMNS, COLUMNS, strict=True), ("color", "colour")]
@@ -112,7 +113,8 @@ def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[_Reco
     try:
         for cells in reader:
             end = start + reader.line_num
-            if end > line and any(_is_card(each, separator) for each in lines[line:end]):
+            quoted_lines = [each for cell in cells for each in cell.split("\n")[1:]]
+            if any(_is_card(each, separator) for each in quoted_lines):
                 raise tr.SetupError(
                     f"line {line}: a quotation mark is left open, and hides the cards below it"
                 )
@@ -180,7 +182,10 @@ def _could_be(name: str, heading: str, cells: Sequence[str]) -> bool:
     if get_close_matches(heading, [name], cutoff=0.7):
         return True
     if name == "animal":
-        return all(cell in ANIMALS for cell in cells)
+        return any(cell in ANIMALS for cell in cells)
+    if heading in _WORDS_FOR_COUNT:
+        return True
     numbers = [whole_number(cell) for cell in cells]
     row_numbers = [list(range(first, first + len(cells))) for first in (0, 1)]
-    return None not in numbers and (len(cells) < _FEWEST_NUMBERED or numbers not in row_numbers)
+    mostly_numbers = 2 * numbers.count(None) <= len(numbers)
+    return mostly_numbers and (len(cells) < _FEWEST_NUMBERED or numbers not in row_numbers)

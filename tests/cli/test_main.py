@@ -54,3 +54,12 @@ def test_it_prints_to_a_terminal_that_knows_only_ascii():
     done = subprocess.run([*MODULE, "list"], capture_output=True, text=True, env=environment)
     assert (done.returncode, done.stderr) == (0, "")
     assert "llama" in done.stdout
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", ["--version", "list"])
+def test_a_full_disk_under_the_output_is_one_line(command):
+    with open("/dev/full", "w") as full:
+        arguments = [sys.executable, "-m", "tabletop_rules", command]
+        run = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (run.returncode, run.stderr) == (1, "error: cannot write: No space left on device\n")

@@ -284,3 +284,14 @@ def test_humans_share_a_terminal_unseen_and_go_on_after_a_kill():
         screen.interrupt()
         assert WIPE in screen.until("Saved.")
         assert screen.process.wait() == 130
+
+
+@pytest.mark.parametrize("seats", ["random,human,human", "human,random,heuristic"])
+def test_resuming_without_seats_gives_no_humans_seat_to_a_bot(seats):
+    tabletop(
+        f"play llama --option end_score=500 --seed 4 --seats {seats} --save g.json",
+        *["2", "1"] * 20,
+    )
+    saved = tr.Match.load("g.json")
+    assert f"--resume g.json --seats {seats}" in tabletop("play --resume g.json").out
+    assert tr.Match.load("g.json") == saved

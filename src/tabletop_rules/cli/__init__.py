@@ -1,5 +1,6 @@
 """The ``tabletop`` command. Each module in ``commands`` is one sub-command."""
 
+import errno
 import importlib
 import io
 import pkgutil
@@ -50,7 +51,16 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        application()(prog_name="tabletop")
+        try:
+            application()(prog_name="tabletop")
+        finally:
+            sys.stdout.flush()
     except TabletopError as error:
         print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        print(f"error: cannot write: {error.strerror}", file=sys.stderr)
+        sys.stdout = None  # or Python would try again as it exits
         sys.exit(1)

@@ -117,6 +117,9 @@ WRONG = [
     (CLEAN.replace("count", "copies"), "line 1, column 6: 'copies' may be meant as count"),
     (with_column("cuont", "2", "x3", text=NO_COUNT), "column 5: 'cuont' may be meant as count"),
     (CLEAN.replace("animal", "beast"), "line 1, column 5: 'beast' may be meant as animal"),
+    (with_column("creature", "snake", "none", text=NO_COUNT), "'creature' may be meant as animal"),
+    (with_column("stock", "9", "2x", text=NO_COUNT), "'stock' may be meant as count"),
+    ("colour,shown,flowers,thorns,qty\nred,1,1,t,1\nred,1,1,b,2\nred,1,1,r,3", "'qty' may be"),
     ("white,1,1,t,,1\n" + CLEAN, "line 1: this card is above the header"),
     (with_column("notes", '"', '"', ""), "line 2: a quotation mark is left open"),
     (with_column("notes", "", '"bent', ""), "line 3: a quotation mark is left open"),
@@ -230,3 +233,11 @@ def test_the_command_line_reads_the_file_and_plays_with_it(saved):
     played = subprocess.run(command, input="flip 1 top\n", capture_output=True, text=True)
     assert played.returncode == 0, played.stderr
     assert "Ouch! Seat 0 drops 2 purple flowers in the box." in played.stdout
+
+
+def test_a_note_with_a_line_break_may_stand_left_of_the_card(tmp_path):
+    header, first, *others = CLEAN.splitlines()
+    noted = [f"notes,{header}", f'"bent corner\nreplace it",{first}', *[f",{r}" for r in others]]
+    (tmp_path / "noted.csv").write_text("\n".join(noted))
+    (tmp_path / "clean.csv").write_text(CLEAN)
+    assert read_deck(tmp_path / "noted.csv") == read_deck(tmp_path / "clean.csv")

@@ -17,6 +17,7 @@ from tabletop_rules.registry.lookup import named
 from tabletop_rules.simulation.faults import described
 
 HUMAN: Final = "human"
+_MOVES_RECALLED: Final = 200
 
 
 @attrs.frozen
@@ -43,6 +44,23 @@ class Seating:
         bot = "heuristic" if named(catalog(), "bot", "heuristic", game.name) else "random"
         return cls.of(game, [HUMAN, *[bot] * (game.players - 1)])
 
+    @classmethod
+    def likely(cls, match: Match) -> Self:
+        """Who has played a saved match, which its record does not say.
+
+        A bot's move follows from the position. So a seat is a bot's if that bot would have made
+        all its recent moves, and otherwise a human's. With no human, the first seat gets one.
+        """
+        game = match.game
+        rivals = dict.fromkeys([cls.usual(game).names[-1], "random"])
+        fitting = [[name for name in rivals if name != HUMAN] for _ in range(game.players)]
+        for _ in range(min(match.move_count, _MOVES_RECALLED)):
+            after, match = match, match.undo()
+            seat = game.to_move(match.state) or 0
+            fitting[seat] = [name for name in fitting[seat] if _leads_to(match, seat, name, after)]
+        names = [bots[0] if bots else HUMAN for bots in fitting]
+        return cls.of(game, names if HUMAN in names else [HUMAN, *names[1:]])
+
     @property
     def humans(self) -> list[int]:
         """The seats that people play."""
@@ -58,6 +76,13 @@ def seat_names(text: str) -> list[str]:
     if not all(names):
         raise SetupError(f"write the seats as in human,random,random, not {quote(text)}")
     return names
+
+
+def _leads_to(match: Match, seat: int, bot: str, after: Match) -> bool:
+    try:
+        return bool(bot_move(match, seat, load_bot(bot, match.game)).state == after.state)
+    except PluginError:
+        return False
 
 
 def bot_move(match: Match, seat: int, bot: Bot) -> Match:

@@ -89,7 +89,7 @@ class Sitting:
         game = match.game
         if self.seats is not None:
             return Seating.of(game, seat_names(self.seats))
-        usual = Seating.usual(game)
+        usual = Seating.likely(match) if self.resume else Seating.usual(game)
         while self.resume and keyboard.is_attended and not game.is_over(match.state):
             answer = keyboard.ask(f"Who plays the {game.players} seats? [{usual}] ")
             try:
