@@ -123,3 +123,36 @@ def test_a_piece_of_a_variant_that_is_not_loaded_says_what_to_load():
     for call in (lambda: STATE.piece(Pot), lambda: STATE.with_piece(Pot())):
         with pytest.raises(tr.SetupError, match="piece=Pot"):
             call()
+
+
+def test_a_states_own_check_runs_on_moves_but_not_on_the_stand_ins_of_a_view():
+    @attrs.frozen
+    class Checked(tr.State):
+        secret: int = tr.nobody(1, resample=lambda rules, state, random: 1)
+
+        def __attrs_post_init__(self):
+            if self.secret > 2:
+                raise ValueError("too large")
+
+    class Growing(tr.Rules[Checked]):
+        name, player_counts = "growing", (2,)
+
+        def empty_table(self):
+            return Checked()
+
+        def legal_actions(self, state):
+            return [tr.Action("grow")]
+
+        @tr.action("grow")
+        def grow(self, state):
+            return state.evolve(secret=state.secret + 1).schedule(Growing.set_up.later())
+
+        def scores(self, state):
+            return (0, 0)
+
+    game = tr.load("growing", players=2, plugins=[Growing])
+    state = game.step(game.start(), "grow").state
+    assert (state.turn, game.view(state, 0).table.secret) == (1, tr.HIDDEN)
+    assert game.sample(game.view(state, 0), 0).secret == 1
+    with pytest.raises(ValueError, match="too large"):
+        game.apply(state, "grow")

@@ -1,5 +1,7 @@
 import importlib
 import pickle
+import shutil
+import sys
 
 import pytest
 
@@ -156,3 +158,16 @@ def test_a_plugin_with_one_bad_hook_offers_nothing_at_all(site):
 def test_a_bad_entry_point_leaves_the_others_working(site, line):
     site.install("acme", offering("flat"), entry_points=line)
     assert (penalty(), len(failures("acme"))) == (10, 1)
+
+
+def test_a_plugin_in_a_zip_on_the_path_is_found(site, tmp_path, monkeypatch):
+    module = site.install("acme", offering("flat"))
+    archive = shutil.make_archive(tmp_path / "acme", "zip", tmp_path / module)
+    monkeypatch.setattr(sys, "path", [archive, *sys.path[1:]])
+    shutil.rmtree(tmp_path / module)
+    assert penalty("flat") == 5
+
+
+def test_a_variant_is_found_whatever_its_entry_point_is_called(site):
+    site.install("acme", offering("flat"), entry_points="llama = {module}")
+    assert penalty("flat") == 5
