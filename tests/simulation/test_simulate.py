@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 import tabletop_rules as tr
+from tabletop_llama import LlamaRules
 from tabletop_rules.simulation import simulate
 from tabletop_rules.simulation.intervals import wilson
 from tabletop_rules.simulation.playing import deal_seed
@@ -176,3 +177,13 @@ def test_the_json_has_these_keys_and_no_timing():
 def test_an_argument_that_does_not_fit_is_refused(arguments, message):
     with pytest.raises(tr.SetupError, match=message):
         simulate(**{"game": grab(), "bots": ["random", "random"], **arguments})
+
+
+def test_a_report_prints_when_the_caller_settles_a_default_that_two_variants_dispute():
+    rivals = [
+        tr.Variant(name, game="llama", changes=[tr.replace(LlamaRules.end_score, score)])
+        for name, score in (("long", 60), ("short", 20))
+    ]
+    game = tr.load("llama", players=2, variants=rivals, options={"end_score": 20})
+    report = simulate(game, ["random", "random"], games=2, seed=1)
+    assert str(report).startswith("llama + long + short, end_score=20, 2 seats")

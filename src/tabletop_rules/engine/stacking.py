@@ -72,6 +72,17 @@ class Stack:
             for name, setting in settings.items()
         }
 
+    def chosen(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of a game's options that a caller must give to load it again."""
+
+        def is_usual(name: str, setting: Setting[Any]) -> bool:
+            try:
+                return bool(self._default(name, setting) == options[name])
+            except PluginError:  # two variants differ on it, and the caller has settled it
+                return False
+
+        return {n: options[n] for n, each in self.settings().items() if not is_usual(n, each)}
+
     def _default(self, name: str, setting: Setting[T]) -> T:
         owner, proposals = f"the default of {name}", []
         try:

@@ -89,8 +89,7 @@ def reproduce(match: Match, bot: str | Choose) -> Action:
 
 def title(game: Game) -> str:
     """A game's name with its variants, and the options that are not as those leave them."""
-    usual = game._stack.options({})
-    options = [f"{k}={quote(v)}" for k, v in game.options.items() if v != usual[k]]
+    options = [f"{k}={quote(v)}" for k, v in game._stack.chosen(game.options).items()]
     return ", ".join([str(game), *options])
 
 

@@ -6,9 +6,10 @@ from itertools import cycle
 import attrs
 
 from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.plain import plain
 from tabletop_rules.engine.settings import Setting
 from tabletop_rules.engine.variants import Variant
-from tabletop_rules.errors import PluginError, SetupError
+from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog, listed_plugins
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.lookup import find
@@ -80,14 +81,4 @@ class LoadCall:
         offers = {(o.kind, o.game, o.name, o.distribution): o for o in found.offers}
         keys = [("game", None, recipe.game)] + [("variant", game.name, v) for v in recipe.variants]
         names = [unique_name(found, offers[k, of, s.name, s.distribution]) for k, of, s in keys]
-        options = {k: v for k, v in recipe.options.items() if not _is_default(game, k)}
-        return cls(names[0], tuple(names[1:]), options)
-
-
-def _is_default(game: Game, option: str) -> bool:
-    stack = game._stack
-    others = {name: value for name, value in game.options.items() if name != option}
-    try:
-        return bool(stack.options(others)[option] == game.options[option])
-    except PluginError:  # two variants disagree about it, and the caller has chosen
-        return False
+        return cls(names[0], tuple(names[1:]), plain(game._stack.chosen(game.options)))

@@ -14,7 +14,7 @@ from tabletop_rules.adapters.episodes import MAX_MOVES
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.plain import plain
 from tabletop_rules.engine.recipe import Recipe, Source
-from tabletop_rules.errors import PluginError, SetupError, quote
+from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.registry.loading import load, load_recipe
 
 DEFAULTS: Final = {
@@ -36,9 +36,10 @@ def of_game(game: Game) -> dict[str, Any]:
     sources = (recipe.game, *recipe.variants)
     if game._origin.plugins:
         _not_installed[sources] = game._origin.plugins
+    # Not those at their default, of which one may be a whole deck.
     options = [
         f"{_encoded(name)}:{percent_encoded(json.dumps(value, separators=(',', ':')), safe='')}"
-        for name, value in _chosen_options(game).items()
+        for name, value in plain(game._stack.chosen(game.options)).items()
     ]
     return {
         "game": _encoded(game.name),
@@ -59,16 +60,6 @@ def to_game(parameters: Mapping[str, Any]) -> Game:
     sources = _sources([name, *variants], parameters["plugins"])
     recipe = Recipe.of(sources[0], players, sources[1:], options)
     return load_recipe(recipe, _not_installed.get(sources, ()))
-
-
-def _chosen_options(game: Game) -> dict[str, Any]:
-    """The options without those at their default, of which one may be a whole deck."""
-    try:
-        defaults = plain(game._stack.options({}))
-    except PluginError:  # two variants differ on a default, and the caller has settled it
-        defaults = {}
-    options = game._recipe.options
-    return {name: value for name, value in options.items() if (name, value) not in defaults.items()}
 
 
 def _encoded(name: str) -> str:
