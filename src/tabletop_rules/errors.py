@@ -1,6 +1,8 @@
 """The exceptions, and the refusal that an illegal move carries."""
 
+import operator
 from collections.abc import Iterable
+from typing import Any
 
 import attrs
 
@@ -58,6 +60,14 @@ def quote(value: object) -> str:
     except (ValueError, RecursionError):
         return f"a very large {type(value).__name__}"
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+
+
+def as_whole_number(value: Any) -> int | None:
+    """A caller's integer, NumPy's too, as an ``int``. ``None`` for all else, and for a bool."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
 
 
 def listing(items: Iterable[object], last: str = "or") -> str:

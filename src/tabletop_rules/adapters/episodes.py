@@ -1,11 +1,10 @@
 """What the adapters share: action ids, the move limit and rewards."""
 
-import operator
-from typing import Any, Final
+from typing import Final
 
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.state import State
-from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote
+from tabletop_rules.errors import IllegalAction, Refusal, SetupError, as_whole_number, quote
 
 MAX_MOVES: Final = 10_000
 LARGEST_INT: Final = 2**31 - 1
@@ -14,8 +13,8 @@ LARGEST_INT: Final = 2**31 - 1
 
 def checked_limit(max_moves: object) -> int:
     """A move limit as an ``int``."""
-    number = _whole_number(max_moves, 1, LARGEST_INT)
-    if number is None:
+    number = as_whole_number(max_moves)
+    if number is None or not 1 <= number <= LARGEST_INT:
         raise SetupError(
             f"max_moves is a whole number from 1 to {LARGEST_INT}, not {quote(max_moves)}"
         )
@@ -26,19 +25,11 @@ def checked_id(given: object, count: int, what: str = "an action id") -> int:
     """One of ``count`` ids as an ``int``."""
     if type(given) is int and 0 <= given < count:
         return given
-    number = _whole_number(given, 0, count - 1)
-    if number is None:
+    number = as_whole_number(given)
+    if number is None or not 0 <= number < count:
         message = f"{what} is a whole number from 0 to {count - 1}, not {quote(given)}"
         raise IllegalAction(Refusal("unknown-action", message))
     return number
-
-
-def _whole_number(value: Any, low: int, high: int) -> int | None:
-    try:
-        number = operator.index(value)
-    except TypeError:
-        return None
-    return number if low <= number <= high and type(value) is not bool else None
 
 
 def ended(game: Game, state: State, max_moves: int) -> IllegalAction:

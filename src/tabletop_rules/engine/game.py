@@ -26,7 +26,7 @@ from tabletop_rules.engine.stacking import Stack
 from tabletop_rules.engine.state import State, set_legal
 from tabletop_rules.engine.step import Step
 from tabletop_rules.engine.views import View
-from tabletop_rules.errors import NotationError, Refusal, SetupError
+from tabletop_rules.errors import NotationError, Refusal, SetupError, quote
 
 _view_draft = drafts(View)
 
@@ -214,6 +214,12 @@ class Game:
         if state.over:
             events += (GameOver(self.scores(state), self.winners(state)),)
         return Step(_with_log(state, None), events, self.players)
+
+
+def check_game(game: object) -> None:
+    """Refuse what a caller passed in place of a loaded game."""
+    if not isinstance(game, Game):
+        raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
 
 
 def _with_log(state: State, log: tuple[()] | None) -> State:

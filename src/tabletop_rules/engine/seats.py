@@ -1,10 +1,9 @@
 """Seats, and values that a table keeps for each of them."""
 
 import enum
-import operator
 from typing import Annotated, Any, Final, TypeAlias, TypeVar
 
-from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.errors import SetupError, as_whole_number, quote
 
 T = TypeVar("T")
 
@@ -46,9 +45,6 @@ def checked_seat(seat: Any, players: int) -> int | None:
     """A seat of this table as a plain ``int``, or ``None`` for a spectator."""
     if seat is None:
         return None
-    try:
-        if not isinstance(seat, bool) and 0 <= (number := operator.index(seat)) < players:
-            return number
-    except TypeError:
-        pass
+    if (number := as_whole_number(seat)) is not None and 0 <= number < players:
+        return number
     raise SetupError(f"there is no seat {quote(seat)}: the seats are 0 to {players - 1}")

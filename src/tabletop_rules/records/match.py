@@ -1,6 +1,5 @@
 """A game with its history."""
 
-import operator
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, Self
@@ -11,10 +10,17 @@ from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
 from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.events import Event
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, check_game
 from tabletop_rules.engine.seats import MOVER, Mover, checked_seat
 from tabletop_rules.engine.step import Step
-from tabletop_rules.errors import IllegalAction, RecordError, Refusal, SetupError, quote
+from tabletop_rules.errors import (
+    IllegalAction,
+    RecordError,
+    Refusal,
+    SetupError,
+    as_whole_number,
+    quote,
+)
 from tabletop_rules.records import files
 from tabletop_rules.records.decoding import MOST_BYTES
 from tabletop_rules.records.record import Record, fault
@@ -46,8 +52,7 @@ class Match:
     @classmethod
     def start(cls, game: Game, seed: Seed = None, *, script: Script | None = None) -> Self:
         """A match with no moves yet. For real players pass no seed: it draws one and keeps it."""
-        if not isinstance(game, Game):
-            raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
+        check_game(game)
         text = seed_text(seed)
         opening = game.opening(text, script=script)
         return cls(game, 0, text, script if script and script.streams else None, opening, None)
@@ -180,11 +185,8 @@ class Match:
         return [match._step for match in latest][::-1]
 
     def _checked_position(self, n: Any) -> int:
-        try:
-            if not isinstance(n, bool) and 0 <= (number := operator.index(n)) <= self.move_count:
-                return number
-        except TypeError:
-            pass
+        if (number := as_whole_number(n)) is not None and 0 <= number <= self.move_count:
+            return number
         raise SetupError(f"this match has no move {quote(n)}: choose from 0 to {self.move_count}")
 
     def _check_scores(self, claimed: tuple[int, ...]) -> None:

@@ -1,6 +1,5 @@
 """Loading a game or a bot by name, and a game again from its recipe."""
 
-import operator
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,7 +10,14 @@ from tabletop_rules.engine.game import Game, build
 from tabletop_rules.engine.recipe import Recipe, Source
 from tabletop_rules.engine.stacking import Stack
 from tabletop_rules.engine.variants import Variant
-from tabletop_rules.errors import PluginError, SetupError, TabletopError, listing, quote
+from tabletop_rules.errors import (
+    PluginError,
+    SetupError,
+    TabletopError,
+    as_whole_number,
+    listing,
+    quote,
+)
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.discovery import Catalog, catalog, catalog_for, listed_plugins
 from tabletop_rules.registry.lookup import find, named, newest
@@ -152,11 +158,8 @@ def _game(
 
 def _checked_players(game: Offer, players: Any) -> int:
     counts = game.item.player_counts
-    try:
-        if not isinstance(players, bool) and operator.index(players) in counts:
-            return operator.index(players)
-    except TypeError:
-        pass
+    if (number := as_whole_number(players)) is not None and number in counts:
+        return number
     raise SetupError(f"{game.name} is for {player_range(counts)} players, not {quote(players)}")
 
 

@@ -1,14 +1,13 @@
 """The two calls, ``simulate`` and ``compare``, and the checks of their arguments."""
 
-import operator
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Final
 
 from tabletop_rules.components.chance import Seed, seed_text
-from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.engine.game import Game, check_game
+from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.discovery import listed_plugins
 from tabletop_rules.simulation.cluster import cluster, dask_workers, is_dask
@@ -95,8 +94,7 @@ def _plan(
     sides: tuple[Game, ...], bots: Any, plugins: Iterable[object], seed: Seed, move_limit: int
 ) -> Plan:
     for game in sides:
-        if not isinstance(game, Game):
-            raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
+        check_game(game)
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise SetupError(f"bots is a list with one for each seat, not {quote(bots)}")
     entrants = tuple([_entrant(bot) for bot in bots])
@@ -119,11 +117,8 @@ def _entrant(bot: Any) -> str | Bot:
 
 
 def _count(name: str, value: Any) -> int:
-    try:
-        if not isinstance(value, bool) and operator.index(value) > 0:
-            return operator.index(value)
-    except TypeError:
-        pass
+    if (number := as_whole_number(value)) is not None and number > 0:
+        return number
     raise SetupError(f"{name} is a whole number from 1, not {quote(value)}")
 
 

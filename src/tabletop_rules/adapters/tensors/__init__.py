@@ -7,9 +7,8 @@ from typing import Any, Self
 from tabletop_rules.adapters.tensors.blocks import joined
 from tabletop_rules.adapters.tensors.parts import parts_of
 from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, check_game
 from tabletop_rules.engine.views import View
-from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.extras import needs_extra
 
 with needs_extra("pettingzoo"):
@@ -41,8 +40,7 @@ class Encoder:
     """The greatest value of each entry: ``inf`` where none is known."""
 
     def __init__(self, game: Game) -> None:
-        if not isinstance(game, Game):
-            raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
+        check_game(game)
         parts, program = parts_of(game), Program(game.players)
         entries, starts = joined([(part.name, part.block) for part in parts])
         slices = {}

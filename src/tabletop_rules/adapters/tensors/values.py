@@ -11,12 +11,11 @@ from tabletop_rules.adapters.tensors.blocks import Block, Entry, seat_label
 from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.tokens import Token
-from tabletop_rules.engine.masking import face_down
+from tabletop_rules.engine.masking import BLANK, face_down
 
 _HASH_BITS = 16
 # A sum of different powers of two tells which positions it came from.
 _DEPTH_WEIGHTS = tuple([0.5**depth for depth in range(1, 9)])
-_BLANK = Unseen()
 
 
 def _emit_flag(program: Program, at: int, value: str) -> None:
@@ -104,7 +103,7 @@ def pile(copies: dict[Card, int]) -> Block:
     ordered = [Entry(f".{part}[{card}]") for part in ("top", "order") for card in kinds]
 
     def emit(program: Program, at: int, value: str) -> None:
-        cards, blank = program.local(f"{value}.cards"), program.constant(_BLANK)
+        cards, blank = program.local(f"{value}.cards"), program.constant(BLANK)
         counts, tops, orders = [_indices(program, kinds, at + 1 + n * len(kinds)) for n in range(3)]
         with program.under(_sized(program, at, cards)):
             _count(program, counts, cards)
@@ -122,13 +121,13 @@ def pile(copies: dict[Card, int]) -> Block:
 
 def _sized(program: Program, at: int, cards: str) -> str:
     """Write the number of some cards, and give the test for whether anything of them shows."""
-    blank, size = program.constant(_BLANK), program.local(f"len({cards})")
+    blank, size = program.constant(BLANK), program.local(f"len({cards})")
     program.put(at, size)
     return f"if {size} and ({cards}[0] is not {blank} or {cards}.count({blank}) < {size})"
 
 
 def _count(program: Program, indices: str, cards: str) -> None:
-    with program.each(cards) as card, program.under(f"if {card} is not {program.constant(_BLANK)}"):
+    with program.each(cards) as card, program.under(f"if {card} is not {program.constant(BLANK)}"):
         program.add(f"{indices}[{card}]")
 
 
