@@ -89,3 +89,12 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
     choices = f"choose from {listing(names)}" if names else "there are none"
     return f"unknown {what} {quote(name)}{hint}: {choices}"
+
+
+def described(error: BaseException) -> str:
+    """An exception in one line, with the place where it was raised."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    detail = f": {error}" if str(error) else ""
+    return f"{type(error).__name__}{detail} (at {frame.filename}:{frame.lineno})"

@@ -1,6 +1,6 @@
 """The bots that play any game. They register like any plugin's.
 
-Every ``load`` imports this module, so the search is imported only when it is used.
+Each look at the whole catalog imports this module, so the search is imported only when it is used.
 """
 
 from typing import TYPE_CHECKING, Any

@@ -10,7 +10,7 @@ from tabletop_rules.engine.settings import OptionText
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
-from tabletop_rules.registry.lookup import find
+from tabletop_rules.registry.lookup import find, named
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game from `tabletop list`.")]
 Variants = Annotated[
@@ -46,6 +46,11 @@ def usual_players(name: str, wanted: int) -> int:
     counts = find(catalog(), "game", name).item.player_counts
     nearest: int = min(counts, key=lambda count: abs(count - wanted))
     return nearest
+
+
+def usual_bot(game: str) -> str:
+    """The game's own bot if it has one, and otherwise ``random``."""
+    return "heuristic" if named(catalog(), "bot", "heuristic", game) else "random"
 
 
 def load_game(

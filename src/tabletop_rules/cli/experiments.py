@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tabletop_rules.cli.arguments import terminal, usual_players
+from tabletop_rules.cli.arguments import terminal, usual_bot, usual_players
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog
-from tabletop_rules.registry.lookup import find, named
+from tabletop_rules.registry.lookup import find
 
 if TYPE_CHECKING:
     from tabletop_rules.simulation import Comparison, Report, SimulationError
@@ -48,10 +48,9 @@ Plot = Annotated[
 def seated(game: str, seats: str | None) -> list[str]:
     """The bots that ``--seats`` names, or the usual ones."""
     if seats is None:
-        found = catalog()
-        has_heuristic = named(found, "bot", "heuristic", find(found, "game", game).name)
+        first = usual_bot(find(catalog(), "game", game).name)
         others = ["random"] * (usual_players(game, _USUAL_SEATS) - 1)
-        return ["heuristic" if has_heuristic else "random", *others]
+        return [first, *others]
     names = [name.strip() for name in seats.split(",")]
     if not all(names):
         raise SetupError(f"--seats needs a bot for each seat, as in random,random, not {seats!r}")

@@ -27,7 +27,7 @@ from tabletop_rules.errors import (
     unknown,
 )
 
-_MOST_TASKS = range(100_000)
+_MOST_TASKS = 100_000
 
 
 def to_move(state: State) -> int | None:
@@ -154,7 +154,7 @@ class Referee:
         return state
 
     def _work_off(self, state: Any) -> State:
-        for _ in _MOST_TASKS:
+        for _ in range(_MOST_TASKS):
             if state.over:
                 set_agenda(state, ())
                 set_legal(state, ())

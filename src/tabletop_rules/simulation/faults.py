@@ -1,7 +1,5 @@
 """What can stop a simulation."""
 
-import traceback
-
 from tabletop_rules.errors import TabletopError
 
 
@@ -19,10 +17,3 @@ class BotError(SimulationError):
     """The bot's name."""
     seat: int
     """Where it sat."""
-
-
-def described(error: BaseException) -> str:
-    """An exception in one line, with the place where it was raised."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    detail = f": {error}" if str(error) else ""
-    return f"{type(error).__name__}{detail} (at {frame.filename}:{frame.lineno})"

@@ -72,9 +72,9 @@ class Prompt:
         refusal = match.game.explain(match.state, text)
         if refusal is None:
             return match.game.parse_action(text)
-        fitting = [action for action in legal if _is_short_for(text, action)]
         if refusal.code != "unknown-action":
             return refusal.message
+        fitting = [action for action in legal if _is_short_for(text, action)]
         if not fitting:
             few = len(match.game.actions) <= _MOST_NAMED
             return refusal.message if few else unknown("action", text, map(str, legal))

@@ -7,14 +7,12 @@ from typing import Final, Self
 
 import attrs
 
+from tabletop_rules.cli.arguments import usual_bot
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import PluginError, SetupError, quote
+from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
-from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load_bot
-from tabletop_rules.registry.lookup import named
-from tabletop_rules.simulation.faults import described
 
 HUMAN: Final = "human"
 _MOVES_RECALLED: Final = 200
@@ -41,8 +39,7 @@ class Seating:
     @classmethod
     def usual(cls, game: Game) -> Self:
         """One human, against the game's own bot if it has one."""
-        bot = "heuristic" if named(catalog(), "bot", "heuristic", game.name) else "random"
-        return cls.of(game, [HUMAN, *[bot] * (game.players - 1)])
+        return cls.of(game, [HUMAN, *[usual_bot(game.name)] * (game.players - 1)])
 
     @classmethod
     def likely(cls, match: Match) -> Self:
@@ -52,13 +49,13 @@ class Seating:
         all its recent moves, and otherwise a human's. With no human, the first seat gets one.
         """
         game = match.game
-        rivals = dict.fromkeys([cls.usual(game).names[-1], "random"])
-        fitting = [[name for name in rivals if name != HUMAN] for _ in range(game.players)]
+        rivals = [load_bot(name, game) for name in dict.fromkeys([usual_bot(game.name), "random"])]
+        fitting = [rivals] * game.players
         for _ in range(min(match.move_count, _MOVES_RECALLED)):
             after, match = match, match.undo()
             seat = game.to_move(match.state) or 0
-            fitting[seat] = [name for name in fitting[seat] if _leads_to(match, seat, name, after)]
-        names = [bots[0] if bots else HUMAN for bots in fitting]
+            fitting[seat] = [bot for bot in fitting[seat] if _leads_to(match, seat, bot, after)]
+        names = [bots[0].name if bots else HUMAN for bots in fitting]
         return cls.of(game, names if HUMAN in names else [HUMAN, *names[1:]])
 
     @property
@@ -78,9 +75,9 @@ def seat_names(text: str) -> list[str]:
     return names
 
 
-def _leads_to(match: Match, seat: int, bot: str, after: Match) -> bool:
+def _leads_to(match: Match, seat: int, bot: Bot, after: Match) -> bool:
     try:
-        return bool(bot_move(match, seat, load_bot(bot, match.game)).state == after.state)
+        return bool(bot_move(match, seat, bot).state == after.state)
     except PluginError:
         return False
 

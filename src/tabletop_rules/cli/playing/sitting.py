@@ -8,7 +8,7 @@ import attrs
 import typer
 from rich.console import Console
 
-from tabletop_rules.cli.arguments import load_game, terminal, usual_players
+from tabletop_rules.cli.arguments import load_game, terminal, typed_options, usual_players
 from tabletop_rules.cli.playing.autosave import Autosave
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.seating import Seating, seat_names
@@ -63,7 +63,7 @@ class Sitting:
         if self.variants or self.options:
             name, variants = self.name or game.name, self.variants or list(game.variants)
             asked = load_game(name, game.players, variants, self.options)
-            given = [option.partition("=")[0].strip() for option in self.options or ()]
+            given = typed_options(self.options)
             if str(asked) != str(game) or any(
                 asked.options[option] != game.options.get(option) for option in given
             ):
