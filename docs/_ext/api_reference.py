@@ -6,8 +6,8 @@ from sphinx.application import Sphinx
 from sphinx.ext.napoleon import Config
 from sphinx.ext.napoleon.docstring import GoogleDocstring
 
-from tabletop_rules.engine.marks import Rule, RuleRef
-from tabletop_rules.engine.rules import marked
+from tabletop_rules.rules.base import marked
+from tabletop_rules.rules.decorators import Rule, RuleRef
 
 
 def _attribute(owner: type, name: str, *default: Any) -> Any:

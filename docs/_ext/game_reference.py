@@ -15,11 +15,11 @@ from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import SphinxDirective
 
 import tabletop_rules as tr
-from tabletop_rules.engine.events import PRIVATE
-from tabletop_rules.engine.marks import Rule
-from tabletop_rules.engine.plain import plain
-from tabletop_rules.engine.rules import open_rules
-from tabletop_rules.engine.variants import Refinement, Replacement
+from tabletop_rules.rules.base import open_rules
+from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.events import PRIVATE
+from tabletop_rules.rules.json_values import plain
+from tabletop_rules.rules.variants import Refinement, Replacement
 
 _GAMES_FOR_EXAMPLES = 60
 _LONGEST_VALUE = 60

@@ -6,30 +6,8 @@ from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.components.script import Script
 from tabletop_rules.components.tokens import Purse, Token
-from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.agenda import Decision, Task
-from tabletop_rules.engine.events import Event, GameOver, RoundScored, private
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.marks import action, rule
-from tabletop_rules.engine.rendering import Line, Styled
-from tabletop_rules.engine.rules import Rules, Streams
-from tabletop_rules.engine.seats import MOVER, PerSeat, Seat, put
-from tabletop_rules.engine.settings import setting
-from tabletop_rules.engine.state import Piece, State
 from tabletop_rules.engine.step import Step
-from tabletop_rules.engine.variants import Change, Variant, redeclare, refine, replace
-from tabletop_rules.engine.views import View
-from tabletop_rules.engine.visibility import (
-    HIDDEN,
-    backs_only,
-    count_only,
-    each_seen_by,
-    nobody,
-    owner_only,
-    public,
-    seen_by,
-    top_back_only,
-)
 from tabletop_rules.errors import (
     IllegalAction,
     NotationError,
@@ -45,6 +23,28 @@ from tabletop_rules.registry.discovery import BrokenPlugin, Catalog, catalog
 from tabletop_rules.registry.hooks import hookimpl
 from tabletop_rules.registry.loading import load, load_bot
 from tabletop_rules.registry.offers import Offer
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision, Task
+from tabletop_rules.rules.base import Rules, Streams
+from tabletop_rules.rules.decorators import action, rule
+from tabletop_rules.rules.events import Event, GameOver, RoundScored, private
+from tabletop_rules.rules.rendering import Line, Styled
+from tabletop_rules.rules.seats import MOVER, PerSeat, Seat, put
+from tabletop_rules.rules.settings import setting
+from tabletop_rules.rules.state import Piece, State
+from tabletop_rules.rules.variants import Change, Variant, redeclare, refine, replace
+from tabletop_rules.rules.views import View
+from tabletop_rules.rules.visibility import (
+    HIDDEN,
+    backs_only,
+    count_only,
+    each_seen_by,
+    nobody,
+    owner_only,
+    public,
+    seen_by,
+    top_back_only,
+)
 
 __version__ = "0.1.0"
 

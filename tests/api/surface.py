@@ -16,7 +16,7 @@ import typer.main
 
 import tabletop_rules as tr
 from tabletop_rules.cli import application
-from tabletop_rules.engine.marks import Rule
+from tabletop_rules.rules.decorators import Rule
 
 PROMISED = Path(__file__).with_name("promised.json")
 MODULES = [

@@ -3,8 +3,8 @@
 from typing import Final
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.state import State
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, as_whole_number, quote
+from tabletop_rules.rules.state import State
 
 MAX_MOVES: Final = 10_000
 LARGEST_INT: Final = 2**31 - 1

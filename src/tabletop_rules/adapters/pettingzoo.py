@@ -5,12 +5,12 @@ from typing import Any
 from tabletop_rules.adapters import episodes
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.components.chance import Seed, seed_text
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.state import State
-from tabletop_rules.engine.views import View
 from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.extras import needs_extra
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.state import State
+from tabletop_rules.rules.views import View
 
 with needs_extra("pettingzoo"):
     import numpy as np

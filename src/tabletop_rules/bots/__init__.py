@@ -5,11 +5,11 @@ Each look at the whole catalog imports this module, so the search is imported on
 
 from typing import TYPE_CHECKING, Any
 
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.views import View
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.hooks import hookimpl
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.views import View
 
 if TYPE_CHECKING:
     from random import Random

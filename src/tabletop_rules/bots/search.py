@@ -15,12 +15,12 @@ import attrs
 from tabletop_rules.bots.budget import Budget, Meter
 from tabletop_rules.bots.rewards import Judge
 from tabletop_rules.bots.tree import Result, Tree, back_up
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.views import View
 from tabletop_rules.errors import SetupError, TabletopError
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.views import View
 
 # No move is dropped as worse than the guide's before this many samples and this much budget.
 _FEWEST_SAMPLES: Final = 8

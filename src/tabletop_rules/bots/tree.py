@@ -6,12 +6,12 @@ from random import Random
 from typing import Any, Final, NamedTuple
 
 from tabletop_rules.bots.budget import Meter
-from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.events import RoundScored
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.state import State
-from tabletop_rules.engine.views import View
 from tabletop_rules.registry.bot import Bot
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.events import RoundScored
+from tabletop_rules.rules.state import State
+from tabletop_rules.rules.views import View
 
 HORIZON: Final = 300
 """The most moves in one iteration, since a game need not end."""

@@ -6,11 +6,11 @@ import typer
 from rich.console import Console
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.settings import OptionText
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.lookup import find, named
+from tabletop_rules.rules.settings import OptionText
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game from `tabletop list`.")]
 Variants = Annotated[

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Generic, NoReturn
 
 import attrs
 
-from tabletop_rules.components.interning import Interned
+from tabletop_rules._speed.interning import Interned
 from tabletop_rules.errors import SetupError, quote, unknown
 
 if TYPE_CHECKING:

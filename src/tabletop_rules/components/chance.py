@@ -25,9 +25,9 @@ from typing import SupportsIndex
 
 import attrs
 
+from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components.cards import C, Deck, listed_cards
 from tabletop_rules.components.dice import Die
-from tabletop_rules.components.drafts import drafts
 from tabletop_rules.components.piles import Pile, pile_of
 from tabletop_rules.components.script import (
     ROLLS,

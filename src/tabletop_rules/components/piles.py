@@ -7,8 +7,8 @@ from typing import Generic, Self
 
 import attrs
 
+from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components.cards import C, Card, listed_cards
-from tabletop_rules.components.drafts import drafts
 from tabletop_rules.components.knowledge import Known, bits, in_hand_order, spelt_out, tidy
 from tabletop_rules.errors import SetupError, quote
 

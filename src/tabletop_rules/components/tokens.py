@@ -8,8 +8,8 @@ from typing import cast
 
 import attrs
 
+from tabletop_rules._speed.interning import Interned
 from tabletop_rules.components.cards import check_word
-from tabletop_rules.components.interning import Interned
 from tabletop_rules.errors import SetupError, listing, quote
 
 

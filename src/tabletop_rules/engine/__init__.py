@@ -1,1 +1,1 @@
-"""Rules over a frozen state, the variants that change them, and the game that runs them."""
+"""What runs in play: the game, its referee, masking and sampling."""

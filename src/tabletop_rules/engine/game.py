@@ -5,28 +5,28 @@ from typing import Any, Protocol, Self
 
 import attrs
 
+from tabletop_rules._speed.drafts import drafts
+from tabletop_rules.assembly.action_table import ActionTable
+from tabletop_rules.assembly.composition import assemble
+from tabletop_rules.assembly.fields import Layout
+from tabletop_rules.assembly.recipe import Recipe
+from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance, Seed, seed_text
-from tabletop_rules.components.drafts import drafts
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.assembly import assemble
-from tabletop_rules.engine.events import Event, GameOver
-from tabletop_rules.engine.layout import Layout
 from tabletop_rules.engine.masking import Masker
-from tabletop_rules.engine.notation import ActionTable
-from tabletop_rules.engine.recipe import Recipe
 from tabletop_rules.engine.referee import Referee, to_move
-from tabletop_rules.engine.rendering import to_text
-from tabletop_rules.engine.rules import Rules
 from tabletop_rules.engine.sampling import Sampler
-from tabletop_rules.engine.seats import MOVER, Mover, checked_seat
-from tabletop_rules.engine.settings import FixedDict
-from tabletop_rules.engine.stacking import Stack
-from tabletop_rules.engine.state import State, set_legal
 from tabletop_rules.engine.step import Step
-from tabletop_rules.engine.views import View
 from tabletop_rules.errors import NotationError, Refusal, SetupError, quote
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.events import Event, GameOver
+from tabletop_rules.rules.rendering import to_text
+from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
+from tabletop_rules.rules.settings import FixedDict
+from tabletop_rules.rules.state import State, set_legal
+from tabletop_rules.rules.views import View
 
 _view_draft = drafts(View)
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from tabletop_rules._speed.memo import Memo
+from tabletop_rules.assembly.fields import Field, Layout, with_values
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.knowledge import Known, bit_of, tidy
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
-from tabletop_rules.engine.layout import Field, Layout, with_values
-from tabletop_rules.engine.memo import Memo
-from tabletop_rules.engine.state import State
-from tabletop_rules.engine.visibility import HIDDEN, Shows, is_owner
+from tabletop_rules.rules.state import State
+from tabletop_rules.rules.visibility import HIDDEN, Shows, is_owner
 
 BLANK = Unseen()
 

@@ -4,18 +4,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from tabletop_rules.assembly.action_table import ActionTable
+from tabletop_rules.assembly.fields import Layout
+from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance, Seed
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script, scripted_faces, scripted_order
-from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.agenda import Decision, RuleCall, Task
-from tabletop_rules.engine.layout import Layout
-from tabletop_rules.engine.notation import ActionTable
-from tabletop_rules.engine.rules import Rules
-from tabletop_rules.engine.seats import MOVER, checked_seat
-from tabletop_rules.engine.stacking import Stack
-from tabletop_rules.engine.state import State, set_agenda, set_legal
-from tabletop_rules.engine.suspects import suspects
+from tabletop_rules.engine.missing_return import suspects
 from tabletop_rules.errors import (
     IllegalAction,
     NotationError,
@@ -26,6 +21,11 @@ from tabletop_rules.errors import (
     quote,
     unknown,
 )
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision, RuleCall, Task
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.seats import MOVER, checked_seat
+from tabletop_rules.rules.state import State, set_agenda, set_legal
 
 _MOST_TASKS = 100_000
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import chain, islice, repeat
 from typing import Any
 
+from tabletop_rules.assembly.fields import Field, Layout, bare, places, with_values
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.chance import Chance, shuffled
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
-from tabletop_rules.engine.layout import Field, Layout, bare, places, with_values
 from tabletop_rules.engine.masking import BLANK, face_down
-from tabletop_rules.engine.rules import Rules
-from tabletop_rules.engine.state import State
-from tabletop_rules.engine.visibility import HIDDEN, Shows
 from tabletop_rules.errors import PluginError
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.state import State
+from tabletop_rules.rules.visibility import HIDDEN, Shows
 
 Supply = dict[Card, Iterator[Card]]
 """The cards to deal in place of each kind of unseen card."""

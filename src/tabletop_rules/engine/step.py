@@ -4,8 +4,8 @@ from typing import Any
 
 import attrs
 
-from tabletop_rules.engine.events import Event
-from tabletop_rules.engine.seats import checked_seat
+from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.seats import checked_seat
 
 
 @attrs.frozen(repr=False)

@@ -8,10 +8,7 @@ import attrs
 
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.events import Event
 from tabletop_rules.engine.game import Game, check_game
-from tabletop_rules.engine.seats import MOVER, Mover, checked_seat
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import (
     IllegalAction,
@@ -25,6 +22,9 @@ from tabletop_rules.records import files
 from tabletop_rules.records.decoding import MOST_BYTES
 from tabletop_rules.records.record import Record, fault
 from tabletop_rules.records.reloading import cause, game_of
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 
 
 @attrs.frozen(eq=False, repr=False)

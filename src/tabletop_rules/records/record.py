@@ -6,8 +6,8 @@ from typing import Any, Final, Self, TypeVar
 
 import attrs
 
+from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.recipe import Recipe, Source
 from tabletop_rules.errors import RecordError, quote, unknown
 from tabletop_rules.records.decoding import decode
 

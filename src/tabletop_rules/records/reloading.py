@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import attrs
 
+from tabletop_rules.assembly.recipe import Recipe
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.recipe import Recipe
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.records.record import fault
 from tabletop_rules.registry.discovery import listed_plugins

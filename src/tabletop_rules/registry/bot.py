@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import attrs
 
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.views import View
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.views import View
 
 if TYPE_CHECKING:
     from random import Random

@@ -5,9 +5,9 @@ from typing import Any, Final
 
 import pluggy
 
-from tabletop_rules.engine.rules import Rules
-from tabletop_rules.engine.variants import Variant
 from tabletop_rules.registry.bot import Bot
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.variants import Variant
 
 PROJECT: Final = "tabletop_rules"
 """The name of the entry-point group too."""

@@ -6,10 +6,9 @@ from typing import Any
 
 import attrs
 
+from tabletop_rules.assembly.recipe import Recipe, Source
+from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.engine.game import Game, build
-from tabletop_rules.engine.recipe import Recipe, Source
-from tabletop_rules.engine.stacking import Stack
-from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import (
     PluginError,
     SetupError,
@@ -23,6 +22,7 @@ from tabletop_rules.registry.discovery import Catalog, catalog, catalog_for, lis
 from tabletop_rules.registry.lookup import find, named, newest
 from tabletop_rules.registry.offers import LOCAL, Kind, Offer
 from tabletop_rules.registry.travel import packed, unpacked
+from tabletop_rules.rules.variants import Variant
 
 
 def load(

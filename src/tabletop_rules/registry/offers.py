@@ -7,12 +7,12 @@ from typing import Any, Final, Literal
 import attrs
 import pluggy
 
-from tabletop_rules.engine.marks import Rule
-from tabletop_rules.engine.rules import Rules, marked
-from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.registry import hooks
 from tabletop_rules.registry.bot import Bot
+from tabletop_rules.rules.base import Rules, marked
+from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.variants import Variant
 
 Kind = Literal["game", "variant", "bot"]
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import attrs
 
-from tabletop_rules.engine.plain import plain
 from tabletop_rules.errors import listing
+from tabletop_rules.rules.json_values import plain
 from tabletop_rules.simulation.intervals import CONFIDENCE
 from tabletop_rules.simulation.plan import Plan
 from tabletop_rules.simulation.playing import title

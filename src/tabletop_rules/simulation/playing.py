@@ -6,13 +6,13 @@ from hashlib import blake2b
 from random import Random
 from typing import NamedTuple
 
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.state import State
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.state import State
 from tabletop_rules.simulation.faults import BotError, SimulationError
 
 

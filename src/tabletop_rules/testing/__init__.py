@@ -4,7 +4,7 @@ Hypothesis strategies are in :mod:`tabletop_rules.testing.strategies`, which nee
 ``testing``. What is here needs nothing more.
 """
 
-from tabletop_rules.testing.failures import ConformanceError
+from tabletop_rules.testing.errors import ConformanceError
 from tabletop_rules.testing.scripting import scripted
 from tabletop_rules.testing.suite import Report, check, check_moves
 

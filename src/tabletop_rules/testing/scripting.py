@@ -5,10 +5,10 @@ from typing import Any
 
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote
 from tabletop_rules.records.match import Match
+from tabletop_rules.rules.actions import Action
 
 
 def scripted(

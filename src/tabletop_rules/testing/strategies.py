@@ -9,13 +9,13 @@ from random import Random
 from typing import Any
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import PluginError, SetupError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.records.match import Match
-from tabletop_rules.testing.novelty import traits
-from tabletop_rules.testing.setups import setups_of
-from tabletop_rules.testing.styles import Style
+from tabletop_rules.rules.variants import Variant
+from tabletop_rules.testing.play.novelty import traits
+from tabletop_rules.testing.play.setups import setups_of
+from tabletop_rules.testing.play.styles import Style
 
 with needs_extra("testing"):
     from hypothesis import strategies as st

@@ -7,20 +7,20 @@ from random import Random
 
 import attrs
 
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.variants import Variant
 from tabletop_rules.errors import IllegalAction, SetupError, quote
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.variants import Variant
 from tabletop_rules.testing.checks import When, elsewhere
-from tabletop_rules.testing.coverage import Coverage
-from tabletop_rules.testing.findings import Finding, checks_for, line, run
-from tabletop_rules.testing.moves import Move, Seed
-from tabletop_rules.testing.novelty import Novelty
-from tabletop_rules.testing.reproduction import error_for
+from tabletop_rules.testing.failing.findings import Finding, checks_for, line, run
+from tabletop_rules.testing.failing.reproduction import error_for
+from tabletop_rules.testing.failing.shrinking import shrink
+from tabletop_rules.testing.play.coverage import Coverage
+from tabletop_rules.testing.play.moves import Move, Seed
+from tabletop_rules.testing.play.novelty import Novelty
+from tabletop_rules.testing.play.setups import setups_of
+from tabletop_rules.testing.play.styles import Style
 from tabletop_rules.testing.scripting import legal_move
-from tabletop_rules.testing.setups import setups_of
-from tabletop_rules.testing.shrinking import shrink
-from tabletop_rules.testing.styles import Style
 
 _MOVES = 8_000
 _LONGEST_GAME = 1_000

@@ -7,10 +7,10 @@ from tabletop_rules.adapters import episodes
 from tabletop_rules.adapters.open_spiel import parameters
 from tabletop_rules.adapters.open_spiel.recall import Play
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.seats import checked_seat
-from tabletop_rules.engine.views import View
 from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.extras import needs_extra
+from tabletop_rules.rules.seats import checked_seat
+from tabletop_rules.rules.views import View
 
 with needs_extra("openspiel"):
     import numpy as np

@@ -11,11 +11,11 @@ from urllib.parse import quote as percent_encoded
 from urllib.parse import unquote
 
 from tabletop_rules.adapters.episodes import MAX_MOVES
+from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.plain import plain
-from tabletop_rules.engine.recipe import Recipe, Source
 from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.registry.loading import load, load_recipe
+from tabletop_rules.rules.json_values import plain
 
 DEFAULTS: Final = {
     "game": "",

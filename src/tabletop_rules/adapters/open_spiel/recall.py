@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import attrs
 
-from tabletop_rules.engine.actions import Action
-from tabletop_rules.engine.events import Event
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.plain import plain
-from tabletop_rules.engine.state import State
 from tabletop_rules.engine.step import Step
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.json_values import plain
+from tabletop_rules.rules.state import State
 
 
 @attrs.frozen

@@ -8,8 +8,8 @@ from tabletop_rules.adapters.tensors.blocks import joined
 from tabletop_rules.adapters.tensors.parts import parts_of
 from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.engine.game import Game, check_game
-from tabletop_rules.engine.views import View
 from tabletop_rules.extras import needs_extra
+from tabletop_rules.rules.views import View
 
 with needs_extra("pettingzoo"):
     import numpy as np

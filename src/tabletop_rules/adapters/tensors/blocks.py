@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.engine.visibility import HIDDEN
+from tabletop_rules.rules.visibility import HIDDEN
 
 Emit: TypeAlias = Callable[[Program, int, str], None]
 """Given where a block starts and an expression for a value, adds the statements that write it."""

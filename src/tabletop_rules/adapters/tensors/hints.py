@@ -18,11 +18,11 @@ from tabletop_rules.adapters.tensors.blocks import Block
 from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.components.tokens import Purse
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.plain import kind_of, plain
-from tabletop_rules.engine.seats import PER_SEAT_MARK, SEAT_MARK
 from tabletop_rules.errors import PluginError
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.json_values import kind_of, plain
+from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK
 
 _LEAST_ROOM = 8
 

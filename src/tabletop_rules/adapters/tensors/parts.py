@@ -11,11 +11,11 @@ from tabletop_rules.adapters.tensors import blocks, values
 from tabletop_rules.adapters.tensors.blocks import Block, Entry
 from tabletop_rules.adapters.tensors.hints import HintReader
 from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.engine.agenda import Decision
+from tabletop_rules.assembly.fields import Field
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.layout import Field
-from tabletop_rules.engine.visibility import Shows
 from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.visibility import Shows
 
 _MISFITS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 

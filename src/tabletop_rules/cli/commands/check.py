@@ -56,7 +56,7 @@ class _Run:
 
     def check_all(self, only: str | None) -> None:
         from tabletop_rules.registry.lookup import find
-        from tabletop_rules.testing.stacks import stacks_of, unique_name
+        from tabletop_rules.testing.play.stacks import stacks_of, unique_name
 
         found = catalog()
         games = found.games if only is None else [find(found, "game", only)]

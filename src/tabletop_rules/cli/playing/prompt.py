@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.text import Text
 
 from tabletop_rules.cli.playing.keyboard import Keyboard
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.views import View
 from tabletop_rules.errors import listing, unknown
 from tabletop_rules.records.match import Match
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.views import View
 
 _MOST_NAMED = 20
 """In a game with more actions than this, a typing slip is answered with the legal ones only."""

@@ -11,9 +11,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from tabletop_rules.engine.events import Event, GameOver, RoundScored
-from tabletop_rules.engine.views import View
 from tabletop_rules.records.match import Match
+from tabletop_rules.rules.events import Event, GameOver, RoundScored
+from tabletop_rules.rules.views import View
 
 Position: TypeAlias = Match | None
 """An earlier point of a match. ``None`` lies before it was set up."""

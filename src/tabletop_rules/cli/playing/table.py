@@ -9,8 +9,8 @@ from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import Seating, bot_move
 from tabletop_rules.cli.playing.story import Narrator, Position, news
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.visibility import Shows
 from tabletop_rules.records.match import Match
+from tabletop_rules.rules.visibility import Shows
 
 
 class Table:

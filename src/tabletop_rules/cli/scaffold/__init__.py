@@ -12,7 +12,7 @@ from tabletop_rules.errors import SetupError, listing, quote
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.lookup import named
 from tabletop_rules.registry.offers import NAME
-from tabletop_rules.testing.setups import setups_of
+from tabletop_rules.testing.play.setups import setups_of
 
 _LONGEST_NAME = 40
 

@@ -16,7 +16,7 @@ from tabletop_rules.testing.checks import (
     samples,
     states,
 )
-from tabletop_rules.testing.moves import Move
+from tabletop_rules.testing.play.moves import Move
 
 PROMISES = {
     "frozen": "states are deeply immutable and hashable, and a move leaves the old one as it was",

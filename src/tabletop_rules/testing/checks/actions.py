@@ -2,12 +2,12 @@
 
 import pickle
 
-from tabletop_rules.engine.actions import Action
 from tabletop_rules.errors import IllegalAction
+from tabletop_rules.rules.actions import Action
 from tabletop_rules.testing.checks.replay import is_portable, same_again
-from tabletop_rules.testing.failures import Broken, raised
-from tabletop_rules.testing.moves import Move
-from tabletop_rules.testing.styles import Style
+from tabletop_rules.testing.errors import Broken, raised
+from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.play.styles import Style
 
 _STRETCHES = 10
 _STRETCH = 2_000

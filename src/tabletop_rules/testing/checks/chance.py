@@ -1,9 +1,9 @@
 """A shuffle or a roll moves its stream on."""
 
-from tabletop_rules.testing.changes import Draw
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move
-from tabletop_rules.testing.twins import Rigged, replayed
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.twins.changes import Draw
+from tabletop_rules.testing.twins.replaying import Rigged, replayed
 
 
 def chance_is_kept(move: Move) -> None:

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from tabletop_rules.testing.checks.replay import is_portable
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move
 
 PROBLEM = (
     "the same seed and moves give another game in another process, so its saves would not open: "

@@ -11,13 +11,15 @@ from typing import Any
 
 import attrs
 
+from tabletop_rules.assembly.fields import places
 from tabletop_rules.components.cards import Card, Unseen
-from tabletop_rules.engine.agenda import RuleCall
-from tabletop_rules.engine.layout import places
-from tabletop_rules.engine.plain import plain
-from tabletop_rules.engine.views import View
 from tabletop_rules.errors import PluginError
-from tabletop_rules.testing.changes import (
+from tabletop_rules.rules.agenda import RuleCall
+from tabletop_rules.rules.json_values import plain
+from tabletop_rules.rules.views import View
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move, who
+from tabletop_rules.testing.twins.changes import (
     Change,
     Edit,
     OtherMove,
@@ -25,10 +27,8 @@ from tabletop_rules.testing.changes import (
     other_draws,
     other_moves,
 )
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move, who
-from tabletop_rules.testing.twins import Outcome, edited, forgotten, replayed
-from tabletop_rules.testing.values import differences, first_difference
+from tabletop_rules.testing.twins.differences import differences, first_difference
+from tabletop_rules.testing.twins.replaying import Outcome, edited, forgotten, replayed
 
 _IF_MEANT = (
     "If the seat is meant to know, let its view know too: mark the cards with shown_to, "

@@ -6,13 +6,13 @@ from typing import Any
 
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.state import State
-from tabletop_rules.testing.changes import Change, hidden_edits, other_draws
+from tabletop_rules.rules.state import State
 from tabletop_rules.testing.checks.reports import shown
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move, who
-from tabletop_rules.testing.twins import edited, replayed
-from tabletop_rules.testing.values import first_difference, parts
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move, who
+from tabletop_rules.testing.twins.changes import Change, hidden_edits, other_draws
+from tabletop_rules.testing.twins.differences import first_difference, parts
+from tabletop_rules.testing.twins.replaying import edited, replayed
 
 _OTHER_SEED = Change("the shuffles and rolls to come were others", None, None)
 

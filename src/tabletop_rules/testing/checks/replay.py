@@ -6,8 +6,8 @@ import random
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.match import Match
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move
 
 _REPEATS = 30
 _MEND = "take chance from state.chance, and keep all else that changes in the state"

@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
-from tabletop_rules.engine.events import Event, GameOver, RoundScored
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.views import View
 from tabletop_rules.errors import quote
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move, who
+from tabletop_rules.rules.events import Event, GameOver, RoundScored
+from tabletop_rules.rules.views import View
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move, who
 
 _SENTENCE_END = re.compile(r"[.!?…。！？][\"')\]”’»]*$")  # noqa: RUF001
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tabletop_rules.assembly.fields import Field
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.layout import Field
-from tabletop_rules.engine.views import View
-from tabletop_rules.testing.changes import hidden_edits
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move, who
+from tabletop_rules.rules.views import View
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move, who
+from tabletop_rules.testing.twins.changes import hidden_edits
 
 _SEEDS = 2
 _PATIENCE = 1_000

@@ -7,9 +7,9 @@ from typing import Any
 import attrs
 
 from tabletop_rules.errors import listing
-from tabletop_rules.testing.failures import Broken
-from tabletop_rules.testing.moves import Move
-from tabletop_rules.testing.values import parts
+from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.twins.differences import parts
 
 _IMMUTABLE = (type(None), int, float, str, bytes, enum.Enum, tuple, frozenset, range, type)
 

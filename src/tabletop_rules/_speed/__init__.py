@@ -1,0 +1,1 @@
+"""Every trick that is played for speed: fast copies, interning and caches."""

@@ -1,0 +1,119 @@
+"""Every action that a loaded game can offer: its id, its text, and the code that performs it."""
+
+from collections.abc import Callable, Iterator
+from types import MethodType
+from typing import Any
+
+from tabletop_rules._speed.memo import Memo
+from tabletop_rules.assembly.stacking import Stack, check_parameters, label
+from tabletop_rules.errors import NotationError, PluginError, quote, unknown
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import Rules, marked
+from tabletop_rules.rules.decorators import Rule, Verb
+
+Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
+"""A turn action's function, its arguments, and its verb if the turn then ends."""
+
+
+class ActionTable:
+    """The actions of a game and its variants, gathered and checked once, at load."""
+
+    def __init__(self, stack: Stack, rules: Rules[Any]) -> None:
+        self.name = " + ".join([stack.base.name, *[variant.name for variant in stack.variants]])
+        self.performers: dict[Action, Performer] = {}
+        self.decisions: set[type] = set()
+        self._claims: dict[str, tuple[Action, str]] = {}
+        self._unordered: dict[tuple[str, ...], Action] = {}
+        for owner, verb, function in _verbs(stack, rules):
+            self._add_verb(owner, verb, function, rules)
+        for owner, part in stack.owners():
+            for decision in part.decisions:
+                self._add_decision(owner, decision, rules)
+        self.actions = tuple([action for action, _ in self._claims.values()])
+        self.ids = {action: index for index, action in enumerate(self.actions)}
+        # Each different offer is checked and sorted once, and all its states share one tuple.
+        self.turn_offers = Memo(self._turn_offer)
+        self.offers = Memo(self._offer)
+
+    def parse(self, text: object) -> Action:
+        """The action that this text names, whatever its letter case and spacing."""
+        if not isinstance(text, str):
+            raise NotationError(f"an action is an Action or its text, not {quote(text)}")
+        if text in self._claims:
+            return self._claims[text][0]
+        words = text.casefold().split()
+        if " ".join(words) in self._claims:
+            return self._claims[" ".join(words)][0]
+        if action := self._unordered.get((*words[:1], *sorted(words[1:]))):
+            return action
+        alike = [key for key in self._claims if key.split()[:1] == words[:1]]
+        raise NotationError(unknown("action", text.strip(), alike or self._claims))
+
+    def _add_verb(self, owner: str, verb: Verb, function: Callable[..., Any], rules: Any) -> None:
+        choices = verb.choices(rules) if verb.choices else [()]
+        for number, choice in enumerate(choices):
+            args = choice if isinstance(choice, tuple) else (choice,)
+            if number == 0:
+                wanted = ["state", *["choice"] * len(args)]
+                check_parameters(function, wanted, f"{owner} performs {verb.word!r}")
+            action = Action(verb.word, *args)
+            self._claim(owner, action, verb.any_order)
+            performer = (function, args, verb.word if verb.ends_turn else None)
+            if self.performers.setdefault(action, performer) != performer:
+                raise PluginError(f"{owner} has two functions for the action '{action}': keep one")
+
+    def _add_decision(self, owner: str, decision: Any, rules: Any) -> None:
+        if decision in self.decisions:
+            return
+        self.decisions.add(decision)
+        for action in decision.actions(rules):
+            if not isinstance(action, Action):
+                raise PluginError(f"{owner} offers {quote(action)}: write Action(verb, *args)")
+            self._claim(owner, action, decision.any_order)
+
+    def _claim(self, owner: str, action: Action, any_order: bool) -> None:
+        words = str(action).casefold().split()
+        if not words:
+            raise PluginError(f"{owner} has an action with no notation: give it a verb")
+        claimed, rival = self._claims.setdefault(" ".join(words), (action, owner))
+        if claimed is not action or rival != owner:
+            raise PluginError(
+                f"{rival} and {owner} both claim the notation '{action}': one must use another verb"
+            )
+        if any_order:
+            self._unordered.setdefault((words[0], *sorted(words[1:])), action)
+
+    def _offer(self, offered: tuple[Action, ...]) -> tuple[Action, ...]:
+        for action in offered:
+            if action not in self.ids:
+                raise PluginError(
+                    f"{self.name} offers {quote(action)}, which it never declared: it must equal "
+                    "an Action from the choices of an @action, or from a decision's actions"
+                )
+        return tuple(sorted(set(offered), key=self.ids.__getitem__))
+
+    def _turn_offer(self, offered: tuple[Action, ...]) -> tuple[Action, ...]:
+        if not offered:
+            raise PluginError(
+                f"{self.name} offers no action, yet the game is not over: "
+                "always offer one, pass the turn on, or set over=True"
+            )
+        actions = self._offer(offered)
+        for action in actions:
+            if action not in self.performers:
+                raise PluginError(
+                    f"{self.name} offers '{action}' on a turn: mark an @action for it"
+                )
+        return actions
+
+
+def _verbs(stack: Stack, rules: Rules[Any]) -> Iterator[tuple[str, Verb, Callable[..., Any]]]:
+    # A game's own actions come before those that it inherits, each in the order written.
+    marks = marked(stack.base, Rule)
+    for name in dict.fromkeys([n for cls in stack.base.__mro__ for n in vars(cls) if n in marks]):
+        rule = marks[name]
+        if rule._verb:
+            yield f"game {stack.base.name!r}", rule._verb, getattr(rules, name)
+    for variant, rule in stack.changes(Rule):
+        if rule._verb:
+            yield label(variant), rule._verb, MethodType(rule._function, rules)

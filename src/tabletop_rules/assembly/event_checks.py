@@ -1,0 +1,62 @@
+"""Load-time checks on the classes through which a game tells the seats things."""
+
+from typing import Any, cast
+
+import attrs
+
+from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules import visibility
+from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.events import PRIVATE, Event, GameOver, RoundScored
+
+_JSON_KEYS = ("kind", "text")
+
+
+def check_announcements(stack: Stack) -> None:
+    """Refuse events and decisions that would clash in JSON, or tell a secret by mistake."""
+    claims: dict[tuple[type, str], tuple[type, str]] = {
+        (Event, event.kind): (event, "the core") for event in (RoundScored, GameOver)
+    }
+    for owner, part in stack.owners():
+        for base, listed in ((Event, part.events), (Decision, part.decisions)):
+            noun = base.__name__.lower()
+            for cls in listed:
+                _check_class(owner, cls, base)
+                claimed, rival = claims.setdefault((base, cls.kind), (cls, owner))
+                if claimed is not cls:
+                    raise PluginError(
+                        f"{rival} and {owner} both have {'an' if base is Event else 'a'} {noun} "
+                        f"of kind {cls.kind!r}: one of them must set another `kind`"
+                    )
+
+
+def _check_class(owner: str, cls: Any, base: type) -> None:
+    if not (isinstance(cls, type) and issubclass(cls, base)):
+        raise PluginError(
+            f"{owner} lists {quote(cls)} in {base.__name__.lower()}s: list {base.__name__} classes"
+        )
+    if "__attrs_attrs__" not in vars(cls) and set(cls.__annotations__) - {"kind", "any_order"}:
+        raise PluginError(f"{owner}: {cls.__name__} needs the decorator @attrs.frozen")
+    for name in ("actions", "apply") if base is Decision else ():
+        if next(each for each in cls.__mro__ if name in vars(each)) is Decision:
+            raise PluginError(f"{owner}: the decision {cls.__name__} must define {name}")
+    fields = attrs.fields_dict(cast(Any, cls))
+    for field in fields.values():
+        if fault := _fault(field, fields, base):
+            raise PluginError(f"{owner}: the field {field.name} of {cls.__name__} {fault}")
+
+
+def _fault(field: "attrs.Attribute[Any]", fields: dict[str, Any], base: type) -> str | None:
+    declared = field.metadata.get(visibility.KEY)
+    secret = declared is not None and declared.shows is not None
+    if field.name in _JSON_KEYS:
+        return "has a name that its JSON already uses: rename it"
+    if base is Decision and (secret or PRIVATE in field.metadata):
+        return "cannot be secret, since all see a decision: keep it in the state or in a piece"
+    if secret:
+        return "is declared as a state's would be: in an event, use private()"
+    for name in field.metadata.get(PRIVATE, ()):
+        if name not in fields:
+            return f"is private to the seat in the field {name!r}, but there is none: name another"
+    return None

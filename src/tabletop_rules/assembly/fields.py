@@ -1,0 +1,192 @@
+"""The declared fields of a loaded game, from which views, samples and tensors are derived."""
+
+import typing
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import attrs
+
+from tabletop_rules.assembly.stacking import Stack, label, sole
+from tabletop_rules.components.cards import Card
+from tabletop_rules.components.piles import Place
+from tabletop_rules.errors import PluginError, quote, unknown
+from tabletop_rules.rules import visibility
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.state import Piece, State, own_fields
+from tabletop_rules.rules.variants import Redeclaration
+from tabletop_rules.rules.visibility import HIDDEN, Shows, Visibility
+
+
+@attrs.frozen
+class Field:
+    """One declared field of the state, or of the piece with index ``piece``."""
+
+    owner: str
+    piece: int | None
+    name: str
+    hint: Any
+    visibility: Visibility
+    holds_cards: bool
+
+    def read(self, state: State) -> Any:
+        """Its value in a state or in a view's table."""
+        return getattr(state if self.piece is None else state._pieces[self.piece], self.name)
+
+    def fault(self, text: str) -> PluginError:
+        """An error that names this field and its plugin."""
+        return PluginError(f"{self.owner}: the field {self.name} {text}")
+
+
+@attrs.frozen
+class Layout:
+    """All the declared fields of a game and its variants."""
+
+    fields: tuple[Field, ...]
+    pieces: tuple[type[Piece], ...]
+    piece_owners: tuple[str, ...]
+
+    @classmethod
+    def of(cls, stack: Stack, rules: Rules[Any]) -> "Layout":
+        """Read the declarations, and refuse those that could not keep a secret or be sampled."""
+        owner = f"game {stack.base.name!r}"
+        fields = _redeclared(stack, list(_fields(owner, None, type(rules.empty_table()), State)))
+        pieces: dict[type[Piece], str] = {}
+        for variant in stack.variants:
+            if variant.piece is not None:
+                fields += _fields(label(variant), len(pieces), variant.piece, Piece)
+                if (rival := pieces.setdefault(variant.piece, variant.name)) != variant.name:
+                    raise PluginError(
+                        f"variants {rival!r} and {variant.name!r} both have the piece "
+                        f"{variant.piece.__name__}: give each a class of its own"
+                    )
+        for field in fields:
+            _check_secret(field, fields)
+        return cls(tuple(fields), tuple(pieces), tuple(pieces.values()))
+
+    def cards(self, state: State) -> list[Card]:
+        """Every card that lies somewhere in a state or in a view's table."""
+        fields = [field for field in self.fields if field.holds_cards]
+        return [card for f in fields for place in places(f.read(state)) for card in place.cards]
+
+
+def places(value: Any) -> Iterator[Place[Any]]:
+    """The piles and hands in the value of a field that holds cards."""
+    if isinstance(value, Place):
+        yield value
+    elif value is not HIDDEN:
+        for entry in value:
+            yield from places(entry)
+
+
+def with_values(state: State, values: list[tuple[Field, Any]]) -> dict[str, Any]:
+    """The arguments for ``state.evolve`` that give these fields these values."""
+    changes: dict[str, Any] = {}
+    for field, value in values:
+        if field.piece is None:
+            changes[field.name] = value
+        else:
+            pieces = list(changes.get("_pieces", state._pieces))
+            pieces[field.piece] = pieces[field.piece]._unchecked(**{field.name: value})
+            changes["_pieces"] = tuple(pieces)
+    return changes
+
+
+@lru_cache(maxsize=256)
+def _hints(cls: type) -> dict[str, Any]:
+    return typing.get_type_hints(cls, include_extras=True)
+
+
+def _fields(owner: str, piece: int | None, cls: Any, base: Any) -> Iterator[Field]:
+    if base not in getattr(cls, "__mro__", ()) or "__attrs_attrs__" not in vars(cls):
+        raise PluginError(
+            f"{owner}: {quote(cls)} must be a subclass of {base.__name__} with @attrs.frozen"
+        )
+    try:
+        hints = _hints(cls)
+    except NameError as error:
+        raise PluginError(
+            f"{owner}: the types of {cls.__name__} must be importable from its module: {error}"
+        ) from None
+    for each in attrs.fields(cls):
+        if visibility.KEY in each.metadata and each not in own_fields(cls):
+            raise PluginError(f"{owner}: the field {each.name} is the engine's: use another name")
+    for each in own_fields(cls):
+        declared, hint = each.metadata.get(visibility.KEY), hints.get(each.name)
+        field = Field(owner, piece, each.name, hint, declared or Visibility(""), _is_places(hint))
+        if declared is None:
+            raise field.fault(
+                f"of {cls.__name__} does not say who sees it: declare it with public(), "
+                "owner_only(), count_only() or another visibility"
+            )
+        if hint is None:
+            raise field.fault("needs a type annotation")
+        if not field.holds_cards and _mentions_places(hint, set()):
+            raise field.fault(
+                "buries its cards: make it a Pile, a Hand or a tuple of them (an empty pile for "
+                "none), and keep other values in fields of their own"
+            )
+        yield field
+
+
+def _redeclared(stack: Stack, fields: list[Field]) -> list[Field]:
+    changes = list(stack.changes(Redeclaration))
+    names = [field.name for field in fields]
+    for variant, change in changes:
+        if change.field not in names:
+            raise PluginError(
+                f"{label(variant)} redeclares an {unknown('field', change.field, names)}"
+            )
+        rivals = [
+            (each, other.visibility) for each, other in changes if other.field == change.field
+        ]
+        chosen = sole(rivals, f"who sees {change.field}", "or mend one")
+        at = names.index(change.field)
+        fields[at] = attrs.evolve(fields[at], owner=label(variant), visibility=chosen)
+    return fields
+
+
+def _check_secret(field: Field, fields: list[Field]) -> None:
+    declared = field.visibility
+    if declared.shows is None:
+        return
+    if declared.per_seat and typing.get_origin(bare(field.hint)) is not tuple:
+        raise field.fault(f"is {declared.name}, so it must be a tuple with an entry for each seat")
+    if not field.holds_cards:
+        if declared.sees is None and declared.shows is not Shows.NOTHING:
+            raise field.fault(f"holds no pile or hand, so {declared.name}() cannot describe it")
+        if declared.resample is None:
+            raise field.fault("is a secret but holds no cards: pass resample=, to draw it afresh")
+    elif declared.resample is not None:
+        raise field.fault("holds cards, which samples deal by themselves: leave out resample=")
+    elif declared.shows is Shows.NOTHING:
+        first = next(f for f in fields if f.holds_cards and f.visibility.shows is Shows.NOTHING)
+        if field is not first or typing.get_origin(bare(field.hint)) is tuple:
+            raise field.fault(
+                "cannot be nobody(): only one pile may hide its size, use count_only()"
+            )
+
+
+def bare(hint: Any) -> Any:
+    """A type without its ``Annotated`` marks, and without the name of a ``type`` statement."""
+    while typing.get_origin(hint) is typing.Annotated or hasattr(hint, "__value__"):
+        hint = typing.get_args(hint)[0] if hasattr(hint, "__metadata__") else hint.__value__
+    return hint
+
+
+def _is_places(hint: Any) -> bool:
+    hint = bare(hint)
+    origin = typing.get_origin(hint) or hint
+    if origin is tuple:
+        entries = [entry for entry in typing.get_args(hint) if entry is not ...]
+        return bool(entries) and all(map(_is_places, entries))
+    return isinstance(origin, type) and issubclass(origin, Place)
+
+
+def _mentions_places(hint: Any, seen: set[type]) -> bool:
+    hint = bare(hint)
+    inner = list(typing.get_args(hint))
+    if isinstance(hint, type) and attrs.has(hint) and hint not in seen:
+        seen.add(hint)
+        inner += [field.type for field in attrs.fields(hint)]
+    return _is_places(hint) or any(_mentions_places(each, seen) for each in inner)

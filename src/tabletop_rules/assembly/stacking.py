@@ -1,0 +1,200 @@
+"""The checks and the order that let strangers' variants change one game together."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+import attrs
+
+from tabletop_rules.errors import PluginError, SetupError, listing, quote, unknown
+from tabletop_rules.rules.base import Rules, marked
+from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.settings import Setting
+from tabletop_rules.rules.variants import (
+    NewValue,
+    Redeclaration,
+    Refinement,
+    Replacement,
+    Variant,
+)
+
+T = TypeVar("T")
+
+
+@attrs.frozen
+class Stack:
+    """A game's rules and its variants, in canonical order: a later one wraps an earlier one."""
+
+    base: type[Rules[Any]]
+    variants: tuple[Variant, ...]
+
+    @classmethod
+    def of(cls, base: type[Rules[Any]], variants: Sequence[Variant]) -> "Stack":
+        """Order the variants, and refuse those that do not fit the game or each other."""
+        names = {variant.name for variant in variants}
+        for variant in sorted(variants, key=lambda variant: variant.name):
+            _check_company(variant, names)
+            for change in variant.changes:
+                _check_change(base, variant, change)
+        return cls(base, _ordered(variants))
+
+    def changes(self, kind: type[T]) -> Iterator[tuple[Variant, T]]:
+        """The changes of one kind, each with its variant, in order."""
+        for variant in self.variants:
+            for change in variant.changes:
+                if isinstance(change, kind):
+                    yield variant, change
+
+    def owners(self) -> Iterator[tuple[str, type[Rules[Any]] | Variant]]:
+        """The game and then each variant, with the words that name it in an error."""
+        yield f"game {self.base.name!r}", self.base
+        for variant in self.variants:
+            yield label(variant), variant
+
+    def settings(self) -> dict[str, Setting[Any]]:
+        """Every setting, under the name that a caller uses."""
+        own: dict[str, Setting[Any]] = marked(self.base, Setting)
+        found = {each._option or name: each for name, each in own.items()}
+        for variant in self.variants:
+            found |= {f"{variant.name}.{name}": each for name, each in variant.settings.items()}
+        return found
+
+    def options(self, given: Mapping[str, object]) -> dict[str, Any]:
+        """The value of every setting: the caller's, else a variant's, else the default."""
+        settings = self.settings()
+        for name in given:
+            if name not in settings:
+                raise SetupError(unknown("option", name, settings))
+        return {
+            name: setting._accept(name, given[name])
+            if name in given
+            else self._default(name, setting)
+            for name, setting in settings.items()
+        }
+
+    def chosen(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of a game's options that a caller must give to load it again."""
+
+        def is_usual(name: str, setting: Setting[Any]) -> bool:
+            try:
+                return bool(self._default(name, setting) == options[name])
+            except PluginError:  # two variants differ on it, and the caller has settled it
+                return False
+
+        return {n: options[n] for n, each in self.settings().items() if not is_usual(n, each)}
+
+    def _default(self, name: str, setting: Setting[T]) -> T:
+        owner, proposals = f"the default of {name}", []
+        try:
+            for variant, change in self.changes(NewValue):
+                if _same_setting(self.base, change.setting, setting):
+                    owner = label(variant)
+                    proposals.append((variant, setting._accept(name, change.value)))
+            if not proposals:
+                return setting._accept(name, setting.default)
+        except SetupError as error:
+            raise PluginError(f"{owner} gives a bad value: {error}") from None
+        return sole(proposals, f"the setting {name}", f"or choose {name} yourself as an option")
+
+
+def label(variant: Variant) -> str:
+    """The words that name a variant in an error."""
+    return f"variant {variant.name!r}"
+
+
+def sole(proposals: Sequence[tuple[Variant, T]], what: str, mend: str) -> T:
+    """The one replacement that these variants agree on."""
+    first, value = proposals[0]
+    for other, rival in proposals[1:]:
+        if rival != value:
+            raise PluginError(
+                f"variants {first.name!r} and {other.name!r} both replace {what}, differently: "
+                f"load only one of them, {mend}"
+            )
+    return value
+
+
+def _same_setting(base: type, named: Setting[Any], setting: Setting[Any]) -> bool:
+    # A subclass, such as an old revision of the game, may have declared the setting again.
+    inherited = any(vars(cls).get(named._name) is named for cls in base.__mro__)
+    return named is setting or (inherited and named._name == setting._name)
+
+
+def _check_company(variant: Variant, names: set[str]) -> None:
+    if missing := [repr(name) for name in variant.requires if name not in names]:
+        raise PluginError(f"{label(variant)} requires {listing(missing, 'and')}: load that too")
+    if rivals := [repr(name) for name in variant.conflicts if name in names]:
+        raise PluginError(
+            f"{label(variant)} conflicts with {listing(rivals, 'and')}: leave one out"
+        )
+
+
+def _all_before(variant: Variant, among: Sequence[Variant]) -> list[Variant]:
+    """Those that must come before this one, directly or through others."""
+    found = [variant]
+    for later in found:
+        found += [
+            each
+            for each in among
+            if (each.name in later.after or later.name in each.before) and each not in found[1:]
+        ]
+    return found[1:]
+
+
+def _ordered(variants: Sequence[Variant]) -> tuple[Variant, ...]:
+    waiting = sorted(variants, key=lambda variant: variant.name)
+    done: list[Variant] = []
+    while waiting:
+        ready = [variant for variant in waiting if not _all_before(variant, waiting)]
+        if not ready:
+            waiting = [variant for variant in waiting if variant in _all_before(variant, waiting)]
+            raise PluginError(
+                f"variants {listing([repr(each.name) for each in waiting], 'and')} have no "
+                "order: their `before` and `after` form a cycle, so take one of those out"
+            )
+        done.append(ready[0])
+        waiting.remove(ready[0])
+    return tuple(done)
+
+
+def _check_change(base: type[Rules[Any]], variant: Variant, change: object) -> None:
+    if isinstance(change, Refinement | Replacement):
+        _check_function(base, variant, change)
+    elif isinstance(change, NewValue):
+        name = change.setting._name
+        if name and not any(vars(cls).get(name) is change.setting for cls in base.__mro__):
+            raise PluginError(
+                f"{label(variant)} replaces {name}, a setting of another game: "
+                f"use one of {base.__name__}"
+            )
+    elif not (isinstance(change, Redeclaration) or (isinstance(change, Rule) and change._verb)):
+        raise PluginError(
+            f"{label(variant)} lists {quote(change)} among its changes: "
+            "a change comes from refine, replace, redeclare or action"
+        )
+
+
+def _check_function(base: type, variant: Variant, change: Refinement | Replacement) -> None:
+    if not issubclass(base, change.rule._owner):
+        raise PluginError(
+            f"{label(variant)} changes {change.rule}, a rule of another game: "
+            f"use the rules of {base.__name__}"
+        )
+    original = marked(base, Rule)[change.rule._name]._function
+    first = ["rules", "previous"] if isinstance(change, Refinement) else ["rules"]
+    parameters = list(inspect.signature(original).parameters.values())[1:]
+    wanted = first + [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    named = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
+    check_parameters(change.function, wanted, f"{label(variant)} changes {change.rule}", named)
+
+
+def check_parameters(
+    function: Callable[..., Any], wanted: Sequence[str], context: str, named: Sequence[str] = ()
+) -> None:
+    """Refuse a function that could not be called with these arguments."""
+    try:
+        inspect.signature(function).bind(*wanted, **dict.fromkeys(named))
+    except TypeError:
+        name = getattr(function, "__name__", None) or quote(function)
+        spelt = ", ".join([*wanted, "*", *named] if named else wanted)
+        raise PluginError(f"{context} with {name}, which must be a function of ({spelt})") from None

@@ -1,0 +1,1 @@
+"""What authors write with: rules, settings, states, actions, events, views and variants."""

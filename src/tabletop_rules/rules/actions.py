@@ -1,0 +1,42 @@
+"""Actions: a verb and its arguments."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Any
+
+import attrs
+
+from tabletop_rules._speed.interning import Interned, Interning
+from tabletop_rules.errors import SetupError, quote
+
+
+class _Remembering(Interning):
+    # Rules build the same few actions on every turn: make that one look-up.
+    __call__: Any = lru_cache(maxsize=8192, typed=True)(Interning.__call__)
+
+
+@attrs.frozen(init=False, repr=False)
+class Action(Interned, metaclass=_Remembering):
+    """A move: a verb, and arguments such as cards, numbers or words. ``str`` gives its notation.
+
+    >>> action = Action("flip", 3, "left")
+    >>> str(action), action.verb, action.args
+    ('flip 3 left', 'flip', (3, 'left'))
+    """
+
+    verb: str
+    args: tuple[Any, ...]
+    _text: str
+
+    def __init__(self, verb: str, *args: Hashable) -> None:
+        if not isinstance(verb, str):
+            raise SetupError(f"an action starts with its verb, as text, not {quote(verb)}")
+        object.__setattr__(self, "verb", verb)
+        object.__setattr__(self, "args", args)
+        object.__setattr__(self, "_text", " ".join([verb, *map(str, args)]))
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"<Action {self._text}>"

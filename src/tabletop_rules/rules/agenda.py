@@ -1,0 +1,90 @@
+"""What is still to happen, as data: tasks that run once, and decisions that wait for a seat.
+
+The agenda is public. Its entries hold seats, slots and cards that everyone has seen, and a secret
+belongs in a declared field of the state.
+"""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar, Generic, TypeVar
+
+import attrs
+
+from tabletop_rules.errors import Refusal
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.json_values import kind_of, plain_fields
+from tabletop_rules.rules.seats import Seat
+
+R = TypeVar("R")
+S = TypeVar("S")
+
+
+@attrs.frozen
+class Task(Generic[R, S]):
+    """Something that the engine does once, when it comes to the head of the agenda.
+
+    Subclass it with ``@attrs.frozen``, as ``Task[MyRules, MyState]``. To run one of the game's
+    own rules there is no need: schedule ``MyRules.deal.later()``.
+    """
+
+    def run(self, rules: R, state: S) -> S:
+        """Do it. The task is already off the agenda."""
+        raise NotImplementedError(f"{type(self).__name__} must define run")
+
+
+@attrs.frozen
+class RuleCall(Task[Any, Any]):
+    """A call of a rule, with all its refinements, put off until its turn."""
+
+    rule: str
+    args: tuple[object, ...] = ()
+
+    def run(self, rules: Any, state: Any) -> Any:
+        rule = getattr(rules, self.rule)
+        return rule(state, *self.args) if self.args else rule(state)
+
+
+@attrs.frozen
+class Decision(Generic[R, S]):
+    """A choice that one seat must make before play goes on.
+
+    Subclass it with ``@attrs.frozen``, as ``Decision[MyRules, MyState]``, and list it in the
+    game's or the variant's ``decisions``. While it heads the agenda its seat is to move, and the
+    rules of an ordinary turn are not asked. If it has nothing to offer by then, it is skipped.
+    Its ``str`` asks the question. Its fields are public.
+    """
+
+    kind: ClassVar[str]
+    """Its name in JSON: the class's name, as in ``pass-card``, unless the class sets one."""
+    any_order: ClassVar[bool] = False
+    """Whether the arguments of its actions may be typed in any order."""
+
+    seat: Seat
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "kind" not in vars(cls):
+            cls.kind = kind_of(cls)
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} must decide: {self.kind.replace('-', ' ')}."
+
+    @classmethod
+    def actions(cls, rules: R) -> Iterable[Action]:
+        """Every action that a decision of this class can ever offer."""
+        raise NotImplementedError(f"{cls.__name__} must define the class method actions")
+
+    def legal_actions(self, rules: R, state: S) -> Iterable[Action]:
+        """What it offers now: all of :meth:`actions`, unless you override this."""
+        return self.actions(rules)
+
+    def apply(self, rules: R, state: S, action: Action) -> S:
+        """Carry out a legal action. The decision is already off the agenda."""
+        raise NotImplementedError(f"{type(self).__name__} must define apply")
+
+    def explain(self, rules: R, state: S, action: Action) -> Refusal | None:
+        """Why an action that is not on offer is refused. ``None`` gives a general reason."""
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        """Its ``kind``, its fields, and its question as ``text``, ready for ``json.dumps``."""
+        return {"kind": self.kind, **plain_fields(self), "text": str(self)}

@@ -1,0 +1,191 @@
+"""The base class of every game's rules."""
+
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar
+
+from tabletop_rules.components.cards import Deck
+from tabletop_rules.components.dice import Die
+from tabletop_rules.components.script import ROLLS, SHUFFLES
+from tabletop_rules.errors import PluginError, Refusal
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.decorators import Rule, rule
+from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.rendering import Line, Styled, field_lines
+from tabletop_rules.rules.settings import Setting
+from tabletop_rules.rules.state import State, own_fields
+from tabletop_rules.rules.views import View
+
+S = TypeVar("S", bound=State)
+T = TypeVar("T")
+
+Streams: TypeAlias = Mapping[str, Deck[Any] | Sequence[Die] | None]
+
+
+class Rules(Generic[S]):
+    """The rules of a game, as functions of a frozen state. Subclass it as ``Rules[MyState]``.
+
+    A game sets ``name``, ``summary`` and ``player_counts``, marks its actions with
+    :func:`action`, and defines at least ``empty_table``, ``legal_actions`` and ``scores``.
+    The engine makes one read-only instance for each loaded game.
+    """
+
+    name: ClassVar[str]
+    """What callers pass to :func:`load`: lower-case words joined by hyphens."""
+    summary: ClassVar[str] = ""
+    """One line for ``tabletop list``."""
+    player_counts: ClassVar[Sequence[int]]
+    """The numbers of seats it can be played with, such as ``range(2, 7)``."""
+    revision: ClassVar[int] = 1
+    """Raise it when the same seed and moves would give another game. Offer the old rules too,
+    as a class with the old number, and records made with them go on opening."""
+    low_score_wins: ClassVar[bool] = False
+    """Whether scores are penalties."""
+    decisions: ClassVar[Sequence[type[Decision[Any, Any]]]] = ()
+    """The classes of the decisions that it schedules."""
+    events: ClassVar[Sequence[type[Event]]] = ()
+    """The classes of the events that it emits."""
+
+    players: int
+    """The number of seats in this game."""
+    seats: range
+    """The seats, from 0."""
+    _values: Mapping[Setting[Any], Any]
+
+    def __init_subclass__(cls, *, _assembled: bool = False) -> None:
+        super().__init_subclass__()
+        if _assembled:
+            return
+        # An override stays open to variants, and keeps what its mark said, repeated or not.
+        for name, new in marked(cls, object).items():
+            found = [vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)]
+            old = next((each for each in found if isinstance(each, Rule | Setting)), None)
+            if old is not None and old is not new:
+                setattr(cls, name, _override(old, new))
+        for name in ("__init__", "players", "seats"):
+            if name in vars(cls):
+                raise PluginError(f"{cls.__name__} cannot define {name}: the engine sets it up")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"cannot set {name!r}: rules are shared, so keep it in the state")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"cannot delete {name!r}: rules are shared")
+
+    def option(self, setting: Setting[T]) -> T:
+        """The value of a variant's setting in this game."""
+        try:
+            value: T = self._values[setting]
+        except KeyError:
+            raise PluginError(
+                f"no variant of this game lists the setting {setting.doc!r} in its settings"
+            ) from None
+        return value
+
+    @rule(cached=True)
+    def deck(self) -> Deck[Any]:
+        """Every card in the game."""
+        return Deck()
+
+    @rule(cached=True)
+    def streams(self) -> Streams:
+        """The streams of chance that a script may fix, with the cards or the dice of each.
+
+        A script is checked against these at the start. Where a stream has ``None``, because
+        what it shuffles varies, an entry is checked when it is reached.
+        """
+        return {SHUFFLES: None, ROLLS: None}
+
+    @rule
+    def check_setup(self) -> None:
+        """Raise ``SetupError`` if the options, the deck and the seats do not make a game."""
+
+    def empty_table(self) -> S:
+        """The state before anything is shuffled or dealt."""
+        raise NotImplementedError
+
+    @rule
+    def set_up(self, state: S) -> S:
+        """Prepare the table for the first move."""
+        return state
+
+    @rule
+    def legal_actions(self, state: S) -> Sequence[Action]:
+        """What the seat whose turn it is may do. It is not asked while a decision waits."""
+        raise NotImplementedError
+
+    @rule
+    def explain(self, state: S, action: Action) -> Refusal | None:
+        """Why an action that is not legal is refused. ``None`` gives a general reason."""
+        return None
+
+    @rule
+    def end_turn(self, state: S, verb: str) -> S:
+        """What follows a turn's action, named by its verb, and all that the action scheduled."""
+        return state.with_turn((state.turn + 1) % self.players)
+
+    @rule
+    def scores(self, state: S) -> tuple[int, ...]:
+        """The scores as they stand. Every view shows them, so count no secret before the end."""
+        raise NotImplementedError
+
+    @rule
+    def winners(self, state: S) -> tuple[int, ...]:
+        """The seats that win a finished game. Ties share the win."""
+        scores = self.scores(state)
+        best = min(scores) if self.low_score_wins else max(scores)
+        return tuple([seat for seat in self.seats if scores[seat] == best])
+
+    @rule
+    def broken_invariants(self, state: S) -> Iterable[str]:
+        """A sentence for each thing that should be true of this state and is not.
+
+        The conformance suite asks after every move. Play never does.
+        """
+        return ()
+
+    @rule
+    def render(self, view: View[S]) -> Iterable[Line]:
+        """The table as lines of text. The variants' pieces are drawn below it."""
+        return field_lines(view.table, [field.name for field in own_fields(type(view.table))])
+
+    @rule
+    def narrate(self, event: Event) -> Iterable[Line]:
+        """An event as lines of text for a person. By default, its sentence."""
+        return [str(event)]
+
+    @rule
+    def paint(self, card: Any) -> Styled:
+        """How the face of a card looks in a rendering."""
+        return Styled(f"[{card}]")
+
+    @rule
+    def hints(self, view: View[S]) -> Iterable[str]:
+        """Advice for the seat, such as exact odds, worked out from its view."""
+        return ()
+
+
+def _override(old: Rule[..., Any] | Setting[Any], new: object) -> object:
+    if isinstance(old, Setting):
+        return new if isinstance(new, Setting) else old._with_default(new)
+    new = Rule(new) if inspect.isfunction(new) else new
+    if isinstance(new, Rule):
+        new._name = old._name
+        new._cached = new._cached or old._cached
+        new._verb = new._verb or old._verb
+        new.__doc__ = new.__doc__ or old.__doc__
+    return new
+
+
+def marked(cls: type, kind: type[T]) -> dict[str, T]:
+    """The rules or the settings of a class: inherited ones first, each in the order written."""
+    found: dict[str, object] = {}
+    for base in reversed(cls.__mro__):
+        found.update(vars(base))
+    return {name: value for name, value in found.items() if isinstance(value, kind)}
+
+
+def open_rules(cls: type) -> dict[str, Rule[..., Any]]:
+    """The rules that variants may change: not those marked only to have their results cached."""
+    return {name: rule for name, rule in marked(cls, Rule).items() if not name.startswith("_")}

@@ -1,0 +1,120 @@
+"""The marks that open a method of the rules to variants: ``@rule`` and ``@action``."""
+
+import inspect
+from collections.abc import Callable, Hashable, Iterable
+from types import MethodType
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
+
+import attrs
+
+from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules.agenda import RuleCall, Task
+
+P = ParamSpec("P")
+R = TypeVar("R")
+T = TypeVar("T")
+
+
+@attrs.frozen
+class Verb:
+    """How a rule marked ``@action`` is played."""
+
+    word: str
+    choices: Callable[[Any], Iterable[Hashable]] | None
+    ends_turn: bool
+    any_order: bool
+
+
+@attrs.frozen
+class RuleRef(Generic[R, P, T]):
+    """A rule as read from its class, such as ``MyRules.deal``: what a variant refines."""
+
+    _owner: type
+    _name: str
+
+    def __repr__(self) -> str:
+        return f"{self._owner.__name__}.{self._name}"
+
+    def later(self, *args: Hashable) -> Task[Any, Any]:
+        """A task for :meth:`State.schedule` that calls this rule with the state and ``args``."""
+        return RuleCall(self._name, args)
+
+
+class Rule(Generic[P, T]):
+    """What :func:`rule` and :func:`action` give. On a game's rules it reads as a method."""
+
+    def __init__(
+        self, function: Callable[..., T], *, cached: bool = False, verb: Verb | None = None
+    ) -> None:
+        if cached and inspect.isgeneratorfunction(function):
+            raise PluginError(f"the cached rule {function.__name__} must return a tuple, not yield")
+        if cached and "state" in inspect.signature(function).parameters:
+            raise PluginError(f"the rule {function.__name__} takes a state, so it cannot be cached")
+        self._function = function
+        self._cached = cached
+        self._verb = verb
+        self._name = function.__name__
+        self.__doc__ = function.__doc__
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, rules: None, owner: type[R]) -> RuleRef[R, P, T]: ...
+    @overload
+    def __get__(self, rules: object, owner: type) -> Callable[P, T]: ...
+    def __get__(self, rules: object, owner: type) -> Any:
+        return RuleRef(owner, self._name) if rules is None else MethodType(self._function, rules)
+
+
+class _Marker(Protocol):
+    def __call__(self, function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]: ...
+
+
+@overload
+def rule(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]: ...
+@overload
+def rule(*, cached: bool) -> _Marker: ...
+def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False) -> Any:
+    """Open a method of the rules to variants. Its docstring goes into the reference.
+
+    With ``cached=True`` the results are remembered, refinements included. Use it for a rule whose
+    arguments take few values, such as cards, and never for one that takes a state. A name that
+    starts with an underscore gets the cache, and stays out of the reference.
+    """
+    if function is None:
+        return lambda function: Rule(function, cached=cached)
+    return Rule(function)
+
+
+def action(
+    verb: str,
+    *,
+    choices: Callable[[Any], Iterable[Hashable]] | None = None,
+    ends_turn: bool = True,
+    any_order: bool = False,
+) -> _Marker:
+    """Mark the function ``(rules, state, *args) -> state`` that carries out a turn's action.
+
+    On a game's class it is also a :func:`rule`. A variant lists it among its ``changes``.
+    Either way, ``legal_actions`` says when it is on offer.
+
+    Args:
+        verb: the first word of the notation.
+        choices: given the rules, every argument it can ever take (a tuple for several).
+            ``[()]`` is the bare verb, and ``[]`` leaves the action out of this game.
+        ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened.
+        any_order: whether its arguments may be typed in any order.
+    """
+
+    if not isinstance(verb, str):
+        raise PluginError(
+            f'write @action("verb"), with the notation in brackets, not {quote(verb)}'
+        )
+    if choices is not None and not callable(choices):
+        raise PluginError(f"the choices of {verb!r} come from a function: write lambda rules: ...")
+
+    def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
+        return Rule(function, verb=Verb(verb, choices, ends_turn, any_order))
+
+    return mark

@@ -1,0 +1,93 @@
+"""Events: what happened in a move, as each seat may know it."""
+
+from typing import Any, ClassVar, Final
+
+import attrs
+
+from tabletop_rules._speed.memo import Memo
+from tabletop_rules.errors import PluginError, listing
+from tabletop_rules.rules import visibility
+from tabletop_rules.rules.json_values import kind_of, plain_fields
+from tabletop_rules.rules.seats import PerSeat, Seat
+
+PRIVATE: Final = "tabletop_rules.private"
+
+
+def private(*to: str) -> Any:
+    """Declare a field of an event that only some seats see. For the others it is ``None``.
+
+    ``to`` names the fields that hold those seats, one or a tuple. It is ``"seat"`` if left out.
+    """
+    return attrs.field(metadata={PRIVATE: to or ("seat",)})
+
+
+@attrs.frozen
+class Event:
+    """Something that happened. Subclass it with ``@attrs.frozen``, and give it a ``__str__``.
+
+    A field is public unless it is declared :func:`private`.
+    """
+
+    kind: ClassVar[str]
+    """Its name in JSON: the class's name, as in ``took-pot``, unless the class sets one."""
+
+    def __init_subclass__(cls) -> None:
+        if "kind" not in vars(cls):
+            cls.kind = kind_of(cls)
+
+    def __str__(self) -> str:
+        known = [f"{k} {v}" for k, v in plain_fields(self).items() if v is not None]
+        return f"{self.kind.replace('-', ' ').capitalize()}{': ' * bool(known)}{', '.join(known)}."
+
+    def as_seen_by(self, seat: int | None) -> "Event | None":
+        """This event as a seat may know it. Override it to return ``None`` and hide it all."""
+        hidden = {
+            alias: None
+            for alias, holders in _private_fields[type(self)]
+            if seat is None or not any(_among(seat, getattr(self, name)) for name in holders)
+        }
+        return attrs.evolve(self, **hidden) if hidden else self
+
+    def to_json(self) -> dict[str, Any]:
+        """Its ``kind``, its fields, and its sentence as ``text``, ready for ``json.dumps``."""
+        return {"kind": self.kind, **plain_fields(self), "text": str(self)}
+
+
+@Memo
+def _private_fields(cls: Any) -> list[tuple[str, tuple[str, ...]]]:
+    for field in attrs.fields(cls):
+        if getattr(field.metadata.get(visibility.KEY), "shows", None) is not None:
+            raise PluginError(
+                f"the field {field.name} of {cls.__module__}.{cls.__name__} is declared as a "
+                "state's would be: in an event, use private()"
+            )
+    return [(f.alias, f.metadata[PRIVATE]) for f in attrs.fields(cls) if PRIVATE in f.metadata]
+
+
+def _among(seat: int, seats: object) -> bool:
+    return seat in seats if isinstance(seats, tuple | frozenset) else seat == seats
+
+
+@attrs.frozen
+class RoundScored(Event):
+    """A round has been scored. Any game may emit it, and front ends then show the scores."""
+
+    round: int
+    scores: PerSeat[int]
+
+    def __str__(self) -> str:
+        return f"Scores after round {self.round}: {', '.join(map(str, self.scores))}."
+
+
+@attrs.frozen
+class GameOver(Event):
+    """The last event of every game. The engine emits it."""
+
+    scores: PerSeat[int]
+    winners: tuple[Seat, ...]
+
+    def __str__(self) -> str:
+        if len(self.winners) > 1:
+            return f"The game is over: seats {listing(self.winners, 'and')} share the win."
+        winner = f"seat {self.winners[0]}" if self.winners else "nobody"
+        return f"The game is over: {winner} wins."

@@ -1,0 +1,145 @@
+"""The frozen state of a game, and the pieces of it that variants own."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeVar, cast
+
+import attrs
+
+from tabletop_rules._speed.fast_copies import Evolving, compiled
+from tabletop_rules.components.chance import Chance
+from tabletop_rules.components.piles import Place
+from tabletop_rules.errors import PluginError, SetupError
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision, Task
+from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.rendering import Line, field_lines
+from tabletop_rules.rules.seats import Seat
+from tabletop_rules.rules.visibility import HIDDEN
+
+if TYPE_CHECKING:
+    from tabletop_rules.rules.views import View
+
+P = ParamSpec("P")
+PieceT = TypeVar("PieceT", bound="Piece")
+
+
+@attrs.frozen(weakref_slot=False)
+class Piece(Evolving):
+    """A variant's own part of the state.
+
+    Subclass it with ``@attrs.frozen``, declare who sees each field, and pass the class as the
+    variant's ``piece``. It then appears in views, samples, JSON, tensors and renderings.
+    """
+
+    @classmethod
+    def initial(cls, rules: Any) -> Self:
+        """The piece as a game begins: the fields' defaults, unless you override this."""
+        if bare := [f.name for f in attrs.fields(cls) if f.default is attrs.NOTHING]:
+            raise PluginError(
+                f"the field {bare[0]} of the piece {cls.__name__} has no first value: give it a "
+                "default, as in public(0), or define the class method initial"
+            )
+        return cls()
+
+    def render(self, view: "View[Any]") -> Iterable[Line]:
+        """The lines that show this piece, as ``view`` holds it. By default, one for each field."""
+        return field_lines(self, [field.name for field in attrs.fields(type(self))])
+
+
+@attrs.frozen(kw_only=True, weakref_slot=False)
+class State(Evolving):
+    """Everything about a game at one moment, secrets included.
+
+    A game subclasses it with ``@attrs.frozen``, and declares who sees each field that it adds.
+    Every card of the deck must lie in a :class:`Pile` or a :class:`Hand` of the state or of a
+    piece. A bare :class:`Card` in a field only refers to one.
+    """
+
+    turn: Seat = 0
+    """The seat whose turn it is. A waiting decision may have another seat to move."""
+    over: bool = False
+    """A rule sets this to end the game."""
+    agenda: tuple[Task[Any, Any] | Decision[Any, Any], ...] = ()
+    """What is still to happen, next first."""
+    chance: Chance = attrs.field(default=cast(Chance, HIDDEN), repr=False)
+    """The source of all shuffles and rolls. A rule that uses it stores what it gets back."""
+    _pieces: tuple[Piece, ...] = attrs.field(default=(), alias="_pieces")
+    _game: str = attrs.field(default="", alias="_game", repr=False)
+    # The events of the move being made, or None when nobody will read them.
+    _log: tuple[Event, ...] | None = attrs.field(default=None, alias="_log", eq=False, repr=False)
+    # Filled in by the game before it hands the state out, and dropped by every copy.
+    _legal: tuple[Action, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
+
+    def emit(self, event: Callable[P, Event], /, *args: P.args, **kwargs: P.kwargs) -> Self:
+        """Report an event: ``state.emit(Played, seat, card)``. It is built only if it is read."""
+        if self._log is None:
+            return self
+        if isinstance(event, Event):
+            name = type(event).__name__
+            raise PluginError(f"write emit({name}, ...), with the class and then its arguments")
+        named = kwargs and dict(zip(kwargs, map(unmarked, kwargs.values()), strict=True))
+        built = cast(Callable[..., Event], event)(*map(unmarked, args), **named)
+        return self._with_log((*self._log, built))
+
+    def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
+        """Put tasks and decisions at the head of the agenda, to happen in the order given."""
+        return self._with_agenda(entries + self.agenda)
+
+    def piece(self, cls: type[PieceT]) -> PieceT:
+        """The variant's piece of this class."""
+        for piece in self._pieces:
+            if type(piece) is cls:
+                return piece
+        raise _no_piece(cls)
+
+    def with_piece(self, piece: Piece) -> Self:
+        """This state with a variant's piece changed."""
+        pieces, index = [*self._pieces], 0
+        for old in pieces:
+            if type(old) is type(piece):
+                pieces[index] = piece
+                return self._with_pieces(tuple(pieces))
+            index += 1  # noqa: SIM113 - enumerate is slower
+        raise _no_piece(type(piece))
+
+    @compiled(seat="turn")
+    def with_turn(self, seat: int) -> Self:
+        """This state with the turn at a seat. It is quicker than ``evolve(turn=seat)``."""
+        return self.evolve(turn=seat)
+
+    @compiled(agenda="agenda")
+    def _with_agenda(self, agenda: tuple[Task[Any, Any] | Decision[Any, Any], ...]) -> Self:
+        return self.evolve(agenda=agenda)
+
+    @compiled(pieces="_pieces")
+    def _with_pieces(self, pieces: tuple[Piece, ...]) -> Self:
+        return self.evolve(_pieces=pieces)
+
+    @compiled(log="_log")
+    def _with_log(self, log: tuple[Event, ...] | None) -> Self:
+        return self.evolve(_log=log)
+
+
+def unmarked(value: object) -> object:
+    """A value without its marks of who knows which card, which are themselves a secret."""
+    if isinstance(value, Place):
+        return value._with_knowledge(()) if value._known else value
+    return tuple(map(unmarked, value)) if type(value) is tuple else value
+
+
+def _no_piece(cls: type) -> SetupError:
+    name = cls.__name__
+    return SetupError(f"this game has no {name}: load the variant that declares piece={name}")
+
+
+_CORE_FIELDS = frozenset(field.name for field in attrs.fields(State))
+
+
+def own_fields(cls: type[State] | type[Piece]) -> "list[attrs.Attribute[Any]]":
+    """The fields that a game or a variant declared, without the engine's."""
+    core = _CORE_FIELDS if issubclass(cls, State) else ()
+    return [field for field in attrs.fields(cls) if field.name not in core]
+
+
+set_legal: Callable[[State, tuple[Action, ...]], None] = vars(State)["_legal"].__set__
+set_agenda: Callable[[State, tuple[object, ...]], None] = vars(State)["agenda"].__set__

@@ -1,0 +1,82 @@
+"""What one seat may know of a state."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic
+
+import attrs
+
+from tabletop_rules.components.cards import Card
+from tabletop_rules.components.piles import Place
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.json_values import plain, plain_fields
+from tabletop_rules.rules.state import Piece, State, own_fields
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    S = TypeVar("S", bound=State, default=Any, covariant=True)
+else:
+    from typing import TypeVar
+
+    S = TypeVar("S", bound=State, covariant=True)
+
+
+@attrs.frozen(weakref_slot=False)
+class View(Generic[S]):
+    """What a seat may know. It is safe to hand to that seat's player or bot."""
+
+    seat: int | None
+    """Whose view it is. ``None`` is a spectator."""
+    to_move: int | None
+    """The seat to move, or ``None`` once the game is over."""
+    legal_actions: tuple[Action, ...]
+    """This seat's moves: empty unless it is to move."""
+    scores: tuple[int, ...]
+    """The scores as they stand, by seat."""
+    winners: tuple[int, ...]
+    """The winning seats: empty until the game is over."""
+    table: S
+    """The game's own state class, with :class:`Unseen` cards and :data:`HIDDEN` values in place
+    of the secrets. It cannot be played on: :meth:`Game.sample` gives a state that can."""
+    _game: str = attrs.field(repr=False)
+    _piece_owners: tuple[str, ...] = attrs.field(repr=False)
+
+    @property
+    def decision(self) -> Decision[Any, Any] | None:
+        """The decision that play is waiting for, or ``None`` on an ordinary turn."""
+        head = self.table.agenda[0] if self.table.agenda else None
+        return head if isinstance(head, Decision) else None
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """Every card that lies on the table or in a piece, :class:`Unseen` ones included."""
+        holders: tuple[State | Piece, ...] = (self.table, *self.table._pieces)
+        values = [getattr(each, f.name) for each in holders for f in own_fields(type(each))]
+        return tuple(_cards_in(values))
+
+    def to_json(self) -> dict[str, Any]:
+        """The view as a dict for ``json.dumps``."""
+        table, decision = self.table, self.decision
+        pieces = zip(self._piece_owners, table._pieces, strict=True)
+        return {
+            "seat": self.seat,
+            "to_move": self.to_move,
+            "turn": table.turn,
+            "decision": decision.to_json() if decision else None,
+            "legal_actions": plain(self.legal_actions),
+            "scores": plain(self.scores),
+            "winners": plain(self.winners),
+            "table": {f.name: plain(getattr(table, f.name)) for f in own_fields(type(table))},
+            "variants": {owner: plain_fields(piece) for owner, piece in pieces},
+        }
+
+
+def _cards_in(values: Iterable[object]) -> list[Card]:
+    cards: list[Card] = []
+    for value in values:
+        if isinstance(value, Place):
+            cards += value.cards
+        elif type(value) is tuple:
+            cards += _cards_in(value)
+    return cards

@@ -1,0 +1,1 @@
+"""From a failed check to a short test that shows it again."""

@@ -1,0 +1,71 @@
+"""Runs the checks along a line of play, and keeps the first that fails."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import attrs
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import PluginError
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.testing.checks import CHECKS, Check, When
+from tabletop_rules.testing.errors import Broken, raised
+from tabletop_rules.testing.play.moves import Move, Seed
+
+_STUCK = ("offers no action", "never stops scheduling")
+
+
+@attrs.define(eq=False)
+class Finding(Exception):
+    """A failure, with the line of play that shows it."""
+
+    name: str
+    problem: str
+    cause: BaseException | None
+    game: Game
+    seed: Seed
+    actions: tuple[Action, ...]
+    check: Check | None
+    """The check that failed on the last move, or ``None`` if that move itself raised."""
+
+
+def make(game: Game, seed: Seed, last: Move | None, action: Action | None) -> Move:
+    """Set the game up, or make the move after ``last``. An exception becomes a finding."""
+    try:
+        return last.then(action) if last and action else Move.opening(game, seed)
+    except Exception as error:
+        actions = (*last.actions, action) if last and action else ()
+        what = f"'{action}' is offered" if action else "the game loads"
+        problem = f"{what}, but {raised(error)}"
+        raise Finding(_name("actions", error), problem, error, game, seed, actions, None) from None
+
+
+def run(move: Move, checks: Iterable[Check]) -> None:
+    """Raise a finding for the first of these checks that fails."""
+    for check in checks:
+        try:
+            check.run(move)
+        except Exception as error:
+            broken = error if isinstance(error, Broken) else Broken(raised(error))
+            cause = error.__cause__ if broken is error else error
+            name = _name(broken.check or check.name, cause)
+            where = (move.game, move.seed, move.actions)
+            raise Finding(name, str(broken), cause, *where, check) from None
+
+
+def _name(usual: str, error: BaseException | None) -> str:
+    stuck = isinstance(error, PluginError) and any(words in str(error) for words in _STUCK)
+    return "ends" if stuck and usual == "actions" else usual
+
+
+def checks_for(*kinds: When) -> list[Check]:
+    """The checks for moves of these kinds."""
+    return [check for check in CHECKS if check.when in kinds]
+
+
+def line(game: Game, seed: Seed, choose: Callable[[Move], Action | None]) -> Iterator[Move]:
+    """The setting up, then each move, until ``choose`` gives none."""
+    move = make(game, seed, None, None)
+    yield move
+    while (action := choose(move)) is not None:
+        move = make(game, seed, move, action)
+        yield move

@@ -1,0 +1,99 @@
+"""Writes a failure as an error, with a test that shows it again."""
+
+import json
+import textwrap
+from collections.abc import Iterable
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import PluginError
+from tabletop_rules.registry.travel import ImportPath, packed
+from tabletop_rules.testing.checks import PROMISES
+from tabletop_rules.testing.errors import ConformanceError
+from tabletop_rules.testing.failing.findings import Finding
+from tabletop_rules.testing.play.setups import LoadCall
+
+_WIDTH = 88
+
+
+def error_for(finding: Finding) -> ConformanceError:
+    """What the caller of the suite gets."""
+    game, moves = finding.game, tuple(map(str, finding.actions))
+    test = _test(finding, moves)
+    when = f"After move {len(moves)}, '{moves[-1]}'" if moves else "After setting up"
+    if moves and not finding.check:
+        when = f"At move {len(moves)}"
+    message = (
+        f"{game} fails the check '{finding.name}': {PROMISES[finding.name]}.\n\n"
+        f"{when}: {finding.problem}.\n\nThis test shows it again:\n\n{test}"
+    )
+    error = ConformanceError(message, finding.name, finding.problem, moves, test)
+    error.__cause__ = finding.cause
+    return error
+
+
+def _test(finding: Finding, moves: Iterable[str]) -> str:
+    game, call = finding.game, LoadCall.of(finding.game)
+    imports, plugins = _plugins(game)
+    arguments = [_literal(call.name), f"players={game.players}"]
+    if call.variants:
+        arguments.append(f"variants={_literal(call.variants)}")
+    if call.options:
+        arguments.append(f"options={call.options!r}")
+    if plugins:
+        arguments.append(f"plugins=[{', '.join(plugins)}]")
+    lines = [
+        "import tabletop_rules as tr",
+        "from tabletop_rules.testing import check_moves",
+        *imports,
+        "",
+        "",
+        f"def test_{finding.name}():",
+        _statement("game = tr.load(", arguments, ")"),
+        _statement("moves = [", map(_literal, moves), "]"),
+        f"    check_moves(game, moves, seed={_literal(finding.seed)})",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _literal(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _statement(opening: str, items: Iterable[str], closing: str) -> str:
+    rows = [""]
+    for item in items:
+        if rows[-1] and len(rows[-1]) + len(item) > _WIDTH - 10:
+            rows.append("")
+        rows[-1] += f"{item}, "
+    if len(rows) == 1:
+        return f"    {opening}{rows[0].removesuffix(', ')}{closing}"
+    body = textwrap.indent("\n".join([row.rstrip() for row in rows]), " " * 8)
+    return f"    {opening}\n{body}\n    {closing}"
+
+
+def _plugins(game: Game) -> tuple[list[str], list[str]]:
+    """The import lines and the names of the plugins that are not installed."""
+    imports, names = [], []
+    for plugin in {id(plugin): plugin for plugin in game._origin.plugins}.values():
+        path = _path(plugin)
+        if path is None:
+            label = getattr(plugin, "__name__", None) or getattr(plugin, "name", "plugin")
+            names.append(str(label).replace("-", "_"))
+            imports.append(f"# Define {names[-1]} here: it has no import path.")
+        elif path.attribute is None:
+            names.append(path.module)
+            imports.append(f"import {path.module}")
+        else:
+            names.append(path.attribute)
+            imports.append(f"from {path.module} import {path.attribute}")
+    return imports, names
+
+
+def _path(plugin: object) -> ImportPath | None:
+    try:
+        parcel = packed(plugin)
+    except PluginError:
+        return None
+    if isinstance(parcel, type):
+        return ImportPath(parcel.__module__, parcel.__qualname__)
+    return parcel if isinstance(parcel, ImportPath) else None

@@ -1,0 +1,70 @@
+"""Makes a failure as short and as plain as it can be."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.testing.checks import When
+from tabletop_rules.testing.failing.findings import Finding, line, run
+from tabletop_rules.testing.play.moves import Move, Seed
+
+# The last two kinds play whole games or start a process, so they get few tries.
+_TRIES = {When.EVERY_MOVE: 400, When.UNUSUAL_MOVE: 150, When.LAST_MOVE: 10, When.ONCE: 4}
+_OTHER_SEEDS = 5
+
+
+def shrink(finding: Finding, setups: Sequence[Game]) -> Finding:
+    """The same failure after fewer moves, in the earliest of these set-ups that shows it."""
+    tries = _TRIES[finding.check.when if finding.check else When.EVERY_MOVE]
+    tried = set()
+    while True:
+        for candidate in _simpler(finding, setups):
+            if candidate in tried:
+                continue
+            tried.add(candidate)
+            if len(tried) > tries:
+                return finding
+            if found := _fails_alike(finding, *candidate):
+                finding = found
+                break
+        else:
+            return finding
+
+
+def _simpler(
+    finding: Finding, setups: Sequence[Game]
+) -> Iterator[tuple[Game, Seed, tuple[Action, ...]]]:
+    game, seed, actions = finding.game, finding.seed, finding.actions
+    size = len(actions)
+    if size:
+        yield game, seed, ()
+    for simpler in setups[: setups.index(game)]:
+        yield simpler, seed, actions
+    while size := size // 2:
+        for at in range(len(actions) - size, -size, -size):
+            yield game, seed, actions[: max(at, 0)] + actions[at + size :]
+    # The moves before the last may only have waited for the right cards.
+    for other in range(_OTHER_SEEDS):
+        for kept in range(1, min(len(actions), 3)):
+            yield game, other, actions[-kept:]
+
+
+def _fails_alike(
+    finding: Finding, game: Game, seed: Seed, actions: Sequence[Action]
+) -> Finding | None:
+    """Play those of the actions that are legal in their turn, and run the check that failed."""
+    waiting = iter(actions)
+
+    def next_legal(move: Move) -> Action | None:
+        return next((a for a in waiting if a in game.legal_actions(move.state)), None)
+
+    checks = [finding.check] if finding.check else []
+    moves = line(game, seed, next_legal)
+    try:
+        for move in moves if checks and checks[0].when is When.EVERY_MOVE else deque(moves, 1):
+            run(move, checks)
+    except Finding as found:
+        same = (found.name, found.check, type(found.cause))
+        return found if same == (finding.name, finding.check, type(finding.cause)) else None
+    return None

@@ -1,0 +1,28 @@
+"""Which of the parts that a game declares have come up in play."""
+
+from collections.abc import Sequence
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.testing.play.moves import Move
+
+
+class Coverage:
+    """Ticks off verbs, decisions and events. One that never comes is often not wired in."""
+
+    def __init__(self, setups: Sequence[Game]) -> None:
+        parts = [part for _, part in setups[0]._stack.owners()]
+        self._waiting: dict[object, str] = {
+            **{each.verb: f"the move {each.verb}" for game in setups for each in game.actions},
+            **{cls: f"the decision {cls.kind}" for part in parts for cls in part.decisions},
+            **{cls: f"the event {cls.kind}" for part in parts for cls in part.events},
+        }
+
+    def note(self, move: Move) -> None:
+        """Tick off what this move was, emitted and led to."""
+        verbs = [action.verb for action in move.actions[-1:]]
+        for seen in (*verbs, *map(type, (*move.step.all_events, *move.state.agenda[:1]))):
+            self._waiting.pop(seen, None)
+
+    def missing(self) -> tuple[str, ...]:
+        """What has not come up, in words."""
+        return tuple(self._waiting.values())

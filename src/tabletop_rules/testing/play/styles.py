@@ -1,0 +1,53 @@
+"""Ways to play at random that reach late and rare positions.
+
+Uniform play takes every way out of a round within a few moves. So each game gets a style, which
+all but forces some verbs and all but forbids others.
+"""
+
+from collections.abc import Hashable, Mapping
+from random import Random
+from typing import Any
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.rules.actions import Action
+
+_RARELY, _MOSTLY = 0.001, 1000.0
+_WEIGHTS = (_RARELY, 0.05, 1.0, 20.0, _MOSTLY)
+_LIKINGS = (0.1, 1.0, 10.0)
+
+
+class Style:
+    """The tastes of the players of one game."""
+
+    def __init__(self, game: Game, random: Random, verbs: Mapping[str, float] | None = None):
+        """With ``verbs``, every seat gives each verb that weight. Else it is left to chance."""
+        self._game = game
+        self._random = random
+        self._verbs = verbs
+        self._by_seat = random.random() < 1 / 3
+        self._by_action = random.random() < 1 / 3
+        self._drawn: dict[Hashable, float] = {}
+
+    @classmethod
+    def numbered(cls, game: Game, number: int, random: Random) -> "Style":
+        """Styles in a row: each verb is forced in turn, then avoided, then chance takes over."""
+        verbs = dict.fromkeys([action.verb for action in game.actions])
+        planned = [{verb: weight} for weight in (_MOSTLY, _RARELY) for verb in verbs]
+        return cls(game, random, planned[number] if number < len(planned) else None)
+
+    def choose(self, state: Any) -> Action:
+        """A legal action."""
+        legal = self._game.legal_actions(state)
+        seat = self._game.to_move(state) if self._by_seat else None
+        return self._random.choices(legal, [self._weight(seat, action) for action in legal])[0]
+
+    def _weight(self, seat: int | None, action: Action) -> float:
+        if self._verbs is not None:
+            return self._verbs.get(action.verb, 1.0)
+        liking = self._taste(action, _LIKINGS) if self._by_action else 1.0
+        return liking * self._taste((seat, action.verb), _WEIGHTS)
+
+    def _taste(self, subject: Hashable, weights: tuple[float, ...]) -> float:
+        if subject not in self._drawn:
+            self._drawn[subject] = self._random.choice(weights)
+        return self._drawn[subject]

@@ -1,0 +1,180 @@
+"""The small changes to a game that one seat could not notice.
+
+Each function gives changes that do not overlap, so any of them can be made together.
+"""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+import attrs
+
+from tabletop_rules.assembly.fields import Field
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.dice import Die
+from tabletop_rules.components.knowledge import bits, spelt_out
+from tabletop_rules.components.piles import Hand, Place
+from tabletop_rules.engine.game import Game
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.visibility import HIDDEN
+
+_SAMPLES = 4
+_OTHER_ACTIONS = 3
+
+Path = tuple[int, ...]
+"""The way to a value through tuples, and at the last step maybe through a pile or a hand."""
+
+
+@attrs.frozen
+class Change:
+    """One secret that is ``old`` in the real game and ``new`` in its twin."""
+
+    text: str
+    """It completes "if instead ..."."""
+    old: object
+    new: object
+
+
+@attrs.frozen
+class Edit(Change):
+    """Other values in the state."""
+
+    values: tuple[tuple[Field, Path, object], ...]
+
+
+@attrs.frozen
+class Reordering(Change):
+    """Two cards change places in the result of a shuffle, which is the move's draw ``number``."""
+
+    number: int
+    positions: tuple[int, int]
+
+
+@attrs.frozen
+class Reroll(Change):
+    """One die shows another face."""
+
+    number: int
+    position: int
+
+
+@attrs.frozen
+class OtherMove(Change):
+    """The seat to move chooses otherwise."""
+
+    action: Action
+
+
+@attrs.frozen
+class Draw:
+    """A shuffle or a roll that a move made."""
+
+    source: tuple[Any, ...]
+    """The cards as they were before the shuffle, or the dice."""
+    result: tuple[Any, ...]
+    stream: str
+
+
+@attrs.frozen
+class _Spot:
+    card: Card
+    back_shows: bool
+    path: Path
+    hand: object = None
+
+
+def hidden_edits(game: Game, state: Any, seat: int | None, random: Random) -> list[Edit]:
+    """Pairs of unseen cards change places, and other secrets get other values."""
+    view = game.view(state, seat)
+    fields = game._layout.fields
+    spots = [
+        spot
+        for index, field in enumerate(fields)
+        if field.holds_cards
+        for spot in _unseen(field.read(state), field.read(view.table), (index,), bits([seat]))
+    ]
+    edits = [_swap(fields, one, other) for one, other in _pairs(spots, random)]
+    secrets = [field for field in fields if field.visibility.resample]
+    samples = [game.sample(view, random.getrandbits(32)) for _ in range(_SAMPLES * bool(secrets))]
+    for field in secrets:
+        others: dict[Path, Edit] = {}
+        for sample in samples:
+            for path, old, new in _other_values(field.read(state), field.read(sample), ()):
+                text = f"{_name(field, path)} were {new!r}, not {old!r}"
+                if not any(path[: len(at)] == at[: len(path)] for at in others):
+                    others[path] = Edit(text, old, new, ((field, path, new),))
+        edits += others.values()
+    return edits
+
+
+def other_draws(draws: Sequence[Draw], random: Random) -> Iterator[Change]:
+    """Pairs of cards change places in each shuffle, and each die falls otherwise."""
+    for number, draw in enumerate(draws):
+        if draw.source and isinstance(draw.source[0], Die):
+            for at, (die, old) in enumerate(zip(draw.source, draw.result, strict=True)):
+                if faces := [face for face in die.faces if face != old]:
+                    new = random.choice(faces)
+                    yield Reroll(f"die {at + 1} had shown {new}, not {old}", old, new, number, at)
+            continue
+        spots = [_Spot(card, True, (at,)) for at, card in enumerate(draw.result)]
+        for one, other in _pairs(spots, random):
+            text = f"a {one.card} and a {other.card} had changed places in the shuffle"
+            yield Reordering(text, one.card, other.card, number, (one.path[0], other.path[0]))
+
+
+def other_moves(made: Action, legal: Sequence[Action], random: Random) -> Iterator[OtherMove]:
+    """A few legal actions that differ from the one made in a single word."""
+    words = (made.verb, *made.args)
+    found = []
+    for action in legal:
+        if len(action.args) == len(made.args):
+            pairs = zip(words, (action.verb, *action.args), strict=True)
+            if len(unlike := [(old, new) for old, new in pairs if old != new]) == 1:
+                found.append(OtherMove(f"the move had been '{action}'", *unlike[0], action))
+    yield from random.sample(found, min(len(found), _OTHER_ACTIONS))
+
+
+def _unseen(value: Any, masked: Any, path: Path, bit: int) -> Iterator[_Spot]:
+    if not isinstance(value, Place):
+        for at, entry in enumerate(value):
+            yield from _unseen(entry, masked if masked is HIDDEN else masked[at], (*path, at), bit)
+        return
+    shown = (Unseen(),) * len(value) if masked is HIDDEN else masked.cards
+    blanks = [card for card in shown if isinstance(card, Unseen)]
+    hand = path if isinstance(value, Hand) else None
+    marks = spelt_out(value._known, len(value))
+    for at, card in enumerate(value.cards if blanks else ()):
+        if not marks[at] & bit:
+            yield _Spot(card, bool((blanks[0] if hand else shown[at]).back), (*path, at), hand)
+
+
+def _pairs(spots: list[_Spot], random: Random) -> Iterator[tuple[_Spot, _Spot]]:
+    random.shuffle(spots)
+    # Cards whose backs show have the fewest partners, so they choose first.
+    spots.sort(key=lambda spot: spot.back_shows)
+    while spots:
+        one = spots.pop()
+        for at, other in enumerate(spots):
+            alike = one.card.back == other.card.back or not (one.back_shows or other.back_shows)
+            if alike and one.card is not other.card and (not one.hand or one.hand != other.hand):
+                yield one, spots.pop(at)
+                break
+
+
+def _swap(fields: Sequence[Field], one: _Spot, other: _Spot) -> Edit:
+    here, there = [(fields[spot.path[0]], spot.path[1:]) for spot in (one, other)]
+    names = [_name(field, path[:-1]) for field, path in (here, there)]
+    text = f"a {one.card} in {names[0]} and a {other.card} in {names[1]} changed places"
+    return Edit(text, one.card, other.card, ((*here, other.card), (*there, one.card)))
+
+
+def _name(field: Field, path: Path) -> str:
+    return field.name + "".join([f"[{at}]" for at in path])
+
+
+def _other_values(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, object, object]]:
+    if type(old) is type(new) is tuple and len(old) == len(new):
+        for at, pair in enumerate(zip(old, new, strict=True)):
+            yield from _other_values(*pair, (*path, at))
+    elif old != new:
+        yield path, old, new

@@ -1,0 +1,109 @@
+"""Twins: a state, or a move, as it would have been after some changes to its secrets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from tabletop_rules.assembly.fields import Field, with_values
+from tabletop_rules.components.chance import Chance
+from tabletop_rules.components.dice import Die
+from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
+from tabletop_rules.components.script import ROLLS, SHUFFLES
+from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.step import Step
+from tabletop_rules.rules.state import unmarked
+from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.twins.changes import (
+    Change,
+    Draw,
+    Edit,
+    OtherMove,
+    Path,
+    Reordering,
+    Reroll,
+)
+
+
+@attrs.frozen(eq=False)
+class Rigged:
+    """Stands in for a :class:`Chance`. It notes each draw, and makes changes to the results."""
+
+    _chance: Chance
+    _changes: Sequence[Change]
+    draws: list[Draw]
+
+    def shuffle(
+        self, cards: Iterable[Any], *, stream: str = SHUFFLES
+    ) -> "tuple[Pile[Any], Rigged]":
+        """As :meth:`Chance.shuffle`."""
+        source = tuple(cards)
+        pile, chance = self._chance.shuffle(source, stream=stream)
+        order = list(pile)
+        for change in self._changes:
+            if isinstance(change, Reordering) and change.number == len(self.draws):
+                one, other = change.positions
+                order[one], order[other] = order[other], order[one]
+        return Pile(order), self._after(Draw(source, tuple(order), stream), chance)
+
+    def roll(self, dice: Sequence[Die], *, stream: str = ROLLS) -> "tuple[tuple[str, ...], Rigged]":
+        """As :meth:`Chance.roll`."""
+        rolled, chance = self._chance.roll(dice, stream=stream)
+        faces = list(rolled)
+        for change in self._changes:
+            if isinstance(change, Reroll) and change.number == len(self.draws):
+                faces[change.position] = str(change.new)
+        return tuple(faces), self._after(Draw(tuple(dice), tuple(faces), stream), chance)
+
+    def _after(self, draw: Draw, chance: Chance) -> "Rigged":
+        self.draws.append(draw)
+        return Rigged(chance, self._changes, self.draws)
+
+
+@attrs.frozen
+class Outcome:
+    """A move's result, and the shuffles and rolls that it made."""
+
+    step: Step
+    draws: list[Draw]
+
+
+def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
+    """The move made again with these changes. The rules may raise for a twin that cannot be."""
+    game, draws = move.game, list[Draw]()
+    if not move.actions:
+        chance: Any = Rigged(Chance(move.seed), changes, draws)
+        return Outcome(game._opening(chance), draws)
+    chosen = [change.action for change in changes if isinstance(change, OtherMove)]
+    before = edited(move.before, changes).evolve(chance=Rigged(move.before.chance, changes, draws))
+    return Outcome(game.step(before, (chosen or move.actions)[-1]), draws)
+
+
+def edited(state: Any, changes: Sequence[Change]) -> Any:
+    """A new copy of a state, with the edits among these changes."""
+    fields: dict[int, tuple[Field, dict[Path, object]]] = {}
+    for change in changes:
+        for field, path, value in change.values if isinstance(change, Edit) else ():
+            fields.setdefault(id(field), (field, {}))[1][path] = value
+    values = [(field, _with(field.read(state), edits)) for field, edits in fields.values()]
+    return state.evolve(**with_values(state, values))
+
+
+def forgotten(game: Game, state: Any) -> Any:
+    """A copy of a state in which no seat has been shown any card."""
+    fields = [field for field in game._layout.fields if field.holds_cards]
+    return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
+
+
+def _with(value: Any, edits: Mapping[Path, object]) -> Any:
+    if () in edits:
+        return edits[()]
+    inner: dict[int, dict[Path, object]] = {}
+    for path, new in edits.items():
+        inner.setdefault(path[0], {})[path[1:]] = new
+    items = tuple(
+        [_with(item, inner[at]) if at in inner else item for at, item in enumerate(value)]
+    )
+    if isinstance(value, Hand):
+        return hand_of(items, value._known)
+    return pile_of(items, value._known) if isinstance(value, Place) else items
