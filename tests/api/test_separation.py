@@ -3,7 +3,10 @@
 import re
 from pathlib import Path
 
+import attrs
 import pytest
+
+import tabletop_rules as tr
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,3 +33,11 @@ def test_plugins_read_no_private_attribute_of_a_state_a_view_or_a_game(folder):
     texts = [path.read_text(encoding="utf-8") for path in (ROOT / folder).rglob("*.py")]
     assert texts
     assert re.findall(r"\b(?!self\b|rules\b)\w+\._[a-z]\w*", "\n".join(texts)) == []
+
+
+def test_only_the_engine_reads_the_private_fields_of_a_game():
+    private = "|".join(field.name for field in attrs.fields(tr.Game) if field.name[0] == "_")
+    files = [path for folder in ("src", "docs") for path in (ROOT / folder).rglob("*.py")]
+    texts = [path.read_text(encoding="utf-8") for path in files if path.parent.name != "engine"]
+    assert private
+    assert re.findall(rf"(?<!self)\.(?:{private})\b.*", "\n".join(texts)) == []

@@ -5,7 +5,7 @@ from typing import Any
 from tabletop_rules.adapters import episodes
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.components.chance import Seed, seed_text
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.actions import Action
@@ -176,7 +176,7 @@ class _Masks(dict[tuple[Action, ...], NDArray[np.int8]]):
 
     def __missing__(self, legal: tuple[Action, ...]) -> NDArray[np.int8]:
         mask = np.zeros(len(self._game.actions), np.int8)
-        entries, ids = mask.data, self._game._table.ids
+        entries, ids = mask.data, internals(self._game).table.ids
         for action in legal:
             entries[ids[action]] = 1
         if len(self) < _REMEMBERED_MASKS:

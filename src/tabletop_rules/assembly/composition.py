@@ -1,13 +1,12 @@
 """Builds the one object that holds a game's rules with every variant's changes applied."""
 
 import contextlib
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
 from types import MappingProxyType, MethodType
 from typing import Any
 
-from tabletop_rules._speed.memo import REMEMBERED, Memo
+from tabletop_rules._speed.memo import REMEMBERED
 from tabletop_rules.assembly.event_checks import check_announcements
 from tabletop_rules.assembly.stacking import Stack, label, sole
 from tabletop_rules.components.cards import Deck
@@ -38,19 +37,12 @@ def assemble(stack: Stack, players: int, options: Mapping[str, Any]) -> Rules[An
         if layers or rule._cached:
             call = _wrapped(rules, MethodType(body, rules), [layer for _, layer in layers])
             setattr(cls, name, None)
-            object.__setattr__(rules, name, _cached(name, call) if rule._cached else call)
+            object.__setattr__(rules, name, lru_cache(REMEMBERED)(call) if rule._cached else call)
         else:
             setattr(cls, name, body)
     _check_cards(stack, rules)
     check_announcements(stack)
     return rules
-
-
-def _cached(name: str, call: Callable[..., Any]) -> Callable[..., Any]:
-    # A bare look-up takes its one argument by position, which only a private rule can count on.
-    if name.startswith("_") and len(inspect.signature(call).parameters) == 1:
-        return Memo(call).__getitem__
-    return lru_cache(REMEMBERED)(call)
 
 
 def _body(stack: Stack, name: str, rule: Rule[..., Any]) -> Callable[..., Any]:

@@ -1,7 +1,7 @@
 """A loaded game: the calls that a server, a bot or an experiment makes."""
 
 from collections.abc import Mapping
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import attrs
 
@@ -12,8 +12,9 @@ from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.assembly.recipe import Recipe
 from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
-from tabletop_rules.components.chance import Chance, Seed, seed_text
+from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
+from tabletop_rules.engine.internals import Internals, Origin
 from tabletop_rules.engine.masking import Masker
 from tabletop_rules.engine.referee import Referee, to_move
 from tabletop_rules.engine.sampling import Sampler
@@ -21,25 +22,14 @@ from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import NotationError, Refusal, SetupError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.events import Event, GameOver
+from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import to_text
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.settings import FixedDict
-from tabletop_rules.rules.state import State, set_legal
+from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 
 _view_draft = drafts(View)
-
-
-class Origin(Protocol):
-    """How a game was found, which is also how another process finds it."""
-
-    @property
-    def plugins(self) -> tuple[object, ...]:
-        """The plugins that were passed in, since they are not installed."""
-
-    def reduce(self, recipe: Recipe) -> tuple[Any, ...]:
-        """What ``pickle`` needs to load the game again."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -65,12 +55,8 @@ class Game:
     """Every card in the game."""
     actions: tuple[Action, ...]
     """Every action that it can ever offer. An action's index is its integer id."""
-    _recipe: Recipe
+    _internals: Internals
     _digest: str
-    _origin: Origin
-    _stack: Stack
-    _table: ActionTable
-    _layout: Layout
     _referee: Referee
     _masker: Masker
     _sampler: Sampler
@@ -80,16 +66,18 @@ class Game:
         return f"Game({self.name!r}, players={self.players}{variants})"
 
     def __str__(self) -> str:
-        return self._table.name
+        return self._internals.table.name
 
     def __eq__(self, other: object) -> bool:
-        return self._recipe == other._recipe if isinstance(other, Game) else NotImplemented
+        if not isinstance(other, Game):
+            return NotImplemented
+        return self._internals.recipe == other._internals.recipe
 
     def __hash__(self) -> int:
         return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._origin.reduce(self._recipe)
+        return self._internals.origin.reduce(self._internals.recipe)
 
     def __copy__(self) -> Self:
         return self
@@ -99,14 +87,11 @@ class Game:
 
     def start(self, seed: Seed = None, *, script: Script | None = None) -> Any:
         """The first state. For real players pass no seed: a small one can be found from a hand."""
-        return self._referee.start(self._referee.chance(seed, script), None)
+        return self._referee.start(self._referee.chance(seed, script))
 
     def opening(self, seed: Seed = None, *, script: Script | None = None) -> Step:
         """The same as :meth:`start`, with the events of setting up."""
-        return self._opening(self._referee.chance(seed, script))
-
-    def _opening(self, chance: Chance) -> Step:
-        return self._reported(self._referee.start(chance, ()))
+        return self._referee.opening(self._referee.chance(seed, script))
 
     def to_move(self, state: State) -> int | None:
         """The seat to move, or ``None`` once the game is over."""
@@ -123,7 +108,7 @@ class Game:
 
     def parse_action(self, text: str) -> Action:
         """The action that this notation names, in any letter case and spacing."""
-        return self._table.parse(text)
+        return self._internals.table.parse(text)
 
     def apply(self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER) -> Any:
         """The state after a move. A server passes the ``seat`` that sent it.
@@ -135,8 +120,7 @@ class Game:
 
     def step(self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER) -> Step:
         """The same as :meth:`apply`, with the events of the move."""
-        state = self._referee.own(state)
-        return self._reported(self._referee.perform(_with_log(state, ()), action, seat))
+        return self._referee.step(state, action, seat)
 
     def explain(
         self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER
@@ -174,7 +158,7 @@ class Game:
         view.winners = tuple(self.rules.winners(state)) if state.over else ()
         view.table = self._masker.table(state, seat)
         view._game = self._digest
-        view._piece_owners = self._layout.piece_owners
+        view._piece_owners = self._internals.layout.piece_owners
         view.__class__ = View
         return view  # type: ignore[no-any-return]
 
@@ -184,12 +168,12 @@ class Game:
         It depends on the view and the seed alone. It honours the cards that the seat sees or
         has been shown, and infers nothing from how the others have played.
         """
-        table = self._own_view(view).table
+        table = self._referee.own_view(view).table
         return self._referee.settle(self._sampler.state(table, seed_text(seed), self._digest))
 
     def render(self, view: View[Any], *, colour: bool = False) -> str:
         """A view as text for a person, with ANSI colours if asked."""
-        lines = [*self.rules.render(self._own_view(view))]
+        lines = [*self.rules.render(self._referee.own_view(view))]
         for piece in view.table._pieces:
             lines += piece.render(view)
         return to_text(lines, self.rules.paint, colour)
@@ -200,20 +184,12 @@ class Game:
 
     def hints(self, view: View[Any]) -> tuple[str, ...]:
         """The game's advice for a seat, such as exact odds. Many games have none."""
-        return tuple(self.rules.hints(self._own_view(view)))
+        return tuple(self.rules.hints(self._referee.own_view(view)))
 
-    def _own_view(self, view: View[Any]) -> View[Any]:
-        if not isinstance(view, View):
-            raise SetupError(f"expected a view from game.view, not a {type(view).__name__}")
-        if view._game != self._digest:
-            raise SetupError(f"this view belongs to another game than {self!r}")
-        return view
 
-    def _reported(self, state: State) -> Step:
-        events = state._log or ()
-        if state.over:
-            events += (GameOver(self.scores(state), self.winners(state)),)
-        return Step(_with_log(state, None), events, self.players)
+def internals(game: Game) -> Internals:
+    """What the core may know of a game beyond its public calls."""
+    return game._internals
 
 
 def check_game(game: object) -> None:
@@ -222,17 +198,12 @@ def check_game(game: object) -> None:
         raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
 
 
-def _with_log(state: State, log: tuple[()] | None) -> State:
-    copy = state._with_log(log)
-    set_legal(copy, state._legal or ())
-    return copy
-
-
 def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
     """Put a game together from checked parts."""
     rules: Rules[Any] = assemble(stack, recipe.players, options)
     rules.check_setup()
     table, layout, digest = ActionTable(stack, rules), Layout.of(stack, rules), recipe.digest()
+    referee = Referee(stack, rules, table, layout, digest)
     return Game(
         name=stack.base.name,
         players=recipe.players,
@@ -241,13 +212,9 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         rules=rules,
         deck=rules.deck(),
         actions=table.actions,
-        recipe=recipe,
+        internals=Internals(recipe, origin, stack, options, table, layout, referee),
         digest=digest,
-        origin=origin,
-        stack=stack,
-        table=table,
-        layout=layout,
-        referee=Referee(stack, rules, table, layout, digest),
+        referee=referee,
         masker=Masker(layout, rules.deck()),
         sampler=Sampler(table.name, layout, rules),
     )

@@ -11,6 +11,7 @@ from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance, Seed
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script, scripted_faces, scripted_order
 from tabletop_rules.engine.missing_return import suspects
+from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import (
     IllegalAction,
     NotationError,
@@ -24,8 +25,10 @@ from tabletop_rules.errors import (
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall, Task
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.events import GameOver
 from tabletop_rules.rules.seats import MOVER, checked_seat
 from tabletop_rules.rules.state import State, set_agenda, set_legal
+from tabletop_rules.rules.views import View
 
 _MOST_TASKS = 100_000
 
@@ -40,6 +43,12 @@ def to_move(state: State) -> int | None:
 @lru_cache(maxsize=256)
 def _end_turn(verb: str) -> RuleCall:
     return RuleCall("end_turn", (verb,))
+
+
+def _with_log(state: State, log: tuple[()] | None) -> State:
+    copy = state._with_log(log)
+    set_legal(copy, state._legal or ())
+    return copy
 
 
 class Referee:
@@ -70,9 +79,32 @@ class Referee:
             self._check_script(script)
         return chance
 
-    def start(self, chance: Chance, log: tuple[()] | None) -> State:
+    def start(self, chance: Chance, log: tuple[()] | None = None) -> State:
         """The first state."""
         return self.settle(self._rules.set_up(self._empty.evolve(chance=chance, _log=log)))
+
+    def opening(self, chance: Chance) -> Step:
+        """The first state, with the events of setting up."""
+        return self._reported(self.start(chance, ()))
+
+    def step(self, state: Any, action: Any, seat: object) -> Step:
+        """The state after a move, with its events."""
+        return self._reported(self.perform(_with_log(self.own(state), ()), action, seat))
+
+    def _reported(self, state: State) -> Step:
+        events, rules = state._log or (), self._rules
+        state = _with_log(state, None)
+        if state.over:
+            events += (GameOver(tuple(rules.scores(state)), tuple(rules.winners(state))),)
+        return Step(state, events, rules.players)
+
+    def own_view(self, view: Any) -> View[Any]:
+        """This view, if it is one of this game."""
+        if not isinstance(view, View):
+            raise SetupError(f"expected a view from game.view, not a {type(view).__name__}")
+        if view._game != self._digest:
+            raise SetupError(f"this view belongs to another game than this {self._table.name}")
+        return view
 
     def own(self, state: Any) -> State:
         """This state, ready to be played on, if it is one of this game."""

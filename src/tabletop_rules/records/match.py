@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.game import Game, check_game
+from tabletop_rules.engine.game import Game, check_game, internals
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import (
     IllegalAction,
@@ -107,7 +107,9 @@ class Match:
         as it does past 5 MB or 100,000 actions.
         """
         actions, scores = tuple(map(str, self.actions)), self.game.scores(self.state)
-        return Record(self.game._recipe, self._seed, self._script, actions, scores).dumps()
+        return Record(
+            internals(self.game).recipe, self._seed, self._script, actions, scores
+        ).dumps()
 
     @classmethod
     def loads(cls, text: str | bytes, *, plugins: Iterable[object] = ()) -> Self:

@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.engine.game import Game, build
+from tabletop_rules.engine.game import Game, build, internals
 from tabletop_rules.errors import (
     PluginError,
     SetupError,
@@ -71,7 +71,7 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     """The bot of this name for a game. What follows a colon sets it up, as in ``"ismcts:500"``."""
     if not isinstance(game, Game):
         raise SetupError(f"a bot is loaded for a game that load gave, not for {quote(game)}")
-    found = catalog(plugins=(*game._origin.plugins, *listed_plugins(plugins)))
+    found = catalog(plugins=(*internals(game).origin.plugins, *listed_plugins(plugins)))
     if named(found, "bot", name, game.name) or ":" not in name:
         plain: Bot = find(found, "bot", name, game.name).item
         return plain

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
@@ -32,7 +32,10 @@ class Plan:
 
     @bots.default
     def _load_bots(self) -> tuple[tuple[Bot, ...], ...]:
-        plugins = (*self.plugins, *[p for game in self.sides for p in game._origin.plugins])
+        plugins = (
+            *self.plugins,
+            *[p for game in self.sides for p in internals(game).origin.plugins],
+        )
         return tuple(
             tuple(
                 load_bot(each, game, plugins=plugins) if isinstance(each, str) else each

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from random import Random
 from typing import NamedTuple
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot, Choose
@@ -89,7 +89,7 @@ def reproduce(match: Match, bot: str | Choose) -> Action:
 
 def title(game: Game) -> str:
     """A game's name with its variants, and the options that are not as those leave them."""
-    options = [f"{k}={quote(v)}" for k, v in game._stack.chosen(game.options).items()]
+    options = [f"{k}={quote(v)}" for k, v in internals(game).chosen_options.items()]
     return ", ".join([str(game), *options])
 
 

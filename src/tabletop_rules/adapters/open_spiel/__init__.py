@@ -6,7 +6,7 @@ from typing import Any, Self
 from tabletop_rules.adapters import episodes
 from tabletop_rules.adapters.open_spiel import parameters
 from tabletop_rules.adapters.open_spiel.recall import Play
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.seats import checked_seat
@@ -174,7 +174,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         self._player = _TERMINAL if seat is None or play.moves == self._max_moves else seat
 
     def _legal_actions(self, player: int) -> list[int]:
-        ids, play = self._game._table.ids, self._play
+        ids, play = internals(self._game).table.ids, self._play
         return [ids[action] for action in self._game.legal_actions(play.state)] if play else []
 
     def _action_to_string(self, player: int, action: int) -> str:

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from tabletop_rules.adapters.episodes import MAX_MOVES
 from tabletop_rules.assembly.recipe import Recipe, Source
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.registry.loading import load, load_recipe
 from tabletop_rules.rules.json_values import plain
@@ -32,14 +32,14 @@ _not_installed: dict[tuple[Source, ...], tuple[object, ...]] = {}
 
 def of_game(game: Game) -> dict[str, Any]:
     """The parameters that name this very game. Plugins that are not installed are remembered."""
-    recipe = game._recipe
+    recipe = internals(game).recipe
     sources = (recipe.game, *recipe.variants)
-    if game._origin.plugins:
-        _not_installed[sources] = game._origin.plugins
+    if internals(game).origin.plugins:
+        _not_installed[sources] = internals(game).origin.plugins
     # Not those at their default, of which one may be a whole deck.
     options = [
         f"{_encoded(name)}:{percent_encoded(json.dumps(value, separators=(',', ':')), safe='')}"
-        for name, value in plain(game._stack.chosen(game.options)).items()
+        for name, value in plain(internals(game).chosen_options).items()
     ]
     return {
         "game": _encoded(game.name),

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import attrs
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.engine.step import Step
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import Event
@@ -86,7 +86,9 @@ class Play:
         """The whole table, for a referee: every card, but no seed."""
         state = self.state
         lines = [f"moves: {self.moves}", f"to move: {self.game.to_move(state)}"]
-        lines += [f"{f.name}: {_json(plain(f.read(state)))}" for f in self.game._layout.fields]
+        lines += [
+            f"{f.name}: {_json(plain(f.read(state)))}" for f in internals(self.game).layout.fields
+        ]
         return "\n".join(lines)
 
 

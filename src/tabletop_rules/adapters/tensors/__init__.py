@@ -7,7 +7,7 @@ from typing import Any, Self
 from tabletop_rules.adapters.tensors.blocks import joined
 from tabletop_rules.adapters.tensors.parts import parts_of
 from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.engine.game import Game, check_game
+from tabletop_rules.engine.game import Game, check_game, internals
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.views import View
 
@@ -61,7 +61,7 @@ class Encoder:
         """A new tensor for this view. Raises ``PluginError`` if a value belies its type hint."""
         tensor = self._zeros.copy()
         # Single entries are set several times faster through a memoryview than by NumPy.
-        self._write(tensor.data, self.game._own_view(view))
+        self._write(tensor.data, internals(self.game).referee.own_view(view))
         return tensor
 
     def __str__(self) -> str:

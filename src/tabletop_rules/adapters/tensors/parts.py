@@ -12,7 +12,7 @@ from tabletop_rules.adapters.tensors.blocks import Block, Entry
 from tabletop_rules.adapters.tensors.hints import HintReader
 from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.assembly.fields import Field
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.visibility import Shows
@@ -66,7 +66,9 @@ def _common(game: Game) -> Iterator[Part]:
         ("scores", "view.scores", blocks.per_seat(values.NUMBER, game.players)),
         ("winners", "view.winners", attrs.evolve(blocks.summed(seat), about="seats")),
     ]
-    owners = {cls: owner for owner, part in game._stack.owners() for cls in part.decisions}
+    owners = {
+        cls: owner for owner, part in internals(game).stack.owners() for cls in part.decisions
+    }
     if owners:
         rows.append(("decision", "table.agenda", _agenda(game, owners)))
     return (Part(name, f"{game!r}: the {name}", value, block) for name, value, block in rows)
@@ -94,7 +96,7 @@ def _agenda(game: Game, owners: Mapping[type[Decision[Any, Any]], str]) -> Block
 
 
 def _declared(game: Game) -> Iterator[Part]:
-    first, layout = game.start(0), game._layout
+    first, layout = game.start(0), internals(game).layout
     for field in layout.fields:
         shown = read = "table"
         if field.piece is not None:

@@ -18,7 +18,7 @@ from tabletop_rules.cli.arguments import (
     usual_players,
 )
 from tabletop_rules.cli.tables import show, table
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.rules.base import open_rules
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.json_values import plain
@@ -47,19 +47,21 @@ def command(
 def _settings(game: Game, chosen: Container[str]) -> Table:
     listed = table("Settings", "name", "value", "changed by", "meaning")
     listed.columns[0].no_wrap = True
-    for name, setting in game._stack.settings().items():
+    for name, setting in internals(game).stack.settings().items():
         value = game.options[name]
         text = value if isinstance(value, str) else json.dumps(plain(value))
         if len(text) > _LONGEST_VALUE and not isinstance(value, str):
             text = f"({len(value)} entries)"
-        changers = [v.name for v, each in game._stack.changes(NewValue) if each.setting is setting]
+        changers = [
+            v.name for v, each in internals(game).stack.changes(NewValue) if each.setting is setting
+        ]
         by = "--option" if name in chosen else ", ".join(changers)
         listed.add_row(name, text, by, setting.doc)
     return listed
 
 
 def _rules(game: Game) -> Table:
-    stack = game._stack
+    stack = internals(game).stack
     changes = [(f"{v.name} replaces", each.rule._name) for v, each in stack.changes(Replacement)]
     changes += [(f"{v.name} refines", each.rule._name) for v, each in stack.changes(Refinement)]
     listed = table("Rules open to variants", "name", "changed by", "meaning")
@@ -73,11 +75,11 @@ def _rules(game: Game) -> Table:
 
 def _additions(game: Game) -> Table:
     listed = table("What else the variants bring", "variant", "kind", "name")
-    for variant, rule in game._stack.changes(Rule):
+    for variant, rule in internals(game).stack.changes(Rule):
         listed.add_row(variant.name, "action", rule._verb.word if rule._verb else "")
-    for variant, change in game._stack.changes(Redeclaration):
+    for variant, change in internals(game).stack.changes(Redeclaration):
         listed.add_row(variant.name, "visibility", f"{change.field}: {change.visibility.name}")
-    for variant in game._stack.variants:
+    for variant in internals(game).stack.variants:
         for decision in variant.decisions:
             listed.add_row(variant.name, "decision", decision.kind)
         if variant.piece:

@@ -8,7 +8,7 @@ from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import Seating, bot_move
 from tabletop_rules.cli.playing.story import Narrator, Position, news
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.visibility import Shows
 
@@ -111,7 +111,7 @@ class Table:
 
 def _keeps_secrets(game: Game) -> bool:
     """Whether the state has a place for what only some seats see, or for a secret move."""
-    declared = [field.visibility for field in game._layout.fields]
+    declared = [field.visibility for field in internals(game).layout.fields]
     return any(each.sees is not None or each.shows is Shows.NOTHING for each in declared)
 
 

@@ -13,6 +13,7 @@ import attrs
 
 from tabletop_rules.assembly.fields import places
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.engine.game import internals
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.agenda import RuleCall
 from tabletop_rules.rules.json_values import plain
@@ -113,7 +114,7 @@ class _Watcher:
 
     def _is_same_but_for_a_secret(self, twin: Outcome, view: View[Any], change: Change) -> bool:
         game, before = self.move.game, self.move.before
-        secret = [f for f in game._layout.fields if f.holds_cards or f.visibility.shows]
+        secret = [f for f in internals(game).layout.fields if f.holds_cards or f.visibility.shows]
         if any(f.read(view.table) != f.read(self.view.table) for f in secret):
             return False
         if twin.step.state.over or not _same_sources(self.real, twin):
@@ -147,7 +148,7 @@ class _Watcher:
 
     def _judge_fields(self, table: Any, change: Change) -> None:
         """A public field may hold the answer to a question, but not an unseen card itself."""
-        for field in self.move.game._layout.fields:
+        for field in internals(self.move.game).layout.fields:
             ours, theirs = field.read(self.view.table), field.read(table)
             if _names_cards(ours, theirs, change):
                 mend = f"Hide the field. {_IF_MEANT}"
@@ -166,7 +167,7 @@ class _Watcher:
 
     def _survives(self, real: Any, twin: Any, change: Change) -> bool:
         """Whether the change still makes a difference to the secrets of these two states."""
-        for field in self.move.game._layout.fields:
+        for field in internals(self.move.game).layout.fields:
             ours, theirs = field.read(real), field.read(twin)
             if not field.holds_cards:
                 if field.visibility.shows and _names(differences(ours, theirs), change):

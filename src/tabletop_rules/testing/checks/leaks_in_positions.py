@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.rules.state import State
 from tabletop_rules.testing.checks.reports import shown
 from tabletop_rules.testing.errors import Broken
@@ -94,14 +94,16 @@ def _compare(
 
 
 def _sight(game: Game, state: Any, seat: int | None) -> dict[str, Any]:
-    state = game._referee.own(state)  # or each call would work out the legal actions again
+    state = internals(game).referee.own(
+        state
+    )  # or each call would work out the legal actions again
     view = game.view(state, seat)
     sight: dict[str, Any] = {
         "the scores": view.scores,
         "its legal actions": tuple(map(str, view.legal_actions)),
         "agenda": view.table.agenda,
     }
-    for field in game._layout.fields:
+    for field in internals(game).layout.fields:
         sight[f"the field {field.name} of {field.owner}"] = field.read(view.table)
     if seat == view.to_move:
         refusals = [game.explain(state, action) for action in game.actions]

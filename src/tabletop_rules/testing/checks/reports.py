@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import quote
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
@@ -18,7 +18,7 @@ def events_declared(move: Move) -> None:
     """Each event's class is in the ``events`` of the game or of a variant."""
     for event in move.step.all_events:
         cls = type(event)
-        owners = move.game._stack.owners()
+        owners = internals(move.game).stack.owners()
         if cls not in (RoundScored, GameOver) and all(cls not in part.events for _, part in owners):
             raise Broken(
                 f"a {cls.__name__} is emitted but not declared: list the class in `events`"

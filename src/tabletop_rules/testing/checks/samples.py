@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tabletop_rules.assembly.fields import Field
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, who
@@ -45,7 +45,9 @@ def _agrees(game: Game, view: View[Any], sample: Any) -> None:
     if again == view:
         return
     problem = f"a sample from the view of {who(view.seat)} shows that seat another view"
-    if again.table != view.table and any(f.visibility.resample for f in game._layout.fields):
+    if again.table != view.table and any(
+        f.visibility.resample for f in internals(game).layout.fields
+    ):
         raise Broken(f"{problem}: a resampler must return values that fit all that the seat sees")
     raise Broken(
         f"{problem}, so the view depends on a secret: scores, legal actions and the tests of "
@@ -55,7 +57,7 @@ def _agrees(game: Game, view: View[Any], sample: Any) -> None:
 
 
 def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
-    game, fields = move.game, move.game._layout.fields
+    game, fields = move.game, internals(move.game).layout.fields
     if len({sample.chance for sample in (*samples, move.state)}) <= len(samples):
         raise Broken("samples share their future chance, with each other or with the real game")
     edits = hidden_edits(game, move.state, view.seat, move.random())

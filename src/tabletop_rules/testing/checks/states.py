@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from tabletop_rules.engine.game import internals
 from tabletop_rules.errors import listing
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move
@@ -45,7 +46,10 @@ def hashable_and_untouched(move: Move) -> None:
 
 def cards_conserved(move: Move) -> None:
     """The piles and hands hold the deck, no more and no less."""
-    found, deck = Counter(move.game._layout.cards(move.state)), Counter(move.game.deck.cards)
+    found, deck = (
+        Counter(internals(move.game).layout.cards(move.state)),
+        Counter(move.game.deck.cards),
+    )
     if found.items() != deck.items():
         faults = [
             f"{listing([f'{count} x {card}' for card, count in off.items()], 'and')} {what}"

@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterable
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError
 from tabletop_rules.registry.travel import ImportPath, packed
 from tabletop_rules.testing.checks import PROMISES
@@ -74,7 +74,7 @@ def _statement(opening: str, items: Iterable[str], closing: str) -> str:
 def _plugins(game: Game) -> tuple[list[str], list[str]]:
     """The import lines and the names of the plugins that are not installed."""
     imports, names = [], []
-    for plugin in {id(plugin): plugin for plugin in game._origin.plugins}.values():
+    for plugin in {id(plugin): plugin for plugin in internals(game).origin.plugins}.values():
         path = _path(plugin)
         if path is None:
             label = getattr(plugin, "__name__", None) or getattr(plugin, "name", "plugin")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.testing.play.moves import Move
 
 
@@ -10,7 +10,7 @@ class Coverage:
     """Ticks off verbs, decisions and events. One that never comes is often not wired in."""
 
     def __init__(self, setups: Sequence[Game]) -> None:
-        parts = [part for _, part in setups[0]._stack.owners()]
+        parts = [part for _, part in internals(setups[0]).stack.owners()]
         self._waiting: dict[object, str] = {
             **{each.verb: f"the move {each.verb}" for game in setups for each in game.actions},
             **{cls: f"the decision {cls.kind}" for part in parts for cls in part.decisions},

@@ -5,7 +5,7 @@ from itertools import cycle
 
 import attrs
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog, listed_plugins
 from tabletop_rules.registry.loading import load
@@ -53,7 +53,7 @@ def option_changes(game: Game) -> list[dict[str, object]]:
     """Each way to change one option to another choice, or to a bound of its range."""
     return [
         {name: value}
-        for name, setting in game._stack.settings().items()
+        for name, setting in internals(game).stack.settings().items()
         for value in _notable(setting)
         if value != game.options[name]
     ]
@@ -76,9 +76,9 @@ class LoadCall:
     @classmethod
     def of(cls, game: Game) -> "LoadCall":
         """Names get their distribution, and options are given, only where that is needed."""
-        found, recipe = catalog(plugins=game._origin.plugins), game._recipe
+        found, recipe = catalog(plugins=internals(game).origin.plugins), internals(game).recipe
         offers: dict[object, Offer]
         offers = {(o.kind, o.game, o.name, o.distribution): o for o in found.offers}
         keys = [("game", None, recipe.game)] + [("variant", game.name, v) for v in recipe.variants]
         names = [unique_name(found, offers[k, of, s.name, s.distribution]) for k, of, s in keys]
-        return cls(names[0], tuple(names[1:]), plain(game._stack.chosen(game.options)))
+        return cls(names[0], tuple(names[1:]), plain(internals(game).chosen_options))

@@ -14,7 +14,7 @@ from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.knowledge import bits, spelt_out
 from tabletop_rules.components.piles import Hand, Place
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.visibility import HIDDEN
 
@@ -86,7 +86,7 @@ class _Spot:
 def hidden_edits(game: Game, state: Any, seat: int | None, random: Random) -> list[Edit]:
     """Pairs of unseen cards change places, and other secrets get other values."""
     view = game.view(state, seat)
-    fields = game._layout.fields
+    fields = internals(game).layout.fields
     spots = [
         spot
         for index, field in enumerate(fields)

@@ -10,7 +10,7 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.components.script import ROLLS, SHUFFLES
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.engine.step import Step
 from tabletop_rules.rules.state import unmarked
 from tabletop_rules.testing.play.moves import Move
@@ -73,7 +73,7 @@ def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
     game, draws = move.game, list[Draw]()
     if not move.actions:
         chance: Any = Rigged(Chance(move.seed), changes, draws)
-        return Outcome(game._opening(chance), draws)
+        return Outcome(internals(game).referee.opening(chance), draws)
     chosen = [change.action for change in changes if isinstance(change, OtherMove)]
     before = edited(move.before, changes).evolve(chance=Rigged(move.before.chance, changes, draws))
     return Outcome(game.step(before, (chosen or move.actions)[-1]), draws)
@@ -91,7 +91,7 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
 
 def forgotten(game: Game, state: Any) -> Any:
     """A copy of a state in which no seat has been shown any card."""
-    fields = [field for field in game._layout.fields if field.holds_cards]
+    fields = [field for field in internals(game).layout.fields if field.holds_cards]
     return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
 
 
