@@ -1,10 +1,11 @@
 """Many games between bots: who wins, and what a change to the rules does."""
 
-from tabletop_rules.simulation.comparison import Comparison, Difference
+from tabletop_rules.simulation.comparison import Comparison
 from tabletop_rules.simulation.experiments import compare, simulate
 from tabletop_rules.simulation.faults import BotError, SimulationError
+from tabletop_rules.simulation.measures import Difference, Length, Standing
 from tabletop_rules.simulation.playing import reproduce
-from tabletop_rules.simulation.report import Length, Report, Standing
+from tabletop_rules.simulation.report import Report
 
 __all__ = [
     "BotError",

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final
 
 import attrs
 
 from tabletop_rules.errors import listing
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.simulation.intervals import CONFIDENCE
+from tabletop_rules.simulation.measures import WORDINGS, Difference, Wording
 from tabletop_rules.simulation.plan import Plan
 from tabletop_rules.simulation.playing import title
 from tabletop_rules.simulation.report import Report, caveats, report_of
@@ -20,54 +21,6 @@ if TYPE_CHECKING:
 
 FEWEST_PAIRS: Final = 30
 """With fewer, a run of equal differences is too likely, and their interval too narrow."""
-
-
-class Wording(NamedTuple):
-    """How one measure is written."""
-
-    label: str
-    form: str
-    lower: str
-    higher: str
-
-
-WORDINGS: Final = {
-    "length": Wording(
-        "game length", ".1f", "Games are shorter, by {} moves", "Games are longer, by {} moves"
-    ),
-    "score": Wording(
-        "mean score", ".1f", "Scores are lower, by {} points", "Scores are higher, by {} points"
-    ),
-    "first_seat": Wording(
-        "first-seat advantage",
-        ".1%",
-        "The first seat wins less, by {} of games",
-        "The first seat wins more, by {} of games",
-    ),
-    "edge": Wording(
-        "better bot's edge",
-        ".1%",
-        "Luck counts for more: {bot} wins less, by {} of games",
-        "Skill counts for more: {bot} wins more, by {} of games",
-    ),
-}
-
-
-@attrs.frozen
-class Difference:
-    """One measure, without and with the change."""
-
-    base: float
-    """Its mean without the change."""
-    changed: float
-    """Its mean with the change."""
-    difference: float
-    """``changed`` less ``base``."""
-    interval: tuple[float, float] | None
-    """The interval for ``difference``, or ``None`` after a single pair. All the intervals of a
-    comparison hold together with 95% confidence."""
-    beyond_noise: bool
-    """Whether the interval leaves out zero. It is never true with fewer than 30 pairs."""
 
 
 @attrs.frozen
@@ -128,7 +81,7 @@ class Comparison:
         """A figure of the differences, saved if given a path. It needs the extra ``plot``."""
         from tabletop_rules.simulation.plots import comparison_figure, saved
 
-        return saved(comparison_figure(self), path)
+        return saved(comparison_figure(self.base, self.changed, self._measures()), path)
 
     def _measures(self) -> list[tuple[Wording, Difference]]:
         return [(words, each) for name, words in WORDINGS.items() if (each := getattr(self, name))]

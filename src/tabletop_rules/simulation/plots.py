@@ -3,10 +3,12 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import Final, Protocol
 
+from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.extras import needs_extra
+from tabletop_rules.simulation.measures import Difference, Length, Standing, Wording
 from tabletop_rules.simulation.playing import title
 from tabletop_rules.simulation.text import counted, span
 
@@ -17,31 +19,44 @@ with needs_extra("plot"):
     from matplotlib.layout_engine import ConstrainedLayoutEngine
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-if TYPE_CHECKING:
-    from tabletop_rules.simulation.comparison import Comparison, Difference, Wording
-    from tabletop_rules.simulation.report import Report, Standing
-
 # Told apart with any kind of colour blindness, and in grey.
 _BASE, _CHANGED = "#0072B2", "#E69F00"
 _CLEAR, _FAINT = "#111111", "#858585"
 _MOST_BINS: Final = 30
 
 
-def report_figure(report: "Report") -> Figure:
+class Results(Protocol):
+    """What a figure shows of a report."""
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def games(self) -> int: ...
+    @property
+    def unfinished(self) -> int: ...
+    @property
+    def bots(self) -> Sequence[Standing]: ...
+    @property
+    def seats(self) -> Sequence[Standing]: ...
+    @property
+    def length(self) -> Length: ...
+
+
+def report_figure(report: Results) -> Figure:
     """Win rates by bot and by seat, and the games' lengths."""
     figure = _figure(4.0, f"{title(report.game)}: {counted(report.games, 'game')}")
     _overview(figure, [report])
     return figure
 
 
-def comparison_figure(comparison: "Comparison") -> Figure:
+def comparison_figure(
+    base: Results, changed: Results, measures: Sequence[tuple[Wording, Difference]]
+) -> Figure:
     """Each difference with its interval, above the two sides' win rates and lengths."""
-    base, changed = comparison.base, comparison.changed
     pairs = f"{counted(base.games, 'pair')} of games"
     figure = _figure(7.2, f"From {title(base.game)} to {title(changed.game)}: {pairs}")
     rows = figure.add_gridspec(2, height_ratios=(1, 1.7), hspace=0.06)
     above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
-    measures = comparison._measures()
     for axes, (words, each) in zip(above.subplots(1, len(measures)), measures, strict=True):
         _difference(axes, words, each)
     note = "The change in each measure. The intervals hold together with 95% confidence."
@@ -81,7 +96,7 @@ def _literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def _difference(axes: Axes, words: "Wording", each: "Difference") -> None:
+def _difference(axes: Axes, words: Wording, each: Difference) -> None:
     low, high = each.interval or (each.difference, each.difference)
     colour, signed = _CLEAR if each.beyond_noise else _FAINT, f"+z{words.form}"
     axes.axvline(0, ymax=0.42, color=_FAINT, linestyle="--", linewidth=1)
@@ -102,7 +117,7 @@ def _difference(axes: Axes, words: "Wording", each: "Difference") -> None:
     axes.spines[["top", "left", "right"]].set_visible(False)
 
 
-def _overview(figure: Figure | SubFigure, sides: Sequence["Report"]) -> None:
+def _overview(figure: Figure | SubFigure, sides: Sequence[Results]) -> None:
     by_bot, by_seat, lengths = figure.subplots(1, 3)
     _win_rates(by_bot, "Wins by bot", [side.bots for side in sides])
     _win_rates(by_seat, "Wins by seat", [side.seats for side in sides])
@@ -114,7 +129,7 @@ def _overview(figure: Figure | SubFigure, sides: Sequence["Report"]) -> None:
         figure.legend(by_bot.containers[::2], names, loc="outside lower center", ncols=2)
 
 
-def _win_rates(axes: Axes, heading: str, sides: Sequence[Sequence["Standing"]]) -> None:
+def _win_rates(axes: Axes, heading: str, sides: Sequence[Sequence[Standing]]) -> None:
     players, height = len(sides[0]), 0.8 / len(sides)
     for side, (standings, colour) in enumerate(zip(sides, (_BASE, _CHANGED), strict=False)):
         rows = [row - 0.4 + height * (side + 0.5) for row in range(players)]
@@ -136,7 +151,7 @@ def _win_rates(axes: Axes, heading: str, sides: Sequence[Sequence["Standing"]]) 
     axes.set_xlabel("with 95% intervals; dashed: an even share")
 
 
-def _lengths(axes: Axes, sides: Sequence["Report"]) -> None:
+def _lengths(axes: Axes, sides: Sequence[Results]) -> None:
     shortest = min([side.length.shortest for side in sides])
     longest = max([side.length.longest for side in sides])
     # Bins of a whole number of moves, or some would hold more lengths than others.

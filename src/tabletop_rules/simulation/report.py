@@ -10,6 +10,7 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import listing
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.simulation.intervals import wilson
+from tabletop_rules.simulation.measures import Length, Standing
 from tabletop_rules.simulation.plan import Plan
 from tabletop_rules.simulation.playing import title
 from tabletop_rules.simulation.tally import Tally
@@ -17,38 +18,6 @@ from tabletop_rules.simulation.text import columns, counted, span
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-@attrs.frozen
-class Standing:
-    """How one bot fared over all seats, or one seat over all bots."""
-
-    name: str
-    """The bot's name, or ``"seat 0"`` and so on."""
-    win_rate: float
-    """Its share of the wins, as a fraction of all games. A shared win is split."""
-    win_rate_interval: tuple[float, float]
-    """The 95% interval for ``win_rate``."""
-    score: float
-    """Its mean score."""
-    score_interval: tuple[float, float] | None
-    """The 95% interval for ``score``, or ``None`` after a single game."""
-
-
-@attrs.frozen
-class Length:
-    """How many moves the games took."""
-
-    mean: float
-    """The mean length."""
-    interval: tuple[float, float] | None
-    """The 95% interval for ``mean``, or ``None`` after a single game."""
-    shortest: int
-    """The length of the shortest game."""
-    longest: int
-    """The length of the longest game."""
-    counts: tuple[tuple[int, int], ...] = attrs.field(repr=False)
-    """Each length that occurred, in rising order, with its number of games."""
 
 
 @attrs.frozen
