@@ -5,6 +5,7 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.components.script import Script
+from tabletop_rules.components.standard_deck import PlayingCard, standard_deck
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.step import Step
@@ -26,13 +27,15 @@ from tabletop_rules.registry.offers import Offer
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, Task
 from tabletop_rules.rules.base import Rules, Streams
+from tabletop_rules.rules.changes import Change, redeclare, refine, replace
 from tabletop_rules.rules.decorators import action, rule
 from tabletop_rules.rules.events import Event, GameOver, RoundScored, private
 from tabletop_rules.rules.rendering import Line, Styled
 from tabletop_rules.rules.seats import MOVER, PerSeat, Seat, put
 from tabletop_rules.rules.settings import setting
 from tabletop_rules.rules.state import Piece, State
-from tabletop_rules.rules.variants import Change, Variant, redeclare, refine, replace
+from tabletop_rules.rules.stock_events import Dealt, Discarded, Drew, Played, Revealed
+from tabletop_rules.rules.variants import Variant, variant
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import (
     HIDDEN,
@@ -58,9 +61,12 @@ __all__ = [
     "Catalog",
     "Chance",
     "Change",
+    "Dealt",
     "Decision",
     "Deck",
     "Die",
+    "Discarded",
+    "Drew",
     "Event",
     "Game",
     "GameOver",
@@ -73,10 +79,13 @@ __all__ = [
     "PerSeat",
     "Piece",
     "Pile",
+    "Played",
+    "PlayingCard",
     "PluginError",
     "Purse",
     "RecordError",
     "Refusal",
+    "Revealed",
     "RoundScored",
     "Rules",
     "Script",
@@ -111,5 +120,7 @@ __all__ = [
     "rule",
     "seen_by",
     "setting",
+    "standard_deck",
     "top_back_only",
+    "variant",
 ]

@@ -140,7 +140,7 @@ def test_player_counts_with_gaps_are_listed():
     ("arguments", "words"),
     [
         ({"name": None}, "by its name"),
-        ({"name": Race}, "by its name"),
+        ({"name": Race.empty_table}, "by its name"),
         ({"name": ":llama"}, "unknown game"),
         ({"variants": "gentle"}, "a list of names"),
         ({"variants": None}, "a list of names"),

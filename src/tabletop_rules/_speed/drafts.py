@@ -6,7 +6,15 @@ twin of the class: plain assignments fill it in, and setting its ``__class__`` f
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
+
+CACHED_HASH: Final = "_attrs_cached_hash"
+"""Where attrs keeps a hash under ``cache_hash=True``. Its ``__init__`` sets that to ``None``."""
+
+
+def caches_hash(cls: type) -> bool:
+    """Whether an instance that is made without ``__init__`` needs :data:`CACHED_HASH` set."""
+    return CACHED_HASH in getattr(getattr(cls.__hash__, "__code__", None), "co_names", ())
 
 
 @lru_cache(maxsize=512)

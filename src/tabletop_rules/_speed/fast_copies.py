@@ -5,36 +5,47 @@ fields, which fill in a draft.
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, update_wrapper
+from types import MethodType
 from typing import Any, Self, TypeVar, cast
 
 import attrs
 
-from tabletop_rules._speed.drafts import drafts
+from tabletop_rules._speed.drafts import CACHED_HASH, caches_hash, drafts
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_first_uses: dict[str, Callable[..., Any]] = {}
+_first_uses: dict[str, "_FirstUse"] = {}
+
+
+class _FirstUse:
+    """Stands for a method until a class first uses it, since only then are its fields known.
+
+    It is not a function, which IPython's ``%autoreload`` would try to patch the compiled one with.
+    """
+
+    def __init__(self, method: Callable[..., Any], parameters: dict[str, str]) -> None:
+        self.__func__, self._parameters = method, tuple(parameters.items())
+        update_wrapper(self, method)
+
+    def __get__(self, instance: object, cls: type) -> Any:
+        if instance is None:
+            return self
+        quick, name = _quick(cls, self.__func__, self._parameters), self.__func__.__name__
+        if vars(cls).get(name) is self:  # not where it was reached by super()
+            setattr(cls, name, quick)
+        return MethodType(quick, instance)
+
+    def __call__(self, instance: object, /, *args: Any, **kwargs: Any) -> Any:
+        return self.__get__(instance, type(instance))(*args, **kwargs)
 
 
 def compiled(**parameters: str) -> Callable[[F], F]:
-    """Mark a method that only copies, with each parameter's field. With none, it takes them all.
-
-    The fields are not known until attrs has run, so each class compiles it on first use.
-    """
+    """Mark a method that only copies, with each parameter's field. With none, it takes them all."""
 
     def mark(method: F) -> F:
-        @wraps(method)
-        def first_use(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-            checked = _has_checks(type(self)) and method.__name__ != "_unchecked"
-            quick = method if checked else wraps(method)(_compile(type(self), parameters))
-            if quick is not method:  # a misspelt field is then reported under the class's name
-                quick.__qualname__ = f"{type(self).__name__}.{method.__name__}"
-            setattr(type(self), method.__name__, quick)
-            return quick(self, *args, **kwargs)
-
-        _first_uses[method.__name__] = first_use
-        return cast(F, first_use)
+        _first_uses[method.__name__] = _FirstUse(method, parameters)
+        return cast(F, _first_uses[method.__name__])
 
     return mark
 
@@ -48,18 +59,39 @@ class Evolving:
         super().__init_subclass__(**kwargs)
         # What was compiled for a base class would leave out the new fields.
         for name, first_use in _first_uses.items():
-            if hasattr(getattr(cls, name, None), "__wrapped__"):
+            if getattr(getattr(cls, name, None), "__wrapped__", None) is first_use.__func__:
                 setattr(cls, name, first_use)
 
     @compiled()
     def evolve(self, **changes: Any) -> Self:
         """A copy with these fields changed, as ``attrs.evolve`` gives but several times faster."""
-        return cast(Self, attrs.evolve(cast(Any, self), **changes))
+        aliases = {field.name: field.alias for field in attrs.fields(cast(Any, type(self)))}
+        named = {aliases.get(name, name): value for name, value in changes.items()}
+        return cast(Self, attrs.evolve(cast(Any, self), **named))
 
     @compiled()
     def _unchecked(self, **changes: Any) -> Self:
         """The same without validators, which would refuse the stand-ins of a view."""
         raise NotImplementedError
+
+
+def copier(cls: type, *fields: str) -> Callable[..., Any]:
+    """A function ``(instance, *values)`` that does what ``evolve`` does for these fields."""
+    if _has_checks(cls):
+        return lambda old, *values: old.evolve(**dict(zip(fields, values, strict=True)))
+    return _compile(cls, {f"value{at}": field for at, field in enumerate(fields)})
+
+
+@lru_cache(maxsize=512)
+def _quick(
+    cls: type, method: Callable[..., Any], parameters: tuple[tuple[str, str], ...]
+) -> Callable[..., Any]:
+    if _has_checks(cls) and method.__name__ != "_unchecked":
+        quick = update_wrapper(lambda *args, **kwargs: method(*args, **kwargs), method)
+    else:
+        quick = update_wrapper(_compile(cls, dict(parameters)), method)
+    quick.__qualname__ = f"{cls.__name__}.{method.__name__}"  # for the error on a misspelt field
+    return quick
 
 
 def _has_checks(cls: Any) -> bool:
@@ -77,9 +109,14 @@ def _compile(cls: Any, parameters: dict[str, str]) -> Callable[..., Any]:
         signature = ", ".join(parameters)
         values |= {field: parameter for parameter, field in parameters.items()}
     else:
-        given = [f.name for f in fields if f.init]
-        signature = ", ".join([f"{name}=..." for name in given])
-        values |= {name: f"{name} if {name} is not ... else self.{name}" for name in given}
+        # A field goes by its name, and by its alias: `secret` for `_secret`.
+        names = {f.name: f.name for f in fields if f.init}
+        names |= {f.alias: f.name for f in fields if f.init and f.alias not in names}
+        signature = ", ".join([f"{name}=..." for name in names])
+        for name, field in names.items():
+            values[field] = f"{name} if {name} is not ... else {values[field]}"
+    if caches_hash(cls):
+        values[CACHED_HASH] = "None"
     source = [
         f"def copy(self, {signature}):",
         "    _copy = _draft()",

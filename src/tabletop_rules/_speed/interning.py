@@ -3,21 +3,32 @@
 import inspect
 import threading
 import weakref
+from collections.abc import Iterable
 from types import MethodType
 from typing import Any, Self, cast
 
 import attrs
 
+from tabletop_rules._speed.drafts import CACHED_HASH, caches_hash
+
 _living: weakref.WeakValueDictionary[object, Any] = weakref.WeakValueDictionary()
 _lock = threading.RLock()
 
 
+def _all_compared(fields: Iterable[Any]) -> bool:
+    return all(field.eq and field.eq_key is None for field in fields)
+
+
 class Interning(type):
-    """Makes equal instances of an attrs class the same object, and compares them by identity."""
+    """Makes equal instances of an attrs class the same object, and compares them by identity.
+
+    A class with an ``eq=`` on a field is left as attrs made it, since its equal instances differ.
+    """
 
     def __new__(mcs, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> "Interning":
         # attrs rebuilds a slotted class through its metaclass, with the methods it generated.
-        slow = ("__eq__", "__ne__", "__hash__")
+        is_shared = _all_compared(body.get("__attrs_attrs__", ()))
+        slow = ("__eq__", "__ne__", "__hash__") if is_shared else ()
         return super().__new__(mcs, name, bases, {k: v for k, v in body.items() if k not in slow})
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
@@ -46,6 +57,8 @@ def _values(instance: Any) -> tuple[object, ...]:
 
 
 def _intern(instance: Any) -> Any:
+    if not _all_compared(attrs.fields(type(instance))):
+        return instance
     key = (type(instance), _values(instance))
     with _lock:
         return _living.setdefault(key, instance)
@@ -55,4 +68,6 @@ def _restore(cls: Any, values: tuple[object, ...]) -> Any:
     instance = object.__new__(cls)
     for field, value in zip(attrs.fields(cls), values, strict=True):
         object.__setattr__(instance, field.name, value)
+    if caches_hash(cls):
+        object.__setattr__(instance, CACHED_HASH, None)
     return _intern(instance)

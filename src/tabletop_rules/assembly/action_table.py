@@ -1,31 +1,30 @@
 """Every action that a loaded game can offer: its id, its text, and the code that performs it."""
 
-from collections.abc import Callable, Iterator
-from types import MethodType
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tabletop_rules._speed.memo import Memo
-from tabletop_rules.assembly.stacking import Stack, check_parameters, label
+from tabletop_rules.assembly.composition import TurnMove
+from tabletop_rules.assembly.stacking import Stack, check_parameters
 from tabletop_rules.errors import NotationError, PluginError, quote, unknown
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.base import Rules, marked
-from tabletop_rules.rules.decorators import Rule, Verb
+from tabletop_rules.rules.base import Rules
 
 Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
-"""A turn action's function, its arguments, and its verb if the turn then ends."""
+"""A turn action's function, its arguments, and the verb that it counts as if the turn then ends."""
 
 
 class ActionTable:
     """The actions of a game and its variants, gathered and checked once, at load."""
 
-    def __init__(self, stack: Stack, rules: Rules[Any]) -> None:
+    def __init__(self, stack: Stack, rules: Rules[Any], moves: Sequence[TurnMove]) -> None:
         self.name = " + ".join([stack.base.name, *[variant.name for variant in stack.variants]])
         self.performers: dict[Action, Performer] = {}
         self.decisions: set[type] = set()
         self._claims: dict[str, tuple[Action, str]] = {}
         self._unordered: dict[tuple[str, ...], Action] = {}
-        for owner, verb, function in _verbs(stack, rules):
-            self._add_verb(owner, verb, function, rules)
+        for move in moves:
+            self._add_verb(move, _counted_verb(move, moves))
         for owner, part in stack.owners():
             for decision in part.decisions:
                 self._add_decision(owner, decision, rules)
@@ -49,7 +48,8 @@ class ActionTable:
         alike = [key for key in self._claims if key.split()[:1] == words[:1]]
         raise NotationError(unknown("action", text.strip(), alike or self._claims))
 
-    def _add_verb(self, owner: str, verb: Verb, function: Callable[..., Any], rules: Any) -> None:
+    def _add_verb(self, move: TurnMove, counted: str) -> None:
+        owner, verb, function, rules = move
         choices = verb.choices(rules) if verb.choices else [()]
         for number, choice in enumerate(choices):
             args = choice if isinstance(choice, tuple) else (choice,)
@@ -58,7 +58,7 @@ class ActionTable:
                 check_parameters(function, wanted, f"{owner} performs {verb.word!r}")
             action = Action(verb.word, *args)
             self._claim(owner, action, verb.any_order)
-            performer = (function, args, verb.word if verb.ends_turn else None)
+            performer = (function, args, counted if verb.ends_turn else None)
             if self.performers.setdefault(action, performer) != performer:
                 raise PluginError(f"{owner} has two functions for the action '{action}': keep one")
 
@@ -78,7 +78,8 @@ class ActionTable:
         claimed, rival = self._claims.setdefault(" ".join(words), (action, owner))
         if claimed is not action or rival != owner:
             raise PluginError(
-                f"{rival} and {owner} both claim the notation '{action}': one must use another verb"
+                f"{rival} and {owner} both claim the notation '{action}': one must use another "
+                "verb. To change a game's action, override or refine it, with no @action"
             )
         if any_order:
             self._unordered.setdefault((words[0], *sorted(words[1:])), action)
@@ -107,13 +108,15 @@ class ActionTable:
         return actions
 
 
-def _verbs(stack: Stack, rules: Rules[Any]) -> Iterator[tuple[str, Verb, Callable[..., Any]]]:
-    # A game's own actions come before those that it inherits, each in the order written.
-    marks = marked(stack.base, Rule)
-    for name in dict.fromkeys([n for cls in stack.base.__mro__ for n in vars(cls) if n in marks]):
-        rule = marks[name]
-        if rule._verb:
-            yield f"game {stack.base.name!r}", rule._verb, getattr(rules, name)
-    for variant, rule in stack.changes(Rule):
-        if rule._verb:
-            yield label(variant), rule._verb, MethodType(rule._function, rules)
+def _counted_verb(move: TurnMove, moves: Sequence[TurnMove]) -> str:
+    """The verb that ``end_turn`` is given after this move."""
+    verbs = {each.verb.word: each.verb for each in reversed(moves)}
+    verb = move.verb
+    for _ in moves:
+        if verb.counts_as in (None, verb.word):
+            return verb.word
+        if verb.counts_as not in verbs:
+            problem = unknown("verb", verb.counts_as, sorted(verbs))
+            raise PluginError(f"{move.owner}: {move.verb.word!r} counts as an {problem}")
+        verb = verbs[verb.counts_as]
+    raise PluginError(f"{move.owner}: the counts_as of {move.verb.word!r} leads round in a circle")

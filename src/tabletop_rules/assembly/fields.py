@@ -13,8 +13,8 @@ from tabletop_rules.components.piles import Place
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.changes import Redeclaration
 from tabletop_rules.rules.state import Piece, State, own_fields
-from tabletop_rules.rules.variants import Redeclaration
 from tabletop_rules.rules.visibility import HIDDEN, Shows, Visibility
 
 
@@ -28,6 +28,8 @@ class Field:
     hint: Any
     visibility: Visibility
     holds_cards: bool
+    was_public: bool = False
+    """Whether the game shows it to everyone, and a variant has declared it again."""
 
     def read(self, state: State) -> Any:
         """Its value in a state or in a view's table."""
@@ -142,7 +144,10 @@ def _redeclared(stack: Stack, fields: list[Field]) -> list[Field]:
         ]
         chosen = sole(rivals, f"who sees {change.field}", "or mend one")
         at = names.index(change.field)
-        fields[at] = attrs.evolve(fields[at], owner=label(variant), visibility=chosen)
+        was_public = fields[at].was_public or fields[at].visibility.shows is None
+        fields[at] = attrs.evolve(
+            fields[at], owner=label(variant), visibility=chosen, was_public=was_public
+        )
     return fields
 
 

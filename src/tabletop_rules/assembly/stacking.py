@@ -7,16 +7,12 @@ from typing import Any, TypeVar
 import attrs
 
 from tabletop_rules.errors import PluginError, SetupError, listing, quote, unknown
-from tabletop_rules.rules.base import Rules, marked
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
+from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.settings import Setting
-from tabletop_rules.rules.variants import (
-    NewValue,
-    Redeclaration,
-    Refinement,
-    Replacement,
-    Variant,
-)
+from tabletop_rules.rules.variants import Variant
 
 T = TypeVar("T")
 
@@ -116,8 +112,12 @@ def sole(proposals: Sequence[tuple[Variant, T]], what: str, mend: str) -> T:
 
 def _same_setting(base: type, named: Setting[Any], setting: Setting[Any]) -> bool:
     # A subclass, such as an old revision of the game, may have declared the setting again.
-    inherited = any(vars(cls).get(named._name) is named for cls in base.__mro__)
-    return named is setting or (inherited and named._name == setting._name)
+    redeclared = _has_setting(base, named) and marked(base, Setting).get(named._name) is setting
+    return named is setting or redeclared
+
+
+def _has_setting(base: type, setting: Setting[Any]) -> bool:
+    return any(vars(cls).get(setting._name) is setting for cls in base.__mro__)
 
 
 def _check_company(variant: Variant, names: set[str]) -> None:
@@ -162,7 +162,8 @@ def _check_change(base: type[Rules[Any]], variant: Variant, change: object) -> N
         _check_function(base, variant, change)
     elif isinstance(change, NewValue):
         name = change.setting._name
-        if name and not any(vars(cls).get(name) is change.setting for cls in base.__mro__):
+        is_own = change.setting in variant.settings.values()
+        if name and not is_own and not _has_setting(base, change.setting):
             raise PluginError(
                 f"{label(variant)} replaces {name}, a setting of another game: "
                 f"use one of {base.__name__}"
@@ -175,13 +176,19 @@ def _check_change(base: type[Rules[Any]], variant: Variant, change: object) -> N
 
 
 def _check_function(base: type, variant: Variant, change: Refinement | Replacement) -> None:
-    if not issubclass(base, change.rule._owner):
+    if is_variant_class(change.rule._owner):
+        raise PluginError(
+            f"{label(variant)} changes {change.rule}, which is that variant's own: "
+            f"only the rules of {base.__name__} are open"
+        )
+    if not issubclass(base, latest(change.rule._owner)):
         raise PluginError(
             f"{label(variant)} changes {change.rule}, a rule of another game: "
             f"use the rules of {base.__name__}"
         )
     original = marked(base, Rule)[change.rule._name]._function
     first = ["rules", "previous"] if isinstance(change, Refinement) else ["rules"]
+    first = ["self"] if change.written_in else first
     parameters = list(inspect.signature(original).parameters.values())[1:]
     wanted = first + [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     named = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]

@@ -31,6 +31,11 @@ def bits(seats: Iterable[int | None]) -> int:
     return found
 
 
+def seats_in(marks: int) -> list[int | None]:
+    """The seats that these bits stand for."""
+    return [seat for seat in (None, *range(marks.bit_length())) if marks & bit_of(seat)]
+
+
 def tidy(known: Iterable[int]) -> Known:
     """The one spelling of this knowledge, so that equal states compare equal."""
     marks = tuple(known)

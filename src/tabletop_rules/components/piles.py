@@ -1,16 +1,18 @@
 """The places where cards lie: a pile has an order, a hand has none."""
 
+from bisect import insort
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import and_, attrgetter
-from typing import Generic, Self
+from typing import Any, Generic, Self
 
 import attrs
 
 from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components.cards import C, Card, listed_cards
 from tabletop_rules.components.knowledge import Known, bits, in_hand_order, spelt_out, tidy
-from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.errors import SetupError, as_whole_number, quote
 
 by_order = attrgetter("_order")
 
@@ -20,7 +22,7 @@ class Place(Generic[C]):
     """What a pile and a hand have in common."""
 
     cards: tuple[C, ...]
-    """The cards: top first in a pile, sorted by name in a hand."""
+    """The cards: top first in a pile, sorted in a hand."""
     _known: Known
 
     def __init__(self, cards: Iterable[C] = ()) -> None:
@@ -29,6 +31,9 @@ class Place(Generic[C]):
 
     def __len__(self) -> int:
         return len(self.cards)
+
+    def __bool__(self) -> bool:
+        return True if self.cards else False  # noqa: SIM210 - a call of bool is slower
 
     def __iter__(self) -> Iterator[C]:
         return iter(self.cards)
@@ -72,7 +77,7 @@ class Place(Generic[C]):
     def _marks(self) -> Known:
         return spelt_out(self._known, len(self.cards))
 
-    def _missing(self, card: C) -> SetupError:
+    def _missing(self, card: object) -> SetupError:
         if not isinstance(card, Card):
             return SetupError(f"remove takes a card, such as deck.card(name), not {quote(card)}")
         return SetupError(f"there is no {card} in this {type(self).__name__.lower()} to remove")
@@ -97,6 +102,12 @@ class Pile(Place[C]):
         except IndexError:
             raise SetupError("an empty pile has no top card") from None
 
+    def __getitem__(self, position: int) -> C:
+        """The card at a position, from 0 at the top. ``-1`` is the bottom card."""
+        if not -len(self.cards) <= _position(position) < len(self.cards):
+            raise _NoSuchPosition(f"a pile of {len(self.cards)} has no position {position}")
+        return self.cards[position]
+
     def add(self, cards: C | Iterable[C]) -> "Pile[C]":
         """This pile with a card or several on top. Who knew a pile's cards still does."""
         if isinstance(cards, Card):
@@ -120,9 +131,15 @@ class Pile(Place[C]):
         known = tidy([mark & watching for mark in self._known[:at] + self._known[at + 1 :]])
         return pile_of(self.cards[:at] + self.cards[at + 1 :], known)
 
-    def take(self, count: int) -> "tuple[Pile[C], Pile[C]]":
-        """The top ``count`` cards, and the rest."""
+    def take(self, count: int, *, at: int = 0) -> "tuple[Pile[C], Pile[C]]":
+        """``count`` cards from the top, or from the position ``at`` down, and the rest."""
         cards, known = self.cards, self._known
+        if at:
+            if not -len(cards) <= _position(at) <= len(cards):
+                raise _NoSuchPosition(f"a pile of {len(cards)} has no position {at}")
+            above, below = self.take(at + len(cards) if at < 0 else at)
+            taken, below = below.take(count)
+            return taken, below.add(above)
         if not 0 <= count <= len(cards):
             raise SetupError(f"cannot take {count} cards from a pile of {len(cards)}")
         return (
@@ -158,27 +175,41 @@ class Hand(Place[C]):
 
     def add(self, cards: C | Iterable[C]) -> "Hand[C]":
         """This hand with a card or several added. Who knew a pile or a hand still does."""
-        if isinstance(cards, Place):
-            added, marks = cards.cards, cards._known
-        else:
-            added, marks = (cards,) if isinstance(cards, Card) else Hand(cards).cards, ()
-        if marks or self._known or len(added) != 1:
-            known = (marks or self._known) and self._marks() + spelt_out(marks, len(added))
-            return hand_of(self.cards + added, known)
-        held, order, at = [*self.cards], added[0]._order, 0
-        for card in held:
-            if card._order >= order:
-                break
-            at += 1
-        held.insert(at, added[0])
-        return sorted_hand(tuple(held), ())
+        if not self._known and isinstance(cards, Card):
+            held = [*self.cards]
+            insort(held, cards, key=by_order)
+            return sorted_hand(tuple(held), ())
+        if not isinstance(cards, Place):
+            cards = Hand([cards] if isinstance(cards, Card) else cards)
+        known = (cards._known or self._known) and self._marks() + cards._marks()
+        return hand_of(self.cards + cards.cards, known)
 
-    def remove(self, card: C, *, seen_by: Iterable[int | None] | None = None) -> "Hand[C]":
-        """This hand less one copy of a card.
+    def shown_to(self, *seats: int | None, only: C | Iterable[C] | None = None) -> Self:
+        """The same cards, now known to these seats (``None``: the spectators).
+
+        With ``only``, they are shown that card or those cards, and no more of the hand.
+        """
+        if only is None:
+            return super().shown_to(*seats)
+        shown = Counter([only] if isinstance(only, Card) else listed_cards(only))
+        bit, marks = bits(seats), [*self._marks()]
+        for card, copies in shown.items():
+            if self.count(card) < copies:
+                raise SetupError(f"this hand has no {'further ' * (card in self)}{card} to show")
+            first = self.cards.index(card)
+            marks[first : first + copies] = [mark | bit for mark in marks[first : first + copies]]
+        return self._with_knowledge(tidy(marks))
+
+    def remove(
+        self, card: C | Iterable[C], *, seen_by: Iterable[int | None] | None = None
+    ) -> "Hand[C]":
+        """This hand less one copy of a card, or of each of several.
 
         If only some seats see which card leaves, name them: the rest can no longer be sure
         of one copy of each card they knew.
         """
+        if not isinstance(card, Card):
+            return self._without(card, seen_by)
         cards, known = self.cards, self._known
         left = [*cards]
         try:
@@ -193,6 +224,24 @@ class Hand(Place[C]):
             mark & watching if cards.index(cards[i]) == i else mark for i, mark in enumerate(known)
         ]
         return hand_of(tuple(left), tuple(marks[:at] + marks[at + 1 :]))
+
+    def _without(self, cards: Any, seen_by: Iterable[int | None] | None) -> "Hand[C]":
+        if isinstance(cards, str) or not isinstance(cards, Iterable):
+            raise self._missing(cards)
+        hand, seats = self, tuple(seen_by) if isinstance(seen_by, Iterator) else seen_by
+        for card in Hand(cards):
+            hand = hand.remove(card, seen_by=seats)
+        return hand
+
+
+class _NoSuchPosition(SetupError, IndexError):
+    pass
+
+
+def _position(given: object) -> int:
+    if (position := as_whole_number(given)) is None:
+        raise SetupError(f"a position is a whole number, not {quote(given)}: take gives several")
+    return position
 
 
 _pile_draft = drafts(Pile)

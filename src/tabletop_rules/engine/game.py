@@ -1,7 +1,7 @@
 """A loaded game: the calls that a server, a bot or an experiment makes."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Generic, Self
 
 import attrs
 
@@ -10,10 +10,12 @@ from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.assembly.composition import assemble
 from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.assembly.recipe import Recipe
+from tabletop_rules.assembly.sameness import same_rules
 from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
+from tabletop_rules.engine.card_routes import routes
 from tabletop_rules.engine.internals import Internals, Origin
 from tabletop_rules.engine.masking import Masker
 from tabletop_rules.engine.referee import Referee, to_move
@@ -27,18 +29,30 @@ from tabletop_rules.rules.rendering import to_text
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.rules.state import State
-from tabletop_rules.rules.views import View
+from tabletop_rules.rules.views import S, View
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    R = TypeVar("R", bound=Rules[Any], default=Any, covariant=True)
+else:
+    from typing import TypeVar
+
+    R = TypeVar("R", bound=Rules[Any], covariant=True)
 
 _view_draft = drafts(View)
 
 
 @attrs.frozen(eq=False, repr=False)
-class Game:
+class Game(Generic[R]):
     """A game with its seats, variants and options fixed. :func:`load` makes one.
 
     It holds no position: each call takes a state, and none changes it. It can be shared
-    between threads, and it pickles and compares as the recipe that it was loaded from.
-    Its ``str`` is a title: its name and its variants, joined by plus signs.
+    between threads, and it pickles as the recipe that it was loaded from. Two games are equal if
+    they have the same seats and options, and the very same rules. Its ``str`` is a title: its name
+    and its variants, joined by plus signs.
+
+    ``Game[MyRules]`` has that game's states and views. A plain ``Game`` is untyped.
     """
 
     name: str
@@ -49,7 +63,7 @@ class Game:
     """The variants' names, in the order in which they stack."""
     options: Mapping[str, Any]
     """The value of every option, defaults included."""
-    rules: Any
+    rules: R
     """The game's :class:`Rules` with the variants applied, for a bot to ask."""
     deck: Deck[Any]
     """Every card in the game."""
@@ -63,7 +77,9 @@ class Game:
 
     def __repr__(self) -> str:
         variants = f", variants={list(self.variants)}" if self.variants else ""
-        return f"Game({self.name!r}, players={self.players}{variants})"
+        chosen = [f"{name!r}: {quote(v)}" for name, v in self._internals.chosen_options.items()]
+        options = f", options={{{', '.join(chosen)}}}" if chosen else ""
+        return f"Game({self.name!r}, players={self.players}{variants}{options})"
 
     def __str__(self) -> str:
         return self._internals.table.name
@@ -71,7 +87,8 @@ class Game:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
             return NotImplemented
-        return self._internals.recipe == other._internals.recipe
+        ours, theirs = self._internals, other._internals
+        return ours.recipe == theirs.recipe and same_rules(ours.stack, theirs.stack)
 
     def __hash__(self) -> int:
         return hash(self._digest)
@@ -85,11 +102,14 @@ class Game:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def start(self, seed: Seed = None, *, script: Script | None = None) -> Any:
+    def start(self: "Game[Rules[S]]", seed: Seed = None, *, script: Script | None = None) -> S:
         """The first state. For real players pass no seed: a small one can be found from a hand."""
-        return self._referee.start(self._referee.chance(seed, script))
+        first: S = self._referee.start(self._referee.chance(seed, script))
+        return first
 
-    def opening(self, seed: Seed = None, *, script: Script | None = None) -> Step:
+    def opening(
+        self: "Game[Rules[S]]", seed: Seed = None, *, script: Script | None = None
+    ) -> Step[S]:
         """The same as :meth:`start`, with the events of setting up."""
         return self._referee.opening(self._referee.chance(seed, script))
 
@@ -100,7 +120,7 @@ class Game:
     def legal_actions(self, state: State) -> tuple[Action, ...]:
         """The moves of the seat to move, in the order of :attr:`actions`. Empty once over."""
         try:
-            if state._game == self._digest and (legal := state._legal) is not None:
+            if state._game is self._digest and (legal := state._legal) is not None:
                 return legal
         except AttributeError:
             pass
@@ -110,15 +130,27 @@ class Game:
         """The action that this notation names, in any letter case and spacing."""
         return self._internals.table.parse(text)
 
-    def apply(self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER) -> Any:
+    def apply(
+        self: "Game[Rules[S]]",
+        state: State,
+        action: Action | str,
+        *,
+        seat: int | Mover | None = MOVER,
+    ) -> S:
         """The state after a move. A server passes the ``seat`` that sent it.
 
         Raises :class:`IllegalAction` if the move is not allowed now or not from that seat, and
         :class:`NotationError` for text that is no action of this game.
         """
-        return self._referee.perform(state, action, seat)
+        return self._referee.perform(state, action, seat)  # type: ignore[no-any-return]
 
-    def step(self, state: State, action: Action | str, *, seat: int | Mover | None = MOVER) -> Step:
+    def step(
+        self: "Game[Rules[S]]",
+        state: State,
+        action: Action | str,
+        *,
+        seat: int | Mover | None = MOVER,
+    ) -> Step[S]:
         """The same as :meth:`apply`, with the events of the move."""
         return self._referee.step(state, action, seat)
 
@@ -134,7 +166,7 @@ class Game:
 
     def is_over(self, state: State) -> bool:
         """Whether the game has ended."""
-        return self._referee.own(state).over
+        return bool(self._referee.own(state).over)
 
     def scores(self, state: State) -> tuple[int, ...]:
         """The scores as they stand, by seat."""
@@ -145,31 +177,32 @@ class Game:
         state = self._referee.own(state)
         return tuple(self.rules.winners(state)) if state.over else ()
 
-    def view(self, state: State, seat: int | None) -> View[Any]:
+    def view(self: "Game[Rules[S]]", state: State, seat: int | None) -> View[S]:
         """What a seat may know. ``None`` is a spectator."""
-        state = self._referee.own(state)
+        full: S = self._referee.own(state)
         if type(seat) is not int or not 0 <= seat < self.players:
             seat = checked_seat(seat, self.players)
         view = _view_draft()
         view.seat = seat
-        view.to_move = mover = to_move(state)
-        view.legal_actions = state._legal if seat == mover else ()
-        view.scores = tuple(self.rules.scores(state))
-        view.winners = tuple(self.rules.winners(state)) if state.over else ()
-        view.table = self._masker.table(state, seat)
+        view.to_move = mover = to_move(full)
+        view.legal_actions = full._legal if seat == mover else ()
+        view.scores = tuple(self.rules.scores(full))
+        view.winners = tuple(self.rules.winners(full)) if full.over else ()
+        view.table = self._masker.table(full, seat)
         view._game = self._digest
         view._piece_owners = self._internals.layout.piece_owners
         view.__class__ = View
         return view  # type: ignore[no-any-return]
 
-    def sample(self, view: View[Any], seed: Seed) -> Any:
+    def sample(self: "Game[Rules[S]]", view: View[Any], seed: Seed) -> S:
         """A full state that agrees with a view. Unseen cards and future chance are drawn afresh.
 
         It depends on the view and the seed alone. It honours the cards that the seat sees or
         has been shown, and infers nothing from how the others have played.
         """
         table = self._referee.own_view(view).table
-        return self._referee.settle(self._sampler.state(table, seed_text(seed), self._digest))
+        state: S = self._referee.settle(self._sampler.state(table, seed_text(seed), self._digest))
+        return state
 
     def render(self, view: View[Any], *, colour: bool = False) -> str:
         """A view as text for a person, with ANSI colours if asked."""
@@ -200,9 +233,14 @@ def check_game(game: object) -> None:
 
 def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
     """Put a game together from checked parts."""
-    rules: Rules[Any] = assemble(stack, recipe.players, options)
+    rules, moves = assemble(stack, recipe.players, options)
     rules.check_setup()
-    table, layout, digest = ActionTable(stack, rules), Layout.of(stack, rules), recipe.digest()
+    table, layout, digest = (
+        ActionTable(stack, rules, moves),
+        Layout.of(stack, rules),
+        recipe.digest(),
+    )
+    object.__setattr__(rules, "_tabletop_routes", routes(rules, layout))
     referee = Referee(stack, rules, table, layout, digest)
     return Game(
         name=stack.base.name,

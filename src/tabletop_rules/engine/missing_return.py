@@ -7,9 +7,9 @@ from itertools import pairwise
 from types import FunctionType
 
 from tabletop_rules.assembly.stacking import Stack, label
-from tabletop_rules.rules.base import marked
+from tabletop_rules.rules.changes import Refinement, Replacement
+from tabletop_rules.rules.class_bodies import marked
 from tabletop_rules.rules.decorators import Rule
-from tabletop_rules.rules.variants import Refinement, Replacement
 
 _MAY_GIVE_NONE = ("explain", "check_setup")
 

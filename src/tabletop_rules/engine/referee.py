@@ -6,6 +6,7 @@ from typing import Any
 
 from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.assembly.fields import Layout
+from tabletop_rules.assembly.sameness import foreign_part
 from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance, Seed
@@ -27,7 +28,7 @@ from tabletop_rules.rules.agenda import Decision, RuleCall, Task
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import GameOver
 from tabletop_rules.rules.seats import MOVER, checked_seat
-from tabletop_rules.rules.state import State, set_agenda, set_legal
+from tabletop_rules.rules.state import Log, State, new_log, set_legal
 from tabletop_rules.rules.views import View
 
 _MOST_TASKS = 100_000
@@ -45,7 +46,7 @@ def _end_turn(verb: str) -> RuleCall:
     return RuleCall("end_turn", (verb,))
 
 
-def _with_log(state: State, log: tuple[()] | None) -> State:
+def _with_log(state: State, log: Log) -> State:
     copy = state._with_log(log)
     set_legal(copy, state._legal or ())
     return copy
@@ -54,8 +55,8 @@ def _with_log(state: State, log: tuple[()] | None) -> State:
 class Referee:
     """The one path that every move takes, whether or not its events are read.
 
-    It writes the agenda and the legal actions straight into a state that a rule has just made,
-    which saves a copy. Nobody else holds that state yet.
+    A rule may keep or share a state, so all that it ever writes into one is its legal actions,
+    which follow from the rest and do not count towards equality.
     """
 
     def __init__(
@@ -64,6 +65,8 @@ class Referee:
         self._stack = stack
         self._rules = rules
         self._table = table
+        self._layout = layout
+        # This very string marks the states made here. Any other is checked, even if it is equal.
         self._digest = digest
         self._performers = table.performers
         self._turn_offers = table.turn_offers
@@ -79,20 +82,20 @@ class Referee:
             self._check_script(script)
         return chance
 
-    def start(self, chance: Chance, log: tuple[()] | None = None) -> State:
+    def start(self, chance: Chance, log: Log = None) -> Any:
         """The first state."""
         return self.settle(self._rules.set_up(self._empty.evolve(chance=chance, _log=log)))
 
     def opening(self, chance: Chance) -> Step:
         """The first state, with the events of setting up."""
-        return self._reported(self.start(chance, ()))
+        return self._reported(self.start(chance, new_log()))
 
     def step(self, state: Any, action: Any, seat: object) -> Step:
         """The state after a move, with its events."""
-        return self._reported(self.perform(_with_log(self.own(state), ()), action, seat))
+        return self._reported(self.perform(_with_log(self.own(state), new_log()), action, seat))
 
     def _reported(self, state: State) -> Step:
-        events, rules = state._log or (), self._rules
+        events, rules = (state._log or ())[1:], self._rules
         state = _with_log(state, None)
         if state.over:
             events += (GameOver(tuple(rules.scores(state)), tuple(rules.winners(state))),)
@@ -102,29 +105,38 @@ class Referee:
         """This view, if it is one of this game."""
         if not isinstance(view, View):
             raise SetupError(f"expected a view from game.view, not a {type(view).__name__}")
-        if view._game != self._digest:
-            raise SetupError(f"this view belongs to another game than this {self._table.name}")
+        if view._game is not self._digest:
+            self._check_ours("view", view._game, view.table)
         return view
 
-    def own(self, state: Any) -> State:
+    def own(self, state: Any) -> Any:
         """This state, ready to be played on, if it is one of this game."""
         try:
-            if state._legal is not None and state._game == self._digest:
-                return state  # type: ignore[no-any-return]
+            if state._legal is not None and state._game is self._digest:
+                return state
         except AttributeError:
             pass
         if not isinstance(state, State):
             raise SetupError(
                 f"expected a state of {self._table.name}, not a {type(state).__name__}"
             )
-        if state._game != self._digest:
+        if not state._game:
+            raise SetupError("got a view's table, not a state: use game.sample(view, seed)")
+        if state._game is not self._digest:
+            self._check_ours("state", state._game, state)
+        return self.settle(state.evolve(_game=self._digest))
+
+    def _check_ours(self, what: str, digest: str, table: State) -> None:
+        if digest != self._digest:
             raise SetupError(
-                "this state belongs to another game, or to one with other players, variants or "
+                f"this {what} belongs to another game, or to one with other players, variants or "
                 f"options than this {self._table.name}"
-                if state._game
-                else "this is not a full state: game.start gives one, and game.sample(view, seed)"
             )
-        return self.settle(state.evolve()) if state._legal is None else state
+        if part := foreign_part(table, self._empty, self._layout, self._table, self._rules.deck()):
+            raise SetupError(
+                f"this {what} belongs to another game: its {part} is not the one that this "
+                f"{self._table.name} has. After a plugin is edited or reloaded, start again"
+            )
 
     def judge(self, state: State, move: object, seat: object) -> Action | Refusal:
         """The action that a move names if it is legal, else the reason why not."""
@@ -139,11 +151,11 @@ class Referee:
             action = self._table.parse(move)
         return action if action in (state._legal or ()) else self._why_not(state, action)
 
-    def perform(self, state: Any, action: Any, seat: object) -> State:
+    def perform(self, state: Any, action: Any, seat: object) -> Any:
         """The state after a move, if it is legal."""
         try:  # the usual case, told apart in as few steps as can be
             usual = (
-                state._game == self._digest
+                state._game is self._digest
                 and type(action) is Action
                 and action in state._legal
                 and (seat is MOVER or (type(seat) is int and seat == to_move(state)))
@@ -161,18 +173,18 @@ class Referee:
         function, args, verb = self._performers[action]
         state = function(state, *args) if args else function(state)
         if type(state) is not self._state_class:
-            raise self._no_state(state)
+            state = self._returned_state(state)
         if verb is not None and not state.over:
             if state.agenda:
-                set_agenda(state, (*state.agenda, _end_turn(verb)))
+                state = state._with_agenda((*state.agenda, _end_turn(verb)))
             else:
                 state = self._rules.end_turn(state, verb)
         return self.settle(state)
 
-    def settle(self, state: State) -> State:
+    def settle(self, state: State) -> Any:
         """Run tasks until a seat is to move or the game is over, and note the legal actions."""
-        if type(state) is not self._state_class or state._game != self._digest:
-            raise self._no_state(state)
+        if type(state) is not self._state_class or state._game is not self._digest:
+            state = self._returned_state(state)
         if state.agenda or state.over:
             return self._work_off(state)
         if state.turn not in self._seats:
@@ -185,10 +197,10 @@ class Referee:
             raise
         return state
 
-    def _work_off(self, state: Any) -> State:
+    def _work_off(self, state: Any) -> Any:
         for _ in range(_MOST_TASKS):
             if state.over:
-                set_agenda(state, ())
+                state = state._with_agenda(()) if state.agenda else state
                 set_legal(state, ())
                 break
             if not state.agenda:
@@ -197,14 +209,14 @@ class Referee:
             if not isinstance(head, Task) and (offer := self._offer(head, state)):
                 set_legal(state, offer)
                 break
-            set_agenda(state, state.agenda[1:])
+            state = state._with_agenda(state.agenda[1:])
             if isinstance(head, Task):
                 state = head.run(self._rules, state)
-                if type(state) is not self._state_class or state._game != self._digest:
-                    raise self._no_state(state)
+                if type(state) is not self._state_class or state._game is not self._digest:
+                    state = self._returned_state(state)
         else:
             raise PluginError(f"{self._table.name} never stops scheduling tasks, such as {head}")
-        return state  # type: ignore[no-any-return]
+        return state
 
     def _offer(self, decision: Decision[Any, Any], state: State) -> tuple[Action, ...]:
         if type(decision) not in self._table.decisions:
@@ -228,10 +240,14 @@ class Referee:
             if not isinstance(each, Action):
                 raise PluginError(f"{self._table.name} offers {quote(each)}, no Action") from None
 
-    def _no_state(self, result: object) -> PluginError:
-        return self._returned(
-            "a rule", result, "the state it was given, or a copy made with evolve"
-        )
+    def _returned_state(self, result: Any) -> State:
+        """What a rule gave, if it is a state of an equal game, as a rule's own cache may hold."""
+        if type(self._empty) is not self._state_class:  # as IPython's %autoreload leaves it
+            raise SetupError(f"the code of {self._table.name} has been reloaded: load it again")
+        if type(result) is not self._state_class or result._game != self._digest:
+            wanted = "the state it was given, or a copy made with evolve"
+            raise self._returned("a rule", result, wanted)
+        return result.evolve(_game=self._digest)
 
     def _returned(self, what: str, result: object, wanted: str) -> PluginError:
         likely = listing(suspects(self._stack)) if result is None else ""
@@ -268,8 +284,13 @@ class Referee:
             code, reason = "not-allowed", self._rules.explain(state, action)
         if reason is not None and not isinstance(reason, Refusal):
             raise self._returned("explain", reason, "a Refusal(code, message), or None")
+        if reason is not None:
+            return reason
+        problem = "is not possible now"
+        if head is None and action not in self._performers:
+            problem = "answers a question that has not been asked"
         choices = listing([f"'{each}'" for each in state._legal or ()])
-        return reason or Refusal(code, f"'{action}' is not possible now: choose {choices}")
+        return Refusal(code, f"'{action}' {problem}: choose {choices}")
 
     def _check_script(self, script: Script) -> None:
         streams = self._rules.streams()

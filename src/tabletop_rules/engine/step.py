@@ -1,18 +1,19 @@
 """The result of a move, with what happened in it."""
 
-from typing import Any
+from typing import Generic
 
 import attrs
 
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.seats import checked_seat
+from tabletop_rules.rules.views import S
 
 
 @attrs.frozen(repr=False)
-class Step:
+class Step(Generic[S]):
     """A state and the events that led to it. It holds secrets: hand out only ``events(seat)``."""
 
-    state: Any
+    state: S
     """The state after the move."""
     all_events: tuple[Event, ...]
     """The events with nothing hidden, for a referee."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, Self
+from typing import Any, Generic, Self
 
 import attrs
 
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.game import Game, check_game, internals
+from tabletop_rules.engine.game import Game, R, check_game, internals
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import (
     IllegalAction,
@@ -23,12 +23,14 @@ from tabletop_rules.records.decoding import MOST_BYTES
 from tabletop_rules.records.record import Record, fault
 from tabletop_rules.records.reloading import cause, game_of
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
+from tabletop_rules.rules.views import S
 
 
 @attrs.frozen(eq=False, repr=False)
-class Match:
+class Match(Generic[R]):
     """A game with its history. :meth:`start` makes one, and each move gives a new one.
 
     .. warning:: A match and its record hold the seed, which gives away every hand and every
@@ -36,10 +38,10 @@ class Match:
        ``game.view(match.state, seat)`` and ``match.events(seat)``.
 
     Matches are immutable, hashable and picklable. Two are equal when their games, seeds,
-    scripts and actions are.
+    scripts and actions are. ``Match[MyRules]`` has the types of ``Game[MyRules]``.
     """
 
-    game: Game
+    game: Game[R]
     """The game being played."""
     move_count: int
     """How many moves have been made. It names this position for :meth:`at` and :meth:`events`."""
@@ -47,10 +49,10 @@ class Match:
     _script: Script | None
     _step: Step
     # Matches share their past, which is what makes a move and an undo take constant time.
-    _last: "tuple[Match, Action] | None"
+    _last: "tuple[Match[R], Action] | None"
 
     @classmethod
-    def start(cls, game: Game, seed: Seed = None, *, script: Script | None = None) -> Self:
+    def start(cls, game: Game[R], seed: Seed = None, *, script: Script | None = None) -> Self:
         """A match with no moves yet. For real players pass no seed: it draws one and keeps it."""
         check_game(game)
         text = seed_text(seed)
@@ -58,9 +60,10 @@ class Match:
         return cls(game, 0, text, script if script and script.streams else None, opening, None)
 
     @property
-    def state(self) -> Any:
+    def state(self: "Match[Rules[S]]") -> S:
         """The position now, secrets included."""
-        return self._step.state
+        state: S = self._step.state
+        return state
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -73,7 +76,7 @@ class Match:
         last = (self, self.game.parse_action(str(action)))
         return type(self)(self.game, self.move_count + 1, self._seed, self._script, step, last)
 
-    def undo(self) -> "Match":
+    def undo(self) -> "Match[R]":
         """The match before its last move. Chance goes back too: the same cards will come.
 
         Raises :class:`IllegalAction`, with the code ``nothing-to-undo``, if no move was made.
@@ -82,7 +85,7 @@ class Match:
             raise IllegalAction(Refusal("nothing-to-undo", "no move has been made yet"))
         return self._last[0]
 
-    def at(self, n: int) -> "Match":
+    def at(self, n: int) -> "Match[R]":
         """The match after its first ``n`` moves, from 0 to :attr:`move_count`."""
         n = self._checked_position(n)
         return next(match for match in self._backwards() if match.move_count == n)
@@ -174,7 +177,7 @@ class Match:
     def _summary(self) -> tuple[object, ...]:
         return self.move_count, self.game, self._seed, self._script
 
-    def _backwards(self) -> Iterator["Match"]:
+    def _backwards(self) -> Iterator["Match[R]"]:
         match = self
         yield match
         while match._last:

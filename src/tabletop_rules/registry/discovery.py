@@ -4,12 +4,13 @@ import sys
 from collections.abc import Collection, Iterable
 from contextvars import ContextVar
 from functools import lru_cache
+from operator import is_
 
 import attrs
 
 from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.registry.entry_points import EntryPoint, entry_points
-from tabletop_rules.registry.offers import LOCAL, Offer, offers_of
+from tabletop_rules.registry.offers import LOCAL, Offer, offers_of, source_of
 
 
 @attrs.frozen
@@ -54,7 +55,8 @@ class Catalog:
         return tuple([newest[key] for key in sorted(newest)])
 
 
-_walked: dict[tuple[EntryPoint, ...], tuple[Catalog, list[object]]] = {}
+_Walk = tuple[Catalog, list[object]]
+_walked: dict[tuple[EntryPoint, ...], tuple[_Walk, list[object]]] = {}
 _asking: ContextVar[tuple[object, ...]] = ContextVar("asking", default=())
 
 
@@ -74,7 +76,8 @@ def catalog(*, plugins: Iterable[object] = ()) -> Catalog:
                 plugin, "name", type(plugin).__name__
             )
             raise PluginError(f"plugin {name!r} is broken: {_cause(error)}") from error
-        offers += [new for new in offered if all(new.item is not old.item for old in offers)]
+        sources = {id(source_of(old.item)) for old in offers}
+        offers += [new for new in offered if id(source_of(new.item)) not in sources]
     return Catalog(tuple(offers), installed.failures)
 
 
@@ -111,13 +114,14 @@ def _points(path: tuple[str, ...]) -> tuple[EntryPoint, ...]:
     return tuple(entry_points())
 
 
-def _walk(points: tuple[EntryPoint, ...]) -> tuple[Catalog, list[object]]:
+def _walk(points: tuple[EntryPoint, ...]) -> _Walk:
     """What these entry points offer, and their plugins.
 
     pluggy's own loader follows file-system order, stops at the first broken plugin and skips a
     repeated name in silence.
     """
-    if known := _walked.get(points):
+    known, imports = _walked.get(points, (None, []))
+    if known and all(map(is_, imports, _imports(points))):
         return known
     plugins: list[object] = []
     offers: list[Offer] = []
@@ -137,8 +141,13 @@ def _walk(points: tuple[EntryPoint, ...]) -> tuple[Catalog, list[object]]:
     found = Catalog(tuple(offers), tuple(failures)), plugins
     # A plugin that loads a game while it is being imported or asked has not offered its own yet.
     if not asking and not any(point.is_being_imported() for point in points):
-        _walked[points] = found
+        _walked[points] = found, _imports(points)
     return found
+
+
+def _imports(points: tuple[EntryPoint, ...]) -> list[object]:
+    """For each plugin, an object that stays the same until its module is reloaded."""
+    return [getattr(sys.modules.get(point.module), "__spec__", None) for point in points]
 
 
 def _cause(error: BaseException) -> str:

@@ -24,7 +24,7 @@ def tabletop_games() -> Iterable[type[Rules[Any]]]:
 
 
 @hookspec
-def tabletop_variants() -> Iterable[Variant]:
+def tabletop_variants() -> Iterable[Variant | type[Rules[Any]]]:
     """Return the plugin's variants, old revisions included."""
     raise NotImplementedError
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias, TypeVar, overload
 
 import attrs
 
@@ -20,29 +20,54 @@ from tabletop_rules.errors import (
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.discovery import Catalog, catalog, catalog_for, listed_plugins
 from tabletop_rules.registry.lookup import find, named, newest
-from tabletop_rules.registry.offers import LOCAL, Kind, Offer
+from tabletop_rules.registry.offers import LOCAL, Kind, Offer, current, kind_of, source_of
 from tabletop_rules.registry.travel import packed, unpacked
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.variants import Variant
 
+R = TypeVar("R", bound=Rules[Any])
 
+Named: TypeAlias = str | Variant | type[Rules[Any]]
+"""A game or a variant: its name, or itself."""
+
+
+@overload
+def load(
+    name: type[R],
+    *,
+    players: int,
+    variants: Iterable[Named] = (),
+    options: Mapping[str, object] | None = None,
+    plugins: Iterable[object] = (),
+) -> Game[R]: ...
+@overload
 def load(
     name: str,
     *,
     players: int,
-    variants: Iterable[str | Variant] = (),
+    variants: Iterable[Named] = (),
+    options: Mapping[str, object] | None = None,
+    plugins: Iterable[object] = (),
+) -> Game: ...
+def load(
+    name: str | type[Rules[Any]],
+    *,
+    players: int,
+    variants: Iterable[Named] = (),
     options: Mapping[str, object] | None = None,
     plugins: Iterable[object] = (),
 ) -> Game:
     """Load a game.
 
     Args:
-        name: the game. If two plugins claim a name, write ``"distribution:name"``.
+        name: the game. If two plugins claim a name, write ``"distribution:name"``. Give its
+            :class:`Rules` class instead, installed or not, and the result has its types.
         players: the number of seats.
-        variants: their names, in any order. A :class:`Variant` that is not installed may be
-            given itself.
+        variants: their names, in any order. A variant's class or a :class:`Variant` may be given
+            itself, installed or not.
         options: values for settings, as plain data. A variant's is spelt ``"variant.option"``.
-        plugins: what is not installed: modules or objects with hooks, :class:`Rules` classes,
-            variants and bots.
+        plugins: what is not installed: modules, objects with hooks, :class:`Rules` classes,
+            variants and bots. A module with no hook offers those at its top level.
 
     Raises:
         SetupError: for a name, a number of players or an option that does not fit.
@@ -53,7 +78,9 @@ def load(
     if options is not None and not isinstance(options, Mapping):
         raise SetupError(f"options maps names to values, unlike {quote(options)}")
     wanted = list(variants)
-    passed = (*listed_plugins(plugins), *[each for each in wanted if isinstance(each, Variant)])
+    itself: list[object] = [name] if kind_of(name) == "game" else []
+    itself += [each for each in wanted if kind_of(each) == "variant"]
+    passed = (*listed_plugins(plugins), *itself)
     game, chosen = _offers(name, wanted, passed)
     return _game(game, players, chosen, options or {}, passed)
 
@@ -83,10 +110,10 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
 
 
 def _offers(
-    name: str, variants: list[str | Variant], passed: tuple[object, ...]
+    name: Named, variants: list[Named], passed: tuple[object, ...]
 ) -> tuple[Offer, list[Offer]]:
     def among(found: Catalog) -> tuple[Offer, list[Offer]]:
-        game = find(found, "game", name)
+        game = game_offer(found, name)
         return game, [_variant(found, each, game.name) for each in variants]
 
     if not passed and all(isinstance(each, str) for each in (name, *variants)):
@@ -95,12 +122,30 @@ def _offers(
     return among(catalog(plugins=passed))
 
 
-def _variant(found: Catalog, wanted: str | Variant, game: str) -> Offer:
-    if not isinstance(wanted, Variant):
+def game_offer(found: Catalog, wanted: Named) -> Offer:
+    """The game that a caller means. One that is given itself must be in the catalog."""
+    if kind_of(wanted) == "variant":
+        variant = current(wanted)
+        raise SetupError(
+            f"{variant.name!r} is no game but a variant: load {variant.game} with it in variants="
+        )
+    return _offering(found, wanted) if kind_of(wanted) == "game" else find(found, "game", wanted)
+
+
+def _variant(found: Catalog, wanted: Named, game: str) -> Offer:
+    if kind_of(wanted) == "game":
+        name = getattr(wanted, "__name__", wanted)
+        raise SetupError(f'{name} is not a variant: it needs @tr.variant("name") above it')
+    if kind_of(wanted) != "variant":
         return find(found, "variant", wanted, game)
-    if wanted.game != game:
-        raise SetupError(f"{wanted.name!r} is a variant of {wanted.game}, not of {game}")
-    return next(offer for offer in found.offers if offer.item is wanted)
+    offer = _offering(found, wanted)
+    if offer.game != game:
+        raise SetupError(f"{offer.name!r} is a variant of {offer.game}, not of {game}")
+    return offer
+
+
+def _offering(found: Catalog, item: object) -> Offer:
+    return next(offer for offer in found.offers if source_of(offer.item) is source_of(item))
 
 
 def _exactly(found: Catalog, kind: Kind, source: Source, game: str | None) -> Offer:
@@ -115,8 +160,8 @@ def _exactly(found: Catalog, kind: Kind, source: Source, game: str | None) -> Of
         if broken:
             raise PluginError(f"{what} is not available: {broken[0]}")
         raise PluginError(
-            f"{what} is not installed, and was not when it was used: install it, or from Python "
-            "pass it in plugins="
+            f"{what} is not installed, and was not when it was used: install it, give it "
+            "with --plugin, or from Python pass it in plugins="
             if source.distribution == LOCAL
             else f"{what} comes from the plugin {source.distribution!r}, which is not installed "
             "or no longer offers it: install that"
@@ -142,7 +187,7 @@ def _game(
         if names.count(name) > 1:
             raise SetupError(f"the variant {name!r} is listed twice")
     seats = _checked_players(game, players)
-    stack = Stack.of(game.item, [offer.item for offer in variants])
+    stack = Stack.of(current(game.item), [current(offer.item) for offer in variants])
     sources = tuple([_source(variants[names.index(variant.name)]) for variant in stack.variants])
     try:
         options = stack.options(given)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from types import ModuleType
 from typing import Any, Final, Literal
 
 import attrs
@@ -10,7 +11,8 @@ import pluggy
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.registry import hooks
 from tabletop_rules.registry.bot import Bot
-from tabletop_rules.rules.base import Rules, marked
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.variants import Variant
 
@@ -23,7 +25,7 @@ NAME: Final = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 
 _HOOKS: dict[str, tuple[Kind, str]] = {
     "tabletop_games": ("game", "Rules subclasses (the classes themselves)"),
-    "tabletop_variants": ("variant", "Variant objects"),
+    "tabletop_variants": ("variant", "Variant objects or classes with @variant"),
     "tabletop_bots": ("bot", "Bot objects"),
 }
 
@@ -48,15 +50,27 @@ class Offer:
 def kind_of(item: object) -> Kind | None:
     """Whether this is a game, a variant, a bot, or none of them."""
     if isinstance(item, type) and issubclass(item, Rules):
-        return "game"
+        return "variant" if is_variant_class(item) else "game"
     return "variant" if isinstance(item, Variant) else "bot" if isinstance(item, Bot) else None
+
+
+def source_of(item: Any) -> Any:
+    """What an author wrote: for a variant that was read from a class, that class."""
+    item = (item._class or item) if isinstance(item, Variant) else item
+    return latest(item) if isinstance(item, type) else item
+
+
+def current(item: Any) -> Any:
+    """A game, a variant or a bot as it is now. A notebook may have changed its class in place."""
+    source = source_of(item)
+    return Variant.of(source) if is_variant_class(source) else source
 
 
 def offers_of(plugin: object, distribution: str) -> list[Offer]:
     """Ask a plugin's hooks. A game, a variant or a bot may also stand for itself."""
     kind = kind_of(plugin)
-    found = [(kind, plugin)] if kind else _ask_hooks(plugin)
-    offers = [_offer(kind, item, distribution) for kind, item in found]
+    found = [(kind, plugin)] if kind else _ask_hooks(plugin, distribution)
+    offers = [_offer(kind, current(item), distribution) for kind, item in found]
     claimed: dict[object, Offer] = {}
     for offer in offers:
         key = (offer.kind, offer.game, offer.name, offer.revision)
@@ -65,7 +79,7 @@ def offers_of(plugin: object, distribution: str) -> list[Offer]:
     return offers
 
 
-def _ask_hooks(plugin: object) -> Iterator[tuple[Kind, object]]:
+def _ask_hooks(plugin: object, distribution: str) -> Iterator[tuple[Kind, object]]:
     # A manager for each plugin, so that a fault has one owner and spoils nothing else.
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
@@ -79,8 +93,10 @@ def _ask_hooks(plugin: object) -> Iterator[tuple[Kind, object]]:
     for hook in _HOOKS:
         if hasattr(plugin, hook) and hook not in marks:
             raise PluginError(f"its {hook} needs the decorator @tabletop_rules.hookimpl")
-    if not marks:
+    if not marks and distribution != LOCAL:
         raise PluginError(f"it has no hook: mark one of {', '.join(_HOOKS)} with @hookimpl")
+    if not marks:
+        yield from _defined_in(plugin)
     for hook, (kind, wanted) in _HOOKS.items():
         caller = getattr(manager.hook, hook)
         # pluggy leaves a result of None out, which here is a forgotten `return`.
@@ -89,6 +105,32 @@ def _ask_hooks(plugin: object) -> Iterator[tuple[Kind, object]]:
             if items is None or any(kind_of(item) != kind for item in items):
                 raise PluginError(f"its {hook} must return a list of {wanted}, not {quote(result)}")
             yield from [(kind, item) for item in items]
+
+
+def _defined_in(plugin: object) -> list[tuple[Kind, object]]:
+    """What a module with no hook offers, if it is passed in: all that stands at its top level."""
+    items = vars(plugin).values() if isinstance(plugin, ModuleType) else ()
+    found = {
+        id(source_of(item)): (kind, item)
+        for item in items
+        if (kind := kind_of(item)) and (kind != "game" or _is_whole_game(item))
+    }
+    if all(_is_imported(item, plugin) for _, item in found.values()):
+        raise PluginError(
+            'it has no hook, and no game, variant or bot: put @tr.variant("name") above a '
+            f"variant's class, or mark one of {', '.join(_HOOKS)} with @hookimpl"
+        )
+    return list(found.values())
+
+
+def _is_imported(item: object, plugin: object) -> bool:
+    package = getattr(plugin, "__name__", "").partition(".")[0]
+    return isinstance(item, type) and item.__module__.partition(".")[0] != package
+
+
+def _is_whole_game(cls: type) -> bool:
+    """A class that is neither a base for games nor a variant that lacks its decorator."""
+    return hasattr(cls, "name") and not {"name", "revision"}.isdisjoint(vars(cls))
 
 
 def _offer(kind: Kind, item: Any, distribution: str) -> Offer:
@@ -113,6 +155,8 @@ def _check_game(cls: type[Rules[Any]]) -> None:
         isinstance(counts, Sequence) and counts and all(type(n) is int and n > 0 for n in counts)
     ):
         raise PluginError(f"its game {cls.name!r} needs player_counts, such as range(2, 5)")
+    if reloaded := [base.__name__ for base in cls.__mro__ if latest(base) is not base]:
+        raise PluginError(f"{reloaded[0]} has been reloaded, so reload {cls.__module__} too")
     rules = marked(cls, Rule)
     missing = [name for name in ("legal_actions", "scores") if rules[name] is vars(Rules)[name]]
     if cls.empty_table is Rules.empty_table:

@@ -7,7 +7,7 @@ from types import ModuleType
 import attrs
 
 from tabletop_rules.errors import PluginError
-from tabletop_rules.registry.offers import kind_of
+from tabletop_rules.rules.variants import Variant
 
 
 @attrs.frozen
@@ -23,7 +23,7 @@ def packed(plugin: object) -> object:
     if isinstance(plugin, ModuleType):
         if _importable(plugin):
             return ImportPath(plugin.__name__)
-    elif kind_of(plugin) != "variant" and _pickles(plugin):
+    elif not isinstance(plugin, Variant) and _pickles(plugin):
         return plugin
     elif path := _holder(plugin):
         return path

@@ -13,6 +13,7 @@ from tabletop_rules.errors import Refusal
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.json_values import kind_of, plain_fields
 from tabletop_rules.rules.seats import Seat
+from tabletop_rules.rules.sentences import Forms, sentence_of
 
 R = TypeVar("R")
 S = TypeVar("S")
@@ -37,10 +38,23 @@ class RuleCall(Task[Any, Any]):
 
     rule: str
     args: tuple[object, ...] = ()
+    named: tuple[tuple[str, object], ...] = ()
 
     def run(self, rules: Any, state: Any) -> Any:
         rule = getattr(rules, self.rule)
+        if self.named:
+            return rule(state, *self.args, **dict(self.named))
         return rule(state, *self.args) if self.args else rule(state)
+
+
+@attrs.frozen
+class KeepTurn(Task[Any, Any]):
+    """Takes the call of ``end_turn`` that closes a turn off the end of the agenda."""
+
+    def run(self, rules: Any, state: Any) -> Any:
+        last = state.agenda[-1] if state.agenda else None
+        ends_turn = isinstance(last, RuleCall) and last.rule == "end_turn"
+        return state._with_agenda(state.agenda[:-1]) if ends_turn else state
 
 
 @attrs.frozen
@@ -50,13 +64,15 @@ class Decision(Generic[R, S]):
     Subclass it with ``@attrs.frozen``, as ``Decision[MyRules, MyState]``, and list it in the
     game's or the variant's ``decisions``. While it heads the agenda its seat is to move, and the
     rules of an ordinary turn are not asked. If it has nothing to offer by then, it is skipped.
-    Its ``str`` asks the question. Its fields are public.
+    Its fields are public.
     """
 
     kind: ClassVar[str]
     """Its name in JSON: the class's name, as in ``pass-card``, unless the class sets one."""
     any_order: ClassVar[bool] = False
     """Whether the arguments of its actions may be typed in any order."""
+    sentence: ClassVar[Forms] = ()
+    """Its ``str``, which asks the question: a template, as for an :class:`Event`."""
 
     seat: Seat
 
@@ -66,7 +82,7 @@ class Decision(Generic[R, S]):
             cls.kind = kind_of(cls)
 
     def __str__(self) -> str:
-        return f"Seat {self.seat} must decide: {self.kind.replace('-', ' ')}."
+        return sentence_of(self) or f"Seat {self.seat} must decide: {self.kind.replace('-', ' ')}."
 
     @classmethod
     def actions(cls, rules: R) -> Iterable[Action]:

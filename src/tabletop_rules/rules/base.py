@@ -1,24 +1,27 @@
 """The base class of every game's rules."""
 
-import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar
 
-from tabletop_rules.components.cards import Deck
+from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.script import ROLLS, SHUFFLES
-from tabletop_rules.errors import PluginError, Refusal
+from tabletop_rules.errors import PluginError, Refusal, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.decorators import Rule, rule
+from tabletop_rules.rules.class_bodies import keep_marks
+from tabletop_rules.rules.decorators import rule
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line, Styled, field_lines
 from tabletop_rules.rules.settings import Setting
-from tabletop_rules.rules.state import State, own_fields
+from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.views import View
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
+
+Where: TypeAlias = str | tuple[type[Piece] | str | int, ...]
+"""A pile or a hand: ``"draw_pile"``, ``("hands", seat)``, or ``(MyPiece, "bags", seat)``."""
 
 Streams: TypeAlias = Mapping[str, Deck[Any] | Sequence[Die] | None]
 
@@ -52,17 +55,13 @@ class Rules(Generic[S]):
     seats: range
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
+    _tabletop_routes: Mapping[tuple[Where, Where], Callable[..., S]]
 
     def __init_subclass__(cls, *, _assembled: bool = False) -> None:
         super().__init_subclass__()
         if _assembled:
             return
-        # An override stays open to variants, and keeps what its mark said, repeated or not.
-        for name, new in marked(cls, object).items():
-            found = [vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)]
-            old = next((each for each in found if isinstance(each, Rule | Setting)), None)
-            if old is not None and old is not new:
-                setattr(cls, name, _override(old, new))
+        keep_marks(cls)
         for name in ("__init__", "players", "seats"):
             if name in vars(cls):
                 raise PluginError(f"{cls.__name__} cannot define {name}: the engine sets it up")
@@ -74,7 +73,7 @@ class Rules(Generic[S]):
         raise AttributeError(f"cannot delete {name!r}: rules are shared")
 
     def option(self, setting: Setting[T]) -> T:
-        """The value of a variant's setting in this game."""
+        """The value of a variant's setting in this game, as in ``rules.option(Toll.fee)``."""
         try:
             value: T = self._values[setting]
         except KeyError:
@@ -82,6 +81,50 @@ class Rules(Generic[S]):
                 f"no variant of this game lists the setting {setting.doc!r} in its settings"
             ) from None
         return value
+
+    def move_cards(
+        self,
+        state: S,
+        cards: Card | Iterable[Card] | int,
+        source: Where,
+        target: Where,
+        *,
+        at: int = 0,
+        under: bool = False,
+        seen_by: Iterable[int | None] = (),
+    ) -> S:
+        """The state after moving cards from one pile or hand to another.
+
+        A seat that sees either place sees which cards move, and goes on knowing them. For any other
+        seat, a card that leaves a hand may be one that it knew.
+
+        Args:
+            cards: a card, several, or how many to take from the top of a pile.
+            source: a field, as in ``"draw_pile"``, or an entry of one, as in ``("hands", seat)``.
+                In a variant's piece, its class comes first: ``(MyPiece, "bags", seat)``.
+            target: the same. On a pile the cards lie in the order given, the first on top.
+            at: the position in the source pile to count from, in place of the top.
+            under: whether they go under the target pile.
+            seen_by: further seats that see them move (``None``: the spectators).
+        """
+        try:
+            route = self._tabletop_routes[source, target]
+        except TypeError:
+            raise PluginError(
+                f"name a place as 'field' or ('field', seat), unlike {quote([source, target])}"
+            ) from None
+        return route(state, cards, at, under, seen_by)
+
+    def others(self, state: S, seat: int) -> tuple[int, ...]:
+        """The other seats in the order of play, beginning after this one.
+
+        Override it in a game whose order of play can change.
+        """
+        return (*self.seats[seat + 1 :], *self.seats[:seat])
+
+    def next_seat_that(self, state: S, test: Callable[[int], object]) -> int | None:
+        """The first seat after ``state.turn`` to pass a test, itself last. ``None`` if all fail."""
+        return next(filter(test, (*self.others(state, state.turn), state.turn)), None)
 
     @rule(cached=True)
     def deck(self) -> Deck[Any]:
@@ -164,28 +207,3 @@ class Rules(Generic[S]):
     def hints(self, view: View[S]) -> Iterable[str]:
         """Advice for the seat, such as exact odds, worked out from its view."""
         return ()
-
-
-def _override(old: Rule[..., Any] | Setting[Any], new: object) -> object:
-    if isinstance(old, Setting):
-        return new if isinstance(new, Setting) else old._with_default(new)
-    new = Rule(new) if inspect.isfunction(new) else new
-    if isinstance(new, Rule):
-        new._name = old._name
-        new._cached = new._cached or old._cached
-        new._verb = new._verb or old._verb
-        new.__doc__ = new.__doc__ or old.__doc__
-    return new
-
-
-def marked(cls: type, kind: type[T]) -> dict[str, T]:
-    """The rules or the settings of a class: inherited ones first, each in the order written."""
-    found: dict[str, object] = {}
-    for base in reversed(cls.__mro__):
-        found.update(vars(base))
-    return {name: value for name, value in found.items() if isinstance(value, kind)}
-
-
-def open_rules(cls: type) -> dict[str, Rule[..., Any]]:
-    """The rules that variants may change: not those marked only to have their results cached."""
-    return {name: rule for name, rule in marked(cls, Rule).items() if not name.startswith("_")}

@@ -12,6 +12,8 @@ from tabletop_rules.rules.agenda import RuleCall, Task
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Q = ParamSpec("Q")
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -23,6 +25,7 @@ class Verb:
     choices: Callable[[Any], Iterable[Hashable]] | None
     ends_turn: bool
     any_order: bool
+    counts_as: str | None
 
 
 @attrs.frozen
@@ -33,11 +36,13 @@ class RuleRef(Generic[R, P, T]):
     _name: str
 
     def __repr__(self) -> str:
-        return f"{self._owner.__name__}.{self._name}"
+        return f"{self._owner.__name__}.{self._name.rpartition('.')[2]}"
 
-    def later(self, *args: Hashable) -> Task[Any, Any]:
+    def later(
+        self: "RuleRef[Any, Concatenate[S, Q], Any]", /, *args: Q.args, **kwargs: Q.kwargs
+    ) -> Task[Any, Any]:
         """A task for :meth:`State.schedule` that calls this rule with the state and ``args``."""
-        return RuleCall(self._name, args)
+        return RuleCall(self._name, args, tuple(sorted(kwargs.items())))
 
 
 class Rule(Generic[P, T]):
@@ -54,6 +59,7 @@ class Rule(Generic[P, T]):
         self._cached = cached
         self._verb = verb
         self._name = function.__name__
+        self._written_in: type | None = None
         self.__doc__ = function.__doc__
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -72,7 +78,7 @@ class _Marker(Protocol):
 
 
 @overload
-def rule(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]: ...
+def rule(function: Callable[Concatenate[Any, P], T], /, *, cached: bool = False) -> Rule[P, T]: ...
 @overload
 def rule(*, cached: bool) -> _Marker: ...
 def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False) -> Any:
@@ -84,7 +90,7 @@ def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False)
     """
     if function is None:
         return lambda function: Rule(function, cached=cached)
-    return Rule(function)
+    return Rule(function, cached=cached)
 
 
 def action(
@@ -93,18 +99,22 @@ def action(
     choices: Callable[[Any], Iterable[Hashable]] | None = None,
     ends_turn: bool = True,
     any_order: bool = False,
+    counts_as: str | None = None,
 ) -> _Marker:
     """Mark the function ``(rules, state, *args) -> state`` that carries out a turn's action.
 
-    On a game's class it is also a :func:`rule`. A variant lists it among its ``changes``.
+    On a game's class it is also a :func:`rule`. On a variant's it is that variant's own.
     Either way, ``legal_actions`` says when it is on offer.
 
     Args:
         verb: the first word of the notation.
         choices: given the rules, every argument it can ever take (a tuple for several).
             ``[()]`` is the bare verb, and ``[]`` leaves the action out of this game.
-        ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened.
+        ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened. For an
+            action that ends the turn only sometimes, see :meth:`State.keep_turn`.
         any_order: whether its arguments may be typed in any order.
+        counts_as: the verb that ``end_turn`` is given in place of its own. What other variants
+            do after a ``play``, say, then follows this action too.
     """
 
     if not isinstance(verb, str):
@@ -115,6 +125,6 @@ def action(
         raise PluginError(f"the choices of {verb!r} come from a function: write lambda rules: ...")
 
     def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
-        return Rule(function, verb=Verb(verb, choices, ends_turn, any_order))
+        return Rule(function, verb=Verb(verb, choices, ends_turn, any_order, counts_as))
 
     return mark

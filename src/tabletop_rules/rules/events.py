@@ -1,6 +1,6 @@
 """Events: what happened in a move, as each seat may know it."""
 
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar, Final, NamedTuple
 
 import attrs
 
@@ -9,43 +9,62 @@ from tabletop_rules.errors import PluginError, listing
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.json_values import kind_of, plain_fields
 from tabletop_rules.rules.seats import PerSeat, Seat
+from tabletop_rules.rules.sentences import Forms, sentence_of
 
 PRIVATE: Final = "tabletop_rules.private"
 
 
-def private(*to: str) -> Any:
+def private(*to: str, all_but: str | None = None) -> Any:
     """Declare a field of an event that only some seats see. For the others it is ``None``.
 
     ``to`` names the fields that hold those seats, one or a tuple. It is ``"seat"`` if left out.
+    Or ``all_but`` names the field with the only seats that do not see it. Spectators never do.
     """
-    return attrs.field(metadata={PRIVATE: to or ("seat",)})
+    if to and all_but is not None:
+        raise PluginError("private takes the seats that see a field, or all_but=, and not both")
+    audience = _Audience(to or (all_but or "seat",), all_but is not None)
+    return attrs.field(metadata={PRIVATE: audience})
+
+
+class _Audience(NamedTuple):
+    fields: tuple[str, ...]
+    excluded: bool
+
+    def has(self, seat: int | None, event: "Event") -> bool:
+        if seat is None:
+            return False
+        return self.excluded != any(_among(seat, getattr(event, name)) for name in self.fields)
 
 
 @attrs.frozen
 class Event:
-    """Something that happened. Subclass it with ``@attrs.frozen``, and give it a ``__str__``.
+    """Something that happened. Subclass it with ``@attrs.frozen``, and give it a ``sentence``.
 
     A field is public unless it is declared :func:`private`.
     """
 
     kind: ClassVar[str]
     """Its name in JSON: the class's name, as in ``took-pot``, unless the class sets one."""
+    sentence: ClassVar[Forms] = ()
+    """Its ``str``, as a template such as ``"Seat {seat} takes {points:point|points}."``.
+
+    Give several as a tuple, and the first that names no field that is ``None`` is used.
+    """
 
     def __init_subclass__(cls) -> None:
         if "kind" not in vars(cls):
             cls.kind = kind_of(cls)
 
     def __str__(self) -> str:
+        if (text := sentence_of(self)) is not None:
+            return text
         known = [f"{k} {v}" for k, v in plain_fields(self).items() if v is not None]
         return f"{self.kind.replace('-', ' ').capitalize()}{': ' * bool(known)}{', '.join(known)}."
 
     def as_seen_by(self, seat: int | None) -> "Event | None":
         """This event as a seat may know it. Override it to return ``None`` and hide it all."""
-        hidden = {
-            alias: None
-            for alias, holders in _private_fields[type(self)]
-            if seat is None or not any(_among(seat, getattr(self, name)) for name in holders)
-        }
+        private = _private_fields[type(self)]
+        hidden = {alias: None for alias, audience in private if not audience.has(seat, self)}
         return attrs.evolve(self, **hidden) if hidden else self
 
     def to_json(self) -> dict[str, Any]:
@@ -54,7 +73,7 @@ class Event:
 
 
 @Memo
-def _private_fields(cls: Any) -> list[tuple[str, tuple[str, ...]]]:
+def _private_fields(cls: Any) -> list[tuple[str, _Audience]]:
     for field in attrs.fields(cls):
         if getattr(field.metadata.get(visibility.KEY), "shows", None) is not None:
             raise PluginError(

@@ -1,7 +1,7 @@
 """The frozen state of a game, and the pieces of it that variants own."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 import attrs
 
@@ -10,7 +10,7 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.piles import Place
 from tabletop_rules.errors import PluginError, SetupError
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.agenda import Decision, Task
+from tabletop_rules.rules.agenda import Decision, KeepTurn, Task
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line, field_lines
 from tabletop_rules.rules.seats import Seat
@@ -21,6 +21,20 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 PieceT = TypeVar("PieceT", bound="Piece")
+
+Log: TypeAlias = tuple[Any, ...] | None
+"""A mark for the move being made, and then its events. ``None`` when nobody will read them."""
+
+
+def new_log() -> Log:
+    """The log of a move that has no events yet."""
+    return (object(),)
+
+
+def _move_of(log: Log) -> object:
+    # Events do not count towards equality. The move does, or a rule that remembers its results
+    # would hand one move the events of another.
+    return log and log[0]
 
 
 @attrs.frozen(weakref_slot=False)
@@ -65,8 +79,7 @@ class State(Evolving):
     """The source of all shuffles and rolls. A rule that uses it stores what it gets back."""
     _pieces: tuple[Piece, ...] = attrs.field(default=(), alias="_pieces")
     _game: str = attrs.field(default="", alias="_game", repr=False)
-    # The events of the move being made, or None when nobody will read them.
-    _log: tuple[Event, ...] | None = attrs.field(default=None, alias="_log", eq=False, repr=False)
+    _log: Log = attrs.field(default=None, alias="_log", eq=_move_of, hash=False, repr=False)
     # Filled in by the game before it hands the state out, and dropped by every copy.
     _legal: tuple[Action, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
 
@@ -84,6 +97,23 @@ class State(Evolving):
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
         """Put tasks and decisions at the head of the agenda, to happen in the order given."""
         return self._with_agenda(entries + self.agenda)
+
+    def cancel(self, *entries: Task[Any, Any] | Decision[Any, Any] | type) -> Self:
+        """Take entries off the agenda: those equal to one given, and all of a class given."""
+        if strays := [each for each in entries if not isinstance(each, Task | Decision | type)]:
+            raise PluginError(
+                f"cancel takes a rule's later(), a task, a decision or their class, not {strays[0]}"
+            )
+        classes = tuple([each for each in entries if isinstance(each, type)])
+        kept = [each for each in self.agenda if not (each in entries or isinstance(each, classes))]
+        return self._with_agenda(tuple(kept))
+
+    def keep_turn(self) -> Self:
+        """Let the turn go on: ``end_turn`` does not follow this action.
+
+        Call it in the action, or in a task or a decision that the action scheduled.
+        """
+        return self._with_agenda((KeepTurn(), *self.agenda))
 
     def piece(self, cls: type[PieceT]) -> PieceT:
         """The variant's piece of this class."""
@@ -116,7 +146,7 @@ class State(Evolving):
         return self.evolve(_pieces=pieces)
 
     @compiled(log="_log")
-    def _with_log(self, log: tuple[Event, ...] | None) -> Self:
+    def _with_log(self, log: Log) -> Self:
         return self.evolve(_log=log)
 
 
@@ -142,4 +172,3 @@ def own_fields(cls: type[State] | type[Piece]) -> "list[attrs.Attribute[Any]]":
 
 
 set_legal: Callable[[State, tuple[Action, ...]], None] = vars(State)["_legal"].__set__
-set_agenda: Callable[[State, tuple[object, ...]], None] = vars(State)["agenda"].__set__

@@ -1,109 +1,24 @@
-"""Variants, and the changes that they are made of."""
+"""Variants: a name, a game, and what changes about it."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
+from typing import Any, TypeVar
 
 import attrs
 
 from tabletop_rules.errors import PluginError, quote
-from tabletop_rules.rules import visibility
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.decorators import Rule, RuleRef
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.changes import Change
+from tabletop_rules.rules.class_bodies import definition_of, is_variant_class, latest
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.state import Piece
+from tabletop_rules.rules.variant_classes import declare, game_class, read
 
-P = ParamSpec("P")
-R = TypeVar("R")
 T = TypeVar("T")
-
-
-@attrs.frozen
-class Refinement:
-    """A function that wraps a rule."""
-
-    rule: RuleRef[Any, ..., Any]
-    function: Callable[..., Any]
-
-
-@attrs.frozen
-class Replacement:
-    """A function that stands in for a rule."""
-
-    rule: RuleRef[Any, ..., Any]
-    function: Callable[..., Any]
-
-
-@attrs.frozen
-class NewValue:
-    """Another default for a setting."""
-
-    setting: Setting[Any]
-    value: object
-
-
-@attrs.frozen
-class Redeclaration:
-    """Another visibility for a field of the game's state."""
-
-    field: str
-    visibility: visibility.Visibility
-
-
-Change: TypeAlias = Refinement | Replacement | NewValue | Redeclaration | Rule[..., Any]
-"""What :func:`refine`, :func:`replace`, :func:`redeclare` and :func:`action` give."""
-
-_NO_VALUE: Any = object()
-
-
-def refine(
-    rule: RuleRef[R, P, T], /
-) -> Callable[[Callable[Concatenate[R, Callable[P, T], P], T]], Change]:
-    """Wrap a rule. The function takes the rules, the rule as it was, and the rule's arguments.
-
-    Refinements of one rule stack, so prefer this to :func:`replace`.
-    """
-    if isinstance(rule, Setting):
-        raise PluginError(f"{rule._name} is a setting: use replace(setting, value), not refine")
-    _check_open(rule)
-    return lambda function: Refinement(rule, function)
-
-
-@overload
-def replace(target: Setting[T], value: T, /) -> Change: ...
-@overload
-def replace(target: RuleRef[R, P, T], value: Callable[Concatenate[R, P], T], /) -> Change: ...
-@overload
-def replace(target: RuleRef[R, P, T], /) -> Callable[[Callable[Concatenate[R, P], T]], Change]: ...
-def replace(target: Any, value: Any = _NO_VALUE, /) -> Any:
-    """Give a setting another default, or a rule another body (also as a decorator).
-
-    The body takes the rules and the rule's arguments. Two variants that replace one thing
-    differently cannot be loaded together.
-    """
-    if isinstance(target, Setting):
-        if value is _NO_VALUE:
-            raise PluginError(f"{target._name} is a setting: write replace(setting, value)")
-        return NewValue(target, value)
-    _check_open(target)
-    if value is _NO_VALUE:
-        return lambda function: Replacement(target, function)
-    return Replacement(target, value)
-
-
-def redeclare(field: str, declaration: Any, /) -> Change:
-    """Change who sees a field of the game's state: ``redeclare("hands", public())``."""
-    declared = getattr(declaration, "metadata", {}).get(visibility.KEY)
-    if declared is None:
-        raise PluginError(f"redeclare takes a declaration such as public(): {quote(declaration)}")
-    return Redeclaration(field, declared)
-
-
-def _check_open(target: object) -> None:
-    if not isinstance(target, RuleRef):
-        name = getattr(target, "__qualname__", None) or quote(target)
-        raise PluginError(f"{name} is not open to variants: name a @rule on the game's class")
+ClassT = TypeVar("ClassT", bound=type[Rules[Any]])
 
 
 def _listed(items: Iterable[T]) -> tuple[T, ...]:
@@ -145,6 +60,8 @@ def _settings(items: Mapping[str, Setting[Any]]) -> Mapping[str, Setting[Any]]:
 class Variant:
     """A house rule or an expansion: only what it changes about one game.
 
+    :func:`variant` makes one from a class. Call this to make one from functions.
+
     Args:
         name: lower-case words joined by hyphens.
         game: the name of the game that it changes.
@@ -180,6 +97,83 @@ class Variant:
     requires: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=_names)
     conflicts: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=_names)
     revision: int = attrs.field(default=1, kw_only=True)
+    _class: type | None = attrs.field(default=None, init=False)
+
+    @classmethod
+    def of(cls, written: "type[Rules[Any]] | Variant", /) -> "Variant":
+        """What a class with :func:`variant` comes to: its name, its changes and the rest."""
+        if isinstance(written, Variant):
+            return written
+        if not is_variant_class(written):
+            name = getattr(written, "__name__", None) or quote(written)
+            raise PluginError(f'{name} is not a variant: it needs @tr.variant("name") above it')
+        source = latest(written)
+        given = dict(definition_of(source).variant or {})
+        changes, settings = read(source)
+        declared = cls(**given)
+        made = attrs.evolve(
+            declared,
+            changes=(*changes, *declared.changes),
+            settings={**settings, **declared.settings},
+        )
+        object.__setattr__(made, "_class", source)
+        return made
 
     def __repr__(self) -> str:
         return f"Variant({self.name!r}, game={self.game!r})"
+
+
+def variant(
+    name: str,
+    *,
+    game: str | None = None,
+    summary: str | None = None,
+    changes: Iterable[Change] = (),
+    settings: Mapping[str, Setting[Any]] | None = None,
+    piece: type[Piece] | None = None,
+    decisions: Iterable[type[Decision[Any, Any]]] = (),
+    events: Iterable[type[Event]] = (),
+    before: Iterable[str] = (),
+    after: Iterable[str] = (),
+    requires: Iterable[str] = (),
+    conflicts: Iterable[str] = (),
+    revision: int = 1,
+) -> Callable[[ClassT], ClassT]:
+    """Make a subclass of a game's rules a variant. The class goes wherever a :class:`Variant` does.
+
+    A method overrides the open rule of its name, and ``super()`` is that rule as the game and the
+    variants below left it. A value overrides a setting's default. A :func:`setting`, an
+    :func:`action` and a helper whose name starts with ``_`` are the variant's own.
+
+    The arguments are those of :class:`Variant`. By default ``game`` is the name of the game that
+    the class derives from, and ``summary`` is the first line of the class's docstring.
+    """
+    if not isinstance(name, str):
+        raise PluginError(f'write @variant("name"), with the name in brackets, not {quote(name)}')
+    given = {
+        "name": name,
+        "changes": _changes(changes),
+        "settings": {} if settings is None else settings,
+        "piece": piece,
+        "decisions": _decisions(decisions),
+        "events": _events(events),
+        "before": _names(before),
+        "after": _names(after),
+        "requires": _names(requires),
+        "conflicts": _names(conflicts),
+        "revision": revision,
+    }
+
+    def mark(cls: ClassT) -> ClassT:
+        if not (isinstance(cls, type) and issubclass(cls, Rules)):
+            raise PluginError(f"variant {name!r} must be a subclass of its game's rules class")
+        base = game_class(cls)
+        if game is None and not hasattr(base, "name"):
+            raise PluginError(f"variant {name!r} needs game=, since {base.__name__} names no game")
+        first_line = inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
+        about = {"game": game or base.name, "summary": first_line if summary is None else summary}
+        declare(cls, given | about)
+        Variant.of(cls)  # so that a mistake is raised where the class is written
+        return cls
+
+    return mark

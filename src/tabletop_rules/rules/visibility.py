@@ -2,12 +2,16 @@
 
 import enum
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 import attrs
 
 if TYPE_CHECKING:
     from random import Random
+
+T = TypeVar("T")
+
+_NO_DEFAULT: Any = attrs.NOTHING
 
 KEY: Final = "tabletop_rules.visibility"
 
@@ -50,7 +54,7 @@ class Visibility:
     resample: Resampler | None = None
 
 
-def _field(default: object, visibility: Visibility) -> Any:
+def _field(default: T, visibility: Visibility) -> T:
     return attrs.field(default=default, kw_only=True, metadata={KEY: visibility})
 
 
@@ -59,12 +63,12 @@ def is_owner(state: object, seat: int | None, owner: int) -> bool:
     return seat == owner
 
 
-def public(default: object = attrs.NOTHING) -> Any:
+def public(default: T = _NO_DEFAULT) -> T:
     """Declare a field that everyone sees, spectators too."""
     return _field(default, Visibility("public"))
 
 
-def owner_only(default: object = attrs.NOTHING, *, resample: Resampler | None = None) -> Any:
+def owner_only(default: T = _NO_DEFAULT, *, resample: Resampler | None = None) -> T:
     """Declare a tuple with an entry for each seat, which only that seat sees.
 
     The others see the backs of its cards. An entry that holds no cards is :data:`HIDDEN` to them,
@@ -77,10 +81,10 @@ def owner_only(default: object = attrs.NOTHING, *, resample: Resampler | None = 
 
 def seen_by(
     sees: Callable[[Any, int | None], bool],
-    default: object = attrs.NOTHING,
+    default: T = _NO_DEFAULT,
     *,
     resample: Resampler | None = None,
-) -> Any:
+) -> T:
     """Declare a field that a seat sees while ``sees(state, seat)`` is true.
 
     ``seat`` is ``None`` for a spectator. The test may read only what that seat sees anyway.
@@ -91,30 +95,30 @@ def seen_by(
 
 def each_seen_by(
     sees: Callable[[Any, int | None, int], bool],
-    default: object = attrs.NOTHING,
+    default: T = _NO_DEFAULT,
     *,
     resample: Resampler | None = None,
-) -> Any:
+) -> T:
     """Like :func:`seen_by`, for each entry of a tuple: ``sees(state, seat, owner)``."""
     return _field(default, Visibility("each_seen_by", Shows.BACKS, sees, True, resample))
 
 
-def backs_only(default: object = attrs.NOTHING) -> Any:
+def backs_only(default: T = _NO_DEFAULT) -> T:
     """Declare cards that lie face down, with every back showing."""
     return _field(default, Visibility("backs_only", Shows.BACKS))
 
 
-def top_back_only(default: object = attrs.NOTHING) -> Any:
+def top_back_only(default: T = _NO_DEFAULT) -> T:
     """Declare a face-down pile that shows its size and the back of its top card."""
     return _field(default, Visibility("top_back_only", Shows.TOP_BACK))
 
 
-def count_only(default: object = attrs.NOTHING) -> Any:
+def count_only(default: T = _NO_DEFAULT) -> T:
     """Declare cards of which only the number is known."""
     return _field(default, Visibility("count_only", Shows.COUNT))
 
 
-def nobody(default: object = attrs.NOTHING, *, resample: Resampler | None = None) -> Any:
+def nobody(default: T = _NO_DEFAULT, *, resample: Resampler | None = None) -> T:
     """Declare a field that is :data:`HIDDEN` in every view.
 
     One pile of a game may be declared so: a sample gives it the cards that are left over, and it

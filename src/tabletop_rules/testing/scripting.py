@@ -5,20 +5,20 @@ from typing import Any
 
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, R
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 
 
 def scripted(
-    game: Game,
+    game: Game[R],
     *moves: Action | str,
     shuffles: Iterable[str] = (),
     rolls: Iterable[str] = (),
     streams: Mapping[str, Iterable[str]] | None = None,
     seed: int | str = 0,
-) -> Match:
+) -> Match[R]:
     """The match after these moves, with as much of its chance fixed as the test cares about.
 
     Args:

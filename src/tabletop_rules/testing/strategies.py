@@ -12,7 +12,8 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError, SetupError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.records.match import Match
-from tabletop_rules.rules.variants import Variant
+from tabletop_rules.registry.loading import Named
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.testing.play.novelty import traits
 from tabletop_rules.testing.play.setups import setups_of
 from tabletop_rules.testing.play.styles import Style
@@ -28,9 +29,9 @@ _MOST_MOVES = 20_000
 
 
 def setups(
-    name: str,
+    name: str | type[Rules[Any]],
     *,
-    variants: Iterable[str | Variant] = (),
+    variants: Iterable[Named] = (),
     players: int | None = None,
     options: Mapping[str, object] | None = None,
     plugins: Iterable[object] = (),

@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from random import Random
+from typing import Any
 
 import attrs
 
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, SetupError, quote
+from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.variants import Variant
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.testing.checks import When, elsewhere
 from tabletop_rules.testing.failing.findings import Finding, checks_for, line, run
 from tabletop_rules.testing.failing.reproduction import error_for
@@ -48,9 +50,9 @@ class Report:
 
 
 def check(
-    name: str,
+    name: str | type[Rules[Any]],
     *,
-    variants: Iterable[str | Variant] = (),
+    variants: Iterable[Named] = (),
     players: int | None = None,
     options: Mapping[str, object] | None = None,
     plugins: Iterable[object] = (),

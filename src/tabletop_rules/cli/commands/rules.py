@@ -19,10 +19,10 @@ from tabletop_rules.cli.arguments import (
 )
 from tabletop_rules.cli.tables import show, table
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.rules.base import open_rules
+from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
+from tabletop_rules.rules.class_bodies import open_rules
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.json_values import plain
-from tabletop_rules.rules.variants import NewValue, Redeclaration, Refinement, Replacement
 
 _LONGEST_VALUE = 40
 

@@ -7,6 +7,7 @@ from typing import Any
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import quote
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
+from tabletop_rules.rules.stock_events import STOCK_EVENTS
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, who
@@ -19,7 +20,9 @@ def events_declared(move: Move) -> None:
     for event in move.step.all_events:
         cls = type(event)
         owners = internals(move.game).stack.owners()
-        if cls not in (RoundScored, GameOver) and all(cls not in part.events for _, part in owners):
+        if cls not in (RoundScored, GameOver, *STOCK_EVENTS) and all(
+            cls not in part.events for _, part in owners
+        ):
             raise Broken(
                 f"a {cls.__name__} is emitted but not declared: list the class in `events`"
             )
@@ -43,7 +46,7 @@ def _readable(game: Game, event: Event) -> None:
     text, name = str(event), type(event).__name__
     if text[:1].islower() or not _SENTENCE_END.search(text) or " at 0x" in text:
         raise Broken(
-            f"a {name} reads {text!r}: its __str__ must give a sentence, "
+            f"a {name} reads {text!r}: its __str__ or `sentence` must give a sentence, "
             "with a capital and a full stop"
         )
     _is_json(event.to_json(), f"a {name}")

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import cycle
+from typing import Any
 
 import attrs
 
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog, listed_plugins
-from tabletop_rules.registry.loading import load
-from tabletop_rules.registry.lookup import find
-from tabletop_rules.registry.offers import Offer
+from tabletop_rules.registry.loading import Named, game_offer, load
+from tabletop_rules.registry.offers import Offer, kind_of
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.settings import Setting
-from tabletop_rules.rules.variants import Variant
 from tabletop_rules.testing.play.stacks import unique_name
 
 
 def setups_of(
-    name: str,
-    variants: Iterable[str | Variant],
+    name: str | type[Rules[Any]],
+    variants: Iterable[Named],
     players: int | None,
     options: Mapping[str, object] | None,
     plugins: Iterable[object],
@@ -36,7 +36,8 @@ def setups_of(
             refusals.append(error)
             return []
 
-    counts = find(catalog(plugins=passed), "game", name).item.player_counts
+    itself = [name] if kind_of(name) == "game" else []
+    counts = game_offer(catalog(plugins=[*passed, *itself]), name).item.player_counts
     tables = sorted(counts) if players is None else [players]
     usual = [game for seats in tables for game in loaded(seats, options)]
     if not usual:

@@ -1,0 +1,126 @@
+"""``Rules.move_cards``: moves cards between two places, and works out who then knows them."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from tabletop_rules._speed.fast_copies import copier
+from tabletop_rules._speed.memo import Memo
+from tabletop_rules.assembly.fields import Layout
+from tabletop_rules.components.cards import Card, listed_cards
+from tabletop_rules.components.knowledge import bits, seats_in, tidy
+from tabletop_rules.components.piles import Hand, Pile, Place, pile_of, sorted_hand
+from tabletop_rules.engine.locations import Location
+from tabletop_rules.errors import SetupError, as_whole_number, quote
+from tabletop_rules.rules.base import Rules, Where
+from tabletop_rules.rules.seats import put
+from tabletop_rules.rules.state import State
+
+
+def routes(rules: Rules[Any], layout: Layout) -> Memo[tuple[Where, Where], Callable[..., Any]]:
+    """For a source and a target, the function that moves cards between them."""
+    return Memo(partial(_route, layout, type(rules.empty_table()), rules.players))
+
+
+def _route(layout: Layout, cls: type, players: int, ends: tuple[Where, Where]) -> Any:
+    source, target = [Location.of(where, layout, players) for where in ends]
+    careful = partial(_move, source, target)
+    is_plain = all(end.field.piece is None and len(end.path) < 2 for end in (source, target))
+    if not is_plain or source.field is target.field or source.seers is None or target.seers is None:
+        return careful
+    if (
+        source.seers & ~target.seers & target.marks_kept
+    ):  # some seat will have something to remember
+        return careful
+    return _quick(source, target, copier(cls, source.field.name, target.field.name), careful)
+
+
+def _quick(
+    source: Location, target: Location, store: Callable[..., Any], careful: Callable[..., Any]
+) -> Callable[..., Any]:
+    """The usual case: one card moves, nobody has been shown any, and nobody learns one."""
+    (out_of, i), (into, j) = [(end.field.name, (*end.path, None)[0]) for end in (source, target)]
+
+    def move(state: Any, card: Any, at: int, under: bool, seen_by: Any) -> Any:
+        old_field, new_field = getattr(state, out_of), getattr(state, into)
+        try:
+            old = old_field if i is None else old_field[i]
+            new = new_field if j is None else new_field[j]
+            usual = not (at or under or seen_by or old._known or new._known)
+            if type(old) is Hand:
+                left = [*old.cards]
+                left.remove(card)
+                moved, old = card, sorted_hand(tuple(left), ())
+            else:
+                usual = usual and type(card) is int and card == 1
+                moved, old = old.cards[0], pile_of(old.cards[1:], ())
+        except (LookupError, AttributeError, ValueError):
+            usual = False
+        if not usual:
+            return careful(state, card, at, under, seen_by)
+        new = pile_of((moved,) + new.cards, ()) if type(new) is Pile else new.add(moved)
+        old = old if i is None else put(old_field, i, old)
+        return store(state, old, new if j is None else put(new_field, j, new))
+
+    return move
+
+
+def _move(
+    source: Location,
+    target: Location,
+    state: State,
+    cards: Any,
+    at: int,
+    under: bool,
+    seen_by: Iterable[int | None],
+) -> State:
+    place, shown = source.read(state), bits(seen_by)
+    cards = _chosen(place, cards, at)
+    at_source = source.seen_by(state)
+
+    def moved(at_target: int) -> State:
+        watching = at_source | at_target | shown
+        taken, rest = _take(place, cards, at, watching if isinstance(place, Hand) else at_source)
+        # A seat that sees the target needs no mark to know what is there.
+        marks = [(mark | watching & ~at_target) & target.marks_kept for mark in taken._marks()]
+        after = source.write(state, rest)
+        return target.write(after, _add(target.read(after), taken, tidy(marks), under))
+
+    # Who sees the target may depend on what lies there.
+    return moved(target.seen_by(moved(0)) if target.seers is None else target.seers)
+
+
+def _chosen(place: Place[Any], cards: Any, at: int) -> int | Place[Any] | tuple[Card, ...]:
+    """A number of cards, the whole place, or the cards that were named."""
+    if (count := as_whole_number(cards)) is not None:
+        if isinstance(place, Hand):
+            raise SetupError(f"a hand has no top to take {count} from: name the cards to move")
+        return count
+    if at:
+        raise SetupError("at= is where to count from, so it needs a number of cards")
+    if isinstance(cards, str):
+        raise SetupError(f"move a card, such as deck.card({quote(cards)}), not its name")
+    named = (cards,) if isinstance(cards, Card) else listed_cards(cards)
+    is_all = named == place.cards and (len(named) == 1 or type(cards) is type(place))
+    return place if is_all else named
+
+
+def _take(
+    place: Any, cards: int | Place[Any] | tuple[Card, ...], at: int, watching: int
+) -> tuple[Place[Any], Place[Any]]:
+    """The cards that leave and the rest. Marks go along only where all can tell which leave."""
+    if isinstance(cards, int):
+        taken, rest = place.take(cards, at=at)
+        return taken, rest
+    if isinstance(cards, Place):
+        return place, type(place)()
+    for card in cards:
+        place = place.remove(card, seen_by=seats_in(watching))
+    return Pile(cards), place
+
+
+def _add(place: Any, taken: Place[Any], marks: tuple[int, ...], under: bool) -> Any:
+    arriving = taken._with_knowledge(marks)
+    if under and isinstance(place, Pile):
+        return Pile().add(arriving).add(place)
+    return place.add(arriving)

@@ -1,0 +1,93 @@
+"""One pile or hand of a game, as ``Rules.move_cards`` names it."""
+
+from typing import Any, Self
+
+import attrs
+
+from tabletop_rules.assembly.fields import Field, Layout
+from tabletop_rules.components.knowledge import bits
+from tabletop_rules.components.piles import Place
+from tabletop_rules.errors import PluginError, as_whole_number, quote, unknown
+from tabletop_rules.rules.base import Where
+from tabletop_rules.rules.seats import put
+from tabletop_rules.rules.state import State
+from tabletop_rules.rules.visibility import Shows, is_owner
+
+
+@attrs.frozen
+class Location:
+    """A field that holds cards, and the indices that lead from it to a pile or a hand."""
+
+    field: Field
+    path: tuple[int, ...]
+    everyone: tuple[int | None, ...]
+
+    @classmethod
+    def of(cls, where: Where, layout: Layout, players: int) -> Self:
+        """The location that a rule named."""
+        words = list(where) if isinstance(where, tuple) else [where]
+        piece = None
+        if words and isinstance(words[0], type):
+            if (named := words.pop(0)) not in layout.pieces:
+                raise PluginError(f"cannot move cards: {quote(named)} is no piece of this game")
+            piece = layout.pieces.index(named)
+        name, *indices = words or [None]
+        fields = {f.name: f for f in layout.fields if f.holds_cards and f.piece == piece}
+        if not isinstance(name, str) or name not in fields:
+            raise PluginError(f"cannot move cards: {unknown('field of cards', name, fields)}")
+        path = [at for at in map(as_whole_number, indices) if at is not None and at >= 0]
+        if len(path) < len(indices):
+            raise fields[name].fault(f"takes indices from 0, unlike in {quote(where)}")
+        if fields[name].visibility.per_seat and not path:
+            raise fields[name].fault(f"has an entry for each seat: write ({name!r}, seat)")
+        return cls(fields[name], tuple(path), (*range(players), None))
+
+    @property
+    def seers(self) -> int | None:
+        """The bits of those who see the faces here, or ``None`` if that depends on the state."""
+        declared = self.field.visibility
+        if declared.shows is None:
+            return bits(self.everyone)
+        if declared.sees is is_owner:
+            return bits(self.path[:1])
+        return None if declared.sees else 0
+
+    @property
+    def marks_kept(self) -> int:
+        """No seat remembers a card that is public, or that lies in a pile of unknown size.
+
+        Nor one in a public place that a variant has hidden, since that is the variant's point.
+        """
+        forgets = self.field.was_public or self.field.visibility.shows in (None, Shows.NOTHING)
+        return 0 if forgets else -1
+
+    def seen_by(self, state: State) -> int:
+        """The bits of those who see the faces here in this state."""
+        declared = self.field.visibility
+        if declared.sees is None:
+            return self.seers or 0
+        owner = self.path[:1] if declared.per_seat else ()
+        return bits([seat for seat in self.everyone if declared.sees(state, seat, *owner)])
+
+    def read(self, state: State) -> Place[Any]:
+        """The pile or the hand."""
+        value = self.field.read(state)
+        for index in self.path:
+            value = value[index] if isinstance(value, tuple) and index < len(value) else None
+        if not isinstance(value, Place):
+            where = quote((self.field.name, *self.path) if self.path else self.field.name)
+            problem = "needs a further index in" if isinstance(value, tuple) else "has nothing at"
+            raise self.field.fault(f"{problem} {where}: name one pile or hand")
+        return value
+
+    def write(self, state: State, place: Place[Any]) -> State:
+        """The state with another pile or hand here."""
+        field = self.field
+        change = {field.name: _with(field.read(state), self.path, place)}
+        if field.piece is None:
+            return state.evolve(**change)
+        return state.with_piece(state._pieces[field.piece].evolve(**change))
+
+
+def _with(value: Any, path: tuple[int, ...], place: Place[Any]) -> Any:
+    return put(value, path[0], _with(value[path[0]], path[1:], place)) if path else place

@@ -1,0 +1,106 @@
+"""The changes that a variant is made of, and the functions that write them."""
+
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
+
+import attrs
+
+from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules import visibility
+from tabletop_rules.rules.decorators import Rule, RuleRef
+from tabletop_rules.rules.settings import Setting
+
+P = ParamSpec("P")
+R = TypeVar("R")
+T = TypeVar("T")
+
+
+@attrs.frozen
+class Refinement:
+    """A function that wraps a rule. It is given the rule as it was, or calls ``super()``."""
+
+    rule: RuleRef[Any, ..., Any]
+    function: Callable[..., Any]
+    written_in: type | None = None
+    """The variant's class, if the function is a method of it."""
+
+
+@attrs.frozen
+class Replacement:
+    """A function that stands in for a rule."""
+
+    rule: RuleRef[Any, ..., Any]
+    function: Callable[..., Any]
+    written_in: type | None = None
+    """The variant's class, if the function is a method of it."""
+
+
+@attrs.frozen
+class NewValue:
+    """Another default for a setting."""
+
+    setting: Setting[Any]
+    value: object
+
+
+@attrs.frozen
+class Redeclaration:
+    """Another visibility for a field of the game's state."""
+
+    field: str
+    visibility: visibility.Visibility
+
+
+Change: TypeAlias = Refinement | Replacement | NewValue | Redeclaration | Rule[..., Any]
+"""What :func:`refine`, :func:`replace`, :func:`redeclare` and :func:`action` give."""
+
+_NO_VALUE: Any = object()
+
+
+def refine(
+    rule: RuleRef[R, P, T], /
+) -> Callable[[Callable[Concatenate[R, Callable[P, T], P], T]], Change]:
+    """Wrap a rule. The function takes the rules, the rule as it was, and the rule's arguments.
+
+    Refinements of one rule stack, so prefer this to :func:`replace`.
+    """
+    if isinstance(rule, Setting):
+        raise PluginError(f"{rule._name} is a setting: use replace(setting, value), not refine")
+    _check_open(rule)
+    return lambda function: Refinement(rule, function)
+
+
+@overload
+def replace(target: Setting[T], value: T, /) -> Change: ...
+@overload
+def replace(target: RuleRef[R, P, T], value: Callable[Concatenate[R, P], T], /) -> Change: ...
+@overload
+def replace(target: RuleRef[R, P, T], /) -> Callable[[Callable[Concatenate[R, P], T]], Change]: ...
+def replace(target: Any, value: Any = _NO_VALUE, /) -> Any:
+    """Give a setting another default, or a rule another body (also as a decorator).
+
+    The body takes the rules and the rule's arguments. Two variants that replace one thing
+    differently cannot be loaded together.
+    """
+    if isinstance(target, Setting):
+        if value is _NO_VALUE:
+            raise PluginError(f"{target._name} is a setting: write replace(setting, value)")
+        return NewValue(target, value)
+    _check_open(target)
+    if value is _NO_VALUE:
+        return lambda function: Replacement(target, function)
+    return Replacement(target, value)
+
+
+def redeclare(field: str, declaration: Any, /) -> Change:
+    """Change who sees a field of the game's state: ``redeclare("hands", public())``."""
+    declared = getattr(declaration, "metadata", {}).get(visibility.KEY)
+    if declared is None:
+        raise PluginError(f"redeclare takes a declaration such as public(): {quote(declaration)}")
+    return Redeclaration(field, declared)
+
+
+def _check_open(target: object) -> None:
+    if not isinstance(target, RuleRef):
+        name = getattr(target, "__qualname__", None) or quote(target)
+        raise PluginError(f"{name} is not open to variants: name a @rule on the game's class")
