@@ -6,7 +6,7 @@ from sphinx.application import Sphinx
 from sphinx.ext.napoleon import Config
 from sphinx.ext.napoleon.docstring import GoogleDocstring
 
-from tabletop_rules.rules.base import marked
+from tabletop_rules.rules.class_bodies import marked
 from tabletop_rules.rules.decorators import Rule, RuleRef
 
 

@@ -10,98 +10,81 @@ from tabletop_llama.cards import LlamaCard
 class RoundStarted(tr.Event):
     """A round has been dealt."""
 
+    sentence = "Round {round} begins, and seat {seat} starts."
+
     round: int
     seat: tr.Seat
 
-    def __str__(self) -> str:
-        return f"Round {self.round} begins, and seat {self.seat} starts."
-
 
 @attrs.frozen
-class Dealt(tr.Event):
+class Dealt(tr.Dealt):
     """A seat got its hand."""
 
-    seat: tr.Seat
-    count: int
     cards: tr.Hand[LlamaCard] | None = tr.private()
-
-    def __str__(self) -> str:
-        cards = self.cards or f"{self.count} card{'s' * (self.count != 1)}"
-        return f"Seat {self.seat} is dealt {cards}."
 
 
 @attrs.frozen
 class TurnedUp(tr.Event):
     """The discard pile got its first card."""
 
-    card: LlamaCard
+    sentence = "A {card} starts the discard pile."
 
-    def __str__(self) -> str:
-        return f"A {self.card} starts the discard pile."
+    card: LlamaCard
 
 
 @attrs.frozen
-class Played(tr.Event):
+class Played(tr.Played):
     """A seat played a card."""
 
-    seat: tr.Seat
-    card: LlamaCard
+    sentence = "Seat {seat} plays a {card}."
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} plays a {self.card}."
+    card: LlamaCard
 
 
 @attrs.frozen
-class Drew(tr.Event):
+class Drew(tr.Drew):
     """A seat drew a card."""
 
-    seat: tr.Seat
-    card: LlamaCard | None = tr.private()
+    sentence = ("Seat {seat} draws a {card}.", "Seat {seat} draws a card.")
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} draws a {self.card or 'card'}."
+    card: LlamaCard | None = tr.private()
 
 
 @attrs.frozen
 class Quit(tr.Event):
     """A seat left the round."""
 
-    seat: tr.Seat
+    sentence = "Seat {seat} quits the round."
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} quits the round."
+    seat: tr.Seat
 
 
 @attrs.frozen
 class WentOut(tr.Event):
     """A seat has nothing left to score."""
 
-    seat: tr.Seat
+    sentence = "Seat {seat} has nothing left."
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} has nothing left."
+    seat: tr.Seat
 
 
 @attrs.frozen
 class Penalised(tr.Event):
-    """A seat showed what it was left with, and took tokens for it."""
+    """A seat showed what it was left with, and took tokens for it. Below 0, it returned them."""
+
+    sentence = "Seat {seat} is left with {cards}, and takes {points:point|points}."
 
     seat: tr.Seat
     cards: tr.Hand[LlamaCard]
     points: int
-
-    def __str__(self) -> str:
-        points = f"{self.points} point{'s' * (self.points != 1)}"
-        return f"Seat {self.seat} is left with {self.cards}, and takes {points}."
 
 
 @attrs.frozen
 class ReturnedToken(tr.Event):
     """A seat gave a token back."""
 
+    sentence = "Seat {seat} returns a {token} token, worth {points}."
+
     seat: tr.Seat
     token: tr.Token
     points: int
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat} returns a {self.token} token, worth {self.points}."

@@ -92,10 +92,7 @@ class RoundRules(tr.Rules[S]):
     @tr.rule
     def round_is_over(self, state: S) -> bool:
         """Whether a hand is empty, or every seat has quit."""
-        for hand in state.hands:
-            if not hand.cards:
-                return True
-        return False not in state.has_quit
+        return not all(state.hands) or all(state.has_quit)
 
     @tr.rule
     def next_seat(self, state: S, verb: str) -> int:
@@ -110,6 +107,13 @@ class RoundRules(tr.Rules[S]):
         """The neighbour of a seat in the order of play, whether it is in or not."""
         return (seat + 1) % self.players
 
+    def others(self, state: S, seat: int) -> tuple[int, ...]:
+        """The other seats, as ``seat_after`` orders them."""
+        order = [seat]
+        for _ in range(self.players - 1):
+            order.append(self.seat_after(state, order[-1]))
+        return tuple(order[1:])
+
     @tr.rule
     def end_round(self, state: S) -> S:
         """Schedule the scoring and what follows. Whatever a variant then schedules comes first."""
@@ -119,19 +123,26 @@ class RoundRules(tr.Rules[S]):
     def score_round(self, state: S) -> S:
         """A seat with no cards left returns a token, and every other takes its penalty."""
         for seat in self.seats:
-            if not state.hands[seat].cards:
+            if not state.hands[seat]:
                 state = self.return_token(state.emit(events.WentOut, seat), seat)
         purses = [*state.purses]
         for seat in self.seats:
-            if state.hands[seat].cards:
-                points = self.seat_penalty(state, seat)
-                purses[seat] = purses[seat].take(points)
+            if state.hands[seat]:
+                points = _whole(self.seat_penalty(state, seat), "seat_penalty and hand_penalty")
+                if points >= 0:
+                    purses[seat] = purses[seat].take(points)
+                else:  # a bonus, which pays off points as far as the seat has any
+                    points = max(points, -purses[seat].value)
+                    purses[seat] = tr.Purse(self.tokens()).take(purses[seat].value + points)
                 state = state.emit(events.Penalised, seat, state.hands[seat], points)
         return state.evolve(purses=tuple(purses))
 
     @tr.rule
     def seat_penalty(self, state: S, seat: int) -> int:
-        """The points that a seat with cards left takes: what its hand costs."""
+        """The points that a seat with cards left takes: what its hand costs.
+
+        A bonus, below 0, takes points off the seat's score, but never takes the score below 0.
+        """
         return self.hand_penalty(state.hands[seat])
 
     @tr.rule
@@ -141,8 +152,8 @@ class RoundRules(tr.Rules[S]):
 
     @tr.rule(cached=True)
     def _penalty(self, cards: frozenset[LlamaCard]) -> int:
-        cheapest_first = sorted(cards, key=self.card_penalty)
-        return sum({card.value: self.card_penalty(card) for card in cheapest_first}.values())
+        costs = [(card.value, _whole(self.card_penalty(card), "card_penalty")) for card in cards]
+        return sum(dict(sorted(costs)).values())
 
     @tr.rule(cached=True)
     def card_penalty(self, card: LlamaCard) -> int:
@@ -200,6 +211,12 @@ class RoundRules(tr.Rules[S]):
             points = f"{view.scores[seat]:3} {unit} {tokens[seat]:{max(map(len, tokens))}}"
             status = [tr.Styled("quit", "dim")] if table.has_quit[seat] else []
             yield [tr.Styled(name) if seat == view.seat else name, points, *hand, *status]
+
+
+def _whole(points: object, rule: str) -> int:
+    if type(points) is not int:
+        raise tr.PluginError(f"{rule} must give a whole number of points, not {points!r}")
+    return points
 
 
 _AFTER_A_ROUND = (RoundRules.score_round.later(), RoundRules.after_scoring.later())

@@ -85,7 +85,7 @@ class LlamaRules(RoundRules[LlamaState]):
     @tr.rule
     def may_draw(self, state: LlamaState) -> bool:
         """Drawing needs a card in the draw pile, and another seat still in."""
-        if not state.draw_pile.cards:
+        if not state.draw_pile:
             return False
         return state.has_quit.count(False) > 1 or self.last_seat_may_draw
 
@@ -93,7 +93,7 @@ class LlamaRules(RoundRules[LlamaState]):
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
         """Play a card that fits, draw, or quit."""
         hand, actions = state.hands[state.turn].cards, []
-        for card, play in self._plays_on(state.discard_pile.cards[0]):
+        for card, play in self._plays_on(state.discard_pile.top):
             if card in hand:
                 actions.append(play)
         if actions and self.must_play:
@@ -111,29 +111,24 @@ class LlamaRules(RoundRules[LlamaState]):
     @tr.action("play", choices=lambda rules: rules.deck().kinds)
     def play(self, state: LlamaState, card: LlamaCard) -> LlamaState:
         """Lay a card from the hand on the discard pile."""
-        seat = state.turn
-        hands = tr.put(state.hands, seat, state.hands[seat].remove(card))
-        state = state.evolve(hands=hands, discard_pile=state.discard_pile.add(card))
-        return state.emit(events.Played, seat, card)
+        state = self.move_cards(state, card, ("hands", state.turn), "discard_pile")
+        return state.emit(events.Played, state.turn, card)
 
     @tr.action("draw")
     def draw(self, state: LlamaState) -> LlamaState:
         """Take the top card of the draw pile into the hand."""
-        seat = state.turn
-        drawn, rest = state.draw_pile.take(1)
-        hands = tr.put(state.hands, seat, state.hands[seat].add(drawn))
-        return state.evolve(hands=hands, draw_pile=rest).emit(events.Drew, seat, drawn.top)
+        after = self.move_cards(state, 1, "draw_pile", ("hands", state.turn))
+        return after.emit(events.Drew, state.turn, state.draw_pile.top)
 
     @tr.rule
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why a card cannot be played, or why the seat may not draw or quit."""
         hand, top = state.hands[state.turn], state.discard_pile.top
         fitting = [card for card, _ in self._plays_on(top)]
-        if action.verb == "play":
-            (card,) = action.args
-            if card not in hand:
+        match action:
+            case tr.Action("play", [LlamaCard() as card]) if card not in hand:
                 return tr.Refusal("not-in-hand", f"you have no {card}")
-            if card not in fitting:
+            case tr.Action("play", [LlamaCard() as card]) if card not in fitting:
                 mend = f": play {_any_of(fitting)}" if fitting else ""
                 return tr.Refusal("does-not-fit", f"a {card} cannot go on a {top}{mend}")
         if action == _DRAW and not state.draw_pile:

@@ -1,29 +1,26 @@
 """The two choices that a roll can leave a seat with."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import attrs
 
 import tabletop_rules as tr
+from tabletop_llama import LlamaCard
 from tabletop_llama_dice.odds import rolls
 from tabletop_llama_dice.table import DiceState
-
-if TYPE_CHECKING:
-    from tabletop_llama_dice.rules import DiceRules
+from tabletop_llama_dice.tiles import TileRules
 
 
 @attrs.frozen
-class DiscardTiles(tr.Decision["DiceRules", DiceState]):
+class DiscardTiles(tr.Decision[TileRules, DiceState]):
     """The roll matched the seat's tiles: it discards at least one, and at most one for each die."""
+
+    sentence = "Seat {seat} must discard one or more tiles that the dice match."
 
     any_order = True
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} must discard one or more tiles that the dice match."
-
     @classmethod
-    def actions(cls, rules: "DiceRules") -> Iterable[tr.Action]:
+    def actions(cls, rules: TileRules) -> Iterable[tr.Action]:
         """``discard`` with each set of tiles that some roll allows, the smaller sets first."""
         deck = rules.deck()
         choices = {
@@ -35,16 +32,16 @@ class DiscardTiles(tr.Decision["DiceRules", DiceState]):
         ordered = sorted(choices, key=lambda tiles: (len(tiles), *map(deck.kinds.index, tiles)))
         return [tr.Action("discard", *tiles) for tiles in ordered]
 
-    def legal_actions(self, rules: "DiceRules", state: DiceState) -> Iterable[tr.Action]:
+    def legal_actions(self, rules: TileRules, state: DiceState) -> Iterable[tr.Action]:
         """``discard`` with each set of the seat's tiles that this roll allows."""
         held = rules.matching(state.dice, state.hands[self.seat].cards)
         return [tr.Action("discard", *tiles) for tiles in rules.discards(state.dice, held)]
 
-    def apply(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> DiceState:
+    def apply(self, rules: TileRules, state: DiceState, action: tr.Action) -> DiceState:
         """Discard the tiles."""
         return rules.discard(state, self.seat, action.args)
 
-    def explain(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> tr.Refusal | None:
+    def explain(self, rules: TileRules, state: DiceState, action: tr.Action) -> tr.Refusal | None:
         """The seat lacks a tile, the dice do not cover one, or the action is no discard."""
         roll, hand = " ".join(state.dice), state.hands[self.seat].cards
         if not names_tiles(action, "discard"):
@@ -68,28 +65,27 @@ class DiscardTiles(tr.Decision["DiceRules", DiceState]):
 
 
 @attrs.frozen
-class TakeTile(tr.Decision["DiceRules", DiceState]):
+class TakeTile(tr.Decision[TileRules, DiceState]):
     """The roll matched none of the seat's tiles: it takes one that a die matches from the row."""
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} must take a tile that a die matches from the row."
+    sentence = "Seat {seat} must take a tile that a die matches from the row."
 
     @classmethod
-    def actions(cls, rules: "DiceRules") -> Iterable[tr.Action]:
+    def actions(cls, rules: TileRules) -> Iterable[tr.Action]:
         """``take`` with each tile."""
         return [tr.Action("take", tile) for tile in rules.deck().kinds]
 
-    def legal_actions(self, rules: "DiceRules", state: DiceState) -> Iterable[tr.Action]:
+    def legal_actions(self, rules: TileRules, state: DiceState) -> Iterable[tr.Action]:
         """``take`` with each tile of the row that a die matches."""
         return [tr.Action("take", tile) for tile in rules.matching(state.dice, state.row.cards)]
 
-    def apply(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> DiceState:
+    def apply(self, rules: TileRules, state: DiceState, action: tr.Action) -> DiceState:
         """Take the tile."""
         return rules.take(state, self.seat, *action.args)
 
-    def explain(self, rules: "DiceRules", state: DiceState, action: tr.Action) -> tr.Refusal:
+    def explain(self, rules: TileRules, state: DiceState, action: tr.Action) -> tr.Refusal:
         """The row lacks the tile, no die shows it, or the action is no take."""
-        if not names_tiles(action, "take"):
+        if not names_tiles(action, "take") or len(action.args) > 1:
             tiles = tr.Hand(rules.matching(state.dice, state.row.cards))
             return tr.Refusal(
                 "decision-pending",
@@ -103,7 +99,8 @@ class TakeTile(tr.Decision["DiceRules", DiceState]):
 
 def names_tiles(action: tr.Action, verb: str) -> bool:
     """Whether an action is this verb with tiles, unlike a variant's ``take row``, say."""
-    return action.verb == verb and bool(action.args) and isinstance(action.args[0], tr.Card)
+    tiles = [each for each in action.args if isinstance(each, LlamaCard)]
+    return action.verb == verb and 0 < len(tiles) == len(action.args)
 
 
 def _not_rolled(state: DiceState, tile: tr.Card) -> tr.Refusal:

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 import tabletop_rules as tr
 from tabletop_llama_dice.table import DiceState, Faces, Outcome
+from tabletop_llama_dice.tiles import TileRules
 
 if TYPE_CHECKING:
     from fractions import Fraction
-
-    from tabletop_llama_dice.rules import DiceRules
 
 _WORDS = {
     Outcome.THREE_LLAMAS: "three llamas",
@@ -43,7 +42,7 @@ def roll_odds(game: tr.Game, view: tr.View[DiceState]) -> "dict[Outcome, Fractio
     return {outcome: Fraction(ways[outcome], ways.total()) for outcome in Outcome}
 
 
-def odds_lines(rules: "DiceRules", table: DiceState) -> Iterable[str]:
+def odds_lines(rules: TileRules, table: DiceState) -> Iterable[str]:
     """The odds in words, for the seat whose turn it is."""
     if in_sight(table, table.turn):
         ways = _ways(rules, table)
@@ -57,7 +56,7 @@ def rolls(dice: Sequence[tr.Die]) -> Counter[Faces]:
     return Counter(product(*[die.faces for die in dice]))
 
 
-def _ways(rules: "DiceRules", table: DiceState) -> Counter[Outcome]:
+def _ways(rules: TileRules, table: DiceState) -> Counter[Outcome]:
     ways: Counter[Outcome] = Counter()
     for faces, count in rolls(rules.dice()).items():
         ways[rules.outcome(table, faces)] += count

@@ -75,31 +75,28 @@ class ExtraTurn(tr.Event):
 class Stopped(tr.Event):
     """A seat turned down its extra turn."""
 
-    seat: tr.Seat
+    sentence = "Seat {seat} stops."
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} stops."
+    seat: tr.Seat
 
 
 @attrs.frozen
 class LostFennec(tr.Event):
     """A seat was pricked on an extra turn, and the fennec that gave it went to the box."""
 
+    sentence = "The fennec runs away from seat {seat}, into the box."
+
     seat: tr.Seat
     card: OuchCard
-
-    def __str__(self) -> str:
-        return f"The fennec runs away from seat {self.seat}, into the box."
 
 
 @attrs.frozen
 class SnakeWaits(tr.Event):
     """A seat's snake lies in wait for the next seat."""
 
-    seat: tr.Seat
+    sentence = "The snake waits: if the next seat is pricked, seat {seat} gets that card."
 
-    def __str__(self) -> str:
-        return f"The snake waits: if the next seat is pricked, seat {self.seat} gets that card."
+    seat: tr.Seat
 
 
 @attrs.frozen

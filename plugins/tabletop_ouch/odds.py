@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import tabletop_rules as tr
+from tabletop_ouch.cacti import CactusRules
 from tabletop_ouch.cards import EDGES, OuchCard
 from tabletop_ouch.state import OuchState
 
 if TYPE_CHECKING:
     from fractions import Fraction
-
-    from tabletop_ouch.rules import OuchRules
 
 Odds = dict[int, dict[str, "Fraction"]]
 
@@ -34,7 +33,7 @@ def prick_odds(game: tr.Game, view: tr.View[OuchState]) -> Odds:
     return _odds(game.rules, view)
 
 
-def odds_in_words(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[str]:
+def odds_in_words(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[str]:
     """A line for each cactus, while there is a flip to come."""
     if view.to_move is None or view.decision:
         return
@@ -46,12 +45,12 @@ def odds_in_words(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[str]
         yield f"Chance of a prick from cactus {slot}: {chances}"
 
 
-def lies(rules: "OuchRules", card: OuchCard) -> list[tuple[str, ...]]:
+def lies(rules: CactusRules, card: OuchCard) -> list[tuple[str, ...]]:
     """Where a card's thorns are in each way that it can lie. All the ways are as likely."""
     return [rules.thorns(card, turns) for turns in range(len(EDGES) if rules.turn_cards else 1)]
 
 
-def _odds(rules: "OuchRules", view: tr.View[OuchState]) -> Odds:
+def _odds(rules: CactusRules, view: tr.View[OuchState]) -> Odds:
     in_view: Counter[Any] = Counter(view.cards)
     by_back: dict[str, list[OuchCard]] = {}
     for card in (Counter(rules.deck().cards) - in_view).elements():
@@ -80,7 +79,7 @@ def _behind_a_hidden_back(
     return weights
 
 
-def _risks(rules: "OuchRules", weights: Mapping[OuchCard, int]) -> dict[str, "Fraction"]:
+def _risks(rules: CactusRules, weights: Mapping[OuchCard, int]) -> dict[str, "Fraction"]:
     """The chance of a prick at each edge, from a card that is drawn with these weights."""
     from fractions import Fraction
 

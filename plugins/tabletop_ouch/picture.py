@@ -1,16 +1,13 @@
 """The table as a terminal shows it. It keeps to ASCII, and names every colour in words."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import tabletop_rules as tr
 from tabletop_ouch import events
+from tabletop_ouch.cacti import CactusRules
 from tabletop_ouch.cards import COLOURS, OuchCard
 from tabletop_ouch.state import OuchState
 from tabletop_ouch.words import counted
-
-if TYPE_CHECKING:
-    from tabletop_ouch.rules import OuchRules
 
 _CACTI_IN_A_ROW = 6
 _CARDS_IN_A_ROW = 4
@@ -24,7 +21,7 @@ def face(card: OuchCard) -> tr.Styled:
     return tr.Styled(f"[{' '.join(words)}]", _style(card.colour))
 
 
-def lines(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[tr.Line]:
+def lines(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
     """The whole table."""
     table = view.table
     numbered = list(enumerate(table.slots, 1))
@@ -70,13 +67,13 @@ def _style(colour: str) -> str:
     return colour if colour in COLOURS else "bold"
 
 
-def _back(rules: "OuchRules", card: tr.Card) -> tuple[str, int]:
+def _back(rules: CactusRules, card: tr.Card) -> tuple[str, int]:
     # A view leaves a back blank where it is hidden, but also where all backs are alike.
     alike = {(c.colour, c.shown) for c in rules.deck().kinds if card.back in (c.back, "")}
     return alike.pop() if len(alike) == 1 else ("?", 0)
 
 
-def _cactus(rules: "OuchRules", slot: int, cards: tr.Pile[OuchCard]) -> Sequence[tr.Styled]:
+def _cactus(rules: CactusRules, slot: int, cards: tr.Pile[OuchCard]) -> Sequence[tr.Styled]:
     colour, shown = _back(rules, cards.top) if cards else ("", 0)
     border, style = f"+{'-' * _INSIDE}+", _style(colour) if cards else "dim"
     inside = [f"|{text:^{_INSIDE}}|" for text in (" ".join("*" * shown), colour)]
@@ -84,7 +81,7 @@ def _cactus(rules: "OuchRules", slot: int, cards: tr.Pile[OuchCard]) -> Sequence
     return [number, *[tr.Styled(text, style) for text in (border, *inside, border)]]
 
 
-def _face_down(rules: "OuchRules", table: OuchState) -> Iterator[tr.Line]:
+def _face_down(rules: CactusRules, table: OuchState) -> Iterator[tr.Line]:
     pile = table.draw_pile
     if isinstance(pile, tr.Pile):  # a variant may hide even its size
         line: list[str | tr.Styled] = [f"  Draw pile: {counted(len(pile), 'card')}"]
@@ -97,7 +94,7 @@ def _face_down(rules: "OuchRules", table: OuchState) -> Iterator[tr.Line]:
             yield f"  You know that cactus {slot} is {cards.top}."
 
 
-def _reminders(rules: "OuchRules", table: OuchState) -> Iterator[str]:
+def _reminders(rules: CactusRules, table: OuchState) -> Iterator[str]:
     if not table.box and not any(table.collections):
         yield ""
         yield "  Pick a cactus by an edge (flip 1 left). Miss its thorns, and it is yours."
@@ -109,7 +106,7 @@ def _reminders(rules: "OuchRules", table: OuchState) -> Iterator[str]:
         yield f"  A snake waits: if seat {table.turn} is pricked, seat {owner} gets the card."
 
 
-def _seats(rules: "OuchRules", view: tr.View[OuchState]) -> Iterator[tr.Line]:
+def _seats(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
     for seat, score in enumerate(rules.breakdown(view.table)):
         cards, points = view.table.collections[seat].cards, view.scores[seat]
         name = f"{'>' if seat == view.to_move else ' '} Seat {seat}"

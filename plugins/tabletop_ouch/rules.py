@@ -1,26 +1,23 @@
 """The game: pick a cactus by one edge, and hope that the thorns are on another."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from types import MappingProxyType
 from typing import ClassVar
 
 import tabletop_rules as tr
 from tabletop_ouch import events, picture
-from tabletop_ouch.cards import COLOURS, EDGES, QUARTER_TURNS, OuchCard
-from tabletop_ouch.deck_option import checked_deck, deck_of, read_deck
+from tabletop_ouch.cacti import CactusRules
+from tabletop_ouch.cards import EDGES, QUARTER_TURNS, OuchCard
 from tabletop_ouch.odds import odds_in_words
-from tabletop_ouch.score import Score
-from tabletop_ouch.state import OuchState, Poison
+from tabletop_ouch.poison import Poison
+from tabletop_ouch.state import OuchState
 from tabletop_ouch.words import counted
 
-SET_POINTS = 4
-RED_POINTS = 5
 STOP = tr.Action("stop")
 _NO_CARDS: tr.Pile[OuchCard] = tr.Pile()
 
 
-class OuchRules(tr.Rules[OuchState]):
+class OuchRules(CactusRules):
     """Ouch!, by Romain Caterdjian and Théo Rivière."""
 
     name = "ouch"
@@ -39,23 +36,6 @@ class OuchRules(tr.Rules[OuchState]):
         events.Discarded,
         events.Scored,
     )
-
-    table_size = tr.setting(6, "How many cacti lie on the table.", minimum=1)
-    cards_to_end = tr.setting(8, "The game ends once a seat has this many cards.", minimum=1)
-    fennec_at_stake = tr.setting(True, "A prick on an extra turn costs the fennec that gave it.")
-    turn_cards = tr.setting(True, "Cards lie any way round. If false, they lie as printed.")
-    deck_list = tr.setting(
-        None,
-        "The cards, as read_deck gives them. By default, a reconstruction of the 44 in the box.",
-        name="deck",
-        check=checked_deck,
-        from_text=read_deck,
-    )
-
-    @tr.rule(cached=True)
-    def deck(self) -> tr.Deck[OuchCard]:
-        """The cards of the ``deck`` option."""
-        return deck_of(self.deck_list)
 
     @tr.rule(cached=True)
     def streams(self) -> tr.Streams:
@@ -91,10 +71,9 @@ class OuchRules(tr.Rules[OuchState]):
     def refill(self, state: OuchState) -> OuchState:
         """Give each empty slot the top card of the draw pile, lowest slot first."""
         for index, slot in enumerate(state.slots):
-            if not slot.cards and state.draw_pile.cards:
-                drawn, rest = state.draw_pile.take(1)
-                card = drawn.cards[0]
-                state = state.evolve(slots=tr.put(state.slots, index, drawn), draw_pile=rest)
+            if not slot.cards and state.draw_pile:
+                card = state.draw_pile.top
+                state = self.move_cards(state, 1, "draw_pile", ("slots", index))
                 state = state.emit(events.LaidOut, index + 1, card.colour, card.shown)
         return state
 
@@ -102,10 +81,8 @@ class OuchRules(tr.Rules[OuchState]):
     def legal_actions(self, state: OuchState) -> Sequence[tr.Action]:
         """Flip any cactus by any edge. On an extra turn the seat may also stop."""
         actions = self._flips
-        for slot in state.slots:
-            if not slot.cards:
-                actions = tuple([flip for flip in actions if state.slots[flip.args[0] - 1].cards])
-                break
+        if not all(state.slots):
+            actions = tuple([flip for flip in actions if state.slots[flip.args[0] - 1]])
         return actions if state.fennec is None else actions + (STOP,)
 
     @cached_property
@@ -116,7 +93,7 @@ class OuchRules(tr.Rules[OuchState]):
     @tr.action("flip", choices=lambda rules: [flip.args for flip in rules._flips])
     def flip(self, state: OuchState, slot: int, edge: str) -> OuchState:
         """Turn over the card in a slot by one edge. Thorns there prick, and otherwise it is won."""
-        card, chance, turns = state.slots[slot - 1].cards[0], state.chance, 0
+        card, chance, turns = state.slots[slot - 1].top, state.chance, 0
         if self.turn_cards:
             (face,), chance = chance.roll(QUARTER_TURNS)
             turns = int(face)
@@ -124,11 +101,6 @@ class OuchRules(tr.Rules[OuchState]):
         state = state.evolve(slots=tr.put(state.slots, slot - 1, _NO_CARDS), chance=chance)
         state = state.emit(events.Flipped, state.turn, slot, edge, card, thorns)
         return self.prick(state, card) if edge in thorns else self.collect(state, card)
-
-    @tr.rule(cached=True)
-    def thorns(self, card: OuchCard, turns: int) -> tuple[str, ...]:
-        """Where a card's thorns are after so many clockwise quarter turns."""
-        return tuple([edge for at, edge in enumerate(EDGES) if EDGES[at - turns] in card.thorns])
 
     @tr.rule
     def collect(self, state: OuchState, card: OuchCard) -> OuchState:
@@ -142,11 +114,6 @@ class OuchRules(tr.Rules[OuchState]):
             return state.evolve(snake_owner=seat).emit(events.SnakeWaits, seat)
         return state
 
-    @tr.rule(cached=True)
-    def acting_animal(self, card: OuchCard) -> str | None:
-        """The animal that acts when this card is collected, if any."""
-        return card.animal
-
     @tr.rule
     def prick(self, state: OuchState, card: OuchCard) -> OuchState:
         """The card goes to the box or a snake's owner, a fennec at stake is lost, poison acts."""
@@ -159,23 +126,9 @@ class OuchRules(tr.Rules[OuchState]):
             collections = tr.put(state.collections, owner, state.collections[owner].add(card))
             state = state.evolve(collections=collections, fennec=None)
         if fennec is not None and self.risks_fennec() and fennec in state.collections[seat]:
-            state = _boxed(state, seat, fennec).emit(events.LostFennec, seat, fennec)
+            state = self.move_cards(state, fennec, ("collections", seat), "box")
+            state = state.emit(events.LostFennec, seat, fennec)
         return state.schedule(Poison(seat)) if self.is_poisonous(card) else state
-
-    @tr.rule(cached=True)
-    def risks_fennec(self) -> bool:
-        """Whether a prick on an extra turn costs the fennec: the option ``fennec_at_stake``."""
-        return self.fennec_at_stake
-
-    @tr.rule(cached=True)
-    def is_poisonous(self, card: OuchCard) -> bool:
-        """Whether a prick from this card costs the seat a card of its own: the red ones do."""
-        return card.colour == "red"
-
-    @tr.rule
-    def discard(self, state: OuchState, seat: int, card: OuchCard) -> OuchState:
-        """A poisoned seat puts the card that it chose in the box."""
-        return _boxed(state, seat, card).emit(events.Discarded, seat, card)
 
     @tr.action("stop")
     def stop(self, state: OuchState) -> OuchState:
@@ -205,7 +158,7 @@ class OuchRules(tr.Rules[OuchState]):
         for collection in state.collections:
             if len(collection.cards) >= self.cards_to_end:
                 return True
-        return not state.draw_pile.cards
+        return not state.draw_pile
 
     @tr.rule
     def end_game(self, state: OuchState) -> OuchState:
@@ -214,49 +167,12 @@ class OuchRules(tr.Rules[OuchState]):
             state = state.emit(events.Scored, seat, score)
         return state.evolve(over=True, fennec=None, snake_owner=None)
 
-    @tr.rule(cached=True)
-    def flowers(self, cards: tuple[OuchCard, ...]) -> Mapping[str, int]:
-        """How many flowers of each colour a collection has."""
-        counts = dict.fromkeys(COLOURS, 0)
-        for card in cards:
-            if isinstance(card, OuchCard):  # a variant may hide a collection from a view
-                counts[card.colour] = counts.get(card.colour, 0) + card.flowers
-        return MappingProxyType(counts)
-
-    @tr.rule(cached=True)
-    def set_bonus(self, cards: tuple[OuchCard, ...]) -> int:
-        """4 points for each set of a red, a blue, a purple and a white flower."""
-        flowers = self.flowers(cards)
-        return SET_POINTS * min([flowers[colour] for colour in COLOURS])
-
-    @tr.rule
-    def red_bonus(self, state: OuchState) -> tuple[int, ...]:
-        """5 points to each seat with the most red flowers, if anyone has one."""
-        reds = [self.flowers(collection.cards)["red"] for collection in state.collections]
-        most = max(reds) or None
-        return tuple([RED_POINTS if red == most else 0 for red in reds])
-
-    @tr.rule
-    def breakdown(self, state: OuchState) -> tuple[Score, ...]:
-        """The parts of each seat's score if the game ended now. It takes a view's table too."""
-        held = [collection.cards for collection in state.collections]
-        return tuple(map(self._score, held, self.red_bonus(state)))
-
-    @tr.rule(cached=True)
-    def _score(self, cards: tuple[OuchCard, ...], red_bonus: int) -> Score:
-        return Score(sum(self.flowers(cards).values()), self.set_bonus(cards), red_bonus)
-
-    @tr.rule
-    def scores(self, state: OuchState) -> tuple[int, ...]:
-        """The total of each seat's breakdown."""
-        return tuple([score.total for score in self.breakdown(state)])
-
     @tr.rule
     def explain(self, state: OuchState, action: tr.Action) -> tr.Refusal | None:
         """Why a seat may not stop or discard."""
         if action is STOP and state.fennec is None:
             return tr.Refusal("no-extra-turn", "you can stop only after a fennec: flip a cactus")
-        if action.verb == "discard":
+        if action in Poison.actions(self):
             return tr.Refusal("not-poisoned", "you need not discard anything: flip a cactus")
         return None
 
@@ -286,8 +202,3 @@ class OuchRules(tr.Rules[OuchState]):
     def hints(self, view: tr.View[OuchState]) -> Iterable[str]:
         """The exact chance of a prick from each cactus."""
         return odds_in_words(self, view)
-
-
-def _boxed(state: OuchState, seat: int, card: OuchCard) -> OuchState:
-    collections = tr.put(state.collections, seat, state.collections[seat].remove(card))
-    return state.evolve(collections=collections, box=state.box.add(card))

@@ -1,0 +1,98 @@
+"""The options, what each cactus does, and what a collection scores."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+import tabletop_rules as tr
+from tabletop_ouch import events
+from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
+from tabletop_ouch.deck_option import checked_deck, deck_of, read_deck
+from tabletop_ouch.score import Score
+from tabletop_ouch.state import OuchState
+
+SET_POINTS = 4
+RED_POINTS = 5
+
+
+class CactusRules(tr.Rules[OuchState]):
+    """The part of the rules that poison, the odds and the picture rest on."""
+
+    table_size = tr.setting(6, "How many cacti lie on the table.", minimum=1)
+    cards_to_end = tr.setting(8, "The game ends once a seat has this many cards.", minimum=1)
+    fennec_at_stake = tr.setting(True, "A prick on an extra turn costs the fennec that gave it.")
+    turn_cards = tr.setting(True, "Cards lie any way round. If false, they lie as printed.")
+    deck_list = tr.setting(
+        None,
+        "The cards, as read_deck gives them. By default, a reconstruction of the 44 in the box.",
+        name="deck",
+        check=checked_deck,
+        from_text=read_deck,
+    )
+
+    @tr.rule(cached=True)
+    def deck(self) -> tr.Deck[OuchCard]:
+        """The cards of the ``deck`` option."""
+        return deck_of(self.deck_list)
+
+    @tr.rule(cached=True)
+    def thorns(self, card: OuchCard, turns: int) -> tuple[str, ...]:
+        """Where a card's thorns are after so many clockwise quarter turns."""
+        return tuple([edge for at, edge in enumerate(EDGES) if EDGES[at - turns] in card.thorns])
+
+    @tr.rule(cached=True)
+    def acting_animal(self, card: OuchCard) -> str | None:
+        """The animal that acts when this card is collected, if any."""
+        return card.animal
+
+    @tr.rule(cached=True)
+    def risks_fennec(self) -> bool:
+        """Whether a prick on an extra turn costs the fennec: the option ``fennec_at_stake``."""
+        return self.fennec_at_stake
+
+    @tr.rule(cached=True)
+    def is_poisonous(self, card: OuchCard) -> bool:
+        """Whether a prick from this card costs the seat a card of its own: the red ones do."""
+        return card.colour == "red"
+
+    @tr.rule
+    def discard(self, state: OuchState, seat: int, card: OuchCard) -> OuchState:
+        """A poisoned seat puts the card that it chose in the box."""
+        state = self.move_cards(state, card, ("collections", seat), "box")
+        return state.emit(events.Discarded, seat, card)
+
+    @tr.rule(cached=True)
+    def flowers(self, cards: tuple[OuchCard, ...]) -> Mapping[str, int]:
+        """How many flowers of each colour a collection has."""
+        counts = dict.fromkeys(COLOURS, 0)
+        for card in cards:
+            if isinstance(card, OuchCard):  # a variant may hide a collection from a view
+                counts[card.colour] = counts.get(card.colour, 0) + card.flowers
+        return MappingProxyType(counts)
+
+    @tr.rule(cached=True)
+    def set_bonus(self, cards: tuple[OuchCard, ...]) -> int:
+        """4 points for each set of a red, a blue, a purple and a white flower."""
+        flowers = self.flowers(cards)
+        return SET_POINTS * min([flowers[colour] for colour in COLOURS])
+
+    @tr.rule
+    def red_bonus(self, state: OuchState) -> tuple[int, ...]:
+        """5 points to each seat with the most red flowers, if anyone has one."""
+        reds = [self.flowers(collection.cards)["red"] for collection in state.collections]
+        most = max(reds) or None
+        return tuple([RED_POINTS if red == most else 0 for red in reds])
+
+    @tr.rule
+    def breakdown(self, state: OuchState) -> tuple[Score, ...]:
+        """The parts of each seat's score if the game ended now. It takes a view's table too."""
+        held = [collection.cards for collection in state.collections]
+        return tuple(map(self._score, held, self.red_bonus(state)))
+
+    @tr.rule(cached=True)
+    def _score(self, cards: tuple[OuchCard, ...], red_bonus: int) -> Score:
+        return Score(sum(self.flowers(cards).values()), self.set_bonus(cards), red_bonus)
+
+    @tr.rule
+    def scores(self, state: OuchState) -> tuple[int, ...]:
+        """The total of each seat's breakdown."""
+        return tuple([score.total for score in self.breakdown(state)])
