@@ -48,8 +48,8 @@ RACE = """
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
-    def only_strangers():
-        found = tr.catalog()
+    def only_strangers(plugins):
+        found = tr.catalog(plugins=plugins)
         offers = tuple(offer for offer in found.offers if offer.distribution in ("acme", "zenith"))
         return attrs.evolve(found, offers=offers)
 

@@ -103,3 +103,38 @@ def test_two_different_cards_of_a_deck_cannot_share_a_name(twin):
 def test_a_deck_holds_only_whole_numbers_of_cards(cards):
     with pytest.raises(tr.SetupError):
         tr.Deck(cards)
+
+
+@attrs.frozen(cache_hash=True)
+class Illustrated(tr.Card):
+    art: object = attrs.field(eq=False)
+
+
+def test_a_field_that_is_not_compared_is_kept_but_makes_no_other_card():
+    old, new = Illustrated("a", ["old"]), Illustrated("a", ["new"])
+    assert (old.art, new.art) == (["old"], ["new"])
+    assert {old} == {new} == {pickle.loads(pickle.dumps(old))} != {Illustrated("b", None)}
+    assert tr.Deck([old, new]).kinds == (old,)
+    assert tr.Hand([old]).remove(new) == tr.Hand()
+    assert tr.Action("play", old) == tr.Action("play", new)
+
+
+def test_the_standard_deck_has_each_rank_in_each_suit():
+    deck = tr.standard_deck()
+    assert len(deck) == len({(card.rank, card.suit) for card in deck}) == 52
+    assert [str(card) for card in deck.cards[:5]] == ["2c", "2d", "2h", "2s", "3c"]
+    assert (deck.card("10D").rank, deck.card("10d").suit) == ("10", "diamonds")
+    assert [deck.card(name).value for name in ("2c", "10c", "jc", "ac")] == [2, 10, 11, 14]
+
+
+def test_a_hand_of_playing_cards_is_in_the_order_of_their_values():
+    deck = tr.standard_deck(jokers=3)
+    assert str(tr.Pile(deck.cards[52:])) == "black-joker black-joker red-joker"
+    assert tr.Hand(reversed(deck.cards)).cards == deck.cards
+    assert pickle.loads(pickle.dumps(deck.card("qs"))) is deck.card("qs")
+
+
+@pytest.mark.parametrize("jokers", [-1, 1.5, True, "2"])
+def test_the_number_of_jokers_is_checked(jokers):
+    with pytest.raises(tr.SetupError, match="whole number from 0"):
+        tr.standard_deck(jokers=jokers)

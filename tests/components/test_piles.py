@@ -162,3 +162,51 @@ def test_cards_are_counted_and_a_name_is_not_taken_for_a_missing_card(place):
     assert [cards.count(tr.Card(name)) for name in "abc"] == [2, 1, 0]
     with pytest.raises(tr.SetupError, match="not for its name"):
         cards.count("a")
+
+
+ONE, TWO, THREE = map(tr.Card, "123")
+
+
+def test_a_pile_is_read_and_split_by_position():
+    pile = tr.Pile([ONE]).add(tr.Pile([TWO]).shown_to(0)).add(THREE)
+    assert (pile[0], pile[1], pile[-1]) == (THREE, TWO, ONE)
+    assert pile.take(1, at=1) == (tr.Pile([TWO]).shown_to(0), tr.Pile([THREE, ONE]))
+    assert pile.take(1, at=-1) == pile.take(1, at=2) == (tr.Pile([ONE]), pile.take(2)[0])
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda pile: pile[2], "no position 2"),
+        (lambda pile: pile[-3], "no position -3"),
+        (lambda pile: pile[:1], "take gives several"),
+        (lambda pile: pile.take(2, at=1), "cannot take 2"),
+        (lambda pile: pile.take(1, at="1"), "a whole number"),
+    ],
+)
+def test_a_position_that_a_pile_lacks(call, words):
+    with pytest.raises(tr.SetupError, match=words):
+        call(tr.Pile([ONE, TWO]))
+
+
+def test_a_missing_position_is_an_index_error_too():
+    with pytest.raises(IndexError):
+        tr.Pile()[0]
+
+
+def test_a_hand_loses_several_cards_as_it_would_one_by_one():
+    hand = tr.Hand([ONE, ONE, ONE, TWO, THREE]).shown_to(1, 2)
+    assert hand.remove([ONE, TWO, ONE]) == tr.Hand([ONE, THREE]).shown_to(1, 2)
+    one_by_one = hand.remove(TWO, seen_by=[1]).remove(THREE, seen_by=[1])
+    assert hand.remove([THREE, TWO], seen_by=iter([1])) == one_by_one
+    with pytest.raises(tr.SetupError, match="no 2 in this hand"):
+        hand.remove([TWO, TWO])
+
+
+def test_showing_one_card_shows_one_copy_of_it():
+    hand, shown = tr.Hand([ONE, TWO, TWO]), tr.Hand([TWO]).shown_to(1)
+    assert hand.shown_to(1, only=TWO) == tr.Hand([ONE, TWO]).add(shown)
+    assert hand.shown_to(1, only=TWO).shown_to(1, only=TWO) == hand.shown_to(1, only=TWO)
+    assert hand.shown_to(1, only=[TWO, ONE, TWO]) == hand.shown_to(1)
+    with pytest.raises(tr.SetupError, match="no further 1 to show"):
+        hand.shown_to(1, only=[ONE, ONE])

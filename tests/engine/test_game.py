@@ -3,10 +3,11 @@ import json
 import pickle
 import random
 
+import attrs
 import pytest
 
 import tabletop_rules as tr
-from tests.engine.toys import Race, after, play, race, secrets, texts, variant
+from tests.engine.toys import Race, RaceState, after, play, race, secrets, texts, variant
 
 GAME = race()
 START = GAME.start(7)
@@ -244,3 +245,43 @@ def test_a_scripted_roll_is_checked_at_the_start_where_the_dice_are_declared():
     assert state.chance.roll([tr.Die("sun rain")], stream="weather")[0] == ("rain",)
     with pytest.raises(tr.SetupError, match=r"entry 2 .*sun or rain, never 'snow'"):
         game.start(script=tr.Script(streams={"weather": [["rain"], ["snow"]]}))
+
+
+def test_a_games_repr_has_the_options_that_were_changed():
+    assert repr(race(options={"goal": 5})) == "Game('race', players=3)"
+    assert repr(race(options={"goal": 9})) == "Game('race', players=3, options={'goal': 9})"
+
+
+def test_a_rule_is_cached_also_when_the_mark_is_called():
+    calls = []
+
+    class Cached(Race):
+        worth = tr.rule(lambda self, number: calls.append(number), cached=True)
+
+    rules = tr.load(Cached, players=2).rules
+    rules.worth(1), rules.worth(1)
+    assert calls == [1]
+
+
+def test_a_game_may_keep_its_own_meaning_for_a_name_that_the_core_has():
+    @attrs.frozen
+    class Own(RaceState):
+        cancel: bool = tr.public(False)
+        keep_turn: int = tr.public(0)
+
+    class Mine(Race):
+        others = tr.setting(2, "A number.")
+
+        def empty_table(self):
+            return Own(points=(0, 0))
+
+        @tr.action("move")
+        def move_cards(self, state):
+            return state.evolve(cancel=True, keep_turn=self.others)
+
+        def legal_actions(self, state):
+            return [tr.Action("move")]
+
+    game = tr.load(Mine, players=2)
+    state = game.apply(game.start(), "move")
+    assert (state.cancel, state.keep_turn, state.turn) == (True, 2, 1)

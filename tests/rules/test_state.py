@@ -156,3 +156,34 @@ def test_a_states_own_check_runs_on_moves_but_not_on_the_stand_ins_of_a_view():
     assert game.sample(game.view(state, 0), 0).secret == 1
     with pytest.raises(ValueError, match="too large"):
         game.apply(state, "grow")
+
+
+@pytest.mark.parametrize("slots", [True, False])
+def test_evolve_works_with_a_cached_hash(slots):
+    @attrs.frozen(cache_hash=True, slots=slots)
+    class Hashed(RaceState):
+        pass
+
+    state = Hashed(points=(1,))
+    assert hash(state) != hash(state.evolve(points=(2,))) == hash(Hashed(points=(2,)))
+    assert hash(state.with_turn(1)) == hash(Hashed(points=(1,), turn=1))
+
+
+@pytest.mark.parametrize("checks", [{}, {"validator": attrs.validators.instance_of(int)}])
+def test_evolve_takes_a_field_by_its_alias_or_its_name(checks):
+    @attrs.frozen
+    class Aliased(tr.Piece):
+        _secret: int = tr.public(0)
+        chips: int = attrs.field(default=0, alias="coins", **checks)
+
+    wanted = Aliased(secret=1, coins=2)
+    assert Aliased().evolve(secret=1, coins=2) == Aliased().evolve(_secret=1, chips=2) == wanted
+
+
+def test_an_override_of_evolve_stays_in_force():
+    @attrs.frozen
+    class Counted(Pot):
+        def evolve(self, **changes):
+            return super().evolve(**{**changes, "chips": self.chips + 1})
+
+    assert Counted().evolve().evolve() == Counted(chips=2)

@@ -1,15 +1,19 @@
 """The arguments that several sub-commands share, and the game that they name."""
 
+from collections.abc import Iterable, Sequence
+from types import ModuleType
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import SetupError
+from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.lookup import find, named
+from tabletop_rules.registry.loose_files import import_plugin
+from tabletop_rules.registry.offers import LOCAL
 from tabletop_rules.rules.settings import OptionText
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game from `tabletop list`.")]
@@ -21,6 +25,39 @@ Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A setting. Repeat it for more."),
 ]
+Plugins = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--plugin",
+        metavar="FILE_OR_MODULE",
+        help="Run this Python code, and use its games, variants and bots. Repeat it for more.",
+    ),
+]
+Modules = Sequence[ModuleType]
+
+
+def imported(plugins: list[str] | None) -> Modules:
+    """The modules that ``--plugin`` names."""
+    return [import_plugin(text) for text in plugins or ()]
+
+
+def plugin_flags(plugins: list[str] | None) -> list[str]:
+    """The same arguments again, for a command that is suggested."""
+    return [word for text in plugins or () for word in ("--plugin", text)]
+
+
+def note_unused(game: str, variants: Sequence[str] | None, plugins: Modules) -> None:
+    """Say so if ``--plugin`` brings variants of this game and ``--variant`` names none of them."""
+    offers = catalog(plugins=plugins).variants if plugins else ()
+    brought = [o.name for o in offers if (o.distribution, o.game) == (LOCAL, _bare(game))]
+    if brought and set(brought).isdisjoint(map(_bare, variants or ())):
+        flags = listing([f"--variant {name}" for name in brought])
+        note = f"note: --plugin only offers a variant. To use it, add {flags}"
+        terminal(stderr=True).print(note, style="yellow", soft_wrap=True)
+
+
+def _bare(name: str) -> str:
+    return name.rpartition(":")[2]
 
 
 def terminal(*, stderr: bool = False) -> Console:
@@ -41,20 +78,21 @@ def typed_options(options: list[str] | None) -> dict[str, OptionText]:
     return typed
 
 
-def usual_players(name: str, wanted: int) -> int:
+def usual_players(name: str, wanted: int, plugins: Modules) -> int:
     """The number of seats nearest to ``wanted`` that a game allows."""
-    counts = find(catalog(), "game", name).item.player_counts
+    counts = find(catalog(plugins=plugins), "game", name).item.player_counts
     nearest: int = min(counts, key=lambda count: abs(count - wanted))
     return nearest
 
 
-def usual_bot(game: str) -> str:
+def usual_bot(game: str, plugins: Iterable[object]) -> str:
     """The game's own bot if it has one, and otherwise ``random``."""
-    return "heuristic" if named(catalog(), "bot", "heuristic", game) else "random"
+    return "heuristic" if named(catalog(plugins=plugins), "bot", "heuristic", game) else "random"
 
 
 def load_game(
-    name: str, players: int, variants: list[str] | None, options: list[str] | None
+    name: str, players: int, variants: list[str] | None, options: list[str] | None, plugins: Modules
 ) -> Game:
     """The game that the arguments name."""
-    return load(name, players=players, variants=variants or (), options=typed_options(options))
+    chosen = typed_options(options)
+    return load(name, players=players, variants=variants or (), options=chosen, plugins=plugins)

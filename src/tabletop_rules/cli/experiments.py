@@ -1,6 +1,7 @@
 """What ``simulate`` and ``compare`` share: their arguments, the progress bar and the output."""
 
 import json
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tabletop_rules.cli.arguments import terminal, usual_bot, usual_players
+from tabletop_rules.cli.arguments import Modules, plugin_flags, terminal, usual_bot, usual_players
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.lookup import find
@@ -45,11 +46,11 @@ Plot = Annotated[
 ]
 
 
-def seated(game: str, seats: str | None) -> list[str]:
+def seated(game: str, seats: str | None, plugins: Modules) -> list[str]:
     """The bots that ``--seats`` names, or the usual ones."""
     if seats is None:
-        first = usual_bot(find(catalog(), "game", game).name)
-        others = ["random"] * (usual_players(game, _USUAL_SEATS) - 1)
+        first = usual_bot(find(catalog(plugins=plugins), "game", game).name, plugins)
+        others = ["random"] * (usual_players(game, _USUAL_SEATS, plugins) - 1)
         return [first, *others]
     names = [name.strip() for name in seats.split(",")]
     if not all(names):
@@ -62,6 +63,7 @@ def run(
     *arguments: object,
     as_json: bool,
     plot: Path | None,
+    plugins: list[str] | None,
     **keywords: Any,
 ) -> None:
     """Call ``simulate`` or ``compare``, and show the result or the fault."""
@@ -77,7 +79,7 @@ def run(
     except SimulationError as fault:
         if fault.record is None:
             raise
-        raise SimulationError(f"{fault}\n{_kept(fault, fault.record)}") from fault
+        raise SimulationError(f"{fault}\n{_kept(fault, fault.record, plugins)}") from fault
     print(json.dumps(result.to_json(), indent=2) if as_json else result, flush=True)
     if plot is not None:
         result.plot(plot)
@@ -106,7 +108,7 @@ def _progress_bar(games: int) -> Iterator[Callable[[int], object] | None]:
         yield lambda played: bar.update(task, completed=played, refresh=True)
 
 
-def _kept(fault: "SimulationError", record: str) -> str:
+def _kept(fault: "SimulationError", record: str, plugins: list[str] | None) -> str:
     """Save the record of a faulty game, and say where it is and what to do with it."""
     from tabletop_rules.simulation import BotError
 
@@ -115,8 +117,10 @@ def _kept(fault: "SimulationError", record: str) -> str:
         path.write_text(record, encoding="utf-8")
     except OSError as error:
         return f"Its record could not be saved ({error}), so here it is:\n{record}"
-    advice = f"The game so far is saved. To see it: tabletop replay {path}"
+    command = shlex.join(["tabletop", "replay", str(path), *plugin_flags(plugins)])
+    advice = f"The game so far is saved. To see it: {command}"
     if isinstance(fault, BotError):
-        call = f"reproduce(tr.Match.load({str(path)!r}), {fault.bot!r})"
+        passed = ", plugins=[...]" if plugins else ""
+        call = f"reproduce(tr.Match.load({str(path)!r}{passed}), {fault.bot!r})"
         advice += f"\nTo ask the bot again, from tabletop_rules.simulation: {call}"
     return advice

@@ -46,7 +46,7 @@ def _quick(
         try:
             old = old_field if i is None else old_field[i]
             new = new_field if j is None else new_field[j]
-            usual = not (at or under or seen_by or old._known or new._known)
+            usual = not (at or under or seen_by != () or old._known or new._known)
             if type(old) is Hand:
                 left = [*old.cards]
                 left.remove(card)

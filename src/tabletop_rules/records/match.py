@@ -115,10 +115,11 @@ class Match(Generic[R]):
         ).dumps()
 
     @classmethod
-    def loads(cls, text: str | bytes, *, plugins: Iterable[object] = ()) -> Self:
+    def loads(cls, text: str | bytes, *, plugins: Iterable[object] = ()) -> "Match[Any]":
         """The match in a record, replayed through the rules.
 
         ``plugins`` is what :func:`load` was given, if the game uses any that is not installed.
+        The result is untyped, since a record names its game in text.
         Whatever is wrong with a record, the error is a :class:`RecordError`.
         """
         record = Record.loads(text)
@@ -145,7 +146,7 @@ class Match(Generic[R]):
         files.write(path, self.dumps().encode())
 
     @classmethod
-    def load(cls, path: files.FilePath, *, plugins: Iterable[object] = ()) -> Self:
+    def load(cls, path: files.FilePath, *, plugins: Iterable[object] = ()) -> "Match[Any]":
         """The match in a file, as :meth:`loads` reads it."""
         data = files.read(path, MOST_BYTES + 1)
         try:

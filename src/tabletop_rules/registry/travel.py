@@ -7,6 +7,7 @@ from types import ModuleType
 import attrs
 
 from tabletop_rules.errors import PluginError
+from tabletop_rules.registry.loose_files import file_of, import_file
 from tabletop_rules.rules.variants import Variant
 
 
@@ -16,13 +17,15 @@ class ImportPath:
 
     module: str
     attribute: str | None = None
+    file: str | None = None
+    """Where the module is, if it was imported from a path."""
 
 
 def packed(plugin: object) -> object:
     """What to pickle in place of a plugin."""
     if isinstance(plugin, ModuleType):
         if _importable(plugin):
-            return ImportPath(plugin.__name__)
+            return ImportPath(plugin.__name__, file=file_of(plugin))
     elif not isinstance(plugin, Variant) and _pickles(plugin):
         return plugin
     elif path := _holder(plugin):
@@ -39,9 +42,10 @@ def unpacked(parcel: object) -> object:
     if not isinstance(parcel, ImportPath):
         return parcel
     try:
-        module = importlib.import_module(parcel.module)
+        name, file = parcel.module, parcel.file
+        module = import_file(name, file) if file else importlib.import_module(name)
         return module if parcel.attribute is None else getattr(module, parcel.attribute)
-    except (ImportError, AttributeError) as error:
+    except (ImportError, AttributeError, OSError) as error:
         raise PluginError(f"plugin {parcel.module} cannot be imported here: {error}") from error
 
 

@@ -37,7 +37,9 @@ def _move_of(log: Log) -> object:
     return log and log[0]
 
 
-@attrs.frozen(weakref_slot=False)
+# These two hold the slot for weak references. Were it added with a subclass's fields, Python 3.11
+# could not give an instance its reloaded class, as IPython's %autoreload does.
+@attrs.frozen
 class Piece(Evolving):
     """A variant's own part of the state.
 
@@ -60,7 +62,7 @@ class Piece(Evolving):
         return field_lines(self, [field.name for field in attrs.fields(type(self))])
 
 
-@attrs.frozen(kw_only=True, weakref_slot=False)
+@attrs.frozen(kw_only=True)
 class State(Evolving):
     """Everything about a game at one moment, secrets included.
 

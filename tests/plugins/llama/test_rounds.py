@@ -1,6 +1,8 @@
 import pytest
 
-from tabletop_llama import WHITE
+import tabletop_rules as tr
+from tabletop_llama import WHITE, LlamaRules
+from tabletop_rules import testing
 from tests.plugins.scripted import llama
 
 
@@ -133,3 +135,29 @@ def test_the_invariants_notice_unexchanged_tokens_and_a_turn_after_quitting():
     assert list(broken(state)) == []
     assert "fewest" in " ".join(broken(state.evolve(purses=(loose, loose))))
     assert "after quitting" in " ".join(broken(state.evolve(has_quit=(True, False))))
+
+
+def with_llamas_at(points):
+    @tr.variant("bonus")
+    class Bonus(LlamaRules):
+        hand_size = 1
+
+        def card_penalty(self, card):
+            return points if card.is_llama else super().card_penalty(card)
+
+    return tr.load("llama", players=2, variants=[Bonus])
+
+
+@pytest.mark.parametrize(("bonus", "taken", "score"), [(-5, -5, 7), (-20, -12, 0)])
+def test_a_bonus_card_pays_points_off_down_to_zero(bonus, taken, score):
+    game, deals = with_llamas_at(bonus), ["6 | 1", "6 | 1", "llama | 1"]
+    match = testing.scripted(game, *["quit"] * 6, shuffles=deals)
+    assert game.scores(match.state) == (score, 3)
+    assert str(match.state.purses[0]) == (f"{score} white" if score else "no tokens")
+    assert [e.points for e in match.events(0) if e.kind == "penalised"][-2] == taken
+
+
+@pytest.mark.parametrize("points", [2.5, None])
+def test_a_penalty_that_is_no_whole_number_names_its_rule(points):
+    with pytest.raises(tr.PluginError, match=f"card_penalty must give a whole number.*{points}"):
+        testing.scripted(with_llamas_at(points), "quit", "quit", shuffles=["llama"])

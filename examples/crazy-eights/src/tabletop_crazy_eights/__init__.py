@@ -1,28 +1,19 @@
 """Crazy Eights: match the suit or the rank, or play an eight and name a suit."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, cast, get_args
 
 import attrs
 
 import tabletop_rules as tr
+from tabletop_rules import Dealt, Drew, PlayingCard
 
 Suit: TypeAlias = Literal["clubs", "diamonds", "hearts", "spades"]
 
 SUITS: tuple[Suit, ...] = get_args(Suit)
-RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k", "a")
+CARDS = tr.standard_deck().cards
+RANKS = tuple(dict.fromkeys(card.rank for card in CARDS))
 _DRAW, _PASS = tr.Action("draw"), tr.Action("pass")
-
-
-@attrs.frozen(repr=False)
-class PlayingCard(tr.Card):
-    """A card of the French pack, named as in ``10h`` or ``qs``."""
-
-    rank: str
-    suit: Suit
-
-
-CARDS = tuple(PlayingCard(rank + suit[0], rank, suit) for rank in RANKS for suit in SUITS)
 
 
 @attrs.frozen
@@ -44,56 +35,29 @@ class EightsState(tr.State):
 
 
 @attrs.frozen
-class Dealt(tr.Event):
-    """A seat got its hand."""
-
-    seat: tr.Seat
-    cards: tr.Hand[PlayingCard] | None = tr.private()
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat} is dealt {self.cards or 'a hand'}."
-
-
-@attrs.frozen
 class TurnedUp(tr.Event):
     """The dealer turned a card up. An eight is shuffled back, and another card is turned."""
 
+    sentence = "Seat {seat} turns up the {card}."
     seat: tr.Seat
     card: PlayingCard
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat} turns up the {self.card}."
 
 
 @attrs.frozen
 class Moved(tr.Event):
     """A seat played a card, named a suit or passed."""
 
+    sentence = ("Seat {seat} {verb} {what}.", "Seat {seat} {verb}.")
     seat: tr.Seat
     verb: str
     what: PlayingCard | Suit | None = None
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat} {self.verb}{f' {self.what}' if self.what else ''}."
-
-
-@attrs.frozen
-class Drew(tr.Event):
-    """A seat drew a card."""
-
-    seat: tr.Seat
-    card: PlayingCard | None = tr.private()
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat} draws {self.card or 'a card'}."
 
 
 @attrs.frozen
 class NameSuit(tr.Decision["EightsRules", EightsState]):
     """The seat that played an eight names the suit to follow."""
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} must name a suit."
+    sentence = "Seat {seat} must name a suit."
 
     @classmethod
     def actions(cls, rules: "EightsRules") -> Iterable[tr.Action]:
@@ -133,14 +97,14 @@ class EightsRules(tr.Rules[EightsState]):
         cards, chance = chance.shuffle(self.deck())
         hands, cards = cards.deal(self.players, 7 if self.players == 2 else 5)
         for seat, hand in enumerate(hands):
-            state = state.emit(Dealt, seat, hand)
+            state = state.emit(Dealt, seat, len(hand), hand)
         while cards.top.rank == "8":
             state = state.emit(TurnedUp, int(dealer), cards.top)
             cards, chance = chance.shuffle(cards)
         first, cards = cards.take(1)
         state = state.emit(TurnedUp, int(dealer), first.top)
         state = state.evolve(hands=hands, draw_pile=cards, discard_pile=first, chance=chance)
-        return state.evolve(suit=first.top.suit, turn=(int(dealer) + 1) % self.players)
+        return state.evolve(suit=cast(Suit, first.top.suit), turn=(int(dealer) + 1) % self.players)
 
     @tr.rule(cached=True)
     def plays_on(self, rank: str, suit: Suit) -> Mapping[PlayingCard, tr.Action]:
@@ -152,35 +116,30 @@ class EightsRules(tr.Rules[EightsState]):
     def legal_actions(self, state: EightsState) -> Sequence[tr.Action]:
         """Play a card that fits, or draw. Only a seat that may draw no more may pass."""
         plays = self.plays_on(state.discard_pile.top.rank, state.suit)
-        actions = [plays[card] for card in state.hands[state.turn].cards if card in plays]
-        actions.append(_DRAW if state.draw_pile.cards and state.draws < self.max_draws else _PASS)
+        actions = [plays[card] for card in state.hands[state.turn] if card in plays]
+        actions.append(_DRAW if state.draw_pile and state.draws < self.max_draws else _PASS)
         return actions
 
     @tr.action("play", choices=lambda rules: rules.deck().kinds)
     def play(self, state: EightsState, card: PlayingCard) -> EightsState:
         """Discard a card. The last of a hand ends the game, and an eight names a suit."""
         seat = state.turn
-        hand, pile = state.hands[seat].remove(card), state.discard_pile.add(card)
-        hands = tr.put(state.hands, seat, hand)
-        state = state.evolve(hands=hands, discard_pile=pile, suit=card.suit, draws=0, passes=0)
-        state = state.emit(Moved, seat, "plays", card)
-        if not hand.cards or len(pile.cards) > self.max_plays:
+        state = self.move_cards(state, card, ("hands", seat), "discard_pile")
+        state = state.evolve(suit=card.suit, draws=0, passes=0).emit(Moved, seat, "plays", card)
+        if not state.hands[seat] or len(state.discard_pile) > self.max_plays:
             return self.end_game(state)
         return state.schedule(NameSuit(seat)) if card.rank == "8" else state
 
     @tr.action("draw", ends_turn=False)
     def draw(self, state: EightsState) -> EightsState:
         """Take the top card of the draw pile. The turn goes on."""
-        seat = state.turn
-        drawn, rest = state.draw_pile.take(1)
-        hands = tr.put(state.hands, seat, state.hands[seat].add(drawn))
-        state = state.evolve(hands=hands, draw_pile=rest, draws=state.draws + 1)
-        return state.emit(Drew, seat, drawn.top)
+        after = self.move_cards(state, 1, "draw_pile", ("hands", state.turn))
+        return after.evolve(draws=state.draws + 1).emit(Drew, state.turn, state.draw_pile.top)
 
     @tr.action("pass")
     def pass_turn(self, state: EightsState) -> EightsState:
         """Play nothing. With no cards to draw, one pass more than there are seats ends the game."""
-        passes = 0 if state.draw_pile.cards else state.passes + 1
+        passes = 0 if state.draw_pile else state.passes + 1
         state = state.evolve(draws=0, passes=passes).emit(Moved, state.turn, "passes")
         return self.end_game(state) if passes > self.players else state
 
@@ -209,11 +168,12 @@ class EightsRules(tr.Rules[EightsState]):
     @tr.rule
     def explain(self, state: EightsState, action: tr.Action) -> tr.Refusal | None:
         """Why a card cannot be played, or why the seat may not draw or pass."""
-        if action.verb == "play" and action.args[0] not in state.hands[state.turn]:
-            return tr.Refusal("not-in-hand", f"you do not hold the {action.args[0]}")
-        if action.verb == "play":
-            wanted = f"{state.suit}, the rank {state.discard_pile.top.rank} or an eight"
-            return tr.Refusal("does-not-fit", f"the {action.args[0]} does not fit: play {wanted}")
+        match action:
+            case tr.Action("play", [PlayingCard() as card]) if card not in state.hands[state.turn]:
+                return tr.Refusal("not-in-hand", f"you do not hold the {card}")
+            case tr.Action("play", [PlayingCard() as card]):
+                wanted = f"{state.suit}, the rank {state.discard_pile.top.rank} or an eight"
+                return tr.Refusal("does-not-fit", f"the {card} does not fit: play {wanted}")
         if action == _DRAW:
             return tr.Refusal("no-more-draws", "you may draw no more: play or pass")
         if action == _PASS:

@@ -1,6 +1,6 @@
 """Laughing Llama: each llama feeds a pot of tokens, until somebody has to take it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 import attrs
@@ -10,7 +10,6 @@ from tabletop_llama import LlamaCard, LlamaRules, LlamaState
 
 __all__ = ["LAUGHING_LLAMA", "FedPot", "Pot", "TookPot"]
 
-_FULL = tr.setting(5, "How many tokens make the pot full.", minimum=1)
 _TAKE_POT = tr.Action("take-pot")
 
 
@@ -38,104 +37,78 @@ class Pot(tr.Piece):
 class FedPot(tr.Event):
     """A seat that played a llama put a token in the pot."""
 
+    sentence = "Seat {seat} puts a {token} token in the pot."
     seat: tr.Seat
     token: tr.Token
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat} puts a {self.token} token in the pot."
 
 
 @attrs.frozen
 class TookPot(tr.Event):
     """A seat took the full pot."""
 
+    sentence = "Seat {seat} takes the pot, worth {points}."
     seat: tr.Seat
     points: int
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} takes the pot, worth {self.points}."
 
+@tr.variant("laughing-llama", piece=Pot, events=[FedPot, TookPot])
+class LaughingLlama(LlamaRules):
+    """Laughing Llama: each llama feeds a pot of tokens, until somebody has to take it."""
 
-def _pot_is_due(rules: LlamaRules, state: LlamaState) -> bool:
-    pot = state.piece(Pot)
-    return pot.llama_played and len(pot.tokens) >= rules.option(_FULL)
+    full_pot = tr.setting(5, "How many tokens make the pot full.", minimum=1)
+
+    def start_round(self, state: LlamaState) -> LlamaState:
+        """The pot stays, but it demands nothing until a llama is played again."""
+        return super().start_round(state.with_piece(state.piece(Pot).evolve(llama_played=False)))
+
+    def play(self, state: LlamaState, card: LlamaCard) -> LlamaState:
+        """A seat that plays a llama puts its lowest token, if it has one, in the pot."""
+        seat, state = state.turn, super().play(state, card)
+        if not card.is_llama:
+            return state
+        tokens, purse = state.piece(Pot).tokens, state.purses[seat]
+        if purse.held:
+            lowest = purse.held[-1]
+            tokens, purses = tokens.add(lowest), tr.put(state.purses, seat, purse.remove(lowest))
+            state = state.evolve(purses=purses).emit(FedPot, seat, lowest)
+        return state.with_piece(Pot(tokens=tokens, llama_played=True))
+
+    def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
+        """Before a full pot, a seat must play a llama or take it."""
+        if self._pot_is_due(state):
+            return [*filter(_plays_a_llama, super().legal_actions(state)), _TAKE_POT]
+        return super().legal_actions(state)
+
+    @tr.action("take-pot", ends_turn=False)
+    def take_pot(self, state: LlamaState) -> LlamaState:
+        """Take the pot's tokens. The ordinary turn follows."""
+        seat, pot = state.turn, state.piece(Pot)
+        purses = tr.put(state.purses, seat, state.purses[seat].take(pot.tokens.value))
+        emptied = pot.evolve(tokens=tr.Purse(self.tokens()))
+        return state.evolve(purses=purses).with_piece(emptied).emit(TookPot, seat, pot.tokens.value)
+
+    def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
+        """Why the pot may not be taken, or must be."""
+        if action == _TAKE_POT:
+            why = f"the pot is taken after a llama, once it holds {self.full_pot}"
+            return tr.Refusal("pot-not-due", why)
+        if self._pot_is_due(state) and not _plays_a_llama(action):
+            return tr.Refusal("pot-is-due", "the pot is full: play a llama, or take-pot")
+        return super().explain(state, action)
+
+    def _pot_is_due(self, state: LlamaState) -> bool:
+        pot = state.piece(Pot)
+        return pot.llama_played and len(pot.tokens) >= self.full_pot
 
 
 def _plays_a_llama(action: tr.Action) -> bool:
-    return action.verb == "play" and action.args[0].is_llama
+    match action:
+        case tr.Action("play", [LlamaCard(is_llama=True), *_]):
+            return True
+    return False
 
 
-@tr.refine(LlamaRules.start_round)
-def start_round(
-    rules: LlamaRules, previous: Callable[[LlamaState], LlamaState], state: LlamaState
-) -> LlamaState:
-    """The pot stays, but it demands nothing until a llama is played again."""
-    return previous(state.with_piece(state.piece(Pot).evolve(llama_played=False)))
-
-
-@tr.refine(LlamaRules.play)
-def play(
-    rules: LlamaRules,
-    previous: Callable[[LlamaState, LlamaCard], LlamaState],
-    state: LlamaState,
-    card: LlamaCard,
-) -> LlamaState:
-    """A seat that plays a llama puts its lowest token, if it has one, in the pot."""
-    seat, state = state.turn, previous(state, card)
-    if not card.is_llama:
-        return state
-    tokens, purse = state.piece(Pot).tokens, state.purses[seat]
-    if purse.held:
-        lowest = purse.held[-1]
-        tokens, purses = tokens.add(lowest), tr.put(state.purses, seat, purse.remove(lowest))
-        state = state.evolve(purses=purses).emit(FedPot, seat, lowest)
-    return state.with_piece(Pot(tokens=tokens, llama_played=True))
-
-
-@tr.refine(LlamaRules.legal_actions)
-def legal_actions(
-    rules: LlamaRules, previous: Callable[[LlamaState], Sequence[tr.Action]], state: LlamaState
-) -> Sequence[tr.Action]:
-    """Before a full pot, a seat must play a llama or take it."""
-    if _pot_is_due(rules, state):
-        return [*filter(_plays_a_llama, previous(state)), _TAKE_POT]
-    return previous(state)
-
-
-@tr.action("take-pot", ends_turn=False)
-def take_pot(rules: LlamaRules, state: LlamaState) -> LlamaState:
-    """Take the pot's tokens. The ordinary turn follows."""
-    seat, pot = state.turn, state.piece(Pot)
-    purses = tr.put(state.purses, seat, state.purses[seat].take(pot.tokens.value))
-    emptied = pot.evolve(tokens=tr.Purse(rules.tokens()))
-    return state.evolve(purses=purses).with_piece(emptied).emit(TookPot, seat, pot.tokens.value)
-
-
-@tr.refine(LlamaRules.explain)
-def explain(
-    rules: LlamaRules,
-    previous: Callable[[LlamaState, tr.Action], tr.Refusal | None],
-    state: LlamaState,
-    action: tr.Action,
-) -> tr.Refusal | None:
-    """Why the pot may not be taken, or must be."""
-    if action == _TAKE_POT:
-        full = rules.option(_FULL)
-        return tr.Refusal("pot-not-due", f"the pot is taken after a llama, once it holds {full}")
-    if _pot_is_due(rules, state) and not _plays_a_llama(action):
-        return tr.Refusal("pot-is-due", "the pot is full: play a llama, or take-pot")
-    return previous(state, action)
-
-
-LAUGHING_LLAMA = tr.Variant(
-    "laughing-llama",
-    game="llama",
-    summary="Laughing Llama: each llama feeds a pot of tokens, until somebody has to take it.",
-    changes=[start_round, play, legal_actions, take_pot, explain],
-    settings={"full_pot": _FULL},
-    piece=Pot,
-    events=[FedPot, TookPot],
-)
+LAUGHING_LLAMA = tr.Variant.of(LaughingLlama)
 """The variant."""
 
 

@@ -9,7 +9,15 @@ import attrs
 import typer
 from rich.console import Console
 
-from tabletop_rules.cli.arguments import Options, Variants, terminal, typed_options
+from tabletop_rules.cli.arguments import (
+    Options,
+    Plugins,
+    Variants,
+    imported,
+    note_unused,
+    terminal,
+    typed_options,
+)
 from tabletop_rules.errors import PluginError, SetupError, TabletopError
 from tabletop_rules.registry.discovery import catalog
 
@@ -31,14 +39,17 @@ def command(
     ] = False,
     effort: Annotated[float, typer.Option(help="How long to search, as a multiple.")] = 1.0,
     seed: Annotated[int, typer.Option(help="Another number searches other games.")] = 0,
+    plugins: Plugins = None,
 ) -> None:
     """Run the conformance suite on a game and its variants. Exits with 1 if anything fails."""
     if not 0 < effort < math.inf:
         raise SetupError(f"--effort is a number above 0, not {effort}")
-    run = _Run(terminal(), {"effort": effort, "seed": seed})
+    modules = imported(plugins)
+    run = _Run(terminal(), {"effort": effort, "seed": seed, "plugins": modules})
     if not everything:
         if name is None:
             raise SetupError("name a game to check, or pass --all")
+        note_unused(name, variants, modules)
         run.check(name, variants or (), players=players, options=typed_options(options))
     elif variants or options or players is not None:
         raise SetupError("--all chooses the variants, options and seats: leave those out")
@@ -58,7 +69,7 @@ class _Run:
         from tabletop_rules.registry.lookup import find
         from tabletop_rules.testing.play.stacks import stacks_of, unique_name
 
-        found = catalog()
+        found = catalog(plugins=self.search["plugins"])
         games = found.games if only is None else [find(found, "game", only)]
         for game in games:
             self._check_family(unique_name(found, game), *stacks_of(found, game))

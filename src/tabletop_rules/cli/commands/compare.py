@@ -5,7 +5,14 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli import experiments as shared
-from tabletop_rules.cli.arguments import GameName, load_game, typed_options
+from tabletop_rules.cli.arguments import (
+    GameName,
+    Plugins,
+    imported,
+    load_game,
+    note_unused,
+    typed_options,
+)
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.loading import load
 
@@ -41,20 +48,23 @@ def command(
     move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
     as_json: shared.Json = False,
     plot: shared.Plot = None,
+    plugins: Plugins = None,
 ) -> None:
     """Play a game without and with a change, and say what the change does."""
     from tabletop_rules.simulation import compare
 
     if not variants and not options:
         raise SetupError("name the change to compare, with --variant NAME or --option NAME=VALUE")
-    bots = shared.seated(name, seats)
-    base = load_game(name, len(bots), base_variants, base_options)
+    modules = imported(plugins)
+    bots = shared.seated(name, seats, modules)
+    base = load_game(name, len(bots), base_variants, base_options, modules)
     all_variants = [*(base_variants or ()), *(variants or ())]
     all_options = typed_options(base_options) | typed_options(options)
+    note_unused(name, all_variants, modules)
     shared.run(
         compare,
         base,
-        load(name, players=len(bots), variants=all_variants, options=all_options),
+        load(name, players=len(bots), variants=all_variants, options=all_options, plugins=modules),
         bots,
         games=games,
         seed=seed,
@@ -63,4 +73,5 @@ def command(
         move_limit=move_limit,
         as_json=as_json,
         plot=plot,
+        plugins=plugins,
     )

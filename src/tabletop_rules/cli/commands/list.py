@@ -1,14 +1,14 @@
 """``tabletop list``."""
 
-from tabletop_rules.cli.arguments import terminal
+from tabletop_rules.cli.arguments import Plugins, imported, terminal
 from tabletop_rules.cli.tables import show, table
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import player_range
 
 
-def command() -> None:
+def command(plugins: Plugins = None) -> None:
     """Show the installed games, variants and bots, and any plugin that failed to load."""
-    found, console = catalog(), terminal()
+    found, console = catalog(plugins=imported(plugins)), terminal()
     for title, second, offers in (
         ("Games", "players", found.games),
         ("Variants", "game", found.variants),

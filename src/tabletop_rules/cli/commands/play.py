@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tabletop_rules.cli.arguments import Options, Variants
+from tabletop_rules.cli.arguments import Options, Plugins, Variants
 
 
 def command(
@@ -35,6 +35,7 @@ def command(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Let --save replace a file that exists.")
     ] = False,
+    plugins: Plugins = None,
 ) -> None:
     """Play a game in the terminal, against bots or other people."""
     from tabletop_rules.cli.playing.sitting import Sitting
@@ -49,4 +50,5 @@ def command(
         save=save,
         resume=resume,
         overwrite=overwrite,
+        plugins=plugins,
     ).run()

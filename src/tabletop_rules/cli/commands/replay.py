@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tabletop_rules.cli.arguments import terminal
+from tabletop_rules.cli.arguments import Plugins, imported, terminal
 from tabletop_rules.cli.playing.story import Narrator, Referee, view_of
 from tabletop_rules.records.match import Match
 
@@ -16,9 +16,10 @@ def command(
         int | None,
         typer.Option(metavar="N", help="Tell only what this seat saw. By default, everything."),
     ] = None,
+    plugins: Plugins = None,
 ) -> None:
     """Tell a saved game move by move."""
-    match, console = Match.load(path), terminal()
+    match, console = Match.load(path, plugins=imported(plugins)), terminal()
     game, narrator = match.game, Narrator(console, match)
     listener = Referee() if seat is None else seat
     last_view = view_of(match, listener)

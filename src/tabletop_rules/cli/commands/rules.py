@@ -11,8 +11,11 @@ from rich.table import Table
 from tabletop_rules.cli.arguments import (
     GameName,
     Options,
+    Plugins,
     Variants,
+    imported,
     load_game,
+    note_unused,
     terminal,
     typed_options,
     usual_players,
@@ -32,10 +35,13 @@ def command(
     variants: Variants = None,
     options: Options = None,
     players: Annotated[int | None, typer.Option(help="Seats. By default the fewest.")] = None,
+    plugins: Plugins = None,
 ) -> None:
     """Show a game's settings, its open rules, and which variant changes which."""
-    seats = usual_players(name, 1) if players is None else players
-    game, console = load_game(name, seats, variants, options), terminal()
+    modules = imported(plugins)
+    note_unused(name, variants, modules)
+    seats = usual_players(name, 1, modules) if players is None else players
+    game, console = load_game(name, seats, variants, options, modules), terminal()
     console.print(str(game), style="bold")
     console.print(game.rules.summary, end="\n\n")
     show(console, _settings(game, typed_options(options)))

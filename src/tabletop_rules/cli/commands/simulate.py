@@ -5,7 +5,15 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli import experiments as shared
-from tabletop_rules.cli.arguments import GameName, Options, Variants, load_game
+from tabletop_rules.cli.arguments import (
+    GameName,
+    Options,
+    Plugins,
+    Variants,
+    imported,
+    load_game,
+    note_unused,
+)
 
 
 def command(
@@ -20,14 +28,17 @@ def command(
     move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
     as_json: shared.Json = False,
     plot: shared.Plot = None,
+    plugins: Plugins = None,
 ) -> None:
     """Play many games between bots, and report win rates, scores and length."""
     from tabletop_rules.simulation import simulate
 
-    bots = shared.seated(name, seats)
+    modules = imported(plugins)
+    note_unused(name, variants, modules)
+    bots = shared.seated(name, seats, modules)
     shared.run(
         simulate,
-        load_game(name, len(bots), variants, options),
+        load_game(name, len(bots), variants, options, modules),
         bots,
         games=games,
         seed=seed,
@@ -36,4 +47,5 @@ def command(
         move_limit=move_limit,
         as_json=as_json,
         plot=plot,
+        plugins=plugins,
     )

@@ -8,7 +8,7 @@ from typing import Final, Self
 import attrs
 
 from tabletop_rules.cli.arguments import usual_bot
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
@@ -39,7 +39,7 @@ class Seating:
     @classmethod
     def usual(cls, game: Game) -> Self:
         """One human, against the game's own bot if it has one."""
-        return cls.of(game, [HUMAN, *[usual_bot(game.name)] * (game.players - 1)])
+        return cls.of(game, [HUMAN, *[_usual_bot(game)] * (game.players - 1)])
 
     @classmethod
     def likely(cls, match: Match) -> Self:
@@ -49,7 +49,7 @@ class Seating:
         all its recent moves, and otherwise a human's. With no human, the first seat gets one.
         """
         game = match.game
-        rivals = [load_bot(name, game) for name in dict.fromkeys([usual_bot(game.name), "random"])]
+        rivals = [load_bot(name, game) for name in dict.fromkeys([_usual_bot(game), "random"])]
         fitting = [rivals] * game.players
         for _ in range(min(match.move_count, _MOVES_RECALLED)):
             after, match = match, match.undo()
@@ -73,6 +73,10 @@ def seat_names(text: str) -> list[str]:
     if not all(names):
         raise SetupError(f"write the seats as in human,random,random, not {quote(text)}")
     return names
+
+
+def _usual_bot(game: Game) -> str:
+    return usual_bot(game.name, internals(game).origin.plugins)
 
 
 def _leads_to(match: Match, seat: int, bot: Bot, after: Match) -> bool:

@@ -8,7 +8,16 @@ import attrs
 import typer
 from rich.console import Console
 
-from tabletop_rules.cli.arguments import load_game, terminal, typed_options, usual_players
+from tabletop_rules.cli.arguments import (
+    Modules,
+    imported,
+    load_game,
+    note_unused,
+    plugin_flags,
+    terminal,
+    typed_options,
+    usual_players,
+)
 from tabletop_rules.cli.playing.autosave import Autosave
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.seating import Seating, seat_names
@@ -33,12 +42,14 @@ class Sitting:
     save: str | None
     resume: str | None
     overwrite: bool
+    plugins: list[str] | None
     _console: Console = attrs.field(init=False, factory=terminal)
 
     def run(self) -> None:
         """Play until the game is over or the humans leave."""
         keyboard = Keyboard(self._console)
-        match = self._new_match() if self.resume is None else self._saved_match(self.resume)
+        modules, path = imported(self.plugins), self.resume
+        match = self._new_match(modules) if path is None else self._saved_match(path, modules)
         autosave = self._autosave()
         try:
             seating = self._seating(match, keyboard)
@@ -49,20 +60,22 @@ class Sitting:
         except EOFError:
             pass
 
-    def _new_match(self) -> Match:
+    def _new_match(self, modules: Modules) -> Match:
         if self.name is None:
             raise SetupError("name a game from `tabletop list`, or a saved one with --resume FILE")
         named = self.seats is not None and len(seat_names(self.seats))
-        players = named or usual_players(self.name, _USUAL_SEATS)
-        return Match.start(load_game(self.name, players, self.variants, self.options), self.seed)
+        players = named or usual_players(self.name, _USUAL_SEATS, modules)
+        game = load_game(self.name, players, self.variants, self.options, modules)
+        note_unused(game.name, game.variants, modules)
+        return Match.start(game, self.seed)
 
-    def _saved_match(self, path: str) -> Match:
+    def _saved_match(self, path: str, modules: Modules) -> Match:
         """The saved match. The arguments that began it may be given again, but no others."""
-        match = Match.load(path)
+        match = Match.load(path, plugins=modules)
         game = match.game
         if self.variants or self.options:
             name, variants = self.name or game.name, self.variants or list(game.variants)
-            asked = load_game(name, game.players, variants, self.options)
+            asked = load_game(name, game.players, variants, self.options, modules)
             given = typed_options(self.options)
             if str(asked) != str(game) or any(
                 asked.options[option] != game.options.get(option) for option in given
@@ -137,14 +150,14 @@ class Sitting:
         except RecordError as error:
             raise RecordError(f"{error}. The game is in {_rescued(match)}") from error
         if match.game.is_over(match.state):
-            command = shlex.join(["tabletop", "replay", autosave.path])
+            command = shlex.join(["tabletop", "replay", autosave.path, *plugin_flags(self.plugins)])
             self._console.print(f"Saved. To see it again: {command}", soft_wrap=True)
         else:
             self._say_how_to_resume("Saved", autosave.path, seating)
 
     def _say_how_to_resume(self, lead: str, path: str, seating: Seating) -> None:
         words = ["tabletop", "play", "--resume", path, "--seats", str(seating)]
-        command = shlex.join(words + ["--hints"] * self.hints)
+        command = shlex.join(words + ["--hints"] * self.hints + plugin_flags(self.plugins))
         self._console.print(f"{lead}. To go on later: {command}", soft_wrap=True)
 
 

@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError
@@ -80,6 +81,9 @@ def _plugins(game: Game) -> tuple[list[str], list[str]]:
             label = getattr(plugin, "__name__", None) or getattr(plugin, "name", "plugin")
             names.append(str(label).replace("-", "_"))
             imports.append(f"# Define {names[-1]} here: it has no import path.")
+        elif path.file and Path(path.file).stem != path.module:
+            names.append(path.module)
+            imports.append(f"# Give {path.file} a name that can be imported, as {path.module}.")
         elif path.attribute is None:
             names.append(path.module)
             imports.append(f"import {path.module}")
