@@ -116,7 +116,7 @@ class RoundRules(tr.Rules[S]):
 
     @tr.rule
     def end_round(self, state: S) -> S:
-        """Schedule the scoring and what follows. Whatever a variant then schedules comes first."""
+        """Schedule ``score_round`` and ``after_scoring``. What a variant schedules comes first."""
         return state.schedule(*_AFTER_A_ROUND)
 
     @tr.rule
@@ -128,7 +128,7 @@ class RoundRules(tr.Rules[S]):
         purses = [*state.purses]
         for seat in self.seats:
             if state.hands[seat]:
-                points = _whole(self.seat_penalty(state, seat), "seat_penalty and hand_penalty")
+                points = _whole(self.seat_penalty(state, seat))
                 if points >= 0:
                     purses[seat] = purses[seat].take(points)
                 else:  # a bonus, which pays off points as far as the seat has any
@@ -152,8 +152,10 @@ class RoundRules(tr.Rules[S]):
 
     @tr.rule(cached=True)
     def _penalty(self, cards: frozenset[LlamaCard]) -> int:
-        costs = [(card.value, _whole(self.card_penalty(card), "card_penalty")) for card in cards]
-        return sum(dict(sorted(costs)).values())
+        if any(self.card_penalty(card) is None for card in cards):
+            raise tr.PluginError("card_penalty gave None: it must return a number of points")
+        cheapest_first = sorted(cards, key=self.card_penalty)
+        return sum({card.value: self.card_penalty(card) for card in cheapest_first}.values())
 
     @tr.rule(cached=True)
     def card_penalty(self, card: LlamaCard) -> int:
@@ -213,9 +215,11 @@ class RoundRules(tr.Rules[S]):
             yield [tr.Styled(name) if seat == view.seat else name, points, *hand, *status]
 
 
-def _whole(points: object, rule: str) -> int:
+def _whole(points: object) -> int:
     if type(points) is not int:
-        raise tr.PluginError(f"{rule} must give a whole number of points, not {points!r}")
+        raise tr.PluginError(
+            f"card_penalty, hand_penalty and seat_penalty must come to whole points, not {points!r}"
+        )
     return points
 
 

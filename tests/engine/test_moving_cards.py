@@ -257,3 +257,32 @@ def forget(state):
     fields = ("hands", "stock", "discards", "racks", "grid", "chute", "box")
     state = state.evolve(**{name: bare(getattr(state, name)) for name in fields})
     return state.with_piece(Bags(bags=bare(state.piece(Bags).bags)))
+
+
+def test_a_secret_reordering_of_a_whole_pile_does_not_show():
+    state = START.evolve(stock=tr.Pile([E, F]).add(tr.Pile([D]).shown_to(2)))
+    ends = [
+        move(state, tr.Pile(order), "stock", ("grid", 0, 0)) for order in ([D, E, F], [D, F, E])
+    ]
+    assert GAME.view(ends[0], 2) == GAME.view(ends[1], 2)
+
+
+def test_a_seat_that_knew_where_a_named_card_lay_keeps_track_of_the_pile():
+    stock = tr.Pile([E, F]).shown_to(0, 1).add(tr.Pile([D]).shown_to(0))
+    state = move(START.evolve(stock=stock), E, "stock", "discards")
+    assert seen(state, lambda table: table.stock) == ["d f", "? ?", "? ?", "? ?"]
+
+
+def test_a_seat_remembers_a_card_in_a_place_that_it_no_longer_sees():
+    game = load(tr.redeclare("chute", tr.seen_by(lambda state, seat: seat == state.turn)))
+    state = game.rules.move_cards(game.start(0), 1, "stock", "chute").with_turn(1)
+    assert seen(state, lambda table: table.chute, game) == ["d", "d", "?", "?"]
+
+
+def test_check_setup_may_move_cards():
+    class Trying(Places):
+        def check_setup(self):
+            self.move_cards(self.empty_table(), 9, "stock", "discards")
+
+    with pytest.raises(tr.SetupError, match="cannot take 9 cards"):
+        tr.load(Trying, players=3)

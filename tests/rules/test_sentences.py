@@ -23,6 +23,8 @@ def event(sentence, base=tr.Event, **fields):
         ("Seat {it} wins.", 0, "Seat 0 wins."),
         ("It is {it}, of {it.suit}.", QUEEN, "It is qs, of spades."),
         ("{it:point|points}!", 1, "1 point!"),
+        ("{it:card|cards}!", tr.Hand([TWO]), "1 card!"),
+        ("Shows {it}.", [TWO, QUEEN], "Shows 2c qs."),
         ("{it:point|points}!", 0, "0 points!"),
         ("Shows {it}.", tr.Hand([QUEEN, TWO]), "Shows 2c qs."),
         ("Shows {it}.", tr.Hand(), "Shows nothing."),

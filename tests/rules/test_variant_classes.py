@@ -9,6 +9,7 @@ import pytest
 import tabletop_rules as tr
 from tabletop_llama import LLAMA, LlamaRules
 from tabletop_llama_party import PINK_LLAMA
+from tabletop_llama_party.rules import PartyRules
 from tabletop_ouch import OuchRules
 from tabletop_rules.testing import check
 from tests.engine.toys import Race, RaceState, play, race, texts, variant
@@ -419,3 +420,75 @@ def test_two_classes_that_bring_one_card_are_refused_and_super_is_left_as_it_was
     ace = tr.refine(Race.deck)(lambda rules, previous: previous().add(tr.Card("ace")))
     game = race(variant(ace, name="a"), bringing("b", "x"))
     assert (texts(game.deck), game.rules.worth(0)) == (["ace", "x"], 1)
+
+
+def test_a_subclass_of_a_variant_has_what_its_methods_rely_on():
+    @tr.variant("open", changes=[tr.redeclare("hands", tr.public())], conflicts=["no-drama"])
+    class Open(PartyRules):
+        pass
+
+    @tr.variant("big")
+    class Big(Open):
+        hand_size = 7
+
+    game = tr.load("llama", players=2, variants=[Big])
+    assert game.view(state := game.start(), None).table.hands == state.hands
+    assert tr.Variant.of(Big).events == tr.Variant.of(PartyRules).events
+    with pytest.raises(tr.PluginError, match="conflicts with 'no-drama'"):
+        tr.load("llama", players=2, variants=[Big, "no-drama"])
+
+
+class Charging(Race):
+    """A base for variants, which is none itself."""
+
+    fee = tr.setting(1, "A fee.")
+
+    def _usual(self, number):
+        return super().worth(number)
+
+    @tr.rule
+    def _stamp(self, state):
+        return self.note(state, f"fee {self.fee}")
+
+
+def charging(name, points):
+    @tr.variant(name)
+    class Charge(Charging):
+        fee = points
+
+        def worth(self, number):
+            return self._usual(number) + self.fee
+
+        def skip(self, state):
+            return super().skip(state).schedule(Charging._stamp.later(), Charge.worth_noted.later())
+
+        @tr.rule
+        def worth_noted(self, state):
+            return state.schedule(Charge.note.later(name))
+
+        def note(self, state, word):
+            return super().note(state, word)
+
+    return Charge
+
+
+def test_variants_of_one_base_class_each_keep_their_own_setting():
+    game = race(charging("a", 10), charging("b", 100))
+    assert (game.options["a.fee"], game.options["b.fee"], game.rules.worth(1)) == (10, 100, 111)
+
+
+def test_an_inherited_rule_is_scheduled_unless_two_variants_have_it():
+    assert trail(race(charging("a", 10)), "pass") == ("fee 10", "a")
+    with pytest.raises(tr.PluginError, match="two variants of this game have the rule _stamp"):
+        trail(race(charging("a", 10), charging("b", 100)), "pass")
+
+
+def test_calling_a_rule_through_its_class_points_to_super():
+    direct = written(Race, worth=lambda self, number: Race.worth(self, number))
+    with pytest.raises(tr.PluginError, match=r"write super\(\)\.worth"):
+        race(direct).rules.worth(1)
+
+
+def test_an_action_with_arguments_and_no_choices_is_told_so():
+    with pytest.raises(tr.PluginError, match="it has no choices="):
+        race(written(Race, hop=tr.action("hop")(lambda self, state, far: state)))

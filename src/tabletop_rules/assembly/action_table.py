@@ -55,7 +55,8 @@ class ActionTable:
             args = choice if isinstance(choice, tuple) else (choice,)
             if number == 0:
                 wanted = ["state", *["choice"] * len(args)]
-                check_parameters(function, wanted, f"{owner} performs {verb.word!r}")
+                given = f"choices= gives {quote(choice)}" if verb.choices else "it has no choices="
+                check_parameters(function, wanted, f"{owner} performs {verb.word!r} ({given})")
             action = Action(verb.word, *args)
             self._claim(owner, action, verb.any_order)
             performer = (function, args, counted if verb.ends_turn else None)

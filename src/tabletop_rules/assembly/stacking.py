@@ -83,7 +83,7 @@ class Stack:
         owner, proposals = f"the default of {name}", []
         try:
             for variant, change in self.changes(NewValue):
-                if _same_setting(self.base, change.setting, setting):
+                if self._applies(variant, change.setting, name):
                     owner = label(variant)
                     proposals.append((variant, setting._accept(name, change.value)))
             if not proposals:
@@ -91,6 +91,16 @@ class Stack:
         except SetupError as error:
             raise PluginError(f"{owner} gives a bad value: {error}") from None
         return sole(proposals, f"the setting {name}", f"or choose {name} yourself as an option")
+
+    def _applies(self, variant: Variant, named: Setting[Any], option: str) -> bool:
+        """Whether a variant's new value for a setting is one for this option."""
+        if named in variant.settings.values():  # which a variant of one base class has too
+            owner, _, name = option.partition(".")
+            return owner == variant.name and variant.settings.get(name) is named
+        # A subclass, such as an old revision of the game, may have declared the setting again.
+        is_the_games = _has_setting(self.base, named)
+        current = marked(self.base, Setting).get(named._name) if is_the_games else named
+        return current is self.settings()[option]
 
 
 def label(variant: Variant) -> str:
@@ -108,12 +118,6 @@ def sole(proposals: Sequence[tuple[Variant, T]], what: str, mend: str) -> T:
                 f"load only one of them, {mend}"
             )
     return value
-
-
-def _same_setting(base: type, named: Setting[Any], setting: Setting[Any]) -> bool:
-    # A subclass, such as an old revision of the game, may have declared the setting again.
-    redeclared = _has_setting(base, named) and marked(base, Setting).get(named._name) is setting
-    return named is setting or redeclared
 
 
 def _has_setting(base: type, setting: Setting[Any]) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NoReturn
 
 from tabletop_rules._speed.memo import REMEMBERED
+from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import marked
 from tabletop_rules.rules.decorators import Rule
@@ -54,8 +55,18 @@ class VariantSelf:
         call = getattr(self.instance, name)
         call = lru_cache(REMEMBERED)(call) if rule._cached else call
         object.__setattr__(self.instance, name, call)
-        if rule._name != name:  # for a task that `later` made
+        # A task that `later` made finds it by this name.
+        if rule._name in vars(self._rules):
+            call = partial(_ambiguous, rule._name.rpartition(".")[2])
+        if not hasattr(type(self._rules), rule._name):
             object.__setattr__(self._rules, rule._name, call)
+
+
+def _ambiguous(name: str, *args: object, **kwargs: object) -> NoReturn:
+    raise PluginError(
+        f"two variants of this game have the rule {name}, so its later() could be either's: "
+        "write the rule in each variant's own class"
+    )
 
 
 def _read(rules: Rules[Any], name: str, instance: object) -> Any:

@@ -1,7 +1,8 @@
 """``Rules.move_cards``: moves cards between two places, and works out who then knows them."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 from typing import Any
 
 from tabletop_rules._speed.fast_copies import copier
@@ -17,13 +18,15 @@ from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
 
 
-def routes(rules: Rules[Any], layout: Layout) -> Memo[tuple[Where, Where], Callable[..., Any]]:
+def routes(
+    rules: Rules[Any], layout: Callable[[], Layout]
+) -> Memo[tuple[Where, Where], Callable[..., Any]]:
     """For a source and a target, the function that moves cards between them."""
-    return Memo(partial(_route, layout, type(rules.empty_table()), rules.players))
+    return Memo(lambda ends: _route(rules, layout(), ends))
 
 
-def _route(layout: Layout, cls: type, players: int, ends: tuple[Where, Where]) -> Any:
-    source, target = [Location.of(where, layout, players) for where in ends]
+def _route(rules: Rules[Any], layout: Layout, ends: tuple[Where, Where]) -> Any:
+    source, target = [Location.of(where, layout, rules.players) for where in ends]
     careful = partial(_move, source, target)
     is_plain = all(end.field.piece is None and len(end.path) < 2 for end in (source, target))
     if not is_plain or source.field is target.field or source.seers is None or target.seers is None:
@@ -32,7 +35,8 @@ def _route(layout: Layout, cls: type, players: int, ends: tuple[Where, Where]) -
         source.seers & ~target.seers & target.marks_kept
     ):  # some seat will have something to remember
         return careful
-    return _quick(source, target, copier(cls, source.field.name, target.field.name), careful)
+    store = copier(type(rules.empty_table()), source.field.name, target.field.name)
+    return _quick(source, target, store, careful)
 
 
 def _quick(
@@ -80,9 +84,10 @@ def _move(
 
     def moved(at_target: int) -> State:
         watching = at_source | at_target | shown
-        taken, rest = _take(place, cards, at, watching if isinstance(place, Hand) else at_source)
-        # A seat that sees the target needs no mark to know what is there.
-        marks = [(mark | watching & ~at_target) & target.marks_kept for mark in taken._marks()]
+        taken, rest = _take(place, cards, at, watching, at_source)
+        # A seat that always sees the target needs no mark to know what is there.
+        learning = watching & ~(target.seers or 0)
+        marks = [(mark | learning) & target.marks_kept for mark in taken._marks()]
         after = source.write(state, rest)
         return target.write(after, _add(target.read(after), taken, tidy(marks), under))
 
@@ -101,12 +106,14 @@ def _chosen(place: Place[Any], cards: Any, at: int) -> int | Place[Any] | tuple[
     if isinstance(cards, str):
         raise SetupError(f"move a card, such as deck.card({quote(cards)}), not its name")
     named = (cards,) if isinstance(cards, Card) else listed_cards(cards)
-    is_all = named == place.cards and (len(named) == 1 or type(cards) is type(place))
+    # A list or a new pile of them all has an order, which may be a secret choice.
+    has_no_order = len(named) == 1 or type(cards) is type(place) is Hand
+    is_all = cards is place or (has_no_order and named == place.cards)
     return place if is_all else named
 
 
 def _take(
-    place: Any, cards: int | Place[Any] | tuple[Card, ...], at: int, watching: int
+    place: Any, cards: int | Place[Any] | tuple[Card, ...], at: int, watching: int, at_source: int
 ) -> tuple[Place[Any], Place[Any]]:
     """The cards that leave and the rest. Marks go along only where all can tell which leave."""
     if isinstance(cards, int):
@@ -115,7 +122,11 @@ def _take(
     if isinstance(cards, Place):
         return place, type(place)()
     for card in cards:
-        place = place.remove(card, seen_by=seats_in(watching))
+        following = watching
+        if isinstance(place, Pile) and card in place:
+            # To tell where it lay, a seat must know the pile down to there.
+            following &= at_source | reduce(and_, place._marks()[: place.cards.index(card) + 1])
+        place = place.remove(card, seen_by=seats_in(following))
     return Pile(cards), place
 
 

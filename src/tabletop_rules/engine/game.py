@@ -1,6 +1,7 @@
 """A loaded game: the calls that a server, a bot or an experiment makes."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 import attrs
@@ -234,13 +235,15 @@ def check_game(game: object) -> None:
 def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
     """Put a game together from checked parts."""
     rules, moves = assemble(stack, recipe.players, options)
+    # The fields are read late, since empty_table may count on check_setup. That may move cards.
+    read_layout = cache(partial(Layout.of, stack, rules))
+    object.__setattr__(rules, "_tabletop_routes", routes(rules, read_layout))
     rules.check_setup()
     table, layout, digest = (
         ActionTable(stack, rules, moves),
-        Layout.of(stack, rules),
+        read_layout(),
         recipe.digest(),
     )
-    object.__setattr__(rules, "_tabletop_routes", routes(rules, layout))
     referee = Referee(stack, rules, table, layout, digest)
     return Game(
         name=stack.base.name,

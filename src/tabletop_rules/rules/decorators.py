@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Hashable, Iterable
 from types import MethodType
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
 
 import attrs
 
@@ -37,6 +37,14 @@ class RuleRef(Generic[R, P, T]):
 
     def __repr__(self) -> str:
         return f"{self._owner.__name__}.{self._name.rpartition('.')[2]}"
+
+    if not TYPE_CHECKING:
+
+        def __call__(self, *args, **kwargs):
+            raise PluginError(
+                f"{self} cannot be called through its class: write super().{self._name}(...) for "
+                f"the rule below yours, or self.{self._name}(...) for the whole stack's"
+            )
 
     def later(
         self: "RuleRef[Any, Concatenate[S, Q], Any]", /, *args: Q.args, **kwargs: Q.kwargs

@@ -4,6 +4,7 @@ A template is data that can be listed and translated. Each form is a whole sente
 names its words, as in ``{points:point|points}``, so that another language can give more of them.
 """
 
+from collections.abc import Sized
 from functools import lru_cache
 from operator import attrgetter
 from string import Formatter
@@ -78,9 +79,10 @@ def _is_public(name: str) -> bool:
 def _fill(blank: _Blank, holder: Any) -> str:
     value = attrgetter(blank.path)(holder)
     if blank.words:
-        return f"{value} {blank.words[value != 1]}"
+        number = len(value) if isinstance(value, Sized) else value
+        return f"{number} {blank.words[number != 1]}"
     if isinstance(value, frozenset):
         value = tuple(sorted(value, key=str))
-    if isinstance(value, tuple | Place):
+    if isinstance(value, tuple | list | Place):
         return " ".join(map(str, value)) or "nothing"
     return str(value)

@@ -8,7 +8,7 @@ import attrs
 from tabletop_rules._speed.fast_copies import Evolving, compiled
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.piles import Place
-from tabletop_rules.errors import PluginError, SetupError
+from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, KeepTurn, Task
 from tabletop_rules.rules.events import Event
@@ -104,14 +104,15 @@ class State(Evolving):
         """Take entries off the agenda: those equal to one given, and all of a class given."""
         if strays := [each for each in entries if not isinstance(each, Task | Decision | type)]:
             raise PluginError(
-                f"cancel takes a rule's later(), a task, a decision or their class, not {strays[0]}"
+                f"cancel takes a rule's later(), a task, a decision or their class, "
+                f"not {quote(strays[0])}"
             )
         classes = tuple([each for each in entries if isinstance(each, type)])
         kept = [each for each in self.agenda if not (each in entries or isinstance(each, classes))]
         return self._with_agenda(tuple(kept))
 
     def keep_turn(self) -> Self:
-        """Let the turn go on: ``end_turn`` does not follow this action.
+        """A state in which the turn goes on: ``end_turn`` does not follow this action.
 
         Call it in the action, or in a task or a decision that the action scheduled.
         """

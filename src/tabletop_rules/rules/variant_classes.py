@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Mapping
+from types import FunctionType
 from typing import Any
 
 from tabletop_rules.errors import PluginError, unknown
@@ -46,6 +47,8 @@ def declare(cls: type, arguments: Mapping[str, Any]) -> None:
         if isinstance(value, Rule) and (value._verb or name not in shared):
             # No rule of a game has a dot in its name, so `later` finds this one.
             value._name = value._name if _is_own_rule(value) else f"{arguments['name']}.{name}"
+        elif name in shared and isinstance(value, FunctionType):
+            vars(value)["later"] = RuleRef(cls, name).later
     setattr(cls, DEFINITION, Definition(cls, {}, arguments))
 
 
@@ -138,7 +141,8 @@ def _shared(cls: type, name: str) -> Iterator[Change]:
         raise _fault(cls, name, "is a rule: override it with a method that takes self")
     if isinstance(value, Rule) and value._cached and isinstance(old, Rule) and not old._cached:
         raise _fault(cls, name, "is not cached in the game: cache a helper of your own instead")
-    wraps = all(reached_by_super(name, body) for body in defining)
+    helpers = own_parts(cls)
+    wraps = all(reached_by_super(name, helpers | body) for body in defining)
     yield (Refinement if wraps else Replacement)(RuleRef(game, name), function, cls)
 
 

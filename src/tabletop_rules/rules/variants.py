@@ -146,11 +146,12 @@ def variant(
     :func:`action` and a helper whose name starts with ``_`` are the variant's own.
 
     The arguments are those of :class:`Variant`. By default ``game`` is the name of the game that
-    the class derives from, and ``summary`` is the first line of the class's docstring.
+    the class derives from, and ``summary`` is the first line of the class's docstring. A subclass
+    of a variant has that one's piece, and adds to its lists.
     """
     if not isinstance(name, str):
         raise PluginError(f'write @variant("name"), with the name in brackets, not {quote(name)}')
-    given = {
+    given: dict[str, Any] = {
         "name": name,
         "changes": _changes(changes),
         "settings": {} if settings is None else settings,
@@ -167,13 +168,27 @@ def variant(
     def mark(cls: ClassT) -> ClassT:
         if not (isinstance(cls, type) and issubclass(cls, Rules)):
             raise PluginError(f"variant {name!r} must be a subclass of its game's rules class")
+        parents = [found for each in cls.__mro__[1:] if (found := definition_of(each).variant)]
         base = game_class(cls)
-        if game is None and not hasattr(base, "name"):
+        its_game = game or (parents[0]["game"] if parents else getattr(base, "name", None))
+        if its_game is None:
             raise PluginError(f"variant {name!r} needs game=, since {base.__name__} names no game")
         first_line = inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
-        about = {"game": game or base.name, "summary": first_line if summary is None else summary}
-        declare(cls, given | about)
+        about = {"game": its_game, "summary": first_line if summary is None else summary}
+        declare(cls, _inherited(parents, given) | about)
         Variant.of(cls)  # so that a mistake is raised where the class is written
         return cls
 
     return mark
+
+
+def _inherited(parents: Iterable[Mapping[str, Any]], given: Mapping[str, Any]) -> dict[str, Any]:
+    """A class's arguments, with those that the methods which it inherits rely on."""
+    merged = dict(given)
+    for parent in parents:
+        merged["piece"] = merged["piece"] or parent["piece"]
+        merged["settings"] = {**parent["settings"], **merged["settings"]}
+        for key in [key for key, value in given.items() if isinstance(value, tuple)]:
+            new = [each for each in parent[key] if each not in (given["name"], *merged[key])]
+            merged[key] = (*new, *merged[key])
+    return merged

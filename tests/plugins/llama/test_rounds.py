@@ -159,5 +159,23 @@ def test_a_bonus_card_pays_points_off_down_to_zero(bonus, taken, score):
 
 @pytest.mark.parametrize("points", [2.5, None])
 def test_a_penalty_that_is_no_whole_number_names_its_rule(points):
-    with pytest.raises(tr.PluginError, match=f"card_penalty must give a whole number.*{points}"):
+    with pytest.raises(tr.PluginError, match=f"card_penalty.* {points}"):
         testing.scripted(with_llamas_at(points), "quit", "quit", shuffles=["llama"])
+
+
+def test_a_cards_penalty_may_be_a_fraction_that_the_hands_rounds():
+    @tr.variant("halves")
+    class Halves(LlamaRules):
+        hand_size = 2
+
+        def card_penalty(self, card):
+            return super().card_penalty(card) / 2
+
+        def hand_penalty(self, hand):
+            return round(super().hand_penalty(hand))
+
+    game = tr.load("llama", players=2, variants=[Halves])
+    assert game.scores(testing.scripted(game, "quit", "quit", shuffles=["1 3 | 3 5"]).state) == (
+        2,
+        4,
+    )
