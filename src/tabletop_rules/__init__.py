@@ -30,6 +30,7 @@ from tabletop_rules.rules.base import Rules, Streams
 from tabletop_rules.rules.changes import Change, redeclare, refine, replace
 from tabletop_rules.rules.decorators import action, rule
 from tabletop_rules.rules.events import Event, GameOver, RoundScored, private
+from tabletop_rules.rules.groups import Together, Window
 from tabletop_rules.rules.rendering import Line, Styled
 from tabletop_rules.rules.seats import MOVER, PerSeat, Seat, put
 from tabletop_rules.rules.settings import setting
@@ -97,10 +98,12 @@ __all__ = [
     "Styled",
     "TabletopError",
     "Task",
+    "Together",
     "Token",
     "Unseen",
     "Variant",
     "View",
+    "Window",
     "action",
     "backs_only",
     "catalog",

@@ -111,8 +111,8 @@ def test_a_missing_field_is_named(field):
 @pytest.mark.parametrize(
     ("path", "value", "words"),
     [
-        ("format", 2, "'format' of the record: format 2 is newer than format 1"),
-        ("format", 0, "'format' of the record: expected 1, not 0"),
+        ("format", 3, "'format' of the record: format 3 is newer than format 2"),
+        ("format", 0, "'format' of the record: expected 1 or 2, not 0"),
         ("format", True, "'format' of the record: expected a whole number, not true"),
         ("game", None, "'game' of the record: expected text, not null"),
         ("players", "3", "'players' of the record: expected a whole number, not text"),

@@ -9,6 +9,7 @@ from tabletop_rules.assembly.stacking import Stack, check_parameters
 from tabletop_rules.errors import NotationError, PluginError, quote, unknown
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.groups import GROUPS, PASS, Window
 
 Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
 """A turn action's function, its arguments, and the verb that it counts as if the turn then ends."""
@@ -20,6 +21,7 @@ class ActionTable:
     def __init__(self, stack: Stack, rules: Rules[Any], moves: Sequence[TurnMove]) -> None:
         self.name = " + ".join([stack.base.name, *[variant.name for variant in stack.variants]])
         self.performers: dict[Action, Performer] = {}
+        self.out_of_turn: dict[Action, Performer] = {}
         self.decisions: set[type] = set()
         self._claims: dict[str, tuple[Action, str]] = {}
         self._unordered: dict[tuple[str, ...], Action] = {}
@@ -28,11 +30,19 @@ class ActionTable:
         for owner, part in stack.owners():
             for decision in part.decisions:
                 self._add_decision(owner, decision, rules)
+        if PASS in self.out_of_turn:
+            raise PluginError(f"{self.name} has 'pass' out of turn, where it declines: rename it")
+        self.groups = self.decisions.intersection(GROUPS)
+        self.verbs = tuple(dict.fromkeys([action.verb for action, _ in self._claims.values()]))
+        """The verbs that the plugins have declared, which the shared ``pass`` is not."""
+        if (Window in self.groups or self.out_of_turn) and "pass" not in self._claims:
+            self._claim("the core", PASS, any_order=False)
         self.actions = tuple([action for action, _ in self._claims.values()])
         self.ids = {action: index for index, action in enumerate(self.actions)}
         # Each different offer is checked and sorted once, and all its states share one tuple.
         self.turn_offers = Memo(self._turn_offer)
         self.offers = Memo(self._offer)
+        self.out_of_turn_offers = Memo(self._out_of_turn_offer)
 
     def parse(self, text: object) -> Action:
         """The action that this text names, whatever its letter case and spacing."""
@@ -54,13 +64,14 @@ class ActionTable:
         for number, choice in enumerate(choices):
             args = choice if isinstance(choice, tuple) else (choice,)
             if number == 0:
-                wanted = ["state", *["choice"] * len(args)]
+                wanted = ["state", *["seat"] * verb.out_of_turn, *["choice"] * len(args)]
                 given = f"choices= gives {quote(choice)}" if verb.choices else "it has no choices="
                 check_parameters(function, wanted, f"{owner} performs {verb.word!r} ({given})")
             action = Action(verb.word, *args)
             self._claim(owner, action, verb.any_order)
             performer = (function, args, counted if verb.ends_turn else None)
-            if self.performers.setdefault(action, performer) != performer:
+            performers = self.out_of_turn if verb.out_of_turn else self.performers
+            if performers.setdefault(action, performer) != performer:
                 raise PluginError(f"{owner} has two functions for the action '{action}': keep one")
 
     def _add_decision(self, owner: str, decision: Any, rules: Any) -> None:
@@ -105,8 +116,18 @@ class ActionTable:
             if action not in self.performers:
                 raise PluginError(
                     f"{self.name} offers '{action}' on a turn: mark an @action for it"
+                    + ", without out_of_turn=True" * (action in self.out_of_turn)
                 )
         return actions
+
+    def _out_of_turn_offer(self, offered: tuple[Action, ...]) -> tuple[Action, ...]:
+        for action in offered:
+            if action not in self.out_of_turn:
+                raise PluginError(
+                    f"{self.name} offers {quote(action)} out of turn: mark a function (rules, "
+                    "state, seat, *args) for it with @action(verb, out_of_turn=True)"
+                )
+        return self._offer(offered)
 
 
 def _counted_verb(move: TurnMove, moves: Sequence[TurnMove]) -> str:

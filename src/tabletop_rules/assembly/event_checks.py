@@ -10,6 +10,7 @@ from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.events import PRIVATE, Event, GameOver, RoundScored
+from tabletop_rules.rules.groups import GROUPS
 from tabletop_rules.rules.sentences import templates
 from tabletop_rules.rules.stock_events import STOCK_EVENTS
 
@@ -25,7 +26,7 @@ def check_announcements(stack: Stack) -> None:
     for owner, part in stack.owners():
         for base, listed in ((Event, part.events), (Decision, part.decisions)):
             noun = base.__name__.lower()
-            for cls in [each for each in listed if each not in STOCK_EVENTS]:
+            for cls in [each for each in listed if each not in (*STOCK_EVENTS, *GROUPS)]:
                 _check_class(owner, cls, base)
                 claimed, rival = claims.setdefault((base, cls.kind), (cls, owner))
                 if claimed is not cls:

@@ -47,6 +47,8 @@ class Layout:
     fields: tuple[Field, ...]
     pieces: tuple[type[Piece], ...]
     piece_owners: tuple[str, ...]
+    telling: tuple[tuple[Field, tuple[type, ...]], ...]
+    """The redeclared fields whose seers are told some events too, with those events."""
 
     @classmethod
     def of(cls, stack: Stack, rules: Rules[Any]) -> "Layout":
@@ -64,7 +66,9 @@ class Layout:
                     )
         for field in fields:
             _check_secret(field, fields)
-        return cls(tuple(fields), tuple(pieces), tuple(pieces.values()))
+        named = {field.name: field for field in fields if field.piece is None}
+        telling = [(named[c.field], c.events) for _, c in stack.changes(Redeclaration) if c.events]
+        return cls(tuple(fields), tuple(pieces), tuple(pieces.values()), tuple(telling))
 
     def cards(self, state: State) -> list[Card]:
         """Every card that lies somewhere in a state or in a view's table."""

@@ -13,6 +13,7 @@ from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.groups import members
 from tabletop_rules.rules.state import State
 
 
@@ -67,7 +68,7 @@ def foreign_part(
             return f"class {type(holder).__name__}"
     if len(state._pieces) != len(empty._pieces):
         return "set of pieces"
-    for entry in state.agenda:
+    for entry in [each for listed in state.agenda for each in (listed, *members(listed))]:
         if isinstance(entry, Decision) and type(entry) not in table.decisions:
             return f"class {type(entry).__name__}"
     named = {card.name: card for card in deck.kinds}

@@ -9,7 +9,7 @@ import attrs
 from tabletop_rules.errors import PluginError, SetupError, listing, quote, unknown
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
-from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
+from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked, own_names
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.variants import Variant
@@ -40,6 +40,15 @@ class Stack:
             for change in variant.changes:
                 if isinstance(change, kind):
                     yield variant, change
+
+    def defines(self, name: str) -> bool:
+        """Whether the game or a variant has changed one of the core's ``LATE_RULES``."""
+        if name in own_names(self.base):
+            return False
+        changes: list[tuple[Variant, Refinement | Replacement]]
+        changes = [*self.changes(Refinement), *self.changes(Replacement)]
+        is_changed = any(change.rule._name == name for _, change in changes)
+        return is_changed or marked(self.base, Rule)[name] is not vars(Rules)[name]
 
     def owners(self) -> Iterator[tuple[str, type[Rules[Any]] | Variant]]:
         """The game and then each variant, with the words that name it in an error."""
@@ -189,6 +198,11 @@ def _check_function(base: type, variant: Variant, change: Refinement | Replaceme
         raise PluginError(
             f"{label(variant)} changes {change.rule}, a rule of another game: "
             f"use the rules of {base.__name__}"
+        )
+    if change.rule._name not in marked(base, Rule):
+        raise PluginError(
+            f"{label(variant)} changes {change.rule}, but {base.__name__} uses that name for "
+            "something else"
         )
     original = marked(base, Rule)[change.rule._name]._function
     first = ["rules", "previous"] if isinstance(change, Refinement) else ["rules"]

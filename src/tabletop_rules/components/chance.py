@@ -21,7 +21,7 @@ from hashlib import shake_128
 from operator import index as as_int
 from operator import itemgetter
 from struct import Struct
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeVar
 
 import attrs
 
@@ -38,6 +38,8 @@ from tabletop_rules.components.script import (
     scripted_order,
 )
 from tabletop_rules.errors import SetupError, quote
+
+T = TypeVar("T")
 
 Seed = SupportsIndex | str | None
 Counters = tuple[tuple[str, int], ...]
@@ -67,7 +69,7 @@ def _hashed(seed: str, stream: str, number: int) -> Callable[[int], bytes]:
     return shake_128(key).digest
 
 
-def shuffled(cards: Sequence[C], seed: str, stream: str, number: int) -> tuple[C, ...]:
+def shuffled(cards: Sequence[T], seed: str, stream: str, number: int) -> tuple[T, ...]:
     """The order that one draw gives these cards."""
     digest, (indices, targets, beyond) = _hashed(seed, stream, number), _plan(len(cards))
     at = len(indices)

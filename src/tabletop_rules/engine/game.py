@@ -19,17 +19,20 @@ from tabletop_rules.components.script import Script
 from tabletop_rules.engine.card_routes import routes
 from tabletop_rules.engine.internals import Internals, Origin
 from tabletop_rules.engine.masking import Masker
-from tabletop_rules.engine.referee import Referee, to_move
+from tabletop_rules.engine.offers import to_move
+from tabletop_rules.engine.referee import Referee
 from tabletop_rules.engine.sampling import Sampler
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import NotationError, Refusal, SetupError, quote
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.base import Rules, core_rule
 from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.rendering import to_text
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.settings import FixedDict
-from tabletop_rules.rules.state import State
+from tabletop_rules.rules.sides import checked_payoffs, checked_sides
+from tabletop_rules.rules.state import State, movers
 from tabletop_rules.rules.views import S, View
 
 if TYPE_CHECKING:
@@ -115,17 +118,29 @@ class Game(Generic[R]):
         return self._referee.opening(self._referee.chance(seed, script))
 
     def to_move(self, state: State) -> int | None:
-        """The seat to move, or ``None`` once the game is over."""
+        """The first of :meth:`movers`, or ``None`` once the game is over."""
         return to_move(self._referee.own(state))
 
-    def legal_actions(self, state: State) -> tuple[Action, ...]:
-        """The moves of the seat to move, in the order of :attr:`actions`. Empty once over."""
+    def movers(self, state: State) -> tuple[int, ...]:
+        """The seats that play is waiting for: several in a ``Together`` or a ``Window``."""
+        return movers(self._referee.own(state))
+
+    def legal_actions(
+        self, state: State, *, seat: int | Mover | None = MOVER
+    ) -> tuple[Action, ...]:
+        """A seat's moves now, those out of turn included, in the order of :attr:`actions`."""
         try:
-            if state._game is self._digest and (legal := state._legal) is not None:
+            if (
+                seat is MOVER
+                and state._game is self._digest
+                and (legal := state._legal) is not None
+            ):
                 return legal
         except AttributeError:
             pass
-        return self._referee.own(state)._legal or ()
+        state = self._referee.own(state)
+        asked = to_move(state) if seat is MOVER else checked_seat(seat, self.players)
+        return self._referee.offers.of_seat(state, asked)
 
     def parse_action(self, text: str) -> Action:
         """The action that this notation names, in any letter case and spacing."""
@@ -160,7 +175,7 @@ class Game(Generic[R]):
     ) -> Refusal | None:
         """``None`` if :meth:`apply` would take this move, else the reason why not."""
         try:
-            verdict = self._referee.judge(self._referee.own(state), action, seat)
+            verdict = self._referee.judge.verdict(self._referee.own(state), action, seat)
         except NotationError as error:
             return Refusal("unknown-action", str(error))
         return verdict if isinstance(verdict, Refusal) else None
@@ -178,6 +193,18 @@ class Game(Generic[R]):
         state = self._referee.own(state)
         return tuple(self.rules.winners(state)) if state.over else ()
 
+    def teams(self, state: State) -> tuple[tuple[int, ...], ...]:
+        """The sides, as tuples of seats. In some games they are a secret until the end."""
+        sides = core_rule(self.rules, "teams")(self._referee.own(state))
+        return checked_sides(sides, self.players, str(self))
+
+    def payoffs(self, state: State) -> tuple[float, ...]:
+        """What the game is worth to each seat: 0 until it is over."""
+        state = self._referee.own(state)
+        if not state.over:
+            return (0.0,) * self.players
+        return checked_payoffs(core_rule(self.rules, "payoffs")(state), self.players, str(self))
+
     def view(self: "Game[Rules[S]]", state: State, seat: int | None) -> View[S]:
         """What a seat may know. ``None`` is a spectator."""
         full: S = self._referee.own(state)
@@ -186,23 +213,29 @@ class Game(Generic[R]):
         view = _view_draft()
         view.seat = seat
         view.to_move = mover = to_move(full)
-        view.legal_actions = full._legal if seat == mover else ()
+        view.legal_actions = (
+            full._legal if seat == mover else self._referee.offers.of_seat(full, seat)
+        )
         view.scores = tuple(self.rules.scores(full))
         view.winners = tuple(self.rules.winners(full)) if full.over else ()
         view.table = self._masker.table(full, seat)
         view._game = self._digest
         view._piece_owners = self._internals.layout.piece_owners
+        view._has_several = self._referee.offers.has_several
         view.__class__ = View
         return view  # type: ignore[no-any-return]
 
     def sample(self: "Game[Rules[S]]", view: View[Any], seed: Seed) -> S:
-        """A full state that agrees with a view. Unseen cards and future chance are drawn afresh.
+        """A full state that agrees with a view. All that the seat cannot know is drawn afresh.
 
-        It depends on the view and the seed alone. It honours the cards that the seat sees or
-        has been shown, and infers nothing from how the others have played.
+        That is the unseen cards, the others' pending answers and the chance to come. It depends on
+        the view and the seed alone. It honours the cards that the seat sees or has been shown, and
+        infers nothing from how the others have played.
         """
         table = self._referee.own_view(view).table
-        state: S = self._referee.settle(self._sampler.state(table, seed_text(seed), self._digest))
+        text = seed_text(seed)
+        dealt = self._sampler.state(table, text, self._digest)
+        state: S = self._referee.settle(self._referee.answers.redrawn(dealt, text))
         return state
 
     def render(self, view: View[Any], *, colour: bool = False) -> str:
@@ -256,6 +289,6 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         internals=Internals(recipe, origin, stack, options, table, layout, referee),
         digest=digest,
         referee=referee,
-        masker=Masker(layout, rules.deck()),
+        masker=Masker(layout, rules.deck(), Together in table.groups),
         sampler=Sampler(table.name, layout, rules),
     )

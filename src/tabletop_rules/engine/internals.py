@@ -9,6 +9,7 @@ from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.assembly.recipe import Recipe
 from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.engine.offers import Offers
 from tabletop_rules.engine.referee import Referee
 
 
@@ -34,6 +35,11 @@ class Internals:
     table: ActionTable
     layout: Layout
     referee: Referee
+
+    @property
+    def offers(self) -> Offers:
+        """What each seat may do."""
+        return self.referee.offers
 
     @property
     def chosen_options(self) -> dict[str, Any]:

@@ -63,11 +63,8 @@ class Location:
 
     def seen_by(self, state: State) -> int:
         """The bits of those who see the faces here in this state."""
-        declared = self.field.visibility
-        if declared.sees is None:
-            return self.seers or 0
-        owner = self.path[:1] if declared.per_seat else ()
-        return bits([seat for seat in self.everyone if declared.sees(state, seat, *owner)])
+        sees, owner = self.field.visibility.shows_faces, next(iter(self.path), None)
+        return bits([seat for seat in self.everyone if sees(state, seat, owner)])
 
     def read(self, state: State) -> Place[Any]:
         """The pile or the hand."""

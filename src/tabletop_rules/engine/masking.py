@@ -8,6 +8,7 @@ from tabletop_rules.assembly.fields import Field, Layout, with_values
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.knowledge import Known, bit_of, tidy
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
+from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import HIDDEN, Shows, is_owner
 
@@ -28,7 +29,8 @@ def face_down(deck: Deck[Any]) -> dict[Card, Card]:
 class Masker:
     """Turns a state into the table of a view. Each field gets a mask made for it at load."""
 
-    def __init__(self, layout: Layout, deck: Deck[Any]) -> None:
+    def __init__(self, layout: Layout, deck: Deck[Any], hides_answers: bool) -> None:
+        self._hides_answers = hides_answers
         backs = face_down(deck)
         fields = [f for f in layout.fields if f.holds_cards or f.visibility.shows]
         masks = [(field, _mask(field, backs)) for field in fields]
@@ -40,6 +42,8 @@ class Masker:
         changes: dict[str, Any] = {"chance": HIDDEN, "_game": ""}
         for name, mask in self._of_state:
             changes[name] = mask(getattr(state, name), seat, state)
+        if self._hides_answers and state.agenda and isinstance(head := state.agenda[0], Together):
+            changes["agenda"] = (head._seen_by(seat), *state.agenda[1:])
         if self._of_pieces:
             values = [(f, mask(f.read(state), seat, state)) for f, mask in self._of_pieces]
             changes |= with_values(state, values)

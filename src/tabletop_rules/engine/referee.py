@@ -1,6 +1,5 @@
 """Runs the rules: judges a move, performs it, and works off the agenda."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -11,34 +10,28 @@ from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance, Seed
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script, scripted_faces, scripted_order
-from tabletop_rules.engine.missing_return import suspects
-from tabletop_rules.engine.step import Step
+from tabletop_rules.engine.answering import Answers
+from tabletop_rules.engine.judging import Judge
+from tabletop_rules.engine.offers import Offers, to_move
+from tabletop_rules.engine.step import Step, overheard
 from tabletop_rules.errors import (
     IllegalAction,
-    NotationError,
     PluginError,
     Refusal,
     SetupError,
     listing,
-    quote,
     unknown,
 )
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.agenda import Decision, RuleCall, Task
+from tabletop_rules.rules.agenda import RuleCall, Task
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import GameOver
-from tabletop_rules.rules.seats import MOVER, checked_seat
+from tabletop_rules.rules.groups import Group
+from tabletop_rules.rules.seats import MOVER
 from tabletop_rules.rules.state import Log, State, new_log, set_legal
 from tabletop_rules.rules.views import View
 
 _MOST_TASKS = 100_000
-
-
-def to_move(state: State) -> int | None:
-    """The seat to move in a state whose agenda has been worked off."""
-    if state.over:
-        return None
-    return state.agenda[0].seat if state.agenda else state.turn  # type: ignore[union-attr]
 
 
 @lru_cache(maxsize=256)
@@ -62,12 +55,14 @@ class Referee:
     def __init__(
         self, stack: Stack, rules: Rules[Any], table: ActionTable, layout: Layout, digest: str
     ) -> None:
-        self._stack = stack
         self._rules = rules
         self._table = table
         self._layout = layout
         # This very string marks the states made here. Any other is checked, even if it is equal.
         self._digest = digest
+        self.offers = Offers(stack, rules, table)
+        self.judge = Judge(rules, table, self.offers)
+        self.answers = Answers(rules, self.offers, self._checked)
         self._performers = table.performers
         self._turn_offers = table.turn_offers
         pieces = tuple([piece.initial(rules) for piece in layout.pieces])
@@ -99,7 +94,9 @@ class Referee:
         state = _with_log(state, None)
         if state.over:
             events += (GameOver(tuple(rules.scores(state)), tuple(rules.winners(state))),)
-        return Step(state, events, rules.players)
+        return Step(
+            state, events, rules.players, overheard(self._layout, state, events, rules.seats)
+        )
 
     def own_view(self, view: Any) -> View[Any]:
         """This view, if it is one of this game."""
@@ -138,20 +135,7 @@ class Referee:
                 f"{self._table.name} has. After a plugin is edited or reloaded, start again"
             )
 
-    def judge(self, state: State, move: object, seat: object) -> Action | Refusal:
-        """The action that a move names if it is legal, else the reason why not."""
-        if refusal := self._wrong_seat(state, seat):
-            return refusal
-        if isinstance(move, Action):
-            try:
-                action = move if move in self._table.ids else self._table.parse(str(move))
-            except NotationError as error:
-                return Refusal("unknown-action", str(error))
-        else:
-            action = self._table.parse(move)
-        return action if action in (state._legal or ()) else self._why_not(state, action)
-
-    def perform(self, state: Any, action: Any, seat: object) -> Any:
+    def perform(self, state: Any, action: Any, seat: Any) -> Any:
         """The state after a move, if it is legal."""
         try:  # the usual case, told apart in as few steps as can be
             usual = (
@@ -164,16 +148,24 @@ class Referee:
             usual = False
         if not usual:
             state = self.own(state)
-            action = self.judge(state, action, seat)
-            if isinstance(action, Refusal):
-                raise IllegalAction(action)
+            verdict = self.judge.verdict(state, action, seat)
+            if isinstance(verdict, Refusal):
+                raise IllegalAction(verdict)
+            seat, action = verdict
         if agenda := state.agenda:
-            state = state._with_agenda(agenda[1:])
-            return self.settle(agenda[0].apply(self._rules, state, action))
-        function, args, verb = self._performers[action]
+            head = agenda[0]
+            if isinstance(head, Group):
+                answering = head.seat if usual else seat
+                return self.settle(self.answers.take(state, head, answering, action))
+            return self.settle(head.apply(self._rules, state._with_agenda(agenda[1:]), action))
+        if usual or seat == state.turn:
+            function, args, verb = self._performers[action]
+        else:
+            function, args, verb = self._table.out_of_turn[action]
+            args = (seat, *args)
         state = function(state, *args) if args else function(state)
         if type(state) is not self._state_class:
-            state = self._returned_state(state)
+            state = self._checked(state)
         if verb is not None and not state.over:
             if state.agenda:
                 state = state._with_agenda((*state.agenda, _end_turn(verb)))
@@ -184,16 +176,16 @@ class Referee:
     def settle(self, state: State) -> Any:
         """Run tasks until a seat is to move or the game is over, and note the legal actions."""
         if type(state) is not self._state_class or state._game is not self._digest:
-            state = self._returned_state(state)
+            state = self._checked(state)
         if state.agenda or state.over:
             return self._work_off(state)
         if state.turn not in self._seats:
-            raise self._no_seat(state.turn)
+            raise self.offers.no_seat(state.turn)
         offered = self._rules.legal_actions(state)
         try:
             set_legal(state, self._turn_offers[tuple(offered)])
         except TypeError:
-            self._check_offer(offered)
+            self.offers.check(offered)
             raise
         return state
 
@@ -206,91 +198,31 @@ class Referee:
             if not state.agenda:
                 return self.settle(state)
             head = state.agenda[0]
-            if not isinstance(head, Task) and (offer := self._offer(head, state)):
+            if isinstance(head, Task):
+                state = head.run(self._rules, state._with_agenda(state.agenda[1:]))
+                if type(state) is not self._state_class or state._game is not self._digest:
+                    state = self._checked(state)
+            elif isinstance(head, Group):
+                state, is_waiting = self.answers.go_on(state, head)
+                if is_waiting:
+                    break
+            elif offer := self.offers.of_decision(state, head):
                 set_legal(state, offer)
                 break
-            state = state._with_agenda(state.agenda[1:])
-            if isinstance(head, Task):
-                state = head.run(self._rules, state)
-                if type(state) is not self._state_class or state._game is not self._digest:
-                    state = self._returned_state(state)
+            else:
+                state = state._with_agenda(state.agenda[1:])
         else:
             raise PluginError(f"{self._table.name} never stops scheduling tasks, such as {head}")
         return state
 
-    def _offer(self, decision: Decision[Any, Any], state: State) -> tuple[Action, ...]:
-        if type(decision) not in self._table.decisions:
-            raise PluginError(
-                f"{self._table.name} scheduled {quote(decision)}: schedule a rule's later(), a "
-                "Task, or a Decision whose class the game or the variant lists in `decisions`"
-            )
-        if decision.seat not in self._seats:
-            raise self._no_seat(decision.seat)
-        offered = decision.legal_actions(self._rules, state)
-        try:
-            return self._table.offers[tuple(offered)]
-        except TypeError:
-            self._check_offer(offered)
-            raise
-
-    def _check_offer(self, offered: object) -> None:
-        if not isinstance(offered, Iterable):
-            raise self._returned("legal_actions", offered, "a list of actions") from None
-        for each in offered:
-            if not isinstance(each, Action):
-                raise PluginError(f"{self._table.name} offers {quote(each)}, no Action") from None
-
-    def _returned_state(self, result: Any) -> State:
-        """What a rule gave, if it is a state of an equal game, as a rule's own cache may hold."""
+    def _checked(self, result: Any) -> State:
+        """What a rule gave, if it is a state of this game or, from a cache, of an equal one."""
         if type(self._empty) is not self._state_class:  # as IPython's %autoreload leaves it
             raise SetupError(f"the code of {self._table.name} has been reloaded: load it again")
         if type(result) is not self._state_class or result._game != self._digest:
             wanted = "the state it was given, or a copy made with evolve"
-            raise self._returned("a rule", result, wanted)
-        return result.evolve(_game=self._digest)
-
-    def _returned(self, what: str, result: object, wanted: str) -> PluginError:
-        likely = listing(suspects(self._stack)) if result is None else ""
-        return PluginError(
-            f"{what} of {self._table.name} returned a {type(result).__name__}: "
-            f"it must return {wanted}{likely and f'. Look for a missing return in {likely}'}"
-        )
-
-    def _no_seat(self, seat: object) -> PluginError:
-        return PluginError(
-            f"a rule of {self._table.name} has seat {quote(seat)} to move, "
-            f"but the seats are 0 to {self._rules.players - 1}"
-        )
-
-    def _wrong_seat(self, state: State, seat: object) -> Refusal | None:
-        if seat is None:
-            return Refusal("spectator", "a spectator cannot move")
-        mover = to_move(state)
-        try:
-            seat = mover if seat is MOVER else checked_seat(seat, self._rules.players)
-        except SetupError as error:
-            return Refusal("no-such-seat", str(error))
-        if mover is None:
-            return Refusal("game-over", "the game is over")
-        if seat != mover:
-            return Refusal("not-your-turn", f"seat {mover} is to move, not seat {seat}")
-        return None
-
-    def _why_not(self, state: State, action: Action) -> Refusal:
-        head = state.agenda[0] if state.agenda else None
-        if isinstance(head, Decision):
-            code, reason = "decision-pending", head.explain(self._rules, state, action)
-        else:
-            code, reason = "not-allowed", self._rules.explain(state, action)
-        if reason is not None and not isinstance(reason, Refusal):
-            raise self._returned("explain", reason, "a Refusal(code, message), or None")
-        if reason is not None:
-            return reason
-        problem = "is not possible now"
-        if head is None and action not in self._performers:
-            problem = "answers a question that has not been asked"
-        choices = listing([f"'{each}'" for each in state._legal or ()])
-        return Refusal(code, f"'{action}' {problem}: choose {choices}")
+            raise self.offers.returned("a rule", result, wanted)
+        return result if result._game is self._digest else result.evolve(_game=self._digest)
 
     def _check_script(self, script: Script) -> None:
         streams = self._rules.streams()

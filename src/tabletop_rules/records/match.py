@@ -1,8 +1,9 @@
 """A game with its history."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, cast
 
 import attrs
 
@@ -20,7 +21,8 @@ from tabletop_rules.errors import (
 )
 from tabletop_rules.records import files
 from tabletop_rules.records.decoding import MOST_BYTES
-from tabletop_rules.records.record import Record, fault
+from tabletop_rules.records.plays import Play
+from tabletop_rules.records.record import Record, fault, meta_text
 from tabletop_rules.records.reloading import cause, game_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
@@ -38,7 +40,7 @@ class Match(Generic[R]):
        ``game.view(match.state, seat)`` and ``match.events(seat)``.
 
     Matches are immutable, hashable and picklable. Two are equal when their games, seeds,
-    scripts and actions are. ``Match[MyRules]`` has the types of ``Game[MyRules]``.
+    scripts, moves and ``meta`` are. ``Match[MyRules]`` has the types of ``Game[MyRules]``.
     """
 
     game: Game[R]
@@ -49,15 +51,24 @@ class Match(Generic[R]):
     _script: Script | None
     _step: Step
     # Matches share their past, which is what makes a move and an undo take constant time.
-    _last: "tuple[Match[R], Action] | None"
+    _last: "tuple[Match[R], Play] | None"
+    _meta: str
 
     @classmethod
-    def start(cls, game: Game[R], seed: Seed = None, *, script: Script | None = None) -> Self:
+    def start(
+        cls,
+        game: Game[R],
+        seed: Seed = None,
+        *,
+        script: Script | None = None,
+        meta: Mapping[str, object] | None = None,
+    ) -> Self:
         """A match with no moves yet. For real players pass no seed: it draws one and keeps it."""
         check_game(game)
         text = seed_text(seed)
         opening = game.opening(text, script=script)
-        return cls(game, 0, text, script if script and script.streams else None, opening, None)
+        script = script if script and script.streams else None
+        return cls(game, 0, text, script, opening, None, meta_text({} if meta is None else meta))
 
     @property
     def state(self: "Match[Rules[S]]") -> S:
@@ -68,13 +79,31 @@ class Match(Generic[R]):
     @property
     def actions(self) -> tuple[Action, ...]:
         """The moves so far, first to last. :attr:`move_count` is quicker than their ``len``."""
-        return tuple([match._last[1] for match in self._backwards() if match._last][::-1])
+        return tuple([play.action for play in self._plays()])
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """The seat that made each of :attr:`actions`."""
+        return tuple([match._last_seat() for match in self._backwards() if match._last][::-1])
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """A copy of the host's own data, such as names. It is saved, and no rule sees it."""
+        meta: dict[str, Any] = json.loads(self._meta)
+        return meta
+
+    def with_meta(self, meta: Mapping[str, object]) -> Self:
+        """This match with other :attr:`meta`: plain data, of up to 10,000 characters as JSON."""
+        return attrs.evolve(self, meta=meta_text(meta))
 
     def play(self, action: Action | str, *, seat: int | Mover | None = MOVER) -> Self:
         """The match after a move, which is checked as :meth:`Game.apply` checks it."""
         step = self.game.step(self.state, action, seat=seat)
-        last = (self, self.game.parse_action(str(action)))
-        return type(self)(self.game, self.move_count + 1, self._seed, self._script, step, last)
+        game, number = self.game, self.move_count + 1
+        is_usual = seat is MOVER or seat == game.to_move(self.state)
+        sender = None if is_usual else checked_seat(seat, game.players)
+        last = (self, Play(game.parse_action(str(action)), sender))
+        return type(self)(game, number, self._seed, self._script, step, last, self._meta)
 
     def undo(self) -> "Match[R]":
         """The match before its last move. Chance goes back too: the same cards will come.
@@ -83,12 +112,12 @@ class Match(Generic[R]):
         """
         if self._last is None:
             raise IllegalAction(Refusal("nothing-to-undo", "no move has been made yet"))
-        return self._last[0]
+        return self._kept_meta(self._last[0])
 
     def at(self, n: int) -> "Match[R]":
         """The match after its first ``n`` moves, from 0 to :attr:`move_count`."""
         n = self._checked_position(n)
-        return next(match for match in self._backwards() if match.move_count == n)
+        return self._kept_meta(next(each for each in self._backwards() if each.move_count == n))
 
     def events(self, seat: int | None, since: int = 0) -> tuple[Event, ...]:
         """What happened after the first ``since`` moves, as a seat may know it.
@@ -109,10 +138,9 @@ class Match(Generic[R]):
         Raises :class:`RecordError` rather than give text that :meth:`loads` would refuse,
         as it does past 5 MB or 100,000 actions.
         """
-        actions, scores = tuple(map(str, self.actions)), self.game.scores(self.state)
-        return Record(
-            internals(self.game).recipe, self._seed, self._script, actions, scores
-        ).dumps()
+        moves = tuple([(play.seat, str(play.action)) for play in self._plays()])
+        recipe, scores = internals(self.game).recipe, self.game.scores(self.state)
+        return Record(recipe, self._seed, self._script, moves, scores, self._meta).dumps()
 
     @classmethod
     def loads(cls, text: str | bytes, *, plugins: Iterable[object] = ()) -> "Match[Any]":
@@ -125,12 +153,12 @@ class Match(Generic[R]):
         record = Record.loads(text)
         game = game_of(record.recipe, plugins)
         try:
-            match = cls.start(game, record.seed, script=record.script)
+            match = cls.start(game, record.seed, script=record.script, meta=json.loads(record.meta))
         except Exception as error:
             raise fault("script" if record.script else "options", cause(error)) from error
-        for number, action in enumerate(record.actions, 1):
+        for number, (seat, action) in enumerate(record.moves, 1):
             try:
-                match = match.play(action)
+                match = match.play(action, seat=MOVER if seat is None else seat)
             except Exception as error:
                 raise RecordError(
                     f"move {number} of the record's actions, {quote(action)}: {cause(error)}"
@@ -160,14 +188,15 @@ class Match(Generic[R]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
             return NotImplemented
-        return self._summary() == other._summary() and self.actions == other.actions
+        return self._summary() == other._summary() and self._plays() == other._plays()
 
     def __hash__(self) -> int:
         return hash((self._summary(), self.state))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The moves and not the chain of matches, which pickle would walk by recursion.
-        return _replayed, (type(self), self.game, self._seed, self._script, self.actions)
+        start = (self.game, self._seed, self._script, self.meta)
+        return _replayed, (type(self), *start, self._plays())
 
     def __copy__(self) -> Self:
         return self
@@ -176,7 +205,18 @@ class Match(Generic[R]):
         return self
 
     def _summary(self) -> tuple[object, ...]:
-        return self.move_count, self.game, self._seed, self._script
+        return self.move_count, self.game, self._seed, self._script, self._meta
+
+    def _plays(self) -> list[Play]:
+        return [match._last[1] for match in self._backwards() if match._last][::-1]
+
+    def _last_seat(self) -> int:
+        """The seat that made the last move, in a match that has one."""
+        before, play = cast("tuple[Match[R], Play]", self._last)
+        return play.sender(self.game, before.state)
+
+    def _kept_meta(self, earlier: "Match[R]") -> "Match[R]":
+        return earlier if earlier._meta == self._meta else attrs.evolve(earlier, meta=self._meta)
 
     def _backwards(self) -> Iterator["Match[R]"]:
         match = self
@@ -205,9 +245,14 @@ class Match(Generic[R]):
 
 
 def _replayed(
-    cls: type[Match], game: Game, seed: str, script: Script | None, actions: Iterable[Action]
+    cls: type[Match],
+    game: Game,
+    seed: str,
+    script: Script | None,
+    meta: Mapping[str, object],
+    plays: Iterable[Play],
 ) -> Match:
-    match = cls.start(game, seed, script=script)
-    for action in actions:
-        match = match.play(action)
+    match = cls.start(game, seed, script=script, meta=meta)
+    for play in plays:
+        match = match.play(play.action, seat=play.by)
     return match

@@ -1,19 +1,21 @@
-"""Format 1 of a saved game. ``record.schema.json`` describes the same shape to other programs."""
+"""A saved game in format 1 or 2. The schemas beside this file describe them to other programs."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, Final, Self, TypeVar
 
 import attrs
 
 from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.components.script import Script
-from tabletop_rules.errors import RecordError, quote, unknown
+from tabletop_rules.errors import RecordError, SetupError, quote, unknown
 from tabletop_rules.records.decoding import decode
+from tabletop_rules.rules.settings import frozen
 
 T = TypeVar("T")
 
-FORMAT: Final = 1
+FORMAT: Final = 2
+LONGEST_META: Final = 10_000
 MOST_ACTIONS: Final = 100_000
 LONGEST_SEED: Final = 1000
 
@@ -32,8 +34,11 @@ class Record:
     recipe: Recipe
     seed: str
     script: Script | None
-    actions: tuple[str, ...]
+    moves: tuple[tuple[int | None, str], ...]
+    """Each action, with its seat if that was not the seat to move."""
     scores: tuple[int, ...]
+    meta: str
+    """As JSON."""
 
     def dumps(self) -> str:
         """The record as JSON, a field a line. It refuses to write what it would not read."""
@@ -52,20 +57,23 @@ class Record:
         data = decode(text)
         if not isinstance(data, dict):
             raise RecordError(f"a record is a JSON object, not {_described(data)}")
-        _check_format(data)
-        _check_names(data, "", _FIELDS)
+        is_first = _format(data) == 1
+        _check_names(data, "", _FIELDS if is_first else (*_FIELDS, "meta"))
         return cls(
             _recipe(data),
             _seed(data["seed"]),
             _script(data["script"]),
-            _actions(data["actions"]),
+            _moves(data["actions"], has_seats=not is_first),
             _items(data["scores"], "scores", int),
+            _meta(data.get("meta", {})),
         )
 
     def _fields(self) -> dict[str, object]:
-        recipe = self.recipe
+        recipe, meta = self.recipe, json.loads(self.meta)
+        is_first = not meta and all(seat is None for seat, _ in self.moves)
+        actions = [a if seat is None else {"seat": seat, "action": a} for seat, a in self.moves]
         return {
-            "format": FORMAT,
+            "format": 1 if is_first else 2,
             "game": recipe.game.name,
             "players": recipe.players,
             "variants": [variant.name for variant in recipe.variants],
@@ -76,8 +84,9 @@ class Record:
             },
             "seed": self.seed,
             "script": self.script.streams if self.script else None,
-            "actions": self.actions,
+            "actions": actions,
             "scores": self.scores,
+            **({} if is_first else {"meta": meta}),
         }
 
 
@@ -99,7 +108,7 @@ def _provenance(source: Source) -> dict[str, object]:
     return {"distribution": source.distribution, "revision": source.revision}
 
 
-def _check_format(data: dict[str, Any]) -> None:
+def _format(data: dict[str, Any]) -> int:
     # First of all, since another format may have other fields.
     if "format" not in data:
         raise fault("format", "it is missing, so this is not a saved game")
@@ -110,8 +119,9 @@ def _check_format(data: dict[str, Any]) -> None:
             f"format {quote(number)} is newer than format {FORMAT}, which this version of "
             "tabletop_rules reads: upgrade it",
         )
-    if number != FORMAT:
-        raise fault("format", f"expected {FORMAT}, not {quote(number)}")
+    if number < 1:
+        raise fault("format", f"expected 1 or {FORMAT}, not {quote(number)}")
+    return number
 
 
 def _recipe(data: dict[str, Any]) -> Recipe:
@@ -155,14 +165,43 @@ def _script(value: object) -> Script | None:
     return Script(streams=streams)
 
 
-def _actions(value: object) -> tuple[str, ...]:
+def _moves(value: object, has_seats: bool) -> tuple[tuple[int | None, str], ...]:
     actions = _typed(value, "actions", list)
     if len(actions) > MOST_ACTIONS:
         raise fault("actions", f"{len(actions):,} is past the limit of {MOST_ACTIONS:,} actions")
-    for number, action in enumerate(actions, 1):
-        if type(action) is not str:
-            raise fault("actions", f"move {number} must be text, not {_described(action)}")
-    return tuple(actions)
+    return tuple([_move(index, each, has_seats) for index, each in enumerate(actions)])
+
+
+def _move(index: int, value: object, has_seats: bool) -> tuple[int | None, str]:
+    if type(value) is str:
+        return None, value
+    if not has_seats or type(value) is not dict:
+        wanted = "text, or an object with a seat and an action" if has_seats else "text"
+        raise fault("actions", f"move {index + 1} must be {wanted}, not {_described(value)}")
+    field = f"actions[{index}]"
+    move = _check_names(value, field, ("seat", "action"))
+    seat = _typed(move["seat"], f"{field}.seat", int)
+    return seat, _typed(move["action"], f"{field}.action", str)
+
+
+def meta_text(meta: object) -> str:
+    """A host's own data as JSON, in one spelling."""
+    if not isinstance(meta, Mapping):
+        raise SetupError(f"meta maps names to plain data, unlike {quote(meta)}")
+    try:
+        text = json.dumps(frozen(meta), ensure_ascii=False)
+    except SetupError as error:
+        raise SetupError(f"meta: {error}") from None
+    if len(text) > LONGEST_META:
+        raise SetupError(f"meta is longer than the limit of {LONGEST_META:,} characters as JSON")
+    return text
+
+
+def _meta(value: object) -> str:
+    try:
+        return meta_text(_typed(value, "meta", dict))
+    except SetupError as error:
+        raise fault("meta", str(error).removeprefix("meta: ")) from None
 
 
 def _check_names(value: object, field: str, names: Collection[str]) -> dict[str, Any]:

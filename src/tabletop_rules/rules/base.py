@@ -1,6 +1,7 @@
 """The base class of every game's rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MethodType
 from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar
 
 from tabletop_rules.components.cards import Card, Deck
@@ -14,6 +15,7 @@ from tabletop_rules.rules.decorators import rule
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line, Styled, field_lines
 from tabletop_rules.rules.settings import Setting
+from tabletop_rules.rules.sides import checked_sides, usual_payoffs
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.views import View
 
@@ -55,6 +57,7 @@ class Rules(Generic[S]):
     seats: range
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
+    _tabletop_own_names: frozenset[str] = frozenset()
     _tabletop_routes: Mapping[tuple[Where, Where], Callable[..., S]]
 
     def __init_subclass__(cls, *, _assembled: bool = False) -> None:
@@ -159,6 +162,11 @@ class Rules(Generic[S]):
         raise NotImplementedError
 
     @rule
+    def out_of_turn(self, state: S, seat: int) -> Sequence[Action]:
+        """What a seat may do during another's ordinary turn. Play does not wait for it."""
+        return ()
+
+    @rule
     def explain(self, state: S, action: Action) -> Refusal | None:
         """Why an action that is not legal is refused. ``None`` gives a general reason."""
         return None
@@ -179,6 +187,21 @@ class Rules(Generic[S]):
         scores = self.scores(state)
         best = min(scores) if self.low_score_wins else max(scores)
         return tuple([seat for seat in self.seats if scores[seat] == best])
+
+    @rule
+    def teams(self, state: S) -> Sequence[Sequence[int]]:
+        """The sides, with each seat on exactly one. By default each seat is alone."""
+        return tuple([(seat,) for seat in self.seats])
+
+    @rule
+    def payoffs(self, state: S) -> Sequence[float]:
+        """What a finished game is worth to each seat, for search and training.
+
+        By default the sides with a winner share 1 and the others -1, and each seat gets its side's
+        share in full.
+        """
+        sides = checked_sides(core_rule(self, "teams")(state), self.players, self.name)
+        return usual_payoffs(sides, self.winners(state))
 
     @rule
     def broken_invariants(self, state: S) -> Iterable[str]:
@@ -207,3 +230,11 @@ class Rules(Generic[S]):
     def hints(self, view: View[S]) -> Iterable[str]:
         """Advice for the seat, such as exact odds, worked out from its view."""
         return ()
+
+
+def core_rule(rules: Rules[Any], name: str) -> Callable[..., Any]:
+    """One of ``LATE_RULES``: the default, if the game uses that name for something else."""
+    if name in rules._tabletop_own_names:
+        return MethodType(vars(Rules)[name]._function, rules)
+    rule: Callable[..., Any] = getattr(rules, name)
+    return rule

@@ -1,6 +1,6 @@
 """The changes that a variant is made of, and the functions that write them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
 
 import attrs
@@ -8,6 +8,7 @@ import attrs
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.decorators import Rule, RuleRef
+from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 
 P = ParamSpec("P")
@@ -49,6 +50,7 @@ class Redeclaration:
 
     field: str
     visibility: visibility.Visibility
+    events: tuple[type[Event], ...] = ()
 
 
 Change: TypeAlias = Refinement | Replacement | NewValue | Redeclaration | Rule[..., Any]
@@ -92,12 +94,24 @@ def replace(target: Any, value: Any = _NO_VALUE, /) -> Any:
     return Replacement(target, value)
 
 
-def redeclare(field: str, declaration: Any, /) -> Change:
-    """Change who sees a field of the game's state: ``redeclare("hands", public())``."""
+def redeclare(field: str, declaration: Any, /, *, events: Iterable[type[Event]] = ()) -> Change:
+    """Change who sees a field of the game's state: ``redeclare("hands", public())``.
+
+    Whoever sees a seat's entry of the field after a move is also told that seat's ``events``, such
+    as :class:`Drew`, as the seat itself is.
+    """
     declared = getattr(declaration, "metadata", {}).get(visibility.KEY)
     if declared is None:
         raise PluginError(f"redeclare takes a declaration such as public(): {quote(declaration)}")
-    return Redeclaration(field, declared)
+    told = tuple(events) if isinstance(events, Iterable) else (None,)
+    for cls in told:
+        if not (
+            isinstance(cls, type) and issubclass(cls, Event) and "seat" in attrs.fields_dict(cls)
+        ):
+            raise PluginError(
+                f"redeclare takes a list of event classes that have a seat, unlike {quote(events)}"
+            )
+    return Redeclaration(field, declared, told)
 
 
 def _check_open(target: object) -> None:

@@ -15,6 +15,9 @@ T = TypeVar("T")
 DEFINITION: Final = "_tabletop_definition"
 INHERITED: Final = object()
 
+LATE_RULES: Final = {"out_of_turn": 2, "teams": 1, "payoffs": 1}
+"""Rules of the core whose names a game may already use, with how many arguments each takes."""
+
 
 @attrs.frozen(eq=False)
 class Definition:
@@ -52,10 +55,31 @@ def keep_marks(cls: type) -> None:
     overrides = {}
     for name, new in marked(cls, object).items():
         old = inherited_mark(cls, name)
-        if old is not None and old is not new:
+        if old is not None and old is not new and not _is_unrelated(name, old, new):
             overrides[name] = vars(cls).get(name, INHERITED)
             setattr(cls, name, _override(old, new))
     setattr(cls, DEFINITION, Definition(cls, overrides))
+
+
+def own_names(cls: type) -> frozenset[str]:
+    """Those of ``LATE_RULES`` that mean something else in this game."""
+    written = marked(cls, object)
+    return frozenset([name for name in LATE_RULES if not _fits(name, written[name])])
+
+
+def _is_unrelated(name: str, old: object, new: object) -> bool:
+    return name in LATE_RULES and _fits(name, old) and not _fits(name, new)
+
+
+def _fits(name: str, value: object) -> bool:
+    """Whether this is a method that takes the state, and as much else as the core's rule does."""
+    function = value._function if isinstance(value, Rule) else value
+    if not inspect.isfunction(function) or (isinstance(value, Rule) and value._verb):
+        return False
+    code = inspect.unwrap(function).__code__
+    if code.co_argcount != 1 + LATE_RULES[name]:
+        return False
+    return bool(code.co_varnames[1].strip("_") in ("state", "table", ""))
 
 
 def inherited_mark(cls: type, name: str) -> Rule[..., Any] | Setting[Any] | None:

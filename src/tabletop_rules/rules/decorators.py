@@ -26,6 +26,7 @@ class Verb:
     ends_turn: bool
     any_order: bool
     counts_as: str | None
+    out_of_turn: bool
 
 
 @attrs.frozen
@@ -108,6 +109,7 @@ def action(
     ends_turn: bool = True,
     any_order: bool = False,
     counts_as: str | None = None,
+    out_of_turn: bool = False,
 ) -> _Marker:
     """Mark the function ``(rules, state, *args) -> state`` that carries out a turn's action.
 
@@ -123,6 +125,8 @@ def action(
         any_order: whether its arguments may be typed in any order.
         counts_as: the verb that ``end_turn`` is given in place of its own. What other variants
             do after a ``play``, say, then follows this action too.
+        out_of_turn: whether it is made during another seat's turn. The rule ``out_of_turn`` then
+            offers it, and the function is ``(rules, state, seat, *args)``.
     """
 
     if not isinstance(verb, str):
@@ -133,6 +137,8 @@ def action(
         raise PluginError(f"the choices of {verb!r} come from a function: write lambda rules: ...")
 
     def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
-        return Rule(function, verb=Verb(verb, choices, ends_turn, any_order, counts_as))
+        return Rule(
+            function, verb=Verb(verb, choices, ends_turn, any_order, counts_as, out_of_turn)
+        )
 
     return mark

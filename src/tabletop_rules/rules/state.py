@@ -12,6 +12,7 @@ from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, KeepTurn, Task
 from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.groups import Group
 from tabletop_rules.rules.rendering import Line, field_lines
 from tabletop_rules.rules.seats import Seat
 from tabletop_rules.rules.visibility import HIDDEN
@@ -81,6 +82,10 @@ class State(Evolving):
     """The source of all shuffles and rolls. A rule that uses it stores what it gets back."""
     _pieces: tuple[Piece, ...] = attrs.field(default=(), alias="_pieces")
     _game: str = attrs.field(default="", alias="_game", repr=False)
+    # Only to tell a seat that its answer has come too late.
+    _last_window: tuple[Decision[Any, Any], ...] = attrs.field(
+        default=(), alias="_last_window", eq=False, repr=False
+    )
     _log: Log = attrs.field(default=None, alias="_log", eq=_move_of, hash=False, repr=False)
     # Filled in by the game before it hands the state out, and dropped by every copy.
     _legal: tuple[Action, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
@@ -108,7 +113,16 @@ class State(Evolving):
                 f"not {quote(strays[0])}"
             )
         classes = tuple([each for each in entries if isinstance(each, type)])
-        kept = [each for each in self.agenda if not (each in entries or isinstance(each, classes))]
+
+        def stays(entry: object) -> bool:
+            return not (entry in entries or isinstance(entry, classes))
+
+        kept = [
+            each._of([pair for pair in each._pairs if stays(pair[0])])
+            if isinstance(each, Group)
+            else each
+            for each in filter(stays, self.agenda)
+        ]
         return self._with_agenda(tuple(kept))
 
     def keep_turn(self) -> Self:
@@ -151,6 +165,16 @@ class State(Evolving):
     @compiled(log="_log")
     def _with_log(self, log: Log) -> Self:
         return self.evolve(_log=log)
+
+
+def movers(state: State) -> tuple[int, ...]:
+    """The seats that play is waiting for, in a state whose agenda has been worked off."""
+    if state.over:
+        return ()
+    head: Any = state.agenda[0] if state.agenda else None
+    if isinstance(head, Group):
+        return tuple(head._waiting)
+    return (state.turn if head is None else head.seat,)
 
 
 def unmarked(value: object) -> object:

@@ -9,8 +9,9 @@ from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.groups import Group, Together
 from tabletop_rules.rules.json_values import plain, plain_fields
-from tabletop_rules.rules.state import Piece, State, own_fields
+from tabletop_rules.rules.state import Piece, State, movers, own_fields
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -29,9 +30,9 @@ class View(Generic[S]):
     seat: int | None
     """Whose view it is. ``None`` is a spectator."""
     to_move: int | None
-    """The seat to move, or ``None`` once the game is over."""
+    """The first of :attr:`movers`, or ``None`` once the game is over."""
     legal_actions: tuple[Action, ...]
-    """This seat's moves: empty unless it is to move."""
+    """This seat's moves now, those out of turn included."""
     scores: tuple[int, ...]
     """The scores as they stand, by seat."""
     winners: tuple[int, ...]
@@ -41,12 +42,33 @@ class View(Generic[S]):
     of the secrets. It cannot be played on: :meth:`Game.sample` gives a state that can."""
     _game: str = attrs.field(repr=False)
     _piece_owners: tuple[str, ...] = attrs.field(repr=False)
+    _has_several: bool = attrs.field(repr=False)
 
     @property
     def decision(self) -> Decision[Any, Any] | None:
-        """The decision that play is waiting for, or ``None`` on an ordinary turn."""
+        """The decision that play is waiting for, or ``None`` on an ordinary turn.
+
+        Where several seats are asked, it is this seat's if that is waiting, and else the first.
+        """
         head = self.table.agenda[0] if self.table.agenda else None
+        if isinstance(head, Group):
+            waiting = head._waiting
+            return waiting[
+                self.seat if self.seat is not None and self.seat in waiting else head.seat
+            ]
         return head if isinstance(head, Decision) else None
+
+    @property
+    def movers(self) -> tuple[int, ...]:
+        """The seats that play is waiting for."""
+        return movers(self.table)
+
+    @property
+    def answer(self) -> Action | None:
+        """What this seat has answered in a :class:`Together` that is still waiting for others."""
+        head = self.table.agenda[0] if self.table.agenda else None
+        answer = head._answer_of(self.seat) if isinstance(head, Together) else None
+        return answer if isinstance(answer, Action) else None
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -59,6 +81,7 @@ class View(Generic[S]):
         """The view as a dict for ``json.dumps``."""
         table, decision = self.table, self.decision
         pieces = zip(self._piece_owners, table._pieces, strict=True)
+        several = {"movers": plain(self.movers), "answer": plain(self.answer)}
         return {
             "seat": self.seat,
             "to_move": self.to_move,
@@ -69,6 +92,7 @@ class View(Generic[S]):
             "winners": plain(self.winners),
             "table": {f.name: plain(getattr(table, f.name)) for f in own_fields(type(table))},
             "variants": {owner: plain_fields(piece) for owner, piece in pieces},
+            **(several if self._has_several else {}),
         }
 
 

@@ -53,6 +53,12 @@ class Visibility:
     per_seat: bool = False
     resample: Resampler | None = None
 
+    def shows_faces(self, state: object, seat: int | None, owner: int | None) -> bool:
+        """Whether a seat sees all of the field or, if it is by seat, all of the owner's entry."""
+        if self.sees is None:
+            return self.shows is None
+        return self.sees(state, seat, owner) if self.per_seat else self.sees(state, seat)
+
 
 def _field(default: T, visibility: Visibility) -> T:
     return attrs.field(default=default, kw_only=True, metadata={KEY: visibility})

@@ -1,19 +1,23 @@
 """Example tests: a game on a deal of your choosing."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script
 from tabletop_rules.engine.game import Game, R
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote
 from tabletop_rules.records.match import Match
+from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.seats import MOVER
+
+Scripted: TypeAlias = Action | str | tuple[int, Action | str]
 
 
 def scripted(
     game: Game[R],
-    *moves: Action | str,
+    *moves: Scripted,
     shuffles: Iterable[str] = (),
     rolls: Iterable[str] = (),
     streams: Mapping[str, Iterable[str]] | None = None,
@@ -22,6 +26,7 @@ def scripted(
     """The match after these moves, with as much of its chance fixed as the test cares about.
 
     Args:
+        moves: each by the seat to move, or by another as in ``(2, "pass")``.
         shuffles: for each shuffle, the names of its top cards, as in ``"a a | b c | d"``. A ``|``
             is there only for the reader. The other cards follow in the order of the deck.
         rolls: for each roll, the faces, as in ``"3 3 6"``.
@@ -39,15 +44,18 @@ def scripted(
     }
     match = Match.start(game, seed, script=Script(streams=entries))
     for number, move in enumerate(moves, 1):
-        match = match.play(legal_move(game, match.state, move, number))
+        play = legal_move(game, match.state, move, number)
+        match = match.play(play.action, seat=play.by)
     return match
 
 
-def legal_move(game: Game, state: Any, move: Action | str, number: int) -> Action:
-    """The action that a test means by its move of this number, which must be legal."""
-    if refusal := game.explain(state, move):
-        raise IllegalAction(Refusal(refusal.code, f"move {number}, '{move}': {refusal.message}"))
-    return game.parse_action(str(move))
+def legal_move(game: Game, state: Any, move: Any, number: int) -> Play:
+    """What a test means by its move of this number, which must be legal."""
+    seat, text = move if isinstance(move, tuple) and len(move) == 2 else (MOVER, move)
+    if refusal := game.explain(state, text, seat=seat):
+        raise IllegalAction(Refusal(refusal.code, f"move {number}, '{text}': {refusal.message}"))
+    action = game.parse_action(str(text))
+    return Play(action) if seat is MOVER else Play.of(game, state, seat, action)
 
 
 def _texts(stream: str, texts: Iterable[str]) -> list[str]:

@@ -76,5 +76,6 @@ def _played(game: Game, seed: int) -> Match:
         for _ in range(_MOVES_IN_ONE_STYLE):
             if match.state.over:
                 return match
-            match = match.play(style.choose(match.state))
+            play = style.choose(match.state)
+            match = match.play(play.action, seat=play.by)
     raise PluginError(f"{game} is not over after {_MOST_MOVES:,} moves: run `tabletop check`")

@@ -10,8 +10,8 @@ import attrs
 
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, SetupError, quote
+from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
-from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.testing.checks import When, elsewhere
 from tabletop_rules.testing.failing.findings import Finding, checks_for, line, run
@@ -22,7 +22,7 @@ from tabletop_rules.testing.play.moves import Move, Seed
 from tabletop_rules.testing.play.novelty import Novelty
 from tabletop_rules.testing.play.setups import setups_of
 from tabletop_rules.testing.play.styles import Style
-from tabletop_rules.testing.scripting import legal_move
+from tabletop_rules.testing.scripting import Scripted, legal_move
 
 _MOVES = 8_000
 _LONGEST_GAME = 1_000
@@ -86,8 +86,10 @@ def check(
     raise error_for(_root_cause(found, setups))
 
 
-def check_moves(game: Game, moves: Iterable[Action | str], *, seed: int | str) -> None:
+def check_moves(game: Game, moves: Iterable[Scripted], *, seed: int | str) -> None:
     """Run every check on the setting up and on each of these moves, as a failure's test does.
+
+    A move by another seat than the one to move is a pair, as in ``(2, "pass")``.
 
     Raises:
         ConformanceError: for the first failure.
@@ -110,21 +112,21 @@ def _search(
         if games <= len(setups) or not last.state.over:
             run(last, _AT_THE_END)
         ends.append(last)
-        moves += len(last.actions)
+        moves += len(last.plays)
         # A game counts for a move too, since one may be over as soon as it is set up.
         done = min((moves + games) / (_MOVES * effort), games / len(setups), 1.0)
         progress(done)
         if done == 1:
             break
     if odd := elsewhere.first_different(ends):
-        where = (odd.game, odd.seed, odd.actions)
+        where = (odd.game, odd.seed, odd.plays)
         raise Finding(_ELSEWHERE.name, elsewhere.PROBLEM, None, *where, _ELSEWHERE)
     return Report(len(setups), games, moves, novelty.examined, coverage.missing())
 
 
 def _play(game: Game, seed: Seed, style: Style, novelty: Novelty, coverage: Coverage) -> Move:
-    def choose(move: Move) -> Action | None:
-        stop = move.state.over or len(move.actions) == _LONGEST_GAME
+    def choose(move: Move) -> Play | None:
+        stop = move.state.over or len(move.plays) == _LONGEST_GAME
         return None if stop else style.choose(move.state)
 
     for move in line(game, seed, choose):
@@ -140,20 +142,21 @@ def _root_cause(finding: Finding, setups: Sequence[Game]) -> Finding:
     while True:
         finding = shrink(finding, setups)
         try:
-            first = _first_finding(finding.game, finding.seed, finding.actions)
+            moves = [p.action if p.seat is None else (p.seat, p.action) for p in finding.plays]
+            first = _first_finding(finding.game, finding.seed, moves)
         except IllegalAction:  # the game went otherwise this time
             return finding
-        if first is None or len(first.actions) >= len(finding.actions):
+        if first is None or len(first.plays) >= len(finding.plays):
             return first or finding
         finding = first
 
 
-def _first_finding(game: Game, seed: Seed, moves: Iterable[Action | str]) -> Finding | None:
+def _first_finding(game: Game, seed: Seed, moves: Iterable[Scripted]) -> Finding | None:
     waiting = iter(moves)
 
-    def choose(move: Move) -> Action | None:
+    def choose(move: Move) -> Play | None:
         text = next(waiting, None)
-        return None if text is None else legal_move(game, move.state, text, len(move.actions) + 1)
+        return None if text is None else legal_move(game, move.state, text, len(move.plays) + 1)
 
     try:
         for move in line(game, seed, choose):

@@ -27,7 +27,7 @@ PROMISES = {
     "notation": "each action has a notation of its own, which parses back to it",
     "actions": "legal_actions, explain, apply and step agree about every action",
     "events": "events are of declared classes, read as sentences and give JSON",
-    "views": "views give JSON and can be rendered, and scores and winners are well formed",
+    "views": "views give JSON and can be rendered, and scores, sides and payoffs are well formed",
     "secrets": "changing what a seat cannot know changes nothing that it is shown",
     "samples": "a sample agrees with its view, depends on nothing else, and varies",
     "ends": "nobody is stuck, and play ends",

@@ -2,12 +2,13 @@
 
 import pickle
 
+from tabletop_rules.engine.game import internals
 from tabletop_rules.errors import IllegalAction
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.checks.replay import is_portable, same_again
 from tabletop_rules.testing.errors import Broken, raised
 from tabletop_rules.testing.play.moves import Move
-from tabletop_rules.testing.play.styles import Style
+from tabletop_rules.testing.play.styles import Style, legal_plays
 
 _STRETCHES = 10
 _STRETCH = 2_000
@@ -15,7 +16,7 @@ _STRETCH = 2_000
 
 def notation_round_trips(move: Move) -> None:
     """Each action's text names it and no other, here and in any other process."""
-    if move.actions:
+    if move.plays:
         return
     game = move.game
     for action in game.actions:
@@ -34,40 +35,44 @@ def notation_round_trips(move: Move) -> None:
 def calls_agree(move: Move) -> None:
     """Every action of the game is either offered and works, or refused with one reason."""
     game, state = move.game, move.state
-    legal = game.legal_actions(state)
-    if game.legal_actions(state.evolve()) != legal:
+    legal = legal_plays(game, state)
+    if legal_plays(game, state.evolve()) != legal:
         raise Broken("an equal state has other legal actions: work them out from the state alone")
-    for action in game.actions:
+    seats = move.observers() if internals(game).offers.has_several else []
+    senders = dict.fromkeys([None, *[seat for seat in seats if seat != game.to_move(state)]])
+    plays = [Play(action, seat) for seat in senders for action in game.actions]
+    offered = set(legal)
+    for play in dict.fromkeys([*plays, *legal]):
         try:
-            (_works if action in legal else _is_refused)(move, action)
+            (_works if play in offered else _is_refused)(move, play)
         except Broken:
             raise
         except Exception as error:
-            status = "is offered" if action in legal else "should be refused"
-            raise Broken(f"'{action}' {status}, but {raised(error)}") from error
+            status = "is offered" if play in offered else "should be refused"
+            raise Broken(f"'{play}' {status}, but {raised(error)}") from error
 
 
-def _works(move: Move, action: Action) -> None:
-    if (refusal := move.game.explain(move.state, action)) is not None:
-        raise Broken(f"'{action}' is offered, but explain refuses it: {refusal}")
-    same_again(move.then(action))
+def _works(move: Move, play: Play) -> None:
+    if (refusal := move.game.explain(move.state, play.action, seat=play.by)) is not None:
+        raise Broken(f"'{play}' is offered, but explain refuses it: {refusal}")
+    same_again(move.then(play))
 
 
-def _is_refused(move: Move, action: Action) -> None:
+def _is_refused(move: Move, play: Play) -> None:
     game, state = move.game, move.state
-    refusal = game.explain(state, action)
+    refusal = game.explain(state, play.action, seat=play.by)
     if not (refusal and refusal.code and refusal.message):
         raise Broken(
-            f"'{action}' is not offered, but explain gives no reason: the rule explain must "
+            f"'{play}' is not offered, but explain gives no reason: the rule explain must "
             "return None or Refusal(code, message), with both filled in"
         )
     for name, call in (("apply", game.apply), ("step", game.step)):
         try:
-            call(state, action)
+            call(state, play.action, seat=play.by)
         except IllegalAction as error:
             if error.refusal == refusal:
                 continue
-        raise Broken(f"explain refuses '{action}' with {refusal.code!r}, and {name} does not")
+        raise Broken(f"explain refuses '{play}' with {refusal.code!r}, and {name} does not")
 
 
 def play_ends(move: Move) -> None:
@@ -78,7 +83,7 @@ def play_ends(move: Move) -> None:
         for _ in range(_STRETCH):
             if state.over:
                 return
-            state = game.apply(state, style.choose(state))
+            state = style.choose(state).applied(game, state)
     raise Broken(
         f"the game is not over after {_STRETCHES * _STRETCH:,} more random moves: "
         "some rule must set over=True"

@@ -10,7 +10,7 @@ def chance_is_kept(move: Move) -> None:
     """Each stream that the move drew from is further on afterwards."""
     if move.state.over:
         return
-    before = dict(move.before.chance._used) if move.actions else {}
+    before = dict(move.before.chance._used) if move.plays else {}
     after = dict(move.state.chance._used)
     # legal_actions has nowhere to store it. Its look at the future is a leak, and found as one.
     peeks = list[Draw]()

@@ -30,7 +30,9 @@ def first_different(last_moves: Sequence[Move]) -> Move | None:
     """The first line of play that ends otherwise in a new process, if one can load the game."""
     if _MARK in os.environ or not is_portable(last_moves[0].game):
         return None
-    lines = [(m.game, m.seed, tuple(map(str, m.actions)), m.state) for m in last_moves]
+    lines = [
+        (m.game, m.seed, [(str(p.action), p.by) for p in m.plays], m.state) for m in last_moves
+    ]
     environment = os.environ | {
         _MARK: "1",
         "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
@@ -50,8 +52,8 @@ def _replay() -> None:
     for number, (game, seed, actions, expected) in enumerate(pickle.load(sys.stdin.buffer)):
         try:
             state = game.start(seed)
-            for action in actions:
-                state = game.apply(state, action)
+            for action, seat in actions:
+                state = game.apply(state, action, seat=seat)
         except Exception:
             state = None
         if state != expected:

@@ -47,11 +47,12 @@ def move_keeps_secrets(move: Move) -> None:
         view = game.view(real.step.state, seat)
         watcher = _Watcher(move, seat, real, view, _told(real, seat))
         watcher.search(list(other_draws(real.draws, random)))
-        if not move.actions:
+        if not move.plays:
             continue
         watcher.search(hidden_edits(game, move.before, seat, random))
-        if seat != game.to_move(move.before):
-            for other in other_moves(move.actions[-1], game.legal_actions(move.before), random):
+        if seat != move.mover:
+            legal = game.legal_actions(move.before, seat=move.mover)
+            for other in other_moves(move.plays[-1].action, legal, random):
                 watcher.search([other])
 
 

@@ -48,7 +48,7 @@ def drawn_from_the_view_alone(move: Move) -> None:
     view = game.view(real.step.state, seat)
     events = real.step.events(seat)
     lines = [*shown(game, view), *map(game.narrate, events)]
-    edits = hidden_edits(game, move.before, seat, random) if move.actions else []
+    edits = hidden_edits(game, move.before, seat, random) if move.plays else []
     others = (
         [*edits, *other_draws(real.draws, random)],
         hidden_edits(game, move.state, seat, random),
@@ -105,8 +105,8 @@ def _sight(game: Game, state: Any, seat: int | None) -> dict[str, Any]:
     }
     for field in internals(game).layout.fields:
         sight[f"the field {field.name} of {field.owner}"] = field.read(view.table)
-    if seat == view.to_move:
-        refusals = [game.explain(state, action) for action in game.actions]
+    if seat in view.movers:
+        refusals = [game.explain(state, action, seat=seat) for action in game.actions]
         sight["a refusal"] = [
             refusal and f"{action}: {refusal.message} ({refusal.code})"
             for action, refusal in zip(game.actions, refusals, strict=True)

@@ -26,7 +26,7 @@ def same_again(move: Move) -> None:
     """The move leaves the global generator alone, and gives one state, with events or without."""
     generator = random.getstate()
     again = move.applied()
-    what = f"'{move.actions[-1]}'" if move.actions else "setting up"
+    what = f"'{move.plays[-1]}'" if move.plays else "setting up"
     if random.getstate() != generator:
         raise Broken(f"{what} uses the module random's global generator: {_MEND}", check="replay")
     if again == move.state:
@@ -51,9 +51,9 @@ def same_after_pickling(move: Move) -> None:
         copy = pickle.loads(pickle.dumps(value))
         if copy != value or hash(copy) != hash(value):
             raise Broken(f"the {name} is not equal to its pickled copy: compare all parts by value")
-    if move.actions:
-        before, action = pickle.loads(pickle.dumps((move.before, move.actions[-1])))
-        if game.step(before, action) != move.step:
+    if move.plays:
+        before, play = pickle.loads(pickle.dumps((move.before, move.plays[-1])))
+        if game.step(before, play.action, seat=play.by) != move.step:
             raise Broken(f"the move goes otherwise from a pickled copy of the state: {_MEND}")
 
 
@@ -61,8 +61,8 @@ def same_from_a_record(move: Move) -> None:
     """The whole game comes out the same in a pickled copy of the game, and from its record."""
     game = pickle.loads(pickle.dumps(move.game)) if is_portable(move.game) else move.game
     match = Match.start(game, move.seed)
-    for action in move.actions:
-        match = match.play(action)
+    for play in move.plays:
+        match = match.play(play.action, seat=play.by)
     if match.state != move.state:
         raise Broken(f"the same seed and moves give another game when played again: {_MEND}")
     if Match.loads(match.dumps(), plugins=internals(game).origin.plugins).state != move.state:

@@ -63,6 +63,8 @@ def _is_json(data: object, what: str) -> None:
 def views_readable(move: Move) -> None:
     """Each view gives JSON, a rendering and hints, and its scores and winners make sense."""
     game = move.game
+    game.teams(move.state)
+    game.payoffs(move.state)
     views = [game.view(move.state, seat) for seat in move.observers()]
     for view in views:
         hash(view)

@@ -40,7 +40,7 @@ def _is_frozen(value: Any) -> bool:
 def hashable_and_untouched(move: Move) -> None:
     """The new state has a hash, and the old one has kept its own."""
     hash(move.state)
-    if move.actions and hash(move.before) != move.before_hash:
+    if move.plays and hash(move.before) != move.before_hash:
         raise Broken("the move changed the state that it was given: return a copy made with evolve")
 
 

@@ -6,7 +6,7 @@ import attrs
 
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.checks import CHECKS, Check, When
 from tabletop_rules.testing.errors import Broken, raised
 from tabletop_rules.testing.play.moves import Move, Seed
@@ -23,20 +23,20 @@ class Finding(Exception):
     cause: BaseException | None
     game: Game
     seed: Seed
-    actions: tuple[Action, ...]
+    plays: tuple[Play, ...]
     check: Check | None
     """The check that failed on the last move, or ``None`` if that move itself raised."""
 
 
-def make(game: Game, seed: Seed, last: Move | None, action: Action | None) -> Move:
+def make(game: Game, seed: Seed, last: Move | None, play: Play | None) -> Move:
     """Set the game up, or make the move after ``last``. An exception becomes a finding."""
     try:
-        return last.then(action) if last and action else Move.opening(game, seed)
+        return last.then(play) if last and play else Move.opening(game, seed)
     except Exception as error:
-        actions = (*last.actions, action) if last and action else ()
-        what = f"'{action}' is offered" if action else "the game loads"
+        plays = (*last.plays, play) if last and play else ()
+        what = f"'{play}' is offered" if play else "the game loads"
         problem = f"{what}, but {raised(error)}"
-        raise Finding(_name("actions", error), problem, error, game, seed, actions, None) from None
+        raise Finding(_name("actions", error), problem, error, game, seed, plays, None) from None
 
 
 def run(move: Move, checks: Iterable[Check]) -> None:
@@ -48,7 +48,7 @@ def run(move: Move, checks: Iterable[Check]) -> None:
             broken = error if isinstance(error, Broken) else Broken(raised(error))
             cause = error.__cause__ if broken is error else error
             name = _name(broken.check or check.name, cause)
-            where = (move.game, move.seed, move.actions)
+            where = (move.game, move.seed, move.plays)
             raise Finding(name, str(broken), cause, *where, check) from None
 
 
@@ -62,10 +62,10 @@ def checks_for(*kinds: When) -> list[Check]:
     return [check for check in CHECKS if check.when in kinds]
 
 
-def line(game: Game, seed: Seed, choose: Callable[[Move], Action | None]) -> Iterator[Move]:
+def line(game: Game, seed: Seed, choose: Callable[[Move], Play | None]) -> Iterator[Move]:
     """The setting up, then each move, until ``choose`` gives none."""
     move = make(game, seed, None, None)
     yield move
-    while (action := choose(move)) is not None:
-        move = make(game, seed, move, action)
+    while (play := choose(move)) is not None:
+        move = make(game, seed, move, play)
         yield move

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError
+from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.travel import ImportPath, packed
 from tabletop_rules.testing.checks import PROMISES
 from tabletop_rules.testing.errors import ConformanceError
@@ -18,8 +19,8 @@ _WIDTH = 88
 
 def error_for(finding: Finding) -> ConformanceError:
     """What the caller of the suite gets."""
-    game, moves = finding.game, tuple(map(str, finding.actions))
-    test = _test(finding, moves)
+    game, moves = finding.game, tuple(map(str, finding.plays))
+    test = _test(finding)
     when = f"After move {len(moves)}, '{moves[-1]}'" if moves else "After setting up"
     if moves and not finding.check:
         when = f"At move {len(moves)}"
@@ -32,7 +33,7 @@ def error_for(finding: Finding) -> ConformanceError:
     return error
 
 
-def _test(finding: Finding, moves: Iterable[str]) -> str:
+def _test(finding: Finding) -> str:
     game, call = finding.game, LoadCall.of(finding.game)
     imports, plugins = _plugins(game)
     arguments = [_literal(call.name), f"players={game.players}"]
@@ -50,10 +51,15 @@ def _test(finding: Finding, moves: Iterable[str]) -> str:
         "",
         f"def test_{finding.name}():",
         _statement("game = tr.load(", arguments, ")"),
-        _statement("moves = [", map(_literal, moves), "]"),
+        _statement("moves = [", map(_move, finding.plays), "]"),
         f"    check_moves(game, moves, seed={_literal(finding.seed)})",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _move(play: Play) -> str:
+    text = _literal(str(play.action))
+    return text if play.seat is None else f"({play.seat}, {text})"
 
 
 def _literal(value: object) -> str:

@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.checks import When
 from tabletop_rules.testing.failing.findings import Finding, line, run
 from tabletop_rules.testing.play.moves import Move, Seed
+from tabletop_rules.testing.play.styles import legal_plays
 
 # The last two kinds play whole games or start a process, so they get few tries.
 _TRIES = {When.EVERY_MOVE: 400, When.UNUSUAL_MOVE: 150, When.LAST_MOVE: 10, When.ONCE: 4}
@@ -34,30 +35,28 @@ def shrink(finding: Finding, setups: Sequence[Game]) -> Finding:
 
 def _simpler(
     finding: Finding, setups: Sequence[Game]
-) -> Iterator[tuple[Game, Seed, tuple[Action, ...]]]:
-    game, seed, actions = finding.game, finding.seed, finding.actions
-    size = len(actions)
+) -> Iterator[tuple[Game, Seed, tuple[Play, ...]]]:
+    game, seed, plays = finding.game, finding.seed, finding.plays
+    size = len(plays)
     if size:
         yield game, seed, ()
     for simpler in setups[: setups.index(game)]:
-        yield simpler, seed, actions
+        yield simpler, seed, plays
     while size := size // 2:
-        for at in range(len(actions) - size, -size, -size):
-            yield game, seed, actions[: max(at, 0)] + actions[at + size :]
+        for at in range(len(plays) - size, -size, -size):
+            yield game, seed, plays[: max(at, 0)] + plays[at + size :]
     # The moves before the last may only have waited for the right cards.
     for other in range(_OTHER_SEEDS):
-        for kept in range(1, min(len(actions), 3)):
-            yield game, other, actions[-kept:]
+        for kept in range(1, min(len(plays), 3)):
+            yield game, other, plays[-kept:]
 
 
-def _fails_alike(
-    finding: Finding, game: Game, seed: Seed, actions: Sequence[Action]
-) -> Finding | None:
-    """Play those of the actions that are legal in their turn, and run the check that failed."""
-    waiting = iter(actions)
+def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]) -> Finding | None:
+    """Play those of the plays that are legal in their turn, and run the check that failed."""
+    waiting = iter(plays)
 
-    def next_legal(move: Move) -> Action | None:
-        return next((a for a in waiting if a in game.legal_actions(move.state)), None)
+    def next_legal(move: Move) -> Play | None:
+        return next(filter(legal_plays(game, move.state).__contains__, waiting), None)
 
     checks = [finding.check] if finding.check else []
     moves = line(game, seed, next_legal)

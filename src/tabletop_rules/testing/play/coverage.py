@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.rules.groups import members
 from tabletop_rules.testing.play.moves import Move
 
 
@@ -12,15 +13,16 @@ class Coverage:
     def __init__(self, setups: Sequence[Game]) -> None:
         parts = [part for _, part in internals(setups[0]).stack.owners()]
         self._waiting: dict[object, str] = {
-            **{each.verb: f"the move {each.verb}" for game in setups for each in game.actions},
+            **{verb: f"the move {verb}" for game in setups for verb in internals(game).table.verbs},
             **{cls: f"the decision {cls.kind}" for part in parts for cls in part.decisions},
             **{cls: f"the event {cls.kind}" for part in parts for cls in part.events},
         }
 
     def note(self, move: Move) -> None:
         """Tick off what this move was, emitted and led to."""
-        verbs = [action.verb for action in move.actions[-1:]]
-        for seen in (*verbs, *map(type, (*move.step.all_events, *move.state.agenda[:1]))):
+        verbs = [play.action.verb for play in move.plays[-1:]]
+        asked = [each for head in move.state.agenda[:1] for each in (head, *members(head))]
+        for seen in (*verbs, *map(type, (*move.step.all_events, *asked))):
             self._waiting.pop(seen, None)
 
     def missing(self) -> tuple[str, ...]:

@@ -7,18 +7,18 @@ import attrs
 
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.step import Step
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.records.plays import Play
 
 Seed = int | str
 
 
 @attrs.frozen(eq=False)
 class Move:
-    """The last move of a line of play. With no actions, it is the setting up."""
+    """The last move of a line of play. With no plays, it is the setting up."""
 
     game: Game
     seed: Seed
-    actions: tuple[Action, ...]
+    plays: tuple[Play, ...]
     before: Any
     """The state before it, or ``None`` for the setting up."""
     before_hash: int
@@ -30,11 +30,11 @@ class Move:
         """Set a game up."""
         return cls(game, seed, (), None, 0, game.opening(seed))
 
-    def then(self, action: Action) -> "Move":
+    def then(self, play: Play) -> "Move":
         """Make the next move."""
         state = self.state
-        untouched, step = hash(state), self.game.step(state, action)
-        return Move(self.game, self.seed, (*self.actions, action), state, untouched, step)
+        untouched, step = hash(state), self.game.step(state, play.action, seat=play.by)
+        return Move(self.game, self.seed, (*self.plays, play), state, untouched, step)
 
     @property
     def state(self) -> Any:
@@ -44,21 +44,27 @@ class Move:
     def applied(self) -> Any:
         """The state after it, worked out again with no events."""
         game = self.game
-        return game.apply(self.before, self.actions[-1]) if self.actions else game.start(self.seed)
+        return self.plays[-1].applied(game, self.before) if self.plays else game.start(self.seed)
 
     def stepped(self) -> Step:
         """The move, made again."""
-        game = self.game
-        return game.step(self.before, self.actions[-1]) if self.actions else game.opening(self.seed)
+        if not self.plays:
+            return self.game.opening(self.seed)
+        return self.game.step(self.before, self.plays[-1].action, seat=self.plays[-1].by)
+
+    @property
+    def mover(self) -> int | None:
+        """The seat that made it, or ``None`` for the setting up."""
+        return self.plays[-1].sender(self.game, self.before) if self.plays else None
 
     def random(self) -> Random:
         """A generator that depends only on the line of play, so that a failure comes again."""
-        return Random(f"{self.seed}:{len(self.actions)}")
+        return Random(f"{self.seed}:{len(self.plays)}")
 
     def observers(self) -> list[int | None]:
         """The seats that moved and are to move, one more, and a spectator."""
         game = self.game
-        movers = [game.to_move(state) for state in (self.before, self.state) if state is not None]
+        movers = [*[self.mover] * bool(self.plays), game.to_move(self.state)]
         others = [seat for seat in range(game.players) if seat not in movers]
         bystander = [self.random().choice(others)] if others else []
         return list(dict.fromkeys([*movers, *bystander, None]))

@@ -45,7 +45,7 @@ class Novelty:
 
 def _situations(move: Move) -> Iterator[Hashable]:
     game, state, events = move.game, move.state, move.step.all_events
-    verb = move.actions[-1].verb if move.actions else None
+    verb = move.plays[-1].action.verb if move.plays else None
     yield verb, game.players
     yield verb, frozenset(map(type, events)), tuple(map(type, state.agenda[:1]))
     yield frozenset([each.verb for each in game.legal_actions(state)])
@@ -54,7 +54,7 @@ def _situations(move: Move) -> Iterator[Hashable]:
 
 
 def _details(move: Move) -> Iterator[Hashable]:
-    yield move.actions[-1:]
+    yield move.plays[-1:]
     for event in move.step.all_events:
         for value in attrs.astuple(event, recurse=False):
             if isinstance(value, Card):

@@ -8,7 +8,8 @@ from collections.abc import Hashable, Mapping
 from random import Random
 from typing import Any
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
 
 _RARELY, _MOSTLY = 0.001, 1000.0
@@ -35,11 +36,14 @@ class Style:
         planned = [{verb: weight} for weight in (_MOSTLY, _RARELY) for verb in verbs]
         return cls(game, random, planned[number] if number < len(planned) else None)
 
-    def choose(self, state: Any) -> Action:
-        """A legal action."""
-        legal = self._game.legal_actions(state)
-        seat = self._game.to_move(state) if self._by_seat else None
-        return self._random.choices(legal, [self._weight(seat, action) for action in legal])[0]
+    def choose(self, state: Any) -> Play:
+        """A legal move, by any seat that has one."""
+        plays = legal_plays(self._game, state)
+        weights = [
+            self._weight(play.sender(self._game, state) if self._by_seat else None, play.action)
+            for play in plays
+        ]
+        return self._random.choices(plays, weights)[0]
 
     def _weight(self, seat: int | None, action: Action) -> float:
         if self._verbs is not None:
@@ -51,3 +55,12 @@ class Style:
         if subject not in self._drawn:
             self._drawn[subject] = self._random.choice(weights)
         return self._drawn[subject]
+
+
+def legal_plays(game: Game, state: Any) -> list[Play]:
+    """Every move that any seat may make."""
+    plays, mover = [Play(action) for action in game.legal_actions(state)], game.to_move(state)
+    for seat in range(game.players) if internals(game).offers.has_several else ():
+        if seat != mover:
+            plays += [Play(action, seat) for action in game.legal_actions(state, seat=seat)]
+    return plays

@@ -12,6 +12,8 @@ from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.components.script import ROLLS, SHUFFLES
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.engine.step import Step
+from tabletop_rules.errors import SetupError
+from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.state import unmarked
 from tabletop_rules.testing.play.moves import Move
 from tabletop_rules.testing.twins.changes import (
@@ -71,12 +73,22 @@ class Outcome:
 def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
     """The move made again with these changes. The rules may raise for a twin that cannot be."""
     game, draws = move.game, list[Draw]()
-    if not move.actions:
+    if not move.plays:
         chance: Any = Rigged(Chance(move.seed), changes, draws)
         return Outcome(internals(game).referee.opening(chance), draws)
+    last = move.plays[-1]
     chosen = [change.action for change in changes if isinstance(change, OtherMove)]
     before = edited(move.before, changes).evolve(chance=Rigged(move.before.chance, changes, draws))
-    return Outcome(game.step(before, (chosen or move.actions)[-1]), draws)
+    _check_answers(game, before)
+    return Outcome(game.step(before, (chosen or [last.action])[-1], seat=last.by), draws)
+
+
+def _check_answers(game: Game, state: Any) -> None:
+    """Raise for a twin in which a seat could not have given the answer that is pending."""
+    head = state.agenda[0] if state.agenda else None
+    for decision, answer in head._pairs if isinstance(head, Together) else ():
+        if answer is not None and answer not in internals(game).offers.of_member(state, decision):
+            raise SetupError(f"seat {decision.seat} cannot have answered '{answer}'")
 
 
 def edited(state: Any, changes: Sequence[Change]) -> Any:

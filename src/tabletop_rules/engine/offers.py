@@ -1,0 +1,105 @@
+"""What each seat may do in a state, as the rules and the waiting decisions offer it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tabletop_rules.assembly.action_table import ActionTable
+from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.engine.missing_return import suspects
+from tabletop_rules.errors import PluginError, listing, quote
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.base import Rules, core_rule
+from tabletop_rules.rules.groups import PASS, Group, Window
+from tabletop_rules.rules.state import State
+
+Offer = tuple[Action, ...]
+
+
+def to_move(state: State) -> int | None:
+    """The seat to move in a state whose agenda has been worked off."""
+    if state.over:
+        return None
+    return state.agenda[0].seat if state.agenda else state.turn  # type: ignore[union-attr]
+
+
+class Offers:
+    """Asks the rules for moves, and refuses an answer that is not a list of this game's."""
+
+    def __init__(self, stack: Stack, rules: Rules[Any], table: ActionTable) -> None:
+        self._stack, self._rules, self._table = stack, rules, table
+        self._out_of_turn = core_rule(rules, "out_of_turn")
+        self.has_out_of_turn = bool(table.out_of_turn)
+        # A rule that offers a move which has no mark is asked too, and then refused.
+        self.has_several = stack.defines("out_of_turn") or bool(table.groups or table.out_of_turn)
+        """Whether any seat but ``to_move`` can ever have a move."""
+
+    def of_seat(self, state: State, seat: int | None) -> Offer:
+        """A seat's moves in a state whose agenda has been worked off."""
+        if seat == to_move(state):
+            return state._legal or ()
+        if seat is None or state.over or not self.has_several:
+            return ()
+        if not state.agenda:
+            offered = self._out_of_turn(state, seat)
+            return self._sorted(self._table.out_of_turn_offers, offered, "out_of_turn")
+        head = state.agenda[0]
+        decision = head._waiting.get(seat) if isinstance(head, Group) else None
+        return () if decision is None else self.of_member(state, decision)
+
+    def of_decision(self, state: State, decision: Decision[Any, Any]) -> Offer:
+        """What a waiting decision offers."""
+        self.check_listed(decision)
+        if decision.seat not in self._rules.seats:
+            raise self.no_seat(decision.seat)
+        offered = decision.legal_actions(self._rules, state)
+        return self._sorted(self._table.offers, offered, "legal_actions")
+
+    def of_member(self, state: State, decision: Decision[Any, Any]) -> Offer:
+        """What a decision of the group at the head offers, whatever the others have answered."""
+        offer = self.of_decision(unanswered(state), decision)
+        return self._table.offers[*offer, PASS] if isinstance(state.agenda[0], Window) else offer
+
+    def check_listed(self, decision: object) -> None:
+        """Refuse an entry of the agenda that is no decision of this game."""
+        if type(decision) not in self._table.decisions:
+            raise PluginError(
+                f"{self._table.name} scheduled {quote(decision)}: schedule a rule's later(), a "
+                "Task, or a Decision whose class the game or the variant lists in `decisions`"
+            )
+
+    def _sorted(self, known: Mapping[Offer, Offer], offered: Any, rule: str) -> Offer:
+        try:
+            return known[tuple(offered)]
+        except TypeError:
+            self.check(offered, rule)
+            raise
+
+    def check(self, offered: object, rule: str = "legal_actions") -> None:
+        """Refuse what a rule offered, unless it is a list of actions."""
+        if not isinstance(offered, Iterable):
+            raise self.returned(rule, offered, "a list of actions") from None
+        for each in offered:
+            if not isinstance(each, Action):
+                raise PluginError(f"{self._table.name} offers {quote(each)}, no Action") from None
+
+    def returned(self, what: str, result: object, wanted: str) -> PluginError:
+        """The error for a rule that gave something of the wrong type."""
+        likely = listing(suspects(self._stack)) if result is None else ""
+        return PluginError(
+            f"{what} of {self._table.name} returned a {type(result).__name__}: "
+            f"it must return {wanted}{likely and f'. Look for a missing return in {likely}'}"
+        )
+
+    def no_seat(self, seat: object) -> PluginError:
+        """The error for a rule that gave the move to a seat that does not exist."""
+        return PluginError(
+            f"a rule of {self._table.name} has seat {quote(seat)} to move, "
+            f"but the seats are 0 to {self._rules.players - 1}"
+        )
+
+
+def unanswered(state: State) -> State:
+    """The state as it was when the group at the head of its agenda was opened."""
+    head: Any = state.agenda[0]
+    return state._with_agenda((type(head)(*head.decisions), *state.agenda[1:]))
