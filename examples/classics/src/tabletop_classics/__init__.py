@@ -1,0 +1,1 @@
+"""Classic card games. Each module is a whole game, and imports no other."""

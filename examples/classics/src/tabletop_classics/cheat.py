@@ -1,0 +1,187 @@
+"""Cheat: lay cards face down, claim that they are of the next rank, and hope nobody calls."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import attrs
+
+import tabletop_rules as tr
+from tabletop_rules import PlayingCard
+
+RANKS = ("a", "2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k")
+MAX_LAID = 4
+CLAIM = tr.Action("claim")
+
+
+@attrs.frozen
+class CheatState(tr.State):
+    """The table of Cheat."""
+
+    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(())
+    """What each seat holds."""
+    pile: tr.Pile[PlayingCard] = tr.count_only(tr.Pile())
+    """The cards laid face down, the last on top. Each seat remembers its own."""
+    laid: int = tr.public(0)
+    """How many of them were laid in this turn."""
+    turns: int = tr.public(0)
+    """How many turns have been played."""
+
+    @property
+    def rank(self) -> str:
+        """The rank that is due: aces first, then up to kings, and round again."""
+        return RANKS[self.turns % len(RANKS)]
+
+
+@attrs.frozen
+class Laid(tr.Event):
+    """A seat put a card on the pile."""
+
+    sentence = ("Seat {seat} lays {card} face down.", "Seat {seat} lays a card face down.")
+    seat: tr.Seat
+    card: PlayingCard | None = tr.private()
+
+
+@attrs.frozen
+class Claimed(tr.Event):
+    """A seat said what it had laid."""
+
+    sentence = "Seat {seat} claims {count:card|cards} of rank {rank}."
+    seat: tr.Seat
+    count: int
+    rank: str
+
+
+@attrs.frozen
+class Called(tr.Event):
+    """A seat doubted the claim."""
+
+    sentence = "Seat {seat} calls cheat."
+    seat: tr.Seat
+
+
+@attrs.frozen
+class PickedUp(tr.Event):
+    """The seat that was wrong took the pile."""
+
+    sentence = ("Seat {seat} picks up {cards}.", "Seat {seat} picks up {count:card|cards}.")
+    seat: tr.Seat
+    count: int
+    cards: tr.Hand[PlayingCard] | None = tr.private()
+
+
+@attrs.frozen
+class Doubt(tr.Decision["CheatRules", CheatState]):
+    """A seat may call the claim. The window that holds this adds `pass`."""
+
+    sentence = "Seat {seat} may call cheat, or pass."
+
+    @classmethod
+    def actions(cls, rules: "CheatRules") -> Iterable[tr.Action]:
+        return [tr.Action("call")]
+
+    def apply(self, rules: "CheatRules", state: CheatState, action: tr.Action) -> CheatState:
+        return rules.call(state, self.seat)
+
+
+class CheatRules(tr.Rules[CheatState]):
+    """Cheat, also known as I Doubt It."""
+
+    name = "cheat"
+    summary = "Cheat: lay cards face down, lie if you must, and call the lies of others."
+    player_counts = range(3, 7)
+    low_score_wins = True
+    decisions = (Doubt, tr.Window)
+    events = (Laid, Claimed, Called, PickedUp)
+
+    max_turns = tr.setting(200, "After this many turns, the fewest cards win.", minimum=1)
+
+    @tr.rule
+    def deck(self) -> tr.Deck[PlayingCard]:
+        return tr.standard_deck()
+
+    @tr.rule
+    def streams(self) -> tr.Streams:
+        return {"shuffles": self.deck()}
+
+    def empty_table(self) -> CheatState:
+        return CheatState()
+
+    @tr.rule
+    def set_up(self, state: CheatState) -> CheatState:
+        """Deal all the cards, one at a time. The first seats may get one more than the rest."""
+        cards, chance = state.chance.shuffle(self.deck())
+        hands = tuple(tr.Hand(list(cards)[seat :: self.players]) for seat in self.seats)
+        for seat, hand in enumerate(hands):
+            state = state.emit(tr.Dealt, seat, len(hand), hand)
+        return state.evolve(hands=hands, chance=chance)
+
+    @tr.rule
+    def legal_actions(self, state: CheatState) -> Sequence[tr.Action]:
+        """Lay any card, or claim those that are laid."""
+        lays = [tr.Action("lay", card) for card in state.hands[state.turn]]
+        return [*lays, CLAIM] if state.laid else lays
+
+    @tr.action("lay", choices=lambda rules: rules.deck().kinds)
+    def lay(self, state: CheatState, card: PlayingCard) -> CheatState:
+        """Put a card face down. The fourth, or the last of a hand, makes the claim as well."""
+        seat = state.turn
+        state = self.move_cards(state, card, ("hands", seat), "pile")
+        state = state.evolve(laid=state.laid + 1).emit(Laid, seat, card)
+        may_lay_more = state.laid < MAX_LAID and state.hands[seat]
+        return state.keep_turn() if may_lay_more else self.claim(state)
+
+    @tr.action("claim")
+    def claim(self, state: CheatState) -> CheatState:
+        """Say that the cards laid are of the rank that is due. Any other seat may call."""
+        window = tr.Window(*map(Doubt, self.others(state, state.turn)))
+        return state.emit(Claimed, state.turn, state.laid, state.rank.upper()).schedule(window)
+
+    @tr.rule
+    def call(self, state: CheatState, caller: int) -> CheatState:
+        """Turn the claimed cards over. Whoever was wrong picks up the whole pile."""
+        shown, rest = state.pile.take(state.laid)
+        loser = caller if all(card.rank == state.rank for card in shown) else state.turn
+        state = state.emit(Called, caller).emit(tr.Revealed, state.turn, tr.Hand(shown))
+        state = state.emit(PickedUp, loser, len(state.pile), tr.Hand(state.pile))
+        everyone = [*self.seats, None]
+        state = self.move_cards(state, len(shown), "pile", ("hands", loser), seen_by=everyone)
+        return self.move_cards(state, len(rest), "pile", ("hands", loser))
+
+    @tr.rule
+    def end_turn(self, state: CheatState, verb: str) -> CheatState:
+        """A seat whose hand is still empty has won. Otherwise the next seat has the next rank."""
+        state = state.evolve(laid=0, turns=state.turns + 1)
+        if not all(state.hands) or state.turns >= self.max_turns:
+            return state.evolve(over=True)
+        return super().end_turn(state, verb)
+
+    @tr.rule
+    def scores(self, state: CheatState) -> tuple[int, ...]:
+        """The number of cards held."""
+        return tuple(map(len, state.hands))
+
+    @tr.rule
+    def explain(self, state: CheatState, action: tr.Action) -> tr.Refusal | None:
+        """Why a card cannot be laid, or why it is too soon to claim."""
+        match action:
+            case tr.Action("lay", [PlayingCard() as card]):
+                return tr.Refusal("not-in-hand", f"you do not hold the {card}")
+            case tr.Action("claim", []):
+                return tr.Refusal("nothing-laid", "lay at least one card first, of any rank")
+        return None
+
+    @tr.rule
+    def render(self, view: tr.View[CheatState]) -> Iterator[tr.Line]:
+        """Each hand and the pile: how many cards, and those that the viewer knows."""
+        table = view.table
+        rows = [(f"Seat {seat}", hand) for seat, hand in enumerate(table.hands)]
+        for label, cards in [*rows, ("Pile", table.pile)]:
+            known = [card for card in cards if not isinstance(card, tr.Unseen)]
+            yield [f"{label:6}  cards: {len(cards):2} ", *known]
+        if not table.over:
+            yield f"Rank due: {table.rank.upper()}   Laid by seat {table.turn}: {table.laid}"
+
+
+@tr.hookimpl
+def tabletop_games() -> list[type[CheatRules]]:
+    """Offer the game."""
+    return [CheatRules]
