@@ -1,0 +1,1 @@
+"""House rules for L.L.A.M.A. Each module is one variant, and needs none of the others."""

@@ -1,0 +1,43 @@
+"""A house rule with sides."""
+
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+import tabletop_rules as tr
+from tabletop_llama import LlamaRules, LlamaState
+
+
+@tr.variant("teams")
+class Teams(LlamaRules):
+    """Partners sit opposite and pool their points. `end_score` applies to the pool."""
+
+    def check_setup(self) -> None:
+        """Everyone needs a partner, and somebody to play against."""
+        super().check_setup()
+        if self.players not in (4, 6):
+            raise tr.SetupError(f"teams needs 4 or 6 players, to sit in pairs, not {self.players}")
+
+    def teams(self, state: LlamaState) -> Sequence[Sequence[int]]:
+        """Two pairs at a table of four, and three at a table of six."""
+        return [(seat, self._partner(seat)) for seat in range(self.players // 2)]
+
+    def scores(self, state: LlamaState) -> tuple[int, ...]:
+        """Both partners have the pair's total. Each keeps its own tokens."""
+        own = super().scores(state)
+        return tuple(own[seat] + own[self._partner(seat)] for seat in self.seats)
+
+    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
+        """A seat's line has its own points, to match its tokens. Each pair's total follows."""
+        yield from super().render(attrs.evolve(view, scores=super().scores(view.table)))
+        for seat, partner in self.teams(view.table):
+            yield f"  Team total, seats {seat} and {partner}: {view.scores[seat]}"
+
+    def _partner(self, seat: int) -> int:
+        return (seat + self.players // 2) % self.players
+
+
+@tr.hookimpl
+def tabletop_variants() -> list[type[LlamaRules]]:
+    """Offer the variant."""
+    return [Teams]
