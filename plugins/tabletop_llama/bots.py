@@ -19,6 +19,7 @@ _Cards = tuple[LlamaCard, ...]
 
 _DRAW: Final = tr.Action("draw")
 _QUIT: Final = tr.Action("quit")
+_PASS: Final = tr.Action("pass")
 
 # These bound the time that a move takes, whatever the size of a hand or of a variant's choice.
 _LARGEST_HAND_PLANNED: Final = 8
@@ -29,7 +30,7 @@ def _choose(game: tr.Game, view: tr.View[LlamaState], random: "Random") -> tr.Ac
     legal, table = view.legal_actions, view.table
     if len(legal) == 1:
         return legal[0]
-    if table.agenda:
+    if table.agenda or view.seat != table.turn:
         return _cheapest_tried(game, view, legal, random)[1]
     if not _readable(table):
         table = game.sample(view, random.getrandbits(64))
@@ -86,7 +87,7 @@ def _cheapest_tried(
     # In random order, so that a choice that makes no difference is not made the same for ever.
     tried = random.sample(actions, min(len(actions), _MOST_TRIED))
     state = game.sample(view, random.getrandbits(64))
-    seat = game.to_move(state) or 0
+    seat = view.seat or 0
 
     def burden(after: LlamaState) -> float:
         unscored = after.round == state.round and not after.over
@@ -94,8 +95,11 @@ def _cheapest_tried(
         return game.scores(after)[seat] + hand
 
     # What is legal may hang on a secret, and so differ in the sample.
-    possible = game.legal_actions(state)
-    savings = [(burden(state) - burden(game.apply(state, a)), a) for a in tried if a in possible]
+    possible = game.legal_actions(state, seat=seat)
+    ends = [(game.apply(state, a, seat=seat), a) for a in tried if a in possible]
+    if seat not in view.movers and _PASS in tried:  # out of turn it declines, and nothing changes
+        ends.append((state, _PASS))
+    savings = [(burden(state) - burden(end), action) for end, action in ends]
     return max(savings, key=lambda pair: pair[0], default=(0, tried[0]))
 
 

@@ -50,7 +50,7 @@ class _Player:
 
     def weigh(self, view: tr.View[OuchState]) -> list[tuple[float, list[tr.Action]]]:
         """Groups of actions with the points that each gains on average, legal or not."""
-        table, seat = view.table, view.to_move or 0
+        table, seat = view.table, view.seat or 0
         held = [self._rules.flowers(cards.cards) for cards in table.collections]
         mine = held.pop(seat)
         lead = mine["red"] - max([flowers["red"] for flowers in held])

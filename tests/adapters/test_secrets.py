@@ -28,7 +28,7 @@ def shown(play, seat):
     """All that the two adapters tell a seat in this position."""
     env, game = adapted(play.game)
     env.reset(seed=0)
-    env._move_to(play.state)
+    env._move_to(play.position)
     state = game.new_initial_state()
     state._move_to(play)
     seen = env.observe(f"player_{seat}")
@@ -52,10 +52,10 @@ def shown(play, seat):
 def test_redealing_the_unseen_cards_changes_nothing_for_a_seat(stack, seed, moves, seat):
     game, rng = load(stack), random.Random(seed)
     play = Play.dealt(game, game.opening(seed))
-    while play.moves < moves and not game.is_over(play.state):
-        play = play.after(eager(game.legal_actions(play.state), rng))
+    while play.position.steps < moves and not game.is_over(play.position.state):
+        play = play.after(eager(game.legal_actions(play.position.state), rng))
     twin = play.resampled(seat, "twin")
-    assert twin.state != play.state
+    assert twin.position.state != play.position.state
     assert shown(twin, seat) == shown(play, seat)
 
 
@@ -83,7 +83,9 @@ def test_two_deals_that_differ_in_unseen_cards_look_alike_move_after_move(stack,
 def test_a_secret_choice_is_not_recalled_by_a_seat_that_did_not_see_it():
     game = load(HARD_CASES[0])
     start = Play.dealt(game, game.opening(0))
-    plain = [action for action in game.legal_actions(start.state) if not action.args[0].back]
+    plain = [
+        action for action in game.legal_actions(start.position.state) if not action.args[0].back
+    ]
     one, other = start.after(plain[0]), start.after(plain[1])
     assert shown(one, 2) == shown(other, 2)
     assert shown(one, 0) != shown(other, 0)

@@ -1,10 +1,15 @@
-"""What the adapters share: action ids, the move limit and rewards."""
+"""What the adapters share: action ids, the move limit, and whom to ask."""
 
-from typing import Final
+from collections.abc import Sequence
+from typing import Any, Final, NamedTuple
 
+from tabletop_rules.engine.asking import asking_order, question
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, as_whole_number, quote
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.state import State
+from tabletop_rules.rules.views import View
 
 MAX_MOVES: Final = 10_000
 LARGEST_INT: Final = 2**31 - 1
@@ -40,10 +45,42 @@ def ended(game: Game, state: State, max_moves: int) -> IllegalAction:
     return IllegalAction(Refusal("move-limit", message))
 
 
-def returns(game: Game, state: State) -> list[float]:
-    """Once a game is over, its winners share 1 and the other seats share -1. Until then, 0."""
-    if not game.is_over(state):
-        return [0.0] * game.players
-    winners = set(game.winners(state))
-    losers = game.players - len(winners)
-    return [1 / len(winners) if seat in winners else -1 / losers for seat in range(game.players)]
+class Position(NamedTuple):
+    """A state, with the one seat that an adapter asks next.
+
+    Before each ordinary turn of a game with moves out of turn, it asks every other seat. To ask
+    only those that have such a move would tell who has one.
+    """
+
+    state: State
+    steps: int
+    """The answers so far. To decline counts as one."""
+    asking: Sequence[int]
+    """The seats still to ask in this state, next first. It is empty once the game is over."""
+
+    @classmethod
+    def at(cls, game: Game, state: State, steps: int = 0) -> "Position":
+        """A state in which nobody has been asked yet."""
+        return cls(state, steps, asking_order(game, state, steps))
+
+    def view(self, game: Game, seat: int | None) -> View[Any]:
+        """What a seat may know. If it is being asked out of turn, it may also ``pass``."""
+        if seat is not None and self.asking[1:] and seat == self.asking[0]:
+            return question(game, self.state, seat)
+        return game.view(self.state, seat)
+
+    def legal_actions(self, game: Game) -> tuple[Action, ...]:
+        """The answers of the seat that is asked."""
+        if self.asking[1:]:
+            return self.view(game, self.asking[0]).legal_actions
+        return game.legal_actions(self.state, seat=self.asking[0]) if self.asking else ()
+
+    def declines(self, action: Action) -> bool:
+        """Whether this answer is no move at all."""
+        return action is PASS and len(self.asking) > 1
+
+    def after(self, game: Game, action: Action) -> "Position":
+        """The position after the seat that is asked has answered."""
+        if self.declines(action):
+            return Position(self.state, self.steps + 1, self.asking[1:])
+        return self.at(game, game.apply(self.state, action, seat=self.asking[0]), self.steps + 1)

@@ -9,7 +9,6 @@ from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 
 with needs_extra("pettingzoo"):
@@ -40,8 +39,8 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
     """The ``AECEnv`` that :func:`env` makes.
 
     An action is an index of ``game.actions``. An observation is a dict of the ``observation``
-    tensor and an ``action_mask``, which is all zeros unless the agent is to move. Rewards come
-    when the game is over: the winners share 1, and the others share -1. A truncated game gives 0.
+    tensor and an ``action_mask``, which is all zeros unless the agent is selected. Rewards come
+    when the game is over, and are its payoffs. A truncated game gives 0.
     All agents end together. A deep copy or a pickle plays on the same, and apart.
     """
 
@@ -66,7 +65,7 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         self._masks = _Masks(game)
         self._max_moves = episodes.checked_limit(max_moves)
         self._seed, self._episode = seed_text(None), 0
-        self._state: Any = None
+        self._position: episodes.Position | None = None
         self._moves_left = 0
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
@@ -99,7 +98,7 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._move_to(state)
+        self._move_to(episodes.Position.at(self.game, state))
 
     def step(self, action: "int | np.integer[Any] | None") -> None:
         """Make the selected agent's move, or take its ``None`` once the game has ended.
@@ -110,51 +109,50 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         if self._moves_left:
             game = self.game
             move = game.actions[episodes.checked_id(action, len(game.actions))]
-            state = game.apply(self._state, move)
+            position = self._started().after(game, move)
             self._moves_left -= 1
-            self._move_to(state)
+            self._move_to(position)
         elif action is None and self.agents:
             self._was_dead_step(None)
         else:
-            raise episodes.ended(self.game, self._started(), self._max_moves)
+            raise episodes.ended(self.game, self._started().state, self._max_moves)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """What this agent may know, in new arrays."""
         view = self.view(agent)
-        mask = self._masks[view.legal_actions if self._moves_left else ()]
+        is_asked = self._moves_left and agent == self.agent_selection
+        mask = self._masks[view.legal_actions if is_asked else ()]
         return {"observation": self.encoder.encode(view), "action_mask": mask.copy()}
 
     def view(self, agent: str) -> View[Any]:
         """The view behind this agent's observation: for a bot, or for the scores so far."""
-        return self.game.view(self._started(), self._seat(agent))
+        return self._started().view(self.game, self._seat(agent))
 
     def render(self) -> str | None:
         """The table as text, as a spectator sees it."""
         if self.render_mode is None:
             return None
-        return self.game.render(self.game.view(self._started(), None))
+        return self.game.render(self._started().view(self.game, None))
 
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _move_to(self, state: State) -> None:
-        self._state = state
-        seat = self.game.to_move(state)
-        if seat is None:
+    def _move_to(self, position: episodes.Position) -> None:
+        self._position = position
+        if not position.asking:
             self._moves_left = 0
             self.terminations = dict.fromkeys(self.agents, True)
-            self.rewards = dict(zip(self.agents, episodes.returns(self.game, state), strict=True))
+            self.rewards = dict(zip(self.agents, self.game.payoffs(position.state), strict=True))
             self._accumulate_rewards()
             return
-        self.agent_selection = self.possible_agents[seat]
+        self.agent_selection = self.possible_agents[position.asking[0]]
         if not self._moves_left:
             self.truncations = dict.fromkeys(self.agents, True)
 
-    def _started(self) -> State:
-        if self._state is None:
+    def _started(self) -> episodes.Position:
+        if self._position is None:
             raise SetupError("no game has started: call reset() first")
-        state: State = self._state
-        return state
+        return self._position
 
     def _seat(self, agent: str) -> int:
         try:

@@ -38,7 +38,7 @@ class Ismcts:
 
     def __call__(self, game: Game, view: View[Any], random: Random) -> Action:
         if view.seat is None or not view.legal_actions:
-            raise SetupError("a bot needs the view of the seat that is to move")
+            raise SetupError("a bot needs the view of a seat that is to move")
         if len(view.legal_actions) == 1:
             return view.legal_actions[0]
         return _Search(game, view, view.seat, random, Meter(self.budget)).best()
@@ -52,8 +52,15 @@ class _Candidate:
     count: int = 0
     total: float = 0.0
     squares: float = 0.0
+    points: float = 0.0
 
-    def add(self, gain: float) -> None:
+    @property
+    def merit(self) -> tuple[float, float]:
+        """Its rewards, and then its own scores."""
+        return self.total, self.points
+
+    def add(self, gain: float, points: float) -> None:
+        self.points += points
         self.count += 1
         self.total += gain
         self.squares += gain * gain
@@ -84,11 +91,11 @@ class _Search:
         while self._candidates and self._try_all():
             self._drop_worse()
         if self._suggested is None:
-            return max(self._candidates, key=lambda each: each.total).action
+            return max(self._candidates, key=lambda each: each.merit).action
         # The more moves were tried, the more the best of them owes to luck.
         doubt = _CONVINCING + math.sqrt(math.log(self._entered) / 2)
         proven = [each for each in self._candidates if each.bound(-doubt) > 0]
-        return max(proven, key=lambda each: each.total).action if proven else self._suggested
+        return max(proven, key=lambda each: each.merit).action if proven else self._suggested
 
     def _try_all(self) -> bool:
         """Try each move on one new sample. False if the budget ran out."""
@@ -116,14 +123,15 @@ class _Search:
             back_up(result, by_seat)
         own = [by_seat[self._seat] for by_seat in rewards]
         baseline = own.pop(0) if self._suggested else 0
-        for candidate, reward in zip(self._candidates, own, strict=True):
-            candidate.add(reward - baseline)
+        tried = results[bool(self._suggested) :]
+        for candidate, reward, result in zip(self._candidates, own, tried, strict=True):
+            candidate.add(reward - baseline, self._judge.points(result, self._seat))
 
     def _drop_worse(self) -> None:
         """Halve the field at even steps through the budget, down to the last two moves."""
         used, candidates = self._meter.used, self._candidates
         kept = max(2, math.ceil(self._entered ** (1 - used)))
-        candidates = sorted(candidates, key=lambda each: -each.total)[:kept]
+        candidates = sorted(candidates, key=lambda each: each.merit, reverse=True)[:kept]
         if self._suggested and used > _LEAST_USED and candidates[0].count >= _FEWEST_SAMPLES:
             candidates = [each for each in candidates if each.bound(_HOPELESS) >= 0]
         self._candidates = candidates

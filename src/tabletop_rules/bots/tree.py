@@ -6,10 +6,12 @@ from random import Random
 from typing import Any, Final, NamedTuple
 
 from tabletop_rules.bots.budget import Meter
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.asking import declines, questions
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import RoundScored
+from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 
@@ -20,7 +22,7 @@ _TRUST: Final = 0.9
 
 
 class Node:
-    """An information set: all the states that give the seat to move one view.
+    """An information set: all the states that give a seat that is asked one view.
 
     A node knows nothing that its seat does not, so a plan cannot depend on an unseen card.
     """
@@ -53,8 +55,11 @@ class Result(NamedTuple):
 
     path: list[tuple[Node, Action]]
     scores: tuple[int, ...]
+    sides: Sides
     winners: tuple[int, ...] | None
     """``None`` if the game goes on."""
+    payoffs: tuple[float, ...] | None
+    """``None`` also where they are the default, which follows from the winners."""
 
 
 class Tree:
@@ -64,37 +69,71 @@ class Tree:
         self._game, self._seat, self._scores = game, view.seat, view.scores
         self._guide, self._meter = guide, meter
         self._nodes: dict[View[Any], Node] = {}
+        self._is_out_of_turn = view.seat not in view.movers
+        self._has_several = internals(game).offers.has_several
+        self._has_payoffs = internals(game).stack.defines("payoffs")
+        self._path: list[tuple[Node, Action]] = []
+        self._is_growing = True
 
     def iterate(self, state: State, action: Action, random: Random) -> Result | None:
         """Make a move, and play on until a round is scored. ``None`` if time runs out first.
 
         The tree grows as far as the first information set of the searching seat that is new.
         """
-        game, scores, growing = self._game, self._scores, True
-        path: list[tuple[Node, Action]] = []
-        if action not in game.legal_actions(state):  # legality may hang on a secret
-            action = random.choice(game.legal_actions(state))
-        for _ in range(HORIZON):
+        game, seat, scores = self._game, self._seat, self._scores
+        self._path, self._is_growing = [], True
+        if action not in (legal := game.legal_actions(state, seat=seat)):
+            # It is a pass out of turn, or its legality hangs on a secret.
+            if legal and not self._is_out_of_turn:
+                action = random.choice(legal)
+            else:
+                seat, action = self._ask_round(state, 0, random, but=seat)
+        for number in range(1, HORIZON + 1):
             if not self._meter.allows_move():
                 return None
-            before, state = state, game.apply(state, action)
-            seat = game.to_move(state)
-            if seat is None:
-                return Result(path, game.scores(state), game.winners(state))
-            view = game.view(state, seat) if growing or self._guide else None
+            before, state = state, game.apply(state, action, seat=seat)
+            if (mover := game.to_move(state)) is None:
+                return self._result(state, game.scores(state))
+            needs_view = not self._has_several and (self._is_growing or self._guide)
+            view = game.view(state, mover) if needs_view else None
             self._meter.views += view is not None
             old, scores = scores, view.scores if view else game.scores(state)
-            if scores != old and self._scores_a_round(before, action):
+            if scores != old and self._scores_a_round(before, action, seat):
                 break
-            if view and growing:
-                node, is_new = self._node(view, seat, random)
-                growing = not (is_new and seat == self._seat)
-                action = node.select(random)
-                path.append((node, action))
+            if self._has_several:
+                seat, action = self._ask_round(state, number, random)
+            elif view:
+                seat, action = mover, self._choice(view, random)
             else:
-                suggested = view and self.suggestion(view, random)
-                action = suggested or random.choice(game.legal_actions(state))
-        return Result(path, scores, None)
+                seat, action = mover, random.choice(game.legal_actions(state))
+        return self._result(state, scores)
+
+    def _ask_round(
+        self, state: State, number: int, random: Random, but: int | None = None
+    ) -> tuple[int | None, Action]:
+        """The next move where several seats may have one. Each chooses on its own view."""
+        for view in questions(self._game, state, number):
+            self._meter.views += 1
+            if view.seat != but or view.seat in view.movers:
+                action = self._choice(view, random)
+                if not declines(view, action):
+                    break
+        return view.seat, action
+
+    def _choice(self, view: View[Any], random: Random) -> Action:
+        if not self._is_growing:
+            return self.suggestion(view, random) or random.choice(view.legal_actions)
+        node, is_new = self._node(view, view.seat or 0, random)
+        self._is_growing = not (is_new and view.seat == self._seat)
+        action = node.select(random)
+        self._path.append((node, action))
+        return action
+
+    def _result(self, state: State, scores: tuple[int, ...]) -> Result:
+        game = self._game
+        winners = game.winners(state) if state.over else None
+        payoffs = game.payoffs(state) if state.over and self._has_payoffs else None
+        return Result(self._path, scores, game.teams(state), winners, payoffs)
 
     def suggestion(self, view: View[Any], random: Random) -> Action | None:
         """The guide's move, if there is a guide and its move is legal."""
@@ -107,10 +146,12 @@ class Tree:
         node = self._nodes[view] = Node(seat, view.legal_actions, self.suggestion(view, random))
         return node, True
 
-    def _scores_a_round(self, state: State, action: Action) -> bool:
+    def _scores_a_round(self, state: State, action: Action, seat: int | None) -> bool:
+        if self._has_payoffs:  # which only the end can tell
+            return False
         # A fresh deal adds far more noise than knowledge. Events are slow, so they are asked
         # for only when the scores have moved.
-        events = self._game.step(state, action).all_events
+        events = self._game.step(state, action, seat=seat).all_events
         return any(isinstance(event, RoundScored) for event in events)
 
 

@@ -121,6 +121,6 @@ def _kept(fault: "SimulationError", record: str, plugins: list[str] | None) -> s
     advice = f"The game so far is saved. To see it: {command}"
     if isinstance(fault, BotError):
         passed = ", plugins=[...]" if plugins else ""
-        call = f"reproduce(tr.Match.load({str(path)!r}{passed}), {fault.bot!r})"
+        call = f"reproduce(tr.Match.load({str(path)!r}{passed}), {fault.bot!r}, seat={fault.seat})"
         advice += f"\nTo ask the bot again, from tabletop_rules.simulation: {call}"
     return advice

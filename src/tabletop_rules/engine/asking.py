@@ -10,6 +10,7 @@ import attrs
 
 from tabletop_rules.components.chance import shuffled
 from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.offers import to_move
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS, Window
 from tabletop_rules.rules.state import State
@@ -21,9 +22,11 @@ def asking_order(game: Game, state: State, number: int) -> Sequence[int]:
 
     It depends on no secret: each seat is listed whether or not it has a move.
     """
+    if state.over:
+        return ()
+    if not internals(game).offers.has_several:
+        return (to_move(state) or 0,)
     movers = game.movers(state)
-    if not movers or not internals(game).offers.has_several:
-        return movers
     seed, stream = state.chance._seed, "order of asking"
     if state.agenda:
         is_race = isinstance(state.agenda[0], Window)

@@ -1,5 +1,6 @@
 """Whether a move is allowed, and the reason why not."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tabletop_rules.assembly.action_table import ActionTable
@@ -59,9 +60,7 @@ class Judge:
         # The rule explain is not asked: it speaks to the seat whose turn it is, about its hand.
         if head is None and action in self._table.out_of_turn:
             return Refusal("not-allowed", f"'{action}' is not possible now")
-        waiting = movers(state)
-        who = f"seats {listing(waiting, 'and')} are" if waiting[1:] else f"seat {waiting[0]} is"
-        return Refusal("not-your-turn", f"{who} to move, not seat {seat}")
+        return Refusal("not-your-turn", f"{to_move_in_words(movers(state))}, not seat {seat}")
 
     def _too_late(self, state: State, seat: int, action: Action) -> Refusal | None:
         """The refusal of an answer to the last window, if it can be nothing else."""
@@ -100,3 +99,10 @@ def _question(state: State, seat: int) -> Decision[Any, Any] | None:
     if isinstance(head, Group):
         return head._waiting.get(seat)
     return head if isinstance(head, Decision) and head.seat == seat else None
+
+
+def to_move_in_words(seats: Sequence[int]) -> str:
+    """``"seat 0 is to move"``, or ``"seats 0 and 2 are to move"``."""
+    return (
+        f"seats {listing(seats, 'and')} are to move" if seats[1:] else f"seat {seats[0]} is to move"
+    )

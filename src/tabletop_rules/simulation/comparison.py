@@ -108,7 +108,7 @@ def comparison_of(plan: Plan, base: Tally, changed: Tally, paired: Tally) -> Com
         return base.moments("edge", bot).mean + changed.moments("edge", bot).mean
 
     # Choosing the better bot on one side alone would make its edge shrink on the other.
-    bots = [team[0] for team in plan.teams]
+    bots = [group[0] for group in plan.alike]
     better = max(bots, key=edge_on_both_sides) if len(bots) > 1 else None
     # Bonferroni: the measures share one chance in twenty of a false alarm.
     confidence = 1 - (1 - CONFIDENCE) / (len(WORDINGS) - (better is None))

@@ -7,12 +7,12 @@ import attrs
 
 @attrs.frozen
 class Standing:
-    """How one bot fared over all seats, or one seat over all bots."""
+    """How one bot fared over all seats, or one seat or side over all bots."""
 
     name: str
     """The bot's name, or ``"seat 0"`` and so on."""
     win_rate: float
-    """Its share of the wins, as a fraction of all games. A shared win is split."""
+    """Its share of the wins, as a fraction of all games. Sides that tie split a win."""
     win_rate_interval: tuple[float, float]
     """The 95% interval for ``win_rate``."""
     score: float

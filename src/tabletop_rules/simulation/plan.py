@@ -45,7 +45,7 @@ class Plan:
         )
 
     @property
-    def teams(self) -> list[list[int]]:
+    def alike(self) -> list[list[int]]:
         """The bots' positions in the list, grouped where one bot is listed more than once."""
         firsts = [self.entrants.index(each) for each in self.entrants]
         return [[i for i, first in enumerate(firsts) if first == f] for f in sorted(set(firsts))]
@@ -56,14 +56,14 @@ class Plan:
 
     def play(self, numbers: range) -> list[Tally]:
         """Play the games with these numbers. Each game moves every bot on by one seat."""
-        tallies, teams, players = self.empty_tallies(), self.teams, len(self.entrants)
+        tallies, alike, players = self.empty_tallies(), self.alike, len(self.entrants)
         for number in numbers:
             seed, measured = deal_seed(self.seed, number), []
             seats = [(bot + number) % players for bot in range(players)]
             for game, bots, tally in zip(self.sides, self.bots, tallies, strict=False):
                 seated = [bots[(seat - number) % players] for seat in range(players)]
                 outcome = play(game, seated, seed, self.move_limit)
-                measured.append(measures(outcome, seats, teams))
+                measured.append(measures(outcome, seats, alike))
                 tally.add(measured[-1])
                 tally.count(outcome)
             if len(measured) == 2:

@@ -4,15 +4,19 @@ import math
 from collections.abc import Sequence
 from hashlib import blake2b
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from tabletop_rules.engine.asking import declines, question, questions
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
+from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
+from tabletop_rules.rules.views import View
 from tabletop_rules.simulation.faults import BotError, SimulationError
 
 
@@ -22,6 +26,7 @@ class Outcome(NamedTuple):
     length: int
     scores: tuple[int, ...]
     winners: tuple[int, ...]
+    sides: Sides
     finished: bool
     verbs: set[str]
 
@@ -34,22 +39,22 @@ def deal_seed(seed: str, number: int) -> str:
 def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outcome:
     """Play one game, with a bot in each seat."""
     generators = [_generator(seed, seat) for seat in range(game.players)]
-    moves: list[Action] = []
-    move: Action | None = None
+    moves: list[Play] = []
+    move: Play | None = None
+    has_several = internals(game).offers.has_several
     try:
         state = game.start(seed)
         while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
-            view = game.view(state, seat)
-            try:
-                move = seated[seat].choose(game, view, generators[seat])
-            except (Exception, SystemExit) as error:
-                raise _blamed(seated[seat], seat, f"raised {described(error)}") from error
-            listed = type(move) is Action and move in view.legal_actions
-            if not listed and (refusal := game.explain(state, move)):
-                raise _blamed(seated[seat], seat, f"moved illegally, {quote(move)}: {refusal}")
-            state = game.apply(state, move)
-            moves.append(move if listed else game.parse_action(str(move)))
-            move = None
+            for view in (
+                questions(game, state, len(moves)) if has_several else [game.view(state, seat)]
+            ):
+                asked = view.seat or 0
+                if action := _answer(game, state, view, seated[asked], generators[asked]):
+                    move = Play(action, None if asked == seat else asked)
+                    state = move.applied(game, state)
+                    moves.append(move)
+                    move = None
+                    break
         return _outcome(game, state, moves)
     except BotError as fault:
         fault.record = _record(game, seed, moves)
@@ -63,7 +68,23 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outco
         raise broken from error
 
 
-def reproduce(match: Match, bot: str | Choose) -> Action:
+def _answer(game: Game, state: State, view: View[Any], bot: Bot, random: Random) -> Action | None:
+    """A bot's legal move, or ``None`` if it declines to move out of turn."""
+    seat = view.seat or 0
+    try:
+        move = bot.choose(game, view, random)
+    except (Exception, SystemExit) as error:
+        raise _blamed(bot, seat, f"raised {described(error)}") from error
+    if seat != view.to_move and declines(view, move):
+        return None
+    if type(move) is Action and move in view.legal_actions:
+        return move
+    if refusal := game.explain(state, move, seat=seat):
+        raise _blamed(bot, seat, f"moved illegally, {quote(move)}: {refusal}")
+    return game.parse_action(str(move))
+
+
+def reproduce(match: Match, bot: str | Choose, *, seat: int | None = None) -> Action:
     """Ask a bot for the next move of a simulated game, exactly as the simulation asked it.
 
     The bot is first asked for each earlier move of that seat, which brings its generator to the
@@ -73,18 +94,25 @@ def reproduce(match: Match, bot: str | Choose) -> Action:
     Args:
         match: the game, such as ``Match.loads(error.record)`` for a :class:`BotError`.
         bot: the bot that was to move, or its name.
+        seat: its seat, which is needed where several seats are asked: ``error.seat``.
     """
     game = match.game
-    seat = game.to_move(match.state)
-    if seat is None:
+    asked = [view.seat for view in questions(game, match.state, match.move_count)]
+    if not asked:
         raise SetupError("this match is over, so no bot is to move")
+    if seat not in asked and (seat is not None or asked[1:]):
+        raise SetupError(f"the seats that are asked here are {asked}: give one of them as seat=")
+    seat = (asked[0] or 0) if seat is None else seat
     choose = load_bot(bot, game) if isinstance(bot, str) else bot
     random, state = _generator(match._seed, seat), match.at(0).state
-    for action in match.actions:
-        if game.to_move(state) == seat:
-            choose(game, game.view(state, seat), random)
-        state = game.apply(state, action)
-    return choose(game, game.view(state, seat), random)
+    for number, move in enumerate(match._plays()):
+        for view in questions(game, state, number):
+            if view.seat == seat:
+                choose(game, view, random)
+            if view.seat == move.sender(game, state):
+                break
+        state = move.applied(game, state)
+    return choose(game, question(game, state, seat), random)
 
 
 def title(game: Game) -> str:
@@ -93,13 +121,14 @@ def title(game: Game) -> str:
     return ", ".join([str(game), *options])
 
 
-def _outcome(game: Game, state: State, moves: Sequence[Action]) -> Outcome:
+def _outcome(game: Game, state: State, moves: Sequence[Play]) -> Outcome:
     scores, winners = game.scores(state), game.winners(state)
     if len(scores) != game.players or not all(map(math.isfinite, scores)):
         raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
     if not set(winners) <= set(range(game.players)):
         raise PluginError(f"winners must give seats, not {quote(winners)}")
-    return Outcome(len(moves), scores, winners, game.is_over(state), {move.verb for move in moves})
+    verbs = {move.action.verb for move in moves}
+    return Outcome(len(moves), scores, winners, game.teams(state), game.is_over(state), verbs)
 
 
 def _generator(seed: str, seat: int) -> Random:
@@ -117,11 +146,11 @@ def _blamed(bot: Bot, seat: int, deed: str) -> BotError:
     return fault
 
 
-def _record(game: Game, seed: str, moves: Sequence[Action]) -> str | None:
+def _record(game: Game, seed: str, moves: Sequence[Play]) -> str | None:
     try:
         match = Match.start(game, seed)
         for move in moves:
-            match = match.play(move)
+            match = match.play(move.action, seat=move.by)
         return match.dumps()
     except (Exception, SystemExit):  # rules that cannot even replay must not hide the first fault
         return None

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Final, Protocol
 
 from tabletop_rules.engine.game import Game
@@ -40,6 +41,8 @@ class Results(Protocol):
     def seats(self) -> Sequence[Standing]: ...
     @property
     def length(self) -> Length: ...
+    @property
+    def sides(self) -> Sequence[Standing]: ...
 
 
 def report_figure(report: Results) -> Figure:
@@ -119,8 +122,13 @@ def _difference(axes: Axes, words: Wording, each: Difference) -> None:
 
 def _overview(figure: Figure | SubFigure, sides: Sequence[Results]) -> None:
     by_bot, by_seat, lengths = figure.subplots(1, 3)
-    _win_rates(by_bot, "Wins by bot", [side.bots for side in sides])
-    _win_rates(by_seat, "Wins by seat", [side.seats for side in sides])
+    # Partners win together, so an even share of theirs is what the seats won on average.
+    shares = [
+        fmean([seat.win_rate for seat in side.seats]) if side.sides else 1 / len(side.seats)
+        for side in sides
+    ]
+    _win_rates(by_bot, "Wins by bot", [side.bots for side in sides], shares)
+    _win_rates(by_seat, "Wins by seat", [side.seats for side in sides], shares)
     _lengths(lengths, sides)
     for axes in (by_bot, by_seat, lengths):
         axes.spines[["top", "right"]].set_visible(False)
@@ -129,7 +137,9 @@ def _overview(figure: Figure | SubFigure, sides: Sequence[Results]) -> None:
         figure.legend(by_bot.containers[::2], names, loc="outside lower center", ncols=2)
 
 
-def _win_rates(axes: Axes, heading: str, sides: Sequence[Sequence[Standing]]) -> None:
+def _win_rates(
+    axes: Axes, heading: str, sides: Sequence[Sequence[Standing]], shares: Sequence[float]
+) -> None:
     players, height = len(sides[0]), 0.8 / len(sides)
     for side, (standings, colour) in enumerate(zip(sides, (_BASE, _CHANGED), strict=False)):
         rows = [row - 0.4 + height * (side + 0.5) for row in range(players)]
@@ -141,7 +151,8 @@ def _win_rates(axes: Axes, heading: str, sides: Sequence[Sequence[Standing]]) ->
         for row, each in zip(rows, standings, strict=True):
             text = f"  {each.win_rate:.1%}"
             axes.text(each.win_rate_interval[1], row, text, va="center", fontsize="small")
-    axes.axvline(1 / players, color=_FAINT, linestyle="--", linewidth=1, zorder=0)
+    for share in set(shares):
+        axes.axvline(share, color=_FAINT, linestyle="--", linewidth=1, zorder=0)
     axes.set_yticks(range(players), [_literal(each.name) for each in sides[0]])
     axes.set_xlim(0, 1.2 * axes.get_xlim()[1])
     axes.set_xticks([tick for tick in axes.get_xticks() if tick <= min(1, axes.get_xlim()[1])])

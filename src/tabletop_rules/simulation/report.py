@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import listing
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.simulation.intervals import wilson
@@ -46,11 +46,14 @@ class Report:
     """The games' lengths."""
     unused_verbs: tuple[str, ...]
     """The verbs of the game's actions that no bot ever chose."""
+    sides: tuple[Standing, ...] = ()
+    """The results by side, each over the games that had it. Empty if every seat played alone."""
 
     def __str__(self) -> str:
         length = self.length
         interval = f" ({span(length.interval, '.1f')})" if length.interval else ""
         rows = [*_rows("By bot", self.bots), [""] * 5, *_rows("By seat", self.seats)]
+        rows += [[""] * 5, *_rows("By side", self.sides)] if self.sides else []
         played = f"{counted(self.games, 'game')}, seed {self.seed}"
         return "\n".join(
             [
@@ -65,14 +68,14 @@ class Report:
         )
 
     def to_json(self) -> dict[str, Any]:
-        """The report as a dict for ``json.dumps``. It holds no timing."""
-        game = self.game
+        """The report as a dict for ``json.dumps``. It has no timing, and no empty ``sides``."""
+        game, fields = self.game, attrs.fields(Report)[1 : None if self.sides else -1]
         return {
             "game": game.name,
             "players": game.players,
             "variants": list(game.variants),
             "options": plain(game.options),
-            **{f.name: plain(getattr(self, f.name)) for f in attrs.fields(Report)[1:]},
+            **{f.name: plain(getattr(self, f.name)) for f in fields},
         }
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
@@ -94,7 +97,8 @@ def report_of(plan: Plan, side: int, tally: Tally) -> Report:
         bots=tuple(_standing(tally, "bot", i, bot.name) for i, bot in enumerate(plan.bots[side])),
         seats=tuple(_standing(tally, "seat", i, f"seat {i}") for i in range(tally.players)),
         length=Length(length.mean, length.interval(), counts[0][0], counts[-1][0], counts),
-        unused_verbs=tuple(sorted({a.verb for a in plan.sides[side].actions} - tally.verbs)),
+        unused_verbs=tuple(sorted(set(internals(plan.sides[side]).table.verbs) - tally.verbs)),
+        sides=_sides(tally, length.count),
     )
 
 
@@ -113,7 +117,18 @@ def caveats(report: Report) -> Iterator[str]:
         )
 
 
-def _standing(tally: Tally, kind: str, index: int, name: str) -> Standing:
+def _sides(tally: Tally, games: int) -> tuple[Standing, ...]:
+    def name(side: tuple[int, ...]) -> str:
+        count = tally.moments("side wins", side).count
+        when = f", in {counted(count, 'game')}" if count < games else ""
+        return f"seat{'s' * (len(side) > 1)} {listing(side, 'and')}{when}"
+
+    if all(len(side) == 1 for side in tally.sides):
+        return ()
+    return tuple([_standing(tally, "side", side, name(side)) for side in sorted(tally.sides)])
+
+
+def _standing(tally: Tally, kind: str, index: int | tuple[int, ...], name: str) -> Standing:
     wins, score = tally.moments(f"{kind} wins", index), tally.moments(f"{kind} score", index)
     return Standing(name, wins.mean, wilson(wins.mean, wins.count), score.mean, score.interval())
 

@@ -25,6 +25,8 @@ __all__ = ["TabletopGame", "TabletopState", "game"]
 _SEED_BYTES = 8
 _OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
 _NOT_DEALT = "not dealt"
+# OpenSpiel wants finite bounds, and a game does not declare those of its own payoffs.
+_ANY_PAYOFF = 1e9
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
@@ -52,12 +54,13 @@ class TabletopGame(pyspiel.Game):  # type: ignore[misc]
 
     def __init__(self, game: Game, max_moves: int) -> None:
         encoder, max_moves = Encoder(game), episodes.checked_limit(max_moves)
+        bound = _ANY_PAYOFF if internals(game).stack.defines("payoffs") else 1.0
         info = pyspiel.GameInfo(
             num_distinct_actions=len(game.actions),
             max_chance_outcomes=len(_OUTCOMES),
             num_players=game.players,
-            min_utility=-1.0,
-            max_utility=1.0,
+            min_utility=-bound,
+            max_utility=bound,
             utility_sum=None,
             max_game_length=max_moves,
         )
@@ -99,7 +102,7 @@ class TabletopGame(pyspiel.Game):  # type: ignore[misc]
 class TabletopState(pyspiel.State):  # type: ignore[misc]
     """A state of a :class:`TabletopGame`. An action is an index of ``game.actions``.
 
-    Once the game is over, the winners' returns share 1 and the others' share -1.
+    Once the game is over, the returns are its payoffs.
     """
 
     def __init__(self, game: TabletopGame) -> None:
@@ -113,7 +116,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         """What a seat may know, as the library's own bots take it. ``None`` is a spectator."""
         if self._play is None:
             raise SetupError("nothing has been dealt yet: apply the chance outcomes first")
-        return self._game.view(self._play.state, player)
+        return self._play.position.view(self._game, checked_seat(player, self._game.players))
 
     def resample_from_infostate(
         self, player_id: int, probability_sampler: Callable[[], float]
@@ -132,7 +135,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         return sample
 
     def current_player(self) -> int:
-        """The seat to move, or OpenSpiel's id for chance or for the end."""
+        """The seat that is asked, or OpenSpiel's id for chance or for the end."""
         return self._player
 
     def is_terminal(self) -> bool:
@@ -147,7 +150,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         """Each seat's reward: 0 until the game is over."""
         if self._play is None:
             return [0.0] * self._game.players
-        return episodes.returns(self._game, self._play.state)
+        return list(self._game.payoffs(self._play.position.state))
 
     def apply_action(self, action: int) -> None:
         """Make a move. Raises :class:`~tabletop_rules.IllegalAction` for one that is not legal."""
@@ -158,7 +161,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         if self._play is None:
             return episodes.checked_id(action, len(_OUTCOMES), "a chance outcome")
         if self._player == _TERMINAL:
-            raise episodes.ended(self._game, self._play.state, self._max_moves)
+            raise episodes.ended(self._game, self._play.position.state, self._max_moves)
         return episodes.checked_id(action, len(self._game.actions))
 
     def _apply_action(self, action: int) -> None:
@@ -169,13 +172,13 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
             self._move_to(Play.dealt(self._game, self._game.opening(int.from_bytes(drawn))))
 
     def _move_to(self, play: Play) -> None:
-        seat = self._game.to_move(play.state)
+        _, steps, asking = play.position
         self._play = play
-        self._player = _TERMINAL if seat is None or play.moves == self._max_moves else seat
+        self._player = asking[0] if asking and steps != self._max_moves else _TERMINAL
 
     def _legal_actions(self, player: int) -> list[int]:
         ids, play = internals(self._game).table.ids, self._play
-        return [ids[action] for action in self._game.legal_actions(play.state)] if play else []
+        return [ids[action] for action in play.position.legal_actions(self._game)] if play else []
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _CHANCE:

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import attrs
 
+from tabletop_rules.adapters.episodes import Position
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.engine.step import Step
 from tabletop_rules.rules.actions import Action
@@ -17,11 +18,10 @@ from tabletop_rules.rules.state import State
 
 @attrs.frozen
 class Memory:
-    """What a seat recalled at an earlier point: in this state, after this many moves."""
+    """What a seat recalled at an earlier point: in this position."""
 
     text: str
-    state: State
-    moves: int
+    position: Position
 
 
 @attrs.define(eq=False)
@@ -33,8 +33,7 @@ class Play:
     """
 
     game: Game
-    state: State
-    moves: int
+    position: Position
     _recent: tuple[Action, ...]
     """The moves since the deal or the resampling."""
     _memories: dict[int | None, Memory]
@@ -45,47 +44,56 @@ class Play:
     @classmethod
     def dealt(cls, game: Game, step: Step) -> Self:
         """A new game, from its opening."""
+        first = Position.at(game, step.state)
         memories = {
-            seat: Memory(_line(game, step.state, seat, step.events(seat)), step.state, 0)
+            seat: Memory(_line(game, step.state, seat, step.events(seat)), first)
             for seat in (*range(game.players), None)
         }
-        return cls(game, step.state, 0, (), memories)
+        return cls(game, first, (), memories)
 
     def after(self, action: Action) -> "Play":
         """The game after a move."""
-        state = self.game.apply(self.state, action)
-        return Play(self.game, state, self.moves + 1, (*self._recent, action), {**self._memories})
+        position = self.position.after(self.game, action)
+        return Play(self.game, position, (*self._recent, action), {**self._memories})
 
     def resampled(self, seat: int, seed: str) -> "Play":
         """A game that this seat cannot tell from this one.
 
         The other seats' memories start afresh, since the true ones would name their true cards.
         """
-        state = self.game.sample(self.game.view(self.state, seat), seed)
-        memories = dict.fromkeys(self._memories, Memory("Resampled.\n", state, self.moves))
-        memories[seat] = Memory(self.recalled(seat), state, self.moves)
-        return Play(self.game, state, self.moves, (), memories)
+        state = self.game.sample(self.game.view(self.position.state, seat), seed)
+        position = self.position._replace(state=state)
+        if self.game.movers(state) != self.game.movers(self.position.state):
+            position = Position.at(self.game, state, position.steps)  # a decision was skipped
+        memories = dict.fromkeys(self._memories, Memory("Resampled.\n", position))
+        memories[seat] = Memory(self.recalled(seat), position)
+        return Play(self.game, position, (), memories)
 
     def seen(self, seat: int | None) -> str:
         """The seat's view, as JSON."""
-        return _json(self.game.view(self.state, seat).to_json())
+        return _json(self.position.view(self.game, seat).to_json())
 
     def recalled(self, seat: int | None) -> str:
         """A line for the deal and for each move, as this seat saw it."""
         game, memory = self.game, self._memories[seat]
-        lines, state = [memory.text], memory.state
-        for action in self._recent[len(self._recent) - (self.moves - memory.moves) :]:
-            own = f"[{action}] " if game.to_move(state) == seat else ""
-            step = game.step(state, action)
-            state = step.state
-            lines.append(own + _line(game, state, seat, step.events(seat)))
-        memory = self._memories[seat] = Memory("".join(lines), self.state, self.moves)
+        lines, position = [memory.text], memory.position
+        for action in self._recent[len(self._recent) - (self.position.steps - position.steps) :]:
+            sender = position.asking[0]
+            own = f"[{action}] " if sender == seat else ""
+            if position.declines(action):
+                position = position.after(game, action)
+                lines.append(f"{own}Seat {sender} does not interrupt.\n")
+                continue
+            step = game.step(position.state, action, seat=sender)
+            position = Position.at(game, step.state, position.steps + 1)
+            lines.append(own + _line(game, step.state, seat, step.events(seat)))
+        memory = self._memories[seat] = Memory("".join(lines), self.position)
         return memory.text
 
     def __str__(self) -> str:
         """The whole table, for a referee: every card, but no seed."""
-        state = self.state
-        lines = [f"moves: {self.moves}", f"to move: {self.game.to_move(state)}"]
+        state = self.position.state
+        lines = [f"moves: {self.position.steps}", f"to move: {self.game.to_move(state)}"]
         lines += [
             f"{f.name}: {_json(plain(f.read(state)))}" for f in internals(self.game).layout.fields
         ]

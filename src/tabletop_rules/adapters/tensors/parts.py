@@ -1,7 +1,7 @@
 """The parts of a game's tensor: what every view has, and then each declared field."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from tabletop_rules.assembly.fields import Field
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.groups import GROUPS, Group, Together
 from tabletop_rules.rules.visibility import Shows
 
 _MISFITS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -69,19 +70,38 @@ def _common(game: Game) -> Iterator[Part]:
     owners = {
         cls: owner for owner, part in internals(game).stack.owners() for cls in part.decisions
     }
+    groups = [cls for cls in GROUPS if owners.pop(cls, None)]
     if owners:
-        rows.append(("decision", "table.agenda", _agenda(game, owners)))
+        asked = "table.agenda and (view.decision, *table.agenda[1:])" if groups else "table.agenda"
+        rows.append(("decision", asked, _agenda(game, owners)))
+    if groups:
+        cases = [(cls.kind, partial(_is_a, cls), values.NOTHING) for cls in groups]
+        kinds = blocks.either(cases, or_none=True)
+        rows += [
+            ("movers", "view.movers", attrs.evolve(blocks.summed(seat), about="seats")),
+            ("group", "table.agenda", blocks.converted(kinds, _open_group)),
+        ]
+    if Together in groups:
+        rows.append(("answer", "view.answer", values.action(game.actions)))
     return (Part(name, f"{game!r}: the {name}", value, block) for name, value, block in rows)
+
+
+def _is_a(cls: type, value: object) -> bool:
+    return type(value) is cls
+
+
+def _open_group(agenda: Sequence[object]) -> Group | None:
+    return agenda[0] if agenda and isinstance(agenda[0], Group) else None
 
 
 def _agenda(game: Game, owners: Mapping[type[Decision[Any, Any]], str]) -> Block:
     """The pending decision with its fields, and how many more wait behind it."""
     cases = []
     for cls, owner in owners.items():
-        # Its seat is the seat to move.
+        # Its seat is the observer's if that is asked, and else the seat to move.
         names = [field.name for field in attrs.fields(cls) if field.name != "seat"]
         block = HintReader(game, f"{owner}: the decision {cls.__name__}").fields(cls, names)
-        cases.append((cls.kind, lambda decision, cls=cls: type(decision) is cls, block))
+        cases.append((cls.kind, partial(_is_a, cls), block))
     pending = blocks.either(cases, or_none=False)
 
     def emit(program: Program, at: int, value: str) -> None:

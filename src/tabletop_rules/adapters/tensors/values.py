@@ -58,6 +58,21 @@ def seat(players: int) -> Block:
     return Block("seat", entries, lambda program, at, value: program.put(f"{at} + steps[{value}]"))
 
 
+def action(actions: Sequence[Hashable]) -> Block:
+    """An action or ``None``, as the bits of its id plus 1. A game may have thousands."""
+    numbers, width = (
+        {each: at for at, each in enumerate((None, *actions))},
+        len(actions).bit_length(),
+    )
+
+    def emit(program: Program, at: int, value: str) -> None:
+        number = program.local(f"{program.constant(numbers)}[{value}]")
+        for bit in range(width):
+            program.put(at + bit, f"{number} >> {bit} & 1")
+
+    return Block(f"{width} bits of 1 + its id", [Entry(f".bit[{n}]") for n in range(width)], emit)
+
+
 def text(faces: Sequence[str]) -> Block:
     """A die's face as a choice, and any other text as the bits of a hash."""
 

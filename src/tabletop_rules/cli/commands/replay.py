@@ -7,6 +7,7 @@ import typer
 
 from tabletop_rules.cli.arguments import Plugins, imported, terminal
 from tabletop_rules.cli.playing.story import Narrator, Referee, view_of
+from tabletop_rules.engine.judging import to_move_in_words
 from tabletop_rules.records.match import Match
 
 
@@ -30,7 +31,7 @@ def command(
     console.print(f"{game} for {game.players} seats, {eyes}", style="bold")
     narrator.tell(positions[-1], listener, None)
     for (before, after), action in zip(pairwise(reversed(positions)), match.actions, strict=True):
-        mover = game.to_move(before.state)
+        mover = after._last_seat()
         # Another seat's notation may hold a secret, such as a bid. Its events say what was seen.
         notation = f": {action}" if seat in (None, mover) else ""
         console.print(f"Move {after.move_count}, seat {mover}{notation}", style="bold")
@@ -38,4 +39,6 @@ def command(
             narrator.show(view_of(after, listener))
     if last_view.to_move is not None:
         narrator.show(last_view)
-        console.print(f"\nThe game is not over: seat {last_view.to_move} is to move.", style="bold")
+        console.print(
+            f"\nThe game is not over: {to_move_in_words(last_view.movers)}.", style="bold"
+        )

@@ -9,10 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from tabletop_rules.cli.playing.keyboard import Keyboard
+from tabletop_rules.engine.asking import declines
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import listing, unknown
+from tabletop_rules.errors import NotationError, listing, unknown
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.views import View
 
 _MOST_NAMED = 20
@@ -55,40 +57,75 @@ class Prompt:
             if command := self._commands.get(text.casefold()):
                 return command
             if text:
-                verdict = self._read(text, match, view.legal_actions)
+                verdict = self._read(text, match, view)
                 if isinstance(verdict, Action):
                     return verdict
                 self.refuse(verdict)
+
+    def ask_all(self, match: Match, seats: Sequence[int]) -> Match | Command | None:
+        """The match after a move out of turn by any of these seats, or ``None`` for none.
+
+        It shows no moves, and is asked whether or not there are any, since all see the screen.
+        """
+        names, example = listing(seats), f"'{seats[0]}: MOVE'"
+        while text := self._keyboard.ask(f"Seat {names}, out of turn? Type {example}, or Enter> "):
+            if command := self._commands.get(text.casefold()):
+                return command
+            number, _, move = text.casefold().removeprefix("seat").partition(":")
+            seat = next((each for each in seats if str(each) == number.strip()), None)
+            if text.casefold() == str(PASS) or move.strip() == str(PASS):
+                break
+            if seat is None:
+                self.refuse(f"begin with seat {names} and a colon, as in {example}")
+            elif refusal := match.game.explain(match.state, move, seat=seat):
+                self.refuse(refusal.message)
+            else:
+                return match.play(move, seat=seat)
+        return None
 
     def refuse(self, reason: str) -> None:
         """Say why what was typed changes nothing."""
         self._console.print(f"No: {reason}", style="red")
 
-    def _read(self, text: str, match: Match, legal: Sequence[Action]) -> Action | str:
+    def _read(self, text: str, match: Match, view: View[Any]) -> Action | str:
         """The move that was meant, or the reason why there is none."""
+        legal = view.legal_actions
+        if declines(view, text):
+            return PASS
         if self._is_numbered and text.lstrip("-").isdecimal():
             choices = {str(n): action for n, action in enumerate(legal, 1)}
             return choices.get(text, f"choose a number from 1 to {len(legal)}, or type the move")
-        refusal = match.game.explain(match.state, text)
+        refusal = match.game.explain(match.state, text, seat=view.seat)
         if refusal is None:
             return match.game.parse_action(text)
-        if refusal.code != "unknown-action":
+        if _is_notation(match.game, text):
             return refusal.message
         fitting = [action for action in legal if _is_short_for(text, action)]
         if not fitting:
-            few = len(match.game.actions) <= _MOST_NAMED
+            few = len(match.game.actions) <= _MOST_NAMED and refusal.code == "unknown-action"
             return refusal.message if few else unknown("action", text, map(str, legal))
         return fitting[0] if len(fitting) == 1 else f"that could be {listing(fitting)}"
 
     def _offer(self, view: View[Any]) -> None:
         if view.decision:
             self._console.print(str(view.decision), style="bold")
+        elif view.seat not in view.movers:
+            question = f"Seat {view.seat}: move out of turn, before seat {view.to_move}?"
+            self._console.print(question, style="bold")
         width = len(str(len(view.legal_actions)))
         entries = [
             Text.assemble((f"{n:{width}}) " * self._is_numbered, "bold"), str(action))
             for n, action in enumerate(view.legal_actions, 1)
         ]
         self._console.print(Columns(entries, padding=(0, 3)))
+
+
+def _is_notation(game: Game, text: str) -> bool:
+    try:
+        game.parse_action(text)
+    except NotationError:
+        return False
+    return True
 
 
 def _is_short_for(text: str, action: Action) -> bool:

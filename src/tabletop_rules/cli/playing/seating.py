@@ -8,6 +8,7 @@ from typing import Final, Self
 import attrs
 
 from tabletop_rules.cli.arguments import usual_bot
+from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
@@ -53,7 +54,7 @@ class Seating:
         fitting = [rivals] * game.players
         for _ in range(min(match.move_count, _MOVES_RECALLED)):
             after, match = match, match.undo()
-            seat = game.to_move(match.state) or 0
+            seat = after._last_seat()
             fitting[seat] = [bot for bot in fitting[seat] if _leads_to(match, seat, bot, after)]
         names = [bots[0].name if bots else HUMAN for bots in fitting]
         return cls.of(game, names if HUMAN in names else [HUMAN, *names[1:]])
@@ -81,22 +82,28 @@ def _usual_bot(game: Game) -> str:
 
 def _leads_to(match: Match, seat: int, bot: Bot, after: Match) -> bool:
     try:
-        return bool(bot_move(match, seat, bot).state == after.state)
+        moved = bot_move(match, seat, bot)
+        return moved is not None and bool(moved.state == after.state)
     except PluginError:
         return False
 
 
-def bot_move(match: Match, seat: int, bot: Bot) -> Match:
-    """The match after a bot's move."""
+def bot_move(match: Match, seat: int, bot: Bot) -> Match | None:
+    """The match after a bot's move, or ``None`` if it declines to move out of turn."""
     # A one-way function of the position: the generator does not give the seed away, and a game
     # goes on after an undo or a restart just as it would have.
-    key = f"bot:{match.move_count}:{match._seed}".encode("utf-8", "surrogatepass")
-    view, random = match.game.view(match.state, seat), Random(blake2b(key).digest())
+    view = question(match.game, match.state, seat)
+    number = match.move_count if seat == view.to_move else f"{match.move_count},{seat}"
+    random = Random(
+        blake2b(f"bot:{number}:{match._seed}".encode("utf-8", "surrogatepass")).digest()
+    )
     who = f"the bot {bot.name!r} in seat {seat}, at move {match.move_count + 1},"
     try:
         action = bot(match.game, view, random)
     except Exception as error:
         raise PluginError(f"{who} raised {described(error)}") from error
-    if refusal := match.game.explain(match.state, action):
+    if declines(view, action):
+        return None
+    if refusal := match.game.explain(match.state, action, seat=seat):
         raise PluginError(f"{who} chose {quote(action)}, which is refused: {refusal}")
-    return match.play(action)
+    return match.play(action, seat=seat)

@@ -1,6 +1,6 @@
 """One sitting at the terminal: whose turn it is, and what each human is shown."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 
 from rich.console import Console
 
@@ -8,8 +8,10 @@ from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import Seating, bot_move
 from tabletop_rules.cli.playing.story import Narrator, Position, news
+from tabletop_rules.engine.asking import asking_order, declines, question
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.match import Match
+from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.visibility import Shows
 
 
@@ -40,9 +42,8 @@ class Table:
         self._greet()
         try:
             self._catch_up()
-            while (seat := self._game.to_move(self.match.state)) is not None:
-                bot = self._seating.bots[seat]
-                self.match = bot_move(self.match, seat, bot) if bot else self._human_move(seat)
+            while not self._game.is_over(self.match.state):
+                self.match = next(filter(None, self._answers()))
                 after_move(self.match)
                 self._catch_up()
         except BaseException:
@@ -61,16 +62,35 @@ class Table:
         """Tell the screen's owner what has happened."""
         match, viewer, heard = self.match, self._viewer, self._heard
         if not self._narrator.tell(match, viewer, heard) and heard and heard is not match:
-            self._console.print(f"  Seat {self._game.to_move(heard.state)} moves.")
+            self._console.print(f"  Seat {match.at(heard.move_count + 1)._last_seat()} moves.")
         self._has_fresh_secret |= news(match, viewer, heard) != news(match, None, heard)
         self._heard = match
 
-    def _human_move(self, seat: int) -> Match:
+    def _answers(self) -> Iterator[Match | None]:
+        """Ask the seats in their order. Each gives the match after its move, or ``None``."""
+        game, match, humans = self._game, self.match, self._seating.humans
+        order, movers = asking_order(game, match.state, match.move_count), game.movers(match.state)
+        # To hand the screen to a human who can move out of turn would tell the others that it can.
+        sharing = [seat for seat in order if seat in humans and seat not in movers and humans[1:]]
+        for seat in order:
+            if seat in sharing:
+                yield self._shared_move(sorted(sharing)) if seat == sharing[0] else None
+            elif game.legal_actions(match.state, seat=seat):
+                bot = self._seating.bots[seat]
+                yield bot_move(match, seat, bot) if bot else self._human_move(seat)
+
+    def _shared_move(self, seats: list[int]) -> Match | None:
+        while isinstance(answer := self._prompt.ask_all(self.match, seats), Command):
+            if earlier := self._obey(answer):
+                return earlier
+        return answer
+
+    def _human_move(self, seat: int) -> Match | None:
         if seat != self._viewer and (self._takes_turns_looking or self._knows_more(seat)):
             self._takes_turns_looking = True
             self._hand_over(seat)
         self._has_fresh_secret = False
-        view = self._game.view(self.match.state, seat)
+        view = question(self._game, self.match.state, seat)
         while True:
             self._narrator.show(view)
             for hint in self._game.hints(view) if self._hints else ():
@@ -78,17 +98,23 @@ class Table:
             self._console.print()
             answer = self._prompt.ask(self.match, view)
             if not isinstance(answer, Command):
-                return self.match.play(answer, seat=seat)
-            if answer is Command.EXIT:
-                raise EOFError
-            if answer is Command.HELP:
-                self._prompt.explain()
-            elif earlier := _before_last_move(self.match, self._seating.humans):
-                self._console.print(f"  Back to move {earlier.move_count + 1}.")
-                self._heard = earlier
+                return None if declines(view, answer) else self.match.play(answer, seat=seat)
+            if earlier := self._obey(answer):
                 return earlier
-            else:
-                self._prompt.refuse("there is no move to take back")
+
+    def _obey(self, command: Command) -> Match | None:
+        """Carry out a command. An undo gives the match to go back to."""
+        if command is Command.EXIT:
+            raise EOFError
+        if command is Command.HELP:
+            self._prompt.explain()
+        elif earlier := _before_last_move(self.match, self._seating.humans):
+            self._console.print(f"  Back to move {earlier.move_count + 1}.")
+            self._heard = earlier
+            return earlier
+        else:
+            self._prompt.refuse("there is no move to take back")
+        return None
 
     def _knows_more(self, seat: int) -> bool:
         """Whether a seat has learnt something that a spectator has not, as by a peek."""
@@ -112,13 +138,14 @@ class Table:
 def _keeps_secrets(game: Game) -> bool:
     """Whether the state has a place for what only some seats see, or for a secret move."""
     declared = [field.visibility for field in internals(game).layout.fields]
-    return any(each.sees is not None or each.shows is Shows.NOTHING for each in declared)
+    has_place = any(each.sees is not None or each.shows is Shows.NOTHING for each in declared)
+    return has_place or Together in internals(game).table.groups
 
 
 def _before_last_move(match: Match, seats: Container[int | None]) -> Position:
     """The position in which one of these seats last moved."""
     while match.move_count:
-        match = match.undo()
-        if match.game.to_move(match.state) in seats:
+        seat, match = match._last_seat(), match.undo()
+        if seat in seats:
             return match
     return None
