@@ -1,10 +1,13 @@
 """What the adapters share: action ids, the move limit, and whom to ask."""
 
 from collections.abc import Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
+
+import attrs
 
 from tabletop_rules.engine.asking import asking_order, question
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.offers import to_move
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, as_whole_number, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
@@ -45,7 +48,8 @@ def ended(game: Game, state: State, max_moves: int) -> IllegalAction:
     return IllegalAction(Refusal("move-limit", message))
 
 
-class Position(NamedTuple):
+@attrs.define
+class Position:
     """A state, with the one seat that an adapter asks next.
 
     Before each ordinary turn of a game with moves out of turn, it asks every other seat. To ask
@@ -65,15 +69,15 @@ class Position(NamedTuple):
 
     def view(self, game: Game, seat: int | None) -> View[Any]:
         """What a seat may know. If it is being asked out of turn, it may also ``pass``."""
-        if seat is not None and self.asking[1:] and seat == self.asking[0]:
+        if len(self.asking) > 1 and seat is not None and seat == self.asking[0]:
             return question(game, self.state, seat)
         return game.view(self.state, seat)
 
     def legal_actions(self, game: Game) -> tuple[Action, ...]:
         """The answers of the seat that is asked."""
-        if self.asking[1:]:
-            return self.view(game, self.asking[0]).legal_actions
-        return game.legal_actions(self.state, seat=self.asking[0]) if self.asking else ()
+        if not internals(game).offers.has_several or not self.asking:
+            return game.legal_actions(self.state)
+        return self.view(game, self.asking[0]).legal_actions
 
     def declines(self, action: Action) -> bool:
         """Whether this answer is no move at all."""
@@ -81,6 +85,11 @@ class Position(NamedTuple):
 
     def after(self, game: Game, action: Action) -> "Position":
         """The position after the seat that is asked has answered."""
+        if not internals(game).offers.has_several:
+            state = game.apply(self.state, action)
+            return Position(
+                state, self.steps + 1, () if (seat := to_move(state)) is None else (seat,)
+            )
         if self.declines(action):
             return Position(self.state, self.steps + 1, self.asking[1:])
         return self.at(game, game.apply(self.state, action, seat=self.asking[0]), self.steps + 1)

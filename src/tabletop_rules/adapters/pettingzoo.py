@@ -106,10 +106,10 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         Raises :class:`~tabletop_rules.IllegalAction` for a move that is not legal, and is then
         as it was before.
         """
-        if self._moves_left:
+        if self._moves_left and self._position:
             game = self.game
             move = game.actions[episodes.checked_id(action, len(game.actions))]
-            position = self._started().after(game, move)
+            position = self._position.after(game, move)
             self._moves_left -= 1
             self._move_to(position)
         elif action is None and self.agents:
@@ -126,7 +126,7 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
 
     def view(self, agent: str) -> View[Any]:
         """The view behind this agent's observation: for a bot, or for the scores so far."""
-        return self._started().view(self.game, self._seat(agent))
+        return (self._position or self._started()).view(self.game, self._seat(agent))
 
     def render(self) -> str | None:
         """The table as text, as a spectator sees it."""

@@ -66,6 +66,8 @@ class Judge:
 
 
 def _by_side(result: Result, values: Sequence[float]) -> list[float]:
+    if len(result.sides) == len(values):
+        return [values[seat] for (seat,) in result.sides]
     return [sum([values[seat] for seat in side]) / len(side) for side in result.sides]
 
 

@@ -11,6 +11,7 @@ from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import RoundScored
+from tabletop_rules.rules.seats import MOVER
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
@@ -71,7 +72,7 @@ class Tree:
         self._nodes: dict[View[Any], Node] = {}
         self._is_out_of_turn = view.seat not in view.movers
         self._has_several = internals(game).offers.has_several
-        self._has_payoffs = internals(game).stack.defines("payoffs")
+        self._has_payoffs = internals(game).has_payoffs
         self._path: list[tuple[Node, Action]] = []
         self._is_growing = True
 
@@ -81,7 +82,7 @@ class Tree:
         The tree grows as far as the first information set of the searching seat that is new.
         """
         game, seat, scores = self._game, self._seat, self._scores
-        self._path, self._is_growing = [], True
+        self._path, self._is_growing, has_several = [], True, self._has_several
         if action not in (legal := game.legal_actions(state, seat=seat)):
             # It is a pass out of turn, or its legality hangs on a secret.
             if legal and not self._is_out_of_turn:
@@ -91,16 +92,16 @@ class Tree:
         for number in range(1, HORIZON + 1):
             if not self._meter.allows_move():
                 return None
-            before, state = state, game.apply(state, action, seat=seat)
+            before, state = state, game.apply(state, action, seat=seat if has_several else MOVER)
             if (mover := game.to_move(state)) is None:
                 return self._result(state, game.scores(state))
-            needs_view = not self._has_several and (self._is_growing or self._guide)
+            needs_view = not has_several and (self._is_growing or self._guide)
             view = game.view(state, mover) if needs_view else None
             self._meter.views += view is not None
             old, scores = scores, view.scores if view else game.scores(state)
             if scores != old and self._scores_a_round(before, action, seat):
                 break
-            if self._has_several:
+            if has_several:
                 seat, action = self._ask_round(state, number, random)
             elif view:
                 seat, action = mover, self._choice(view, random)

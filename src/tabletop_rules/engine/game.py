@@ -31,7 +31,7 @@ from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.rendering import to_text
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.settings import FixedDict
-from tabletop_rules.rules.sides import checked_payoffs, checked_sides
+from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, usual_payoffs
 from tabletop_rules.rules.state import State, movers
 from tabletop_rules.rules.views import S, View
 
@@ -78,6 +78,7 @@ class Game(Generic[R]):
     _referee: Referee
     _masker: Masker
     _sampler: Sampler
+    _fixed_sides: Sides | None
 
     def __repr__(self) -> str:
         variants = f", variants={list(self.variants)}" if self.variants else ""
@@ -195,14 +196,18 @@ class Game(Generic[R]):
 
     def teams(self, state: State) -> tuple[tuple[int, ...], ...]:
         """The sides, as tuples of seats. In some games they are a secret until the end."""
-        sides = core_rule(self.rules, "teams")(self._referee.own(state))
-        return checked_sides(sides, self.players, str(self))
+        state = self._referee.own(state)
+        return self._fixed_sides or checked_sides(
+            core_rule(self.rules, "teams")(state), self.players, str(self)
+        )
 
     def payoffs(self, state: State) -> tuple[float, ...]:
         """What the game is worth to each seat: 0 until it is over."""
         state = self._referee.own(state)
         if not state.over:
             return (0.0,) * self.players
+        if not self._internals.has_payoffs:
+            return usual_payoffs(self.teams(state), self.rules.winners(state))
         return checked_payoffs(core_rule(self.rules, "payoffs")(state), self.players, str(self))
 
     def view(self: "Game[Rules[S]]", state: State, seat: int | None) -> View[S]:
@@ -278,6 +283,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         recipe.digest(),
     )
     referee = Referee(stack, rules, table, layout, digest)
+    has_teams, has_payoffs = stack.defines("teams"), stack.defines("payoffs")
     return Game(
         name=stack.base.name,
         players=recipe.players,
@@ -286,9 +292,21 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         rules=rules,
         deck=rules.deck(),
         actions=table.actions,
-        internals=Internals(recipe, origin, stack, options, table, layout, referee),
+        internals=Internals(
+            recipe,
+            origin,
+            stack,
+            options,
+            table,
+            layout,
+            referee,
+            referee.offers,
+            has_teams,
+            has_payoffs,
+        ),
         digest=digest,
         referee=referee,
         masker=Masker(layout, rules.deck(), Together in table.groups),
         sampler=Sampler(table.name, layout, rules),
+        fixed_sides=None if has_teams else tuple([(seat,) for seat in rules.seats]),
     )

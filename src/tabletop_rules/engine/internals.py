@@ -35,11 +35,10 @@ class Internals:
     table: ActionTable
     layout: Layout
     referee: Referee
-
-    @property
-    def offers(self) -> Offers:
-        """What each seat may do."""
-        return self.referee.offers
+    offers: Offers
+    has_teams: bool
+    has_payoffs: bool
+    """Whether the game or a variant has payoffs of its own."""
 
     @property
     def chosen_options(self) -> dict[str, Any]:

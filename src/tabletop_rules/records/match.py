@@ -51,7 +51,7 @@ class Match(Generic[R]):
     _script: Script | None
     _step: Step
     # Matches share their past, which is what makes a move and an undo take constant time.
-    _last: "tuple[Match[R], Play] | None"
+    _last: "tuple[Match[R], Action, int | None] | None"
     _meta: str
 
     @classmethod
@@ -68,7 +68,7 @@ class Match(Generic[R]):
         text = seed_text(seed)
         opening = game.opening(text, script=script)
         script = script if script and script.streams else None
-        return cls(game, 0, text, script, opening, None, meta_text({} if meta is None else meta))
+        return cls(game, 0, text, script, opening, None, "{}" if meta is None else meta_text(meta))
 
     @property
     def state(self: "Match[Rules[S]]") -> S:
@@ -79,7 +79,7 @@ class Match(Generic[R]):
     @property
     def actions(self) -> tuple[Action, ...]:
         """The moves so far, first to last. :attr:`move_count` is quicker than their ``len``."""
-        return tuple([play.action for play in self._plays()])
+        return tuple([match._last[1] for match in self._backwards() if match._last][::-1])
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -102,7 +102,9 @@ class Match(Generic[R]):
         game, number = self.game, self.move_count + 1
         is_usual = seat is MOVER or seat == game.to_move(self.state)
         sender = None if is_usual else checked_seat(seat, game.players)
-        last = (self, Play(game.parse_action(str(action)), sender))
+        if type(action) is not Action or action not in game.legal_actions(self._step.state):
+            action = game.parse_action(str(action))
+        last = (self, action, sender)
         return type(self)(game, number, self._seed, self._script, step, last, self._meta)
 
     def undo(self) -> "Match[R]":
@@ -208,12 +210,12 @@ class Match(Generic[R]):
         return self.move_count, self.game, self._seed, self._script, self._meta
 
     def _plays(self) -> list[Play]:
-        return [match._last[1] for match in self._backwards() if match._last][::-1]
+        return [Play(*match._last[1:]) for match in self._backwards() if match._last][::-1]
 
     def _last_seat(self) -> int:
         """The seat that made the last move, in a match that has one."""
-        before, play = cast("tuple[Match[R], Play]", self._last)
-        return play.sender(self.game, before.state)
+        before, action, seat = cast("tuple[Match[R], Action, int | None]", self._last)
+        return Play(action, seat).sender(self.game, before.state)
 
     def _kept_meta(self, earlier: "Match[R]") -> "Match[R]":
         return earlier if earlier._meta == self._meta else attrs.evolve(earlier, meta=self._meta)

@@ -10,10 +10,10 @@ from tabletop_rules.engine.asking import declines, question, questions
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
-from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
@@ -26,7 +26,8 @@ class Outcome(NamedTuple):
     length: int
     scores: tuple[int, ...]
     winners: tuple[int, ...]
-    sides: Sides
+    sides: Sides | None
+    """``None`` in a game that has no teams."""
     finished: bool
     verbs: set[str]
 
@@ -39,22 +40,20 @@ def deal_seed(seed: str, number: int) -> str:
 def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outcome:
     """Play one game, with a bot in each seat."""
     generators = [_generator(seed, seat) for seat in range(game.players)]
-    moves: list[Play] = []
-    move: Play | None = None
+    moves: list[tuple[Action, int]] = []
+    move: Action | None = None
     has_several = internals(game).offers.has_several
     try:
         state = game.start(seed)
         while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
-            for view in (
-                questions(game, state, len(moves)) if has_several else [game.view(state, seat)]
-            ):
-                asked = view.seat or 0
-                if action := _answer(game, state, view, seated[asked], generators[asked]):
-                    move = Play(action, None if asked == seat else asked)
-                    state = move.applied(game, state)
-                    moves.append(move)
-                    move = None
-                    break
+            if has_several:
+                seat, move = _first_answer(game, state, len(moves), seated, generators)
+                state = game.apply(state, move, seat=seat)
+            else:
+                move = _answer(game, state, game.view(state, seat), seated[seat], generators[seat])
+                state = game.apply(state, move)
+            moves.append((move, seat))
+            move = None
         return _outcome(game, state, moves)
     except BotError as fault:
         fault.record = _record(game, seed, moves)
@@ -68,19 +67,30 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outco
         raise broken from error
 
 
-def _answer(game: Game, state: State, view: View[Any], bot: Bot, random: Random) -> Action | None:
-    """A bot's legal move, or ``None`` if it declines to move out of turn."""
-    seat = view.seat or 0
+def _first_answer(
+    game: Game, state: State, number: int, seated: Sequence[Bot], generators: Sequence[Random]
+) -> tuple[int, Action]:
+    """The first seat that does not decline to move, and its move."""
+    for view in questions(game, state, number):
+        seat = view.seat or 0
+        move = _answer(game, state, view, seated[seat], generators[seat])
+        if not declines(view, move):
+            break
+    return seat, move
+
+
+def _answer(game: Game, state: State, view: View[Any], bot: Bot, random: Random) -> Action:
+    """A bot's choice, if it is among the view's legal actions."""
     try:
         move = bot.choose(game, view, random)
     except (Exception, SystemExit) as error:
-        raise _blamed(bot, seat, f"raised {described(error)}") from error
-    if seat != view.to_move and declines(view, move):
-        return None
+        raise _blamed(bot, view.seat or 0, f"raised {described(error)}") from error
     if type(move) is Action and move in view.legal_actions:
         return move
-    if refusal := game.explain(state, move, seat=seat):
-        raise _blamed(bot, seat, f"moved illegally, {quote(move)}: {refusal}")
+    if declines(view, move):
+        return PASS
+    if refusal := game.explain(state, move, seat=view.seat):
+        raise _blamed(bot, view.seat or 0, f"moved illegally, {quote(move)}: {refusal}")
     return game.parse_action(str(move))
 
 
@@ -121,14 +131,15 @@ def title(game: Game) -> str:
     return ", ".join([str(game), *options])
 
 
-def _outcome(game: Game, state: State, moves: Sequence[Play]) -> Outcome:
+def _outcome(game: Game, state: State, moves: Sequence[tuple[Action, int]]) -> Outcome:
     scores, winners = game.scores(state), game.winners(state)
     if len(scores) != game.players or not all(map(math.isfinite, scores)):
         raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
     if not set(winners) <= set(range(game.players)):
         raise PluginError(f"winners must give seats, not {quote(winners)}")
-    verbs = {move.action.verb for move in moves}
-    return Outcome(len(moves), scores, winners, game.teams(state), game.is_over(state), verbs)
+    verbs = {move.verb for move, _ in moves}
+    sides = game.teams(state) if internals(game).has_teams else None
+    return Outcome(len(moves), scores, winners, sides, game.is_over(state), verbs)
 
 
 def _generator(seed: str, seat: int) -> Random:
@@ -146,11 +157,11 @@ def _blamed(bot: Bot, seat: int, deed: str) -> BotError:
     return fault
 
 
-def _record(game: Game, seed: str, moves: Sequence[Play]) -> str | None:
+def _record(game: Game, seed: str, moves: Sequence[tuple[Action, int]]) -> str | None:
     try:
         match = Match.start(game, seed)
-        for move in moves:
-            match = match.play(move.action, seat=move.by)
+        for move, seat in moves:
+            match = match.play(move, seat=seat)
         return match.dumps()
     except (Exception, SystemExit):  # rules that cannot even replay must not hide the first fault
         return None

@@ -40,6 +40,8 @@ class Tally:
         self.lengths[outcome.length] += 1
         self.unfinished += not outcome.finished
         self.verbs |= outcome.verbs
+        if outcome.sides is None:
+            return
         self.sides.update(outcome.sides)
         won, points = _wins(outcome), _points(outcome)
         for side in outcome.sides:
@@ -84,7 +86,9 @@ def measures(
 
 def _wins(outcome: Outcome) -> list[int]:
     """A side's win counts in full for each of its seats. Sides that tie split it."""
-    unit = _unit(len(outcome.scores))
+    unit, winners = _unit(len(outcome.scores)), set(outcome.winners)
+    if outcome.sides is None:
+        return [unit // len(winners) if at in winners else 0 for at in range(len(outcome.scores))]
     return [among and unit // among for among in sides.wins(outcome.sides, outcome.winners)]
 
 

@@ -54,7 +54,7 @@ class TabletopGame(pyspiel.Game):  # type: ignore[misc]
 
     def __init__(self, game: Game, max_moves: int) -> None:
         encoder, max_moves = Encoder(game), episodes.checked_limit(max_moves)
-        bound = _ANY_PAYOFF if internals(game).stack.defines("payoffs") else 1.0
+        bound = _ANY_PAYOFF if internals(game).has_payoffs else 1.0
         info = pyspiel.GameInfo(
             num_distinct_actions=len(game.actions),
             max_chance_outcomes=len(_OUTCOMES),
@@ -172,7 +172,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
             self._move_to(Play.dealt(self._game, self._game.opening(int.from_bytes(drawn))))
 
     def _move_to(self, play: Play) -> None:
-        _, steps, asking = play.position
+        steps, asking = play.position.steps, play.position.asking
         self._play = play
         self._player = asking[0] if asking and steps != self._max_moves else _TERMINAL
 

@@ -62,7 +62,7 @@ class Play:
         The other seats' memories start afresh, since the true ones would name their true cards.
         """
         state = self.game.sample(self.game.view(self.position.state, seat), seed)
-        position = self.position._replace(state=state)
+        position = attrs.evolve(self.position, state=state)
         if self.game.movers(state) != self.game.movers(self.position.state):
             position = Position.at(self.game, state, position.steps)  # a decision was skipped
         memories = dict.fromkeys(self._memories, Memory("Resampled.\n", position))
