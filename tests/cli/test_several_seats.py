@@ -39,7 +39,7 @@ def test_undo_goes_back_to_a_move_out_of_turn():
 def test_humans_who_share_the_screen_are_asked_alike_whatever_they_hold():
     saved()
     out, moves = resumed("human,human,human", "throw 4", "1: throw 4", "seat 2: throw 4")
-    assert out.count("Seat 1 or 2, out of turn? Type '1: MOVE', or Enter> ") == 4
+    assert out.count("Seat 1 or 2, out of turn? Type '1: MOVE', '1' to look, or Enter> ") == 4
     assert "No: begin with seat 1 or 2 and a colon" in out
     assert "No: 'throw 4' is not possible now" in out
     assert "throw 6" not in out
@@ -77,3 +77,27 @@ def test_the_screen_is_wiped_between_two_humans_answers(monkeypatch, request):
         shown = uncoloured(screen.until("Seat 1> "))
         assert "pick 7" in shown
         assert "pick 3" not in shown
+
+
+def test_a_human_may_look_before_moving_out_of_turn_and_the_others_see_none_of_it(
+    monkeypatch, request
+):
+    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
+    saved()
+    with terminal(f"play --resume game.json --seats human,human,human {PLUGIN}") as screen:
+        screen.until("to look, or Enter> ")
+        screen.type("2")
+        screen.until("Seat 2, press Enter when only you can see the screen. ")
+        screen.type()
+        assert "throw 6" in uncoloured(screen.until("Seat 2> "))
+        screen.type("pass")
+        _, wiped, left = screen.until("to look, or Enter> ").rpartition("\x1b[3J")
+        assert wiped
+        assert "6" not in uncoloured(left)
+
+
+def test_a_secret_answer_and_a_pass_are_told_as_such():
+    saved("round")
+    assert "Seat 0 has chosen.\n" in resumed("random,random,human")[0]
+    saved("offer")
+    assert " passes.\n" in resumed("human,human,human", "pass")[0]

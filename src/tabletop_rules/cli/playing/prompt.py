@@ -62,13 +62,14 @@ class Prompt:
                     return verdict
                 self.refuse(verdict)
 
-    def ask_all(self, match: Match, seats: Sequence[int]) -> Match | Command | None:
-        """The match after a move out of turn by any of these seats, or ``None`` for none.
+    def ask_all(self, match: Match, seats: Sequence[int]) -> Match | Command | int | None:
+        """The match after a move out of turn, a seat that wants the screen, or ``None`` to go on.
 
         It shows no moves, and is asked whether or not there are any, since all see the screen.
         """
         names, example = listing(seats), f"'{seats[0]}: MOVE'"
-        while text := self._keyboard.ask(f"Seat {names}, out of turn? Type {example}, or Enter> "):
+        ways = f"{example}, '{seats[0]}' to look, or Enter"
+        while text := self._keyboard.ask(f"Seat {names}, out of turn? Type {ways}> "):
             if command := self._commands.get(text.casefold()):
                 return command
             number, _, move = text.casefold().removeprefix("seat").partition(":")
@@ -77,6 +78,8 @@ class Prompt:
                 break
             if seat is None:
                 self.refuse(f"begin with seat {names} and a colon, as in {example}")
+            elif not move.strip():
+                return seat
             elif refusal := match.game.explain(match.state, move, seat=seat):
                 self.refuse(refusal.message)
             else:

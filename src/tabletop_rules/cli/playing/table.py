@@ -11,7 +11,7 @@ from tabletop_rules.cli.playing.story import Narrator, Position, news
 from tabletop_rules.engine.asking import asking_order, declines, question
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.match import Match
-from tabletop_rules.rules.groups import Together
+from tabletop_rules.rules.groups import PASS, Together, Window
 from tabletop_rules.rules.visibility import Shows
 
 
@@ -62,7 +62,7 @@ class Table:
         """Tell the screen's owner what has happened."""
         match, viewer, heard = self.match, self._viewer, self._heard
         if not self._narrator.tell(match, viewer, heard) and heard and heard is not match:
-            self._console.print(f"  Seat {match.at(heard.move_count + 1)._last_seat()} moves.")
+            self._console.print(f"  {_silent_move(match.at(heard.move_count + 1), viewer)}")
         self._has_fresh_secret |= news(match, viewer, heard) != news(match, None, heard)
         self._heard = match
 
@@ -80,10 +80,17 @@ class Table:
                 yield bot_move(match, seat, bot) if bot else self._human_move(seat)
 
     def _shared_move(self, seats: list[int]) -> Match | None:
-        while isinstance(answer := self._prompt.ask_all(self.match, seats), Command):
-            if earlier := self._obey(answer):
-                return earlier
-        return answer
+        while True:
+            if self._takes_turns_looking and self._viewer is not None:
+                self._hide()
+                before = self.match.undo() if self.match.move_count else None
+                self._narrator.tell(self.match, None, before)
+            answer = self._prompt.ask_all(self.match, seats)
+            if not isinstance(answer, Command | int):
+                return answer
+            moved = self._obey(answer) if isinstance(answer, Command) else self._human_move(answer)
+            if moved:
+                return moved
 
     def _human_move(self, seat: int) -> Match | None:
         if seat != self._viewer and (self._takes_turns_looking or self._knows_more(seat)):
@@ -122,17 +129,33 @@ class Table:
         own, open_to_all = [self._game.view(match.state, each).table for each in (seat, None)]
         return own != open_to_all or news(match, seat, since) != news(match, None, since)
 
-    def _hand_over(self, seat: int) -> None:
-        """Give the screen to another human, who then hears all since its last move."""
+    def _hide(self) -> None:
+        """Take the screen from its owner, if it has one."""
         if self._viewer is not None:
             if self._has_fresh_secret:
                 self._keyboard.pause(f"\nSeat {self._viewer}, press Enter to hide your cards. ")
             self._keyboard.wipe()
         self._viewer = None
+
+    def _hand_over(self, seat: int) -> None:
+        """Give the screen to another human, who then hears all since its last move."""
+        self._hide()
         self._keyboard.pause(f"Seat {seat}, press Enter when only you can see the screen. ")
         self._viewer = seat
         self._console.print(f"Seat {seat}, this has happened:", style="bold")
         self._narrator.tell(self.match, seat, _before_last_move(self.match, [seat]))
+
+
+def _silent_move(match: Match, viewer: int | None) -> str:
+    """Words for a last move that had no events. They never name what may be a secret."""
+    seat = match._last_seat()
+    before, after = [next(iter(each.state.agenda), None) for each in (match.undo(), match)]
+    if isinstance(before, Together):
+        return f"Seat {seat} has chosen."
+    is_open = isinstance(after, Window) and after._answer_of(seat) is not None
+    if isinstance(before, Window) and (is_open or seat == viewer) and match.actions[-1] is PASS:
+        return f"Seat {seat} passes."
+    return f"Seat {seat} moves."
 
 
 def _keeps_secrets(game: Game) -> bool:
