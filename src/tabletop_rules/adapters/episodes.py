@@ -11,6 +11,7 @@ from tabletop_rules.engine.offers import to_move
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, as_whole_number, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
+from tabletop_rules.rules.seats import MOVER
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 
@@ -85,8 +86,8 @@ class Position:
 
     def after(self, game: Game, action: Action) -> "Position":
         """The position after the seat that is asked has answered."""
-        if not internals(game).offers.has_several:
-            state = game.apply(self.state, action)
+        if not (parts := internals(game)).offers.has_several:
+            state = parts.referee.perform(self.state, action, MOVER)
             return Position(
                 state, self.steps + 1, () if (seat := to_move(state)) is None else (seat,)
             )

@@ -119,14 +119,14 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """What this agent may know, in new arrays."""
-        view = self.view(agent)
+        view = (self._position or self._started()).view(self.game, self._seat(agent))
         is_asked = self._moves_left and agent == self.agent_selection
         mask = self._masks[view.legal_actions if is_asked else ()]
         return {"observation": self.encoder.encode(view), "action_mask": mask.copy()}
 
     def view(self, agent: str) -> View[Any]:
         """The view behind this agent's observation: for a bot, or for the scores so far."""
-        return (self._position or self._started()).view(self.game, self._seat(agent))
+        return self._started().view(self.game, self._seat(agent))
 
     def render(self) -> str | None:
         """The table as text, as a spectator sees it."""

@@ -30,8 +30,9 @@ class Judge:
             changes = [new - old for new, old in zip(result.scores, self._scores, strict=True)]
             gains = _by_side(result, changes)
             self._squares += (max(gains) - min(gains)) ** 2
-            for seat, seen in enumerate(self._points):
-                seen.add(self.points(result, seat))
+            if not self._squares:  # once the sides have parted, these are never read
+                for seat, seen in enumerate(self._points):
+                    seen.add(self.points(result, seat))
             for seen, payoff in zip(self._payoffs, result.payoffs or (), strict=False):
                 seen.add(payoff)
         self._count += len(results)
