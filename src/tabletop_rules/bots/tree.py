@@ -103,11 +103,10 @@ class Tree:
                 break
             if has_several:
                 seat, action = self._ask_round(state, number, random)
-            elif view and self._is_growing:
+            elif view:
                 seat, action = mover, self._choice(view, random)
             else:
-                suggested = view and self.suggestion(view, random)
-                seat, action = mover, suggested or random.choice(game.legal_actions(state))
+                seat, action = mover, random.choice(game.legal_actions(state))
         return self._result(state, scores)
 
     def _ask_round(

@@ -10,7 +10,6 @@ import attrs
 
 from tabletop_rules.components.chance import shuffled
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.engine.offers import to_move
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS, Window
 from tabletop_rules.rules.state import State
@@ -24,8 +23,6 @@ def asking_order(game: Game, state: State, number: int) -> Sequence[int]:
     """
     if state.over:
         return ()
-    if not internals(game).offers.has_several:
-        return (to_move(state) or 0,)
     movers = game.movers(state)
     seed, stream = state.chance._seed, "order of asking"
     if state.agenda:
@@ -39,8 +36,9 @@ def asking_order(game: Game, state: State, number: int) -> Sequence[int]:
 
 def questions(game: Game, state: State, number: int) -> Iterator[View[Any]]:
     """The view of each seat to ask that has a move. Stop at the first that does not decline."""
+    movers = game.movers(state)
     for seat in asking_order(game, state, number):
-        if seat in game.movers(state) or game.legal_actions(state, seat=seat):
+        if seat in movers or game.legal_actions(state, seat=seat):
             yield question(game, state, seat)
 
 

@@ -31,10 +31,8 @@ def _route(rules: Rules[Any], layout: Layout, ends: tuple[Where, Where]) -> Any:
     is_plain = all(end.field.piece is None and len(end.path) < 2 for end in (source, target))
     if not is_plain or source.field is target.field or source.seers is None or target.seers is None:
         return careful
-    if (
-        source.seers & ~target.seers & target.marks_kept
-    ):  # some seat will have something to remember
-        return careful
+    if source.seers & ~target.seers & target.marks_kept:
+        return careful  # some seat will have something to remember
     store = copier(type(rules.empty_table()), source.field.name, target.field.name)
     return _quick(source, target, store, careful)
 

@@ -277,11 +277,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     read_layout = cache(partial(Layout.of, stack, rules))
     object.__setattr__(rules, "_tabletop_routes", routes(rules, read_layout))
     rules.check_setup()
-    table, layout, digest = (
-        ActionTable(stack, rules, moves),
-        read_layout(),
-        recipe.digest(),
-    )
+    table, layout, digest = ActionTable(stack, rules, moves), read_layout(), recipe.digest()
     referee = Referee(stack, rules, table, layout, digest)
     has_teams, has_payoffs = stack.defines("teams"), stack.defines("payoffs")
     return Game(

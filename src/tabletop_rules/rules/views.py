@@ -81,7 +81,7 @@ class View(Generic[S]):
         """The view as a dict for ``json.dumps``."""
         table, decision = self.table, self.decision
         pieces = zip(self._piece_owners, table._pieces, strict=True)
-        several = {"movers": plain(self.movers), "answer": plain(self.answer)}
+        several = ("movers", "answer") if self._has_several else ()
         return {
             "seat": self.seat,
             "to_move": self.to_move,
@@ -92,7 +92,7 @@ class View(Generic[S]):
             "winners": plain(self.winners),
             "table": {f.name: plain(getattr(table, f.name)) for f in own_fields(type(table))},
             "variants": {owner: plain_fields(piece) for owner, piece in pieces},
-            **(several if self._has_several else {}),
+            **{name: plain(getattr(self, name)) for name in several},
         }
 
 

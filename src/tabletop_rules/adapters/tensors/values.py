@@ -60,10 +60,8 @@ def seat(players: int) -> Block:
 
 def action(actions: Sequence[Hashable]) -> Block:
     """An action or ``None``, as the bits of its id plus 1. A game may have thousands."""
-    numbers, width = (
-        {each: at for at, each in enumerate((None, *actions))},
-        len(actions).bit_length(),
-    )
+    numbers = {each: at for at, each in enumerate((None, *actions))}
+    width = len(actions).bit_length()
 
     def emit(program: Program, at: int, value: str) -> None:
         number = program.local(f"{program.constant(numbers)}[{value}]")

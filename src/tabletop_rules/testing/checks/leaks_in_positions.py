@@ -94,9 +94,8 @@ def _compare(
 
 
 def _sight(game: Game, state: Any, seat: int | None) -> dict[str, Any]:
-    state = internals(game).referee.own(
-        state
-    )  # or each call would work out the legal actions again
+    # Settled once, or each call below would work out the legal actions again.
+    state = internals(game).referee.own(state)
     view = game.view(state, seat)
     sight: dict[str, Any] = {
         "the scores": view.scores,
