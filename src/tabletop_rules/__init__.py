@@ -34,8 +34,10 @@ from tabletop_rules.rules.groups import Together, Window
 from tabletop_rules.rules.rendering import Line, Styled
 from tabletop_rules.rules.seats import MOVER, PerSeat, Seat, put
 from tabletop_rules.rules.settings import setting
+from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import Piece, State
 from tabletop_rules.rules.stock_events import Dealt, Discarded, Drew, Played, Revealed
+from tabletop_rules.rules.unlisted import Unlisted
 from tabletop_rules.rules.variants import Variant, variant
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import (
@@ -92,6 +94,7 @@ __all__ = [
     "Script",
     "Seat",
     "SetupError",
+    "Spot",
     "State",
     "Step",
     "Streams",
@@ -100,6 +103,7 @@ __all__ = [
     "Task",
     "Together",
     "Token",
+    "Unlisted",
     "Unseen",
     "Variant",
     "View",

@@ -1,12 +1,13 @@
 """The exceptions, and the refusal that an illegal move carries."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import attrs
 
-_MOST_LISTED = 30
+MOST_LISTED = 30
+_EXAMPLES = 4
 _LONGEST_QUOTE = 60
 
 
@@ -59,6 +60,11 @@ def quote(value: object) -> str:
         text = repr(value)
     except (ValueError, RecursionError):
         return f"a very large {type(value).__name__}"
+    return shortened(text)
+
+
+def shortened(text: str) -> str:
+    """A caller's text, cut to a length that fits in a message."""
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
 
 
@@ -73,9 +79,17 @@ def as_whole_number(value: Any) -> int | None:
 def listing(items: Iterable[object], last: str = "or") -> str:
     """``"a, b or c"``, cut short when there are very many."""
     words = [str(item) for item in items]
-    if len(words) > _MOST_LISTED:
-        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED} more"]
+    if len(words) > MOST_LISTED:
+        words[MOST_LISTED:] = [f"{len(words) - MOST_LISTED} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def some_of(items: Sequence[object], spell: Callable[[Any], str] = str) -> str:
+    """A listing of them all or, if they are many, of a few from all over. Only those are spelt."""
+    if len(items) <= MOST_LISTED:
+        return listing(map(spell, items))
+    few = [spell(items[(len(items) - 1) * at // (_EXAMPLES - 1)]) for at in range(_EXAMPLES)]
+    return listing([*few, f"{len(items) - _EXAMPLES:,} more"])
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> str:

@@ -92,3 +92,25 @@ def test_legal_actions_stay_right_through_thousands_of_different_offers():
     start = game.start()
     for points in (*range(5000), 0):
         assert game.legal_actions(start.evolve(points=(points, 0, 0))) == bids(points)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "bid x",
+            "unknown action 'bid x': choose from bid 0, bid 1666, bid 3332, bid 4999 or 4,996 more",
+        ),
+        ("bd 7", "unknown action 'bd' (did you mean 'bid'?): choose from add, pass or bid"),
+        (
+            "bid 7",
+            "'bid 7' is not possible now: choose 'bid 8', 'bid 338', 'bid 668', 'bid 999' or "
+            "988 more",
+        ),
+    ],
+)
+def test_a_refusal_stays_short_among_thousands_of_actions(text, message):
+    bid = tr.action("bid", choices=lambda rules: range(5000))(lambda rules, state, number: state)
+    bids = [tr.Action("bid", number) for number in range(8, 1000)]
+    game = race(variant(bid, tr.replace(Race.legal_actions, lambda rules, state: bids)))
+    assert game.explain(game.start(), text).message == message

@@ -1,12 +1,13 @@
 """Results that are worked out once, and then cost one look-up."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 REMEMBERED = 4096
+_LONGEST = 64
 
 
 class Memo(dict[K, V]):
@@ -22,3 +23,12 @@ class Memo(dict[K, V]):
             self.clear()
         value = self[key] = self._function(key)
         return value
+
+
+class ShortMemo(Memo[K, V]):
+    """One whose keys are tuples, and which does not fill the memory with long ones."""
+
+    __slots__ = ()
+
+    def __missing__(self, key: Any) -> V:
+        return super().__missing__(key) if len(key) <= _LONGEST else self._function(key)

@@ -14,6 +14,7 @@ from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.changes import Redeclaration
+from tabletop_rules.rules.seats import PER_SEAT_MARK
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.visibility import HIDDEN, Shows, Visibility
 
@@ -181,6 +182,14 @@ def bare(hint: Any) -> Any:
     while typing.get_origin(hint) is typing.Annotated or hasattr(hint, "__value__"):
         hint = typing.get_args(hint)[0] if hasattr(hint, "__metadata__") else hint.__value__
     return hint
+
+
+def is_by_seat(field: Field) -> bool:
+    """Whether the field has an entry for each seat, going by who sees it or by its annotation."""
+    hint = field.hint
+    while hasattr(hint, "__value__"):
+        hint = hint.__value__
+    return field.visibility.per_seat or PER_SEAT_MARK in getattr(hint, "__metadata__", ())
 
 
 def _is_places(hint: Any) -> bool:

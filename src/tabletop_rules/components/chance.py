@@ -28,7 +28,9 @@ import attrs
 from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components.cards import C, Deck, listed_cards
 from tabletop_rules.components.dice import Die
-from tabletop_rules.components.piles import Pile, pile_of
+from tabletop_rules.components.knowledge import Known, bit_of, bits, seats_in, tidy
+from tabletop_rules.components.piles import Hand, Pile, pile_of
+from tabletop_rules.components.pools import Pool, Share
 from tabletop_rules.components.script import (
     ROLLS,
     SHUFFLES,
@@ -127,13 +129,20 @@ class Chance:
     def __repr__(self) -> str:
         return "Chance(<secret>)"
 
-    def shuffle(self, cards: Iterable[C], *, stream: str = SHUFFLES) -> "tuple[Pile[C], Chance]":
-        """A pile of these cards in random order, known to nobody."""
+    def shuffle(
+        self, cards: Iterable[C], *, stream: str = SHUFFLES, seen_by: Iterable[int | None] = ()
+    ) -> "tuple[Pile[C], Chance]":
+        """A pile of these cards in random order, which nobody knows.
+
+        The seats in ``seen_by`` (``None``: the spectators) know which cards went in. Their samples
+        keep those cards in this pile, or in the hands that have drawn from it.
+        """
         number, entry, after = self._draw(stream)
         listed = cards.cards if isinstance(cards, Deck) else listed_cards(cards)
+        known = () if seen_by == () else _watched(listed, stream, number, seen_by)
         if entry is not None:
-            return pile_of(scripted_order(listed, entry, stream, number), ()), after
-        return pile_of(shuffled(listed, self._seed, stream, number), ()), after
+            return pile_of(scripted_order(listed, entry, stream, number), known), after
+        return pile_of(shuffled(listed, self._seed, stream, number), known), after
 
     def roll(self, dice: Sequence[Die], *, stream: str = ROLLS) -> "tuple[tuple[str, ...], Chance]":
         """The face that each die shows."""
@@ -164,6 +173,20 @@ _draft = drafts(Chance)
 _set_seed = vars(Chance)["_seed"].__set__
 _set_script = vars(Chance)["_script"].__set__
 _set_used = vars(Chance)["_used"].__set__
+
+
+def _watched(cards: tuple[C, ...], stream: str, number: int, seats: Iterable[int | None]) -> Known:
+    pool, everywhere = Pool(stream, number, Hand(cards).cards), tuple(range(len(cards)))
+    shares = [Share(pool, bit_of(seat), at=everywhere) for seat in seats_in(bits(seats))]
+    return tidy((0,) * len(cards), shares)
+
+
+def chance_after(chance: Chance, pools: Iterable[Pool]) -> Chance:
+    """A new chance, moved on past these pools, so that a later one cannot be taken for them."""
+    moved = Chance(chance._seed)
+    used = {stream: number + 1 for stream, number in sorted([pool[:2] for pool in pools])}
+    _set_used(moved, tuple(used.items()))
+    return moved
 
 
 @lru_cache(maxsize=2048)

@@ -1,7 +1,8 @@
 """Who knows which card of a pile or a hand.
 
 Knowledge is one set of bits for each card, a bit for each seat that knows it. It is the
-empty tuple while nobody knows anything, which is the usual case and costs nothing.
+empty tuple while nobody knows anything, which is the usual case and costs nothing. What
+seats know of a shuffle that they have watched goes along with it: see ``pools``.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from tabletop_rules.components.cards import C
+from tabletop_rules.components.pools import Share, between, shares_of, tracked
 from tabletop_rules.errors import SetupError, quote
 
 Known = tuple[int, ...]
@@ -36,10 +38,18 @@ def seats_in(marks: int) -> list[int | None]:
     return [seat for seat in (None, *range(marks.bit_length())) if marks & bit_of(seat)]
 
 
-def tidy(known: Iterable[int]) -> Known:
+def tidy(known: Iterable[int], shares: Sequence[Share] = ()) -> Known:
     """The one spelling of this knowledge, so that equal states compare equal."""
     marks = tuple(known)
+    if shares:
+        return tracked(marks, shares)
     return marks if any(marks) else ()
+
+
+def part_of(known: Known, start: int, end: int, *, is_rest: bool = False) -> Known:
+    """What is known of some cards of a pile. The pile's last part ``is_rest``."""
+    shares = shares_of(known)
+    return tidy(known[start:end], shares and between(shares, start, end, is_rest=is_rest))
 
 
 def spelt_out(known: Known, size: int) -> Known:
@@ -62,4 +72,4 @@ def in_hand_order(cards: Sequence[C], known: Known) -> tuple[tuple[C, ...], Know
                 packed[index], mark = earlier | mark, earlier & mark
             packed.append(mark)
         marks += packed
-    return tuple([card for card, _ in pairs]), tidy(marks)
+    return tuple([card for card, _ in pairs]), tidy(marks, shares_of(known))

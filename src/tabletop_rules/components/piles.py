@@ -10,8 +10,9 @@ from typing import Any, Generic, Self
 import attrs
 
 from tabletop_rules._speed.drafts import drafts
+from tabletop_rules.components import pools
 from tabletop_rules.components.cards import C, Card, listed_cards
-from tabletop_rules.components.knowledge import Known, bits, in_hand_order, spelt_out, tidy
+from tabletop_rules.components.knowledge import Known, bits, in_hand_order, part_of, spelt_out, tidy
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 
 by_order = attrgetter("_order")
@@ -66,7 +67,7 @@ class Place(Generic[C]):
         ``None, *rules.seats``.
         """
         shown = bits(seats)
-        return self._with_knowledge(tidy([mark | shown for mark in self._marks()]))
+        return self._with_knowledge(tidy([mark | shown for mark in self._marks()], self._shares))
 
     def _with_knowledge(self, known: Known) -> Self:
         place = object.__new__(type(self))
@@ -76,6 +77,10 @@ class Place(Generic[C]):
 
     def _marks(self) -> Known:
         return spelt_out(self._known, len(self.cards))
+
+    @property
+    def _shares(self) -> tuple[pools.Share, ...]:
+        return pools.shares_of(self._known)
 
     def _missing(self, card: object) -> SetupError:
         if not isinstance(card, Card):
@@ -110,14 +115,17 @@ class Pile(Place[C]):
 
     def add(self, cards: C | Iterable[C]) -> "Pile[C]":
         """This pile with a card or several on top. Who knew a pile's cards still does."""
-        if isinstance(cards, Card):
-            return pile_of((cards,) + self.cards, self._known and (0,) + self._known)
-        added = cards if isinstance(cards, Place) else Pile(cards)
+        if not self._known and isinstance(cards, Card):
+            return pile_of((cards,) + self.cards, ())
+        if not isinstance(cards, Place):
+            cards = Pile([cards] if isinstance(cards, Card) else cards)
+        added: Place[C] = cards
         marks = added._marks()
         if added._known and isinstance(added, Hand):
             # Where one known card lies among sorted ones would hint at the others.
             marks = (reduce(and_, marks),) * len(marks)
-        return pile_of(added.cards + self.cards, tidy(marks + self._marks()))
+        shares = pools.lowered(added._shares, 0) + pools.lowered(self._shares, len(added))
+        return pile_of(added.cards + self.cards, tidy(marks + self._marks(), shares))
 
     def remove(self, card: C, *, seen_by: Iterable[int | None] | None = None) -> "Pile[C]":
         """This pile less the topmost copy of a card.
@@ -128,7 +136,8 @@ class Pile(Place[C]):
             raise self._missing(card)
         at = self.cards.index(card)
         watching = -1 if seen_by is None else bits(seen_by)
-        known = tidy([mark & watching for mark in self._known[:at] + self._known[at + 1 :]])
+        marks = [mark & watching for mark in self._known[:at] + self._known[at + 1 :]]
+        known = tidy(marks, [*pools.out_of_pile(self._shares, card, at, watching)])
         return pile_of(self.cards[:at] + self.cards[at + 1 :], known)
 
     def take(self, count: int, *, at: int = 0) -> "tuple[Pile[C], Pile[C]]":
@@ -143,8 +152,8 @@ class Pile(Place[C]):
         if not 0 <= count <= len(cards):
             raise SetupError(f"cannot take {count} cards from a pile of {len(cards)}")
         return (
-            pile_of(cards[:count], known and tidy(known[:count])),
-            pile_of(cards[count:], known and tidy(known[count:])),
+            pile_of(cards[:count], known and part_of(known, 0, count)),
+            pile_of(cards[count:], known and part_of(known, count, len(cards), is_rest=True)),
         )
 
     def deal(self, seats: int, size: int) -> "tuple[tuple[Hand[C], ...], Pile[C]]":
@@ -155,8 +164,9 @@ class Pile(Place[C]):
         hands, end = [], 0
         for _ in range(seats):
             start, end = end, end + size
-            hands.append(hand_of(cards[start:end], known and known[start:end]))
-        return tuple(hands), pile_of(cards[dealt:], known and tidy(known[dealt:]))
+            hands.append(hand_of(cards[start:end], known and part_of(known, start, end)))
+        rest = pile_of(cards[dealt:], known and part_of(known, dealt, len(cards), is_rest=True))
+        return tuple(hands), rest
 
 
 class Hand(Place[C]):
@@ -181,8 +191,10 @@ class Hand(Place[C]):
             return sorted_hand(tuple(held), ())
         if not isinstance(cards, Place):
             cards = Hand([cards] if isinstance(cards, Card) else cards)
-        known = (cards._known or self._known) and self._marks() + cards._marks()
-        return hand_of(self.cards + cards.cards, known)
+        if not (cards._known or self._known):
+            return hand_of(self.cards + cards.cards, ())
+        known = tidy(cards._marks() + self._marks(), cards._shares + self._shares)
+        return hand_of(cards.cards + self.cards, known)
 
     def shown_to(self, *seats: int | None, only: C | Iterable[C] | None = None) -> Self:
         """The same cards, now known to these seats (``None``: the spectators).
@@ -198,7 +210,7 @@ class Hand(Place[C]):
                 raise SetupError(f"this hand has no {'further ' * (card in self)}{card} to show")
             first = self.cards.index(card)
             marks[first : first + copies] = [mark | bit for mark in marks[first : first + copies]]
-        return self._with_knowledge(tidy(marks))
+        return self._with_knowledge(tidy(marks, self._shares))
 
     def remove(
         self, card: C | Iterable[C], *, seen_by: Iterable[int | None] | None = None
@@ -223,7 +235,8 @@ class Hand(Place[C]):
         marks = [
             mark & watching if cards.index(cards[i]) == i else mark for i, mark in enumerate(known)
         ]
-        return hand_of(tuple(left), tuple(marks[:at] + marks[at + 1 :]))
+        shares = [*pools.out_of_hand(self._shares, card, len(cards), watching)]
+        return hand_of(tuple(left), tidy(marks[:at] + marks[at + 1 :], shares))
 
     def _without(self, cards: Any, seen_by: Iterable[int | None] | None) -> "Hand[C]":
         if isinstance(cards, str) or not isinstance(cards, Iterable):
@@ -269,7 +282,11 @@ def sorted_hand(cards: tuple[C, ...], known: Known) -> Hand[C]:
 def hand_of(cards: tuple[C, ...], known: Known) -> Hand[C]:
     """Build a hand from cards in any order."""
     if known:
-        return sorted_hand(*in_hand_order(cards, known))
+        shares = pools.shares_of(known)
+        if any(share.at for share in shares):
+            known = tidy(known, pools.picked_up(shares, cards, known))
+        if any(known):
+            return sorted_hand(*in_hand_order(cards, known))
     ordered = [*cards]
     ordered.sort(key=by_order)
-    return sorted_hand(tuple(ordered), ())
+    return sorted_hand(tuple(ordered), known)

@@ -11,6 +11,7 @@ from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.components.cards import Card, listed_cards
 from tabletop_rules.components.knowledge import bits, seats_in, tidy
 from tabletop_rules.components.piles import Hand, Pile, Place, pile_of, sorted_hand
+from tabletop_rules.components.pools import turned_over
 from tabletop_rules.engine.locations import Location
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.rules.base import Rules, Where
@@ -86,8 +87,9 @@ def _move(
         # A seat that always sees the target needs no mark to know what is there.
         learning = watching & ~(target.seers or 0)
         marks = [(mark | learning) & target.marks_kept for mark in taken._marks()]
+        shares = turned_over(taken._shares, taken.cards, [watching] * len(taken))
         after = source.write(state, rest)
-        return target.write(after, _add(target.read(after), taken, tidy(marks), under))
+        return target.write(after, _add(target.read(after), taken, tidy(marks, shares), under))
 
     # Who sees the target may depend on what lies there.
     return moved(target.seen_by(moved(0)) if target.seers is None else target.seers)

@@ -71,8 +71,6 @@ class Game(Generic[R]):
     """The game's :class:`Rules` with the variants applied, for a bot to ask."""
     deck: Deck[Any]
     """Every card in the game."""
-    actions: tuple[Action, ...]
-    """Every action that it can ever offer. An action's index is its integer id."""
     _internals: Internals
     _digest: str
     _referee: Referee
@@ -106,6 +104,15 @@ class Game(Generic[R]):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """Every action that it can ever offer. An action's index is its integer id.
+
+        Those of an :class:`Unlisted` are worked out when this is first read. If it gives no
+        ``ids``, that raises :class:`SetupError`.
+        """
+        return self._internals.table.actions
 
     def start(self: "Game[Rules[S]]", seed: Seed = None, *, script: Script | None = None) -> S:
         """The first state. For real players pass no seed: a small one can be found from a hand."""
@@ -145,7 +152,7 @@ class Game(Generic[R]):
 
     def parse_action(self, text: str) -> Action:
         """The action that this notation names, in any letter case and spacing."""
-        return self._internals.table.parse(text)
+        return self._internals.table.parser.parse(text)
 
     def apply(
         self: "Game[Rules[S]]",
@@ -234,12 +241,12 @@ class Game(Generic[R]):
         """A full state that agrees with a view. All that the seat cannot know is drawn afresh.
 
         That is the unseen cards, the others' pending answers and the chance to come. It depends on
-        the view and the seed alone. It honours the cards that the seat sees or has been shown, and
-        infers nothing from how the others have played.
+        the view and the seed alone. It honours the cards that the seat sees or has been shown, the
+        shuffles that it has watched, and :meth:`Rules.may_lie`. Among the deals that fit it is
+        about uniform: it infers nothing from how well the others have played.
         """
-        table = self._referee.own_view(view).table
-        text = seed_text(seed)
-        dealt = self._sampler.state(table, text, self._digest)
+        view, text = self._referee.own_view(view), seed_text(seed)
+        dealt = self._sampler.state(view, text, self._digest)
         state: S = self._referee.settle(self._referee.answers.redrawn(dealt, text))
         return state
 
@@ -279,6 +286,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     rules.check_setup()
     table, layout, digest = ActionTable(stack, rules, moves), read_layout(), recipe.digest()
     referee = Referee(stack, rules, table, layout, digest)
+    sampler = Sampler(table.name, layout, rules, stack.defines("may_lie"))
     has_teams, has_payoffs = stack.defines("teams"), stack.defines("payoffs")
     return Game(
         name=stack.base.name,
@@ -287,7 +295,6 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         options=FixedDict(options),
         rules=rules,
         deck=rules.deck(),
-        actions=table.actions,
         internals=Internals(
             recipe,
             origin,
@@ -297,12 +304,13 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
             layout,
             referee,
             referee.offers,
+            sampler,
             has_teams,
             has_payoffs,
         ),
         digest=digest,
         referee=referee,
         masker=Masker(layout, rules.deck(), Together in table.groups),
-        sampler=Sampler(table.name, layout, rules),
+        sampler=sampler,
         fixed_sides=None if has_teams else tuple([(seat,) for seat in rules.seats]),
     )

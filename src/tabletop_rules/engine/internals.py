@@ -11,6 +11,7 @@ from tabletop_rules.assembly.recipe import Recipe
 from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.engine.offers import Offers
 from tabletop_rules.engine.referee import Referee
+from tabletop_rules.engine.sampling import Sampler
 
 
 class Origin(Protocol):
@@ -36,6 +37,7 @@ class Internals:
     layout: Layout
     referee: Referee
     offers: Offers
+    sampler: Sampler
     has_teams: bool
     has_payoffs: bool
     """Whether the game or a variant has payoffs of its own."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.engine.offers import Offer, Offers, to_move, unanswered
-from tabletop_rules.errors import NotationError, Refusal, SetupError, listing
+from tabletop_rules.errors import NotationError, Refusal, SetupError, listing, shortened, some_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
@@ -48,8 +48,8 @@ class Judge:
 
     def _action(self, move: object) -> Action:
         if isinstance(move, Action):
-            return move if move in self._table.ids else self._table.parse(str(move))
-        return self._table.parse(move)
+            return move if move in self._table.positions else self._table.parser.parse(str(move))
+        return self._table.parser.parse(move)
 
     def _not_awaited(self, state: State, seat: int, action: Action | None) -> Refusal:
         head = state.agenda[0] if state.agenda else None
@@ -58,22 +58,23 @@ class Judge:
         if action is not None and (late := self._too_late(state, seat, action)):
             return late
         # The rule explain is not asked: it speaks to the seat whose turn it is, about its hand.
-        if head is None and action in self._table.out_of_turn:
-            return Refusal("not-allowed", f"'{action}' is not possible now")
+        if head is None and action and self._table.is_among(action, self._table.out_of_turn):
+            return Refusal("not-allowed", f"{_quoted(action)} is not possible now")
         return Refusal("not-your-turn", f"{to_move_in_words(movers(state))}, not seat {seat}")
 
     def _too_late(self, state: State, seat: int, action: Action) -> Refusal | None:
         """The refusal of an answer to the last window, if it can be nothing else."""
-        was = next((each for each in state._last_window if each.seat == seat), None)
-        if was is None or (action is not PASS and action not in was.actions(self._rules)):
+        table = self._table
+        was = next((type(each) for each in state._last_window if each.seat == seat), None)
+        if was is None or not (action is PASS or table.is_among(action, table.decisions[was])):
             return None
         if (asked := _question(state, seat)) is not None:
-            is_for_now = action in asked.actions(self._rules)
+            is_for_now = table.is_among(action, table.decisions[type(asked)])
         elif seat == state.turn and not state.agenda:
-            is_for_now = action in self._table.performers
+            is_for_now = table.is_among(action, table.performers)
         else:
             is_for_now = False
-        late = Refusal("window-closed", f"it is too late for '{action}': play has moved on")
+        late = Refusal("window-closed", f"it is too late for {_quoted(action)}: play has moved on")
         return None if is_for_now else late
 
     def _why_not(self, state: State, seat: int, action: Action, legal: Offer) -> Refusal:
@@ -83,14 +84,19 @@ class Judge:
             code, reason = "decision-pending", decision.explain(self._rules, table, action)
         else:
             code, reason = "not-allowed", self._rules.explain(state, action)
-            if action in self._table.out_of_turn and action not in self._table.performers:
-                problem = "is for another seat's turn"
-            elif action not in self._table.performers:
+            if not self._table.is_among(action, self._table.performers):
                 problem = "answers a question that has not been asked"
+                if self._table.is_among(action, self._table.out_of_turn):
+                    problem = "is for another seat's turn"
         if reason is not None and not isinstance(reason, Refusal):
             raise self._offers.returned("explain", reason, "a Refusal(code, message), or None")
-        choices = listing([f"'{each}'" for each in legal])
-        return reason or Refusal(code, f"'{action}' {problem}: choose {choices}")
+        return reason or Refusal(
+            code, f"{_quoted(action)} {problem}: choose {some_of(legal, _quoted)}"
+        )
+
+
+def _quoted(action: Action) -> str:
+    return f"'{shortened(str(action))}'"
 
 
 def _question(state: State, seat: int) -> Decision[Any, Any] | None:

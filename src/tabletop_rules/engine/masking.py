@@ -111,7 +111,8 @@ def _blanks(key: tuple[type, int]) -> Place[Any]:
 def _own_marks(place: Place[Any], seat: int | None) -> Known:
     """What other seats know is their secret, so only this seat's marks stay."""
     bit = bit_of(seat)
-    return tidy([mark & bit for mark in place._known])
+    shares = [share for share in place._shares if share.bit == bit]
+    return tidy([mark & bit for mark in place._known], shares)
 
 
 def _entries(field: Field, value: object) -> tuple[Any, ...]:

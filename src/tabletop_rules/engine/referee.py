@@ -159,9 +159,12 @@ class Referee:
                 return self.settle(self.answers.take(state, head, answering, action))
             return self.settle(head.apply(self._rules, state._with_agenda(agenda[1:]), action))
         if usual or seat == state.turn:
-            function, args, verb = self._performers[action]
+            try:
+                function, args, verb = self._performers[action]
+            except KeyError:
+                function, args, verb = self._table.performer(action, self._performers)
         else:
-            function, args, verb = self._table.out_of_turn[action]
+            function, args, verb = self._table.performer(action, self._table.out_of_turn)
             args = (seat, *args)
         state = function(state, *args) if args else function(state)
         if type(state) is not self._state_class:

@@ -86,7 +86,10 @@ class Decision(Generic[R, S]):
 
     @classmethod
     def actions(cls, rules: R) -> Iterable[Action]:
-        """Every action that a decision of this class can ever offer."""
+        """Every action that a decision of this class can ever offer.
+
+        Where a verb's are too many to list, ``Action(verb, Unlisted(...))`` stands for them.
+        """
         raise NotImplementedError(f"{cls.__name__} must define the class method actions")
 
     def legal_actions(self, rules: R, state: S) -> Iterable[Action]:

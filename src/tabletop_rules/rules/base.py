@@ -16,6 +16,7 @@ from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line, Styled, field_lines
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.sides import checked_sides, usual_payoffs
+from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.views import View
 
@@ -202,6 +203,14 @@ class Rules(Generic[S]):
         """
         sides = checked_sides(core_rule(self, "teams")(state), self.players, self.name)
         return usual_payoffs(sides, self.winners(state))
+
+    @rule
+    def may_lie(self, view: View[S], spot: Spot, card: Any) -> bool:
+        """Whether a card could be at an unseen spot, going by the view. Samples obey it.
+
+        Rule out only what play has shown to be impossible, such as a suit that was not followed.
+        """
+        return True
 
     @rule
     def broken_invariants(self, state: S) -> Iterable[str]:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 DEFINITION: Final = "_tabletop_definition"
 INHERITED: Final = object()
 
-LATE_RULES: Final = {"out_of_turn": 2, "teams": 1, "payoffs": 1}
+LATE_RULES: Final = {"out_of_turn": 2, "teams": 1, "payoffs": 1, "may_lie": 3}
 """Rules of the core whose names a game may already use, with how many arguments each takes."""
 
 
@@ -72,14 +72,17 @@ def _is_unrelated(name: str, old: object, new: object) -> bool:
 
 
 def _fits(name: str, value: object) -> bool:
-    """Whether this is a method that takes the state, and as much else as the core's rule does."""
+    """Whether this is a method that takes what the core's rule does."""
     function = value._function if isinstance(value, Rule) else value
     if not inspect.isfunction(function) or (isinstance(value, Rule) and value._verb):
         return False
     code = inspect.unwrap(function).__code__
     if code.co_argcount != 1 + LATE_RULES[name]:
         return False
-    return bool(code.co_varnames[1].strip("_") in ("state", "table", ""))
+    first, *others = [each.strip("_") for each in code.co_varnames[1 : code.co_argcount]]
+    if name == "may_lie":
+        return first in ("view", "") or others[0] == "spot"
+    return first in ("state", "table", "")
 
 
 def inherited_mark(cls: type, name: str) -> Rule[..., Any] | Setting[Any] | None:

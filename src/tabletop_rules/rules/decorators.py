@@ -9,6 +9,7 @@ import attrs
 
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.agenda import RuleCall, Task
+from tabletop_rules.rules.unlisted import Unlisted
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -22,7 +23,7 @@ class Verb:
     """How a rule marked ``@action`` is played."""
 
     word: str
-    choices: Callable[[Any], Iterable[Hashable]] | None
+    choices: Callable[[Any], Iterable[Hashable] | Unlisted] | None
     ends_turn: bool
     any_order: bool
     counts_as: str | None
@@ -105,7 +106,7 @@ def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False)
 def action(
     verb: str,
     *,
-    choices: Callable[[Any], Iterable[Hashable]] | None = None,
+    choices: Callable[[Any], Iterable[Hashable] | Unlisted] | Unlisted | None = None,
     ends_turn: bool = True,
     any_order: bool = False,
     counts_as: str | None = None,
@@ -119,7 +120,8 @@ def action(
     Args:
         verb: the first word of the notation.
         choices: given the rules, every argument it can ever take (a tuple for several).
-            ``[()]`` is the bare verb, and ``[]`` leaves the action out of this game.
+            ``[()]`` is the bare verb, and ``[]`` leaves the action out of this game. Where
+            they are too many to list, give an :class:`Unlisted`.
         ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened. For an
             action that ends the turn only sometimes, see :meth:`State.keep_turn`.
         any_order: whether its arguments may be typed in any order.
@@ -133,12 +135,11 @@ def action(
         raise PluginError(
             f'write @action("verb"), with the notation in brackets, not {quote(verb)}'
         )
-    if choices is not None and not callable(choices):
+    given = (lambda rules: choices) if isinstance(choices, Unlisted) else choices
+    if given is not None and not callable(given):
         raise PluginError(f"the choices of {verb!r} come from a function: write lambda rules: ...")
 
     def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
-        return Rule(
-            function, verb=Verb(verb, choices, ends_turn, any_order, counts_as, out_of_turn)
-        )
+        return Rule(function, verb=Verb(verb, given, ends_turn, any_order, counts_as, out_of_turn))
 
     return mark

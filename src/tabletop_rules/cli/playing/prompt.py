@@ -4,14 +4,14 @@ import enum
 from collections.abc import Sequence
 from typing import Any
 
-from rich.columns import Columns
 from rich.console import Console
-from rich.text import Text
 
+from tabletop_rules.assembly.parsing import unknown_action
 from tabletop_rules.cli.playing.keyboard import Keyboard
+from tabletop_rules.cli.playing.menu import Menu
 from tabletop_rules.engine.asking import declines
-from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import NotationError, listing, unknown
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.errors import NotationError, listing, some_of
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
@@ -35,11 +35,13 @@ class Prompt:
     def __init__(self, console: Console, keyboard: Keyboard, game: Game) -> None:
         self._console = console
         self._keyboard = keyboard
-        notations = {str(action).casefold() for action in game.actions}
+        parser = internals(game).table.parser
+        notations = parser.claims
         # A game's own words come first: its moves may be numbers, or be called "undo".
         self._is_numbered = not any(notation.isdecimal() for notation in notations)
         self._words = {c: "/" * (c.value in notations) + c.value for c in Command}
         self._commands = {word: c for c in Command for word in (self._words[c], f"/{c.value}")}
+        self._more = "/" * ("more" in parser.texts) + "more"
         if "?" not in notations:
             self._commands["?"] = Command.HELP
 
@@ -51,12 +53,16 @@ class Prompt:
 
     def ask(self, match: Match, view: View[Any]) -> Action | Command:
         """A legal move of the seat whose view this is, or a command."""
-        self._offer(view)
+        menu = Menu(self._console, view.legal_actions, self._is_numbered)
+        self._offer(view, menu)
         while True:
             text = self._keyboard.ask(f"Seat {view.seat}> ")
             if command := self._commands.get(text.casefold()):
                 return command
-            if text:
+            first, *words = text.casefold().split() or [""]
+            if menu.is_long and first in (self._more, "/more"):
+                self._browse(menu, words)
+            elif text:
                 verdict = self._read(text, match, view)
                 if isinstance(verdict, Action):
                     return verdict
@@ -90,6 +96,14 @@ class Prompt:
         """Say why what was typed changes nothing."""
         self._console.print(f"No: {reason}", style="red")
 
+    def _browse(self, menu: Menu, words: Sequence[str]) -> None:
+        if not words:
+            menu.turn_page()
+        elif not menu.search(words):
+            self.refuse(f"none of your moves has {listing(words, 'and')}")
+            return
+        menu.show(self._more)
+
     def _read(self, text: str, match: Match, view: View[Any]) -> Action | str:
         """The move that was meant, or the reason why there is none."""
         legal = view.legal_actions
@@ -104,23 +118,23 @@ class Prompt:
         if _is_notation(match.game, text):
             return refusal.message
         fitting = [action for action in legal if _is_short_for(text, action)]
+        table = internals(match.game).table
         if not fitting:
-            few = len(match.game.actions) <= _MOST_NAMED and refusal.code == "unknown-action"
-            return refusal.message if few else unknown("action", text, map(str, legal))
-        return fitting[0] if len(fitting) == 1 else f"that could be {listing(fitting)}"
+            says_more = table.forms or len(table.listed) <= _MOST_NAMED
+            is_slip = says_more and refusal.code == "unknown-action"
+            return refusal.message if is_slip else unknown_action(text, legal)
+        # A card that was left out of a set by mistake must not be chosen for the player.
+        given = [word for word in text.casefold().split() if word != fitting[0].verb.casefold()]
+        is_whole = fitting[0] in table.positions or len(given) >= len(fitting[0].args)
+        return fitting[0] if is_whole and not fitting[1:] else f"that could be {some_of(fitting)}"
 
-    def _offer(self, view: View[Any]) -> None:
+    def _offer(self, view: View[Any], menu: Menu) -> None:
         if view.decision:
             self._console.print(str(view.decision), style="bold")
         elif view.seat not in view.movers:
             question = f"Seat {view.seat}: move out of turn, before seat {view.to_move}?"
             self._console.print(question, style="bold")
-        width = len(str(len(view.legal_actions)))
-        entries = [
-            Text.assemble((f"{n:{width}}) " * self._is_numbered, "bold"), str(action))
-            for n, action in enumerate(view.legal_actions, 1)
-        ]
-        self._console.print(Columns(entries, padding=(0, 3)))
+        menu.show(self._more)
 
 
 def _is_notation(game: Game, text: str) -> bool:

@@ -60,6 +60,7 @@ CHECKS = (
     Check("invariants", When.EVERY_MOVE, states.invariants_hold),
     Check("notation", When.UNUSUAL_MOVE, actions.notation_round_trips),
     Check("actions", When.UNUSUAL_MOVE, actions.calls_agree),
+    Check("actions", When.UNUSUAL_MOVE, actions.offers_have_ids),
     Check("replay", When.UNUSUAL_MOVE, replay.same_after_pickling),
     Check("events", When.EVERY_MOVE, reports.events_declared),
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.no_seed_or_state),

@@ -1,25 +1,33 @@
 """The calls that offer, judge and make moves agree, and the moves lead to an end."""
 
 import pickle
+from functools import lru_cache
 
+from tabletop_rules.assembly.forms import Form
 from tabletop_rules.engine.game import internals
 from tabletop_rules.errors import IllegalAction
 from tabletop_rules.records.plays import Play
+from tabletop_rules.rules.actions import Action
 from tabletop_rules.testing.checks.replay import is_portable, same_again
 from tabletop_rules.testing.errors import Broken, raised
+from tabletop_rules.testing.play.attempts import attempts, some
 from tabletop_rules.testing.play.moves import Move
 from tabletop_rules.testing.play.styles import Style, legal_plays
 
+_OFFERED = 60
+_MOST_NOTATIONS = 1_000
+_MOST_IDS = 50_000
 _STRETCHES = 10
 _STRETCH = 2_000
 
 
 def notation_round_trips(move: Move) -> None:
     """Each action's text names it and no other, here and in any other process."""
-    if move.plays:
-        return
-    game = move.game
-    for action in game.actions:
+    game, random, table = move.game, move.random(), internals(move.game).table
+    actions = [] if move.plays else [*some(table.listed, random, _MOST_NOTATIONS)]
+    if table.forms:
+        actions += [play.action for play in some(legal_plays(game, move.state), random, _OFFERED)]
+    for action in actions:
         text = str(action)
         if " at 0x" in text:
             raise Broken(f"the notation '{text}' holds an address: give its argument a __str__")
@@ -32,17 +40,43 @@ def notation_round_trips(move: Move) -> None:
             raise Broken(f"'{action}' is another action once pickled: compare arguments by value")
 
 
+def offers_have_ids(move: Move) -> None:
+    """The ``ids`` of an ``Unlisted`` leave out no move that is offered."""
+    table = internals(move.game).table
+    for play in legal_plays(move.game, move.state) if table.forms else ():
+        forms = [each for each in table.declared(play.action) if isinstance(each, Form)]
+        if forms and all(_leaves_out(form, play.action) for form in forms):
+            raise Broken(f"'{play}' is offered, but is not among the ids= of its Unlisted")
+
+
+def _leaves_out(form: Form, action: Action) -> bool:
+    choices = _choices(form)
+    is_whole = form.has_ids and len(choices) < _MOST_IDS
+    return is_whole and form.numbers(action.args) not in choices
+
+
+@lru_cache(maxsize=16)
+def _choices(form: Form) -> set[tuple[int, ...]]:
+    distinct: set[tuple[int, ...]] = set()
+    for numbers in form.every_choice():
+        distinct.add(numbers)
+        if len(distinct) == _MOST_IDS:
+            break
+    return distinct
+
+
 def calls_agree(move: Move) -> None:
-    """Every action of the game is either offered and works, or refused with one reason."""
-    game, state = move.game, move.state
+    """Each action that is tried is either offered and works, or refused with one reason."""
+    game, state, random = move.game, move.state, move.random()
     legal = legal_plays(game, state)
     if legal_plays(game, state.evolve()) != legal:
         raise Broken("an equal state has other legal actions: work them out from the state alone")
     seats = move.observers() if internals(game).offers.has_several else []
     senders = dict.fromkeys([None, *[seat for seat in seats if seat != game.to_move(state)]])
-    plays = [Play(action, seat) for seat in senders for action in game.actions]
+    tried = attempts(game, [play.action for play in legal], random)
+    plays = [Play(action, seat) for seat in senders for action in tried]
     offered = set(legal)
-    for play in dict.fromkeys([*plays, *legal]):
+    for play in dict.fromkeys([*plays, *some(legal, random, _OFFERED)]):
         try:
             (_works if play in offered else _is_refused)(move, play)
         except Broken:

@@ -1,14 +1,17 @@
 """A position shows a seat nothing that depends on what the seat cannot know."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
 from tabletop_rules.testing.checks.reports import shown
 from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.play.attempts import attempts
 from tabletop_rules.testing.play.moves import Move, who
 from tabletop_rules.testing.twins.changes import Change, hidden_edits, other_draws
 from tabletop_rules.testing.twins.differences import first_difference, parts
@@ -34,7 +37,9 @@ def position_keeps_secrets(move: Move) -> None:
         return
     for seat in move.observers():
         changes = [*hidden_edits(game, state, seat, random), _OTHER_SEED]
-        _compare(move, seat, _sight(game, state.evolve(), seat), changes, str(random.random()))
+        tried = attempts(game, game.legal_actions(state, seat=seat), random)
+        sight = partial(_sight, game, seat, tried)
+        _compare(move, seat, sight, sight(state.evolve()), changes, str(random.random()))
 
 
 def drawn_from_the_view_alone(move: Move) -> None:
@@ -68,21 +73,26 @@ def drawn_from_the_view_alone(move: Move) -> None:
 
 
 def _compare(
-    move: Move, seat: int | None, real: dict[str, Any], changes: Sequence[Change], seed: str
+    move: Move,
+    seat: int | None,
+    sight: Callable[[Any], dict[str, Any]],
+    real: dict[str, Any],
+    changes: Sequence[Change],
+    seed: str,
 ) -> None:
     """Make all the changes at once, and halve them until one alone shows."""
     twin = edited(move.state, changes)
     if _OTHER_SEED in changes:
         twin = twin.evolve(chance=Chance(seed))
     try:
-        seen = _sight(move.game, twin, seat)
+        seen = sight(twin)
     except Exception:  # a position that play cannot reach, which proves nothing
         seen = {}
     if seen == real:
         return
     if half := len(changes) // 2:
-        _compare(move, seat, real, changes[:half], seed)
-        _compare(move, seat, real, changes[half:], seed)
+        _compare(move, seat, sight, real, changes[:half], seed)
+        _compare(move, seat, sight, real, changes[half:], seed)
     # A twin that skips the waiting decision is one that the seat could rule out.
     elif seen and seen["agenda"] == real["agenda"]:
         what = next(what for what in real if seen[what] != real[what])
@@ -93,7 +103,7 @@ def _compare(
         )
 
 
-def _sight(game: Game, state: Any, seat: int | None) -> dict[str, Any]:
+def _sight(game: Game, seat: int | None, tried: Sequence[Action], state: Any) -> dict[str, Any]:
     # Settled once, or each call below would work out the legal actions again.
     state = internals(game).referee.own(state)
     view = game.view(state, seat)
@@ -105,9 +115,9 @@ def _sight(game: Game, state: Any, seat: int | None) -> dict[str, Any]:
     for field in internals(game).layout.fields:
         sight[f"the field {field.name} of {field.owner}"] = field.read(view.table)
     if seat in view.movers:
-        refusals = [game.explain(state, action, seat=seat) for action in game.actions]
+        refusals = [game.explain(state, action, seat=seat) for action in tried]
         sight["a refusal"] = [
             refusal and f"{action}: {refusal.message} ({refusal.code})"
-            for action, refusal in zip(game.actions, refusals, strict=True)
+            for action, refusal in zip(tried, refusals, strict=True)
         ]
     return sight

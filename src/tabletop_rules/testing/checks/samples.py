@@ -5,6 +5,7 @@ from typing import Any
 
 from tabletop_rules.assembly.fields import Field
 from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.rules.state import unmarked
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, who
@@ -63,7 +64,9 @@ def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
     edits = hidden_edits(game, move.state, view.seat, move.random())
     cards = [field for field in fields if field.holds_cards]
     could_move = any(field.holds_cards for edit in edits for field, _, _ in edit.values)
-    if could_move and _is_constant(game, view, cards):
+    # What the seat knows may leave only the true deal.
+    is_true = all(_faces(field, samples[0]) == _faces(field, move.state) for field in cards)
+    if could_move and not is_true and _is_constant(game, view, cards):
         raise Broken(f"all samples from the view of {who(view.seat)} deal the same cards")
     for field in [field for field in fields if field.visibility.resample]:
         # A secret that the view gives away has only one value, but then it is the true one.
@@ -73,6 +76,10 @@ def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
                 "value, which is not the true one: its resampler must draw from just those values "
                 "that it could have"
             )
+
+
+def _faces(field: Field, state: Any) -> object:
+    return unmarked(field.read(state))
 
 
 def _is_constant(game: Game, view: View[Any], fields: Sequence[Field]) -> bool:

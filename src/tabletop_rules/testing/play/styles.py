@@ -32,7 +32,7 @@ class Style:
     @classmethod
     def numbered(cls, game: Game, number: int, random: Random) -> "Style":
         """Styles in a row: each verb is forced in turn, then avoided, then chance takes over."""
-        verbs = dict.fromkeys([action.verb for action in game.actions])
+        verbs = dict.fromkeys([each.verb for each in internals(game).table.positions])
         planned = [{verb: weight} for weight in (_MOSTLY, _RARELY) for verb in verbs]
         return cls(game, random, planned[number] if number < len(planned) else None)
 

@@ -36,17 +36,18 @@ class Rigged:
     draws: list[Draw]
 
     def shuffle(
-        self, cards: Iterable[Any], *, stream: str = SHUFFLES
+        self, cards: Iterable[Any], *, stream: str = SHUFFLES, seen_by: Iterable[int | None] = ()
     ) -> "tuple[Pile[Any], Rigged]":
         """As :meth:`Chance.shuffle`."""
         source = tuple(cards)
-        pile, chance = self._chance.shuffle(source, stream=stream)
+        pile, chance = self._chance.shuffle(source, stream=stream, seen_by=seen_by)
         order = list(pile)
         for change in self._changes:
             if isinstance(change, Reordering) and change.number == len(self.draws):
                 one, other = change.positions
                 order[one], order[other] = order[other], order[one]
-        return Pile(order), self._after(Draw(source, tuple(order), stream), chance)
+        pile = pile_of(tuple(order), pile._known)
+        return pile, self._after(Draw(source, pile.cards, stream), chance)
 
     def roll(self, dice: Sequence[Die], *, stream: str = ROLLS) -> "tuple[tuple[str, ...], Rigged]":
         """As :meth:`Chance.roll`."""

@@ -1,57 +1,103 @@
 """From a view back to a full state: the unseen cards are dealt afresh."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import chain, islice, repeat
 from typing import Any
 
 from tabletop_rules.assembly.fields import Field, Layout, bare, places, with_values
 from tabletop_rules.components.cards import Card, Unseen
-from tabletop_rules.components.chance import Chance, shuffled
+from tabletop_rules.components.chance import Chance, chance_after, shuffled
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
+from tabletop_rules.components.pools import Pool, Tracked
 from tabletop_rules.engine.masking import BLANK, face_down
+from tabletop_rules.engine.sampling.dealer import Dealer, NoDeal
+from tabletop_rules.engine.sampling.gaps import Holding, holdings, in_words
+from tabletop_rules.engine.sampling.limits import limits
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.state import State
+from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN, Shows
 
 Supply = dict[Card, Iterator[Card]]
 """The cards to deal in place of each kind of unseen card."""
 
+_REMEMBERED_VIEWS = 8
+
 
 class Sampler:
     """Fills in the secrets of a view's table."""
 
-    def __init__(self, name: str, layout: Layout, rules: Rules[Any]) -> None:
-        self._name = name
-        self._rules = rules
+    def __init__(self, name: str, layout: Layout, rules: Rules[Any], has_may_lie: bool) -> None:
+        self._name, self._layout, self._rules = name, layout, rules
+        self._may_lie = rules.may_lie if has_may_lie else None
         self._counts: dict[Card, int] = dict(Counter(rules.deck().cards))
         self._face_down = face_down(rules.deck())
-        self._card_fields = [field for field in layout.fields if field.holds_cards]
-        secret = [field for field in self._card_fields if field.visibility.shows]
         # The pile of unknown size comes last, and takes what is left.
-        self._dealt = sorted(secret, key=lambda field: field.visibility.shows is Shows.NOTHING)
-        self._takes_rest = any(field.visibility.shows is Shows.NOTHING for field in secret)
+        self._card_fields = sorted(
+            [field for field in layout.fields if field.holds_cards],
+            key=lambda field: field.visibility.shows is Shows.NOTHING,
+        )
+        self._dealt = [field for field in self._card_fields if field.visibility.shows]
+        self._takes_rest = any(field.visibility.shows is Shows.NOTHING for field in self._dealt)
         self._resampled = [field for field in layout.fields if field.visibility.resample]
+        self._dealer_for: Callable[[View[Any]], Dealer | None]
+        self._dealer_for = lru_cache(_REMEMBERED_VIEWS)(self._dealer)
 
-    def state(self, table: State, seed: str, game: str) -> State:
-        """A state that masks to this table, as a function of the table and the seed alone."""
-        supply = self._supply(table, seed)
+    def state(self, view: View[Any], seed: str, game: str) -> State:
+        """A state that masks to this view's table, as a function of the view and the seed alone."""
+        table, chance = view.table, Chance(f"sample:{seed}")
+        unseen, gaps, pools = self._unseen(table)
+        if (self._may_lie or pools) and (dealer := self._dealer_for(view)):
+            supply = dict.fromkeys([BLANK, *gaps], iter(dealer.deal(seed)))
+        else:
+            supply = self._supply(unseen, gaps, seed)
+        if pools:
+            chance = chance_after(chance, pools)
         dealt = [(field, _dealt(field, field.read(table), supply)) for field in self._dealt]
-        chance = Chance(f"sample:{seed}")
-        state = table._unchecked(chance=chance, _game=game, **with_values(table, dealt))
+        state: State = table._unchecked(chance=chance, _game=game, **with_values(table, dealt))
         for field in self._resampled:
             state = state._unchecked(
                 **with_values(state, [(field, self._fresh(field, state, seed))])
             )
         return state
 
-    def _supply(self, table: State, seed: str) -> Supply:
+    def holdings(self, view: View[Any]) -> list[Holding]:
+        """Each pile and hand of a view, with what may lie in place of its unseen cards."""
+        fields, unseen = self._card_fields, self._unseen(view.table)[0]
+        return list(holdings(view, self._layout, fields, unseen, self._face_down, self._may_lie))
+
+    def _dealer(self, view: View[Any]) -> Dealer | None:
+        """``None`` if any unseen card may lie anywhere."""
+        unseen, held = self._unseen(view.table)[0], self.holdings(view)
+        # Only a rule that copies piles can make the shares wrong, and they are then left out.
+        for with_pools in (True, False):
+            takes = limits(unseen, held, with_pools=with_pools)
+            try:
+                is_free = all(len(each) == len(unseen) for each in takes)
+                return None if is_free else Dealer(unseen, takes)
+            except NoDeal as error:
+                spot = [gap.spot for holding in held for gap in holding.gaps][error.args[0]]
+        if self._may_lie is None:
+            raise self._miscount()
+        raise PluginError(
+            f"the rule may_lie of {self._name} leaves no card for {in_words(spot)}, in the view of "
+            f"{'a spectator' if view.seat is None else f'seat {view.seat}'}: it must allow the "
+            "cards that truly lie there (`tabletop check` finds the move)"
+        )
+
+    def _unseen(self, table: State) -> tuple[list[Card], dict[Card, int], list[Pool]]:
+        """The cards that the view does not show, how many look how, and the pools that it knows."""
         left = self._counts.copy()
         gaps: dict[Card, int] = {}
+        pools: list[Pool] = []
         for field in self._card_fields:
             for place in places(field.read(table)):
                 cards = place.cards
+                if type(place._known) is Tracked:
+                    pools += [share.pool for share in place._known.shares]
                 if blanks := cards.count(BLANK) if cards and cards[-1] is BLANK else 0:
                     gaps[BLANK] = gaps.get(BLANK, 0) + blanks
                     cards = (
@@ -64,20 +110,24 @@ class Sampler:
                         gaps[card] = gaps.get(card, 0) + 1
                     else:
                         raise self._miscount()
-        pool: list[Card] = list(chain.from_iterable(map(repeat, left, left.values())))
-        spare = len(pool) - sum(gaps.values())
+        unseen: list[Card] = list(chain.from_iterable(map(repeat, left, left.values())))
+        spare = len(unseen) - sum(gaps.values())
         if spare < 0 or (spare and not self._takes_rest):
             raise self._miscount()
+        return unseen, gaps, pools
+
+    def _supply(self, unseen: list[Card], gaps: dict[Card, int], seed: str) -> Supply:
+        """The quick deal, where all that is known of the unseen cards is their backs."""
         supply: Supply = {}
         looks = self._face_down
         for number, (gap, count) in enumerate(gaps.items(), 1):
             if gap is not BLANK:
-                fitting = shuffled([c for c in pool if looks[c] is gap], seed, "sample", number)
+                fitting = shuffled([c for c in unseen if looks[c] is gap], seed, "sample", number)
                 if len(fitting) < count:
                     raise self._miscount()
                 supply[gap] = iter(fitting[:count])
-                pool = [card for card in pool if looks[card] is not gap] + list(fitting[count:])
-        supply[BLANK] = iter(shuffled(pool, seed, "sample", 0))
+                unseen = [card for card in unseen if looks[card] is not gap] + list(fitting[count:])
+        supply[BLANK] = iter(shuffled(unseen, seed, "sample", 0))
         return supply
 
     def _miscount(self) -> PluginError:

@@ -1,0 +1,162 @@
+"""The form of a move whose arguments are ``Unlisted``: it reads them, and puts them in order.
+
+Each value of a kind has a number, by which actions are sorted without being listed.
+"""
+
+import enum
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Final
+
+from tabletop_rules.components.cards import Card
+from tabletop_rules.components.piles import Hand
+from tabletop_rules.errors import PluginError, quote, some_of
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.unlisted import Unlisted
+
+Numbers = tuple[int, ...]
+
+MOST_ARGUMENTS: Final = 500
+_WHOLE_NUMBER: Final = re.compile("-?[0-9]{1,18}")
+_ANY_NUMBER: Final = range(1 - 10**18, 10**18)
+
+
+class _Integers:
+    """Whole numbers, each of which is its own number."""
+
+    label = "NUMBER"
+
+    def __init__(self, numbers: range) -> None:
+        self.numbers = numbers
+
+    def of_word(self, word: str) -> int | None:
+        return self.of_value(int(word)) if _WHOLE_NUMBER.fullmatch(word) else None
+
+    def of_value(self, value: object) -> int | None:
+        return value if type(value) is int and value in self.numbers else None
+
+    def value(self, number: int) -> object:
+        return number
+
+    def __str__(self) -> str:
+        if self.numbers is _ANY_NUMBER or not self.numbers:
+            return "a whole number"
+        ends, step = sorted([self.numbers[0], self.numbers[-1]]), abs(self.numbers.step)
+        return f"a number from {ends[0]} to {ends[1]}" + f" in steps of {step}" * (step > 1)
+
+
+class _Named:
+    """Cards or other values, which go by their text."""
+
+    def __init__(self, values: Sequence[Any], owner: str) -> None:
+        self.numbers, self.value = range(len(values)), values.__getitem__
+        self.label = "CARD" if values and isinstance(values[0], Card) else "WORD"
+        self._words = {str(value).casefold(): at for at, value in enumerate(values)}
+        self.of_word, self.of_value = self._words.get, {v: at for at, v in enumerate(values)}.get
+        for at, value in enumerate(values):
+            word = str(value).casefold()
+            if word.split() != [word] or self._words[word] != at:
+                raise PluginError(f"{owner}: {quote(str(value))} must be one word, and be unique")
+
+    def __str__(self) -> str:
+        if self.label == "CARD":
+            return f"a card such as {self.value(0)}"
+        return some_of(list(self._words)) or "nothing in this game"
+
+
+_Kind = _Integers | _Named
+
+
+def _kind(given: Any, rules: Rules[Any], owner: str) -> _Kind:
+    if given is int or isinstance(given, range):
+        return _Integers(given if isinstance(given, range) else _ANY_NUMBER)
+    if isinstance(given, type) and issubclass(given, Card):
+        return _Named(Hand([c for c in rules.deck().kinds if isinstance(c, given)]).cards, owner)
+    is_class = isinstance(given, type) and not issubclass(given, enum.Enum)
+    if is_class or isinstance(given, str | set | frozenset) or not isinstance(given, Iterable):
+        raise PluginError(
+            f"{owner}: a kind of Unlisted is a class of Card, int, a range, an enum or a list, "
+            f"not {quote(given)}"
+        )
+    return _Named(tuple(dict.fromkeys(given)), owner)
+
+
+class Form:
+    """One verb with its ``Unlisted``, in a loaded game."""
+
+    def __init__(
+        self, owner: str, verb: str, unlisted: Unlisted, any_order: bool, rules: Rules[Any]
+    ) -> None:
+        self.owner, self.verb, self.any_order = owner, verb, any_order
+        self.repeats, self.has_ids = unlisted._repeats, unlisted._ids is not None
+        self._ids, self._rules = unlisted._ids, rules
+        made = {id(each): _kind(each, rules, f"{owner}, in {verb!r}") for each in unlisted._kinds}
+        self.kinds = [made[id(each)] for each in unlisted._kinds]
+
+    def __str__(self) -> str:
+        return " ".join([self.verb, *[kind.label for kind in self.kinds], *["..."] * self.repeats])
+
+    def kinds_of(self, count: int) -> list[_Kind] | None:
+        """The kind of each argument, if it takes this many."""
+        more = count - len(self.kinds)
+        if more < 0 or (more and not self.repeats) or count > MOST_ARGUMENTS:
+            return None
+        return self.kinds + self.kinds[-1:] * more
+
+    def action(self, numbers: Sequence[int]) -> Action:
+        """The action whose arguments have these numbers."""
+        kinds = self.kinds_of(len(numbers)) or ()
+        return Action(self.verb, *[kind.value(n) for kind, n in zip(kinds, numbers, strict=True)])
+
+    def numbers(self, args: Sequence[Any]) -> Numbers | None:
+        """The numbers of these arguments, in their one order. ``None`` if they do not fit."""
+        sort = self._sorted(args, lambda kind: kind.of_value) if self.any_order else None
+        return sort or self._as_given(args, lambda kind: kind.of_value)
+
+    def read(self, words: Sequence[str]) -> Action | None:
+        """The action with these words after its verb, if they fit."""
+        # A word may be a card and a number too, so the order that was typed comes first.
+        numbers = self._as_given(words, lambda kind: kind.of_word)
+        if self.any_order:
+            numbers = numbers or self._sorted(words, lambda kind: kind.of_word)
+            numbers = numbers and self.numbers(self.action(numbers).args)
+        return self.action(numbers) if numbers else None
+
+    def misfit(self, words: Sequence[str]) -> str:
+        """What is wrong with words that it cannot read."""
+        for word, kind in zip(words, self.kinds_of(len(words)) or (), strict=False):
+            fits = [each.of_word(word) for each in (self.kinds if self.any_order else [kind])]
+            if fits.count(None) == len(fits):
+                return f"write '{self}', with {kind} in place of {quote(word)}"
+        return f"write '{self}'"
+
+    def every_choice(self) -> Iterator[Numbers]:
+        """The numbers of each choice that its ``ids`` gives."""
+        for choice in self._ids(self._rules) if self._ids else ():
+            numbers = self.numbers(choice if isinstance(choice, tuple) else (choice,))
+            if numbers is None:
+                raise PluginError(
+                    f"{self.owner}: the ids of '{self}' give {quote(choice)}, which does not fit "
+                    "it: give one argument, or a tuple of them"
+                )
+            yield numbers
+
+    def _as_given(self, items: Sequence[Any], reader: Callable[[_Kind], Any]) -> Numbers | None:
+        kinds = self.kinds_of(len(items)) or ()
+        numbers = tuple([reader(kind)(item) for kind, item in zip(kinds, items, strict=False)])
+        return None if not numbers or None in numbers else numbers
+
+    def _sorted(self, items: Sequence[Any], reader: Callable[[_Kind], Any]) -> Numbers | None:
+        """Each kind in turn takes the lowest item that is left, and the last takes the rest."""
+        if self.kinds_of(len(items)) is None:
+            return None
+        left, numbers = list(items), []
+        for kind in self.kinds[:-1]:
+            fitting = [(n, at) for at, n in enumerate(map(reader(kind), left)) if n is not None]
+            if not fitting:
+                return None
+            numbers.append(min(fitting)[0])
+            del left[min(fitting)[1]]
+        rest = [*map(reader(self.kinds[-1]), left)]
+        return None if None in rest else (*numbers, *sorted(rest))

@@ -1,0 +1,75 @@
+"""The numbered list of a seat's moves. A verb with many is shown a page at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.text import Text
+
+from tabletop_rules.rules.actions import Action
+
+_PAGE = 24
+_MOST_AT_ONCE = 60
+
+
+class Menu:
+    """Each move keeps its number on every page, and in every search."""
+
+    def __init__(self, console: Console, legal: Sequence[Action], is_numbered: bool) -> None:
+        self._console, self._is_numbered = console, is_numbered
+        self._numbers = {action: number for number, action in enumerate(legal, 1)}
+        self._listed, self._page = legal, 0
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the moves are too many to show at once."""
+        return len(self._numbers) > _MOST_AT_ONCE
+
+    def search(self, words: Sequence[str]) -> bool:
+        """List only the moves that have all these words, if there are any."""
+        wanted = Counter(words)
+        found = [a for a in self._numbers if wanted <= Counter(str(a).casefold().split())]
+        if found:
+            self._listed, self._page = found, 0
+        return bool(found)
+
+    def turn_page(self) -> None:
+        """Go to the next page, and after the last to the first. That ends a short search."""
+        self._page += 1
+        if len(self._listed) <= _MOST_AT_ONCE:
+            self._listed, self._page = list(self._numbers), 0
+
+    def show(self, more: str) -> None:
+        """Print the page. ``more`` is the command that gives others."""
+        if len(self._listed) <= _MOST_AT_ONCE:
+            self._print(self._listed)
+            return
+        by_verb: dict[str, list[Action]] = {}
+        for action in self._listed:
+            by_verb.setdefault(action.verb, []).append(action)
+        few = [each for moves in by_verb.values() if len(moves) <= _PAGE for each in moves]
+        groups = {f"'{verb}' moves": each for verb, each in by_verb.items() if len(each) > _PAGE}
+        if len(few) > _MOST_AT_ONCE:
+            groups["other moves"], few = few, []
+        self._print(few)
+        for name, moves in groups.items():
+            start = self._page % -(-len(moves) // _PAGE) * _PAGE
+            page = moves[start : start + _PAGE]
+            self._print(page)
+            self._console.print(
+                f"{start + 1:,} to {start + len(page):,} of {len(moves):,} {name}.", style="dim"
+            )
+        example = f"{more} {str(self._listed[-1]).split()[-1]}"
+        self._console.print(
+            f"Type any move, '{more}' for the next page, or '{example}' to search.", style="dim"
+        )
+
+    def _print(self, moves: Sequence[Action]) -> None:
+        width = len(str(len(self._numbers)))
+        entries = [
+            Text.assemble((f"{self._numbers[a]:{width}}) " * self._is_numbered, "bold"), str(a))
+            for a in moves
+        ]
+        if entries:
+            self._console.print(Columns(entries, padding=(0, 3)))

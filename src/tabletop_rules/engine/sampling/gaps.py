@@ -1,0 +1,71 @@
+"""The unseen cards of a view: where each lies, and what its back and ``may_lie`` allow there."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tabletop_rules.assembly.fields import Field, Layout, is_by_seat
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.piles import Pile, Place
+from tabletop_rules.engine.masking import BLANK
+from tabletop_rules.rules.spots import Spot
+from tabletop_rules.rules.views import View
+from tabletop_rules.rules.visibility import HIDDEN
+
+MayLie = Callable[[View[Any], Spot, Card], object]
+
+
+class Gap(NamedTuple):
+    """One unseen card."""
+
+    spot: Spot
+    allowed: frozenset[Card]
+
+
+class Holding(NamedTuple):
+    """A pile or a hand of a view, with a gap for each of its unseen cards."""
+
+    field: Field
+    path: tuple[int, ...]
+    place: Place[Any]
+    gaps: list[Gap]
+
+
+def holdings(
+    view: View[Any],
+    layout: Layout,
+    fields: Sequence[Field],
+    unseen: Sequence[Card],
+    backs: Mapping[Card, Card],
+    may_lie: MayLie | None,
+) -> Iterator[Holding]:
+    """Each pile and hand in these fields, of which one that is hidden whole comes last."""
+    kinds, spare = tuple(dict.fromkeys(unseen)), len(unseen)
+    for field in fields:
+        named = (field.name,) if field.piece is None else (layout.pieces[field.piece], field.name)
+        by_seat = is_by_seat(field)
+        for path, value in _paths(field.read(view.table), ()):
+            place = Pile([BLANK] * spare) if value is HIDDEN else value
+            where = (*named, *path) if path or named[1:] else field.name
+            gaps = []
+            for index, look in enumerate(place.cards):
+                if type(look) is Unseen:
+                    spot = Spot(field.name, path[0] if by_seat else None, index, where)
+                    cards = kinds if look is BLANK else [c for c in kinds if backs[c] is look]
+                    cards = [c for c in cards if may_lie(view, spot, c)] if may_lie else cards
+                    gaps.append(Gap(spot, frozenset(cards)))
+            spare -= len(gaps)
+            yield Holding(field, path, place, gaps)
+
+
+def _paths(value: Any, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Any]]:
+    if isinstance(value, tuple):
+        for at, entry in enumerate(value):
+            yield from _paths(entry, (*path, at))
+    else:
+        yield path, value
+
+
+def in_words(spot: Spot) -> str:
+    """``"index 2 of hands[1]"``."""
+    path = [each for each in spot.place if isinstance(each, int)]
+    return f"index {spot.index} of {spot.field}{''.join([f'[{at}]' for at in path])}"

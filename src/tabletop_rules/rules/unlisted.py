@@ -1,0 +1,55 @@
+"""Arguments that are too many to list when a game loads."""
+
+from collections.abc import Callable, Hashable, Iterable
+from types import EllipsisType
+from typing import Any
+
+import attrs
+
+from tabletop_rules.errors import PluginError
+
+
+@attrs.frozen(init=False, repr=False, eq=False)
+class Unlisted:
+    """Stands for all the arguments of a move that has too many to list, such as any set of cards.
+
+    Give it as an action's ``choices``, or as ``Action(verb, Unlisted(...))`` among a decision's
+    ``actions``. ``legal_actions`` offers ordinary actions, and only those that are possible now.
+
+    Args:
+        kinds: what each argument is: a class of :class:`Card` for the deck's cards of that class,
+            ``int`` for any whole number, or a ``range``, an enum or a list of its values. A last
+            ``...`` allows more of the kind before it.
+        ids: given the rules, every choice that can ever be legal, as ``choices`` would give them.
+            It is asked only if :attr:`Game.actions` is. Without it the game has no action ids.
+    """
+
+    _kinds: tuple[Any, ...]
+    _repeats: bool
+    _ids: Callable[[Any], Iterable[Hashable]] | None
+
+    def __init__(
+        self,
+        *kinds: type | Iterable[Hashable] | EllipsisType,
+        ids: Callable[[Any], Iterable[Hashable]] | None = None,
+    ) -> None:
+        repeats = bool(kinds) and kinds[-1] is ...
+        given = kinds[:-1] if repeats else kinds
+        if not given or any(kind is ... for kind in given):
+            raise PluginError(
+                "Unlisted takes the kind of each argument, and ... only after the last, as in "
+                "Unlisted(int, Card, ...)"
+            )
+        if ids is not None and not callable(ids):
+            raise PluginError(
+                "the ids of an Unlisted come from a function: write lambda rules: ..."
+            )
+        # A generator is read here, since one declaration may serve many loads.
+        kept = [tuple(kind) if hasattr(kind, "__next__") else kind for kind in given]  # type: ignore[arg-type]
+        object.__setattr__(self, "_kinds", tuple(kept))
+        object.__setattr__(self, "_repeats", repeats)
+        object.__setattr__(self, "_ids", ids)
+
+    def __repr__(self) -> str:
+        names = [getattr(kind, "__name__", "[...]") for kind in self._kinds]
+        return f"Unlisted({', '.join(names + ['...'] * self._repeats)})"
