@@ -2,7 +2,7 @@ import pytest
 
 from tabletop_rules.testing import check
 
-HOUSE_RULES = ["fixed-rounds", "jump-in", "mosquitoes", "runs", "teams"]
+HOUSE_RULES = ["fixed-rounds", "jump-in", "mosquitoes", "reshuffle", "runs", "teams"]
 
 
 @pytest.mark.parametrize("name", HOUSE_RULES)
