@@ -21,14 +21,14 @@ class MatchMachine(RuleBasedStateMachine):
 
     It checks that undoing and loading give the states and events that were there before::
 
-        class Llama(MatchMachine):
-            game = setups("llama")
+        class MyGame(MatchMachine):
+            game = setups("my-game")
 
             @invariant()
             def no_score_is_below_zero(self):
                 assert min(self.match.game.scores(self.match.state)) >= 0
 
-        TestLlama = Llama.TestCase
+        TestMyGame = MyGame.TestCase
     """
 
     game: ClassVar[Game | st.SearchStrategy[Game]]
