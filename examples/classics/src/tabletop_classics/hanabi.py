@@ -1,0 +1,266 @@
+"""Hanabi: build five fireworks together, seeing every hand but your own."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Literal, get_args
+
+import attrs
+
+import tabletop_rules as tr
+
+Colour = Literal["red", "yellow", "green", "white", "blue"]
+Number = Literal[1, 2, 3, 4, 5]
+Trait = Literal[Colour, Number]
+"""What a hint can name."""
+
+COLOURS: tuple[Colour, ...] = get_args(Colour)
+COPIES: dict[Number, int] = {1: 3, 2: 2, 3: 2, 4: 2, 5: 1}
+TRAITS: tuple[Trait, ...] = get_args(Trait)
+ANYTHING = frozenset(TRAITS)
+TOKENS, LIVES, PERFECT = 8, 3, 25
+
+
+@attrs.frozen(repr=False)
+class Firework(tr.Card):
+    """A card, named as in `red-1`."""
+
+    colour: Colour
+    number: Number
+
+    @property
+    def traits(self) -> tuple[Trait, Trait]:
+        return self.colour, self.number
+
+
+def all_but_owner(state: object, seat: int | None, owner: int) -> bool:
+    """A spectator sees no hand, since it could tell the owner."""
+    return seat not in (owner, None)
+
+
+@attrs.frozen
+class HanabiState(tr.State):
+    """The table of Hanabi."""
+
+    hands: tr.PerSeat[tr.Pile[Firework]] = tr.each_seen_by(all_but_owner, ())
+    """Each seat's cards, with slot 1, the oldest, on top."""
+    possible: tr.PerSeat[tuple[frozenset[Trait], ...]] = tr.public(())
+    """For each slot, the colours and numbers that no hint has ruled out."""
+    draw_pile: tr.Pile[Firework] = tr.count_only(tr.Pile())
+    fireworks: tr.Hand[Firework] = tr.public(tr.Hand())
+    """The cards that were played and fitted."""
+    discards: tr.Hand[Firework] = tr.public(tr.Hand())
+    tokens: int = tr.public(TOKENS)
+    """How many hints may be given."""
+    lives: int = tr.public(LIVES)
+    last_turns: int = tr.public(0)
+    """How many turns have been played since the last card was drawn."""
+
+    def height(self, colour: Colour) -> int:
+        """The highest number in the firework of this colour, or 0."""
+        return sum(card.colour == colour for card in self.fireworks)
+
+
+@attrs.frozen
+class Drew(tr.Event):
+    """A seat took a card, which only the others see."""
+
+    sentence = ("Seat {seat} draws {card}.", "Seat {seat} draws a card.")
+    seat: tr.Seat
+    card: Firework | None = tr.private(all_but="seat")
+
+
+@attrs.frozen
+class Misplayed(tr.Event):
+    """A card did not fit its firework."""
+
+    sentence = "Seat {seat} plays {card}, which does not fit, and leaves {lives:life|lives}."
+    seat: tr.Seat
+    card: Firework
+    lives: int
+
+
+@attrs.frozen
+class Hinted(tr.Event):
+    """A seat pointed out all the cards of a colour or a number in another's hand."""
+
+    sentence = "Seat {seat} tells seat {told} which slots hold a {trait}: {slots}."
+    seat: tr.Seat
+    told: tr.Seat
+    trait: Trait
+    slots: tuple[int, ...]
+
+
+class HanabiRules(tr.Rules[HanabiState]):
+    """Hanabi, as OpenSpiel plays it by default."""
+
+    name = "hanabi"
+    summary = "Hanabi: build five fireworks together, seeing every hand but your own."
+    player_counts = range(2, 6)
+    events = (Drew, Misplayed, Hinted)
+
+    @tr.rule(cached=True)
+    def deck(self) -> tr.Deck[Firework]:
+        return tr.Deck({Firework(f"{c}-{n}", c, n): COPIES[n] for c in COLOURS for n in COPIES})
+
+    @tr.rule
+    def streams(self) -> tr.Streams:
+        return {"shuffles": self.deck()}
+
+    @tr.rule
+    def slots(self) -> range:
+        """The slots of a full hand."""
+        return range(1, 6 if self.players <= 3 else 5)
+
+    def empty_table(self) -> HanabiState:
+        return HanabiState(
+            hands=(tr.Pile[Firework](),) * self.players, possible=((),) * self.players
+        )
+
+    @tr.rule
+    def set_up(self, state: HanabiState) -> HanabiState:
+        """Deal one whole hand after another."""
+        cards, chance = state.chance.shuffle(self.deck())
+        state = state.evolve(draw_pile=cards, chance=chance)
+        for seat, _ in product(self.seats, self.slots()):
+            state = self.draw(state, seat)
+        return state
+
+    @tr.rule
+    def draw(self, state: HanabiState, seat: int) -> HanabiState:
+        """A new card goes in the last slot, and nothing has been said of it."""
+        possible = tr.put(state.possible, seat, (*state.possible[seat], ANYTHING))
+        state = state.evolve(possible=possible).emit(Drew, seat, state.draw_pile.top)
+        return self.move_cards(state, 1, "draw_pile", ("hands", seat), under=True)
+
+    @tr.rule
+    def legal_actions(self, state: HanabiState) -> Sequence[tr.Action]:
+        """Play, discard if a token has been spent, or spend one on a hint that names a card."""
+        verbs = ["play", "discard"] if state.tokens < TOKENS else ["play"]
+        actions = [tr.Action(verb, slot) for verb in verbs for slot in self.slots()]
+        for seat in self.others(state, state.turn) if state.tokens else ():
+            traits = [trait for card in state.hands[seat] for trait in card.traits]
+            actions += [tr.Action("hint", seat, trait) for trait in traits]
+        return actions
+
+    @tr.action("play", choices=lambda rules: rules.slots())
+    def play(self, state: HanabiState, slot: int) -> HanabiState:
+        """A card must be the next of its colour, or it costs a life. A 5 gives a token back."""
+        card = state.hands[state.turn][slot - 1]
+        if card.number != state.height(card.colour) + 1:
+            state = self.give_up(state, slot, "discards").evolve(lives=state.lives - 1)
+            return state.emit(Misplayed, state.turn, card, state.lives)
+        if card.number == 5 and state.tokens < TOKENS:
+            state = state.evolve(tokens=state.tokens + 1)
+        return self.give_up(state, slot, "fireworks").emit(tr.Played, state.turn, card)
+
+    @tr.action("discard", choices=lambda rules: rules.slots())
+    def discard(self, state: HanabiState, slot: int) -> HanabiState:
+        """Lose a card, and gain a token."""
+        state = state.emit(tr.Discarded, state.turn, state.hands[state.turn][slot - 1])
+        return self.give_up(state, slot, "discards").evolve(tokens=state.tokens + 1)
+
+    @tr.rule
+    def give_up(self, state: HanabiState, slot: int, place: str) -> HanabiState:
+        """Lay a card face up. The later cards move up a slot, with what was said of them."""
+        seat, old = state.turn, state.possible[state.turn]
+        state = state.evolve(possible=tr.put(state.possible, seat, old[: slot - 1] + old[slot:]))
+        return self.move_cards(state, 1, ("hands", seat), place, at=slot - 1)
+
+    @tr.action("hint", choices=lambda rules: product(rules.seats, TRAITS))
+    def hint(self, state: HanabiState, seat: int, trait: Trait) -> HanabiState:
+        """Point out every card of a colour or a number. That tells of the other cards too."""
+        rivals = set(COLOURS if trait in COLOURS else COPIES) - {trait}
+        slots = tuple(n for n, card in enumerate(state.hands[seat], 1) if trait in card.traits)
+        possible = tuple(
+            traits - (rivals if slot in slots else {trait})
+            for slot, traits in enumerate(state.possible[seat], 1)
+        )
+        state = state.emit(Hinted, state.turn, seat, trait, slots)
+        return state.evolve(
+            possible=tr.put(state.possible, seat, possible), tokens=state.tokens - 1
+        )
+
+    @tr.rule
+    def end_turn(self, state: HanabiState, verb: str) -> HanabiState:
+        """Replace the card. Once the last is drawn, every seat has one more turn."""
+        if not state.draw_pile:
+            state = state.evolve(last_turns=state.last_turns + 1)
+        if not state.lives or len(state.fireworks) == PERFECT or state.last_turns == self.players:
+            return state.evolve(over=True)
+        if state.draw_pile and verb != "hint":
+            state = self.draw(state, state.turn)
+        return super().end_turn(state, verb)
+
+    @tr.rule
+    def scores(self, state: HanabiState) -> tuple[int, ...]:
+        """Everyone scores the fireworks, or nothing if the last life is lost."""
+        return (len(state.fireworks) if state.lives else 0,) * self.players
+
+    @tr.rule
+    def winners(self, state: HanabiState) -> tuple[int, ...]:
+        return tuple(self.seats) if state.lives else ()
+
+    @tr.rule
+    def teams(self, state: HanabiState) -> Sequence[Sequence[int]]:
+        return [self.seats]
+
+    @tr.rule
+    def payoffs(self, state: HanabiState) -> Sequence[float]:
+        return self.scores(state)
+
+    @tr.rule
+    def may_lie(self, view: tr.View[HanabiState], spot: tr.Spot, card: Firework) -> bool:
+        """A card in a hand agrees with every hint."""
+        if spot.seat is None:
+            return True
+        return view.table.possible[spot.seat][spot.index].issuperset(card.traits)
+
+    @tr.rule
+    def explain(self, state: HanabiState, action: tr.Action) -> tr.Refusal | None:
+        match action:
+            case tr.Action("discard", _) if state.tokens == TOKENS:
+                return tr.Refusal("tokens-full", f"all {TOKENS} tokens are there, so play or hint")
+            case tr.Action("hint", _) if not state.tokens:
+                return tr.Refusal("no-tokens", "no token is left for a hint, so play or discard")
+            case tr.Action("hint", [state.turn, _]):
+                return tr.Refusal("own-hand", "a hint is for another seat")
+            case tr.Action("hint", [seat, trait]):
+                return tr.Refusal("empty-hint", f"seat {seat} holds no {trait} to point out")
+        return None
+
+    @tr.rule
+    def broken_invariants(self, state: HanabiState) -> Iterator[str]:
+        if not 0 <= state.tokens <= TOKENS:
+            yield f"there are {state.tokens} tokens"
+        if any(card.number > state.height(card.colour) for card in state.fireworks):
+            yield "a firework has a gap"
+        for hand, possible in zip(state.hands, state.possible, strict=True):
+            for card, traits in zip(hand, possible, strict=True):
+                if not traits.issuperset(card.traits):
+                    yield f"the hints rule out the {card} that is in the slot"
+
+    @tr.rule
+    def render(self, view: tr.View[HanabiState]) -> Iterator[tr.Line]:
+        """The table, and under each card the initials and numbers that the hints leave."""
+        table = view.table
+        yield ["Fireworks:", *(tr.Styled(f"{c} {table.height(c)} ", c) for c in COLOURS)]
+        yield ["Discards:", *(table.discards or ["-"])]
+        yield f"Tokens: {table.tokens}   Lives: {table.lives}   Draw pile: {len(table.draw_pile)}"
+        if not table.draw_pile and not table.over:
+            yield f"Turns left: {self.players - table.last_turns}"
+        yield ["Slot    ", *(f"{slot:<11}" for slot in self.slots())]
+        for seat, hand in enumerate(table.hands):
+            faces = [self.paint(card) for card in hand]
+            yield [f"Seat {seat}  ", *(tr.Styled(f"{f.text:11}", f.style) for f in faces)]
+            left = ["".join(str(t)[0] for t in TRAITS if t in p) for p in table.possible[seat]]
+            yield ["  may be", *(f"{each:11}" for each in left)]
+
+    @tr.rule
+    def paint(self, card: tr.Card) -> tr.Styled:
+        return tr.Styled(f"[{card}]", card.colour if isinstance(card, Firework) else "dim")
+
+
+@tr.hookimpl
+def tabletop_games() -> list[type[HanabiRules]]:
+    """Offer the game."""
+    return [HanabiRules]
