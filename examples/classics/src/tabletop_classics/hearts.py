@@ -1,0 +1,260 @@
+"""Hearts: follow suit, and take no hearts and no queen of spades, or else take them all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+import attrs
+
+import tabletop_rules as tr
+from tabletop_rules import PlayingCard
+
+DECK = tr.standard_deck()
+SUITS = {
+    suit: frozenset(card for card in DECK if card.suit == suit)
+    for suit in ("clubs", "diamonds", "spades", "hearts")
+}
+TWO_OF_CLUBS = DECK.card("2c")
+POINTS = dict.fromkeys(SUITS["hearts"], 1) | {DECK.card("qs"): 13}
+ALL_POINTS = 26
+NOT_HEARTS = frozenset(DECK) - SUITS["hearts"]
+NOT_POINTS = frozenset(DECK).difference(POINTS)
+SEATS_ON = {"left": 1, "across": 2, "right": 3, "none": 0}
+NO_CARDS = (tr.Hand[PlayingCard](),) * 4
+
+Duty = tuple[frozenset[PlayingCard], str, str]
+"""Cards of which a seat must play one if it can, and the code and the message of the refusal."""
+
+
+def points(cards: Iterable[PlayingCard]) -> int:
+    """A heart is one point, and the queen of spades thirteen."""
+    return sum(POINTS.get(card, 0) for card in cards)
+
+
+@attrs.frozen
+class HeartsState(tr.State):
+    """The table of Hearts."""
+
+    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(NO_CARDS)
+    """What each seat holds."""
+    passed: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(NO_CARDS)
+    """The cards that each seat is passing, until all have been put down."""
+    trick: tr.Pile[PlayingCard] = tr.public(tr.Pile())
+    """The trick so far, with the card that was led on top."""
+    taken: tr.PerSeat[tr.Hand[PlayingCard]] = tr.public(NO_CARDS)
+    """The cards of each seat's tricks."""
+    broken: bool = tr.public(False)
+    """Whether a heart or the queen of spades has been played."""
+    lacks: tr.PerSeat[frozenset[PlayingCard]] = tr.public((frozenset(),) * 4)
+    """The cards that each seat has shown, by its play, that it does not hold."""
+
+
+@attrs.frozen
+class Passed(tr.Event):
+    """Three cards changed hands."""
+
+    sentence = (
+        "Seat {seat} passes {cards} to seat {taker}.",
+        "Seat {seat} passes three cards to seat {taker}.",
+    )
+    seat: tr.Seat
+    taker: tr.Seat
+    cards: tr.Hand[PlayingCard] | None = tr.private("seat", "taker")
+
+
+@attrs.frozen
+class Took(tr.Event):
+    """A seat won a trick."""
+
+    sentence = "Seat {seat} takes the trick, with {points:point|points}."
+    seat: tr.Seat
+    points: int
+
+
+@attrs.frozen
+class ShotTheMoon(tr.Event):
+    """A seat took every point."""
+
+    sentence = "Seat {seat} shoots the moon."
+    seat: tr.Seat
+
+
+@attrs.frozen
+class Pass(tr.Decision["HeartsRules", HeartsState]):
+    """A seat chooses three cards, before it sees those that it will get."""
+
+    sentence = "Seat {seat} must pass three cards."
+    any_order = True
+
+    @classmethod
+    def actions(cls, rules: "HeartsRules") -> Iterable[tr.Action]:
+        three = tr.Unlisted(tr.Card, tr.Card, tr.Card, ids=lambda rules: combinations(DECK, 3))
+        return [tr.Action("pass", three)]
+
+    def legal_actions(self, rules: "HeartsRules", state: HeartsState) -> Iterable[tr.Action]:
+        return [tr.Action("pass", *cards) for cards in combinations(state.hands[self.seat], 3)]
+
+    def apply(self, rules: "HeartsRules", state: HeartsState, action: tr.Action) -> HeartsState:
+        return rules.move_cards(state, action.args, ("hands", self.seat), ("passed", self.seat))
+
+    def explain(
+        self, rules: "HeartsRules", state: HeartsState, action: tr.Action
+    ) -> tr.Refusal | None:
+        if action.verb != "pass":
+            return tr.Refusal("pass-first", "pass three cards first")
+        return tr.Refusal("not-in-hand", f"pass three different cards of {state.hands[self.seat]}")
+
+
+class HeartsRules(tr.Rules[HeartsState]):
+    """One hand of Hearts, as OpenSpiel plays it by default."""
+
+    name = "hearts"
+    summary = "Hearts: take no hearts and no queen of spades, or else take them all."
+    player_counts = (4,)
+    low_score_wins = True
+    decisions = (Pass, tr.Together)
+    events = (Passed, Took, ShotTheMoon)
+
+    passing = tr.setting("left", "Where each seat passes three cards.", choices=tuple(SEATS_ON))
+
+    @tr.rule
+    def deck(self) -> tr.Deck[PlayingCard]:
+        return DECK
+
+    @tr.rule
+    def streams(self) -> tr.Streams:
+        return {"shuffles": self.deck()}
+
+    def empty_table(self) -> HeartsState:
+        return HeartsState()
+
+    @tr.rule
+    def set_up(self, state: HeartsState) -> HeartsState:
+        """Deal thirteen cards each, and have everyone pass at once."""
+        cards, chance = state.chance.shuffle(self.deck())
+        hands, _ = cards.deal(self.players, 13)
+        state = state.evolve(hands=hands, chance=chance)
+        for seat, hand in enumerate(hands):
+            state = state.emit(tr.Dealt, seat, len(hand), hand)
+        if self.passing == "none":
+            return self.find_leader(state)
+        return state.schedule(tr.Together(*map(Pass, self.seats)), HeartsRules.deliver.later())
+
+    @tr.rule
+    def deliver(self, state: HeartsState) -> HeartsState:
+        """No card arrives until all have left, so each giver is sure where its three are."""
+        for seat, cards in enumerate(state.passed):
+            taker = (seat + SEATS_ON[self.passing]) % self.players
+            state = self.move_cards(state, cards, ("passed", seat), ("hands", taker))
+            state = state.emit(Passed, seat, taker, tr.Hand(cards))
+        return self.find_leader(state)
+
+    @tr.rule
+    def find_leader(self, state: HeartsState) -> HeartsState:
+        """The two of clubs leads, so everyone learns who holds it."""
+        (seat,) = [seat for seat in self.seats if TWO_OF_CLUBS in state.hands[seat]]
+        hand = state.hands[seat].shown_to(None, *self.seats, only=TWO_OF_CLUBS)
+        return state.evolve(hands=tr.put(state.hands, seat, hand), turn=seat)
+
+    @tr.rule
+    def duties(self, state: HeartsState) -> Iterator[Duty]:
+        """What the seat must play if it can, the strongest duty first."""
+        first_trick = not any(state.taken)
+        if state.trick:
+            suit = state.trick.top.suit
+            yield SUITS[suit], "must-follow-suit", f"you must follow with {suit}"
+            if first_trick:
+                yield NOT_POINTS, "points-on-first-trick", "play no points on the first trick"
+        elif first_trick:
+            yield frozenset([TWO_OF_CLUBS]), "must-lead-2c", "the 2c leads the first trick"
+        elif not state.broken:
+            yield NOT_HEARTS, "hearts-not-broken", "lead no heart until points have been played"
+
+    @tr.rule
+    def legal_actions(self, state: HeartsState) -> Sequence[tr.Action]:
+        cards = list(state.hands[state.turn])
+        for due, _, _ in self.duties(state):
+            cards = [card for card in cards if card in due] or cards
+        return [tr.Action("play", card) for card in cards]
+
+    @tr.action("play", choices=lambda rules: rules.deck().kinds)
+    def play(self, state: HeartsState, card: PlayingCard) -> HeartsState:
+        """Add a card to the trick. A seat that does not meet a duty shows that it cannot."""
+        seat = state.turn
+        unmet = [due for due, _, _ in self.duties(state) if card not in due]
+        lacks = tr.put(state.lacks, seat, state.lacks[seat].union(*unmet))
+        state = self.move_cards(state, card, ("hands", seat), "trick", under=True)
+        state = state.evolve(lacks=lacks, broken=state.broken or card in POINTS)
+        return state.emit(tr.Played, seat, card)
+
+    @tr.rule
+    def end_turn(self, state: HeartsState, verb: str) -> HeartsState:
+        """The highest card of the suit that was led takes a full trick, and leads the next."""
+        state, trick = super().end_turn(state, verb), state.trick
+        if len(trick) < self.players:
+            return state
+        best = max(trick, key=lambda card: (card.suit == trick.top.suit, card.value))
+        winner = (state.turn + trick.cards.index(best)) % self.players
+        state = self.move_cards(state, trick, "trick", ("taken", winner))
+        state = state.emit(Took, winner, points(trick))
+        if points(trick) and points(state.taken[winner]) == ALL_POINTS:
+            state = state.emit(ShotTheMoon, winner)
+        return state.evolve(turn=winner, over=not any(state.hands))
+
+    @tr.rule
+    def scores(self, state: HeartsState) -> tuple[int, ...]:
+        """The points taken. A seat that takes them all gives them to each of the others instead."""
+        taken = tuple(map(points, state.taken))
+        return tuple(ALL_POINTS - each for each in taken) if ALL_POINTS in taken else taken
+
+    @tr.rule
+    def payoffs(self, state: HeartsState) -> Sequence[float]:
+        return [ALL_POINTS - score for score in self.scores(state)]
+
+    @tr.rule
+    def may_lie(self, view: tr.View[HeartsState], spot: tr.Spot, card: PlayingCard) -> bool:
+        """No seat holds a card that it would have had to play."""
+        return spot.seat is None or card not in view.table.lacks[spot.seat]
+
+    @tr.rule
+    def explain(self, state: HeartsState, action: tr.Action) -> tr.Refusal | None:
+        match action:
+            case tr.Action("play", [PlayingCard() as card]):
+                hand = state.hands[state.turn]
+                if card not in hand:
+                    return tr.Refusal("not-in-hand", f"you do not hold the {card}")
+                for due, code, message in self.duties(state):
+                    if card not in due and not due.isdisjoint(hand):
+                        return tr.Refusal(code, message)
+        return None
+
+    @tr.rule
+    def broken_invariants(self, state: HeartsState) -> Iterator[str]:
+        for seat, hand in enumerate(state.hands):
+            if not state.lacks[seat].isdisjoint(hand):
+                yield f"seat {seat} holds a card that it has shown that it lacks"
+        if max(map(len, state.hands)) - min(map(len, state.hands)) != bool(state.trick):
+            yield "the seats have not played one card each to every trick"
+
+    @tr.rule
+    def render(self, view: tr.View[HeartsState]) -> Iterator[tr.Line]:
+        """Each seat's points and the cards that the viewer knows, by suit, and then the trick."""
+        table = view.table
+        for seat, hand in enumerate(table.hands):
+            known = [card for suit in SUITS.values() for card in hand if card in suit]
+            voids = [name for name, suit in SUITS.items() if hand and suit <= table.lacks[seat]]
+            label = f"Seat {seat}  points: {points(table.taken[seat]):2}  cards: {len(hand):2} "
+            yield [label, *known, *(f"(no {name})" for name in voids)]
+        if view.decision:
+            yield f"Passing: {self.passing}"
+        elif not table.over:
+            yield ["Trick:", *(table.trick or ["-"]), "  Hearts are broken." * table.broken]
+
+    @tr.rule
+    def paint(self, card: PlayingCard) -> tr.Styled:
+        return tr.Styled(card.name, "red" if card.suit in ("hearts", "diamonds") else "bold")
+
+
+@tr.hookimpl
+def tabletop_games() -> list[type[HeartsRules]]:
+    """Offer the game."""
+    return [HeartsRules]
