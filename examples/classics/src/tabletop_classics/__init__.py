@@ -1,1 +1,1 @@
-"""Classic card games. Each module is a whole game, and imports no other."""
+"""Classic card games. Each is a module of its own, and imports no other game."""

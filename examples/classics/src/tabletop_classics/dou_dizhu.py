@@ -1,0 +1,261 @@
+"""Dou Dizhu: bid to be the landlord, and get rid of your cards before either peasant does."""
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+import tabletop_rules as tr
+from tabletop_classics.dou_dizhu_combinations import (
+    BOMB,
+    DECK,
+    ROCKET,
+    SHAPES,
+    Cards,
+    Combination,
+    Rank,
+    combinations_in,
+    readings,
+)
+
+HAND_SIZE, TOP_BID = 17, 3
+BIDS = range(1, TOP_BID + 1)
+FIRST_BIDDER = tr.Die("0 1 2")
+PASS = tr.Action("pass")
+TOO_LOW = tr.Refusal("does-not-beat", "that does not beat the last combination")
+SPLITS_BOMB = tr.Refusal("splits-bomb", "a chain without kickers may not start on a bomb")
+
+
+@attrs.frozen
+class DouDizhuState(tr.State):
+    """The table of Dou Dizhu."""
+
+    hands: tr.PerSeat[tr.Hand[Rank]] = tr.owner_only(())
+    """What each seat holds."""
+    kitty: tr.Pile[Rank] = tr.count_only(tr.Pile())
+    """The three cards that the landlord will get."""
+    bid: int = tr.public(0)
+    """The highest bid."""
+    landlord: tr.Seat | None = tr.public(None)
+    """The seat that plays alone, once the bidding is over."""
+    played: tr.PerSeat[tr.Hand[Rank]] = tr.public((tr.Hand[Rank](),) * 3)
+    """The cards that each seat has played."""
+    plays: tr.PerSeat[int] = tr.public((0, 0, 0))
+    """How many combinations those were."""
+    to_beat: Combination | None = tr.public(None)
+    """The last combination, unless the seat to move leads."""
+    passes: int = tr.public(0)
+    """How many seats have passed since the last bid or combination."""
+    bombs: int = tr.public(0)
+    """How many bombs have been played, counting the rocket."""
+
+
+@attrs.frozen
+class Bid(tr.Event):
+    """A seat offered to be the landlord."""
+
+    sentence = "Seat {seat} bids {bid}."
+    seat: tr.Seat
+    bid: int
+
+
+@attrs.frozen
+class Passed(tr.Event):
+    """A seat did not bid, or did not play."""
+
+    sentence = "Seat {seat} passes."
+    seat: tr.Seat
+
+
+@attrs.frozen
+class BecameLandlord(tr.Event):
+    """The bidding ended."""
+
+    sentence = "Seat {seat} is the landlord, and takes {kitty}."
+    seat: tr.Seat
+    kitty: tr.Hand[Rank]
+
+
+@attrs.frozen
+class Played(tr.Event):
+    """A seat played a combination."""
+
+    sentence = "Seat {seat} plays a {shape}: {cards}."
+    seat: tr.Seat
+    shape: str
+    cards: Cards
+
+
+def every_combination(rules: object) -> Iterator[Cards]:
+    """About 26,000, so they are listed only for those who need an id for each."""
+    return (cards for _, cards in combinations_in(DECK))
+
+
+class DouDizhuRules(tr.Rules[DouDizhuState]):
+    """Dou Dizhu, as OpenSpiel plays it."""
+
+    name = "dou-dizhu"
+    summary = "Dou Dizhu: the landlord races two peasants to get rid of its cards."
+    player_counts = (3,)
+    events = (Bid, Passed, BecameLandlord, Played)
+
+    traditional = tr.setting(
+        False, "Unlike in OpenSpiel, nothing beats the rocket, and a chain may start on a bomb."
+    )
+
+    @tr.rule
+    def deck(self) -> tr.Deck[Rank]:
+        return DECK
+
+    @tr.rule
+    def streams(self) -> tr.Streams:
+        return {"shuffles": self.deck(), "rolls": [FIRST_BIDDER]}
+
+    def empty_table(self) -> DouDizhuState:
+        return DouDizhuState()
+
+    @tr.rule
+    def set_up(self, state: DouDizhuState) -> DouDizhuState:
+        """Deal all but the kitty. One seat gets its first card face up, and bids first."""
+        cards, chance = state.chance.shuffle(self.deck())
+        (face,), chance = chance.roll([FIRST_BIDDER])
+        hands, kitty = cards.deal(self.players, HAND_SIZE)
+        for seat, hand in enumerate(hands):
+            state = state.emit(tr.Dealt, seat, len(hand), hand)
+        first = int(face)
+        face_up = cards[first * HAND_SIZE]
+        hands = tr.put(hands, first, hands[first].shown_to(None, *self.seats, only=face_up))
+        state = state.emit(tr.Revealed, first, tr.Hand([face_up]))
+        return state.evolve(hands=hands, kitty=kitty, turn=first, chance=chance)
+
+    @tr.rule
+    def legal_actions(self, state: DouDizhuState) -> Sequence[tr.Action]:
+        """Bid higher or pass. Later, lead any combination, or beat the last or pass."""
+        if state.landlord is None:
+            return [PASS, *(tr.Action("bid", bid) for bid in BIDS if bid > state.bid)]
+        shapes = [state.to_beat.shape, BOMB, ROCKET] if state.to_beat else SHAPES
+        found = combinations_in(state.hands[state.turn], shapes)
+        plays = [tr.Action("play", *cards) for each, cards in found if not self.bar(state, each)]
+        return [PASS, *plays] if state.to_beat else plays
+
+    @tr.rule
+    def bar(self, state: DouDizhuState, combination: Combination) -> tr.Refusal | None:
+        """Why the seat may not play a combination that it holds, if it may not."""
+        last, shape, low = state.to_beat, combination.shape, combination.low
+        if last and not combination.beats(last):
+            return TOO_LOW
+        if self.traditional:
+            return TOO_LOW if last and last.shape == ROCKET else None
+        is_bare_chain = shape.length > 1 and not shape.kicker
+        return SPLITS_BOMB if is_bare_chain and state.hands[state.turn].count(low) == 4 else None
+
+    @tr.action("bid", choices=lambda rules: BIDS)
+    def bid(self, state: DouDizhuState, bid: int) -> DouDizhuState:
+        return state.evolve(bid=bid, passes=0).emit(Bid, state.turn, bid)
+
+    @tr.action("pass")
+    def pass_turn(self, state: DouDizhuState) -> DouDizhuState:
+        """If all three pass before any bid, the game is over."""
+        passes = state.passes + 1
+        return state.evolve(passes=passes, over=passes == self.players).emit(Passed, state.turn)
+
+    @tr.action("play", choices=tr.Unlisted(tr.Card, ..., ids=every_combination), any_order=True)
+    def play(self, state: DouDizhuState, *cards: Rank) -> DouDizhuState:
+        """Lay a combination. The first empty hand ends the game."""
+        seat = state.turn
+        combination = next(each for each in readings(cards) if not self.bar(state, each))
+        state = self.move_cards(state, cards, ("hands", seat), ("played", seat))
+        return state.emit(Played, seat, str(combination.shape), cards).evolve(
+            to_beat=combination,
+            passes=0,
+            plays=tr.put(state.plays, seat, state.plays[seat] + 1),
+            bombs=state.bombs + (combination.shape in (BOMB, ROCKET)),
+            over=not state.hands[seat],
+        )
+
+    @tr.rule
+    def end_turn(self, state: DouDizhuState, verb: str) -> DouDizhuState:
+        """The top bid wins at once. Two passes leave the third seat its bid, or the lead."""
+        if verb == "bid" and state.bid == TOP_BID:
+            return self.take_kitty(state)
+        state = super().end_turn(state, verb)
+        if state.bid and state.passes == 2:
+            state = state.evolve(to_beat=None, passes=0)
+            return self.take_kitty(state) if state.landlord is None else state
+        return state
+
+    @tr.rule
+    def take_kitty(self, state: DouDizhuState) -> DouDizhuState:
+        """The seat to move is the landlord, and shows the cards that it takes."""
+        seat, everyone = state.turn, [None, *self.seats]
+        state = state.evolve(landlord=seat).emit(BecameLandlord, seat, tr.Hand(state.kitty))
+        return self.move_cards(state, state.kitty, "kitty", ("hands", seat), seen_by=everyone)
+
+    @tr.rule
+    def scores(self, state: DouDizhuState) -> tuple[int, ...]:
+        """Each peasant pays the landlord the bid, or is paid it. Bombs and a spring double it."""
+        if state.landlord is None or not state.over:
+            return (0,) * self.players
+        led = state.plays[state.landlord]
+        is_spring = led in (1, sum(state.plays))  # it played only once, or the peasants never did
+        stake = state.bid << (state.bombs + is_spring)
+        won = -stake if state.hands[state.landlord] else stake
+        return tuple(2 * won if seat == state.landlord else -won for seat in self.seats)
+
+    @tr.rule
+    def teams(self, state: DouDizhuState) -> Sequence[Sequence[int]]:
+        if state.landlord is None:
+            return super().teams(state)
+        return [[state.landlord], self.others(state, state.landlord)]
+
+    @tr.rule
+    def payoffs(self, state: DouDizhuState) -> Sequence[float]:
+        return self.scores(state)
+
+    @tr.rule
+    def explain(self, state: DouDizhuState, action: tr.Action) -> tr.Refusal | None:
+        hand = state.hands[state.turn]
+        match action:
+            case tr.Action("bid", _) if state.landlord is None:
+                return tr.Refusal("bid-too-low", f"bid more than {state.bid}, or pass")
+            case tr.Action("bid", _):
+                return tr.Refusal("bidding-over", f"seat {state.landlord} is already the landlord")
+            case tr.Action("pass", _):
+                return tr.Refusal("must-lead", "you have the lead, so play any combination")
+            case tr.Action("play", _) if state.landlord is None:
+                return tr.Refusal("still-bidding", "there is no landlord yet, so bid or pass")
+            case tr.Action("play", cards) if any(cards.count(c) > hand.count(c) for c in cards):
+                return tr.Refusal("not-in-hand", f"you hold only {hand}")
+            case tr.Action("play", cards) if not readings(cards):
+                return tr.Refusal("no-combination", f"{tr.Hand(cards)} is not a combination")
+            case tr.Action("play", cards):
+                return self.bar(state, readings(cards)[0])
+        return None
+
+    @tr.rule
+    def broken_invariants(self, state: DouDizhuState) -> Iterator[str]:
+        for seat in self.seats:
+            dealt = HAND_SIZE + 3 * (seat == state.landlord)
+            if len(state.hands[seat]) + len(state.played[seat]) != dealt:
+                yield f"what seat {seat} holds and has played is not {dealt} cards"
+        if state.landlord is not None and not state.bid:
+            yield "there is a landlord but no bid"
+
+    @tr.rule
+    def render(self, view: tr.View[DouDizhuState]) -> Iterator[tr.Line]:
+        """Each hand: how many cards, and those that the viewer knows."""
+        table = view.table
+        for seat, hand in enumerate(table.hands):
+            known = [card.name for card in hand if not isinstance(card, tr.Unseen)]
+            yield [f"Seat {seat}  cards: {len(hand):2} ", *known]
+        if any(table.played):
+            yield f"Played: {tr.Hand([card for cards in table.played for card in cards])}"
+        landlord = "-" if table.landlord is None else f"seat {table.landlord}"
+        yield f"Landlord: {landlord}   Bid: {table.bid}   Bombs: {table.bombs}"
+        if table.to_beat and not table.over:
+            yield f"To beat: {table.to_beat}"
+
+
+@tr.hookimpl
+def tabletop_games() -> list[type[DouDizhuRules]]:
+    """Offer the game."""
+    return [DouDizhuRules]
