@@ -6,3 +6,13 @@ from tabletop_rules.testing import check
 @pytest.mark.parametrize("name", ["cheat", "goofspiel", "kuhn", "leduc"])
 def test_conformance(name):
     assert not check(name, effort=0.3).never_seen
+
+
+@pytest.mark.parametrize("name", ["dou-dizhu", "hanabi"])
+def test_conformance_of_the_longer_games(name):
+    assert not check(name, effort=0.05).never_seen
+
+
+def test_conformance_of_hearts():
+    report = check("hearts", options={"passing": "left"}, effort=0.01)
+    assert set(report.never_seen) <= {"the event shot-the-moon"}
