@@ -3,7 +3,7 @@
 import attrs
 
 import tabletop_rules as tr
-from tabletop_llama import LLAMA, LlamaRules
+from tabletop_llama import CARDS, LLAMA, LlamaRules
 from tests.testing.broken import after, variant
 
 DIE = tr.Die(range(1, 7))
@@ -191,3 +191,39 @@ class FaceDownTricks(tr.Rules[Tricks]):
 
     def scores(self, state):
         return (0,) * self.players
+
+
+@attrs.frozen
+class Remark(tr.Piece):
+    text: str = tr.public("")
+
+
+def _count_twos(old, new):
+    """A swap of a 1 for a 2 turns "1" into "2", and yet no card is named."""
+    twos = new.hands[old.turn].count(tr.Deck(CARDS).card("2"))
+    return new.with_piece(Remark(text=f"twos held: {twos}"))
+
+
+COUNT_IN_TEXT = variant("count-in-text", after(LlamaRules.draw, _count_twos), piece=Remark)
+
+
+@attrs.frozen
+class Confessed(tr.Piece):
+    drew_llama: bool = tr.public(False)
+
+
+@attrs.frozen
+class Apologise(Ready):
+    @classmethod
+    def actions(cls, rules):
+        return [tr.Action("sorry")]
+
+
+def _confess(old, new):
+    new = new.with_piece(Confessed(drew_llama=old.draw_pile.top == LLAMA))
+    return new.schedule(Apologise(old.turn)) if old.draw_pile.top == LLAMA else new
+
+
+DECISION_AFTER_AN_ANSWER = variant(
+    "confess", after(LlamaRules.draw, _confess), piece=Confessed, decisions=[Apologise]
+)

@@ -3,7 +3,9 @@
 import inspect
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from operator import attrgetter
 from types import MethodType
 from typing import Any, Self, cast
 
@@ -56,10 +58,16 @@ def _values(instance: Any) -> tuple[object, ...]:
     return tuple([getattr(instance, field.name) for field in attrs.fields(type(instance))])
 
 
+@lru_cache(maxsize=512)
+def _key_reader(cls: Any) -> Callable[[Any], object] | None:
+    fields = attrs.fields(cls)
+    return attrgetter("__class__", *[f.name for f in fields]) if _all_compared(fields) else None
+
+
 def _intern(instance: Any) -> Any:
-    if not _all_compared(attrs.fields(type(instance))):
+    if (read := _key_reader(instance.__class__)) is None:
         return instance
-    key = (type(instance), _values(instance))
+    key = read(instance)
     with _lock:
         return _living.setdefault(key, instance)
 

@@ -13,13 +13,13 @@ _LONGEST = 64
 class Memo(dict[K, V]):
     """Like ``lru_cache`` at half the cost of a hit. When it is full, it starts afresh."""
 
-    __slots__ = ("_function",)
+    __slots__ = ("_function", "_most")
 
-    def __init__(self, function: Callable[[K], V]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[[K], V], most: int = REMEMBERED) -> None:
+        self._function, self._most = function, most
 
     def __missing__(self, key: K) -> V:
-        if len(self) >= REMEMBERED:
+        if len(self) >= self._most:
             self.clear()
         value = self[key] = self._function(key)
         return value

@@ -10,7 +10,7 @@ from tabletop_rules.assembly.forms import Form
 from tabletop_rules.assembly.parsing import Parser
 from tabletop_rules.assembly.stacking import Stack, check_parameters
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import GROUPS, PASS, Window
 from tabletop_rules.rules.unlisted import Unlisted
@@ -52,7 +52,8 @@ class ActionTable:
         self.turn_offers = memo(self._turn_offer)
         self.offers = memo(self._offer)
         self.out_of_turn_offers = memo(self._out_of_turn_offer)
-        self._fitting, self._places = Memo(self._forms_of), Memo(self._place_of)
+        self._fitting = Memo(self._forms_of, REMEMBERED_ACTIONS)
+        self._places = Memo(self._place_of, REMEMBERED_ACTIONS)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

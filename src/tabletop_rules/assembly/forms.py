@@ -152,7 +152,7 @@ class Form:
         if self.kinds_of(len(items)) is None:
             return None
         left, numbers = list(items), []
-        for kind in self.kinds[:-1]:
+        for kind in self.kinds[:-1] if len(set(self.kinds)) > 1 else ():
             fitting = [(n, at) for at, n in enumerate(map(reader(kind), left)) if n is not None]
             if not fitting:
                 return None

@@ -50,6 +50,18 @@ class Stack:
         is_changed = any(change.rule._name == name for _, change in changes)
         return is_changed or marked(self.base, Rule)[name] is not vars(Rules)[name]
 
+    @property
+    def is_zero_sum(self) -> bool:
+        """Whether the game or a variant says that the payoffs sum to zero, and none denies it."""
+        said = [variant.zero_sum for variant in self.variants]
+        return False not in said and (True in said or self.base.zero_sum is True)
+
+    def intends(self, note: str) -> bool:
+        """Whether the game or a variant means this note, or all of its kind."""
+        lists = [part.intends for _, part in self.owners()]
+        names = [name for each in lists if isinstance(each, tuple | list) for name in each]
+        return note in names or note.partition(":")[0] in names
+
     def owners(self) -> Iterator[tuple[str, type[Rules[Any]] | Variant]]:
         """The game and then each variant, with the words that name it in an error."""
         yield f"game {self.base.name!r}", self.base

@@ -84,6 +84,10 @@ class Game(Generic[R]):
         options = f", options={{{', '.join(chosen)}}}" if chosen else ""
         return f"Game({self.name!r}, players={self.players}{variants}{options})"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        # Hypothesis would print it field by field, in megabytes.
+        printer.text(repr(self))
+
     def __str__(self) -> str:
         return self._internals.table.name
 

@@ -33,6 +33,7 @@ class Offers:
         # A rule that offers a move which has no mark is asked too, and then refused.
         self.has_several = stack.defines("out_of_turn") or bool(table.groups or table.out_of_turn)
         """Whether any seat but ``to_move`` can ever have a move."""
+        self._last: tuple[State | None, dict[int, Offer]] = None, {}
 
     def of_seat(self, state: State, seat: int | None) -> Offer:
         """A seat's moves in a state whose agenda has been worked off."""
@@ -45,7 +46,15 @@ class Offers:
             return self._sorted(self._table.out_of_turn_offers, offered, "out_of_turn")
         head = state.agenda[0]
         decision = head._waiting.get(seat) if isinstance(head, Group) else None
-        return () if decision is None else self.of_member(state, decision)
+        if decision is None:
+            return ()
+        # A state keeps only the first seat's offer, and another's may be hundreds of actions.
+        last, offers = self._last
+        if last is not state:
+            self._last = _, offers = state, {}
+        if seat not in offers:
+            offers[seat] = self.of_member(state, decision)
+        return offers[seat]
 
     def of_decision(self, state: State, decision: Decision[Any, Any]) -> Offer:
         """What a waiting decision offers."""

@@ -184,6 +184,10 @@ class Match(Generic[R]):
         except RecordError as error:
             raise RecordError(f"cannot open {path}: {error}") from error.__cause__
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        # Hypothesis would print it field by field, in megabytes.
+        printer.text(repr(self))
+
     def __repr__(self) -> str:
         return f"Match({self.game!r}, move_count={self.move_count})"
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 import attrs
 
 from tabletop_rules._speed.interning import Interned, Interning
 from tabletop_rules.errors import SetupError, quote
 
+REMEMBERED_ACTIONS: Final = 32_768
+"""Enough for every three cards of a pack of 52."""
+
 
 class _Remembering(Interning):
     # Rules build the same few actions on every turn: make that one look-up.
-    __call__: Any = lru_cache(maxsize=8192, typed=True)(Interning.__call__)
+    __call__: Any = lru_cache(maxsize=REMEMBERED_ACTIONS, typed=True)(Interning.__call__)
 
 
 @attrs.frozen(init=False, repr=False)

@@ -48,6 +48,10 @@ class Rules(Generic[S]):
     as a class with the old number, and records made with them go on opening."""
     low_score_wins: ClassVar[bool] = False
     """Whether scores are penalties."""
+    zero_sum: ClassVar[bool] = False
+    """Whether the payoffs always sum to zero. The conformance suite holds it to that."""
+    intends: ClassVar[Sequence[str]] = ()
+    """The names of the conformance suite's notes that are meant, such as ``"winners"``."""
     decisions: ClassVar[Sequence[type[Decision[Any, Any]]]] = ()
     """The classes of the decisions that it schedules."""
     events: ClassVar[Sequence[type[Event]]] = ()

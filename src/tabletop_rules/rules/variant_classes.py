@@ -25,7 +25,7 @@ from tabletop_rules.rules.super_calls import reached_by_super
 
 _ARGUMENTS = (
     *("name", "game", "summary", "piece", "decisions", "events"),
-    *("before", "after", "requires", "conflicts", "revision"),
+    *("before", "after", "requires", "conflicts", "revision", "zero_sum", "intends"),
 )
 
 

@@ -35,6 +35,10 @@ def _names(items: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
+def _notes(items: Iterable[str]) -> tuple[str, ...]:
+    return _listed(items)
+
+
 def _changes(items: Iterable[Change]) -> tuple[Change, ...]:
     return _listed(items)
 
@@ -78,6 +82,8 @@ class Variant:
         conflicts: variants that must not be.
         revision: raise it when the same seed and moves would give another game. Offer the old
             variant too, and records made with it go on opening.
+        zero_sum: whether the payoffs sum to zero with it, if that is not as in the game.
+        intends: the names of the conformance suite's notes that it means.
     """
 
     name: str
@@ -97,6 +103,8 @@ class Variant:
     requires: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=_names)
     conflicts: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=_names)
     revision: int = attrs.field(default=1, kw_only=True)
+    zero_sum: bool | None = attrs.field(default=None, kw_only=True)
+    intends: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=_notes)
     _class: type | None = attrs.field(default=None, init=False)
 
     @classmethod
@@ -138,6 +146,8 @@ def variant(
     requires: Iterable[str] = (),
     conflicts: Iterable[str] = (),
     revision: int = 1,
+    zero_sum: bool | None = None,
+    intends: Iterable[str] = (),
 ) -> Callable[[ClassT], ClassT]:
     """Make a subclass of a game's rules a variant. The class goes wherever a :class:`Variant` does.
 
@@ -163,6 +173,8 @@ def variant(
         "requires": _names(requires),
         "conflicts": _names(conflicts),
         "revision": revision,
+        "zero_sum": zero_sum,
+        "intends": _notes(intends),
     }
 
     def mark(cls: ClassT) -> ClassT:
@@ -187,6 +199,8 @@ def _inherited(parents: Iterable[Mapping[str, Any]], given: Mapping[str, Any]) -
     merged = dict(given)
     for parent in parents:
         merged["piece"] = merged["piece"] or parent["piece"]
+        if merged["zero_sum"] is None:
+            merged["zero_sum"] = parent["zero_sum"]
         merged["settings"] = {**parent["settings"], **merged["settings"]}
         for key in [key for key, value in given.items() if isinstance(value, tuple)]:
             new = [each for each in parent[key] if each not in (given["name"], *merged[key])]

@@ -1,5 +1,7 @@
 """How the suite says that something is wrong."""
 
+from typing import NamedTuple
+
 from tabletop_rules.errors import TabletopError
 
 
@@ -10,7 +12,7 @@ class ConformanceError(TabletopError, AssertionError):
     """
 
     check: str
-    """The name of the check that failed, such as ``"secrets"``."""
+    """The name of the check that failed, such as ``"secrets"``, or of the note."""
     problem: str
     """What went wrong, and how to mend it."""
     moves: tuple[str, ...]
@@ -36,6 +38,14 @@ class Broken(Exception):
         """``check`` names the promise that is broken, if the check has come upon another's."""
         super().__init__(problem)
         self.check = check
+
+
+class Note(NamedTuple):
+    """Yielded by a check, for what may be a fault or may be meant."""
+
+    name: str
+    """Its kind, and after a colon the field or the event that it is about."""
+    text: str
 
 
 def raised(error: BaseException) -> str:

@@ -24,10 +24,6 @@ with needs_extra("testing"):
 SEEDS = st.integers(0, 2**32)
 _LAST_PICK = 255
 
-# Hypothesis would print these field by field: every state and every rule, in megabytes.
-for _class in (Game, Match):
-    _class._repr_pretty_ = lambda self, printer, _: printer.text(repr(self))  # type: ignore[union-attr]
-
 
 def games(game: object) -> st.SearchStrategy[Game]:
     """A strategy for one game, or the strategy that was given."""

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count
-from random import Random
 from typing import Any
 
 import attrs
@@ -13,25 +11,16 @@ from tabletop_rules.errors import IllegalAction, SetupError, quote
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.testing.checks import When, elsewhere
+from tabletop_rules.testing.checks import When
 from tabletop_rules.testing.failing.findings import Finding, checks_for, line, run
-from tabletop_rules.testing.failing.reproduction import error_for
+from tabletop_rules.testing.failing.reproduction import error_for, note_for
 from tabletop_rules.testing.failing.shrinking import shrink
-from tabletop_rules.testing.play.coverage import Coverage
 from tabletop_rules.testing.play.moves import Move, Seed
-from tabletop_rules.testing.play.novelty import Novelty
 from tabletop_rules.testing.play.setups import setups_of
-from tabletop_rules.testing.play.styles import Style
 from tabletop_rules.testing.scripting import Scripted, legal_move
+from tabletop_rules.testing.search import THOROUGH, Search
 
-_MOVES = 8_000
-_LONGEST_GAME = 1_000
-_TIMES_EXAMINED = 2
-
-_QUICK = checks_for(When.EVERY_MOVE)
-_THOROUGH = checks_for(When.EVERY_MOVE, When.UNUSUAL_MOVE)
-_AT_THE_END = checks_for(When.LAST_MOVE)
-(_ELSEWHERE,) = checks_for(When.ONCE)
+_LAST = checks_for(When.LAST_MOVE, When.AFTERWARDS, When.ONCE)
 
 
 @attrs.frozen
@@ -47,6 +36,8 @@ class Report:
     """The moves that had every check, because they were unlike those before."""
     never_seen: tuple[str, ...]
     """The declared verbs, decisions and events that play never came to, and so were not checked."""
+    notes: tuple[str, ...] = ()
+    """What may be a fault or may be meant. Each reads ``name: example``."""
 
 
 def check(
@@ -59,17 +50,20 @@ def check(
     effort: float = 1.0,
     seed: int = 0,
     progress: Callable[[float], object] | None = None,
+    strict: bool = False,
 ) -> Report:
     """Run the conformance suite on a game with these variants. It does the same each time.
 
     ``name``, ``variants``, ``options`` and ``plugins`` are as for :func:`~tabletop_rules.load`.
-    An option that is not given is also tried at each of its choices, or at its bounds.
+    An option that is not given is also tried at each of its choices, at its bounds, and above its
+    default if it has no maximum. Any two such values meet in some set-up.
 
     Args:
         players: the number of seats. By default, each number that the game allows.
         effort: how long to search, as a multiple of the default.
         seed: another number searches other games.
         progress: called after each game with the fraction that is done.
+        strict: whether a note is a failure, unless the game or a variant ``intends`` it.
 
     Raises:
         ConformanceError: for the first failure, shrunk.
@@ -78,63 +72,36 @@ def check(
     if not (isinstance(effort, int | float) and 0 < effort < math.inf):
         raise SetupError(f"the effort is a number above 0, not {quote(effort)}")
     setups = setups_of(name, variants, players, options, plugins)
+    search = Search(setups, effort, seed)
     try:
-        return _search(setups, effort, seed, progress or (lambda done: None))
+        search.run(progress or (lambda done: None))
     except Finding as finding:
         found = finding
+    else:
+        notes = (shrink(note, setups) if note.check else note for note in search.notes.values())
+        if strict and search.notes:
+            given = {"players": players, "options": options, "effort": effort, "seed": seed}
+            raise error_for(next(notes), given)
+        counts = (search.setups_played, len(search.lines), search.moves, len(search.examined))
+        return Report(*counts, search.never_seen, tuple(map(note_for, notes)))
     # Outside the handler, or the search would show in the traceback of a rule that raises.
     raise error_for(_root_cause(found, setups))
 
 
-def check_moves(game: Game, moves: Iterable[Scripted], *, seed: int | str) -> None:
+def check_moves(
+    game: Game, moves: Iterable[Scripted], *, seed: int | str, strict: bool = False
+) -> None:
     """Run every check on the setting up and on each of these moves, as a failure's test does.
 
     A move by another seat than the one to move is a pair, as in ``(2, "pass")``.
 
     Raises:
-        ConformanceError: for the first failure.
+        ConformanceError: for the first failure or, if ``strict``, the first note.
         IllegalAction: if one of the moves is not legal.
     """
     __tracebackhide__ = True
-    if finding := _first_finding(game, seed, moves):
+    if finding := _first_finding(game, seed, moves, strict):
         raise error_for(finding)
-
-
-def _search(
-    setups: Sequence[Game], effort: float, seed: int, progress: Callable[[float], object]
-) -> Report:
-    novelty = Novelty(math.ceil(_TIMES_EXAMINED * effort))
-    moves, ends, coverage = 0, [], Coverage(setups)
-    for games in count(1):
-        game, random = setups[(games - 1) % len(setups)], Random(f"{seed}:{games}")
-        style = Style.numbered(game, games - 1, random)
-        last = _play(game, random.randrange(10**6), style, novelty, coverage)
-        if games <= len(setups) or not last.state.over:
-            run(last, _AT_THE_END)
-        ends.append(last)
-        moves += len(last.plays)
-        # A game counts for a move too, since one may be over as soon as it is set up.
-        done = min((moves + games) / (_MOVES * effort), games / len(setups), 1.0)
-        progress(done)
-        if done == 1:
-            break
-    if odd := elsewhere.first_different(ends):
-        where = (odd.game, odd.seed, odd.plays)
-        raise Finding(_ELSEWHERE.name, elsewhere.PROBLEM, None, *where, _ELSEWHERE)
-    return Report(len(setups), games, moves, novelty.examined, coverage.missing())
-
-
-def _play(game: Game, seed: Seed, style: Style, novelty: Novelty, coverage: Coverage) -> Move:
-    def choose(move: Move) -> Play | None:
-        stop = move.state.over or len(move.plays) == _LONGEST_GAME
-        return None if stop else style.choose(move.state)
-
-    for move in line(game, seed, choose):
-        run(move, _QUICK)
-        coverage.note(move)
-        if novelty.wants(move):
-            run(move, _THOROUGH)
-    return move
 
 
 def _root_cause(finding: Finding, setups: Sequence[Game]) -> Finding:
@@ -151,8 +118,10 @@ def _root_cause(finding: Finding, setups: Sequence[Game]) -> Finding:
         finding = first
 
 
-def _first_finding(game: Game, seed: Seed, moves: Iterable[Scripted]) -> Finding | None:
-    waiting = iter(moves)
+def _first_finding(
+    game: Game, seed: Seed, moves: Iterable[Scripted], strict: bool = False
+) -> Finding | None:
+    waiting, notes = iter(moves), list[Finding]()
 
     def choose(move: Move) -> Play | None:
         text = next(waiting, None)
@@ -160,8 +129,8 @@ def _first_finding(game: Game, seed: Seed, moves: Iterable[Scripted]) -> Finding
 
     try:
         for move in line(game, seed, choose):
-            run(move, _THOROUGH)
-        run(move, [*_AT_THE_END, _ELSEWHERE])
+            notes += run(move, THOROUGH)
+        run(move, _LAST)
     except Finding as finding:
         return finding
-    return None
+    return notes[0] if strict and notes else None

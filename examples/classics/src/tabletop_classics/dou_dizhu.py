@@ -96,6 +96,7 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
     name = "dou-dizhu"
     summary = "Dou Dizhu: the landlord races two peasants to get rid of its cards."
     player_counts = (3,)
+    zero_sum = True
     events = (Bid, Passed, BecameLandlord, Played)
 
     traditional = tr.setting(

@@ -40,12 +40,15 @@ def command(
     effort: Annotated[float, typer.Option(help="How long to search, as a multiple.")] = 1.0,
     seed: Annotated[int, typer.Option(help="Another number searches other games.")] = 0,
     plugins: Plugins = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on a note that no plugin intends.")
+    ] = False,
 ) -> None:
     """Run the conformance suite on a game and its variants. Exits with 1 if anything fails."""
     if not 0 < effort < math.inf:
         raise SetupError(f"--effort is a number above 0, not {effort}")
     modules = imported(plugins)
-    run = _Run(terminal(), {"effort": effort, "seed": seed, "plugins": modules})
+    run = _Run(terminal(), {"effort": effort, "seed": seed, "plugins": modules, "strict": strict})
     if not everything:
         if name is None:
             raise SetupError("name a game to check, or pass --all")
@@ -129,6 +132,8 @@ class _Run:
                 self.console.print(
                     f"{'':8}never came up: {', '.join(report.never_seen)}", soft_wrap=True
                 )
+            for note in report.notes:
+                self.console.print(f"{'':8}note {note}", soft_wrap=True, style="yellow")
 
     def _say(self, verdict: str, title: str, detail: str = "") -> None:
         self.verdicts.append(verdict)

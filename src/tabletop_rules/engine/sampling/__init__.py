@@ -32,7 +32,7 @@ class Sampler:
 
     def __init__(self, name: str, layout: Layout, rules: Rules[Any], has_may_lie: bool) -> None:
         self._name, self._layout, self._rules = name, layout, rules
-        self._may_lie = rules.may_lie if has_may_lie else None
+        self.may_lie = rules.may_lie if has_may_lie else None
         self._counts: dict[Card, int] = dict(Counter(rules.deck().cards))
         self._face_down = face_down(rules.deck())
         # The pile of unknown size comes last, and takes what is left.
@@ -50,7 +50,7 @@ class Sampler:
         """A state that masks to this view's table, as a function of the view and the seed alone."""
         table, chance = view.table, Chance(f"sample:{seed}")
         unseen, gaps, pools = self._unseen(table)
-        if (self._may_lie or pools) and (dealer := self._dealer_for(view)):
+        if (self.may_lie or pools) and (dealer := self._dealer_for(view)):
             supply = dict.fromkeys([BLANK, *gaps], iter(dealer.deal(seed)))
         else:
             supply = self._supply(unseen, gaps, seed)
@@ -67,7 +67,7 @@ class Sampler:
     def holdings(self, view: View[Any]) -> list[Holding]:
         """Each pile and hand of a view, with what may lie in place of its unseen cards."""
         fields, unseen = self._card_fields, self._unseen(view.table)[0]
-        return list(holdings(view, self._layout, fields, unseen, self._face_down, self._may_lie))
+        return list(holdings(view, self._layout, fields, unseen, self._face_down, self.may_lie))
 
     def _dealer(self, view: View[Any]) -> Dealer | None:
         """``None`` if any unseen card may lie anywhere."""
@@ -80,7 +80,7 @@ class Sampler:
                 return None if is_free else Dealer(unseen, takes)
             except NoDeal as error:
                 spot = [gap.spot for holding in held for gap in holding.gaps][error.args[0]]
-        if self._may_lie is None:
+        if self.may_lie is None:
             raise self._miscount()
         raise PluginError(
             f"the rule may_lie of {self._name} leaves no card for {in_words(spot)}, in the view of "

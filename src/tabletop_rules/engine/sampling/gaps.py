@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tabletop_rules.assembly.fields import Field, Layout, is_by_seat
+from tabletop_rules.assembly.fields import Field, Layout, is_by_seat, places
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Pile, Place
 from tabletop_rules.engine.masking import BLANK
@@ -41,20 +41,36 @@ def holdings(
     """Each pile and hand in these fields, of which one that is hidden whole comes last."""
     kinds, spare = tuple(dict.fromkeys(unseen)), len(unseen)
     for field in fields:
-        named = (field.name,) if field.piece is None else (layout.pieces[field.piece], field.name)
-        by_seat = is_by_seat(field)
         for path, value in _paths(field.read(view.table), ()):
             place = Pile([BLANK] * spare) if value is HIDDEN else value
-            where = (*named, *path) if path or named[1:] else field.name
             gaps = []
-            for index, look in enumerate(place.cards):
-                if type(look) is Unseen:
-                    spot = Spot(field.name, path[0] if by_seat else None, index, where)
-                    cards = kinds if look is BLANK else [c for c in kinds if backs[c] is look]
-                    cards = [c for c in cards if may_lie(view, spot, c)] if may_lie else cards
-                    gaps.append(Gap(spot, frozenset(cards)))
+            for spot in _spots(layout, field, path, place):
+                look = place.cards[spot.index]
+                cards = kinds if look is BLANK else [c for c in kinds if backs[c] is look]
+                cards = [c for c in cards if may_lie(view, spot, c)] if may_lie else cards
+                gaps.append(Gap(spot, frozenset(cards)))
             spare -= len(gaps)
             yield Holding(field, path, place, gaps)
+
+
+def secret_places(
+    layout: Layout, view: View[Any], state: Any
+) -> Iterator[tuple[Place[Any], Place[Any], list[Spot]]]:
+    """Each pile or hand that may be secret: in the view, in the state, and its unseen spots."""
+    for field in layout.fields:
+        if field.holds_cards and field.visibility.shows:
+            both = zip(_paths(field.read(view.table), ()), places(field.read(state)), strict=True)
+            for (path, value), true in both:
+                seen = Pile([BLANK] * len(true)) if value is HIDDEN else value
+                yield seen, true, _spots(layout, field, path, seen)
+
+
+def _spots(layout: Layout, field: Field, path: tuple[int, ...], place: Place[Any]) -> list[Spot]:
+    named = (field.name,) if field.piece is None else (layout.pieces[field.piece], field.name)
+    where = (*named, *path) if path or named[1:] else field.name
+    seat = path[0] if path and is_by_seat(field) else None
+    unseen = [index for index, look in enumerate(place.cards) if type(look) is Unseen]
+    return [Spot(field.name, seat, index, where) for index in unseen]
 
 
 def _paths(value: Any, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Any]]:

@@ -1,7 +1,7 @@
 """The checks, in the order in which they run: a cause comes before what it would break."""
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import attrs
 
@@ -13,9 +13,12 @@ from tabletop_rules.testing.checks import (
     leaks_in_positions,
     replay,
     reports,
+    results,
     samples,
+    spectators,
     states,
 )
+from tabletop_rules.testing.errors import Note
 from tabletop_rules.testing.play.moves import Move
 
 PROMISES = {
@@ -29,8 +32,16 @@ PROMISES = {
     "events": "events are of declared classes, read as sentences and give JSON",
     "views": "views give JSON and can be rendered, and scores, sides and payoffs are well formed",
     "secrets": "changing what a seat cannot know changes nothing that it is shown",
-    "samples": "a sample agrees with its view, depends on nothing else, and varies",
+    "samples": "a sample is a possible state that agrees with its view, and can be played out",
+    "payoffs": "the payoffs of a zero-sum game sum to zero",
     "ends": "nobody is stuck, and play ends",
+    # These give notes, which fail only a strict check.
+    "hidden-fact": "no field that a seat sees tells it a fact about a secret",
+    "hidden-turn": "whose turn it is, and whether the game goes on, depend on no secret",
+    "resampler": "a resampler gives the values that play does",
+    "spectator": "a spectator sees nothing that some seat does not",
+    "winners": "no seat that loses has a better score or payoff than a winner",
+    "no-winner": "some game has a winner",
 }
 
 
@@ -40,16 +51,18 @@ class When(enum.Enum):
     EVERY_MOVE = enum.auto()
     UNUSUAL_MOVE = enum.auto()
     LAST_MOVE = enum.auto()
+    AFTERWARDS = enum.auto()
+    """Some of the unusual moves, once all games have passed the other checks."""
     ONCE = enum.auto()
 
 
 @attrs.frozen
 class Check:
-    """A function that raises ``Broken``, under the name of the promise that it tests."""
+    """A function that raises ``Broken`` or yields notes, and the promise that it tests."""
 
     name: str
     when: When
-    run: Callable[[Move], None]
+    run: Callable[[Move], Iterable[Note] | None]
 
 
 CHECKS = (
@@ -58,6 +71,7 @@ CHECKS = (
     Check("replay", When.EVERY_MOVE, replay.same_again),
     Check("cards", When.EVERY_MOVE, states.cards_conserved),
     Check("invariants", When.EVERY_MOVE, states.invariants_hold),
+    Check("samples", When.EVERY_MOVE, samples.truth_is_allowed),
     Check("notation", When.UNUSUAL_MOVE, actions.notation_round_trips),
     Check("actions", When.UNUSUAL_MOVE, actions.calls_agree),
     Check("actions", When.UNUSUAL_MOVE, actions.offers_have_ids),
@@ -71,7 +85,10 @@ CHECKS = (
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_moves.move_keeps_secrets),
     Check("chance", When.UNUSUAL_MOVE, chance.chance_is_kept),
     Check("samples", When.UNUSUAL_MOVE, samples.samples_fit),
+    Check("payoffs", When.EVERY_MOVE, results.result_adds_up),
+    Check("secrets", When.UNUSUAL_MOVE, spectators.spectator_sees_least),
     Check("replay", When.LAST_MOVE, replay.same_from_a_record),
     Check("ends", When.LAST_MOVE, actions.play_ends),
+    Check("samples", When.AFTERWARDS, samples.samples_play_out),
     Check("replay", When.ONCE, elsewhere.same_in_another_process),
 )

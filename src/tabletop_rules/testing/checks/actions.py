@@ -1,6 +1,7 @@
 """The calls that offer, judge and make moves agree, and the moves lead to an end."""
 
 import pickle
+from collections import deque
 from functools import lru_cache
 
 from tabletop_rules.assembly.forms import Form
@@ -12,13 +13,11 @@ from tabletop_rules.testing.checks.replay import is_portable, same_again
 from tabletop_rules.testing.errors import Broken, raised
 from tabletop_rules.testing.play.attempts import attempts, some
 from tabletop_rules.testing.play.moves import Move
-from tabletop_rules.testing.play.styles import Style, legal_plays
+from tabletop_rules.testing.play.styles import MOST_MOVES, legal_plays, played_out
 
 _OFFERED = 60
 _MOST_NOTATIONS = 1_000
 _MOST_IDS = 50_000
-_STRETCHES = 10
-_STRETCH = 2_000
 
 
 def notation_round_trips(move: Move) -> None:
@@ -110,15 +109,9 @@ def _is_refused(move: Move, play: Play) -> None:
 
 
 def play_ends(move: Move) -> None:
-    """Random play from here comes to an end: uniform play, or else play in some style."""
-    game, state, random = move.game, move.state, move.random()
-    for stretch in range(_STRETCHES):
-        style = Style(game, random, None if stretch % 2 else {})
-        for _ in range(_STRETCH):
-            if state.over:
-                return
-            state = style.choose(state).applied(game, state)
-    raise Broken(
-        f"the game is not over after {_STRETCHES * _STRETCH:,} more random moves: "
-        "some rule must set over=True"
-    )
+    """Random play from here comes to an end."""
+    if not deque(played_out(move.game, move.state, move.random()), 1)[0].over:
+        raise Broken(
+            f"the game is not over after {MOST_MOVES:,} more random moves: "
+            "some rule must set over=True"
+        )

@@ -1,61 +1,103 @@
-"""A game comes out the same in another process, where sets have another order."""
+"""A game comes out the same, word for word, in other processes.
 
-import os
-import pickle
-import subprocess
-import sys
+Sets have another order there, and other games have been played before.
+"""
+
 from collections.abc import Sequence
 
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import TabletopError
 from tabletop_rules.testing.checks.replay import is_portable
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.play.processes import Job, is_replaying, run_jobs
+from tabletop_rules.testing.play.setups import LoadCall, facts_of
+from tabletop_rules.testing.play.transcripts import Entry, Line, transcript
 
-PROBLEM = (
-    "the same seed and moves give another game in another process, so its saves would not open: "
-    "sort a set before you go through it, and do not use hash or id"
+_MOST_PROCESSES = 4
+_MOVES_FOR_A_PROCESS = 2_000
+_LAST_POSITIONS = 50
+_SETS = "sort a set before you go through it, and do not use hash or id"
+_HISTORY = (
+    "keep nothing in a module or a class from one game to the next. For a cache use "
+    "@rule(cached=True), which each loaded game has its own of"
 )
-
-# A plugin that runs the suite as it is imported must not start one process after another.
-_MARK = "TABLETOP_RULES_REPLAYING"
-_ANSWER = "differs:"
 
 
 def same_in_another_process(move: Move) -> None:
-    """The line of play that ends in this move is the same there."""
-    if first_different([move]):
-        raise Broken(PROBLEM)
+    """The line of play that ends in this move is the same there, alone and after other games."""
+    if is_replaying() or not is_portable(move.game):
+        return
+    line = Line.of(move, range(len(move.plays) + 1)[-_LAST_POSITIONS:])
+    here = transcript(line)
+    jobs = [Job(hash_seed, [line]) for hash_seed in range(1, _MOST_PROCESSES + 1)]
+    others = _least_like(move.game, _setups(move.game), 2)
+    *_, first = results = run_jobs([Job(1, [line], game) for game in others] + jobs[::-1])
+    if not first:
+        return
+    for result in results[len(others) :]:
+        if result and (problem := _problem(first[0], result[0], "in another process", _SETS)):
+            raise Broken(problem[1])
+    for game, result in zip(others, results, strict=False):
+        where = f"in another process that has played {game!r} before"
+        if result and (problem := _problem(first[0], result[0], where, _HISTORY)):
+            raise Broken(problem[1])
+    if problem := _problem(here, first[0], "in another process", f"{_SETS}. Or else {_HISTORY}"):
+        raise Broken(problem[1])
 
 
-def first_different(last_moves: Sequence[Move]) -> Move | None:
-    """The first line of play that ends otherwise in a new process, if one can load the game."""
-    if _MARK in os.environ or not is_portable(last_moves[0].game):
+def first_different(lines: Sequence[Line]) -> tuple[Line, int, str] | None:
+    """A line of play that goes otherwise in a new process, the number of moves, and the problem.
+
+    Each process begins with a set-up unlike the first here, and takes its lines in reverse.
+    """
+    if is_replaying() or not is_portable(lines[0].game):
         return None
-    lines = [
-        (m.game, m.seed, [(str(p.action), p.by) for p in m.plays], m.state) for m in last_moves
-    ]
-    environment = os.environ | {
-        _MARK: "1",
-        "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
-        "PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1",
-    }
-    done = subprocess.run(
-        [sys.executable, "-c", f"from {__name__} import _replay; _replay()"],
-        input=pickle.dumps(lines),
-        env=environment,
-        capture_output=True,
+    count = min(
+        _MOST_PROCESSES, 1 + sum([len(line.plays) for line in lines]) // _MOVES_FOR_A_PROCESS
     )
-    _, found, number = done.stdout.decode(errors="replace").rpartition(_ANSWER)
-    return last_moves[int(number.split()[0])] if found else None
+    by_game = {line.game: line for line in reversed(lines)}
+    starts = [by_game[game] for game in _least_like(lines[0].game, list(by_game), count)] or [
+        lines[-1]
+    ]
+    jobs = [Job(n + 1, [starts[n % len(starts)], *lines[n::count][::-1]]) for n in range(count)]
+    mend, found = f"{_SETS}. Or else {_HISTORY}", []
+    here: dict[int, list[Entry]] = {}
+    results = run_jobs(jobs, lambda: here.update({id(line): transcript(line) for line in lines}))
+    for job, result in zip(jobs, results, strict=True):
+        for line, theirs in zip(job.lines, result, strict=False):
+            if problem := _problem(here[id(line)], theirs, "in another process", mend):
+                found.append((line, *problem))
+    return min(found, key=lambda each: each[1], default=None)
 
 
-def _replay() -> None:
-    for number, (game, seed, actions, expected) in enumerate(pickle.load(sys.stdin.buffer)):
-        try:
-            state = game.start(seed)
-            for action, seat in actions:
-                state = game.apply(state, action, seat=seat)
-        except Exception:
-            state = None
-        if state != expected:
-            print(_ANSWER, number)
-            return
+def _setups(game: Game) -> list[Game]:
+    try:
+        return LoadCall.of(game).setups()
+    except TabletopError:  # it loads only with the options that it has
+        return []
+
+
+def _least_like(game: Game, setups: Sequence[Game], most: int) -> list[Game]:
+    """A few set-ups that between them differ from this one in as many ways as they can."""
+    ours, chosen = facts_of(game), list[Game]()
+    unlike = {each: {k for k, v in facts_of(each).items() if v != ours[k]} for each in setups}
+    covered: set[str] = set()
+    for _ in range(most):
+        if rest := [each for each in setups if unlike[each] and each not in chosen]:
+            chosen.append(max(rest, key=lambda each: len(unlike[each] - covered)))
+            covered |= unlike[chosen[-1]]
+    return chosen
+
+
+def _problem(
+    ours: Sequence[Entry], theirs: Sequence[Entry], where: str, mend: str
+) -> tuple[int, str] | None:
+    """After how many moves two transcripts part, and how."""
+    for one, other in zip(ours, theirs, strict=False):
+        if one != other:
+            how = f"the same seed and moves give another game {where}, so its saves would not open"
+            if one.what == other.what and isinstance(one.value, str):
+                how = f"{one.what} reads {one.value!r}, but {other.value!r} {where}"
+            return max(one.moves, other.moves), f"{how}: {mend}"
+    return None

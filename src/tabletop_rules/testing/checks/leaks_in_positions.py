@@ -13,9 +13,10 @@ from tabletop_rules.testing.checks.reports import shown
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.attempts import attempts
 from tabletop_rules.testing.play.moves import Move, who
-from tabletop_rules.testing.twins.changes import Change, hidden_edits, other_draws
+from tabletop_rules.testing.twins.changes import Change, hidden_edits, other_answers, other_draws
 from tabletop_rules.testing.twins.differences import first_difference, parts
 from tabletop_rules.testing.twins.replaying import edited, replayed
+from tabletop_rules.testing.twins.truth import ruled_out
 
 _OTHER_SEED = Change("the shuffles and rolls to come were others", None, None)
 
@@ -39,7 +40,9 @@ def position_keeps_secrets(move: Move) -> None:
         changes = [*hidden_edits(game, state, seat, random), _OTHER_SEED]
         tried = attempts(game, game.legal_actions(state, seat=seat), random)
         sight = partial(_sight, game, seat, tried)
-        _compare(move, seat, sight, sight(state.evolve()), changes, str(random.random()))
+        real, seed = sight(state.evolve()), str(random.random())
+        for each in (changes, *[[answer] for answer in other_answers(game, state, seat, random)]):
+            _compare(move, seat, sight, real, each, seed)
 
 
 def drawn_from_the_view_alone(move: Move) -> None:
@@ -56,7 +59,10 @@ def drawn_from_the_view_alone(move: Move) -> None:
     edits = hidden_edits(game, move.before, seat, random) if move.plays else []
     others = (
         [*edits, *other_draws(real.draws, random)],
-        hidden_edits(game, move.state, seat, random),
+        [
+            *hidden_edits(game, move.state, seat, random),
+            *other_answers(game, move.state, seat, random),
+        ],
     )
     for run_on_a_twin in (
         lambda: replayed(move, others[0]),
@@ -95,6 +101,8 @@ def _compare(
         _compare(move, seat, sight, real, changes[half:], seed)
     # A twin that skips the waiting decision is one that the seat could rule out.
     elif seen and seen["agenda"] == real["agenda"]:
+        if ruled_out(move.game, move.game.view(move.state, seat), twin):
+            return
         what = next(what for what in real if seen[what] != real[what])
         old, new = first_difference(real[what], seen[what])
         raise Broken(

@@ -1,7 +1,7 @@
 """What seats are told can be read, by people and by programs."""
 
 import json
-import re
+import unicodedata
 from typing import Any
 
 from tabletop_rules.engine.game import Game, internals
@@ -12,7 +12,9 @@ from tabletop_rules.rules.views import View
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, who
 
-_SENTENCE_END = re.compile(r"[.!?…。！？][\"')\]”’»]*$")  # noqa: RUF001
+_CLOSERS = "\"')]”’»"  # noqa: RUF001
+# Other scripts' full stops, and all that an emoji can end in, such as one newer than Python.
+_ENDINGS = ("Po", "So", "Sk", "Mn", "Me", "Cf", "Cn")
 
 
 def events_declared(move: Move) -> None:
@@ -44,13 +46,22 @@ def events_readable(move: Move) -> None:
 
 def _readable(game: Game, event: Event) -> None:
     text, name = str(event), type(event).__name__
-    if text[:1].islower() or not _SENTENCE_END.search(text) or " at 0x" in text:
+    if not _is_sentence(text) or " at 0x" in text:
         raise Broken(
             f"a {name} reads {text!r}: its __str__ or `sentence` must give a sentence, "
             "with a capital and a full stop"
         )
     _is_json(event.to_json(), f"a {name}")
     game.narrate(event, colour=True)
+
+
+def _is_sentence(text: str) -> bool:
+    """It may end in an emoji. A script with no capitals may have no full stop either."""
+    if any(letter.isalpha() and letter.title() == letter.lower() for letter in text):
+        return True
+    last = text.rstrip(_CLOSERS)[-1:] or " "
+    is_symbol = not last.isascii() and unicodedata.category(last) in _ENDINGS
+    return not text[:1].islower() and (last in ".!?" or is_symbol)
 
 
 def _is_json(data: object, what: str) -> None:

@@ -5,14 +5,78 @@ from typing import Any
 
 from tabletop_rules.assembly.fields import Field
 from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.rules.state import unmarked
 from tabletop_rules.rules.views import View
-from tabletop_rules.testing.errors import Broken
+from tabletop_rules.testing.errors import Broken, raised
 from tabletop_rules.testing.play.moves import Move, who
+from tabletop_rules.testing.play.styles import played_out
 from tabletop_rules.testing.twins.changes import hidden_edits
+from tabletop_rules.testing.twins.truth import ruled_out
 
 _SEEDS = 2
 _PATIENCE = 1_000
+
+
+_IN_A_STYLE = 60
+
+ASK_EVERYONE = (
+    "Ask each seat that might react, whatever it holds, in a Window, or offer the move in the "
+    "rule out_of_turn"
+)
+
+
+def truth_is_allowed(move: Move) -> None:
+    """The rule ``may_lie`` allows the cards that truly lie there. The seats take turns."""
+    game, state = move.game, move.state
+    if internals(game).sampler.may_lie and not state.over:
+        _allows_the_truth(
+            game, state, [*range(game.players), None][len(move.plays) % (game.players + 1)]
+        )
+
+
+def _allows_the_truth(game: Game, state: Any, seat: int | None) -> None:
+    if found := ruled_out(game, game.view(state, seat), state):
+        raise Broken(
+            f"may_lie tells {who(seat)} that the {found[1]} cannot be at {in_words(found[0])}, "
+            "where it is: rule out only what is certain, and forget it when the cards change"
+        )
+
+
+def samples_play_out(move: Move) -> None:
+    """Random play from a sample comes to an end, with no exception and no broken invariant."""
+    game, random = move.game, move.random()
+    if move.state.over:
+        return
+    seat = random.choice([game.to_move(move.state), *move.observers()])
+    sample, number = game.sample(game.view(move.state, seat), random.getrandbits(32)), 0
+    lead = f"play from a sample of the view of {who(seat)}"
+    try:
+        for number, state in enumerate(played_out(game, sample, random, styled=_IN_A_STYLE)):
+            _is_possible(game, state, f"after {number} moves, {lead}")
+            game.scores(state)
+        game.winners(state), game.payoffs(state)
+    except Broken:
+        raise
+    except Exception as error:
+        problem = f"{lead} fails at move {number + 1}: {raised(error)}"
+        raise Broken(f"{problem}. {_how_to_limit(game)}") from error
+    if not state.over:
+        raise Broken(f"{lead} is not over after {number:,} random moves. {_how_to_limit(game)}")
+
+
+def _is_possible(game: Game, state: Any, what: str) -> None:
+    if broken := list(game.rules.broken_invariants(state)):
+        problem = f"{what} breaks an invariant: {'; '.join(map(str, broken))}"
+        raise Broken(f"{problem}. {_how_to_limit(game)}")
+
+
+def _how_to_limit(game: Game) -> str:
+    resamples = any(field.visibility.resample for field in internals(game).layout.fields)
+    return (
+        "If real play cannot come to such a sample, say in the rule may_lie where cards cannot be"
+        + ", and have each resampler give only values that fit the table" * resamples
+    )
 
 
 def samples_fit(move: Move) -> None:
@@ -21,11 +85,13 @@ def samples_fit(move: Move) -> None:
     if move.state.over:
         return
     for seat in dict.fromkeys([game.to_move(move.state), random.choice(move.observers())]):
+        _allows_the_truth(game, move.state, seat)
         view = game.view(move.state, seat)
         seeds = [random.getrandbits(32) for _ in range(_SEEDS)]
         samples = [game.sample(view, seed) for seed in seeds]
         for sample in samples:
             _agrees(game, view, sample)
+            _is_possible(game, sample, f"a sample from the view of {who(seat)}")
             game.apply(sample, random.choice(game.legal_actions(sample)))
         # A resampler that spies on the real game has now seen other games go by.
         if [game.sample(view, seed) for seed in seeds] != samples:
@@ -36,13 +102,20 @@ def samples_fit(move: Move) -> None:
         _varies(move, view, samples)
 
 
-def _agrees(game: Game, view: View[Any], sample: Any) -> None:
-    again = game.view(sample, view.seat)
-    if again.table.agenda != view.table.agenda:
+def keeps_the_decision(game: Game, view: View[Any], sample: Any) -> None:
+    """The decision that is waiting in a view is waiting in its sample."""
+    if game.view(sample, view.seat).table.agenda != view.table.agenda:
         raise Broken(
             f"a sample from the view of {who(view.seat)} skips the decision that is waiting, since "
-            "it has nothing to offer there: let the decision always offer an action, such as a pass"
+            "it has nothing to offer there. So to be asked gives a secret away: let the decision "
+            f"always offer an action, such as a pass. {ASK_EVERYONE}",
+            check="samples",
         )
+
+
+def _agrees(game: Game, view: View[Any], sample: Any) -> None:
+    keeps_the_decision(game, view, sample)
+    again = game.view(sample, view.seat)
     if again == view:
         return
     problem = f"a sample from the view of {who(view.seat)} shows that seat another view"

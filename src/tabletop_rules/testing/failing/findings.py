@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.checks import CHECKS, Check, When
-from tabletop_rules.testing.errors import Broken, raised
+from tabletop_rules.testing.errors import Broken, Note, raised
 from tabletop_rules.testing.play.moves import Move, Seed
 
 _STUCK = ("offers no action", "never stops scheduling")
@@ -25,7 +25,11 @@ class Finding(Exception):
     seed: Seed
     plays: tuple[Play, ...]
     check: Check | None
-    """The check that failed on the last move, or ``None`` if that move itself raised."""
+    """The check that found it on the last move.
+
+    It is ``None`` if that move itself raised, and for a note that rests on many games.
+    """
+    is_note: bool = False
 
 
 def make(game: Game, seed: Seed, last: Move | None, play: Play | None) -> Move:
@@ -39,17 +43,28 @@ def make(game: Game, seed: Seed, last: Move | None, play: Play | None) -> Move:
         raise Finding(_name("actions", error), problem, error, game, seed, plays, None) from None
 
 
-def run(move: Move, checks: Iterable[Check]) -> None:
-    """Raise a finding for the first of these checks that fails."""
+def run(move: Move, checks: Iterable[Check]) -> list[Finding]:
+    """Raise a finding for the first of these checks that fails. If none does, give their notes."""
+    notes: list[Finding] = []
     for check in checks:
         try:
-            check.run(move)
+            if (made := check.run(move)) is not None:
+                notes += noted(made, move.game, move.seed, move.plays, check)
         except Exception as error:
             broken = error if isinstance(error, Broken) else Broken(raised(error))
             cause = error.__cause__ if broken is error else error
             name = _name(broken.check or check.name, cause)
             where = (move.game, move.seed, move.plays)
             raise Finding(name, str(broken), cause, *where, check) from None
+    return notes
+
+
+def noted(
+    notes: Iterable[Note], game: Game, seed: Seed, plays: tuple[Play, ...], check: Check | None
+) -> list[Finding]:
+    """Those of the notes that no plugin intends."""
+    unmeant = [note for note in notes if not internals(game).stack.intends(note.name)]
+    return [Finding(*note, None, game, seed, plays, check, is_note=True) for note in unmeant]
 
 
 def _name(usual: str, error: BaseException | None) -> str:

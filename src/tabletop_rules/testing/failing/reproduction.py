@@ -1,8 +1,9 @@
 """Writes a failure as an error, with a test that shows it again."""
 
 import json
+import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from tabletop_rules.engine.game import Game, internals
@@ -15,44 +16,65 @@ from tabletop_rules.testing.failing.findings import Finding
 from tabletop_rules.testing.play.setups import LoadCall
 
 _WIDTH = 88
+_MOVES_SHOWN = 6
 
 
-def error_for(finding: Finding) -> ConformanceError:
-    """What the caller of the suite gets."""
-    game, moves = finding.game, tuple(map(str, finding.plays))
-    test = _test(finding)
+def error_for(finding: Finding, search: Mapping[str, object] | None = None) -> ConformanceError:
+    """What the caller of the suite gets. A note on many games needs the arguments of its search."""
+    game, moves, name = finding.game, tuple(map(str, finding.plays)), finding.name
     when = f"After move {len(moves)}, '{moves[-1]}'" if moves else "After setting up"
-    if moves and not finding.check:
-        when = f"At move {len(moves)}"
+    if not finding.check and (moves or finding.is_note):
+        when = "Over all games" if finding.is_note else f"At move {len(moves)}"
+    test, promise = _test(finding, search or {}), PROMISES[name.partition(":")[0]]
+    mend = f" If that is meant, add {_literal(name)} to the plugin's `intends`." * finding.is_note
     message = (
-        f"{game} fails the check '{finding.name}': {PROMISES[finding.name]}.\n\n"
-        f"{when}: {finding.problem}.\n\nThis test shows it again:\n\n{test}"
+        f"{game} fails the {'strict ' * finding.is_note}check '{name}': {promise}.\n\n"
+        f"{when}: {finding.problem}.{mend}\n\nThis test shows it again:\n\n{test}"
     )
-    error = ConformanceError(message, finding.name, finding.problem, moves, test)
+    error = ConformanceError(message, name, finding.problem, moves, test)
     error.__cause__ = finding.cause
     return error
 
 
-def _test(finding: Finding) -> str:
+def note_for(finding: Finding) -> str:
+    """A note as the report has it."""
+    game, plays = finding.game, finding.plays
+    if not finding.check:
+        return f"{finding.name}: {finding.problem}."
+    moves = ", ".join([f"'{play}'" for play in plays[-_MOVES_SHOWN:]])
+    moves = f"{len(plays)} moves that end in {moves}" if plays[_MOVES_SHOWN:] else moves
+    options = "".join([f", {name}={value!r}" for name, value in LoadCall.of(game).options.items()])
+    where = f"players={game.players}{options}, seed {finding.seed}"
+    return f"{finding.name}: after {moves or 'setting up'} ({where}), {finding.problem}."
+
+
+def _test(finding: Finding, search: Mapping[str, object]) -> str:
     game, call = finding.game, LoadCall.of(finding.game)
     imports, plugins = _plugins(game)
-    arguments = [_literal(call.name), f"players={game.players}"]
+    is_of_many_games = finding.is_note and not finding.check
+    given = search if is_of_many_games else {"players": game.players, "options": call.options}
+    arguments = [_literal(call.name)]
+    if given["players"]:
+        arguments.append(f"players={given['players']}")
     if call.variants:
         arguments.append(f"variants={_literal(call.variants)}")
-    if call.options:
+    if given["options"]:
         arguments.append(f"options={call.options!r}")
     if plugins:
         arguments.append(f"plugins=[{', '.join(plugins)}]")
+    header = [*imports, "", "", f"def test_{re.sub(r'[^0-9A-Za-z]', '_', finding.name)}():"]
+    if is_of_many_games:
+        arguments += [f"effort={search['effort']}", f"seed={search['seed']!r}", "strict=True"]
+        call_line = _statement("check(", arguments, ")")
+        return "\n".join(["from tabletop_rules.testing import check", *header, call_line, ""])
+    strict = ", strict=True" * finding.is_note
     lines = [
         "import tabletop_rules as tr",
         "from tabletop_rules.testing import check_moves",
-        *imports,
-        "",
-        "",
-        f"def test_{finding.name}():",
+        *header,
         _statement("game = tr.load(", arguments, ")"),
         _statement("moves = [", map(_move, finding.plays), "]"),
-        f"    check_moves(game, moves, seed={_literal(finding.seed)})",
+        f"    check_moves(game, moves, seed={_literal(finding.seed)}{strict})",
     ]
     return "\n".join(lines) + "\n"
 

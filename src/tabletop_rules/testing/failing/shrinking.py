@@ -1,22 +1,31 @@
 """Makes a failure as short and as plain as it can be."""
 
+import contextlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 
 from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import TabletopError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.checks import When
 from tabletop_rules.testing.failing.findings import Finding, line, run
 from tabletop_rules.testing.play.moves import Move, Seed
+from tabletop_rules.testing.play.setups import LoadCall
 from tabletop_rules.testing.play.styles import legal_plays
 
-# The last two kinds play whole games or start a process, so they get few tries.
-_TRIES = {When.EVERY_MOVE: 400, When.UNUSUAL_MOVE: 150, When.LAST_MOVE: 10, When.ONCE: 4}
+# The last three kinds play whole games or start processes, so they get few tries.
+_TRIES = {
+    When.EVERY_MOVE: 400,
+    When.UNUSUAL_MOVE: 150,
+    When.LAST_MOVE: 10,
+    When.AFTERWARDS: 10,
+    When.ONCE: 3,
+}
 _OTHER_SEEDS = 5
 
 
 def shrink(finding: Finding, setups: Sequence[Game]) -> Finding:
-    """The same failure after fewer moves, in the earliest of these set-ups that shows it."""
+    """The same failure after fewer moves, with fewer seats and options if it can."""
     tries = _TRIES[finding.check.when if finding.check else When.EVERY_MOVE]
     tried = set()
     while True:
@@ -40,8 +49,15 @@ def _simpler(
     size = len(plays)
     if size:
         yield game, seed, ()
-    for simpler in setups[: setups.index(game)]:
-        yield simpler, seed, plays
+    call = LoadCall.of(game)
+    for simpler in setups:
+        if simpler.players < game.players and simpler.options == setups[0].options:
+            yield simpler, seed, plays
+    for option in call.options:
+        # An option that the caller has given is the same in every set-up.
+        if game.options[option] != setups[0].options[option]:
+            with contextlib.suppress(TabletopError):
+                yield call.without(option), seed, plays
     while size := size // 2:
         for at in range(len(plays) - size, -size, -size):
             yield game, seed, plays[: max(at, 0)] + plays[at + size :]
@@ -62,7 +78,9 @@ def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]
     moves = line(game, seed, next_legal)
     try:
         for move in moves if checks and checks[0].when is When.EVERY_MOVE else deque(moves, 1):
-            run(move, checks)
+            for note in run(move, checks):
+                if note.name == finding.name:
+                    return note
     except Finding as found:
         same = (found.name, found.check, type(found.cause))
         return found if same == (finding.name, finding.check, type(finding.cause)) else None

@@ -22,7 +22,7 @@ class Novelty:
 
     def __init__(self, times: int) -> None:
         """Each situation is examined this many times."""
-        self.examined = 0
+        self._examined = 0
         self._times = times
         self._moves = 0
         self._seen: Counter[Hashable] = Counter()
@@ -31,7 +31,7 @@ class Novelty:
         """Whether to examine this move. If so, its situations count as seen."""
         self._moves += 1
         # In a game with thousands of actions nearly every move is new.
-        if self.examined > _FREE_AT_FIRST * self._times + self._moves // _ONE_MORE_EVERY:
+        if self._examined > _FREE_AT_FIRST * self._times + self._moves // _ONE_MORE_EVERY:
             return False
         situations, details = set(_situations(move)), list(_details(move))
         rarest = min([self._seen[each] for each in (*situations, *details)])
@@ -39,7 +39,7 @@ class Novelty:
             return False
         # There are many details and most make no difference, so each gets half the visits.
         self._seen.update([*situations, *details, *details])
-        self.examined += 1
+        self._examined += 1
         return True
 
 
@@ -55,6 +55,7 @@ def _situations(move: Move) -> Iterator[Hashable]:
 
 def _details(move: Move) -> Iterator[Hashable]:
     yield move.plays[-1:]
+    yield id(move.game), tuple([play.action.verb for play in move.plays[-1:]])
     for event in move.step.all_events:
         for value in attrs.astuple(event, recurse=False):
             if isinstance(value, Card):

@@ -1,7 +1,6 @@
 """The set-ups of a game that are worth playing, and the call that loads each of them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import cycle
 from typing import Any
 
 import attrs
@@ -14,6 +13,7 @@ from tabletop_rules.registry.offers import Offer, kind_of
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.settings import Setting
+from tabletop_rules.testing.play.pairwise import Row, covering_rows
 from tabletop_rules.testing.play.stacks import unique_name
 
 
@@ -24,46 +24,66 @@ def setups_of(
     options: Mapping[str, object] | None,
     plugins: Iterable[object],
 ) -> list[Game]:
-    """Each number of seats, fewest first, then each notable value of each option not given."""
+    """Each number of seats, fewest first, and then set-ups that vary the options not given.
+
+    Any two notable values, of two options or of an option and the seats, meet in one of them.
+    """
     passed = listed_plugins(plugins)
     wanted = list(variants) if isinstance(variants, Iterator) else variants
     refusals: list[SetupError] = []
 
-    def loaded(seats: int, chosen: Mapping[str, object] | None) -> list[Game]:
+    def loaded(seats: int, chosen: Mapping[str, object] | None) -> Game | None:
         try:
-            return [load(name, players=seats, variants=wanted, options=chosen, plugins=passed)]
+            return load(name, players=seats, variants=wanted, options=chosen, plugins=passed)
         except SetupError as error:
             refusals.append(error)
-            return []
+            return None
 
     itself = [name] if kind_of(name) == "game" else []
     counts = game_offer(catalog(plugins=[*passed, *itself]), name).item.player_counts
     tables = sorted(counts) if players is None else [players]
-    usual = [game for seats in tables for game in loaded(seats, options)]
+    usual = {at: game for at, seats in enumerate(tables) if (game := loaded(seats, options))}
     if not usual:
         raise refusals[0]
-    given = dict(options or {})
-    changes = [change for change in option_changes(usual[0]) if not change.keys() & given]
-    seated = zip(cycle(usual), changes)
-    return usual + [
-        game for base, change in seated for game in loaded(base.players, given | change)
-    ]
+    given, first = dict(options or {}), next(iter(usual.values()))
+    values = {n: each for n, each in notable_values(first).items() if n not in given}
+    games: dict[Row, Game | None] = {(at, *[0] * len(values)): usual[at] for at in usual}
+
+    def loads(row: Row) -> bool:
+        if row not in games:
+            chosen = {n: values[n][at] for n, at in zip(values, row[1:], strict=True) if at}
+            games[row] = loaded(tables[row[0]], given | chosen)
+        return games[row] is not None
+
+    rows = covering_rows([len(tables), *map(len, values.values())], list(games), loads)
+    return [game for row in rows if (game := games[row])]
 
 
-def option_changes(game: Game) -> list[dict[str, object]]:
-    """Each way to change one option to another choice, or to a bound of its range."""
-    return [
-        {name: value}
-        for name, setting in internals(game).stack.settings().items()
-        for value in _notable(setting)
-        if value != game.options[name]
-    ]
+def notable_values(game: Game) -> dict[str, list[object]]:
+    """For each option, its value in this game and then the others that are worth trying."""
+    found = {}
+    for name, setting in internals(game).stack.settings().items():
+        value = game.options[name]
+        found[name] = [value, *[each for each in _notable(setting, value) if each != value]]
+    return found
 
 
-def _notable(setting: Setting[object]) -> Iterable[object]:
+def _notable(setting: Setting[object], value: Any) -> Iterable[object]:
     if isinstance(setting.default, bool):
         return (False, True)
-    return setting._choices or [b for b in (setting._minimum, setting._maximum) if b is not None]
+    if setting._choices:
+        return setting._choices
+    bounds = [each for each in (setting._minimum, setting._maximum) if each is not None]
+    is_open = setting._maximum is None and type(value) in (int, float)
+    # With no bounds at all, a fraction may well be a probability.
+    if is_open and (bounds or type(value) is int or value > 1):
+        return dict.fromkeys([*bounds, value + 1, 2 * abs(value) + 2])
+    return bounds
+
+
+def facts_of(game: Game) -> dict[str, object]:
+    """What tells this set-up from the others of its game."""
+    return {"": game.players, **game.options}
 
 
 @attrs.frozen
@@ -73,13 +93,32 @@ class LoadCall:
     name: str
     variants: tuple[str, ...]
     options: dict[str, object]
+    players: int
+    plugins: tuple[object, ...]
 
     @classmethod
     def of(cls, game: Game) -> "LoadCall":
         """Names get their distribution, and options are given, only where that is needed."""
-        found, recipe = catalog(plugins=internals(game).origin.plugins), internals(game).recipe
+        plugins, recipe = internals(game).origin.plugins, internals(game).recipe
+        found = catalog(plugins=plugins)
         offers: dict[object, Offer]
         offers = {(o.kind, o.game, o.name, o.distribution): o for o in found.offers}
         keys = [("game", None, recipe.game)] + [("variant", game.name, v) for v in recipe.variants]
         names = [unique_name(found, offers[k, of, s.name, s.distribution]) for k, of, s in keys]
-        return cls(names[0], tuple(names[1:]), plain(internals(game).chosen_options))
+        options = plain(internals(game).chosen_options)
+        return cls(names[0], tuple(names[1:]), options, game.players, plugins)
+
+    def without(self, option: str) -> Game:
+        """The game with one option at its default."""
+        options = {name: value for name, value in self.options.items() if name != option}
+        return load(
+            self.name,
+            players=self.players,
+            variants=self.variants,
+            options=options,
+            plugins=self.plugins,
+        )
+
+    def setups(self) -> list[Game]:
+        """All the set-ups of this game and these variants."""
+        return setups_of(self.name, self.variants, None, None, self.plugins)

@@ -4,7 +4,7 @@ Uniform play takes every way out of a round within a few moves. So each game get
 all but forces some verbs and all but forbids others.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -12,6 +12,8 @@ from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
 
+MOST_MOVES = 20_000
+_STRETCH = 2_000
 _RARELY, _MOSTLY = 0.001, 1000.0
 _WEIGHTS = (_RARELY, 0.05, 1.0, 20.0, _MOSTLY)
 _LIKINGS = (0.1, 1.0, 10.0)
@@ -43,6 +45,7 @@ class Style:
             self._weight(play.sender(self._game, state) if self._by_seat else None, play.action)
             for play in plays
         ]
+        # The strategies steer the move through this call.
         return self._random.choices(plays, weights)[0]
 
     def _weight(self, seat: int | None, action: Action) -> float:
@@ -64,3 +67,17 @@ def legal_plays(game: Game, state: Any) -> list[Play]:
         if seat != mover:
             plays += [Play(action, seat) for action in game.legal_actions(state, seat=seat)]
     return plays
+
+
+def played_out(game: Game, state: Any, random: Random, *, styled: int = 0) -> Iterator[Any]:
+    """This state and those that follow, until the game is over or ``MOST_MOVES`` are made.
+
+    A style may put the end off for ever, so after ``styled`` moves uniform play has its turns.
+    """
+    yield state
+    for stretch, moves in enumerate([styled, *[_STRETCH] * (MOST_MOVES // _STRETCH)]):
+        style = Style(game, random, {} if stretch % 2 else None)
+        for _ in range(moves):
+            if state.over:
+                return
+            yield (state := style.choose(state).applied(game, state))

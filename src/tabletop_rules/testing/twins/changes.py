@@ -3,9 +3,10 @@
 Each function gives changes that do not overlap, so any of them can be made together.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -16,10 +17,14 @@ from tabletop_rules.components.knowledge import bits, spelt_out
 from tabletop_rules.components.piles import Hand, Place
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.visibility import HIDDEN
 
 _SAMPLES = 4
 _OTHER_ACTIONS = 3
+_ALIKE = 3
+
+C = TypeVar("C", bound="Change")
 
 Path = tuple[int, ...]
 """The way to a value through tuples, and at the last step maybe through a pile or a hand."""
@@ -33,6 +38,10 @@ class Change:
     """It completes "if instead ..."."""
     old: object
     new: object
+    alike: Callable[[object], "Iterable[Change]"] = attrs.field(
+        default=lambda card: (), kw_only=True, eq=False
+    )
+    """Given one of two swapped cards, a few changes that put other cards in its place."""
 
 
 @attrs.frozen
@@ -59,10 +68,12 @@ class Reroll(Change):
 
 
 @attrs.frozen
-class OtherMove(Change):
-    """The seat to move chooses otherwise."""
+class OtherChoice(Change):
+    """A seat chooses otherwise."""
 
     action: Action
+    answering: int | None = None
+    """The seat, if this is its pending answer in a ``Together`` and not the move itself."""
 
 
 @attrs.frozen
@@ -93,7 +104,7 @@ def hidden_edits(game: Game, state: Any, seat: int | None, random: Random) -> li
         if field.holds_cards
         for spot in _unseen(field.read(state), field.read(view.table), (index,), bits([seat]))
     ]
-    edits = [_swap(fields, one, other) for one, other in _pairs(spots, random)]
+    edits = _swaps(spots, random, partial(_swap, fields))
     secrets = [field for field in fields if field.visibility.resample]
     samples = [game.sample(view, random.getrandbits(32)) for _ in range(_SAMPLES * bool(secrets))]
     for field in secrets:
@@ -117,12 +128,30 @@ def other_draws(draws: Sequence[Draw], random: Random) -> Iterator[Change]:
                     yield Reroll(f"die {at + 1} had shown {new}, not {old}", old, new, number, at)
             continue
         spots = [_Spot(card, True, (at,)) for at, card in enumerate(draw.result)]
-        for one, other in _pairs(spots, random):
-            text = f"a {one.card} and a {other.card} had changed places in the shuffle"
-            yield Reordering(text, one.card, other.card, number, (one.path[0], other.path[0]))
+        yield from _swaps(spots, random, partial(_reordering, number))
 
 
-def other_moves(made: Action, legal: Sequence[Action], random: Random) -> Iterator[OtherMove]:
+def _reordering(number: int, one: _Spot, other: _Spot) -> Reordering:
+    text = f"a {one.card} and a {other.card} had changed places in the shuffle"
+    return Reordering(text, one.card, other.card, number, (one.path[0], other.path[0]))
+
+
+def other_answers(game: Game, state: Any, seat: int | None, random: Random) -> Iterator[Change]:
+    """Another seat has given another answer in the ``Together`` that is waiting. These overlap."""
+    head = state.agenda[0] if state.agenda else None
+    pairs = head._pairs if isinstance(head, Together) else []
+    given = [(each, a) for each, a in pairs if isinstance(a, Action) and each.seat != seat]
+    for decision, answer in random.sample(given, min(len(given), 2)):
+        legal = internals(game).offers.of_member(state, decision)
+        others = [*other_moves(answer, legal, random)] or [
+            OtherChoice("", answer, each, each) for each in legal[:2] if each is not answer
+        ]
+        for other in others[:2]:
+            text = f"seat {decision.seat} had answered '{other.action}'"
+            yield attrs.evolve(other, text=text, answering=decision.seat)
+
+
+def other_moves(made: Action, legal: Sequence[Action], random: Random) -> Iterator[OtherChoice]:
     """A few legal actions that differ from the one made in a single word."""
     words = (made.verb, *made.args)
     found = []
@@ -130,7 +159,7 @@ def other_moves(made: Action, legal: Sequence[Action], random: Random) -> Iterat
         if len(action.args) == len(made.args):
             pairs = zip(words, (action.verb, *action.args), strict=True)
             if len(unlike := [(old, new) for old, new in pairs if old != new]) == 1:
-                found.append(OtherMove(f"the move had been '{action}'", *unlike[0], action))
+                found.append(OtherChoice(f"the move had been '{action}'", *unlike[0], action))
     yield from random.sample(found, min(len(found), _OTHER_ACTIONS))
 
 
@@ -148,6 +177,20 @@ def _unseen(value: Any, masked: Any, path: Path, bit: int) -> Iterator[_Spot]:
             yield _Spot(card, bool((blanks[0] if hand else shown[at]).back), (*path, at), hand)
 
 
+def _swaps(spots: list[_Spot], random: Random, swap: Callable[[_Spot, _Spot], C]) -> list[C]:
+    def alike(pair: tuple[_Spot, _Spot], card: object) -> list[C]:
+        one, other = pair if pair[0].card is card else pair[::-1]
+        partners = {each.card: each for each in spots if _may_swap(one, each)}
+        return [swap(one, each) for each in partners.values() if each.card != other.card][:_ALIKE]
+
+    return [attrs.evolve(swap(*p), alike=partial(alike, p)) for p in _pairs([*spots], random)]
+
+
+def _may_swap(one: _Spot, other: _Spot) -> bool:
+    alike = one.card.back == other.card.back or not (one.back_shows or other.back_shows)
+    return alike and one.card is not other.card and (not one.hand or one.hand != other.hand)
+
+
 def _pairs(spots: list[_Spot], random: Random) -> Iterator[tuple[_Spot, _Spot]]:
     random.shuffle(spots)
     # Cards whose backs show have the fewest partners, so they choose first.
@@ -155,8 +198,7 @@ def _pairs(spots: list[_Spot], random: Random) -> Iterator[tuple[_Spot, _Spot]]:
     while spots:
         one = spots.pop()
         for at, other in enumerate(spots):
-            alike = one.card.back == other.card.back or not (one.back_shows or other.back_shows)
-            if alike and one.card is not other.card and (not one.hand or one.hand != other.hand):
+            if _may_swap(one, other):
                 yield one, spots.pop(at)
                 break
 

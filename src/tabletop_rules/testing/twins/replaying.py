@@ -20,7 +20,7 @@ from tabletop_rules.testing.twins.changes import (
     Change,
     Draw,
     Edit,
-    OtherMove,
+    OtherChoice,
     Path,
     Reordering,
     Reroll,
@@ -78,7 +78,7 @@ def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
         chance: Any = Rigged(Chance(move.seed), changes, draws)
         return Outcome(internals(game).referee.opening(chance), draws)
     last = move.plays[-1]
-    chosen = [change.action for change in changes if isinstance(change, OtherMove)]
+    chosen = [c.action for c in changes if isinstance(c, OtherChoice) and c.answering is None]
     before = edited(move.before, changes).evolve(chance=Rigged(move.before.chance, changes, draws))
     _check_answers(game, before)
     return Outcome(game.step(before, (chosen or [last.action])[-1], seat=last.by), draws)
@@ -93,7 +93,11 @@ def _check_answers(game: Game, state: Any) -> None:
 
 
 def edited(state: Any, changes: Sequence[Change]) -> Any:
-    """A new copy of a state, with the edits among these changes."""
+    """A new copy of a state, with the edits and the other answers among these changes."""
+    for change in changes:
+        if isinstance(change, OtherChoice) and change.answering is not None:
+            head = state.agenda[0]._answered(change.answering, change.action)
+            state = state.evolve(agenda=(head, *state.agenda[1:]))
     fields: dict[int, tuple[Field, dict[Path, object]]] = {}
     for change in changes:
         for field, path, value in change.values if isinstance(change, Edit) else ():

@@ -1,0 +1,35 @@
+"""The result of a finished game is consistent."""
+
+import math
+from collections.abc import Iterator
+
+from tabletop_rules.engine.game import internals
+from tabletop_rules.testing.errors import Broken, Note
+from tabletop_rules.testing.play.moves import Move
+
+
+def result_adds_up(move: Move) -> Iterator[Note]:
+    """The payoffs sum to zero if so declared, and no loser has done better than a winner."""
+    game, state = move.game, move.state
+    if not state.over:
+        return
+    scores, winners, payoffs = game.scores(state), game.winners(state), game.payoffs(state)
+    is_off = abs(math.fsum(payoffs)) > 1e-9 * max([1, *map(abs, payoffs)])
+    if is_off and internals(game).stack.is_zero_sum:
+        raise Broken(
+            f"the payoffs {payoffs} sum to {math.fsum(payoffs):g}, but zero_sum is declared: fix "
+            "the rule payoffs, or give the variant that means this zero_sum=False"
+        )
+    sides = [side for side in game.teams(state) if not set(side).isdisjoint(winners)]
+    losers = set(range(game.players)).difference(*sides)
+    sign = -1 if game.rules.low_score_wins else 1
+    for what, values, signed in (
+        ("scores", scores, [sign * score for score in scores]),
+        ("payoffs", payoffs, payoffs),
+    ):
+        # A side wins by its best seat.
+        bests = [max(signed[seat] for seat in side) for side in sides]
+        if any(signed[loser] > best for loser in losers for best in bests):
+            low = ", where the lowest is best" * (what == "scores" and sign < 0)
+            yield Note("winners", f"the winners are {winners}, but the {what} are {values}{low}")
+            return

@@ -1,0 +1,124 @@
+"""Finds the twins of a move that one seat can tell from the real move."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+
+from tabletop_rules.assembly.fields import places
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.rules.views import View
+from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.twins.changes import Change, Edit, OtherChoice
+from tabletop_rules.testing.twins.differences import differences
+from tabletop_rules.testing.twins.naming import names
+from tabletop_rules.testing.twins.replaying import Outcome, edited, replayed
+from tabletop_rules.testing.twins.truth import ruled_out
+
+
+@attrs.frozen
+class Sight:
+    """What a seat was shown of a move."""
+
+    outcome: Outcome
+    view: View[Any]
+    events: tuple[Any, ...]
+    told: list[dict[str, Any]]
+    """The events as JSON."""
+
+    @classmethod
+    def of(cls, game: Game, outcome: Outcome, seat: int | None) -> "Sight":
+        """Look at a move's result."""
+        events = outcome.step.events(seat)
+        return cls(
+            outcome, game.view(outcome.step.state, seat), events, [e.to_json() for e in events]
+        )
+
+    @property
+    def state(self) -> Any:
+        """The whole state after the move."""
+        return self.outcome.step.state
+
+
+@attrs.frozen
+class Pair:
+    """A move, and a twin that looks different to a seat because of one change."""
+
+    move: Move
+    change: Change
+    real: Sight
+    twin: Sight
+
+    @property
+    def game(self) -> Game:
+        """The game of both."""
+        return self.move.game
+
+    @property
+    def seat(self) -> int | None:
+        """The seat that watches."""
+        return self.real.view.seat
+
+    def is_possible(self) -> bool:
+        """Whether the seat could not have ruled the twin out before the move."""
+        game, before = self.game, self.move.before
+        if isinstance(self.change, Edit):
+            start, view = edited(before, [self.change]), game.view(before, self.seat)
+            is_sound = not list(game.rules.broken_invariants(start))
+            return (
+                is_sound
+                and game.view(start, self.seat) == view
+                and not ruled_out(game, view, start)
+            )
+        # Cards that the seat saw may go face down, as a trick does with its last card.
+        return not isinstance(self.change, OtherChoice) or (
+            faces(self.real.view).total() >= faces(game.view(before, self.seat)).total()
+        )
+
+    def shuffles_alike(self) -> bool:
+        """Whether both shuffled the same cards in the same order. If not, a changed one went in."""
+        ours, theirs = self.real.outcome.draws, self.twin.outcome.draws
+        return [draw.source for draw in ours] == [draw.source for draw in theirs]
+
+    def survives(self, states: Sequence[Any] = ()) -> bool:
+        """Whether the change still makes a difference to the secrets, here or in later states."""
+        real, twin = states or (self.real.state, self.twin.state)
+        for field in internals(self.game).layout.fields:
+            ours, theirs = field.read(real), field.read(twin)
+            if not field.holds_cards:
+                if field.visibility.shows and names(differences(ours, theirs), self.change):
+                    return True
+            elif isinstance(self.change.old, Card) and any(
+                one.cards != other.cards
+                for one, other in zip(places(ours), places(theirs), strict=False)
+            ):
+                return True
+        return False
+
+    def is_deduced(self) -> bool:
+        """Whether ``may_lie`` says that the seat can now rule the twin out, as after a hint."""
+        return ruled_out(self.game, self.real.view, self.twin.state) is not None
+
+
+def faces(view: View[Any]) -> Counter[Card]:
+    """The cards that show in a view."""
+    return Counter([card for card in view.cards if type(card) is not Unseen])
+
+
+def noticed(move: Move, real: Sight, changes: Sequence[Change]) -> Iterator[Pair]:
+    """Make all the changes at once, and halve them wherever the seat could notice."""
+    if not changes:
+        return
+    try:
+        twin = Sight.of(move.game, replayed(move, changes), real.view.seat)
+    except Exception:  # the move is not legal in this twin, or play cannot reach it
+        twin = None
+    if twin and (twin.view, twin.events, twin.told) == (real.view, real.events, real.told):
+        return
+    if half := len(changes) // 2:
+        yield from noticed(move, real, changes[:half])
+        yield from noticed(move, real, changes[half:])
+    elif twin:
+        yield Pair(move, changes[0], real, twin)
