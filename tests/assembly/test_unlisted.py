@@ -93,7 +93,7 @@ def test_a_well_formed_move_that_is_not_legal_reaches_explain():
         ("put 10 qs", "with a number from 1 to 9 in place of '10'"),
         ("put ３ qs", "a number from 1 to 9"),  # noqa: RUF001
         ("put " + "9" * 5000 + " qs", "a number from 1 to 9"),
-        ("put 3" + " qs" * 5000, "write 'put NUMBER CARD ...'$"),
+        ("put 3" + " qs" * 5000, "write 'put NUMBER CARD ...', with up to 500$"),
         ("putt 3 qs", "did you mean 'put'"),
     ],
 )

@@ -36,9 +36,9 @@ RACE = """
 
     @tr.refine(Race.run)
     def trip(rules, previous, state):
-        return previous(state) if state.steps < 4 else 1 / 0
+        return previous(state) if state.steps < 9 else 1 / 0
 
-    LONG, SHORT = [variant(n, tr.replace(Race.length, s)) for n, s in (("long", 5), ("short", 1))]
+    LONG, SHORT = [variant(n, tr.replace(Race.length, s)) for n, s in (("long", 9), ("short", 1))]
 
     @tr.hookimpl
     def tabletop_games():

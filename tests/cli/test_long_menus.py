@@ -51,7 +51,7 @@ def test_a_search_keeps_each_moves_number():
 def test_a_move_that_is_not_on_the_page_may_be_typed():
     out, moves = played("dial", "dial 3 x", "dial 19 17")
     assert "No: that could be dial 0 1, dial 3 13, dial 8 11, dial 18 19 or 186 more" in out
-    assert "with a whole number in place of 'x'" in out.replace(" \n", " ")
+    assert "of up to 18 digits in place of 'x'" in " ".join(out.split())
     assert moves == ["dial 17 19"]
 
 
@@ -59,3 +59,19 @@ def test_an_argument_that_is_left_out_is_not_filled_in():
     out, moves = played("dial 18", "d 18 19")
     assert "No: that could be dial 18 19" in out
     assert moves == ["dial 18 19"]
+
+
+class Offering(Race):
+    name = "offering"
+
+    @tr.action("offer", choices=tr.Unlisted(int))
+    def offer(self, state, amount):
+        return state.evolve(over=True)
+
+    def legal_actions(self, state):
+        return [tr.Action("offer", amount) for amount in range(100)]
+
+
+def test_a_number_that_is_an_entry_and_another_moves_amount_is_asked_again():
+    run = tabletop(f"play offering --seats human --plugin {__name__}", "5")
+    assert "No: that could be offer 4 or offer 5: type the move" in run.out

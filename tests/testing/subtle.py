@@ -1,9 +1,11 @@
 """Variants whose faults show only in samples, in other processes, or in some set-ups."""
 
+import time
+
 import attrs
 
 import tabletop_rules as tr
-from tabletop_llama import LLAMA, LlamaRules
+from tabletop_llama import CARDS, LLAMA, LlamaRules
 from tests.testing.broken import after, variant
 from tests.testing.honest import DIE, Remark
 from tests.testing.leaky import Told
@@ -264,3 +266,22 @@ WORST_WINS = variant(
     tr.replace(LlamaRules.winners, lambda r, s: (max(r.seats, key=r.scores(s).__getitem__),)),
 )
 NOBODY_WINS = variant("nobody-wins", tr.replace(LlamaRules.winners, lambda rules, state: ()))
+
+
+def _mix_in_plain_sight(old, new):
+    pile, chance = new.chance.shuffle(new.draw_pile, stream="again", seen_by=[0, 1, None])
+    return new.evolve(draw_pile=pile, chance=chance)
+
+
+def _sort_the_pile(old, new):
+    pile, _ = tr.Chance(0).shuffle(tr.Deck(dict.fromkeys(CARDS, 8)))
+    hands, pile = pile.deal(len(new.hands), len(new.hands[0]))
+    first, pile = pile.take(1)
+    return new.evolve(hands=hands, draw_pile=pile, discard_pile=first)
+
+
+HIDDEN_CARDS_WATCHED = variant("hidden-cards-watched", after(LlamaRules.quit, _mix_in_plain_sight))
+UNSHUFFLED = variant("unshuffled", after(LlamaRules.deal, _sort_the_pile))
+READS_THE_CLOCK = variant(
+    "reads-the-clock", tr.replace(LlamaRules.card_penalty, lambda *_: time.localtime().tm_hour + 1)
+)

@@ -34,6 +34,7 @@ QUICK = {"players": 3, "options": {"end_score": 20, "hand_size": 3}, "effort": 0
         slow(subtle.SET_IN_RENDERING, "replay", "the rendering reads"),
         slow(subtle.SET_IN_IDS, "replay", "the action with one id reads 'say"),
         slow(subtle.CACHE_IGNORES_OPTION, "replay", "that has played Game('llama'"),
+        slow(subtle.READS_THE_CLOCK, "replay", "or the clock"),
         (subtle.ANSWER_IN_SCORES, "secrets", "had answered 'give"),
         (subtle.ANSWER_IN_EVENT, "secrets", "from an event"),
         (subtle.NOT_ZERO_SUM, "payoffs", "but zero_sum is declared"),
@@ -41,7 +42,7 @@ QUICK = {"players": 3, "options": {"end_score": 20, "hand_size": 3}, "effort": 0
     ids=name,
 )
 def test_a_broken_plugin_fails_the_right_check(variant, expected, words):
-    error = failure(variant, effort=0.3)
+    error = failure(variant, effort=0.3 if expected == "samples" else 0.05)
     assert error.check == expected
     assert words in error.problem
 
@@ -113,6 +114,8 @@ def test_a_variant_may_take_back_that_a_game_is_zero_sum():
 
 NOTED = [
     (subtle.TOTAL, "hidden-fact:total", "after 'draw' (players=3"),
+    (subtle.HIDDEN_CARDS_WATCHED, "hidden-fact:draw_pile", "is in the seen_by of a shuffle"),
+    (subtle.UNSHUFFLED, "unshuffled:draw_pile", "one order whatever the seed"),
     (subtle.HIDDEN_TURN, "hidden-turn", "is to move, but seat"),
     (subtle.HIDDEN_END, "hidden-turn", "but the game is over if"),
     (subtle.WIDE_RESAMPLER, "resampler:face", "gives 0, which play never did"),
@@ -129,7 +132,7 @@ NOTED = [
 def test_what_may_be_meant_is_a_note_and_fails_a_strict_check_unless_it_is_meant(
     variant, note, words
 ):
-    search = QUICK | {"effort": 0.3}
+    search = QUICK | {"effort": 0.3 if note.startswith("resampler") else 0.06}
     (found,) = check("llama", variants=[variant], **search).notes
     assert found.startswith(f"{note}: ")
     assert words in found
@@ -180,6 +183,7 @@ def saying(text):
     [
         "Seat 0 wins 🎉",
         "Love ❤️",
+        "« Encore ! »",
         "Yes 👍🏽",
         "Seat 1️⃣",
         "ผู้เล่นชนะ",

@@ -41,7 +41,7 @@ class _Integers:
 
     def __str__(self) -> str:
         if self.numbers is _ANY_NUMBER or not self.numbers:
-            return "a whole number"
+            return "a whole number of up to 18 digits"
         ends, step = sorted([self.numbers[0], self.numbers[-1]]), abs(self.numbers.step)
         return f"a number from {ends[0]} to {ends[1]}" + f" in steps of {step}" * (step > 1)
 
@@ -129,7 +129,7 @@ class Form:
             fits = [each.of_word(word) for each in (self.kinds if self.any_order else [kind])]
             if fits.count(None) == len(fits):
                 return f"write '{self}', with {kind} in place of {quote(word)}"
-        return f"write '{self}'"
+        return f"write '{self}'" + f", with up to {MOST_ARGUMENTS}" * (len(words) > MOST_ARGUMENTS)
 
     def every_choice(self) -> Iterator[Numbers]:
         """The numbers of each choice that its ``ids`` gives."""

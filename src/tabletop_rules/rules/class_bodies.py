@@ -81,7 +81,7 @@ def _fits(name: str, value: object) -> bool:
         return False
     first, *others = [each.strip("_") for each in code.co_varnames[1 : code.co_argcount]]
     if name == "may_lie":
-        return first in ("view", "") or others[0] == "spot"
+        return first in ("view", "v", "") or others[0] == "spot"
     return first in ("state", "table", "")
 
 

@@ -25,6 +25,8 @@ _CODES = {
     "pink": "1;38;5;213",
 }
 
+_SEVERAL = (Place, Purse, tuple, frozenset)
+
 
 @attrs.frozen
 class Styled:
@@ -64,7 +66,7 @@ def field_lines(holder: object, names: Iterable[str]) -> Iterator[Line]:
     """A plain rendering of any fields of a view's table or of a piece."""
     for name in names:
         label, value = name.replace("_", " ").capitalize(), getattr(holder, name)
-        if isinstance(value, tuple) and any(isinstance(v, Place | Purse | tuple) for v in value):
+        if isinstance(value, tuple) and any(isinstance(v, _SEVERAL) for v in value):
             for index, entry in enumerate(value):
                 yield [f"{label} {index}:", *_parts(entry)]
         else:

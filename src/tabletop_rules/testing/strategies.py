@@ -42,8 +42,11 @@ def setups(
     options: Mapping[str, object] | None = None,
     plugins: Iterable[object] = (),
 ) -> st.SearchStrategy[Game]:
-    """The loaded games that :func:`~tabletop_rules.testing.check` plays for these arguments."""
-    return st.sampled_from(setups_of(name, variants, players, options, plugins))
+    """The loaded games that :func:`~tabletop_rules.testing.check` plays for these arguments.
+
+    It also has each option changed alone, for a failure to shrink to.
+    """
+    return st.sampled_from(setups_of(name, variants, players, options, plugins, singly=True))
 
 
 def finished_matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[Match]:

@@ -63,7 +63,7 @@ class Prompt:
             if menu.is_long and first in (self._more, "/more"):
                 self._browse(menu, words)
             elif text:
-                verdict = self._read(text, match, view)
+                verdict = self._read(text, match, view, menu.is_long)
                 if isinstance(verdict, Action):
                     return verdict
                 self.refuse(verdict)
@@ -104,13 +104,17 @@ class Prompt:
             return
         menu.show(self._more)
 
-    def _read(self, text: str, match: Match, view: View[Any]) -> Action | str:
+    def _read(self, text: str, match: Match, view: View[Any], is_long: bool) -> Action | str:
         """The move that was meant, or the reason why there is none."""
         legal = view.legal_actions
         if declines(view, text):
             return PASS
         if self._is_numbered and text.lstrip("-").isdecimal():
             choices = {str(n): action for n, action in enumerate(legal, 1)}
+            # In a long list of amounts, the number that is typed is most likely meant as one.
+            amounts = [a for a in legal if is_long and str(a).split()[1:] == [text]]
+            if amounts and text in choices and choices[text] not in amounts:
+                return f"that could be {some_of([choices[text], *amounts])}: type the move"
             return choices.get(text, f"choose a number from 1 to {len(legal)}, or type the move")
         refusal = match.game.explain(match.state, text, seat=view.seat)
         if refusal is None:

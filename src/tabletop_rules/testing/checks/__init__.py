@@ -40,6 +40,7 @@ PROMISES = {
     "hidden-turn": "whose turn it is, and whether the game goes on, depend on no secret",
     "resampler": "a resampler gives the values that play does",
     "spectator": "a spectator sees nothing that some seat does not",
+    "unshuffled": "the order of a face-down pile depends on the seed",
     "winners": "no seat that loses has a better score or payoff than a winner",
     "no-winner": "some game has a winner",
 }
@@ -84,6 +85,7 @@ CHECKS = (
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.drawn_from_the_view_alone),
     Check("secrets", When.UNUSUAL_MOVE, leaks_in_moves.move_keeps_secrets),
     Check("chance", When.UNUSUAL_MOVE, chance.chance_is_kept),
+    Check("chance", When.UNUSUAL_MOVE, chance.piles_are_shuffled),
     Check("samples", When.UNUSUAL_MOVE, samples.samples_fit),
     Check("payoffs", When.EVERY_MOVE, results.result_adds_up),
     Check("secrets", When.UNUSUAL_MOVE, spectators.spectator_sees_least),

@@ -1,9 +1,17 @@
-"""A shuffle or a roll moves its stream on."""
+"""A shuffle or a roll moves its stream on, and the seed decides the deal."""
 
-from tabletop_rules.testing.errors import Broken
+from collections.abc import Iterator
+
+from tabletop_rules.components.piles import Pile
+from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.sampling.gaps import secret_places
+from tabletop_rules.testing.errors import Broken, Note
 from tabletop_rules.testing.play.moves import Move
 from tabletop_rules.testing.twins.changes import Draw
 from tabletop_rules.testing.twins.replaying import Rigged, replayed
+
+_OTHER_SEEDS = 5
+_FEWEST_KINDS = 4
 
 
 def chance_is_kept(move: Move) -> None:
@@ -22,3 +30,17 @@ def chance_is_kept(move: Move) -> None:
                 f"the stream {draw.stream!r} was used but has not moved on, so its next result "
                 "will be the same: store the chance that you get back, with evolve(chance=chance)"
             )
+
+
+def piles_are_shuffled(move: Move) -> Iterator[Note]:
+    """No face-down pile has one order in every game, which a player could learn."""
+    if move.plays:
+        return
+    game = move.game
+    states = [move.state, *[game.start(f"{move.seed}:{n}") for n in range(_OTHER_SEEDS)]]
+    piles = [secret_places(internals(game).layout, game.view(each, None), each) for each in states]
+    for (_, pile, spots), *others in zip(*piles, strict=False):
+        is_fixed = isinstance(pile, Pile) and all(pile.cards == each[1].cards for each in others)
+        if is_fixed and len({pile.cards[spot.index] for spot in spots}) >= _FEWEST_KINDS:
+            text = f"the face-down cards of {spots[0].field} have one order whatever the seed"
+            yield Note(f"unshuffled:{spots[0].field}", text)

@@ -1,6 +1,6 @@
 """A game comes out the same, word for word, in other processes.
 
-Sets have another order there, and other games have been played before.
+Sets have another order there, the clock differs, and other games have been played before.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from tabletop_rules.testing.play.transcripts import Entry, Line, transcript
 _MOST_PROCESSES = 4
 _MOVES_FOR_A_PROCESS = 2_000
 _LAST_POSITIONS = 50
-_SETS = "sort a set before you go through it, and do not use hash or id"
+_SETS = "sort a set before you go through it, and do not use hash, id or the clock"
 _HISTORY = (
     "keep nothing in a module or a class from one game to the next. For a cache use "
     "@rule(cached=True), which each loaded game has its own of"

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from tabletop_rules.assembly.fields import Field, places
 from tabletop_rules.components.cards import Card
+from tabletop_rules.components.pools import Share
 from tabletop_rules.engine.game import internals
 from tabletop_rules.rules.agenda import RuleCall
 from tabletop_rules.testing.checks.leaks_in_turns import judge_turns
@@ -67,6 +68,7 @@ def _judge(pair: Pair) -> Iterator[Note]:
             notes = [*_judge_fields(pair)]
             _judge_events(pair)
             yield from notes
+    yield from _judge_shuffles(pair)
     yield from judge_turns(pair)
 
 
@@ -83,9 +85,23 @@ def _only_known_cards_differ(pair: Pair) -> bool:
     return bare[0] == bare[1]
 
 
-def _shares(pair: Pair, sight: Sight) -> list[object]:
+def _shares(pair: Pair, sight: Sight) -> list[tuple[str, Share]]:
+    """What the seat knows of watched shuffles, by field."""
     fields = [field for field in internals(pair.game).layout.fields if field.holds_cards]
-    return [place._shares for field in fields for place in places(field.read(sight.view.table))]
+    held = [(f.name, place) for f in fields for place in places(f.read(sight.view.table))]
+    return [(name, share) for name, place in held for share in place._shares]
+
+
+def _judge_shuffles(pair: Pair) -> Iterator[Note]:
+    """A seat that watches a shuffle has seen its cards, or is told them."""
+    ours, theirs = _shares(pair, pair.real), _shares(pair, pair.twin)
+    for (name, one), (_, other) in zip(ours, theirs, strict=False):
+        if one.pool != other.pool and pair.real.told == pair.twin.told and pair.is_possible():
+            yield Note(
+                f"hidden-fact:{name}",
+                f"{who(pair.seat)} is in the seen_by of a shuffle, and so learns cards that it "
+                f"was never shown: others would go in if {pair.change.text}",
+            )
 
 
 def _is_same_but_for_a_secret(pair: Pair) -> bool:

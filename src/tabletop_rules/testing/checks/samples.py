@@ -6,6 +6,7 @@ from typing import Any
 from tabletop_rules.assembly.fields import Field
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.engine.sampling.gaps import in_words
+from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import unmarked
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.errors import Broken, raised
@@ -92,7 +93,7 @@ def samples_fit(move: Move) -> None:
         for sample in samples:
             _agrees(game, view, sample)
             _is_possible(game, sample, f"a sample from the view of {who(seat)}")
-            game.apply(sample, random.choice(game.legal_actions(sample)))
+            _can_be_played_on(game, sample, random.choice(game.legal_actions(sample)), seat)
         # A resampler that spies on the real game has now seen other games go by.
         if [game.sample(view, seed) for seed in seeds] != samples:
             raise Broken(
@@ -100,6 +101,14 @@ def samples_fit(move: Move) -> None:
                 "a resampler may use only the state and the generator that it is given"
             )
         _varies(move, view, samples)
+
+
+def _can_be_played_on(game: Game, sample: Any, action: Action, seat: int | None) -> None:
+    try:
+        game.apply(sample, action)
+    except Exception as error:
+        problem = f"'{action}' is offered in a sample from the view of {who(seat)}, but"
+        raise Broken(f"{problem} {raised(error)}. {_how_to_limit(game)}") from error
 
 
 def keeps_the_decision(game: Game, view: View[Any], sample: Any) -> None:

@@ -19,6 +19,8 @@ from tabletop_rules.testing.play.transcripts import Entry, Line, transcript
 
 # A plugin that runs the suite as it is imported must not start one process after another.
 _MARK = "TABLETOP_RULES_REPLAYING"
+# At any moment, these have two dates and hours far apart.
+_ZONES = ("AAA+12", "BBB-14", "CCC+5", "DDD-7")
 _EARLIER_GAMES = 4
 _EARLIER_MOVES = 200
 
@@ -63,6 +65,7 @@ def _start(job: Job, path: Path) -> "subprocess.Popen[bytes]":
         _MARK: str(path),
         "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
         "PYTHONHASHSEED": str(job.hash_seed + 100 * is_ours),
+        "TZ": _ZONES[job.hash_seed % len(_ZONES)],
     }
     command, nowhere = f"from {__name__} import _replay; _replay()", subprocess.DEVNULL
     return subprocess.Popen(

@@ -12,6 +12,7 @@ from tabletop_rules.registry.loading import Named, game_offer, load
 from tabletop_rules.registry.offers import Offer, kind_of
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.json_values import plain
+from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.testing.play.pairwise import Row, covering_rows
 from tabletop_rules.testing.play.stacks import unique_name
@@ -23,10 +24,13 @@ def setups_of(
     players: int | None,
     options: Mapping[str, object] | None,
     plugins: Iterable[object],
+    *,
+    singly: bool = False,
 ) -> list[Game]:
     """Each number of seats, fewest first, and then set-ups that vary the options not given.
 
     Any two notable values, of two options or of an option and the seats, meet in one of them.
+    ``singly`` first changes one option at a time, for a failure to shrink to.
     """
     passed = listed_plugins(plugins)
     wanted = list(variants) if isinstance(variants, Iterator) else variants
@@ -55,7 +59,11 @@ def setups_of(
             games[row] = loaded(tables[row[0]], given | chosen)
         return games[row] is not None
 
-    rows = covering_rows([len(tables), *map(len, values.values())], list(games), loads)
+    sizes, bases = [len(tables), *map(len, values.values())], list(games)
+    rows = covering_rows(sizes, bases, loads)
+    if singly:
+        changed = [put(bases[0], n, at) for n in range(1, len(sizes)) for at in range(1, sizes[n])]
+        rows = list(dict.fromkeys([*bases, *filter(loads, changed), *rows]))
     return [game for row in rows if (game := games[row])]
 
 
