@@ -7,6 +7,7 @@ plays it again.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 from random import Random
 from typing import Any
 
@@ -19,7 +20,7 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.testing.machine import MatchMachine
 from tabletop_rules.testing.picks import SEEDS, after, after_run, games, note_moves, runs
 from tabletop_rules.testing.play.novelty import traits
-from tabletop_rules.testing.play.setups import setups_of
+from tabletop_rules.testing.play.setups import setups_of, with_default
 from tabletop_rules.testing.play.styles import Style
 
 with needs_extra("testing"):
@@ -27,6 +28,7 @@ with needs_extra("testing"):
 
 __all__ = ["MatchMachine", "finished_matches", "matches", "setups", "states"]
 
+_KEPT = 7
 _RUNS = runs(200)
 # With fewer picks, Hypothesis is dropping moves, and random ones must not take their place.
 _ENOUGH_PICKS = 190
@@ -44,9 +46,19 @@ def setups(
 ) -> st.SearchStrategy[Game]:
     """The loaded games that :func:`~tabletop_rules.testing.check` plays for these arguments.
 
-    It also has each option changed alone, for a failure to shrink to.
+    Now and then an option is put back to its default, so that a failure can shed it.
     """
-    return st.sampled_from(setups_of(name, variants, players, options, plugins, singly=True))
+    played = setups_of(name, variants, players, options, plugins)
+    plainer = cache(partial(with_default, usual=played[0]))
+
+    @st.composite
+    def drawn(draw: st.DrawFn) -> Game:
+        game = draw(st.sampled_from(played))
+        for option in game.options:
+            game = game if draw(st.integers(0, _KEPT)) else plainer(game, option)
+        return game
+
+    return drawn()
 
 
 def finished_matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[Match]:

@@ -1,16 +1,14 @@
 """Makes a failure as short and as plain as it can be."""
 
-import contextlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import TabletopError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.checks import When
 from tabletop_rules.testing.failing.findings import Finding, line, run
 from tabletop_rules.testing.play.moves import Move, Seed
-from tabletop_rules.testing.play.setups import LoadCall
+from tabletop_rules.testing.play.setups import with_default
 from tabletop_rules.testing.play.styles import legal_plays
 
 # The last three kinds play whole games or start processes, so they get few tries.
@@ -49,15 +47,12 @@ def _simpler(
     size = len(plays)
     if size:
         yield game, seed, ()
-    call = LoadCall.of(game)
     for simpler in setups:
         if simpler.players < game.players and simpler.options == setups[0].options:
             yield simpler, seed, plays
-    for option in call.options:
-        # An option that the caller has given is the same in every set-up.
-        if game.options[option] != setups[0].options[option]:
-            with contextlib.suppress(TabletopError):
-                yield call.without(option), seed, plays
+    for option in game.options:
+        if (simpler := with_default(game, option, setups[0])) is not game:
+            yield simpler, seed, plays
     while size := size // 2:
         for at in range(len(plays) - size, -size, -size):
             yield game, seed, plays[: max(at, 0)] + plays[at + size :]

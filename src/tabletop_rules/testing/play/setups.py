@@ -12,7 +12,6 @@ from tabletop_rules.registry.loading import Named, game_offer, load
 from tabletop_rules.registry.offers import Offer, kind_of
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.json_values import plain
-from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.testing.play.pairwise import Row, covering_rows
 from tabletop_rules.testing.play.stacks import unique_name
@@ -24,13 +23,10 @@ def setups_of(
     players: int | None,
     options: Mapping[str, object] | None,
     plugins: Iterable[object],
-    *,
-    singly: bool = False,
 ) -> list[Game]:
     """Each number of seats, fewest first, and then set-ups that vary the options not given.
 
     Any two notable values, of two options or of an option and the seats, meet in one of them.
-    ``singly`` first changes one option at a time, for a failure to shrink to.
     """
     passed = listed_plugins(plugins)
     wanted = list(variants) if isinstance(variants, Iterator) else variants
@@ -59,11 +55,7 @@ def setups_of(
             games[row] = loaded(tables[row[0]], given | chosen)
         return games[row] is not None
 
-    sizes, bases = [len(tables), *map(len, values.values())], list(games)
-    rows = covering_rows(sizes, bases, loads)
-    if singly:
-        changed = [put(bases[0], n, at) for n in range(1, len(sizes)) for at in range(1, sizes[n])]
-        rows = list(dict.fromkeys([*bases, *filter(loads, changed), *rows]))
+    rows = covering_rows([len(tables), *map(len, values.values())], list(games), loads)
     return [game for row in rows if (game := games[row])]
 
 
@@ -89,6 +81,24 @@ def _notable(setting: Setting[object], value: Any) -> Iterable[object]:
     return bounds
 
 
+def with_default(game: Game, option: str, usual: Game) -> Game:
+    """The game with one option as in the usual set-up, if that loads, and else as it is."""
+    if game.options[option] == usual.options[option]:
+        return game
+    call = LoadCall.of(game)
+    options = {name: value for name, value in call.options.items() if name != option}
+    try:
+        return load(
+            call.name,
+            players=game.players,
+            variants=call.variants,
+            options=options,
+            plugins=call.plugins,
+        )
+    except SetupError:
+        return game
+
+
 def facts_of(game: Game) -> dict[str, object]:
     """What tells this set-up from the others of its game."""
     return {"": game.players, **game.options}
@@ -101,7 +111,6 @@ class LoadCall:
     name: str
     variants: tuple[str, ...]
     options: dict[str, object]
-    players: int
     plugins: tuple[object, ...]
 
     @classmethod
@@ -114,18 +123,7 @@ class LoadCall:
         keys = [("game", None, recipe.game)] + [("variant", game.name, v) for v in recipe.variants]
         names = [unique_name(found, offers[k, of, s.name, s.distribution]) for k, of, s in keys]
         options = plain(internals(game).chosen_options)
-        return cls(names[0], tuple(names[1:]), options, game.players, plugins)
-
-    def without(self, option: str) -> Game:
-        """The game with one option at its default."""
-        options = {name: value for name, value in self.options.items() if name != option}
-        return load(
-            self.name,
-            players=self.players,
-            variants=self.variants,
-            options=options,
-            plugins=self.plugins,
-        )
+        return cls(names[0], tuple(names[1:]), options, plugins)
 
     def setups(self) -> list[Game]:
         """All the set-ups of this game and these variants."""
