@@ -8,6 +8,7 @@ hour of CPU time.
 """
 
 import argparse
+import gc
 import importlib
 import sys
 import time
@@ -81,8 +82,9 @@ def pairs_of_views(name: str, games: int) -> Iterator[tuple[Any, ...]]:
 
 
 def time_samples(name: str, games: int, repeats: int) -> None:
-    rows = []
-    for game, view, free, free_view in list(pairs_of_views(name, games))[:200]:
+    rows, views = [], list(pairs_of_views(name, games))[:200]
+    gc.freeze()  # or one view would be charged for a collection of all the others
+    for game, view, free, free_view in views:
         first = seconds(partial(game.sample, view), 1)
         limited, plain = [
             seconds(partial(g.sample, v), repeats) for g, v in ((game, view), (free, free_view))

@@ -19,6 +19,7 @@ from tabletop_rules.testing.play.transcripts import Line
 _MOVES = 8_000
 _LONGEST_GAME = 1_000
 _TIMES_EXAMINED = 2
+_WRITTEN_OUT_EVERY = 5
 _PLAYED_OUT = 60
 
 THOROUGH = checks_for(When.EVERY_MOVE, When.UNUSUAL_MOVE)
@@ -35,6 +36,7 @@ class Search:
         self._setups, self._effort, self._seed = setups, effort, seed
         self._novelty = Novelty(math.ceil(_TIMES_EXAMINED * effort))
         self._coverage, self._wins, self._secrets = Coverage(setups), Wins(), Secrets(setups[0])
+        self._written_out: set[frozenset[type]] = set()
         self.moves = 0
         self.lines: list[Line] = []
         self.examined: list[Move] = []
@@ -53,13 +55,14 @@ class Search:
     def run(self, progress: Callable[[float], object]) -> None:
         """Search until the effort is spent."""
         setups, done = self._setups, 0.0
-        fewest = max(_covering_each_value(setups), len(setups) * min(self._effort, 1))
+        each_value = _covering_each_value(setups)
+        fewest = max(each_value, len(setups) * min(self._effort, 1))
         while done < 1:
             number = len(self.lines)
             game, random = setups[number % len(setups)], Random(f"{self._seed}:{number + 1}")
             style = Style.numbered(game, number, random)
             last = self._play(game, random.randrange(10**6), style)
-            if number < len(setups) or not last.state.over:
+            if number < each_value or not last.state.over:
                 run(last, _AT_THE_END)
             # A game counts for a move too, since one may be over as soon as it is set up.
             played = (self.moves + number + 1) / (_MOVES * self._effort)
@@ -71,19 +74,27 @@ class Search:
             stop = move.state.over or len(move.plays) == _LONGEST_GAME
             return None if stop else style.choose(move.state)
 
-        examined = set()
+        written_out = set()
         for move in line(game, seed, choose):
             self._keep(run(move, _QUICK))
             self._coverage.note(move)
             if is_examined := self._novelty.wants(move):
                 self._keep(run(move, THOROUGH))
                 self.examined.append(move)
-                examined.add(len(move.plays))
+                if self._is_worth_writing_out(move):
+                    written_out.add(len(move.plays))
             self._secrets.add(move, is_examined)
         self._wins.add(move)
-        self.lines.append(Line.of(move, examined))
+        self.lines.append(Line.of(move, written_out))
         self.moves += len(move.plays)
         return move
+
+    def _is_worth_writing_out(self, move: Move) -> bool:
+        """All its text is compared with another process's if it is of a new kind, or by turns."""
+        kind = frozenset(map(type, (*move.step.all_events, *move.state.agenda[:1])))
+        is_new = kind not in self._written_out
+        self._written_out.add(kind)
+        return is_new or len(self.examined) % _WRITTEN_OUT_EVERY == 0
 
     def _finish(self) -> None:
         """The checks that would only blur a fault which real play shows as well."""

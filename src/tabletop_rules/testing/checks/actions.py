@@ -16,6 +16,8 @@ from tabletop_rules.testing.play.moves import Move
 from tabletop_rules.testing.play.styles import MOST_MOVES, legal_plays, played_out
 
 _OFFERED = 60
+_SENT = 12
+"""How many moves go to apply and step as well as to explain. All three ask one judge."""
 _MOST_NOTATIONS = 1_000
 _MOST_IDS = 50_000
 
@@ -74,10 +76,13 @@ def calls_agree(move: Move) -> None:
     senders = dict.fromkeys([None, *[seat for seat in seats if seat != game.to_move(state)]])
     tried = attempts(game, [play.action for play in legal], random)
     plays = [Play(action, seat) for seat in senders for action in tried]
-    offered = set(legal)
+    offered, sent = set(legal), set(some(plays, random, _SENT))
     for play in dict.fromkeys([*plays, *some(legal, random, _OFFERED)]):
         try:
-            (_works if play in offered else _is_refused)(move, play)
+            if play in offered:
+                _works(move, play)
+            else:
+                _is_refused(move, play, is_sent=play in sent)
         except Broken:
             raise
         except Exception as error:
@@ -91,7 +96,7 @@ def _works(move: Move, play: Play) -> None:
     same_again(move.then(play))
 
 
-def _is_refused(move: Move, play: Play) -> None:
+def _is_refused(move: Move, play: Play, *, is_sent: bool) -> None:
     game, state = move.game, move.state
     refusal = game.explain(state, play.action, seat=play.by)
     if not (refusal and refusal.code and refusal.message):
@@ -99,7 +104,7 @@ def _is_refused(move: Move, play: Play) -> None:
             f"'{play}' is not offered, but explain gives no reason: the rule explain must "
             "return None or Refusal(code, message), with both filled in"
         )
-    for name, call in (("apply", game.apply), ("step", game.step)):
+    for name, call in (("apply", game.apply), ("step", game.step)) if is_sent else ():
         try:
             call(state, play.action, seat=play.by)
         except IllegalAction as error:

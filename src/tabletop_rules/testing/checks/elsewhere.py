@@ -15,7 +15,7 @@ from tabletop_rules.testing.play.setups import LoadCall, facts_of
 from tabletop_rules.testing.play.transcripts import Entry, Line, transcript
 
 _MOST_PROCESSES = 4
-_MOVES_FOR_A_PROCESS = 2_000
+_MOVES_FOR_A_PROCESS = 3_000
 _LAST_POSITIONS = 50
 _SETS = "sort a set before you go through it, and do not use hash, id or the clock"
 _HISTORY = (
@@ -60,7 +60,11 @@ def first_different(lines: Sequence[Line]) -> tuple[Line, int, str] | None:
     starts = [by_game[game] for game in _least_like(lines[0].game, list(by_game), count)] or [
         lines[-1]
     ]
-    jobs = [Job(n + 1, [starts[n % len(starts)], *lines[n::count][::-1]]) for n in range(count)]
+    numbers = {game: number for number, game in enumerate(by_game)}
+    # Lines of one set-up go together, so that each process has few to load.
+    ordered = sorted(lines, key=lambda line: numbers[line.game])[::-1]
+    parts = [ordered[len(lines) * n // count : len(lines) * (n + 1) // count] for n in range(count)]
+    jobs = [Job(n + 1, [starts[n % len(starts)], *part]) for n, part in enumerate(parts)]
     mend, found = f"{_SETS}. Or else {_HISTORY}", []
     here: dict[int, list[Entry]] = {}
     results = run_jobs(jobs, lambda: here.update({id(line): transcript(line) for line in lines}))

@@ -46,7 +46,6 @@ class Novelty:
 def _situations(move: Move) -> Iterator[Hashable]:
     game, state, events = move.game, move.state, move.step.all_events
     verb = move.plays[-1].action.verb if move.plays else None
-    yield verb, game.players
     yield verb, frozenset(map(type, events)), tuple(map(type, state.agenda[:1]))
     yield frozenset([each.verb for each in game.legal_actions(state)])
     for trait in traits(game, state):

@@ -1,15 +1,17 @@
 """A line of play written out, with all the text that it gives."""
 
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
+from functools import reduce
 from random import Random
 from typing import Any, NamedTuple
 
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.plays import Play
-from tabletop_rules.testing.play.attempts import attempts
+from tabletop_rules.testing.play.attempts import attempts, some
 from tabletop_rules.testing.play.moves import Move, Seed
 
+_REFUSALS = 40
 _FIRST_IDS = 1_000
 
 
@@ -19,11 +21,11 @@ class Line(NamedTuple):
     game: Game
     seed: Seed
     plays: tuple[Play, ...]
-    examined: Container[int]
+    examined: Collection[int]
     """The numbers of moves after which all text is written out, and not only the events."""
 
     @classmethod
-    def of(cls, last: Move, examined: Container[int]) -> "Line":
+    def of(cls, last: Move, examined: Collection[int]) -> "Line":
         """The line that ends in this move."""
         return cls(last.game, last.seed, last.plays, examined)
 
@@ -43,6 +45,9 @@ def transcript(line: Line) -> list[Entry]:
         entries.append(Entry(0, "the action with one id", str(action)))
     try:
         step = game.opening(line.seed)
+        if not line.examined:  # so it has no event of a new kind, and is replayed the quick way
+            state = reduce(lambda state, play: play.applied(game, state), line.plays, step.state)
+            return [Entry(len(line.plays), "the state", state)]
         for number, play in enumerate((None, *line.plays)):
             step = game.step(step.state, str(play.action), seat=play.by) if play else step
             entries += [Entry(number, "an event", str(event)) for event in step.all_events]
@@ -51,7 +56,12 @@ def transcript(line: Line) -> list[Entry]:
                 entries += [Entry(number, *each) for each in texts]
         return [*entries, Entry(number, "the state", step.state)]
     except Exception as error:
-        return [*entries, Entry(number, "an error", (type(error).__name__,))]
+        return [
+            *entries,
+            Entry(
+                number if line.examined else len(line.plays), "an error", (type(error).__name__,)
+            ),
+        ]
 
 
 def _texts(game: Game, step: Any, random: Random) -> Iterator[tuple[str, str]]:
@@ -66,6 +76,6 @@ def _texts(game: Game, step: Any, random: Random) -> Iterator[tuple[str, str]]:
         yield "a view's JSON", json.dumps(view.to_json())
     view = game.view(state, game.to_move(state))
     yield from [("a hint", hint) for hint in game.hints(view)]
-    for action in attempts(game, view.legal_actions, random):
+    for action in some(attempts(game, view.legal_actions, random), random, _REFUSALS):
         if refusal := game.explain(state, action):
             yield "a refusal", f"{refusal.message} ({refusal.code})"

@@ -131,9 +131,9 @@ def other_draws(draws: Sequence[Draw], random: Random) -> Iterator[Change]:
         yield from _swaps(spots, random, partial(_reordering, number))
 
 
-def _reordering(number: int, one: _Spot, other: _Spot) -> Reordering:
+def _reordering(number: int, one: _Spot, other: _Spot, **more: Any) -> Reordering:
     text = f"a {one.card} and a {other.card} had changed places in the shuffle"
-    return Reordering(text, one.card, other.card, number, (one.path[0], other.path[0]))
+    return Reordering(text, one.card, other.card, number, (one.path[0], other.path[0]), **more)
 
 
 def other_answers(game: Game, state: Any, seat: int | None, random: Random) -> Iterator[Change]:
@@ -177,13 +177,13 @@ def _unseen(value: Any, masked: Any, path: Path, bit: int) -> Iterator[_Spot]:
             yield _Spot(card, bool((blanks[0] if hand else shown[at]).back), (*path, at), hand)
 
 
-def _swaps(spots: list[_Spot], random: Random, swap: Callable[[_Spot, _Spot], C]) -> list[C]:
+def _swaps(spots: list[_Spot], random: Random, swap: Callable[..., C]) -> list[C]:
     def alike(pair: tuple[_Spot, _Spot], card: object) -> list[C]:
         one, other = pair if pair[0].card is card else pair[::-1]
         partners = {each.card: each for each in spots if _may_swap(one, each)}
         return [swap(one, each) for each in partners.values() if each.card != other.card][:_ALIKE]
 
-    return [attrs.evolve(swap(*p), alike=partial(alike, p)) for p in _pairs([*spots], random)]
+    return [swap(*p, alike=partial(alike, p)) for p in _pairs([*spots], random)]
 
 
 def _may_swap(one: _Spot, other: _Spot) -> bool:
@@ -203,11 +203,11 @@ def _pairs(spots: list[_Spot], random: Random) -> Iterator[tuple[_Spot, _Spot]]:
                 break
 
 
-def _swap(fields: Sequence[Field], one: _Spot, other: _Spot) -> Edit:
+def _swap(fields: Sequence[Field], one: _Spot, other: _Spot, **more: Any) -> Edit:
     here, there = [(fields[spot.path[0]], spot.path[1:]) for spot in (one, other)]
     names = [_name(field, path[:-1]) for field, path in (here, there)]
     text = f"a {one.card} in {names[0]} and a {other.card} in {names[1]} changed places"
-    return Edit(text, one.card, other.card, ((*here, other.card), (*there, one.card)))
+    return Edit(text, one.card, other.card, ((*here, other.card), (*there, one.card)), **more)
 
 
 def _name(field: Field, path: Path) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -18,23 +19,23 @@ from tabletop_rules.testing.twins.replaying import Outcome, edited, replayed
 from tabletop_rules.testing.twins.truth import ruled_out
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Sight:
     """What a seat was shown of a move."""
 
     outcome: Outcome
     view: View[Any]
     events: tuple[Any, ...]
-    told: list[dict[str, Any]]
-    """The events as JSON."""
 
     @classmethod
     def of(cls, game: Game, outcome: Outcome, seat: int | None) -> "Sight":
         """Look at a move's result."""
-        events = outcome.step.events(seat)
-        return cls(
-            outcome, game.view(outcome.step.state, seat), events, [e.to_json() for e in events]
-        )
+        return cls(outcome, game.view(outcome.step.state, seat), outcome.step.events(seat))
+
+    @cached_property
+    def told(self) -> list[dict[str, Any]]:
+        """The events as JSON."""
+        return [event.to_json() for event in self.events]
 
     @property
     def state(self) -> Any:
@@ -115,7 +116,7 @@ def noticed(move: Move, real: Sight, changes: Sequence[Change]) -> Iterator[Pair
         twin = Sight.of(move.game, replayed(move, changes), real.view.seat)
     except Exception:  # the move is not legal in this twin, or play cannot reach it
         twin = None
-    if twin and (twin.view, twin.events, twin.told) == (real.view, real.events, real.told):
+    if twin and (twin.view, twin.events) == (real.view, real.events) and twin.told == real.told:
         return
     if half := len(changes) // 2:
         yield from noticed(move, real, changes[:half])
