@@ -69,6 +69,9 @@ def test_without_any_order_the_order_counts():
         ((Side, ["Up", "down"]), "put up RIGHT", (Side.RIGHT, "Up")),
         ((tr.Card, int, tr.Card), "put 5 qs 2c", (CARD("2c"), 5, CARD("qs"))),
         ((int, tr.Card, ...), "put qs 5 2c", (5, *cards("2c qs"))),
+        ((range(3), int), "put 2 1", (2, 1)),
+        ((range(3), int), "put 9 1", (1, 9)),
+        (([1, 2], [1, 2]), "put 2 1", (1, 2)),
         ((int, tr.Card), "put 7 7", (7, tr.Card("7"))),
     ],
 )
@@ -93,7 +96,7 @@ def test_a_well_formed_move_that_is_not_legal_reaches_explain():
         ("put 10 qs", "with a number from 1 to 9 in place of '10'"),
         ("put ３ qs", "a number from 1 to 9"),  # noqa: RUF001
         ("put " + "9" * 5000 + " qs", "a number from 1 to 9"),
-        ("put 3" + " qs" * 5000, "write 'put NUMBER CARD ...', with up to 500$"),
+        ("put 3" + " qs" * 5000, "write 'put NUMBER CARD ...', with up to 200$"),
         ("putt 3 qs", "did you mean 'put'"),
     ],
 )

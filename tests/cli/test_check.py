@@ -154,3 +154,11 @@ def test_bad_arguments_get_one_line(arguments, words):
 def test_a_terminal_gets_a_progress_bar():
     with terminal("check llama --effort 0.2") as screen:
         assert "100%" in uncoloured(screen.until("in depth"))
+
+
+def test_a_note_is_printed_and_fails_only_a_strict_check():
+    command = "check llama --players 2 --effort 0.01 --variant total --plugin tests.testing.noted"
+    plain, strict = tabletop(command), tabletop(f"{command} --strict")
+    assert (plain.status, strict.status) == (0, 1)
+    assert "note hidden-fact:total: after 'draw'" in plain.out
+    assert "fails the strict check 'hidden-fact:total'" in strict.out

@@ -176,11 +176,10 @@ def test_a_rule_that_rules_nothing_out_leaves_the_samples_as_they_were():
     assert (one.hands, one.box) == (other.hands, other.box)
 
 
-def test_a_games_own_use_of_the_name_stays_its_own():
-    class Liars(Secrets):
-        def may_lie(self, state, seat, rank):
-            return False
-
-    game = tr.load(Liars, players=3)
+@pytest.mark.parametrize(
+    "own", [lambda self, state, seat, rank: False, lambda self, view, seat, card: False, False]
+)
+def test_a_games_own_use_of_the_name_stays_its_own(own):
+    game = tr.load(type("Liars", (Secrets,), {"may_lie": own}), players=3)
     view = game.view(game.start(1), 0)
     assert game.view(game.sample(view, 0), 0) == view

@@ -153,14 +153,21 @@ def test_a_card_that_is_handed_on_in_secret_may_have_been_the_drawn_one():
     assert any(tr.Card("6") not in each.hands[1] for each in samples(state, 0))
 
 
-def test_a_card_that_a_rule_moves_bare_tells_nobody_what_it_was():
+@pytest.mark.parametrize("rest", [lambda pile: pile.take(1)[1], lambda pile: pile.remove(pile.top)])
+def test_a_card_that_a_rule_moves_bare_tells_nobody_what_it_was(rest):
     def drawn_by_hand(order):
         state = laid(["44", "55", "77"], order)
         hands = tr.put(state.hands, 1, state.hands[1].add(state.stock.top))
-        return state.evolve(hands=hands, stock=state.stock.take(1)[1])
+        return state.evolve(hands=hands, stock=rest(state.stock))
 
     assert GAME.view(drawn_by_hand("56"), 0) == GAME.view(drawn_by_hand("65"), 0)
     assert stocks(drawn_by_hand("56"), 0) == {"5", "6"}
+
+
+def test_two_cards_drawn_at_once_give_one_view_in_either_order():
+    states = [laid(["44", "55", "77"], order) for order in ("564", "654")]
+    one, other = [GAME.rules.move_cards(state, 2, "stock", ("hands", 0)) for state in states]
+    assert GAME.view(one, 0) == GAME.view(other, 0)
 
 
 def test_hands_that_are_dealt_from_such_a_pile_share_its_cards():

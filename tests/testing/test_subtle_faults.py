@@ -112,6 +112,17 @@ def test_a_variant_may_take_back_that_a_game_is_zero_sum():
     assert check(Level, variants=[variant(greedy, zero_sum=False)], **search).games
 
 
+def test_a_tie_in_a_zero_sum_game_with_the_default_payoffs_is_a_note():
+    class Level(Race):
+        zero_sum = True
+
+        def scores(self, state):
+            return (0, 0)
+
+    (note,) = check(Level, players=2, options={"goal": 3}, effort=0.001).notes
+    assert note.startswith("payoffs: after ")
+
+
 NOTED = [
     (subtle.TOTAL, "hidden-fact:total", "after 'draw' (players=3"),
     (subtle.HIDDEN_CARDS_WATCHED, "hidden-fact:draw_pile", "is in the seen_by of a shuffle"),
@@ -183,6 +194,7 @@ def saying(text):
     [
         "Seat 0 wins 🎉",
         "Love ❤️",
+        "Done.\n",
         "« Encore ! »",
         "Yes 👍🏽",
         "Seat 1️⃣",

@@ -17,7 +17,7 @@ from tabletop_rules.rules.unlisted import Unlisted
 
 Numbers = tuple[int, ...]
 
-MOST_ARGUMENTS: Final = 500
+MOST_ARGUMENTS: Final = 200
 _WHOLE_NUMBER: Final = re.compile("-?[0-9]{1,18}")
 _ANY_NUMBER: Final = range(1 - 10**18, 10**18)
 
@@ -91,8 +91,9 @@ class Form:
         self.owner, self.verb, self.any_order = owner, verb, any_order
         self.repeats, self.has_ids = unlisted._repeats, unlisted._ids is not None
         self._ids, self._rules = unlisted._ids, rules
-        made = {id(each): _kind(each, rules, f"{owner}, in {verb!r}") for each in unlisted._kinds}
-        self.kinds = [made[id(each)] for each in unlisted._kinds]
+        given = unlisted._kinds
+        made = [_kind(each, rules, f"{owner}, in {verb!r}") for each in given]
+        self.kinds = [made[given.index(each)] for each in given]
 
     def __str__(self) -> str:
         return " ".join([self.verb, *[kind.label for kind in self.kinds], *["..."] * self.repeats])
@@ -111,16 +112,11 @@ class Form:
 
     def numbers(self, args: Sequence[Any]) -> Numbers | None:
         """The numbers of these arguments, in their one order. ``None`` if they do not fit."""
-        sort = self._sorted(args, lambda kind: kind.of_value) if self.any_order else None
-        return sort or self._as_given(args, lambda kind: kind.of_value)
+        return self._fitted(args, lambda kind: kind.of_value)
 
     def read(self, words: Sequence[str]) -> Action | None:
         """The action with these words after its verb, if they fit."""
-        # A word may be a card and a number too, so the order that was typed comes first.
-        numbers = self._as_given(words, lambda kind: kind.of_word)
-        if self.any_order:
-            numbers = numbers or self._sorted(words, lambda kind: kind.of_word)
-            numbers = numbers and self.numbers(self.action(numbers).args)
+        numbers = self._fitted(words, lambda kind: kind.of_word)
         return self.action(numbers) if numbers else None
 
     def misfit(self, words: Sequence[str]) -> str:
@@ -142,21 +138,30 @@ class Form:
                 )
             yield numbers
 
-    def _as_given(self, items: Sequence[Any], reader: Callable[[_Kind], Any]) -> Numbers | None:
-        kinds = self.kinds_of(len(items)) or ()
-        numbers = tuple([reader(kind)(item) for kind, item in zip(kinds, items, strict=False)])
-        return None if not numbers or None in numbers else numbers
-
-    def _sorted(self, items: Sequence[Any], reader: Callable[[_Kind], Any]) -> Numbers | None:
-        """Each kind in turn takes the lowest item that is left, and the last takes the rest."""
-        if self.kinds_of(len(items)) is None:
+    def _fitted(self, items: Sequence[Any], reader: Callable[[_Kind], Any]) -> Numbers | None:
+        if (kinds := self.kinds_of(len(items))) is None:
             return None
-        left, numbers = list(items), []
-        for kind in self.kinds[:-1] if len(set(self.kinds)) > 1 else ():
-            fitting = [(n, at) for at, n in enumerate(map(reader(kind), left)) if n is not None]
-            if not fitting:
-                return None
-            numbers.append(min(fitting)[0])
-            del left[min(fitting)[1]]
-        rest = [*map(reader(self.kinds[-1]), left)]
-        return None if None in rest else (*numbers, *sorted(rest))
+        numbers = [reader(kind)(item) for kind, item in zip(kinds, items, strict=True)]
+        # An item may be of two kinds, so the order that was given comes first.
+        if None in numbers and self.any_order:
+            numbers = _picked(kinds, items, reader)
+        if None in numbers:
+            return None
+        if self.any_order:
+            pairs = list(zip(kinds, numbers, strict=True))
+            of_kind = {k: iter(sorted([n for each, n in pairs if each is k])) for k in set(kinds)}
+            numbers = [next(of_kind[kind]) for kind in kinds]
+        return tuple(numbers)
+
+
+def _picked(
+    kinds: Sequence[_Kind], items: Sequence[Any], reader: Callable[[_Kind], Any]
+) -> list[Any]:
+    """Each kind in turn takes the first item that is left and fits it, until one finds none."""
+    left, numbers = list(items), []
+    for read in map(reader, kinds):
+        at = next((at for at, item in enumerate(left) if read(item) is not None), None)
+        if at is None:
+            return [None]
+        numbers.append(read(left.pop(at)))
+    return numbers

@@ -137,7 +137,9 @@ class Pile(Place[C]):
         at = self.cards.index(card)
         watching = -1 if seen_by is None else bits(seen_by)
         marks = [mark & watching for mark in self._known[:at] + self._known[at + 1 :]]
-        known = tidy(marks, [*pools.out_of_pile(self._shares, card, at, watching)])
+        # Rules also draw in secret with remove(pile.top), so a face shows only if they say so.
+        shown = () if seen_by is None else (card,)
+        known = tidy(marks, [*pools.out_of_pile(self._shares, shown, at, watching)])
         return pile_of(self.cards[:at] + self.cards[at + 1 :], known)
 
     def take(self, count: int, *, at: int = 0) -> "tuple[Pile[C], Pile[C]]":

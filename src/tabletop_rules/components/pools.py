@@ -68,12 +68,16 @@ def tracked(marks: tuple[int, ...], shares: Iterable[Share]) -> tuple[int, ...]:
             parts: Iterator[tuple[Any, Any]] = zip(old[2:], share[2:], strict=True)
             share = Share(*key, *[one + other for one, other in parts])
         if share.seen or share.at or share.drawn:
-            merged[key] = share
+            merged[key] = share._replace(seen=_sorted(share.seen), left=_sorted(share.left))
     if not merged:
         return marks if any(marks) else ()
     known = Tracked(marks)
     known.shares = tuple(sorted(merged.values(), key=lambda each: (each.pool[:2], each.bit)))
     return known
+
+
+def _sorted(cards: tuple[Card, ...]) -> tuple[Card, ...]:
+    return tuple(sorted(cards, key=lambda card: card._order))
 
 
 def between(shares: Iterable[Share], start: int, end: int, *, is_rest: bool) -> list[Share]:
@@ -113,14 +117,16 @@ def picked_up(shares: Iterable[Share], cards: Sequence[Card], marks: Sequence[in
     ]
 
 
-def out_of_pile(shares: Iterable[Share], card: Card, at: int, watching: int) -> Iterator[Share]:
-    """The shares of a pile once the card at a position has left it."""
+def out_of_pile(
+    shares: Iterable[Share], shown: tuple[Card, ...], at: int, watching: int
+) -> Iterator[Share]:
+    """The shares of a pile once the card at a position has left it, and is ``shown`` or not."""
     for share in shares:
         if not share.bit & watching:
             yield Share(share.pool, share.bit, share.seen)
             continue
         rest = tuple([each - (each > at) for each in share.at if each != at])
-        yield Share(share.pool, share.bit, share.seen + (card,) * (at in share.at), rest)
+        yield Share(share.pool, share.bit, share.seen + shown * (at in share.at), rest)
 
 
 def out_of_hand(shares: Iterable[Share], card: Card, size: int, watching: int) -> Iterator[Share]:

@@ -17,6 +17,7 @@ INHERITED: Final = object()
 
 LATE_RULES: Final = {"out_of_turn": 2, "teams": 1, "payoffs": 1, "may_lie": 3}
 """Rules of the core whose names a game may already use, with how many arguments each takes."""
+_SEATS: Final = ("seat", "player")
 
 
 @attrs.frozen(eq=False)
@@ -81,7 +82,7 @@ def _fits(name: str, value: object) -> bool:
         return False
     first, *others = [each.strip("_") for each in code.co_varnames[1 : code.co_argcount]]
     if name == "may_lie":
-        return first in ("view", "v", "") or others[0] == "spot"
+        return others[0] == "spot" or (first in ("view", "v", "") and others[0] not in _SEATS)
     return first in ("state", "table", "")
 
 

@@ -22,6 +22,7 @@ _HISTORY = (
     "keep nothing in a module or a class from one game to the next. For a cache use "
     "@rule(cached=True), which each loaded game has its own of"
 )
+_EITHER = f"{_SETS}. Or else {_HISTORY}"
 
 
 def same_in_another_process(move: Move) -> None:
@@ -42,37 +43,38 @@ def same_in_another_process(move: Move) -> None:
         where = f"in another process that has played {game!r} before"
         if result and (problem := _problem(first[0], result[0], where, _HISTORY)):
             raise Broken(problem[1])
-    if problem := _problem(here, first[0], "in another process", f"{_SETS}. Or else {_HISTORY}"):
+    if problem := _problem(here, first[0], "in another process", _EITHER):
         raise Broken(problem[1])
 
 
 def first_different(lines: Sequence[Line]) -> tuple[Line, int, str] | None:
-    """A line of play that goes otherwise in a new process, the number of moves, and the problem.
-
-    Each process begins with a set-up unlike the first here, and takes its lines in reverse.
-    """
+    """A line that goes otherwise in a new process, after how many moves, and the problem."""
     if is_replaying() or not is_portable(lines[0].game):
         return None
-    count = min(
-        _MOST_PROCESSES, 1 + sum([len(line.plays) for line in lines]) // _MOVES_FOR_A_PROCESS
-    )
-    by_game = {line.game: line for line in reversed(lines)}
-    starts = [by_game[game] for game in _least_like(lines[0].game, list(by_game), count)] or [
-        lines[-1]
-    ]
-    numbers = {game: number for number, game in enumerate(by_game)}
-    # Lines of one set-up go together, so that each process has few to load.
-    ordered = sorted(lines, key=lambda line: numbers[line.game])[::-1]
-    parts = [ordered[len(lines) * n // count : len(lines) * (n + 1) // count] for n in range(count)]
-    jobs = [Job(n + 1, [starts[n % len(starts)], *part]) for n, part in enumerate(parts)]
-    mend, found = f"{_SETS}. Or else {_HISTORY}", []
+    jobs = _jobs(lines)
+    found = []
     here: dict[int, list[Entry]] = {}
     results = run_jobs(jobs, lambda: here.update({id(line): transcript(line) for line in lines}))
     for job, result in zip(jobs, results, strict=True):
         for line, theirs in zip(job.lines, result, strict=False):
-            if problem := _problem(here[id(line)], theirs, "in another process", mend):
+            if problem := _problem(here[id(line)], theirs, "in another process", _EITHER):
                 found.append((line, *problem))
     return min(found, key=lambda each: each[1], default=None)
+
+
+def _jobs(lines: Sequence[Line]) -> list[Job]:
+    """Each process begins with a set-up unlike the first here, and has few others to load."""
+    moves = sum([len(line.plays) for line in lines])
+    count = min(_MOST_PROCESSES, 1 + moves // _MOVES_FOR_A_PROCESS)
+    by_game: dict[Game, list[Line]] = {}
+    for line in reversed(lines):
+        by_game.setdefault(line.game, []).append(line)
+    starts = _least_like(lines[0].game, list(by_game), count) or [lines[0].game]
+    ordered = [line for of_game in by_game.values() for line in of_game]
+    parts = [ordered[len(lines) * n // count : len(lines) * (n + 1) // count] for n in range(count)]
+    return [
+        Job(n + 1, [by_game[starts[n % len(starts)]][0], *each]) for n, each in enumerate(parts)
+    ]
 
 
 def _setups(game: Game) -> list[Game]:

@@ -93,14 +93,15 @@ def _shares(pair: Pair, sight: Sight) -> list[tuple[str, Share]]:
 
 
 def _judge_shuffles(pair: Pair) -> Iterator[Note]:
-    """A seat that watches a shuffle has seen its cards, or is told them."""
-    ours, theirs = _shares(pair, pair.real), _shares(pair, pair.twin)
-    for (name, one), (_, other) in zip(ours, theirs, strict=False):
-        if one.pool != other.pool and pair.real.told == pair.twin.told and pair.is_possible():
+    """What a seat knows of a watched shuffle, it has seen or been told."""
+    real, twin = pair.real, pair.twin
+    for (name, one), (_, other) in zip(_shares(pair, real), _shares(pair, twin), strict=False):
+        is_untold = one != other and real.told == twin.told and faces(real.view) == faces(twin.view)
+        if is_untold and pair.is_possible():
             yield Note(
                 f"hidden-fact:{name}",
-                f"{who(pair.seat)} is in the seen_by of a shuffle, and so learns cards that it "
-                f"was never shown: others would go in if {pair.change.text}",
+                f"{who(pair.seat)} is in the seen_by of a shuffle or a move, and so learns cards "
+                f"that it was never shown: it would know others if {pair.change.text}",
             )
 
 
@@ -158,7 +159,7 @@ def _spells_a_card(pair: Pair, field: Field) -> bool:
     if not moves_cards(pair.change) or (card := card_in(pair)) is None or _is_spent(pair):
         return False
     others = [[*noticed(pair.move, pair.real, [each])] for each in pair.change.alike(card)]
-    return all(found and card_in(found[0]) is card for found in others)
+    return len(others) > 1 and all(found and card_in(found[0]) is card for found in others)
 
 
 def _judge_events(pair: Pair) -> None:

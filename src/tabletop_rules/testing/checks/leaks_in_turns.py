@@ -39,9 +39,10 @@ def judge_turns(pair: Pair) -> Iterator[Note]:
             keeps_the_decision(pair.game, ours, pair.game.sample(ours, seed))
         raise Broken(
             f"{who(pair.seat)} can learn a secret from who is asked: the decision "
-            f"{next(iter(extra)).__name__} would not be waiting {unless}. {ASK_EVERYONE}"
+            f"{next(iter(extra)).__name__} would not be waiting {unless}. {ASK_EVERYONE}. "
+            "If everyone is meant to learn the fact, keep it in a public field"
         )
-    if _course(ours) != _course(theirs) and not _has_a_public_reason(pair):
+    if _course(ours) != _course(theirs) and not pair.is_deduced():
         yield Note(
             "hidden-turn",
             f"{who(pair.seat)} can learn a secret from how play goes on: {_course(ours)}, but "
@@ -112,16 +113,6 @@ def _is_all_that_tells(pair: Pair) -> bool:
     tables = [game.view(each, pair.seat).table for each in (state, *later)]
     fields, theirs = internals(game).layout.fields, pair.twin.view.table
     return any(all(f.read(table) == f.read(theirs) for f in fields) for table in tables)
-
-
-def _has_a_public_reason(pair: Pair) -> bool:
-    """Whether ``may_lie`` says that the seat has learnt it."""
-    fields, tables = (
-        internals(pair.game).layout.fields,
-        (pair.real.view.table, pair.twin.view.table),
-    )
-    is_laid_out_alike = all(f.read(tables[0]) == f.read(tables[1]) for f in fields if f.holds_cards)
-    return is_laid_out_alike and pair.is_deduced()
 
 
 def _answers(game: Game, state: Any) -> list[Action]:

@@ -16,10 +16,11 @@ def result_adds_up(move: Move) -> Iterator[Note]:
     scores, winners, payoffs = game.scores(state), game.winners(state), game.payoffs(state)
     is_off = abs(math.fsum(payoffs)) > 1e-9 * max([1, *map(abs, payoffs)])
     if is_off and internals(game).stack.is_zero_sum:
-        raise Broken(
-            f"the payoffs {payoffs} sum to {math.fsum(payoffs):g}, but zero_sum is declared: fix "
-            "the rule payoffs, or give the variant that means this zero_sum=False"
-        )
+        problem = f"the payoffs {payoffs} sum to {math.fsum(payoffs):g}, but zero_sum is declared"
+        if internals(game).has_payoffs:
+            raise Broken(f"{problem}: fix the rule payoffs, or give the variant zero_sum=False")
+        # With no payoffs of its own, a game may well use that name for its scores.
+        yield Note("payoffs", f"{problem}: the default payoffs do not, if all seats win or none")
     sides = [side for side in game.teams(state) if not set(side).isdisjoint(winners)]
     losers = set(range(game.players)).difference(*sides)
     sign = -1 if game.rules.low_score_wins else 1

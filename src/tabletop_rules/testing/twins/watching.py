@@ -100,7 +100,10 @@ class Pair:
 
     def is_deduced(self) -> bool:
         """Whether ``may_lie`` says that the seat can now rule the twin out, as after a hint."""
-        return ruled_out(self.game, self.real.view, self.twin.state) is not None
+        ours, theirs = self.real.view, self.twin.view
+        fields = [field for field in internals(self.game).layout.fields if field.holds_cards]
+        is_alike = all(f.read(ours.table) == f.read(theirs.table) for f in fields)
+        return is_alike and ruled_out(self.game, ours, self.twin.state) is not None
 
 
 def faces(view: View[Any]) -> Counter[Card]:
