@@ -126,15 +126,17 @@ class RoundRules(tr.Rules[S]):
             if not state.hands[seat]:
                 state = self.return_token(state.emit(events.WentOut, seat), seat)
         purses = [*state.purses]
-        for seat in self.seats:
-            if state.hands[seat]:
-                points = _whole(self.seat_penalty(state, seat))
+        for seat, hand in enumerate(state.hands):
+            if hand:
+                points = self.seat_penalty(state, seat)
+                if type(points) is not int:
+                    raise _not_whole(points)
                 if points >= 0:
                     purses[seat] = purses[seat].take(points)
                 else:  # a bonus, which pays off points as far as the seat has any
                     points = max(points, -purses[seat].value)
                     purses[seat] = tr.Purse(self.tokens()).take(purses[seat].value + points)
-                state = state.emit(events.Penalised, seat, state.hands[seat], points)
+                state = state.emit(events.Penalised, seat, hand, points)
         return state.evolve(purses=tuple(purses))
 
     @tr.rule
@@ -148,10 +150,10 @@ class RoundRules(tr.Rules[S]):
     @tr.rule
     def hand_penalty(self, hand: tr.Hand[LlamaCard]) -> int:
         """What a hand costs: each value counts once, as its dearest card."""
-        return self._penalty(frozenset(hand.cards))
+        return self._penalty(hand.kinds)
 
     @tr.rule(cached=True)
-    def _penalty(self, cards: frozenset[LlamaCard]) -> int:
+    def _penalty(self, cards: tuple[LlamaCard, ...]) -> int:
         if any(self.card_penalty(card) is None for card in cards):
             raise tr.PluginError("card_penalty gave None: it must return a number of points")
         cheapest_first = sorted(cards, key=self.card_penalty)
@@ -215,12 +217,10 @@ class RoundRules(tr.Rules[S]):
             yield [tr.Styled(name) if seat == view.seat else name, points, *hand, *status]
 
 
-def _whole(points: object) -> int:
-    if type(points) is not int:
-        raise tr.PluginError(
-            f"card_penalty, hand_penalty and seat_penalty must come to whole points, not {points!r}"
-        )
-    return points
+def _not_whole(points: object) -> tr.PluginError:
+    return tr.PluginError(
+        f"card_penalty, hand_penalty and seat_penalty must come to whole points, not {points!r}"
+    )
 
 
 _AFTER_A_ROUND = (RoundRules.score_round.later(), RoundRules.after_scoring.later())

@@ -92,7 +92,7 @@ class LlamaRules(RoundRules[LlamaState]):
     @tr.rule
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
         """Play a card that fits, draw, or quit."""
-        hand, actions = state.hands[state.turn].cards, []
+        hand, actions = state.hands[state.turn], []
         for card, play in self._plays_on(state.discard_pile.top):
             if card in hand:
                 actions.append(play)

@@ -62,7 +62,7 @@ class DiscardOrKeep(tr.Decision[LlamaRules, LlamaState]):
         return [*[tr.Action("discard", card) for card in rules.deck().kinds], _KEEP]
 
     def legal_actions(self, rules: LlamaRules, state: LlamaState) -> Iterable[tr.Action]:
-        return [*[tr.Action("discard", card) for card in state.hands[self.seat]], _KEEP]
+        return [*[tr.Action("discard", card) for card in state.hands[self.seat].kinds], _KEEP]
 
     def apply(self, rules: LlamaRules, state: LlamaState, action: tr.Action) -> LlamaState:
         if action == _KEEP:
@@ -93,8 +93,9 @@ class NoDramaRules(LlamaRules):
 
     def quit(self, state: LlamaState) -> LlamaState:
         """A seat that quits takes the card, from the centre or from its holder."""
-        seat, holder = state.turn, state.piece(NoDrama).holder
-        return super().quit(state).with_piece(NoDrama(holder=seat)).emit(NoDramaTaken, seat, holder)
+        seat, card = state.turn, state.piece(NoDrama)
+        state = super().quit(state).with_piece(card.evolve(holder=seat))
+        return state.emit(NoDramaTaken, seat, card.holder)
 
     def end_round(self, state: LlamaState) -> LlamaState:
         """The holder, if there is one, decides before the round is scored."""

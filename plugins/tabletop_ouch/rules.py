@@ -71,7 +71,7 @@ class OuchRules(CactusRules):
     def refill(self, state: OuchState) -> OuchState:
         """Give each empty slot the top card of the draw pile, lowest slot first."""
         for index, slot in enumerate(state.slots):
-            if not slot.cards and state.draw_pile:
+            if not slot and state.draw_pile:
                 card = state.draw_pile.top
                 state = self.move_cards(state, 1, "draw_pile", ("slots", index))
                 state = state.emit(events.LaidOut, index + 1, card.colour, card.shown)
@@ -156,7 +156,7 @@ class OuchRules(CactusRules):
     def game_is_over(self, state: OuchState) -> bool:
         """Whether a seat has ``cards_to_end`` cards, or the draw pile is empty."""
         for collection in state.collections:
-            if len(collection.cards) >= self.cards_to_end:
+            if len(collection) >= self.cards_to_end:
                 return True
         return not state.draw_pile
 

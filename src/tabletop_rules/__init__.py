@@ -7,6 +7,7 @@ from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.components.script import Script
 from tabletop_rules.components.standard_deck import PlayingCard, standard_deck
 from tabletop_rules.components.tokens import Purse, Token
+from tabletop_rules.engine import acceleration as _acceleration  # noqa: F401
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import (

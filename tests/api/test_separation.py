@@ -22,7 +22,9 @@ ROOT = Path(__file__).parents[2]
     ],
 )
 def test_the_core_names_no_game_and_a_game_no_variant(folder, forbidden):
-    files = [path for kind in ("py", "tmpl") for path in (ROOT / folder).rglob(f"*.{kind}")]
+    files = [
+        path for kind in ("py", "tmpl", "c", "h") for path in (ROOT / folder).rglob(f"*.{kind}")
+    ]
     texts = {path: path.read_text(encoding="utf-8") for path in files}
     assert texts
     assert [path for path, text in texts.items() if re.search(rf"(?i)\b({forbidden})", text)] == []

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import tabletop_rules as tr
+from tabletop_rules._speed.accelerator import STATUS
 from tabletop_rules.cli import main
 from tests.cli.sitting import tabletop
 
@@ -13,7 +14,7 @@ MODULE = [sys.executable, "-m", "tabletop_rules"]
 
 
 def test_version():
-    assert tabletop("--version") == (0, f"tabletop_rules {tr.__version__}\n", "")
+    assert tabletop("--version") == (0, f"tabletop_rules {tr.__version__} ({STATUS})\n", "")
 
 
 def test_the_installed_command_is_this_one():

@@ -180,6 +180,21 @@ def test_evolve_takes_a_field_by_its_alias_or_its_name(checks):
     assert Aliased().evolve(secret=1, coins=2) == Aliased().evolve(_secret=1, chips=2) == wanted
 
 
+def test_an_override_keeps_its_class_and_fields_after_its_base_has_been_copied():
+    @attrs.frozen
+    class Lapped(RaceState):
+        laps: int = tr.public(0)
+
+        def evolve(self, **changes):
+            return super().evolve(**changes, laps=self.laps + 1)
+
+        def with_turn(self, seat):
+            return super().with_turn(seat + 1)
+
+    STATE.evolve(turn=1).with_turn(2)
+    assert Lapped(points=()).evolve(points=(1,)).with_turn(1) == Lapped(points=(1,), laps=1, turn=2)
+
+
 def test_an_override_of_evolve_stays_in_force():
     @attrs.frozen
     class Counted(Pot):

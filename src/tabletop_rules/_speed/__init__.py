@@ -1,1 +1,1 @@
-"""Every trick that is played for speed: fast copies, interning and caches."""
+"""Every trick that is played for speed: fast copies, interning, caches and the accelerator."""

@@ -6,16 +6,18 @@ fields, which fill in a draft.
 
 from collections.abc import Callable
 from functools import lru_cache, update_wrapper
+from sys import intern
 from types import MethodType
 from typing import Any, Self, TypeVar, cast
 
 import attrs
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.drafts import CACHED_HASH, caches_hash, drafts
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_first_uses: dict[str, "_FirstUse"] = {}
+_first_uses: dict[str, Any] = {}
 
 
 class _FirstUse:
@@ -36,15 +38,18 @@ class _FirstUse:
             setattr(cls, name, quick)
         return MethodType(quick, instance)
 
-    def __call__(self, instance: object, /, *args: Any, **kwargs: Any) -> Any:
-        return self.__get__(instance, type(instance))(*args, **kwargs)
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        cls: type = type(args[0]) if args else object
+        is_ours = issubclass(cls, Evolving)
+        quick = _quick(cls, self.__func__, self._parameters) if is_ours else self.__func__
+        return quick(*args, **kwargs)
 
 
 def compiled(**parameters: str) -> Callable[[F], F]:
     """Mark a method that only copies, with each parameter's field. With none, it takes them all."""
 
     def mark(method: F) -> F:
-        _first_uses[method.__name__] = _FirstUse(method, parameters)
+        _first_uses[method.__name__] = accelerated(_FirstUse(method, parameters))
         return cast(F, _first_uses[method.__name__])
 
     return mark
@@ -77,21 +82,43 @@ class Evolving:
 
 def copier(cls: type, *fields: str) -> Callable[..., Any]:
     """A function ``(instance, *values)`` that does what ``evolve`` does for these fields."""
-    if _has_checks(cls):
-        return lambda old, *values: old.evolve(**dict(zip(fields, values, strict=True)))
-    return _compile(cls, {f"value{at}": field for at, field in enumerate(fields)})
+
+    def evolve(old: Any, *values: object, **named: object) -> Any:
+        return old.evolve(**dict(zip(fields, (*values, *named.values()), strict=True)))
+
+    parameters = {f"value{at}": field for at, field in enumerate(fields)}
+    return evolve if _has_checks(cls) else _compile(cls, parameters, evolve)
+
+
+def copied_fields(cls: Any) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+    """For the accelerator: the slots that a copy takes over, and those that it sets to ``None``.
+
+    ``None`` for a class with any say of its own in how it is copied or read.
+    """
+    if not issubclass(cls, Evolving) or not attrs.has(cls) or _has_checks(cls):
+        return None
+    usual = {"__getattribute__": object.__getattribute__, **_first_uses}
+    if any(getattr(cls, name, method) is not method for name, method in usual.items()):
+        return None
+    fields = attrs.fields(cls)
+    cleared = [f.name for f in fields if not f.init] + [CACHED_HASH] * caches_hash(cls)
+    return tuple([intern(f.name) for f in fields if f.init]), tuple(cleared)
 
 
 @lru_cache(maxsize=512)
 def _quick(
     cls: type, method: Callable[..., Any], parameters: tuple[tuple[str, str], ...]
 ) -> Callable[..., Any]:
+    def unforeseen(instance: Any, /, **given: object) -> Any:
+        """A misspelt field, or a subclass's instance, as ``super().evolve()`` brings."""
+        if type(instance) is not cls:
+            return _first_uses[method.__name__](instance, **given)
+        wrong = next(name for name in given if name not in _names(cls))
+        raise TypeError(f"{cls.__name__}.evolve() got an unexpected keyword argument {wrong!r}")
+
     if _has_checks(cls) and method.__name__ != "_unchecked":
-        quick = update_wrapper(lambda *args, **kwargs: method(*args, **kwargs), method)
-    else:
-        quick = update_wrapper(_compile(cls, dict(parameters)), method)
-    quick.__qualname__ = f"{cls.__name__}.{method.__name__}"  # for the error on a misspelt field
-    return quick
+        return update_wrapper(lambda *args, **kwargs: method(*args, **kwargs), method)
+    return update_wrapper(_compile(cls, dict(parameters), unforeseen), method)
 
 
 def _has_checks(cls: Any) -> bool:
@@ -100,30 +127,49 @@ def _has_checks(cls: Any) -> bool:
     )
 
 
-def _compile(cls: Any, parameters: dict[str, str]) -> Callable[..., Any]:
+def _names(cls: Any) -> dict[str, str]:
+    """A field goes by its name, and by its alias: ``secret`` for ``_secret``."""
+    fields = [field for field in attrs.fields(cls) if field.init]
+    names = {f.name: f.name for f in fields}
+    return names | {f.alias: f.name for f in fields if f.alias not in names}
+
+
+def _compile(
+    cls: Any, parameters: dict[str, str], otherwise: Callable[..., Any]
+) -> Callable[..., Any]:
     fields = attrs.fields(cls)
     values = {
         f.name: f"self.{f.name}" if f.init or f.default is not None else "None" for f in fields
     }
     if parameters:
-        signature = ", ".join(parameters)
+        signature, is_unusual = ", ".join(parameters), ""
+        given = ", ".join([f"{name}={name}" for name in parameters])
         values |= {field: parameter for parameter, field in parameters.items()}
     else:
-        # A field goes by its name, and by its alias: `secret` for `_secret`.
-        names = {f.name: f.name for f in fields if f.init}
-        names |= {f.alias: f.name for f in fields if f.init and f.alias not in names}
-        signature = ", ".join([f"{name}=..." for name in names])
+        names = _names(cls)
+        signature = ", ".join([*[f"{name}=..." for name in names], "**_others"])
+        is_unusual, given = (
+            "_others or ",
+            f"**_given({', '.join(f'{n}={n}' for n in names)}), **_others",
+        )
         for name, field in names.items():
             values[field] = f"{name} if {name} is not ... else {values[field]}"
     if caches_hash(cls):
         values[CACHED_HASH] = "None"
     source = [
         f"def copy(self, {signature}):",
+        f"    if {is_unusual}self.__class__ is not _cls:",
+        f"        return _otherwise(self, {given})",
         "    _copy = _draft()",
         *[f"    _copy.{name} = {value}" for name, value in values.items()],
         "    _copy.__class__ = _cls",
         "    return _copy",
     ]
-    scope: dict[str, Any] = {"_cls": cls, "_draft": drafts(cls)}
+    scope: dict[str, Any]
+    scope = {"_cls": cls, "_draft": drafts(cls), "_otherwise": otherwise, "_given": _given}
     exec(compile("\n".join(source), f"<copy of {cls.__name__}>", "exec"), scope)
     return cast(Callable[..., Any], scope["copy"])
+
+
+def _given(**values: object) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value is not ...}

@@ -1,10 +1,10 @@
 """Every action that a loaded game can offer: its id, its text, and the code that performs it."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from tabletop_rules._speed.memo import Memo, ShortMemo
+from tabletop_rules._speed.accelerator import REMEMBERED, accelerated, in_front_of, remembered
 from tabletop_rules.assembly.composition import TurnMove
 from tabletop_rules.assembly.forms import Form
 from tabletop_rules.assembly.parsing import Parser
@@ -19,6 +19,10 @@ Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
 """A turn action's function, its arguments, and the verb that it counts as if the turn then ends."""
 Declared = Action | Form
 """What a plugin has declared: one action, or a form that stands for many."""
+Sorter = Callable[..., tuple[Action, ...]]
+"""From the actions that a rule offers, to the same, checked and in the order of their ids."""
+
+_LONGEST = 64
 
 
 class ActionTable:
@@ -48,12 +52,12 @@ class ActionTable:
             self._declare("the core", PASS, False, rules)
         self.listed = tuple([each for each in self.positions if isinstance(each, Action)])
         # Each different offer is checked and sorted once, and all its states share one tuple.
-        memo = ShortMemo if self.forms else Memo
-        self.turn_offers = memo(self._turn_offer)
-        self.offers = memo(self._offer)
-        self.out_of_turn_offers = memo(self._out_of_turn_offer)
-        self._fitting = Memo(self._forms_of, REMEMBERED_ACTIONS)
-        self._places = Memo(self._place_of, REMEMBERED_ACTIONS)
+        memo = _remembered_if_short if self.forms else remembered
+        self.turn_offers: Sorter = memo(self._turn_offer)
+        self.offers: Sorter = memo(self._offer)
+        self.out_of_turn_offers: Sorter = memo(self._out_of_turn_offer)
+        self._fitting = remembered(self._forms_of, REMEMBERED_ACTIONS)
+        self._places = remembered(self._place_of, REMEMBERED_ACTIONS)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
@@ -65,7 +69,7 @@ class ActionTable:
                     f"arguments of '{form}': its Unlisted needs ids="
                 )
         unlisted = [form.action(each) for form in self.forms for each in form.every_choice()]
-        return self._offer((*self.listed, *unlisted))
+        return self._offer(*self.listed, *unlisted)
 
     @cached_property
     def ids(self) -> dict[Action, int]:
@@ -74,7 +78,7 @@ class ActionTable:
 
     def declared(self, action: Action) -> Sequence[Declared]:
         """The action itself if it is listed, and else the forms that it fits."""
-        return (action,) if action in self.positions else self._fitting[action]
+        return (action,) if action in self.positions else self._fitting(action)
 
     def is_among(self, action: Action, declared: Any) -> bool:
         """Whether an action is one of ``performers``, of ``out_of_turn`` or of a decision's."""
@@ -130,7 +134,7 @@ class ActionTable:
         """What sorts an action among the others, and the action with its arguments in order."""
         if action in self.positions:
             return (self.positions[action],), action
-        for form in self._fitting[action]:
+        for form in self._fitting(action):
             numbers = form.numbers(action.args) or ()
             if (ordered := form.action(numbers)) in self.positions:
                 return self._place_of(ordered)
@@ -142,17 +146,19 @@ class ActionTable:
             + "".join([f", or have the values for '{form}'" for form in forms])
         )
 
-    def _offer(self, offered: tuple[Action, ...]) -> tuple[Action, ...]:
-        placed = dict(map(self._places.__getitem__, offered))
+    @accelerated
+    def _offer(self, *offered: Action) -> tuple[Action, ...]:
+        placed = dict(map(self._places, offered))
         return tuple(map(placed.__getitem__, sorted(placed)))
 
-    def _turn_offer(self, offered: tuple[Action, ...]) -> tuple[Action, ...]:
+    @accelerated
+    def _turn_offer(self, *offered: Action) -> tuple[Action, ...]:
         if not offered:
             raise PluginError(
                 f"{self.name} offers no action, yet the game is not over: "
                 "always offer one, pass the turn on, or set over=True"
             )
-        actions = self._offer(offered)
+        actions = self._offer(*offered)
         for action in actions:
             if not self.is_among(action, self.performers):
                 raise PluginError(
@@ -161,14 +167,20 @@ class ActionTable:
                 )
         return actions
 
-    def _out_of_turn_offer(self, offered: tuple[Action, ...]) -> tuple[Action, ...]:
+    def _out_of_turn_offer(self, *offered: Action) -> tuple[Action, ...]:
         for action in offered:
             if not self.is_among(action, self.out_of_turn):
                 raise PluginError(
                     f"{self.name} offers {quote(action)} out of turn: mark a function (rules, "
                     "state, seat, *args) for it with @action(verb, out_of_turn=True)"
                 )
-        return self._offer(offered)
+        return self._offer(*offered)
+
+
+def _remembered_if_short(sort: Sorter) -> Sorter:
+    """Offers of unlisted moves may be long and never recur, and would fill the memory."""
+    cached = lru_cache(REMEMBERED)(sort)
+    return in_front_of(lambda *offered: (cached if len(offered) <= _LONGEST else sort)(*offered))
 
 
 class _Ids(dict[Action, int]):

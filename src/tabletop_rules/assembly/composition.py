@@ -1,11 +1,11 @@
 """Builds the one object that holds a game's rules with every variant's changes applied."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from types import MappingProxyType, MethodType
 from typing import Any, NamedTuple
 
-from tabletop_rules._speed.memo import REMEMBERED
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.assembly.deck_checks import Call, Layer, check_deck
 from tabletop_rules.assembly.event_checks import check_announcements
 from tabletop_rules.assembly.stacking import Stack, label, sole
@@ -97,7 +97,7 @@ class _Composer:
         for name, rule in self._marks.items():
             call = self._calls[name]
             if rule._cached:
-                self._set(name, lru_cache(REMEMBERED)(call))
+                self._set(name, remembered(call))
             elif call == MethodType(rule._function, self.rules):
                 setattr(type(self.rules), name, rule._function)
             else:

@@ -1,10 +1,10 @@
 """The ``self`` of a variant's class in one loaded game."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NoReturn
 
-from tabletop_rules._speed.memo import REMEMBERED
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import marked
@@ -28,6 +28,8 @@ class VariantSelf:
         self.instance: Any = object.__new__(joined)
         for name, value in self._own.items():
             setattr(joined, name, values[value] if isinstance(value, Setting) else value)
+            if isinstance(value, Setting):  # which Python reads faster from an instance
+                object.__setattr__(self.instance, name, values[value])
         for name, rule in self._own.items():
             if isinstance(rule, Rule):
                 self._add_own_rule(name, rule)
@@ -53,7 +55,7 @@ class VariantSelf:
 
     def _add_own_rule(self, name: str, rule: Rule[..., Any]) -> None:
         call = getattr(self.instance, name)
-        call = lru_cache(REMEMBERED)(call) if rule._cached else call
+        call = remembered(call) if rule._cached else call
         object.__setattr__(self.instance, name, call)
         # A task that `later` made finds it by this name.
         if rule._name in vars(self._rules):

@@ -10,13 +10,14 @@ from typing import Annotated
 import typer
 
 from tabletop_rules import __version__
+from tabletop_rules._speed import accelerator
 from tabletop_rules.cli import commands
 from tabletop_rules.errors import TabletopError
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"tabletop_rules {__version__}")
+        print(f"tabletop_rules {__version__} ({accelerator.STATUS})")
         raise typer.Exit
 
 

@@ -25,6 +25,7 @@ from typing import SupportsIndex, TypeVar
 
 import attrs
 
+from tabletop_rules._speed.accelerator import accelerated, remembered
 from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components.cards import C, Deck, listed_cards
 from tabletop_rules.components.dice import Die
@@ -71,6 +72,7 @@ def _hashed(seed: str, stream: str, number: int) -> Callable[[int], bytes]:
     return shake_128(key).digest
 
 
+@accelerated
 def shuffled(cards: Sequence[T], seed: str, stream: str, number: int) -> tuple[T, ...]:
     """The order that one draw gives these cards."""
     digest, (indices, targets, beyond) = _hashed(seed, stream, number), _plan(len(cards))
@@ -129,6 +131,7 @@ class Chance:
     def __repr__(self) -> str:
         return "Chance(<secret>)"
 
+    @accelerated
     def shuffle(
         self, cards: Iterable[C], *, stream: str = SHUFFLES, seen_by: Iterable[int | None] = ()
     ) -> "tuple[Pile[C], Chance]":
@@ -144,6 +147,7 @@ class Chance:
             return pile_of(scripted_order(listed, entry, stream, number), known), after
         return pile_of(shuffled(listed, self._seed, stream, number), known), after
 
+    @accelerated
     def roll(self, dice: Sequence[Die], *, stream: str = ROLLS) -> "tuple[tuple[str, ...], Chance]":
         """The face that each die shows."""
         if isinstance(dice, Die):
@@ -152,16 +156,13 @@ class Chance:
         if entry is not None:
             return scripted_faces(dice, entry, stream, number), after
         words = _words(len(dice)).unpack(_hashed(self._seed, stream, number)(8 * len(dice)))
-        faces: list[str] = []
-        for die in dice:
-            faces.append(die.faces[words[len(faces)] % len(die.faces)])
-        return tuple(faces), after
+        return tuple([die.faces[words[at] % len(die.faces)] for at, die in enumerate(dice)]), after
 
     def _draw(self, stream: str) -> "tuple[int, Entry | None, Chance]":
         after = _draft()
         after._seed = self._seed
         after._script = self._script
-        number, after._used = _counted(self._used, stream)
+        number, after._used = counted(self._used, stream)
         after.__class__ = Chance
         if self._script is None:
             return number, None, after
@@ -189,8 +190,9 @@ def chance_after(chance: Chance, pools: Iterable[Pool]) -> Chance:
     return moved
 
 
-@lru_cache(maxsize=2048)
-def _counted(used: Counters, stream: str) -> tuple[int, Counters]:
+@remembered
+def counted(used: Counters, stream: str) -> tuple[int, Counters]:
+    """The number of a stream's next draw, and the counters after it."""
     counts = dict(used)
     number = counts.get(stream, 0)
     return number, tuple(sorted((counts | {stream: number + 1}).items()))

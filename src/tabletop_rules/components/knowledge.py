@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import C
 from tabletop_rules.components.pools import Share, between, shares_of, tracked
 from tabletop_rules.errors import SetupError, quote
@@ -21,6 +22,7 @@ def bit_of(seat: int | None) -> int:
     return 1 if seat is None else 2 << seat
 
 
+@accelerated
 def bits(seats: Iterable[int | None]) -> int:
     """The bits of the seats that a caller listed."""
     if not isinstance(seats, Iterable):

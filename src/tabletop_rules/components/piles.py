@@ -9,6 +9,7 @@ from typing import Any, Generic, Self
 
 import attrs
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components import pools
 from tabletop_rules.components.cards import C, Card, listed_cards
@@ -26,6 +27,7 @@ class Place(Generic[C]):
     """The cards: top first in a pile, sorted in a hand."""
     _known: Known
 
+    @accelerated
     def __init__(self, cards: Iterable[C] = ()) -> None:
         object.__setattr__(self, "cards", listed_cards(cards))
         object.__setattr__(self, "_known", ())
@@ -34,7 +36,7 @@ class Place(Generic[C]):
         return len(self.cards)
 
     def __bool__(self) -> bool:
-        return True if self.cards else False  # noqa: SIM210 - a call of bool is slower
+        return bool(self.cards)
 
     def __iter__(self) -> Iterator[C]:
         return iter(self.cards)
@@ -51,10 +53,12 @@ class Place(Generic[C]):
         return f"{type(self).__name__}({self})"
 
     @property
+    @accelerated
     def kinds(self) -> tuple[C, ...]:
         """Each different card once."""
         return tuple(dict.fromkeys(self.cards))
 
+    @accelerated
     def count(self, card: C) -> int:
         """How many copies of a card lie here."""
         return self.cards.count(card) if card in self else 0
@@ -100,6 +104,7 @@ class Pile(Place[C]):
     __slots__ = ()
 
     @property
+    @accelerated
     def top(self) -> C:
         """The top card."""
         try:
@@ -113,6 +118,7 @@ class Pile(Place[C]):
             raise _NoSuchPosition(f"a pile of {len(self.cards)} has no position {position}")
         return self.cards[position]
 
+    @accelerated
     def add(self, cards: C | Iterable[C]) -> "Pile[C]":
         """This pile with a card or several on top. Who knew a pile's cards still does."""
         if not self._known and isinstance(cards, Card):
@@ -127,6 +133,7 @@ class Pile(Place[C]):
         shares = pools.lowered(added._shares, 0) + pools.lowered(self._shares, len(added))
         return pile_of(added.cards + self.cards, tidy(marks + self._marks(), shares))
 
+    @accelerated
     def remove(self, card: C, *, seen_by: Iterable[int | None] | None = None) -> "Pile[C]":
         """This pile less the topmost copy of a card.
 
@@ -142,6 +149,7 @@ class Pile(Place[C]):
         known = tidy(marks, [*pools.out_of_pile(self._shares, shown, at, watching)])
         return pile_of(self.cards[:at] + self.cards[at + 1 :], known)
 
+    @accelerated
     def take(self, count: int, *, at: int = 0) -> "tuple[Pile[C], Pile[C]]":
         """``count`` cards from the top, or from the position ``at`` down, and the rest."""
         cards, known = self.cards, self._known
@@ -158,6 +166,7 @@ class Pile(Place[C]):
             pile_of(cards[count:], known and part_of(known, count, len(cards), is_rest=True)),
         )
 
+    @accelerated
     def deal(self, seats: int, size: int) -> "tuple[tuple[Hand[C], ...], Pile[C]]":
         """A hand of ``size`` cards for each seat, one whole hand after another, and the rest."""
         cards, known, dealt = self.cards, self._known, seats * size
@@ -181,10 +190,12 @@ class Hand(Place[C]):
 
     __slots__ = ()
 
+    @accelerated
     def __init__(self, cards: Iterable[C] = ()) -> None:
         given = [*cards] if isinstance(cards, set | frozenset) else cards
         super().__init__(sorted(listed_cards(given), key=by_order))
 
+    @accelerated
     def add(self, cards: C | Iterable[C]) -> "Hand[C]":
         """This hand with a card or several added. Who knew a pile or a hand still does."""
         if not self._known and isinstance(cards, Card):
@@ -214,6 +225,7 @@ class Hand(Place[C]):
             marks[first : first + copies] = [mark | bit for mark in marks[first : first + copies]]
         return self._with_knowledge(tidy(marks, self._shares))
 
+    @accelerated
     def remove(
         self, card: C | Iterable[C], *, seen_by: Iterable[int | None] | None = None
     ) -> "Hand[C]":
@@ -263,6 +275,7 @@ _pile_draft = drafts(Pile)
 _hand_draft = drafts(Hand)
 
 
+@accelerated
 def pile_of(cards: tuple[C, ...], known: Known) -> Pile[C]:
     """Build a pile."""
     pile = _pile_draft()
@@ -281,6 +294,7 @@ def sorted_hand(cards: tuple[C, ...], known: Known) -> Hand[C]:
     return hand  # type: ignore[no-any-return]
 
 
+@accelerated
 def hand_of(cards: tuple[C, ...], known: Known) -> Hand[C]:
     """Build a hand from cards in any order."""
     if known:

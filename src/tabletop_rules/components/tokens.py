@@ -1,13 +1,13 @@
 """Tokens, and the purse that holds a seat's points."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain, compress, repeat
 from operator import attrgetter, mul
 from typing import cast
 
 import attrs
 
+from tabletop_rules._speed.accelerator import accelerated, remembered
 from tabletop_rules._speed.interning import Interned
 from tabletop_rules.components.cards import check_word
 from tabletop_rules.errors import SetupError, listing, quote
@@ -74,15 +74,16 @@ class Purse:
         """How many of this token it holds."""
         return self.counts[self.kinds.index(token)] if token in self.kinds else 0
 
+    @accelerated
     def take(self, points: int) -> "Purse":
         """Take points from the supply, and exchange so as to hold the fewest tokens."""
         if type(points) is not int or points < 0:
             raise SetupError(f"a purse takes a whole number of points from 0, not {quote(points)}")
-        return _fewest(self.kinds, self.value + points)
+        return fewest(self.kinds, self.value + points)
 
     def exchange(self) -> "Purse":
         """The same points in the fewest tokens."""
-        return _fewest(self.kinds, self.value)
+        return fewest(self.kinds, self.value)
 
     def add(self, *tokens: Token) -> "Purse":
         """This purse with these very tokens added, and nothing exchanged."""
@@ -125,13 +126,14 @@ def _fill(purse: Purse, kinds: tuple[Token, ...], counts: tuple[int, ...]) -> Pu
     return purse
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _purse(kinds: tuple[Token, ...], counts: tuple[int, ...]) -> Purse:
     return _fill(object.__new__(Purse), kinds, counts)
 
 
-@lru_cache(maxsize=1024)
-def _fewest(kinds: tuple[Token, ...], points: int) -> Purse:
+@remembered
+def fewest(kinds: tuple[Token, ...], points: int) -> Purse:
+    """A purse with these points in the fewest tokens."""
     # Largest-first is not always fewest (6 from 4, 3 and 1), so search the last stretch.
     # Past the product of the two largest values, a best answer always has a largest token.
     values = [kind.value for kind in kinds] + [1, 1]

@@ -47,7 +47,7 @@ def question(game: Game, state: State, seat: int) -> View[Any]:
     view = game.view(state, seat)
     if seat in view.movers:
         return view
-    return attrs.evolve(view, legal_actions=internals(game).table.offers[*view.legal_actions, PASS])
+    return attrs.evolve(view, legal_actions=internals(game).table.offers(*view.legal_actions, PASS))
 
 
 def declines(view: View[Any], move: Action | str) -> bool:

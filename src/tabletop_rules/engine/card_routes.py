@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from operator import and_
-from typing import Any
+from sys import intern
+from typing import Any, NamedTuple
 
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules._speed.fast_copies import copier
-from tabletop_rules._speed.memo import Memo
 from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.components.cards import Card, listed_cards
 from tabletop_rules.components.knowledge import bits, seats_in, tidy
@@ -19,28 +20,34 @@ from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
 
 
-def routes(
-    rules: Rules[Any], layout: Callable[[], Layout]
-) -> Memo[tuple[Where, Where], Callable[..., Any]]:
-    """For a source and a target, the function that moves cards between them."""
-    return Memo(lambda ends: _route(rules, layout(), ends))
+class Route(NamedTuple):
+    """How cards get from one place to another."""
+
+    move: Callable[..., Any]
+    ends: tuple[str, int | None, str, int | None] | None = None
+    """The field and the index of each end, if no seat learns a card that it must remember."""
 
 
-def _route(rules: Rules[Any], layout: Layout, ends: tuple[Where, Where]) -> Any:
+def routes(rules: Rules[Any], layout: Callable[[], Layout]) -> Callable[[Where, Where], Route]:
+    """A function that gives the route for a source and a target."""
+    return remembered(lambda *ends: _route(rules, layout(), ends))
+
+
+def _route(rules: Rules[Any], layout: Layout, ends: tuple[Where, ...]) -> Route:
     source, target = [Location.of(where, layout, rules.players) for where in ends]
     careful = partial(_move, source, target)
     is_plain = all(end.field.piece is None and len(end.path) < 2 for end in (source, target))
     if not is_plain or source.field is target.field or source.seers is None or target.seers is None:
-        return careful
+        return Route(careful)
     if source.seers & ~target.seers & target.marks_kept:
-        return careful  # some seat will have something to remember
+        return Route(careful)  # some seat will have something to remember
     store = copier(type(rules.empty_table()), source.field.name, target.field.name)
     return _quick(source, target, store, careful)
 
 
 def _quick(
     source: Location, target: Location, store: Callable[..., Any], careful: Callable[..., Any]
-) -> Callable[..., Any]:
+) -> Route:
     """The usual case: one card moves, nobody has been shown any, and nobody learns one."""
     (out_of, i), (into, j) = [(end.field.name, (*end.path, None)[0]) for end in (source, target)]
 
@@ -65,7 +72,7 @@ def _quick(
         old = old if i is None else put(old_field, i, old)
         return store(state, old, new if j is None else put(new_field, j, new))
 
-    return move
+    return Route(move, (intern(out_of), i, intern(into), j))
 
 
 def _move(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self
 
 import attrs
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.assembly.composition import assemble
@@ -118,6 +119,7 @@ class Game(Generic[R]):
         """
         return self._internals.table.actions
 
+    @accelerated
     def start(self: "Game[Rules[S]]", seed: Seed = None, *, script: Script | None = None) -> S:
         """The first state. For real players pass no seed: a small one can be found from a hand."""
         first: S = self._referee.start(self._referee.chance(seed, script))
@@ -129,6 +131,7 @@ class Game(Generic[R]):
         """The same as :meth:`start`, with the events of setting up."""
         return self._referee.opening(self._referee.chance(seed, script))
 
+    @accelerated
     def to_move(self, state: State) -> int | None:
         """The first of :meth:`movers`, or ``None`` once the game is over."""
         return to_move(self._referee.own(state))
@@ -137,27 +140,21 @@ class Game(Generic[R]):
         """The seats that play is waiting for: several in a ``Together`` or a ``Window``."""
         return movers(self._referee.own(state))
 
+    @accelerated
     def legal_actions(
         self, state: State, *, seat: int | Mover | None = MOVER
     ) -> tuple[Action, ...]:
         """A seat's moves now, those out of turn included, in the order of :attr:`actions`."""
-        try:
-            if (
-                seat is MOVER
-                and state._game is self._digest
-                and (legal := state._legal) is not None
-            ):
-                return legal
-        except AttributeError:
-            pass
         state = self._referee.own(state)
-        asked = to_move(state) if seat is MOVER else checked_seat(seat, self.players)
-        return self._referee.offers.of_seat(state, asked)
+        if seat is MOVER:
+            return state._legal or ()
+        return self._referee.offers.of_seat(state, checked_seat(seat, self.players))
 
     def parse_action(self, text: str) -> Action:
         """The action that this notation names, in any letter case and spacing."""
         return self._internals.table.parser.parse(text)
 
+    @accelerated
     def apply(
         self: "Game[Rules[S]]",
         state: State,
@@ -192,6 +189,7 @@ class Game(Generic[R]):
             return Refusal("unknown-action", str(error))
         return verdict if isinstance(verdict, Refusal) else None
 
+    @accelerated
     def is_over(self, state: State) -> bool:
         """Whether the game has ended."""
         return bool(self._referee.own(state).over)
@@ -221,6 +219,7 @@ class Game(Generic[R]):
             return usual_payoffs(self.teams(state), self.rules.winners(state))
         return checked_payoffs(core_rule(self.rules, "payoffs")(state), self.players, str(self))
 
+    @accelerated
     def view(self: "Game[Rules[S]]", state: State, seat: int | None) -> View[S]:
         """What a seat may know. ``None`` is a spectator."""
         full: S = self._referee.own(state)

@@ -1,5 +1,6 @@
 """One pile or hand of a game, as ``Rules.move_cards`` names it."""
 
+from functools import cached_property
 from typing import Any, Self
 
 import attrs
@@ -42,7 +43,7 @@ class Location:
             raise fields[name].fault(f"has an entry for each seat: write ({name!r}, seat)")
         return cls(fields[name], tuple(path), (*range(players), None))
 
-    @property
+    @cached_property
     def seers(self) -> int | None:
         """The bits of those who see the faces here, or ``None`` if that depends on the state."""
         declared = self.field.visibility
@@ -52,7 +53,7 @@ class Location:
             return bits(self.path[:1])
         return None if declared.sees else 0
 
-    @property
+    @cached_property
     def marks_kept(self) -> int:
         """No seat remembers a card that is public, or that lies in a pile of unknown size.
 
@@ -63,6 +64,8 @@ class Location:
 
     def seen_by(self, state: State) -> int:
         """The bits of those who see the faces here in this state."""
+        if self.seers is not None:
+            return self.seers
         sees, owner = self.field.visibility.shows_faces, next(iter(self.path), None)
         return bits([seat for seat in self.everyone if sees(state, seat, owner)])
 

@@ -1,9 +1,10 @@
 """The one place where a state is filtered for a seat."""
 
 from collections.abc import Callable
-from typing import Any
+from sys import intern
+from typing import Any, NamedTuple
 
-from tabletop_rules._speed.memo import Memo
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.assembly.fields import Field, Layout, with_values
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.knowledge import Known, bit_of, tidy
@@ -26,21 +27,39 @@ def face_down(deck: Deck[Any]) -> dict[Card, Card]:
     return {card: Unseen(back=card.back or "plain") for card in deck.kinds}
 
 
+# The accelerator masks the usual fields itself, and c/views.h repeats these numbers.
+_NOBODY, _OWNER, _EVERYONE = range(3)
+_BACKS_SHOWN = {Shows.COUNT: 0, Shows.TOP_BACK: 1, Shows.BACKS: 2}
+
+
+class FieldMask(NamedTuple):
+    """The mask of one field of the state, and the same as data."""
+
+    name: str
+    mask: Mask
+    seers: int | None
+    """Who sees the faces. ``None`` if it takes the mask to tell."""
+    backs_shown: int
+    backs: dict[Card, Card]
+
+
 class Masker:
     """Turns a state into the table of a view. Each field gets a mask made for it at load."""
+
+    __slots__ = ("_hides_answers", "_of_pieces", "_of_state", "_only_state")
 
     def __init__(self, layout: Layout, deck: Deck[Any], hides_answers: bool) -> None:
         self._hides_answers = hides_answers
         backs = face_down(deck)
         fields = [f for f in layout.fields if f.holds_cards or f.visibility.shows]
-        masks = [(field, _mask(field, backs)) for field in fields]
-        self._of_state = [(field.name, mask) for field, mask in masks if field.piece is None]
-        self._of_pieces = [(field, mask) for field, mask in masks if field.piece is not None]
+        self._of_state = tuple([_field_mask(f, backs) for f in fields if f.piece is None])
+        self._of_pieces = [(f, _mask(f, backs)) for f in fields if f.piece is not None]
+        self._only_state = not (hides_answers or self._of_pieces)
 
     def table(self, state: State, seat: int | None) -> State:
         """The state with all that this seat may not know taken out."""
         changes: dict[str, Any] = {"chance": HIDDEN, "_game": ""}
-        for name, mask in self._of_state:
+        for name, mask, _, _, _ in self._of_state:
             changes[name] = mask(getattr(state, name), seat, state)
         if self._hides_answers and state.agenda and isinstance(head := state.agenda[0], Together):
             changes["agenda"] = (head._seen_by(seat), *state.agenda[1:])
@@ -48,6 +67,15 @@ class Masker:
             values = [(f, mask(f.read(state), seat, state)) for f, mask in self._of_pieces]
             changes |= with_values(state, values)
         return state._unchecked(**changes)
+
+
+def _field_mask(field: Field, backs: dict[Card, Card]) -> FieldMask:
+    shows, sees = field.visibility.shows, field.visibility.sees
+    seers = None
+    if field.holds_cards and shows is not Shows.NOTHING and (sees is None or sees is is_owner):
+        seers = _OWNER if sees else _NOBODY if shows else _EVERYONE
+    shown = _BACKS_SHOWN.get(shows, 0) if backs and shows else 0
+    return FieldMask(intern(field.name), _mask(field, backs), seers, shown, backs)
 
 
 def _mask(field: Field, backs: dict[Card, Card]) -> Mask:
@@ -59,11 +87,10 @@ def _mask(field: Field, backs: dict[Card, Card]) -> Mask:
         return (show if sees(state, seat) else hide)(value, seat, state)
 
     def each(value: Any, seat: int | None, state: State) -> Any:
-        entries, owner = [], 0
-        for entry in value:
+        entries = []
+        for owner, entry in enumerate(value):
             visible = seat == owner if sees is is_owner else sees(state, seat, owner)
             entries.append((show if visible else hide)(entry, seat, state))
-            owner += 1  # noqa: SIM113 - enumerate is slower
         return tuple(entries)
 
     return each if field.visibility.per_seat else whole
@@ -89,7 +116,7 @@ def _hider(field: Field, backs: dict[Card, Card]) -> Mask:
             return tuple([hide(entry, seat, state) for entry in _entries(field, value)])
         cards, known = value.cards, value._known and _own_marks(value, seat)
         if all_blank and not known:
-            return _blanks[type(value), len(cards)]
+            return blanks(type(value), len(cards))
         in_hand = isinstance(value, Hand)
         faces = () if all_blank else cards if all_backs else () if in_hand else cards[:1]
         seen = tuple([backs.get(card, BLANK) for card in faces])
@@ -102,9 +129,9 @@ def _hider(field: Field, backs: dict[Card, Card]) -> Mask:
     return hide
 
 
-@Memo
-def _blanks(key: tuple[type, int]) -> Place[Any]:
-    cls, size = key
+@remembered
+def blanks(cls: type, size: int) -> Place[Any]:
+    """A pile or a hand of which only the size shows."""
     return (Hand if issubclass(cls, Hand) else Pile)([BLANK] * size)
 
 

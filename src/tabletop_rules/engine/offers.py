@@ -1,9 +1,10 @@
 """What each seat may do in a state, as the rules and the waiting decisions offer it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-from tabletop_rules.assembly.action_table import ActionTable
+from tabletop_rules._speed.accelerator import accelerated
+from tabletop_rules.assembly.action_table import ActionTable, Sorter
 from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.engine.missing_return import suspects
 from tabletop_rules.errors import PluginError, listing, quote
@@ -26,6 +27,10 @@ def to_move(state: State) -> int | None:
 class Offers:
     """Asks the rules for moves, and refuses an answer that is not a list of this game's."""
 
+    __slots__ = (
+        *("_last", "_out_of_turn", "_rules", "_stack", "_table", "has_out_of_turn", "has_several"),
+    )
+
     def __init__(self, stack: Stack, rules: Rules[Any], table: ActionTable) -> None:
         self._stack, self._rules, self._table = stack, rules, table
         self._out_of_turn = core_rule(rules, "out_of_turn")
@@ -43,7 +48,7 @@ class Offers:
             return ()
         if not state.agenda:
             offered = self._out_of_turn(state, seat)
-            return self._sorted(self._table.out_of_turn_offers, offered, "out_of_turn")
+            return self.sorted(self._table.out_of_turn_offers, offered, "out_of_turn")
         head = state.agenda[0]
         decision = head._waiting.get(seat) if isinstance(head, Group) else None
         if decision is None:
@@ -56,18 +61,19 @@ class Offers:
             offers[seat] = self.of_member(state, decision)
         return offers[seat]
 
+    @accelerated
     def of_decision(self, state: State, decision: Decision[Any, Any]) -> Offer:
         """What a waiting decision offers."""
         self.check_listed(decision)
         if decision.seat not in self._rules.seats:
             raise self.no_seat(decision.seat)
         offered = decision.legal_actions(self._rules, state)
-        return self._sorted(self._table.offers, offered, "legal_actions")
+        return self.sorted(self._table.offers, offered)
 
     def of_member(self, state: State, decision: Decision[Any, Any]) -> Offer:
         """What a decision of the group at the head offers, whatever the others have answered."""
         offer = self.of_decision(unanswered(state), decision)
-        return self._table.offers[*offer, PASS] if isinstance(state.agenda[0], Window) else offer
+        return self._table.offers(*offer, PASS) if isinstance(state.agenda[0], Window) else offer
 
     def check_listed(self, decision: object) -> None:
         """Refuse an entry of the agenda that is no decision of this game."""
@@ -77,14 +83,15 @@ class Offers:
                 "Task, or a Decision whose class the game or the variant lists in `decisions`"
             )
 
-    def _sorted(self, known: Mapping[Offer, Offer], offered: Any, rule: str) -> Offer:
+    def sorted(self, sort: Sorter, offered: Any, rule: str = "legal_actions") -> Offer:
+        """What a rule has offered, checked and in order."""
         try:
-            return known[tuple(offered)]
+            return sort(*offered)
         except TypeError:
-            self.check(offered, rule)
+            self._check(offered, rule)
             raise
 
-    def check(self, offered: object, rule: str = "legal_actions") -> None:
+    def _check(self, offered: object, rule: str) -> None:
         """Refuse what a rule offered, unless it is a list of actions."""
         if not isinstance(offered, Iterable):
             raise self.returned(rule, offered, "a list of actions") from None

@@ -1,8 +1,8 @@
 """Runs the rules: judges a move, performs it, and works off the agenda."""
 
-from functools import lru_cache
 from typing import Any
 
+from tabletop_rules._speed.accelerator import accelerated, remembered
 from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.assembly.sameness import foreign_part
@@ -34,8 +34,9 @@ from tabletop_rules.rules.views import View
 _MOST_TASKS = 100_000
 
 
-@lru_cache(maxsize=256)
-def _end_turn(verb: str) -> RuleCall:
+@remembered
+def end_turn(verb: str) -> RuleCall:
+    """The task that closes a turn."""
     return RuleCall("end_turn", (verb,))
 
 
@@ -52,6 +53,20 @@ class Referee:
     which follow from the rest and do not count towards equality.
     """
 
+    __slots__ = (
+        *("_digest", "_empty", "_end_turn", "_layout", "_legal_actions", "_performers", "_players"),
+        *(
+            "_rules",
+            "_seats",
+            "_state_class",
+            "_table",
+            "_turn_offers",
+            "answers",
+            "judge",
+            "offers",
+        ),
+    )
+
     def __init__(
         self, stack: Stack, rules: Rules[Any], table: ActionTable, layout: Layout, digest: str
     ) -> None:
@@ -63,11 +78,12 @@ class Referee:
         self.offers = Offers(stack, rules, table)
         self.judge = Judge(rules, table, self.offers)
         self.answers = Answers(rules, self.offers, self._checked)
+        self._end_turn, self._legal_actions = rules.end_turn, rules.legal_actions
         self._performers = table.performers
         self._turn_offers = table.turn_offers
         pieces = tuple([piece.initial(rules) for piece in layout.pieces])
         self._empty: State = rules.empty_table().evolve(_pieces=pieces, _game=digest)
-        self._seats = frozenset(rules.seats)
+        self._players, self._seats = rules.players, frozenset(rules.seats)
         self._state_class = type(self._empty)
 
     def chance(self, seed: Seed, script: Script | None) -> Chance:
@@ -106,6 +122,7 @@ class Referee:
             self._check_ours("view", view._game, view.table)
         return view
 
+    @accelerated
     def own(self, state: Any) -> Any:
         """This state, ready to be played on, if it is one of this game."""
         try:
@@ -135,6 +152,7 @@ class Referee:
                 f"{self._table.name} has. After a plugin is edited or reloaded, start again"
             )
 
+    @accelerated
     def perform(self, state: Any, action: Any, seat: Any) -> Any:
         """The state after a move, if it is legal."""
         try:  # the usual case, told apart in as few steps as can be
@@ -166,57 +184,51 @@ class Referee:
         else:
             function, args, verb = self._table.performer(action, self._table.out_of_turn)
             args = (seat, *args)
-        state = function(state, *args) if args else function(state)
+        return self.settle(self._turn_closed(function(state, *args), verb))
+
+    def _turn_closed(self, state: Any, verb: str | None) -> Any:
+        """Let ``end_turn`` follow an action: now, or after all that the action has scheduled."""
         if type(state) is not self._state_class:
             state = self._checked(state)
-        if verb is not None and not state.over:
-            if state.agenda:
-                state = state._with_agenda((*state.agenda, _end_turn(verb)))
-            else:
-                state = self._rules.end_turn(state, verb)
-        return self.settle(state)
+        if verb is None or state.over:
+            return state
+        if state.agenda:
+            return state._with_agenda((*state.agenda, end_turn(verb)))
+        return self._end_turn(state, verb)
 
-    def settle(self, state: State) -> Any:
-        """Run tasks until a seat is to move or the game is over, and note the legal actions."""
-        if type(state) is not self._state_class or state._game is not self._digest:
-            state = self._checked(state)
-        if state.agenda or state.over:
-            return self._work_off(state)
-        if state.turn not in self._seats:
-            raise self.offers.no_seat(state.turn)
-        offered = self._rules.legal_actions(state)
-        try:
-            set_legal(state, self._turn_offers[tuple(offered)])
-        except TypeError:
-            self.offers.check(offered)
-            raise
-        return state
+    @accelerated
+    def settle(self, state: Any, done: int = 0) -> Any:
+        """Run tasks until a seat is to move or the game is over, and note the legal actions.
 
-    def _work_off(self, state: Any) -> Any:
-        for _ in range(_MOST_TASKS):
+        ``done`` is how many entries of the agenda the accelerator has worked off.
+        """
+        while True:
+            if type(state) is not self._state_class or state._game is not self._digest:
+                state = self._checked(state)
             if state.over:
                 state = state._with_agenda(()) if state.agenda else state
                 set_legal(state, ())
-                break
+                return state
             if not state.agenda:
-                return self.settle(state)
-            head = state.agenda[0]
+                if state.turn not in self._seats:
+                    raise self.offers.no_seat(state.turn)
+                set_legal(state, self.offers.sorted(self._turn_offers, self._legal_actions(state)))
+                return state
+            head, done = state.agenda[0], done + 1
+            if done > _MOST_TASKS:
+                name = self._table.name
+                raise PluginError(f"{name} never stops scheduling tasks, such as {head}")
             if isinstance(head, Task):
                 state = head.run(self._rules, state._with_agenda(state.agenda[1:]))
-                if type(state) is not self._state_class or state._game is not self._digest:
-                    state = self._checked(state)
             elif isinstance(head, Group):
                 state, is_waiting = self.answers.go_on(state, head)
                 if is_waiting:
-                    break
+                    return state
             elif offer := self.offers.of_decision(state, head):
                 set_legal(state, offer)
-                break
+                return state
             else:
                 state = state._with_agenda(state.agenda[1:])
-        else:
-            raise PluginError(f"{self._table.name} never stops scheduling tasks, such as {head}")
-        return state
 
     def _checked(self, result: Any) -> State:
         """What a rule gave, if it is a state of this game or, from a cache, of an equal one."""

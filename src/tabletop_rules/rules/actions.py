@@ -1,11 +1,11 @@
 """Actions: a verb and its arguments."""
 
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import Any, Final
 
 import attrs
 
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules._speed.interning import Interned, Interning
 from tabletop_rules.errors import SetupError, quote
 
@@ -15,7 +15,7 @@ REMEMBERED_ACTIONS: Final = 32_768
 
 class _Remembering(Interning):
     # Rules build the same few actions on every turn: make that one look-up.
-    __call__: Any = lru_cache(maxsize=REMEMBERED_ACTIONS, typed=True)(Interning.__call__)
+    __call__: Any = remembered(Interning.__call__, REMEMBERED_ACTIONS, typed=True)
 
 
 @attrs.frozen(init=False, repr=False)

@@ -41,10 +41,7 @@ class RuleCall(Task[Any, Any]):
     named: tuple[tuple[str, object], ...] = ()
 
     def run(self, rules: Any, state: Any) -> Any:
-        rule = getattr(rules, self.rule)
-        if self.named:
-            return rule(state, *self.args, **dict(self.named))
-        return rule(state, *self.args) if self.args else rule(state)
+        return getattr(rules, self.rule)(state, *self.args, **dict(self.named))
 
 
 @attrs.frozen

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MethodType
 from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.script import ROLLS, SHUFFLES
@@ -63,7 +64,7 @@ class Rules(Generic[S]):
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
     _tabletop_own_names: frozenset[str] = frozenset()
-    _tabletop_routes: Mapping[tuple[Where, Where], Callable[..., S]]
+    _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], object]]
 
     def __init_subclass__(cls, *, _assembled: bool = False) -> None:
         super().__init_subclass__()
@@ -90,6 +91,7 @@ class Rules(Generic[S]):
             ) from None
         return value
 
+    @accelerated
     def move_cards(
         self,
         state: S,
@@ -116,12 +118,12 @@ class Rules(Generic[S]):
             seen_by: further seats that see them move (``None``: the spectators).
         """
         try:
-            route = self._tabletop_routes[source, target]
+            move, _ = self._tabletop_routes(source, target)
         except TypeError:
             raise PluginError(
                 f"name a place as 'field' or ('field', seat), unlike {quote([source, target])}"
             ) from None
-        return route(state, cards, at, under, seen_by)
+        return move(state, cards, at, under, seen_by)
 
     def others(self, state: S, seat: int) -> tuple[int, ...]:
         """The other seats in the order of play, beginning after this one.

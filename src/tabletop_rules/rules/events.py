@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Final, NamedTuple
 
 import attrs
 
-from tabletop_rules._speed.memo import Memo
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.errors import PluginError, listing
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.json_values import kind_of, plain_fields
@@ -63,7 +63,7 @@ class Event:
 
     def as_seen_by(self, seat: int | None) -> "Event | None":
         """This event as a seat may know it. Override it to return ``None`` and hide it all."""
-        private = _private_fields[type(self)]
+        private = _private_fields(type(self))
         hidden = {alias: None for alias, audience in private if not audience.has(seat, self)}
         return attrs.evolve(self, **hidden) if hidden else self
 
@@ -72,7 +72,7 @@ class Event:
         return {"kind": self.kind, **plain_fields(self), "text": str(self)}
 
 
-@Memo
+@remembered
 def _private_fields(cls: Any) -> list[tuple[str, _Audience]]:
     for field in attrs.fields(cls):
         if getattr(field.metadata.get(visibility.KEY), "shows", None) is not None:

@@ -3,6 +3,7 @@
 import enum
 from typing import Annotated, Any, Final, TypeAlias, TypeVar
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 
 T = TypeVar("T")
@@ -30,6 +31,7 @@ MOVER: Final = Mover.MOVER
 """The default for ``seat``: whoever is to move."""
 
 
+@accelerated
 def put(items: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     """A tuple with one entry changed.
 

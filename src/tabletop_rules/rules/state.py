@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 import attrs
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.fast_copies import Evolving, compiled
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.piles import Place
@@ -14,7 +15,7 @@ from tabletop_rules.rules.agenda import Decision, KeepTurn, Task
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import Group
 from tabletop_rules.rules.rendering import Line, field_lines
-from tabletop_rules.rules.seats import Seat
+from tabletop_rules.rules.seats import Seat, put
 from tabletop_rules.rules.visibility import HIDDEN
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ class State(Evolving):
     # Filled in by the game before it hands the state out, and dropped by every copy.
     _legal: tuple[Action, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
 
+    @accelerated
     def emit(self, event: Callable[P, Event], /, *args: P.args, **kwargs: P.kwargs) -> Self:
         """Report an event: ``state.emit(Played, seat, card)``. It is built only if it is read."""
         if self._log is None:
@@ -98,9 +100,10 @@ class State(Evolving):
             name = type(event).__name__
             raise PluginError(f"write emit({name}, ...), with the class and then its arguments")
         named = kwargs and dict(zip(kwargs, map(unmarked, kwargs.values()), strict=True))
-        built = cast(Callable[..., Event], event)(*map(unmarked, args), **named)
+        built = cast("Callable[..., Event]", event)(*map(unmarked, args), **named)
         return self._with_log((*self._log, built))
 
+    @accelerated
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
         """Put tasks and decisions at the head of the agenda, to happen in the order given."""
         return self._with_agenda(entries + self.agenda)
@@ -132,6 +135,7 @@ class State(Evolving):
         """
         return self._with_agenda((KeepTurn(), *self.agenda))
 
+    @accelerated
     def piece(self, cls: type[PieceT]) -> PieceT:
         """The variant's piece of this class."""
         for piece in self._pieces:
@@ -139,14 +143,12 @@ class State(Evolving):
                 return piece
         raise _no_piece(cls)
 
+    @accelerated
     def with_piece(self, piece: Piece) -> Self:
         """This state with a variant's piece changed."""
-        pieces, index = [*self._pieces], 0
-        for old in pieces:
+        for index, old in enumerate(self._pieces):
             if type(old) is type(piece):
-                pieces[index] = piece
-                return self._with_pieces(tuple(pieces))
-            index += 1  # noqa: SIM113 - enumerate is slower
+                return self._with_pieces(put(self._pieces, index, piece))
         raise _no_piece(type(piece))
 
     @compiled(seat="turn")

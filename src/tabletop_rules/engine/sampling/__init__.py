@@ -1,28 +1,24 @@
 """From a view back to a full state: the unseen cards are dealt afresh."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import chain, islice, repeat
 from typing import Any
 
-from tabletop_rules.assembly.fields import Field, Layout, bare, places, with_values
-from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.assembly.fields import Field, Layout, bare, with_values
+from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import Chance, chance_after, shuffled
-from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
-from tabletop_rules.components.pools import Pool, Tracked
+from tabletop_rules.components.piles import Hand, Pile, Place
 from tabletop_rules.engine.masking import BLANK, face_down
 from tabletop_rules.engine.sampling.dealer import Dealer, NoDeal
 from tabletop_rules.engine.sampling.gaps import Holding, holdings, in_words
 from tabletop_rules.engine.sampling.limits import limits
+from tabletop_rules.engine.sampling.unseen import Supply, Tally, filled, tally
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN, Shows
-
-Supply = dict[Card, Iterator[Card]]
-"""The cards to deal in place of each kind of unseen card."""
 
 _REMEMBERED_VIEWS = 8
 
@@ -88,46 +84,28 @@ class Sampler:
             "cards that truly lie there (`tabletop check` finds the move)"
         )
 
-    def _unseen(self, table: State) -> tuple[list[Card], dict[Card, int], list[Pool]]:
-        """The cards that the view does not show, how many look how, and the pools that it knows."""
-        left = self._counts.copy()
-        gaps: dict[Card, int] = {}
-        pools: list[Pool] = []
-        for field in self._card_fields:
-            for place in places(field.read(table)):
-                cards = place.cards
-                if type(place._known) is Tracked:
-                    pools += [share.pool for share in place._known.shares]
-                if blanks := cards.count(BLANK) if cards and cards[-1] is BLANK else 0:
-                    gaps[BLANK] = gaps.get(BLANK, 0) + blanks
-                    cards = (
-                        () if blanks == len(cards) else tuple([c for c in cards if c is not BLANK])
-                    )
-                for card in cards:
-                    if left.get(card):
-                        left[card] -= 1
-                    elif type(card) is Unseen:
-                        gaps[card] = gaps.get(card, 0) + 1
-                    else:
-                        raise self._miscount()
-        unseen: list[Card] = list(chain.from_iterable(map(repeat, left, left.values())))
-        spare = len(unseen) - sum(gaps.values())
-        if spare < 0 or (spare and not self._takes_rest):
-            raise self._miscount()
-        return unseen, gaps, pools
+    def _unseen(self, table: State) -> Tally:
+        if found := tally(self._counts, [field.read(table) for field in self._card_fields]):
+            spare = len(found[0]) - sum(found[1].values())
+            if spare == 0 or (spare > 0 and self._takes_rest):
+                return found
+        raise self._miscount()
 
     def _supply(self, unseen: list[Card], gaps: dict[Card, int], seed: str) -> Supply:
         """The quick deal, where all that is known of the unseen cards is their backs."""
         supply: Supply = {}
-        looks = self._face_down
+        by_back: dict[Card, list[Card]] = {gap: [] for gap in gaps if gap is not BLANK}
+        rest = [] if by_back else unseen
+        for card in unseen if by_back else ():
+            by_back.get(self._face_down[card], rest).append(card)
         for number, (gap, count) in enumerate(gaps.items(), 1):
             if gap is not BLANK:
-                fitting = shuffled([c for c in unseen if looks[c] is gap], seed, "sample", number)
+                fitting = shuffled(by_back[gap], seed, "sample", number)
                 if len(fitting) < count:
                     raise self._miscount()
                 supply[gap] = iter(fitting[:count])
-                unseen = [card for card in unseen if looks[card] is not gap] + list(fitting[count:])
-        supply[BLANK] = iter(shuffled(unseen, seed, "sample", 0))
+                rest += fitting[count:]
+        supply[BLANK] = iter(shuffled(rest, seed, "sample", 0))
         return supply
 
     def _miscount(self) -> PluginError:
@@ -158,11 +136,6 @@ def _dealt(field: Field, value: Any, supply: Supply) -> Any:
         hint = bare(field.hint)
         cls = Hand if issubclass(getattr(hint, "__origin__", hint), Hand) else Pile
         return cls(supply[BLANK])
-    if not isinstance(value, Place):
-        return tuple([_dealt(field, entry, supply) for entry in value])
-    cards = value.cards
-    if cards and cards[0] is BLANK and cards.count(BLANK) == len(cards):
-        cards = tuple(islice(supply[BLANK], len(cards)))
-    else:
-        cards = tuple([next(supply[card]) if card in supply else card for card in cards])
-    return hand_of(cards, value._known) if isinstance(value, Hand) else pile_of(cards, value._known)
+    if isinstance(value, Place):
+        return filled(value, supply)
+    return tuple([_dealt(field, entry, supply) for entry in value])

@@ -1,0 +1,150 @@
+/* The accelerator: C twins of the Python functions that play spends its time in.
+ *
+ * The Python function is the definition. Its twin here does only the usual case, and returns NULL
+ * with no exception for all else, errors included. The Python function is then called.
+ *
+ * This is the one file that is compiled. Each file below uses only those above it.
+ */
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <structmember.h>
+
+#ifdef Py_GIL_DISABLED
+#error "The tables of results and shapes rely on the GIL."
+#endif
+
+#include "calls.h"
+#include "known.h"
+#include "tuples.h"
+#include "memory.h"
+#include "shortcuts.h"
+#include "release.h"
+#include "shapes.h"
+#include "states.h"
+#include "piles.h"
+#include "operators.h"
+#include "knowledge.h"
+#include "tokens.h"
+#include "shake.h"
+#include "chance.h"
+#include "rules.h"
+#include "moving.h"
+#include "offers.h"
+#include "referee.h"
+#include "views.h"
+#include "samples.h"
+
+#define KEYWORDS true
+static const Listing listings[] = {
+    {"put", put, 3},
+    {"Evolving.evolve", evolve, 1, KEYWORDS},
+    {"Evolving._unchecked", evolve, 1, KEYWORDS},
+    {"State.with_turn", with_turn, 2},
+    {"State._with_agenda", with_agenda, 2},
+    {"State._with_pieces", with_pieces, 2},
+    {"State._with_log", with_log, 2},
+    {"State.emit", emit, ANY, KEYWORDS},
+    {"State.schedule", schedule, ANY},
+    {"State.piece", piece, 2},
+    {"State.with_piece", with_piece, 2},
+    {"bits", seat_bits, 1},
+    {"Place.__init__", pile_init, ANY},
+    {"Place.count", count_card, 2},
+    {"Place.kinds", kinds, 1},
+    {"Pile.top", top, 1},
+    {"Pile.add", pile_add, 2},
+    {"Pile.remove", pile_remove, 2},
+    {"Pile.take", take, 2},
+    {"Pile.deal", deal, 3},
+    {"Hand.__init__", hand_init, ANY},
+    {"Hand.add", hand_add, 2},
+    {"Hand.remove", hand_remove, 2},
+    {"pile_of", pile_of, 2},
+    {"hand_of", hand_of, 2},
+    {"Purse.take", purse_take, 2},
+    {"shuffled", shuffled, 4},
+    {"Chance.shuffle", shuffle, 2, KEYWORDS},
+    {"Chance.roll", roll, 2, KEYWORDS},
+    {"Rules.move_cards", move_cards, 5, KEYWORDS},
+    {"Rule.__get__", bind_rule, 3},
+    {"ActionTable._offer", sort_offer, ANY},
+    {"ActionTable._turn_offer", sort_turn_offer, ANY},
+    {"Offers.of_decision", of_decision, 3},
+    {"Referee.own", own, 2},
+    {"Referee.perform", perform, 4},
+    {"Referee.settle", settle, 2},
+    {"Game.start", start, 2},
+    {"Game.to_move", to_move, 2},
+    {"Game.legal_actions", legal_actions, 2},
+    {"Game.apply", apply, 3, KEYWORDS},
+    {"Game.is_over", is_over, 2},
+    {"Game.view", view, 3},
+    {"tally", tally_unseen, 2},
+    {"filled", fill_gaps, 2},
+};
+
+static PyObject *accelerated(PyObject *module, PyObject *args) {
+    PyObject *twin;
+    const char *name;
+    if (!PyArg_ParseTuple(args, "Os", &twin, &name)) return NULL;
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(listings); i++)
+        if (strcmp(listings[i].twin, name) == 0) return new_shortcut(twin, &listings[i], 0);
+    return PyErr_Format(PyExc_LookupError, "%s has no twin in module.c", name);
+}
+
+static PyObject *remembered(PyObject *module, PyObject *args) {
+    PyObject *twin;
+    Py_ssize_t most;
+    if (!PyArg_ParseTuple(args, "On", &twin, &most)) return NULL;
+    return new_shortcut(twin, NULL, most > 0 ? most : 1);
+}
+
+static PyObject *connect_parts(PyObject *module, PyObject *parts) {
+    static bool has_tried;
+    if (has_tried || !PyDict_CheckExact(parts))
+        return PyErr_Format(PyExc_RuntimeError, "connect is called once, with a dict");
+    has_tried = true;
+    Call c;
+    begin(&c, NULL, 0, NULL);
+    const char *fault = learn(&c, parts);
+    end(&c, NULL);
+    if (!fault && !(take_over_operators(known.Pile) && take_over_operators(known.Hand)))
+        fault = "the operators of Pile and Hand";
+    if (fault) return PyErr_Format(PyExc_RuntimeError, "the accelerator cannot use %s", fault);
+    set_up_shake();
+    usual_release = known.Referee->tp_dealloc;
+    release_quickly(known.Pile->tp_base);
+    release_quickly(known.Pile);
+    release_quickly(known.Hand);
+    release_quickly(known.Chance);
+    release_quickly(known.View);
+    is_connected = true;
+    Py_RETURN_NONE;
+}
+
+/* All that it knows is static, so a second interpreter or a second import goes without it. */
+static int set_up_module(PyObject *module) {
+    static bool is_in_use;
+    if (is_in_use) {
+        PyErr_SetString(PyExc_ImportError, "another copy of the library is using the accelerator");
+        return -1;
+    }
+    is_in_use = true;
+    if (PyType_Ready(&ShortcutType) < 0 || PyType_Ready(&ShapeType) < 0) return -1;
+    return PyModule_AddStringConstant(module, "CHECKSUM", Py_STRINGIFY(CHECKSUM));
+}
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT,
+    .m_name = "tabletop_rules._speed._compiled",
+    .m_methods = (PyMethodDef[]){{"accelerated", accelerated, METH_VARARGS},
+                                 {"remembered", remembered, METH_VARARGS},
+                                 {"connect", connect_parts, METH_O},
+                                 {NULL}},
+    .m_slots = (PyModuleDef_Slot[]){{Py_mod_exec, set_up_module}, {0, NULL}},
+};
+
+PyMODINIT_FUNC PyInit__compiled(void) { return PyModuleDef_Init(&definition); }

@@ -1,0 +1,126 @@
+/* The twins of Game.view and engine/masking.py. They keep the secrets, so when in doubt, give up.
+ *
+ * They hide piles and hands of which no seat has been shown a card. Any other field goes to its
+ * mask in Python.
+ */
+
+enum { NAME, MASK, SEERS, BACKS_SHOWN, BACKS, RULE_SIZE }; /* the items of a masking.FieldMask */
+enum { NOBODY, OWNER, EVERYONE };                          /* who sees the faces */
+enum { NO_BACK, TOP_BACK, ALL_BACKS };                     /* which backs the others see */
+
+#define MOST_ENTRIES 64
+#define DEEPEST_FIELD 3
+
+/* Whether a place, or a tuple of them, has no marks of who knows what. */
+static bool is_unmarked(Call *c, PyObject *value, int depth) {
+    if (!as_tuple(value)) return unmarked_cards(c, value) != NULL;
+    for (Py_ssize_t i = 0; i < SIZE(value); i++)
+        if (depth == DEEPEST_FIELD || !is_unmarked(c, ITEM(value, i), depth + 1)) return false;
+    return true;
+}
+
+static PyObject *face_down(Call *c, PyObject *place, Py_ssize_t backs_shown, PyObject *backs) {
+    PyObject *cards = unmarked_cards(c, place);
+    if (!cards) return NULL;
+    if (backs_shown == NO_BACK || !SIZE(cards) || (backs_shown == TOP_BACK && !IS(place, Pile))) {
+        PyObject *size = keep(c, PyLong_FromSsize_t(SIZE(cards)));
+        return CALL(c, known.blanks, hold(c, (PyObject *)Py_TYPE(place)), size);
+    }
+    PyObject *seen = keep(c, PyList_New(0));
+    for (Py_ssize_t i = 0; seen && i < SIZE(cards); i++) {
+        PyObject *look =
+            backs_shown == ALL_BACKS || !i ? entry(c, backs, ITEM(cards, i)) : known.BLANK;
+        if (!look || PyList_Append(seen, look) < 0) return NULL;
+    }
+    seen = seen ? listed(c, seen) : NULL;
+    /* A hand is sorted again, or its order would hint at the faces. */
+    return IS(place, Pile) ? new_pile(c, seen) : new_unsorted_hand(c, seen);
+}
+
+/* What a seat sees of a field that holds cards. `seat` is -1 for a spectator. */
+static PyObject *masked(Call *c, PyObject *rule, PyObject *value, Py_ssize_t seat) {
+    PyObject *seen[MOST_ENTRIES];
+    Py_ssize_t seers, shown;
+    if (!as_number(ITEM(rule, SEERS), &seers) || !as_number(ITEM(rule, BACKS_SHOWN), &shown))
+        return NULL;
+    if (seers == EVERYONE) return is_unmarked(c, value, 0) ? value : NULL;
+    if (!as_tuple(value))
+        return seers == NOBODY ? face_down(c, value, shown, ITEM(rule, BACKS)) : NULL;
+    if (SIZE(value) > MOST_ENTRIES) return NULL;
+    for (Py_ssize_t i = 0; i < SIZE(value); i++) {
+        PyObject *place = ITEM(value, i);
+        if (seers == OWNER && i == seat) seen[i] = is_unmarked(c, place, 0) ? place : NULL;
+        else seen[i] = face_down(c, place, shown, ITEM(rule, BACKS));
+        if (!seen[i]) return NULL;
+    }
+    return tuple_of(c, seen, SIZE(value));
+}
+
+/* masker.table(state, seat) */
+static PyObject *table_for(Call *c, PyObject *masker, State state, PyObject *seat,
+                           Py_ssize_t number) {
+    PyObject *rules = as_tuple(GET(c, masker, Masker, _of_state));
+    if (!rules || GET(c, masker, Masker, _only_state) != Py_True)
+        return CALL_METHOD(c, masker, names.table, state.object, seat);
+    PyObject *table = WITH(c, state, chance, known.HIDDEN);
+    if (!table) return NULL;
+    set(table, state.shape->_game, empty_text);
+    for (Py_ssize_t i = 0; i < SIZE(rules); i++) {
+        PyObject *rule = ITEM(rules, i);
+        if (!PyTuple_Check(rule) || SIZE(rule) != RULE_SIZE) return NULL;
+        Py_ssize_t offset = field_named(state.shape, ITEM(rule, NAME));
+        PyObject *value = offset ? hold(c, SLOT_AT(state.object, offset)) : NULL;
+        PyObject *seen = value ? masked(c, rule, value, number) : NULL;
+        if (!seen && !PyErr_Occurred()) seen = CALL(c, ITEM(rule, MASK), value, seat, state.object);
+        if (!seen) return NULL;
+        set(table, offset, seen);
+    }
+    return table;
+}
+
+/* tuple(rules.name(state)) */
+static PyObject *asked(Call *c, PyObject *rules, PyObject *name, PyObject *state) {
+    PyObject *answer = CALL_METHOD(c, rules, name, state);
+    return answer ? keep(c, PySequence_Tuple(answer)) : NULL;
+}
+
+/* game.view(state, seat) */
+static PyObject *view(Call *c) {
+    PyObject *game = c->args[0], *state = c->args[1], *seat = c->args[2];
+    PyObject *referee = referee_of_game(c), *rules = GET(c, game, Game, rules);
+    PyObject *offers = GET(c, referee, Referee, offers),
+             *digest = GET(c, referee, Referee, _digest);
+    Settled now;
+    Py_ssize_t players, number = -1, awaited = -1;
+    if (!read_settled(c, referee, state, &now) || !as_number(GET(c, game, Game, players), &players))
+        return NULL;
+    if (!digest || (seat != Py_None && !as_index(seat, players, &number))) return NULL;
+    PyObject *to_move = mover(c, &now);
+    if (to_move != Py_None && !as_index(to_move, players, &awaited)) return NULL;
+
+    PyObject *layout = attribute(c, GET(c, game, Game, _internals), names.layout);
+    PyObject *owners = attribute(c, layout, names.piece_owners);
+    PyObject *has_several = owners ? GET(c, offers, Offers, has_several) : NULL;
+    if (!has_several) return NULL;
+    PyObject *legal = number == awaited ? now.legal
+                      : has_several == Py_False
+                          ? empty_tuple
+                          : CALL_METHOD(c, offers, names.of_seat, state, seat);
+    PyObject *scores = legal ? asked(c, rules, names.scores, state) : NULL;
+    if (!scores) return NULL;
+    PyObject *winners = now.over == Py_True ? asked(c, rules, names.winners, state) : empty_tuple;
+    if (!winners) return NULL;
+    PyObject *table = table_for(c, GET(c, game, Game, _masker), now.state, seat, number);
+    PyObject *result = table ? new_instance(c, known.View) : NULL;
+    if (!result) return NULL;
+    SET(result, View, seat, seat);
+    SET(result, View, to_move, to_move);
+    SET(result, View, legal_actions, legal);
+    SET(result, View, scores, scores);
+    SET(result, View, winners, winners);
+    SET(result, View, table, table);
+    SET(result, View, _game, digest);
+    SET(result, View, _piece_owners, owners);
+    SET(result, View, _has_several, has_several);
+    return result;
+}
