@@ -1,130 +1,133 @@
-"""Our speed beside RLCard's and OpenSpiel's: `python benchmarks/peers.py [--quick]`.
+"""Our speed beside RLCard's and OpenSpiel's, with the C accelerator and without it.
 
-All workloads take short turns in one process, in CPU time. A ratio is the median over the turns,
-so that a machine whose speed drifts affects both sides alike.
+    python benchmarks/peers.py [--quick] [--baseline CHECKOUT] [--only TEXT]
+
+All workloads take short turns on one core, in CPU time. A ratio is the median over the turns, so
+that a machine whose speed drifts affects both sides alike.
 """
 
 import argparse
-import gc
-import importlib
+import json
 import os
 import platform
-import random
 import subprocess
 import sys
 import tempfile
-import time
-import tracemalloc
-from collections.abc import Callable
-from functools import partial
-from itertools import islice
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-import workloads
-from workloads import SEATS, Workload
-
-import tabletop_rules as tr
-
-TURN_SECONDS = 0.02
-CRAZY_EIGHTS = Path(__file__).parents[1] / "examples" / "crazy-eights" / "src"
-
-
-def seconds_a_unit(workload: Workload, rng: random.Random) -> float:
-    units, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < TURN_SECONDS:
-        units += workload(rng)
-    return spent / units
-
-
-def seconds_to_run(code: str, bytecode: str, rng: random.Random) -> float:
-    """In a fresh interpreter, which keeps its bytecode between turns as an installed one does."""
-    environment = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
-    # The main thread only: importing NumPy starts others, which spin while there is a free core.
-    timed = f"import time; t = time.thread_time(); {code}; print(time.thread_time() - t)"
-    return float(subprocess.check_output([sys.executable, "-c", timed], env=environment))
+HERE = Path(__file__).parent
+SHIPPED = ["llama", "llama + party + no-drama", "llama-dice", "ouch"]
+GAMES = [*SHIPPED, "crazy-eights"]
+# Each workload of ours, with those that it is compared to.
+ROWS = {
+    **{f"{game}: move": ["RLCard: move", "OpenSpiel: crazy_eights"] for game in GAMES},
+    **{f"{game}: move": [f"OpenSpiel: {game}"] for game in ("hearts", "hanabi")},
+    "llama: branch": ["RLCard: branch"],
+    **{f"{game}: view and sample": [] for game in GAMES},
+    **{f"{game}: tensor step": ["RLCard: tensor step"] for game in GAMES},
+    "llama: PettingZoo step": ["RLCard: tensor step"],
+    "llama: simulated game": [],
+    "llama: ismcts iteration": [],
+    "llama: import and load": ["RLCard: import"],
+}
+STARTS = {
+    "llama: import and load": "import tabletop_rules as tr; tr.load('llama', players=4)",
+    "RLCard: import": "import rlcard",
+}
+Times = dict[tuple[str, str], list[float]]
 
 
-def in_turns(
-    timers: dict[str, Callable[[random.Random], float]], turns: int
-) -> dict[str, list[float]]:
-    """Each timer's results, after a first turn that warms it up."""
-    rows = [[timer(random.Random(turn)) for timer in timers.values()] for turn in range(turns + 1)]
-    return {name: [row[at] for row in rows[1:]] for at, name in enumerate(timers)}
+class Side:
+    """A process that has one build of the library."""
+
+    def __init__(self, checkout: Path, bytecode: str, *, pure: bool) -> None:
+        folders = [checkout / "src", checkout / "plugins", *checkout.glob("examples/*/src")]
+        self._environment = os.environ | {
+            "PYTHONPATH": os.pathsep.join(map(str, folders)),
+            "TABLETOP_PURE_PYTHON": "1" if pure else "",
+            "PYTHONPYCACHEPREFIX": bytecode,  # kept between turns, as an installed library's is
+            "PYTHONDONTWRITEBYTECODE": "",
+        }
+        command, pipe = [sys.executable, str(HERE / "timekeeper.py")], subprocess.PIPE
+        self.process = subprocess.Popen(
+            command, env=self._environment, stdin=pipe, stdout=pipe, text=True
+        )
+
+    def run(self, *arguments: str) -> str:
+        """What a fresh interpreter prints."""
+        command = [sys.executable, *arguments]
+        return subprocess.check_output(command, env=self._environment, text=True).strip()
+
+    def measure(self, name: str, turn: int) -> float:
+        if code := STARTS.get(name):
+            # The main thread only: importing NumPy starts others, which spin.
+            timed = f"import time; t = time.thread_time(); {code}; print(time.thread_time() - t)"
+            return float(self.run("-c", timed))
+        print(json.dumps([name, turn]), file=self.process.stdin, flush=True)
+        return float(self.process.stdout.readline())
 
 
-def bytes_a_state(game: tr.Game) -> float:
-    """What a list of states keeps alive, beyond the tables that earlier play has filled."""
-    states, count = workloads.positions(game, random.Random(0)), 3000
-    list(islice(states, count))
-    tracemalloc.start()
-    history = list(islice(states, count))
-    gc.collect()
-    kept, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return kept / len(history)
+def in_turns(sides: dict[str, Side], rows: list[str], turns: int) -> Times:
+    """The times by workload and side, after a first turn that warms each up."""
+    keys = []
+    for row in rows:
+        is_shipped = row.partition(":")[0] in SHIPPED
+        keys += [(row, side) for side in sides if side != "baseline" or is_shipped]
+        keys += [(peer, "C") for peer in ROWS[row]]
+    times: Times = {key: [] for key in keys}
+    for turn in range(turns + 1):
+        for name, side in times:
+            if name not in STARTS or turn % 4 == 0 or turn == 1:
+                times[name, side].append(sides[side].measure(name, turn))
+    return {key: each[1:] for key, each in times.items()}
 
 
-def our_games() -> dict[str, tr.Game]:
-    sys.path.append(str(CRAZY_EIGHTS))
-    load = partial(
-        tr.load, players=SEATS, plugins=[importlib.import_module("tabletop_crazy_eights")]
-    )
-    return {
-        "llama": load("llama"),
-        "party + no-drama": load("llama", variants=["party", "no-drama"]),
-        **{name: load(name) for name in ("llama-dice", "ouch", "crazy-eights")},
-    }
+def report(times: Times, row: str) -> str:
+    def speeds(other: list[float]) -> str:
+        ratios = [
+            median([theirs / ours for ours, theirs in zip(times[row, side], other, strict=True)])
+            for side in ("C", "Python")
+        ]
+        return f"{ratios[0]:.2f} and {ratios[1]:.2f}"
 
-
-def measure(games: dict[str, tr.Game], turns: int) -> dict[str, list[float]]:
-    work = {
-        "RLCard move": workloads.uno_moves(),
-        **{f"{name} move": workloads.moves(game) for name, game in games.items()},
-        "OpenSpiel move": workloads.open_spiel_moves(),
-        "llama branch": workloads.branches(games["llama"]),
-        "RLCard branch": workloads.uno_branches(),
-        **{f"{name} view + sample": workloads.samples(game) for name, game in games.items()},
-        "RLCard tensor step": workloads.uno_tensor_steps(),
-        **{f"{name} tensor step": workloads.tensor_steps(game) for name, game in games.items()},
-        "llama PettingZoo step": workloads.pettingzoo_steps(games["llama"]),
-    }
-    times = in_turns({name: partial(seconds_a_unit, each) for name, each in work.items()}, turns)
-    starts = {
-        "import and load": "import tabletop_rules as tr; tr.load('llama', players=4)",
-        "RLCard import": "import rlcard",
-    }
-    with tempfile.TemporaryDirectory() as bytecode:
-        timers = {name: partial(seconds_to_run, code, bytecode) for name, code in starts.items()}
-        return times | in_turns(timers, 1 + turns // 4)
+    own = " and ".join([f"{median(times[row, side]) * 1e6:,.1f}" for side in ("C", "Python")])
+    lines = [f"{row}: {own} µs"]
+    for other in [*[(peer, "C") for peer in ROWS[row]], (row, "baseline")]:
+        if other in times:
+            name = "the baseline" if other[0] == row else other[0]
+            took = median(times[other]) * 1e6
+            lines.append(f"    {speeds(times[other])} times as fast as {name} ({took:,.1f} µs)")
+    return "\n".join(lines)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--quick", action="store_true", help="only see that it works")
-    games = our_games()
-    times = measure(games, 1 if parser.parse_args().quick else 101)
-
-    def show(ours: str, other: str, *, as_speed: bool = True) -> None:
-        ratio = median([a / b for a, b in zip(times[ours], times[other], strict=True)])
-        verdict = f"{1 / ratio:7.2f} x as fast as" if as_speed else f"{ratio:7.2f} x as long as"
-        sides = [f"{name} ({median(times[name]) * 1e6:,.1f} µs)" for name in (ours, other)]
-        print(f"{sides[0]:46}{verdict} {sides[1]}")
-
-    print(f"Python {platform.python_version()} on {platform.machine()}, {SEATS} seats")
-    for name in games:
-        show(f"{name} move", "RLCard move")
-    show("llama move", "OpenSpiel move")
-    show("crazy-eights move", "OpenSpiel move")
-    show("party + no-drama move", "llama move")
-    show("llama branch", "RLCard branch")
-    for name in games:
-        show(f"{name} view + sample", f"{name} move", as_speed=False)
-    for step in [*[f"{name} tensor step" for name in games], "llama PettingZoo step"]:
-        show(step, "RLCard tensor step")
-    show("import and load", "RLCard import", as_speed=False)
-    for name, game in games.items():
-        print(f"{name + ' state in a history':46}{bytes_a_state(game):7.0f} bytes")
+    parser.add_argument("--baseline", type=Path, help="a checkout of another commit, to time too")
+    parser.add_argument("--only", default="", help="only the workloads with this in their name")
+    arguments = parser.parse_args()
+    if arguments.baseline and not (arguments.baseline / "src" / "tabletop_rules").is_dir():
+        parser.error(f"{arguments.baseline} is no checkout of this project")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    checkouts = {"C": HERE.parent, "Python": HERE.parent, "baseline": arguments.baseline}
+    with ExitStack() as stack:
+        bytecode, sides = stack.enter_context(tempfile.TemporaryDirectory()), {}
+        for name, checkout in checkouts.items():
+            if checkout:
+                sides[name] = Side(checkout.resolve(), bytecode, pure=name == "Python")
+                stack.enter_context(sides[name].process)
+        print(f"Python {platform.python_version()} on {platform.machine()}. Each pair of figures:")
+        for name in ("C", "Python"):
+            print("   ", sides[name].run("-m", "tabletop_rules", "--version"))
+        rows = [row for row in ROWS if arguments.only in row]
+        times = in_turns(sides, rows, 1 if arguments.quick else 101)
+        for row in rows:
+            print(report(times, row))
+        for name in [f"{game}: bytes" for game in GAMES if not arguments.only]:
+            print(f"{name} for a state in a history: {sides['C'].measure(name, 0):.0f}")
 
 
 if __name__ == "__main__":

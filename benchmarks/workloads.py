@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
+from unittest import mock
 
 import pyspiel
 import rlcard
@@ -16,6 +17,8 @@ from rlcard.games.uno.game import UnoGame
 import tabletop_rules as tr
 from tabletop_rules.adapters import pettingzoo
 from tabletop_rules.adapters.tensors import Encoder
+from tabletop_rules.bots.tree import Tree
+from tabletop_rules.simulation import simulate
 
 SEATS = 4
 Workload = Callable[[random.Random], int]
@@ -54,9 +57,9 @@ def uno_moves() -> Workload:
     return play
 
 
-def open_spiel_moves() -> Workload:
-    """Each card is a chance node with even odds, so `choice` draws it. Those do not count."""
-    game = pyspiel.load_game("crazy_eights", {"players": SEATS})
+def open_spiel_moves(name: str, **parameters: int) -> Workload:
+    """Each card is a chance node, which `choice` draws. Those do not count."""
+    game = pyspiel.load_game(name, parameters)
 
     def play(rng: random.Random) -> int:
         state, count = game.new_initial_state(), 0
@@ -101,6 +104,31 @@ def samples(game: tr.Game) -> Workload:
         return len(states)
 
     return sample
+
+
+def simulated_games(game: tr.Game) -> Workload:
+    def simulated(rng: random.Random) -> int:
+        simulate(game, ["heuristic"] * SEATS, games=20, seed=rng.getrandbits(32), jobs=1)
+        return 20
+
+    return simulated
+
+
+def search_iterations(game: tr.Game) -> Workload:
+    """A search may stop short of its budget, so the iterations are counted as they begin."""
+    bot, states = (
+        tr.load_bot("ismcts:60", game),
+        list(islice(positions(game, random.Random(0)), 99)),
+    )
+    iterate = Tree.iterate
+
+    def search(rng: random.Random) -> int:
+        state, begun = rng.choice(states), []
+        with mock.patch.object(Tree, "iterate", lambda *args: begun.append(1) or iterate(*args)):
+            bot(game, game.view(state, game.to_move(state)), rng)
+        return len(begun)
+
+    return search
 
 
 def tensor_steps(game: tr.Game) -> Workload:
