@@ -202,3 +202,13 @@ def test_an_override_of_evolve_stays_in_force():
             return super().evolve(**{**changes, "chips": self.chips + 1})
 
     assert Counted().evolve().evolve() == Counted(chips=2)
+
+
+def test_a_field_may_have_a_name_that_the_copying_code_might_use():
+    @attrs.frozen
+    class Drafting(tr.Piece):
+        _draft: int = tr.public(0)
+        _copy: int = tr.public(0)
+        _cls: int = tr.public(0)
+
+    assert Drafting().evolve(copy=1) == Drafting(copy=1)

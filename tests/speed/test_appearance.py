@@ -91,3 +91,18 @@ def test_each_twin_in_c_has_a_marked_function():
     texts = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
     marked = re.findall(r"@(?:accelerated|compiled\(.*\))\n *def (\w+)", texts)
     assert sorted(name.rpartition(".")[2] for name in listed) == sorted(marked) != []
+
+
+def test_clearing_a_cached_rule_clears_all_of_it():
+    spelt = toy().rules.spelt
+    first = spelt(a)
+    assert spelt(a) is first
+    spelt.cache_clear()
+    assert spelt(a) is not first
+
+
+def test_play_goes_on_after_the_introductions_are_reloaded():
+    code = """import importlib, tabletop_rules as tr
+importlib.reload(tr.engine.acceleration)
+print(tr.load("llama", players=3).start(7).hands[0])"""
+    assert printed(code, pure=False) == "1 1 3 5 5 6"

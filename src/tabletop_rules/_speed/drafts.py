@@ -26,4 +26,4 @@ def drafts(cls: type) -> Callable[[], Any]:
         "__setattr__": object.__setattr__,
         "__delattr__": object.__delattr__,
     }
-    return type(cls.__name__, (cls,), writable)
+    return type(f"{cls.__name__}Draft", (cls,), writable)

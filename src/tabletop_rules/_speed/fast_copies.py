@@ -137,6 +137,7 @@ def _names(cls: Any) -> dict[str, str]:
 def _compile(
     cls: Any, parameters: dict[str, str], otherwise: Callable[..., Any]
 ) -> Callable[..., Any]:
+    """The fields' names become parameters, so all its other names have a prefix."""
     fields = attrs.fields(cls)
     values = {
         f.name: f"self.{f.name}" if f.init or f.default is not None else "None" for f in fields
@@ -147,10 +148,10 @@ def _compile(
         values |= {field: parameter for parameter, field in parameters.items()}
     else:
         names = _names(cls)
-        signature = ", ".join([*[f"{name}=..." for name in names], "**_others"])
+        signature = ", ".join([*[f"{name}=..." for name in names], "**_tr_others"])
         is_unusual, given = (
-            "_others or ",
-            f"**_given({', '.join(f'{n}={n}' for n in names)}), **_others",
+            "_tr_others or ",
+            f"**_tr_given({', '.join(f'{n}={n}' for n in names)}), **_tr_others",
         )
         for name, field in names.items():
             values[field] = f"{name} if {name} is not ... else {values[field]}"
@@ -158,15 +159,20 @@ def _compile(
         values[CACHED_HASH] = "None"
     source = [
         f"def copy(self, {signature}):",
-        f"    if {is_unusual}self.__class__ is not _cls:",
-        f"        return _otherwise(self, {given})",
-        "    _copy = _draft()",
-        *[f"    _copy.{name} = {value}" for name, value in values.items()],
-        "    _copy.__class__ = _cls",
-        "    return _copy",
+        f"    if {is_unusual}self.__class__ is not _tr_cls:",
+        f"        return _tr_otherwise(self, {given})",
+        "    _tr_copy = _tr_draft()",
+        *[f"    _tr_copy.{name} = {value}" for name, value in values.items()],
+        "    _tr_copy.__class__ = _tr_cls",
+        "    return _tr_copy",
     ]
     scope: dict[str, Any]
-    scope = {"_cls": cls, "_draft": drafts(cls), "_otherwise": otherwise, "_given": _given}
+    scope = {
+        "_tr_cls": cls,
+        "_tr_draft": drafts(cls),
+        "_tr_otherwise": otherwise,
+        "_tr_given": _given,
+    }
     exec(compile("\n".join(source), f"<copy of {cls.__name__}>", "exec"), scope)
     return cast(Callable[..., Any], scope["copy"])
 

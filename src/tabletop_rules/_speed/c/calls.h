@@ -105,6 +105,8 @@ static inline Py_ALWAYS_INLINE PyObject *invoke(Call *c, bool is_method, PyObjec
     return keep(c, PyObject_Vectorcall(callee, row + 1, count, NULL));
 }
 
+/* CALL(c, f, x, y) is f(x, y), and CALL_METHOD(c, self, names.m, x) is self.m(x). ROW makes the
+ * last two arguments of `invoke`: an array of what it is given, and its length. */
 #define ROW(...) (PyObject *[]){__VA_ARGS__}, sizeof((PyObject *[]){__VA_ARGS__}) / sizeof(void *)
 #define CALL(c, ...) invoke(c, false, ROW(__VA_ARGS__))
 #define CALL_METHOD(c, self, name, ...) invoke(c, true, ROW(name, self, __VA_ARGS__))

@@ -84,7 +84,7 @@ static PyObject *new_chance(Call *c, PyObject *seed, PyObject *used) {
 /* Begin the next draw of a chance that has no script, and give the chance after it. */
 static PyObject *next_draw(Call *c, Shake *shake, PyObject *usual_stream) {
     PyObject *chance = c->args[0], *stream = only_keyword(c, names.stream, usual_stream);
-    PyObject *seed = GET(c, chance, Chance, _seed), *used = GET(c, chance, Chance, _used);
+    PyObject *seed = HOLD(c, chance, Chance, _seed), *used = HOLD(c, chance, Chance, _used);
     if (!seed || PEEK(chance, Chance, _script) != Py_None) return NULL;
     PyObject *counted = as_tuple(CALL(c, known.counted, used, stream));
     if (!counted || SIZE(counted) != 2 || !hashed(shake, seed, stream, ITEM(counted, 0)))
@@ -94,7 +94,7 @@ static PyObject *next_draw(Call *c, Shake *shake, PyObject *usual_stream) {
 
 /* chance.shuffle(cards, stream=...) */
 static PyObject *shuffle(Call *c) {
-    PyObject *given = c->args[1], *cards = as_tuple(GET(c, given, Deck, cards));
+    PyObject *given = c->args[1], *cards = as_tuple(HOLD(c, given, Deck, cards));
     Shake shake;
     if (!cards) {
         PyObject *held = cards_in(c, given);
@@ -112,7 +112,7 @@ static PyObject *roll(Call *c) {
     PyObject *after = next_draw(c, &shake, known.ROLLS);
     if (!after) return NULL;
     for (Py_ssize_t i = 0; i < SIZE(dice); i++) {
-        PyObject *faces = as_tuple(GET(c, ITEM(dice, i), Die, faces));
+        PyObject *faces = as_tuple(HOLD(c, ITEM(dice, i), Die, faces));
         if (!faces || !SIZE(faces)) return NULL;
         shown[i] = ITEM(faces, pick(&shake, SIZE(faces)));
     }

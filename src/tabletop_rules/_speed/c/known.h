@@ -1,6 +1,10 @@
 /* What the C code knows of the Python code: classes, their slots, constants and names.
  *
  * engine/acceleration.py hands them over once. Nothing here belongs to one game.
+ *
+ * Each list below is a macro that applies another, X, to each entry. So one list both declares
+ * and fills in: `X(Pile)` gives `known.Pile`, `X(Pile, _known)` gives `offsets.Pile__known`, and
+ * `X(seat)` gives the text `names.seat`.
  */
 
 #define CLASSES(X)                                                                              \
@@ -45,8 +49,9 @@ static bool is_connected;
 #define SLOT_AT(object, offset) (*(PyObject **)((char *)(object) + (offset)))
 #define IS(object, cls) ((object) && Py_IS_TYPE(object, known.cls))
 
-/* object.slot. It is NULL unless the object has exactly that class, and the slot is set. */
-#define GET(c, object, cls, slot) hold(c, PEEK(object, cls, slot))
+/* object.slot, held by the call. It is NULL unless the object has exactly that class, and the slot
+ * is set. */
+#define HOLD(c, object, cls, slot) hold(c, PEEK(object, cls, slot))
 
 /* The same, but not held: look at it before anything is called or allocated. */
 #define PEEK(object, cls, slot) peek(object, known.cls, offsets.cls##_##slot)

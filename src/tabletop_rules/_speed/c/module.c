@@ -104,8 +104,9 @@ static PyObject *remembered(PyObject *module, PyObject *args) {
 
 static PyObject *connect_parts(PyObject *module, PyObject *parts) {
     static bool has_tried;
-    if (has_tried || !PyDict_CheckExact(parts))
-        return PyErr_Format(PyExc_RuntimeError, "connect is called once, with a dict");
+    if (!PyDict_CheckExact(parts)) return PyErr_Format(PyExc_TypeError, "connect takes a dict");
+    is_connected = false;
+    if (has_tried) Py_RETURN_NONE; /* the core has been reloaded, so what we know may be stale */
     has_tried = true;
     Call c;
     begin(&c, NULL, 0, NULL);

@@ -6,19 +6,19 @@ typedef struct {
     PyObject *entries, *place;
 } End;
 
-static bool find_end(Call *c, State state, PyObject *field, PyObject *index, End *end) {
-    if (!(end->offset = field_named(state.shape, field))) return false;
-    end->place = hold(c, SLOT_AT(state.object, end->offset));
-    end->entries = index == Py_None ? NULL : as_tuple(end->place);
-    if (index == Py_None) return end->place != NULL;
-    if (!end->entries || !as_index(index, SIZE(end->entries), &end->at)) return false;
-    end->place = ITEM(end->entries, end->at);
+static bool find_end(Call *c, State state, PyObject *field, PyObject *index, End *side) {
+    if (!(side->offset = field_named(state.shape, field))) return false;
+    side->place = hold(c, SLOT_AT(state.object, side->offset));
+    side->entries = index == Py_None ? NULL : as_tuple(side->place);
+    if (index == Py_None) return side->place != NULL;
+    if (!side->entries || !as_index(index, SIZE(side->entries), &side->at)) return false;
+    side->place = ITEM(side->entries, side->at);
     return true;
 }
 
-static bool write_end(Call *c, PyObject *state, End *end, PyObject *place) {
-    PyObject *value = end->entries ? replaced(c, end->entries, end->at, place) : place;
-    if (value) set(state, end->offset, value);
+static bool write_end(Call *c, PyObject *state, End *side, PyObject *place) {
+    PyObject *value = side->entries ? replaced(c, side->entries, side->at, place) : place;
+    if (value) set(state, side->offset, value);
     return value != NULL;
 }
 
@@ -35,7 +35,8 @@ static PyObject *move_cards(Call *c) {
     if (!find_end(c, state, ITEM(ends, 0), ITEM(ends, 1), &source)) return NULL;
     if (!find_end(c, state, ITEM(ends, 2), ITEM(ends, 3), &target)) return NULL;
 
-    PyObject *given = c->args[2], *const *moved = c->args + 2, *rest, *cards;
+    PyObject *given = c->args[2], *rest, *cards;
+    PyObject *const *moved = &given; /* an array of `count` cards */
     Py_ssize_t count = 1;
     if (PyLong_CheckExact(given) || given == source.place) {
         if (!(cards = unmarked_cards(c, source.place))) return NULL;

@@ -47,7 +47,7 @@ static PyObject *checked_offer(Call *c, PyObject *offers, PyObject *sort, PyObje
 /* offers.of_decision(state, decision) */
 static PyObject *of_decision(Call *c) {
     PyObject *offers = c->args[0], *decision = c->args[2];
-    PyObject *rules = GET(c, offers, Offers, _rules), *table = GET(c, offers, Offers, _table);
+    PyObject *rules = HOLD(c, offers, Offers, _rules), *table = HOLD(c, offers, Offers, _table);
     PyObject *cls = hold(c, (PyObject *)Py_TYPE(decision));
     Py_ssize_t players, seat;
     if (!cls || !entry(c, attribute(c, table, names.decisions), cls)) return NULL;

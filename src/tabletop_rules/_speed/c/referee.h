@@ -11,7 +11,7 @@ static inline State of_this_game(Call *c, PyObject *referee, PyObject *value) {
     if (!value || (PyObject *)Py_TYPE(value) != PEEK(referee, Referee, _state_class)) return none;
     State state = as_state(c, value);
     PyObject *digest = PEEK(referee, Referee, _digest);
-    return digest && GLANCE(state, _game) == digest ? state : none;
+    return digest && PEEK_FIELD(state, _game) == digest ? state : none;
 }
 
 /* A state that has been settled, with what says who is to move. */
@@ -22,16 +22,16 @@ typedef struct {
 
 static inline bool read_settled(Call *c, PyObject *referee, PyObject *value, Settled *now) {
     now->state = of_this_game(c, referee, value);
-    now->over = GLANCE(now->state, over);
-    now->agenda = as_tuple(READ(c, now->state, agenda));
-    now->legal = as_tuple(READ(c, now->state, _legal));
+    now->over = PEEK_FIELD(now->state, over);
+    now->agenda = as_tuple(HOLD_FIELD(c, now->state, agenda));
+    now->legal = as_tuple(HOLD_FIELD(c, now->state, _legal));
     return (now->over == Py_True || now->over == Py_False) && now->agenda && now->legal;
 }
 
 static PyObject *mover(Call *c, Settled *now) {
     if (now->over == Py_True) return Py_None;
     if (SIZE(now->agenda)) return attribute(c, ITEM(now->agenda, 0), names.seat);
-    return READ(c, now->state, turn);
+    return HOLD_FIELD(c, now->state, turn);
 }
 
 static inline PyObject *without_head(Call *c, State state, PyObject *agenda) {
@@ -45,32 +45,32 @@ static inline PyObject *offering(State state, PyObject *offer) {
 }
 
 static PyObject *turn_offer(Call *c, PyObject *referee, PyObject *state) {
-    PyObject *offered = CALL(c, GET(c, referee, Referee, _legal_actions), state);
-    PyObject *sort = GET(c, referee, Referee, _turn_offers);
-    return checked_offer(c, GET(c, referee, Referee, offers), sort, offered);
+    PyObject *offered = CALL(c, HOLD(c, referee, Referee, _legal_actions), state);
+    PyObject *sort = HOLD(c, referee, Referee, _turn_offers);
+    return checked_offer(c, HOLD(c, referee, Referee, offers), sort, offered);
 }
 
 static PyObject *run_task(Call *c, PyObject *rules, PyObject *task, PyObject *state) {
     if (!state) return NULL;
-    PyObject *rule = GET(c, task, RuleCall, rule), *args = as_tuple(GET(c, task, RuleCall, args));
-    bool is_plain = rule && args && GET(c, task, RuleCall, named) == empty_tuple;
+    PyObject *rule = HOLD(c, task, RuleCall, rule), *args = as_tuple(HOLD(c, task, RuleCall, args));
+    bool is_plain = rule && args && HOLD(c, task, RuleCall, named) == empty_tuple;
     if (!is_plain || SIZE(args) > MOST_ARGUMENTS)
         return CALL_METHOD(c, task, names.run, rules, state);
     return call_spread(c, attribute(c, rules, rule), state, args);
 }
 
 static PyObject *settled(Call *c, PyObject *referee, PyObject *value) {
-    PyObject *rules = GET(c, referee, Referee, _rules);
+    PyObject *rules = HOLD(c, referee, Referee, _rules);
     Py_ssize_t done = 0, players, turn;
     if (!rules || !as_number(PEEK(referee, Referee, _players), &players)) return NULL;
     for (; value && done < MOST_TASKS; done++) {
         State state = of_this_game(c, referee, value);
-        PyObject *over = GLANCE(state, over), *agenda = as_tuple(READ(c, state, agenda));
+        PyObject *over = PEEK_FIELD(state, over), *agenda = as_tuple(HOLD_FIELD(c, state, agenda));
         if (!agenda) break;
         if (over == Py_True && !SIZE(agenda)) return offering(state, empty_tuple);
         if (over != Py_False) break;
         if (!SIZE(agenda)) {
-            if (!as_index(GLANCE(state, turn), players, &turn)) break;
+            if (!as_index(PEEK_FIELD(state, turn), players, &turn)) break;
             return offering(state, turn_offer(c, referee, value));
         }
         PyObject *head = ITEM(agenda, 0);
@@ -80,7 +80,7 @@ static PyObject *settled(Call *c, PyObject *referee, PyObject *value) {
         }
         if (!PyObject_TypeCheck(head, known.Decision) || PyObject_TypeCheck(head, known.Group))
             break;
-        PyObject *offers = GET(c, referee, Referee, offers);
+        PyObject *offers = HOLD(c, referee, Referee, offers);
         PyObject *offer = CALL_METHOD(c, offers, names.of_decision, value, head);
         if (offer != empty_tuple) return offering(state, offer);
         value = without_head(c, state, agenda);
@@ -92,12 +92,12 @@ static PyObject *settled(Call *c, PyObject *referee, PyObject *value) {
 /* referee._turn_closed(state, verb) */
 static PyObject *turn_closed(Call *c, PyObject *referee, PyObject *value, PyObject *verb) {
     State state = of_this_game(c, referee, value);
-    PyObject *over = GLANCE(state, over), *agenda = as_tuple(READ(c, state, agenda));
+    PyObject *over = PEEK_FIELD(state, over), *agenda = as_tuple(HOLD_FIELD(c, state, agenda));
     if (!value || (!agenda && PyErr_Occurred())) return NULL;
     if (!agenda || over != Py_False)
         return CALL_METHOD(c, referee, names._turn_closed, value, verb);
     if (verb == Py_None) return value;
-    if (!SIZE(agenda)) return CALL(c, GET(c, referee, Referee, _end_turn), value, verb);
+    if (!SIZE(agenda)) return CALL(c, HOLD(c, referee, Referee, _end_turn), value, verb);
     PyObject *task = CALL(c, known.end_turn, verb);
     if (!task) return NULL;
     return WITH(c, state, agenda, spliced(c, agenda, SIZE(agenda), SIZE(agenda), &task, 1));
@@ -113,12 +113,12 @@ static PyObject *performed(Call *c, PyObject *referee, PyObject *value, PyObject
         !(as_number(seat, &given) && as_number(mover(c, &now), &awaited) && given == awaited))
         return NULL;
     if (SIZE(now.agenda)) {
-        PyObject *head = ITEM(now.agenda, 0), *rules = GET(c, referee, Referee, _rules);
+        PyObject *head = ITEM(now.agenda, 0), *rules = HOLD(c, referee, Referee, _rules);
         if (PyObject_TypeCheck(head, known.Group)) return NULL;
         value = without_head(c, now.state, now.agenda);
         return settled(c, referee, CALL_METHOD(c, head, names.apply, rules, value, action));
     }
-    PyObject *performer = as_tuple(entry(c, GET(c, referee, Referee, _performers), action));
+    PyObject *performer = as_tuple(entry(c, HOLD(c, referee, Referee, _performers), action));
     if (!performer || SIZE(performer) != 3 || !as_tuple(ITEM(performer, 1))) return NULL;
     value = call_spread(c, ITEM(performer, 0), value, ITEM(performer, 1));
     return settled(c, referee, turn_closed(c, referee, value, ITEM(performer, 2)));
@@ -138,13 +138,13 @@ static PyObject *own(Call *c) {
     return read_settled(c, c->args[0], c->args[1], &now) ? now.state.object : NULL;
 }
 
-static inline PyObject *referee_of_game(Call *c) { return GET(c, c->args[0], Game, _referee); }
+static inline PyObject *referee_of_game(Call *c) { return HOLD(c, c->args[0], Game, _referee); }
 
 /* game.start(seed) */
 static PyObject *start(Call *c) {
     PyObject *referee = referee_of_game(c), *seed = c->args[1];
-    State empty = of_this_game(c, referee, GET(c, referee, Referee, _empty));
-    if (GLANCE(empty, _log) != Py_None) return NULL;
+    State empty = of_this_game(c, referee, HOLD(c, referee, Referee, _empty));
+    if (PEEK_FIELD(empty, _log) != Py_None) return NULL;
     if (PyLong_CheckExact(seed)) {
         if (!(seed = keep(c, PyObject_Str(seed)))) PyErr_Clear(); /* it has too many digits */
     } else if (!PyUnicode_CheckExact(seed)) {
@@ -152,7 +152,7 @@ static PyObject *start(Call *c) {
     }
     PyObject *state = WITH(c, empty, chance, new_chance(c, seed, empty_tuple));
     return settled(c, referee,
-                   CALL_METHOD(c, GET(c, referee, Referee, _rules), names.set_up, state));
+                   CALL_METHOD(c, HOLD(c, referee, Referee, _rules), names.set_up, state));
 }
 
 /* game.apply(state, action, seat=...) */
@@ -164,7 +164,7 @@ static PyObject *apply(Call *c) {
 /* game.legal_actions(state) */
 static PyObject *legal_actions(Call *c) {
     State state = of_this_game(c, referee_of_game(c), c->args[1]);
-    return as_tuple(READ(c, state, _legal));
+    return as_tuple(HOLD_FIELD(c, state, _legal));
 }
 
 /* game.to_move(state) */

@@ -18,17 +18,19 @@ static inline void free_slots(PyObject *self, Py_ssize_t size) {
 }
 
 static void release(PyObject *self) {
-    static int depth;
+    static int depth; /* of calls within calls. The first few skip the guard below, for speed. */
     PyTypeObject *cls = Py_TYPE(self);
-    /* For a subclass, Python has done that class's own part, and has run any finaliser. */
+    /* For an instance of a subclass, Python has run any finaliser and freed the subclass's part.
+     * Ours is that of the nearest base that is freed here. Only a finaliser that has changed
+     * `__class__` leaves no such base, and the new class then has the same slots. */
     bool has_finaliser = cls->tp_dealloc == release && cls->tp_finalize;
-    while (cls->tp_dealloc != release) cls = cls->tp_base;
-    Py_ssize_t size = cls->tp_basicsize;
+    while (cls && cls->tp_dealloc != release) cls = cls->tp_base;
+    Py_ssize_t size = (cls ? cls : Py_TYPE(self))->tp_basicsize;
     if (has_finaliser && PyObject_CallFinalizerFromDealloc(self) < 0) return;
     PyObject_GC_UnTrack(self);
     if (++depth < 20) {
         free_slots(self, size);
-    } else { /* a long chain, which must not overflow the stack */
+    } else { /* in a long chain, these macros put the rest off before the stack overflows */
         Py_TRASHCAN_BEGIN(self, release)
         free_slots(self, size);
         Py_TRASHCAN_END

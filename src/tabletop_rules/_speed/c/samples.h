@@ -60,7 +60,7 @@ static PyObject *tally_unseen(Call *c) {
     return pools ? tuple_of(c, (PyObject *[]){unseen, tally.gaps, pools}, 3) : NULL;
 }
 
-/* filled(place, supply). It uses up the supply, so once it has begun it does not give up. */
+/* filled(place, supply). The supply has been counted, so nothing is unusual once it is in use. */
 static PyObject *fill_gaps(Call *c) {
     PyObject *place = c->args[0], *supply = c->args[1], *cards = unmarked_cards(c, place);
     PyObject *dealt = cards && PyDict_CheckExact(supply) ? keep(c, PyList_New(0)) : NULL;

@@ -84,8 +84,8 @@ static Shape *missing_shape(Call *c, PyTypeObject *cls) {
 static inline Shape *peek_at_shape(Call *c, PyTypeObject *cls) {
     unsigned int version = cls->tp_version_tag;
     Shape **places = shapes[version % Py_ARRAY_LENGTH(shapes)];
-    Shape *shape = places[places[0] && places[0]->version != version];
-    return shape && shape->version == version ? shape : missing_shape(c, cls);
+    if (places[0] && places[0]->version == version) return places[0];
+    return places[1] && places[1]->version == version ? places[1] : missing_shape(c, cls);
 }
 
 /* The shape of an instance, or NULL if only Python can copy it. */

@@ -47,16 +47,21 @@ static PyObject *call_accelerated(PyObject *op, PyObject *const *args, size_t fl
     return call_twin(self, args, flags, keywords);
 }
 
+/* Apart from its caller, so that a rule which calls itself has no Call on the stack each time. */
+static Py_NO_INLINE PyObject *noted(Shortcut *self, PyObject *const *args, size_t flags,
+                                    PyObject *result) {
+    Call c;
+    begin(&c, args, PyVectorcall_NARGS(flags), NULL);
+    return end(&c, keep(&c, result) && remember(&c, &self->memory, result) ? result : NULL);
+}
+
 static PyObject *call_remembered(PyObject *op, PyObject *const *args, size_t flags,
                                  PyObject *keywords) {
     Shortcut *self = (Shortcut *)op;
-    if (keywords) return call_twin(self, args, flags, keywords);
-    PyObject *result = recall(&self->memory, args, PyVectorcall_NARGS(flags));
+    PyObject *result = keywords ? NULL : recall(&self->memory, args, PyVectorcall_NARGS(flags));
     if (result) return Py_NewRef(result);
-    Call c;
-    begin(&c, args, PyVectorcall_NARGS(flags), NULL);
-    result = keep(&c, call_twin(self, args, flags, NULL));
-    return end(&c, result && remember(&c, &self->memory, result) ? result : NULL);
+    result = PyObject_Vectorcall(self->twin, args, flags, keywords);
+    return keywords ? result : noted(self, args, flags, result);
 }
 
 /* What a remembered function has given for these arguments before, or NULL. It is not called. */
@@ -81,8 +86,10 @@ static PyObject *new_shortcut(PyObject *twin, const Listing *listing, size_t mos
 }
 
 static PyObject *shortcut_getattr(PyObject *self, PyObject *name) {
-    static const char *own[] = {"__call__", "__get__", "__reduce__", "__reduce_ex__"};
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(own); i++)
+    static const char *own[] = {"cache_clear", "__call__", "__get__", "__reduce__",
+                                "__reduce_ex__"};
+    bool has_cache = !((Shortcut *)self)->listing;
+    for (size_t i = has_cache ? 0 : 1; i < Py_ARRAY_LENGTH(own); i++)
         if (PyUnicode_Check(name) && PyUnicode_CompareWithASCIIString(name, own[i]) == 0)
             return PyObject_GenericGetAttr(self, name);
     return PyObject_GetAttr(twin_of(self), name);
@@ -106,6 +113,11 @@ static PyObject *shortcut_bind(PyObject *self, PyObject *instance, PyObject *cls
 /* A function is pickled as its name. */
 static PyObject *shortcut_reduce(PyObject *self, PyObject *protocol) {
     return PyObject_GetAttrString(twin_of(self), "__qualname__");
+}
+
+static PyObject *shortcut_cache_clear(PyObject *self, PyObject *unused) {
+    forget(&((Shortcut *)self)->memory);
+    return PyObject_CallMethod(twin_of(self), "cache_clear", NULL);
 }
 
 static int shortcut_traverse(PyObject *op, visitproc visit, void *arg) {
@@ -152,7 +164,8 @@ static PyTypeObject ShortcutType = {
     .tp_clear = shortcut_clear,
     .tp_dealloc = shortcut_dealloc,
     .tp_getset = (PyGetSetDef[]){{"__doc__", shortcut_doc}, {NULL}},
-    .tp_methods = (PyMethodDef[]){{"__reduce__", shortcut_reduce, METH_NOARGS},
+    .tp_methods = (PyMethodDef[]){{"cache_clear", shortcut_cache_clear, METH_NOARGS},
+                                  {"__reduce__", shortcut_reduce, METH_NOARGS},
                                   {"__reduce_ex__", shortcut_reduce, METH_O},
                                   {NULL}},
 };

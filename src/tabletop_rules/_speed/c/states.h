@@ -12,8 +12,8 @@ static inline State as_state(Call *c, PyObject *value) {
 }
 
 /* state.field, and state.evolve(field=value), for the engine's own fields. */
-#define READ(c, state, field) hold(c, GLANCE(state, field))
-#define GLANCE(state, field) /* not held, as with PEEK */ \
+#define HOLD_FIELD(c, state, field) hold(c, PEEK_FIELD(state, field))
+#define PEEK_FIELD(state, field) /* not held, as with PEEK */ \
     ((state).object ? SLOT_AT((state).object, (state).shape->field) : NULL)
 #define WITH(c, state, field, value) \
     ((state).object ? changed(c, (state).object, (state).shape, (state).shape->field, value) : NULL)
@@ -53,13 +53,13 @@ static PyObject *with_log(Call *c) {
 /* state.emit(event, ...), where nobody will read the event. */
 static PyObject *emit(Call *c) {
     State state = as_state(c, c->args[0]);
-    return c->count > 1 && GLANCE(state, _log) == Py_None ? state.object : NULL;
+    return c->count > 1 && PEEK_FIELD(state, _log) == Py_None ? state.object : NULL;
 }
 
 /* state.schedule(*entries) */
 static PyObject *schedule(Call *c) {
     State state = as_state(c, c->args[0]);
-    PyObject *agenda = as_tuple(READ(c, state, agenda));
+    PyObject *agenda = as_tuple(HOLD_FIELD(c, state, agenda));
     if (!agenda) return NULL;
     return WITH(c, state, agenda, spliced(c, agenda, 0, 0, c->args + 1, c->count - 1));
 }
@@ -73,7 +73,7 @@ static Py_ssize_t position_of_class(PyObject *pieces, PyObject *cls) {
 /* state.piece(cls) */
 static PyObject *piece(Call *c) {
     State state = as_state(c, c->args[0]);
-    PyObject *pieces = as_tuple(READ(c, state, _pieces));
+    PyObject *pieces = as_tuple(HOLD_FIELD(c, state, _pieces));
     Py_ssize_t at = position_of_class(pieces, c->args[1]);
     return at == ABSENT ? NULL : ITEM(pieces, at);
 }
@@ -81,7 +81,7 @@ static PyObject *piece(Call *c) {
 /* state.with_piece(piece) */
 static PyObject *with_piece(Call *c) {
     State state = as_state(c, c->args[0]);
-    PyObject *pieces = as_tuple(READ(c, state, _pieces));
+    PyObject *pieces = as_tuple(HOLD_FIELD(c, state, _pieces));
     Py_ssize_t at = position_of_class(pieces, (PyObject *)Py_TYPE(c->args[1]));
     return at == ABSENT ? NULL : WITH(c, state, _pieces, replaced(c, pieces, at, c->args[1]));
 }

@@ -59,8 +59,8 @@ static PyObject *masked(Call *c, PyObject *rule, PyObject *value, Py_ssize_t sea
 /* masker.table(state, seat) */
 static PyObject *table_for(Call *c, PyObject *masker, State state, PyObject *seat,
                            Py_ssize_t number) {
-    PyObject *rules = as_tuple(GET(c, masker, Masker, _of_state));
-    if (!rules || GET(c, masker, Masker, _only_state) != Py_True)
+    PyObject *rules = as_tuple(HOLD(c, masker, Masker, _of_state));
+    if (!rules || HOLD(c, masker, Masker, _only_state) != Py_True)
         return CALL_METHOD(c, masker, names.table, state.object, seat);
     PyObject *table = WITH(c, state, chance, known.HIDDEN);
     if (!table) return NULL;
@@ -87,20 +87,21 @@ static PyObject *asked(Call *c, PyObject *rules, PyObject *name, PyObject *state
 /* game.view(state, seat) */
 static PyObject *view(Call *c) {
     PyObject *game = c->args[0], *state = c->args[1], *seat = c->args[2];
-    PyObject *referee = referee_of_game(c), *rules = GET(c, game, Game, rules);
-    PyObject *offers = GET(c, referee, Referee, offers),
-             *digest = GET(c, referee, Referee, _digest);
+    PyObject *referee = referee_of_game(c), *rules = HOLD(c, game, Game, rules);
+    PyObject *offers = HOLD(c, referee, Referee, offers),
+             *digest = HOLD(c, referee, Referee, _digest);
     Settled now;
     Py_ssize_t players, number = -1, awaited = -1;
-    if (!read_settled(c, referee, state, &now) || !as_number(GET(c, game, Game, players), &players))
+    if (!read_settled(c, referee, state, &now) ||
+        !as_number(HOLD(c, game, Game, players), &players))
         return NULL;
     if (!digest || (seat != Py_None && !as_index(seat, players, &number))) return NULL;
     PyObject *to_move = mover(c, &now);
     if (to_move != Py_None && !as_index(to_move, players, &awaited)) return NULL;
 
-    PyObject *layout = attribute(c, GET(c, game, Game, _internals), names.layout);
+    PyObject *layout = attribute(c, HOLD(c, game, Game, _internals), names.layout);
     PyObject *owners = attribute(c, layout, names.piece_owners);
-    PyObject *has_several = owners ? GET(c, offers, Offers, has_several) : NULL;
+    PyObject *has_several = owners ? HOLD(c, offers, Offers, has_several) : NULL;
     if (!has_several) return NULL;
     PyObject *legal = number == awaited ? now.legal
                       : has_several == Py_False
@@ -110,7 +111,7 @@ static PyObject *view(Call *c) {
     if (!scores) return NULL;
     PyObject *winners = now.over == Py_True ? asked(c, rules, names.winners, state) : empty_tuple;
     if (!winners) return NULL;
-    PyObject *table = table_for(c, GET(c, game, Game, _masker), now.state, seat, number);
+    PyObject *table = table_for(c, HOLD(c, game, Game, _masker), now.state, seat, number);
     PyObject *result = table ? new_instance(c, known.View) : NULL;
     if (!result) return NULL;
     SET(result, View, seat, seat);
