@@ -149,10 +149,8 @@ def _compile(
     else:
         names = _names(cls)
         signature = ", ".join([*[f"{name}=..." for name in names], "**_tr_others"])
-        is_unusual, given = (
-            "_tr_others or ",
-            f"**_tr_given({', '.join(f'{n}={n}' for n in names)}), **_tr_others",
-        )
+        is_unusual = "_tr_others or "
+        given = f"**_tr_given({', '.join(f'{name}={name}' for name in names)}), **_tr_others"
         for name, field in names.items():
             values[field] = f"{name} if {name} is not ... else {values[field]}"
     if caches_hash(cls):
@@ -166,8 +164,7 @@ def _compile(
         "    _tr_copy.__class__ = _tr_cls",
         "    return _tr_copy",
     ]
-    scope: dict[str, Any]
-    scope = {
+    scope: dict[str, Any] = {
         "_tr_cls": cls,
         "_tr_draft": drafts(cls),
         "_tr_otherwise": otherwise,

@@ -7,7 +7,7 @@ from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.match import Match
 from tabletop_rules.testing.errors import Broken
-from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.play.moves import Move, fresh_hash
 
 _REPEATS = 30
 _MEND = "take chance from state.chance, and keep all else that changes in the state"
@@ -49,7 +49,7 @@ def same_after_pickling(move: Move) -> None:
         return
     for name, value in (("state", move.state), ("view", game.view(move.state, 0))):
         copy = pickle.loads(pickle.dumps(value))
-        if copy != value or hash(copy) != hash(value):
+        if copy != value or fresh_hash(copy) != fresh_hash(value):
             raise Broken(f"the {name} is not equal to its pickled copy: compare all parts by value")
     if move.plays:
         before, play = pickle.loads(pickle.dumps((move.before, move.plays[-1])))

@@ -9,7 +9,7 @@ import attrs
 from tabletop_rules.engine.game import internals
 from tabletop_rules.errors import listing
 from tabletop_rules.testing.errors import Broken
-from tabletop_rules.testing.play.moves import Move
+from tabletop_rules.testing.play.moves import Move, fresh_hash
 from tabletop_rules.testing.twins.differences import parts
 
 _IMMUTABLE = (type(None), int, float, str, bytes, enum.Enum, tuple, frozenset, range, type)
@@ -40,7 +40,7 @@ def _is_frozen(value: Any) -> bool:
 def hashable_and_untouched(move: Move) -> None:
     """The new state has a hash, and the old one has kept its own."""
     hash(move.state)
-    if move.plays and hash(move.before) != move.before_hash:
+    if move.plays and fresh_hash(move.before) != move.before_hash:
         raise Broken("the move changed the state that it was given: return a copy made with evolve")
 
 

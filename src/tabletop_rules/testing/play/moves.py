@@ -1,5 +1,6 @@
 """A move that has been made, with all that a check needs to judge it."""
 
+import sys
 from random import Random
 from typing import Any
 
@@ -8,6 +9,8 @@ import attrs
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.step import Step
 from tabletop_rules.records.plays import Play
+from tabletop_rules.rules.state import Piece, State
+from tabletop_rules.rules.views import View
 
 Seed = int | str
 
@@ -22,7 +25,7 @@ class Move:
     before: Any
     """The state before it, or ``None`` for the setting up."""
     before_hash: int
-    """The hash that ``before`` had until the move was made."""
+    """The :func:`fresh_hash` that ``before`` had until the move was made."""
     step: Step
 
     @classmethod
@@ -33,7 +36,7 @@ class Move:
     def then(self, play: Play) -> "Move":
         """Make the next move."""
         state = self.state
-        untouched, step = hash(state), self.game.step(state, play.action, seat=play.by)
+        untouched, step = fresh_hash(state), self.game.step(state, play.action, seat=play.by)
         return Move(self.game, self.seed, (*self.plays, play), state, untouched, step)
 
     @property
@@ -68,6 +71,18 @@ class Move:
         others = [seat for seat in range(game.players) if seat not in movers]
         bystander = [self.random().choice(others)] if others else []
         return list(dict.fromkeys([*movers, *bystander, None]))
+
+
+def fresh_hash(value: Any) -> int:
+    """A hash that shows a change in place. From Python 3.14, a tuple remembers its own."""
+    if sys.version_info < (3, 14):
+        return hash(value)
+    if type(value) is tuple:
+        return hash(tuple([fresh_hash(each) for each in value]))
+    if not isinstance(value, State | Piece | View):
+        return hash(value)
+    fields = [f for f in attrs.fields(type(value)) if f.eq and not f.eq_key and f.hash is not False]
+    return fresh_hash(tuple([getattr(value, field.name) for field in fields]))
 
 
 def who(seat: int | None) -> str:
