@@ -1,5 +1,7 @@
 """The same calls give the same results and the same errors, with the accelerator and without."""
 
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -34,6 +36,33 @@ def assert_same(both, expression):
 @given(data=st.data())
 def test_any_call_has_one_outcome(both, kind, data):
     assert_same(both, data.draw(grammar.expressions(kind)))
+
+
+def test_calls_drawn_evenly_have_one_outcome(both):
+    """Hypothesis favours the first forms of each kind."""
+    for expression in grammar.seeded(Random(0), 1000):
+        assert_same(both, expression)
+
+
+@pytest.mark.parametrize(
+    "offered", ["None", "Once([ACT])", "[ACT, []]", "[ACT, 1]", "{ACT}", "'a'"]
+)
+def test_an_odd_offer_has_one_outcome(both, offered):
+    assert_same(both, f"rigged(toy(), 0, ACT, lambda r, s: s, lambda: {offered})")
+    assert_same(both, f"rigged(toy(), 0, ACT, lambda r, s: s.schedule(Ask(0, {offered})))")
+
+
+@pytest.mark.parametrize("under", [False, True])
+@pytest.mark.parametrize(
+    "moved", ["1", "2", "a", "s.stock", "s.hands[0]", "[*s.stock][::-1]", "()"]
+)
+def test_each_route_moves_cards_one_way(both, moved, under):
+    places = """["stock", "discards", ("hands", 0), ("won", 1), ("spread", 0), "kitty", "box"]"""
+    move = f"g.rules.move_cards(s, {moved}, *ends, under={under})"
+    routes = f"[(one, other) for one in {places} for other in {places}]"
+    assert_same(
+        both, f"at(toy(), 1, 0, lambda g, s, m: [outcome(lambda: {move}) for ends in {routes}])"
+    )
 
 
 @pytest.mark.parametrize("times", [30, 31, 32, 33, 99_998, 99_999])
