@@ -20,6 +20,7 @@ _Cards = tuple[LlamaCard, ...]
 _DRAW: Final = tr.Action("draw")
 _QUIT: Final = tr.Action("quit")
 _PASS: Final = tr.Action("pass")
+_ONLY_HANDS: Final = frozenset([tr.Hand])
 
 # These bound the time that a move takes, whatever the size of a hand or of a variant's choice.
 _LARGEST_HAND_PLANNED: Final = 8
@@ -52,7 +53,7 @@ def _readable(table: LlamaState) -> bool:
     return (
         type(hands) is tuple
         and type(table.has_quit) is tuple
-        and set(map(type, hands)) == {tr.Hand}
+        and _ONLY_HANDS.issuperset(map(type, hands))
         and tr.Unseen not in map(type, hands[table.turn].cards)
     )
 
@@ -72,7 +73,7 @@ def _best_play(rules: LlamaRules, table: LlamaState, plays: Sequence[tr.Action])
 def _worth_drawing(rules: LlamaRules, table: LlamaState) -> bool:
     """Quit with a dearer hand when the round looks short: rivals have left, or are nearly out."""
     seat, has_quit = table.turn, table.has_quit
-    rivals = [len(h.cards) for s, h in enumerate(table.hands) if s != seat and has_quit[s] is False]
+    rivals = [len(h) for s, h in enumerate(table.hands) if s != seat and has_quit[s] is False]
     # In cards of average cost. The weights were fitted on games of four seats.
     bearable = 0.45 + 0.225 * has_quit.count(True)
     if rivals:

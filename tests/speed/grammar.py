@@ -30,7 +30,8 @@ FORMS = {
         ¦ <hand>.add(<cards>) ¦ <hand>.add(<place>) ¦ <hand>.remove(<card>)
         ¦ <hand>.remove(<cards>) ¦ <hand>.shown_to(<seat>) ¦ Hand(cards=<cards>)""",
     "place": "<pile> ¦ <hand>",
-    "places": """<place> ¦ len(<place>) ¦ bool(<place>) ¦ [*<place>] ¦ <card> in <place>
+    "places": """<place> ¦ hash(<place>) == hash(<place>) ¦ written(<number>, <cards>, <flag>)
+        ¦ len(<place>) ¦ bool(<place>) ¦ [*<place>] ¦ <card> in <place>
         ¦ <place>.kinds ¦ <place>.count(<card>) ¦ <pile>.top ¦ <pile>.take(<number>)
         ¦ <pile>.take(<large>) ¦ <pile>.deal(1, <large>) ¦ <pile>.take(<number>, at=<number>)
         ¦ <pile>.deal(<number>, <number>) ¦ Pile.add(<place>, <card>)
@@ -47,7 +48,8 @@ FORMS = {
         ¦ shuffled(range(9), <seed>, <stream>, <number>)""",
     "values": """put(<cards>, <number>, <card>) ¦ put(CARDS, <number>, 0) ¦ put(CARDS, 1)
         ¦ put(CARDS, <large>, 0) ¦ Purse(COINS).take(<large>).take(<large>)
-        ¦ Purse(COINS).take(<number>).take(<number>) ¦ Purse(COINS[1:]).take(<number>)
+        ¦ Purse(COINS).take(<number>).take(<number>) ¦ hash(Purse(COINS).take(<number>))
+        ¦ Purse(COINS[1:]).take(<number>)
         ¦ Action("play", <number>, <card>) ¦ Action(<stream>, (<seed>, <number>))
         ¦ toy().rules.spelt(<card>, <cards>) ¦ toy().rules.spelt(<seed>, key=<number>)
         ¦ [toy().rules.spelt(*range(n))[0] for n in range(<number>)]
@@ -100,7 +102,8 @@ FORMS = {
     "call": """g.apply(<state>, <move>) ¦ g.apply(<state>, <move>, seat=<seat>)
         ¦ g.apply(s, m, set=0) ¦ g.view(<state>, <seat>) ¦ g.legal_actions(<state>)
         ¦ g.legal_actions(<state>, seat=<seat>) ¦ g.view(s, <large>)
-        ¦ g.apply(s, m, seat=<large>) ¦ g.to_move(<state>) ¦ g.is_over(<state>)
+        ¦ g.apply(s, m, seat=<large>) ¦ tensor(g, g.view(<state>, <seat>))
+        ¦ g.to_move(<state>) ¦ g.is_over(<state>)
         ¦ g.scores(<state>) ¦ g.step(<state>, <move>) ¦ g.sample(g.view(s, <seat>), <seed>)
         ¦ g.start(<seed>) ¦ tr.Game.apply(<card>, s, m)""",
     "play": "at(<game>, <seed>, <number> * 3, lambda g, s, m: <call>)",

@@ -1,5 +1,7 @@
 """The names that the expressions of `grammar.py` use: usual values, odd ones and subclasses."""
 
+import warnings
+from array import array
 from functools import cache, cached_property
 from random import Random
 
@@ -7,6 +9,8 @@ import attrs
 
 import tabletop_rules as tr
 from tabletop_rules import HIDDEN, MOVER, Action, Chance, Deck, Die, Hand, Pile, Purse, put
+from tabletop_rules.adapters.tensors import Encoder
+from tabletop_rules.adapters.tensors.values import write_cards
 from tabletop_rules.components.chance import shuffled
 
 __all__ = ["HIDDEN", "MOVER", "Action", "Chance", "Deck", "Die", "Purse", "put", "shuffled"]
@@ -234,3 +238,20 @@ def at(game, seed, moves, then):
         if legal := game.legal_actions(state):
             state = game.apply(state, random.choice(legal))
     return then(game, state, random.choice(game.legal_actions(state) or game.actions))
+
+
+@cache
+def _encoder(game):
+    with warnings.catch_warnings(action="ignore"):
+        return Encoder(game)
+
+
+def tensor(game, view):
+    return _encoder(game).encode(view).tolist()
+
+
+def written(at, cards, is_pile):
+    numbers = array("f", [0] * 17)
+    kinds = {card: number for number, card in enumerate(dict.fromkeys(CARDS))}
+    write_cards(memoryview(numbers), at, cards, kinds, is_pile)
+    return [*numbers]

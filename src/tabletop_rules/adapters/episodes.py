@@ -7,11 +7,9 @@ import attrs
 
 from tabletop_rules.engine.asking import asking_order, question
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.engine.offers import to_move
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, as_whole_number, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
-from tabletop_rules.rules.seats import MOVER
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 
@@ -86,11 +84,9 @@ class Position:
 
     def after(self, game: Game, action: Action) -> "Position":
         """The position after the seat that is asked has answered."""
-        if not (parts := internals(game)).offers.has_several:
-            state = parts.referee.perform(self.state, action, MOVER)
-            return Position(
-                state, self.steps + 1, () if (seat := to_move(state)) is None else (seat,)
-            )
+        if not internals(game).offers.has_several:
+            seat = game.to_move(state := game.apply(self.state, action))
+            return Position(state, self.steps + 1, () if seat is None else (seat,))
         if self.declines(action):
             return Position(self.state, self.steps + 1, self.asking[1:])
         return self.at(game, game.apply(self.state, action, seat=self.asking[0]), self.steps + 1)

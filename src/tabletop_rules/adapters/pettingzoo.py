@@ -62,7 +62,7 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
         self.action_spaces = {agent: spaces.Discrete(len(game.actions)) for agent in self._seats}
-        self._masks = _Masks(game)
+        self._actions, self._masks = game.actions, _Masks(game)
         self._max_moves = episodes.checked_limit(max_moves)
         self._seed, self._episode = seed_text(None), 0
         self._position: episodes.Position | None = None
@@ -107,9 +107,8 @@ class TabletopEnv(AECEnv):  # type: ignore[misc]
         as it was before.
         """
         if self._moves_left and self._position:
-            game = self.game
-            move = game.actions[episodes.checked_id(action, len(game.actions))]
-            position = self._position.after(game, move)
+            move = self._actions[episodes.checked_id(action, len(self._actions))]
+            position = self._position.after(self.game, move)
             self._moves_left -= 1
             self._move_to(position)
         elif action is None and self.agents:

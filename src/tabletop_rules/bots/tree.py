@@ -69,7 +69,8 @@ class Tree:
     def __init__(self, game: Game, view: View[Any], guide: Bot | None, meter: Meter) -> None:
         self._game, self._seat, self._scores = game, view.seat, view.scores
         self._guide, self._meter = guide, meter
-        self._nodes: dict[View[Any], Node] = {}
+        self._nodes: list[Node] = []
+        self._numbers: dict[View[Any], int] = {}
         self._is_out_of_turn = view.seat not in view.movers
         self._has_several = internals(game).offers.has_several
         self._has_payoffs = internals(game).has_payoffs
@@ -142,10 +143,10 @@ class Tree:
         return action if action in view.legal_actions else None
 
     def _node(self, view: View[Any], seat: int, random: Random) -> tuple[Node, bool]:
-        if node := self._nodes.get(view):
-            return node, False
-        node = self._nodes[view] = Node(seat, view.legal_actions, self.suggestion(view, random))
-        return node, True
+        number = self._numbers.setdefault(view, len(self._nodes))  # which hashes the view once
+        if is_new := number == len(self._nodes):
+            self._nodes.append(Node(seat, view.legal_actions, self.suggestion(view, random)))
+        return self._nodes[number], is_new
 
     def _scores_a_round(self, state: State, action: Action, seat: int | None) -> bool:
         if self._has_payoffs:  # which only the end can tell

@@ -32,11 +32,15 @@ class Place(Generic[C]):
         object.__setattr__(self, "cards", listed_cards(cards))
         object.__setattr__(self, "_known", ())
 
+    @accelerated
+    def __hash__(self) -> int:
+        return hash((self.cards, self._known))
+
     def __len__(self) -> int:
         return len(self.cards)
 
     def __bool__(self) -> bool:
-        return bool(self.cards)
+        return True if self.cards else False  # noqa: SIM210 - a call of bool is slower
 
     def __iter__(self) -> Iterator[C]:
         return iter(self.cards)

@@ -51,6 +51,10 @@ class Purse:
         offered = _checked_kinds(kinds)
         _fill(self, offered, _with_more(offered, (0,) * len(offered), tokens))
 
+    @accelerated
+    def __hash__(self) -> int:
+        return self.value
+
     def __len__(self) -> int:
         return sum(self.counts)
 

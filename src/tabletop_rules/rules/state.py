@@ -179,6 +179,7 @@ def movers(state: State) -> tuple[int, ...]:
     return (state.turn if head is None else head.seat,)
 
 
+@accelerated
 def unmarked(value: object) -> object:
     """A value without its marks of who knows which card, which are themselves a secret."""
     if isinstance(value, Place):

@@ -36,6 +36,7 @@
 #include "referee.h"
 #include "views.h"
 #include "samples.h"
+#include "tensors.h"
 
 #define KEYWORDS true
 static const Listing listings[] = {
@@ -47,11 +48,13 @@ static const Listing listings[] = {
     {"State._with_pieces", with_pieces, 2},
     {"State._with_log", with_log, 2},
     {"State.emit", emit, ANY, KEYWORDS},
+    {"unmarked", unmarked, 1},
     {"State.schedule", schedule, ANY},
     {"State.piece", piece, 2},
     {"State.with_piece", with_piece, 2},
     {"bits", seat_bits, 1},
     {"Place.__init__", pile_init, ANY},
+    {"Place.__hash__", place_hash, 1},
     {"Place.count", count_card, 2},
     {"Place.kinds", kinds, 1},
     {"Pile.top", top, 1},
@@ -64,6 +67,7 @@ static const Listing listings[] = {
     {"Hand.remove", hand_remove, 2},
     {"pile_of", pile_of, 2},
     {"hand_of", hand_of, 2},
+    {"Purse.__hash__", purse_hash, 1},
     {"Purse.take", purse_take, 2},
     {"shuffled", shuffled, 4},
     {"Chance.shuffle", shuffle, 2, KEYWORDS},
@@ -84,6 +88,7 @@ static const Listing listings[] = {
     {"Game.view", view, 3},
     {"tally", tally_unseen, 2},
     {"filled", fill_gaps, 2},
+    {"write_cards", write_cards, 5},
 };
 
 static PyObject *accelerated(PyObject *module, PyObject *args) {

@@ -1,4 +1,6 @@
-/* The twin of Purse.take, in components/tokens.py. */
+/* The twins of components/tokens.py. */
+
+static PyObject *purse_hash(Call *c) { return HOLD(c, c->args[0], Purse, value); }
 
 static PyObject *purse_take(Call *c) {
     Py_ssize_t value, points;

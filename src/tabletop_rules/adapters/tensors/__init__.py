@@ -55,13 +55,14 @@ class Encoder:
         self.high = np.array([entry.high for entry in entries], np.float32)
         self._about = [part.block.about for part in parts]
         self._zeros = np.zeros(self.shape, np.float32)
+        self._own_view = internals(game).referee.own_view
         self._write = program.compiled(repr(self))
 
     def encode(self, view: View[Any]) -> NDArray[np.float32]:
         """A new tensor for this view. Raises ``PluginError`` if a value belies its type hint."""
         tensor = self._zeros.copy()
         # Single entries are set several times faster through a memoryview than by NumPy.
-        self._write(tensor.data, internals(self.game).referee.own_view(view))
+        self._write(tensor.data, self._own_view(view))
         return tensor
 
     def __str__(self) -> str:

@@ -3,10 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import Any
 
+from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.adapters.tensors.blocks import Block, Entry, seat_label
 from tabletop_rules.adapters.tensors.program import Program
 from tabletop_rules.components.cards import Card, Deck, Unseen
@@ -101,47 +102,41 @@ def hand(copies: dict[Card, int]) -> Block:
     """The number of cards, and how many of each kind can be seen."""
     most = sum(count for card, count in copies.items() if not isinstance(card, Unseen))
     counts = [Entry(f".count[{card}]", count) for card, count in copies.items()]
-
-    def emit(program: Program, at: int, value: str) -> None:
-        cards = program.local(f"{value}.cards")
-        with program.under(_sized(program, at, cards)):
-            _count(program, _indices(program, list(copies), at + 1), cards)
-
+    emit = partial(_emit_cards, list(copies), False)
     return Block(f"size, {len(copies)} counts", [Entry(".size", most), *counts], emit)
 
 
 def pile(copies: dict[Card, int]) -> Block:
     """As for a hand, and also the top card and the order of the first few."""
-    unordered, kinds = hand(copies), list(copies)
-    ordered = [Entry(f".{part}[{card}]") for part in ("top", "order") for card in kinds]
-
-    def emit(program: Program, at: int, value: str) -> None:
-        cards, blank = program.local(f"{value}.cards"), program.constant(BLANK)
-        counts, tops, orders = [_indices(program, kinds, at + 1 + n * len(kinds)) for n in range(3)]
-        with program.under(_sized(program, at, cards)):
-            _count(program, counts, cards)
-            with program.under(f"if {cards}[0] is not {blank}"):
-                program.put(f"{tops}[{cards}[0]]")
-            weighted = f"zip({cards}, {program.constant(_DEPTH_WEIGHTS)})"
-            with (
-                program.under(f"for card, weight in {weighted}"),
-                program.under(f"if card is not {blank}"),
-            ):
-                program.add(f"{orders}[card]", "weight")
-
+    unordered, emit = hand(copies), partial(_emit_cards, list(copies), True)
+    ordered = [Entry(f".{part}[{card}]") for part in ("top", "order") for card in copies]
     return Block(f"{unordered.about}, top card, order", [*unordered.entries, *ordered], emit)
 
 
-def _sized(program: Program, at: int, cards: str) -> str:
-    """Write the number of some cards, and give the test for whether anything of them shows."""
-    blank, size = program.constant(BLANK), program.local(f"len({cards})")
-    program.put(at, size)
-    return f"if {size} and ({cards}[0] is not {blank} or {cards}.count({blank}) < {size})"
+def _emit_cards(kinds: list[Card], is_pile: bool, program: Program, at: int, value: str) -> None:
+    write, numbers = program.constant(write_cards), _indices(program, kinds, 0)
+    program.line(f"{write}(tensor, {at}, {value}.cards, {numbers}, {is_pile})")
 
 
-def _count(program: Program, indices: str, cards: str) -> None:
-    with program.each(cards) as card, program.under(f"if {card} is not {program.constant(BLANK)}"):
-        program.add(f"{indices}[{card}]")
+@accelerated
+def write_cards(
+    tensor: Any, at: int, cards: tuple[Card, ...], kinds: dict[Card, int], is_pile: bool
+) -> None:
+    """Add a hand or a pile to its block of a tensor."""
+    tensor[at] += len(cards)
+    if not cards or (cards[0] is BLANK and cards.count(BLANK) == len(cards)):
+        return
+    counts = at + 1
+    for card in cards:
+        if card is not BLANK:
+            tensor[counts + kinds[card]] += 1.0
+    if is_pile:
+        tops, orders = counts + len(kinds), counts + 2 * len(kinds)
+        if cards[0] is not BLANK:
+            tensor[tops + kinds[cards[0]]] += 1.0
+        for card, weight in zip(cards, _DEPTH_WEIGHTS, strict=False):
+            if card is not BLANK:
+                tensor[orders + kinds[card]] += weight
 
 
 def purse(kinds: tuple[Token, ...]) -> Block:
