@@ -3,8 +3,8 @@
     python benchmarks/big_games.py [--quick] [--deals N] [--jobs N]
 
 The last part plays each deal of Hearts twice. Two opposite seats search with samples that obey
-`may_lie`, and the other two with samples that do not. Then they change over. It takes about an
-hour of CPU time.
+`may_lie`, and the other two with samples that do not. Then they change over. It takes about
+half an hour of CPU time.
 """
 
 import argparse
@@ -163,7 +163,7 @@ def points_saved(search: str, seed: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--quick", action="store_true", help="only see that it works")
-    parser.add_argument("--deals", type=int, default=240, help="of Hearts; 0 leaves that part out")
+    parser.add_argument("--deals", type=int, default=68, help="of Hearts; 0 leaves that part out")
     parser.add_argument("--jobs", type=int, default=2, help="how many processes play")
     arguments = parser.parse_args()
     quick = arguments.quick

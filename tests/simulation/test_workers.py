@@ -125,7 +125,9 @@ def test_memory_does_not_grow_with_the_games():
 
 
 def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    plain = {"PATH": os.environ["PATH"]}  # ps hangs where AddressSanitizer is preloaded
+    command = ["ps", "-o", "stat=", "-p", pid]
+    state = subprocess.run(command, env=plain, capture_output=True, text=True).stdout
     return state.strip()[:1] not in ("", "Z")
 
 

@@ -24,5 +24,6 @@ accelerator.connect(
     end_turn=referee.end_turn,
     fewest=tokens.fewest,
     hand_of=piles.hand_of,
+    pile_of=piles.pile_of,
     settle=referee.Referee.settle,
 )

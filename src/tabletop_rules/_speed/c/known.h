@@ -13,7 +13,7 @@
 
 #define CONSTANTS(X)                                                                            \
     X(BLANK) X(HIDDEN) X(MOVER) X(ROLLS) X(SHUFFLES) X(blanks) X(copied_fields) X(counted)      \
-    X(end_turn) X(fewest) X(hand_of) X(settle)
+    X(end_turn) X(fewest) X(hand_of) X(pile_of) X(settle)
 
 #define SLOTS(X)                                                                                \
     X(Chance, _script) X(Chance, _seed) X(Chance, _used)                                        \

@@ -1,4 +1,4 @@
-/* The twins of engine/sampling/unseen.py, for piles and hands that have no marks. */
+/* The twins of engine/sampling/unseen.py. */
 
 #define MOST_KINDS 256
 
@@ -42,7 +42,7 @@ static bool tally_cards(Call *c, Tally *tally, PyObject *value, int depth) {
     return true;
 }
 
-/* tally(counts, values) */
+/* tally(counts, values), where no pile or hand has marks. */
 static PyObject *tally_unseen(Call *c) {
     PyObject *values = listed(c, c->args[1]), *unseen;
     Tally tally;
@@ -62,8 +62,9 @@ static PyObject *tally_unseen(Call *c) {
 
 /* filled(place, supply). The supply has been counted, so nothing is unusual once it is in use. */
 static PyObject *fill_gaps(Call *c) {
-    PyObject *place = c->args[0], *supply = c->args[1], *cards = unmarked_cards(c, place);
-    PyObject *dealt = cards && PyDict_CheckExact(supply) ? keep(c, PyList_New(0)) : NULL;
+    PyObject *place = c->args[0], *supply = c->args[1], *cards = cards_in(c, place);
+    PyObject *marks = IS(place, Pile) ? HOLD(c, place, Pile, _known) : HOLD(c, place, Hand, _known);
+    PyObject *dealt = cards && marks && PyDict_CheckExact(supply) ? keep(c, PyList_New(0)) : NULL;
     PyObject *look = NULL, *source = NULL;
     if (!dealt) return NULL;
     for (Py_ssize_t i = 0; i < SIZE(cards); i++) {
@@ -72,6 +73,5 @@ static PyObject *fill_gaps(Call *c) {
         PyObject *card = source ? keep(c, PyIter_Next(source)) : look;
         if (!card || PyList_Append(dealt, card) < 0) return NULL;
     }
-    cards = listed(c, dealt);
-    return IS(place, Pile) ? new_pile(c, cards) : CALL(c, known.hand_of, cards, empty_tuple);
+    return CALL(c, IS(place, Pile) ? known.pile_of : known.hand_of, listed(c, dealt), marks);
 }

@@ -39,14 +39,15 @@ class Sampler:
         self._dealt = [field for field in self._card_fields if field.visibility.shows]
         self._takes_rest = any(field.visibility.shows is Shows.NOTHING for field in self._dealt)
         self._resampled = [field for field in layout.fields if field.visibility.resample]
+        self._last: tuple[View[Any], tuple[Tally, Dealer | None]] | None = None
         self._dealer_for: Callable[[View[Any]], Dealer | None]
         self._dealer_for = lru_cache(_REMEMBERED_VIEWS)(self._dealer)
 
     def state(self, view: View[Any], seed: str, game: str) -> State:
         """A state that masks to this view's table, as a function of the view and the seed alone."""
         table, chance = view.table, Chance(f"sample:{seed}")
-        unseen, gaps, pools = self._unseen(table)
-        if (self.may_lie or pools) and (dealer := self._dealer_for(view)):
+        (unseen, gaps, pools), dealer = self._prepared(view)
+        if dealer:
             supply = dict.fromkeys([BLANK, *gaps], iter(dealer.deal(seed)))
         else:
             supply = self._supply(unseen, gaps, seed)
@@ -59,6 +60,16 @@ class Sampler:
                 **with_values(state, [(field, self._fresh(field, state, seed))])
             )
         return state
+
+    def _prepared(self, view: View[Any]) -> tuple[Tally, Dealer | None]:
+        """A search samples one view again and again, and one with limits is slow to read."""
+        if (last := self._last) and last[0] is view:
+            return last[1]
+        found = self._unseen(view.table)
+        if not (self.may_lie or found[2]):
+            return found, None
+        self._last = last = view, (found, self._dealer_for(view))
+        return last[1]
 
     def holdings(self, view: View[Any]) -> list[Holding]:
         """Each pile and hand of a view, with what may lie in place of its unseen cards."""

@@ -47,7 +47,7 @@ class Dealer:
         if isinstance(self._method, Walk):
             return [self._cards[card] for card in self._method.deal(random)]
         spots: list[list[int]] = [[] for _ in self._sizes]
-        for spot in shuffled(range(len(self._groups)), seed, "sample", 1):
+        for spot in shuffled([*range(len(self._groups))], seed, "sample", 1):
             spots[self._groups[spot]].append(spot)
         deal = [*self._cards]
         for card, group in zip(self._bound, self._method.groups(random), strict=True):
