@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import secrets
 import sys
 from contextlib import suppress
 from random import Random
@@ -143,11 +144,11 @@ def call_with_anything():
 
 
 def blocks_and_references():
-    gc.collect()
-    sys._clear_type_cache()  # which holds on to names, and before Python 3.12 to None
     game = vocabulary.shipped("llama", "party", "no-drama")
     watched = [None, True, (), "", 0, 1, a, ACT, tr.HIDDEN, tr.MOVER, tr.Unseen(), tr.Pile, tr.Hand]
     watched += [Table, tr.Chance, tr.View, game, game.rules, *game.actions, *game.deck.kinds]
+    gc.collect()
+    sys._clear_type_cache()  # which holds on to names, and before Python 3.12 to None
     return [sys.getallocatedblocks(), len(gc.get_objects()), *map(sys.getrefcount, watched)]
 
 
@@ -190,6 +191,7 @@ def load_thousands_of_games():
 
 
 def make_wrong_calls_again_and_again():
+    secrets.randbits = lambda count: 0  # or a call with no seed would fill caches with new hands
     codes = [compile(each, "<call>", "eval") for each in grammar.seeded(Random(0), 300)]
 
     def work():
