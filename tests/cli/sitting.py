@@ -18,6 +18,7 @@ import tabletop_rules as tr
 from tabletop_rules.cli import main
 from tests.records.bidding import Bidding
 
+_PASSED_ON = ("PYTHONPATH", "TABLETOP_PURE_PYTHON", "LD_PRELOAD", "ASAN_OPTIONS", "PYTHONMALLOC")
 _PATIENCE = 60
 
 
@@ -86,7 +87,7 @@ def terminal(command):
         stderr=theirs,
         # A shell starts its background jobs, as a test run may be, with SIGINT ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        env={"TERM": "xterm-256color", "PYTHONPATH": os.environ.get("PYTHONPATH", "")},
+        env={"TERM": "xterm-256color"} | {k: v for k, v in os.environ.items() if k in _PASSED_ON},
     )
     os.close(theirs)
     try:
