@@ -54,17 +54,9 @@ class Referee:
     """
 
     __slots__ = (
-        *("_digest", "_empty", "_end_turn", "_layout", "_legal_actions", "_performers", "_players"),
-        *(
-            "_rules",
-            "_seats",
-            "_state_class",
-            "_table",
-            "_turn_offers",
-            "answers",
-            "judge",
-            "offers",
-        ),
+        *("_digest", "_empty", "_end_turn", "_layout", "_legal_actions", "_performers"),
+        *("_players", "_rules", "_seats", "_state_class", "_table", "_turn_offers"),
+        *("answers", "judge", "offers"),
     )
 
     def __init__(

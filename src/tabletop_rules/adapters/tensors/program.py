@@ -58,10 +58,6 @@ class Program:
         """Write an entry that one value writes at most once."""
         self.line(f"tensor[{index}] {self._assign} {amount}")
 
-    def add(self, index: int | str, amount: str = "1.0") -> None:
-        """Add to an entry."""
-        self.line(f"tensor[{index}] += {amount}")
-
     @contextmanager
     def under(self, header: str) -> Iterator[None]:
         """Put statements in the body of an ``if`` or the like."""

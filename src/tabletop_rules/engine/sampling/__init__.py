@@ -104,10 +104,12 @@ class Sampler:
 
     def _supply(self, unseen: list[Card], gaps: dict[Card, int], seed: str) -> Supply:
         """The quick deal, where all that is known of the unseen cards is their backs."""
-        supply: Supply = {}
         by_back: dict[Card, list[Card]] = {gap: [] for gap in gaps if gap is not BLANK}
-        rest = [] if by_back else unseen
-        for card in unseen if by_back else ():
+        if not by_back:
+            return {BLANK: iter(shuffled(unseen, seed, "sample", 0))}
+        supply: Supply = {}
+        rest: list[Card] = []
+        for card in unseen:
             by_back.get(self._face_down[card], rest).append(card)
         for number, (gap, count) in enumerate(gaps.items(), 1):
             if gap is not BLANK:
