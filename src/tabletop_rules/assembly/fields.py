@@ -71,9 +71,14 @@ class Layout:
         telling = [(named[c.field], c.events) for _, c in stack.changes(Redeclaration) if c.events]
         return cls(tuple(fields), tuple(pieces), tuple(pieces.values()), tuple(telling))
 
+    @property
+    def card_fields(self) -> list[Field]:
+        """The fields that hold piles or hands."""
+        return [field for field in self.fields if field.holds_cards]
+
     def cards(self, state: State) -> list[Card]:
         """Every card that lies somewhere in a state or in a view's table."""
-        fields = [field for field in self.fields if field.holds_cards]
+        fields = self.card_fields
         return [card for f in fields for place in places(f.read(state)) for card in place.cards]
 
 

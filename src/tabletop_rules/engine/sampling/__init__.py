@@ -33,7 +33,7 @@ class Sampler:
         self._face_down = face_down(rules.deck())
         # The pile of unknown size comes last, and takes what is left.
         self._card_fields = sorted(
-            [field for field in layout.fields if field.holds_cards],
+            layout.card_fields,
             key=lambda field: field.visibility.shows is Shows.NOTHING,
         )
         self._dealt = [field for field in self._card_fields if field.visibility.shows]

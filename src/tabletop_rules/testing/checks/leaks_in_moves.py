@@ -87,7 +87,7 @@ def _only_known_cards_differ(pair: Pair) -> bool:
 
 def _shares(pair: Pair, sight: Sight) -> list[tuple[str, Share]]:
     """What the seat knows of watched shuffles, by field."""
-    fields = [field for field in internals(pair.game).layout.fields if field.holds_cards]
+    fields = internals(pair.game).layout.card_fields
     held = [(f.name, place) for f in fields for place in places(f.read(sight.view.table))]
     return [(name, share) for name, place in held for share in place._shares]
 

@@ -76,7 +76,7 @@ def _stays_hidden(pair: Pair) -> bool:
 
 def _laid_out(game: Game, sight: Sight) -> list[list[Card]]:
     """The cards that show in each pile and hand."""
-    fields = [field for field in internals(game).layout.fields if field.holds_cards]
+    fields = internals(game).layout.card_fields
     held = [place for field in fields for place in places(field.read(sight.view.table))]
     return [[card for card in place if type(card) is not Unseen] for place in held]
 

@@ -108,7 +108,7 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
 
 def forgotten(game: Game, state: Any) -> Any:
     """A copy of a state in which no seat has been shown any card."""
-    fields = [field for field in internals(game).layout.fields if field.holds_cards]
+    fields = internals(game).layout.card_fields
     return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
 
 

@@ -101,7 +101,7 @@ class Pair:
     def is_deduced(self) -> bool:
         """Whether ``may_lie`` says that the seat can now rule the twin out, as after a hint."""
         ours, theirs = self.real.view, self.twin.view
-        fields = [field for field in internals(self.game).layout.fields if field.holds_cards]
+        fields = internals(self.game).layout.card_fields
         is_alike = all(f.read(ours.table) == f.read(theirs.table) for f in fields)
         return is_alike and ruled_out(self.game, ours, self.twin.state) is not None
 
