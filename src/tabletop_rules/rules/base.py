@@ -211,6 +211,11 @@ class Rules(Generic[S]):
         return usual_payoffs(sides, self.winners(state))
 
     @rule
+    def payoff_bounds(self) -> tuple[float, float] | None:
+        """The least and the most that ``payoffs`` can give a seat, for solvers, if it is known."""
+        return None
+
+    @rule
     def may_lie(self, view: View[S], spot: Spot, card: Any) -> bool:
         """Whether a card could be at an unseen spot, going by the view. Samples obey it.
 

@@ -15,7 +15,7 @@ T = TypeVar("T")
 DEFINITION: Final = "_tabletop_definition"
 INHERITED: Final = object()
 
-LATE_RULES: Final = {"out_of_turn": 2, "teams": 1, "payoffs": 1, "may_lie": 3}
+LATE_RULES: Final = {"out_of_turn": 2, "teams": 1, "payoffs": 1, "payoff_bounds": 0, "may_lie": 3}
 """Rules of the core whose names a game may already use, with how many arguments each takes."""
 _SEATS: Final = ("seat", "player")
 
@@ -80,6 +80,8 @@ def _fits(name: str, value: object) -> bool:
     code = inspect.unwrap(function).__code__
     if code.co_argcount != 1 + LATE_RULES[name]:
         return False
+    if not LATE_RULES[name]:
+        return True
     first, *others = [each.strip("_") for each in code.co_varnames[1 : code.co_argcount]]
     if name == "may_lie":
         return others[0] == "spot" or (first in ("view", "v", "") and others[0] not in _SEATS)
