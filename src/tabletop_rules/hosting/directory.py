@@ -1,0 +1,101 @@
+"""All the tables of a host: it finds them, counts them, resumes them and deletes the old ones."""
+
+import threading
+from contextlib import suppress
+
+from tabletop_rules.errors import IllegalAction, RecordError
+from tabletop_rules.hosting import refusals
+from tabletop_rules.hosting.live import LiveTable
+from tabletop_rules.hosting.saved import Saved, digest
+from tabletop_rules.hosting.services import Services, refusing
+from tabletop_rules.hosting.table import Table
+
+
+class Directory:
+    """The store's tables. Each is loaded once, and then stays in memory until it expires."""
+
+    def __init__(self, services: Services) -> None:
+        self._services, self._store = services, services.store
+        self._live: dict[str, LiveTable] = {}
+        self._lock = threading.Lock()
+        self._adding = threading.Lock()
+        self._is_closed = False
+        self._cancel_sweep = services.scheduler.call_later(0, self._sweep)
+
+    def add(self, invitation: str, table: Table) -> None:
+        """Store a new table, if there is room."""
+        key = digest(invitation)
+        with self._adding, refusing(refusals.STORE_FAILED, key):
+            live = self._entry(key)
+            try:
+                if len(list(self._store.keys())) >= self._services.limits.tables:
+                    raise IllegalAction(refusals.TOO_MANY_TABLES)
+                live.create(table)
+            except BaseException:
+                self._forget(key)
+                raise
+
+    def find(self, token: object) -> LiveTable:
+        """The table of an invitation, or of a token, which begins with its invitation."""
+        if self._is_closed:
+            raise IllegalAction(refusals.CLOSED)
+        if not isinstance(token, str):
+            raise IllegalAction(refusals.UNKNOWN_TOKEN)
+        key = digest(token.partition(".")[0])
+        if live := self._live.get(key):
+            return live
+        with refusing(refusals.STORE_FAILED, key):
+            if self._store.get(key) is None:
+                raise IllegalAction(refusals.UNKNOWN_TOKEN)
+        return self._entry(key)
+
+    def close(self) -> None:
+        """Wait for the changes under way, and make no more."""
+        with self._adding, self._lock:
+            self._is_closed = True
+            self._cancel_sweep()
+            tables, self._live = self._live, {}
+        for live in tables.values():
+            live.end(refusals.CLOSED)
+
+    def _entry(self, key: str) -> LiveTable:
+        with self._lock:
+            if self._is_closed:
+                raise IllegalAction(refusals.CLOSED)
+            if key not in self._live:
+                self._live[key] = LiveTable(key, self._services)
+            return self._live[key]
+
+    def _forget(self, key: str) -> None:
+        with self._lock:
+            live = self._live.pop(key, None)
+        if live:
+            live.end(refusals.UNKNOWN_TOKEN)
+
+    def _sweep(self) -> None:
+        keys: list[str] = []
+        with self._adding, suppress(IllegalAction), refusing(refusals.STORE_FAILED, "list"):
+            if self._is_closed:
+                return
+            interval = min(3600, self._services.limits.idle_seconds / 10)
+            self._cancel_sweep = self._services.scheduler.call_later(interval, self._sweep)
+            keys = list(self._store.keys())
+        for key in keys:
+            with suppress(IllegalAction), refusing(refusals.STORE_FAILED, key):
+                self._visit(key)
+
+    def _visit(self, key: str) -> None:
+        """Delete a table that has expired, and load one whose bots or clock may have work."""
+        oldest = self._services.scheduler.now() - self._services.limits.idle_seconds
+        with self._adding:
+            if self._is_closed or (text := self._store.get(key)) is None:
+                return
+            try:
+                saved = Saved.loads(text)
+            except RecordError:
+                return  # it may be a later version's, so it stays
+            has_expired = saved.changed <= oldest and self._store.swap(key, text, None)
+        if has_expired:
+            self._forget(key)
+        elif not saved.over:
+            _ = self._entry(key).status

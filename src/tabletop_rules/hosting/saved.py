@@ -1,0 +1,74 @@
+"""A table as a store keeps it: one JSON object, in format 1.
+
+``format``    1. Any change of these fields takes the next number, and this one is still read.
+``seats``     for each seat, ``name``, ``bot`` and ``token``: each is text or null. ``token`` is the
+              SHA-256 of the person's token, in hex. A person with a bot is away.
+``stand_in``  the name of the bot for free seats, and for people who are away
+``clock``     the seconds for a turn, or null
+``changed``   the time of the last change, in seconds since 1970
+``number``    1 for the first game, and one more for each rematch
+``over``      whether that game is over, so that a restart need not replay it
+``record``    that game, as the text of ``Match.dumps``
+``previous``  the record of the game before it, or null
+
+Its key in the store is the SHA-256 of its invitation, in hex.
+"""
+
+import json
+from hashlib import sha256
+from typing import Final, Self
+
+import attrs
+from attrs.validators import instance_of
+
+from tabletop_rules.errors import RecordError, quote
+
+FORMAT: Final = 1
+
+_TEXT_OR_NULL: Final = instance_of((str, type(None)))
+
+
+def digest(secret: str) -> str:
+    """What is stored in place of an invitation or a token. They are random, so it needs no salt."""
+    return sha256(secret.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+@attrs.frozen
+class Seat:
+    """One entry of ``seats``."""
+
+    name: str | None = attrs.field(default=None, validator=_TEXT_OR_NULL)
+    bot: str | None = attrs.field(default=None, validator=_TEXT_OR_NULL)
+    token: str | None = attrs.field(default=None, validator=_TEXT_OR_NULL)
+
+
+@attrs.frozen(repr=False)
+class Saved:
+    """The fields above. Only replaying the record shows whether they agree with it."""
+
+    seats: tuple[Seat, ...]
+    stand_in: str = attrs.field(validator=instance_of(str))
+    clock: float | None = attrs.field(validator=instance_of((int, float, type(None))))
+    changed: float = attrs.field(validator=instance_of((int, float)))
+    number: int = attrs.field(validator=instance_of(int))
+    over: bool = attrs.field(validator=instance_of(bool))
+    record: str = attrs.field(validator=instance_of(str))
+    previous: str | None = attrs.field(validator=_TEXT_OR_NULL)
+
+    def dumps(self) -> str:
+        """The text to store."""
+        return json.dumps({"format": FORMAT, **attrs.asdict(self)}, separators=(",", ":"))
+
+    @classmethod
+    def loads(cls, text: str) -> Self:
+        """What a store holds. Raises :class:`RecordError` if it is no table of this format."""
+        try:
+            fields = json.loads(text)
+            if (number := fields.pop("format")) != FORMAT:
+                raise RecordError(
+                    f"the table has format {quote(number)}, but this version of tabletop_rules "
+                    f"reads format {FORMAT}: upgrade it"
+                )
+            return cls(**{**fields, "seats": tuple([Seat(**each) for each in fields["seats"]])})
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise RecordError("the store's text is not a table") from error

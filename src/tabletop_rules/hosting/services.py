@@ -1,0 +1,40 @@
+"""What the tables of one host share."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+import attrs
+
+from tabletop_rules.errors import IllegalAction, Refusal
+from tabletop_rules.hosting.limits import Limits
+from tabletop_rules.hosting.scheduling import Scheduler
+from tabletop_rules.hosting.stores import Store
+
+log: Final = logging.getLogger("tabletop_rules.hosting")
+
+RETRY_SECONDS: Final = 5
+
+
+@attrs.frozen
+class Services:
+    """The arguments of the host."""
+
+    store: Store
+    scheduler: Scheduler
+    plugins: tuple[object, ...]
+    pause: float
+    limits: Limits
+
+
+@contextmanager
+def refusing(refusal: Refusal, key: str) -> Iterator[None]:
+    """Raise a refusal in place of a fault. Its details may be secret, so log them."""
+    try:
+        yield
+    except IllegalAction:
+        raise
+    except Exception:
+        log.exception("table %.8s: %s", key, refusal)
+        raise IllegalAction(refusal) from None

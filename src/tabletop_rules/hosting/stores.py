@@ -1,0 +1,142 @@
+"""Where tables are kept."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from typing import Final, Protocol
+
+from tabletop_rules.errors import SetupError
+
+_APPLICATION_ID: Final = int.from_bytes(b"TTop")
+_VERSION: Final = 1
+
+
+class Store(Protocol):
+    """Text by key, with compare-and-set. It is called from many threads.
+
+    The text holds seeds, so it is as secret as the cards. It holds no invitation and no token.
+    """
+
+    def keys(self) -> Iterable[str]:
+        """Every key that has a text."""
+
+    def get(self, key: str) -> str | None:
+        """The text of a key, or ``None`` if it has none."""
+
+    def swap(self, key: str, old: str | None, new: str | None) -> bool:
+        """In one step, replace ``old`` with ``new``. ``None`` is no text: it creates or deletes.
+
+        Return ``True`` once the change is safe, and ``False`` if the text was not ``old``.
+        """
+
+
+class MemoryStore:
+    """A :class:`Store` that lasts as long as the process."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, str] = {}
+        self._lock = threading.Lock()
+
+    def keys(self) -> list[str]:
+        """As :meth:`Store.keys`."""
+        with self._lock:
+            return list(self._texts)
+
+    def get(self, key: str) -> str | None:
+        """As :meth:`Store.get`."""
+        return self._texts.get(key)
+
+    def swap(self, key: str, old: str | None, new: str | None) -> bool:
+        """As :meth:`Store.swap`."""
+        with self._lock:
+            if self._texts.get(key) != old:
+                return False
+            if new is None:
+                self._texts.pop(key, None)
+            else:
+                self._texts[key] = new
+            return True
+
+
+class SQLiteStore:
+    """A :class:`Store` in a file of its own. Each change is on disk before ``swap`` returns.
+
+    It creates the file, which only its owner can read. It raises :class:`SetupError`, and changes
+    nothing, if the file is another program's or a later version's.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        # One connection: SQLite has one writer at a time, and makes others poll and then fail.
+        self._lock = threading.Lock()
+        try:
+            self._db = _opened(os.path.abspath(path))
+        except (OSError, ValueError, sqlite3.Error) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise SetupError(f"cannot keep tables in {os.fspath(path)}: {cause}") from error
+
+    def keys(self) -> list[str]:
+        """As :meth:`Store.keys`."""
+        with self._lock:
+            return [key for (key,) in self._db.execute("SELECT key FROM tables")]
+
+    def get(self, key: str) -> str | None:
+        """As :meth:`Store.get`."""
+        with self._lock:
+            rows = self._db.execute("SELECT text FROM tables WHERE key = ?", [key]).fetchall()
+        return rows[0][0] if rows else None
+
+    def swap(self, key: str, old: str | None, new: str | None) -> bool:
+        """As :meth:`Store.swap`."""
+        if old is None and new is None:
+            return self.get(key) is None
+        if old is None:
+            change = "INSERT OR IGNORE INTO tables VALUES (:key, :new)"
+        elif new is None:
+            change = "DELETE FROM tables WHERE key = :key AND text = :old"
+        else:
+            change = "UPDATE tables SET text = :new WHERE key = :key AND text = :old"
+        with self._lock:
+            return self._db.execute(change, {"key": key, "old": old, "new": new}).rowcount == 1
+
+    def close(self) -> None:
+        """Close the file. Close its :class:`Host` first."""
+        with self._lock:
+            self._db.close()
+
+
+def _opened(path: str) -> sqlite3.Connection:
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    if not os.path.isfile(path):
+        raise ValueError("it is not an ordinary file")
+    with ExitStack() as on_failure:
+        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        on_failure.callback(db.close)
+        _claim(db, path)
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = FULL")
+        on_failure.pop_all()
+    return db
+
+
+def _claim(db: sqlite3.Connection, path: str) -> None:
+    """Set up an empty database, and refuse any other that is not in this format."""
+    db.execute("BEGIN IMMEDIATE")
+    marks = "SELECT *, (SELECT count(*) FROM sqlite_master)"
+    marks += " FROM pragma_application_id, pragma_user_version"
+    owner, version, contents = db.execute(marks).fetchone()
+    if not (owner or version or contents):
+        os.chmod(path, 0o600)
+        db.execute("CREATE TABLE tables (key TEXT PRIMARY KEY, text TEXT NOT NULL)")
+        db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {_VERSION}")
+    elif owner != _APPLICATION_ID:
+        raise ValueError("it is another program's database")
+    elif version != _VERSION:
+        raise ValueError(
+            f"it has format {version}, but this version of tabletop_rules reads format "
+            f"{_VERSION}: upgrade it"
+        )
+    db.execute("COMMIT")

@@ -1,0 +1,213 @@
+import json
+import signal
+import sqlite3
+import stat
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import tabletop_rules as tr
+from tabletop_rules.hosting import Host, MemoryStore, Player, SQLiteStore
+from tests.hosting.clockwork import Clockwork, Room, llama, refusal
+from tests.hosting.games import Fixed, fixed
+
+SAMPLE = Path(__file__).with_name("format-1")
+
+
+@pytest.fixture(params=["memory", "sqlite"])
+def store(request, tmp_path):
+    if request.param == "memory":
+        yield MemoryStore()
+    else:
+        with closing(SQLiteStore(tmp_path / "tables.sqlite")) as store:
+            yield store
+
+
+def test_a_swap_happens_only_if_the_text_is_the_expected_one(store):
+    swaps = [(None, None), ("a", "b"), (None, "a"), (None, "b"), ("b", None), ("a", "b")]
+    assert [store.swap("key", *each) for each in swaps] == [True, False, True, False, False, True]
+    assert (store.keys(), store.get("key"), store.get("other")) == (["key"], "b", None)
+    assert store.swap("key", "b", None)
+    assert store.keys() == []
+
+
+def test_of_many_threads_each_seat_answers_a_together_once(store):
+    room = Room(fixed(), plugins=[Fixed], store=store)
+    room.play(0, "twice")
+    asked, ready = [room.update(person) for person in range(3)], threading.Barrier(9)
+
+    def answer(update):
+        ready.wait(60)
+        try:
+            room.play(update.seat, update.view.legal_actions[0], update.position)
+        except tr.IllegalAction as error:
+            return error.refusal.code
+        return f"seat {update.seat}"
+
+    with ThreadPoolExecutor(9) as pool:
+        assert sorted(pool.map(answer, asked * 3)) == ["seat 0", "seat 1", "seat 2", *["stale"] * 6]
+
+
+class Meddled(MemoryStore):
+    """It calls `before_swap` ahead of the next swap."""
+
+    before_swap = None
+
+    def swap(self, key, old, new):
+        meddle, self.before_swap = self.before_swap, None
+        if meddle:
+            meddle()
+        return super().swap(key, old, new)
+
+
+def test_two_hosts_that_race_on_one_store_neither_lose_a_move_nor_double_one():
+    room = Room(fixed(), plugins=[Fixed], store=Meddled())
+    other = Host(room.store, plugins=[Fixed], scheduler=Clockwork())
+    room.store.before_swap = lambda: other.play(room.tokens[0], "round", at=1)
+    assert refusal(room.play, 0, "round").code == "stale"
+    room.store.before_swap = lambda: other.play(room.tokens[1], "pick 2", at=2)
+    room.play(2)
+    assert room.update().view.movers == (0,)
+
+
+def full_disk():
+    raise OSError("the disk is full")
+
+
+def test_a_move_that_cannot_be_stored_is_not_made_and_bots_and_clocks_try_again():
+    room = Room(llama(), [None, "random", None], store=Meddled(), clock=30)
+    room.store.before_swap = full_disk
+    assert refusal(room.play, 0, "draw").code == "store-failed"
+    room.play(0, "draw", at=1)
+    room.store.before_swap = full_disk
+    room.time.advance(1)
+    assert (room.update().cursor, room.update().problem.code) == (2, "store-failed")
+    room.time.advance(5)
+    assert (room.update().cursor, room.update().problem) == (3, None)
+    room.store.before_swap = full_disk
+    room.time.advance(36)
+    assert (room.update().cursor, room.update().problem) == (4, None)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text.replace("llama", "alpaca"),
+        lambda text: text.replace('{"format":1', '{"format":2'),
+        lambda text: json.dumps({**json.loads(text), "seats": []}),
+        lambda text: json.dumps({**json.loads(text), "changed": "today"}),
+        lambda text: text[:-9],
+        lambda text: "[]",
+    ],
+)
+def test_a_table_that_no_longer_loads_says_so_and_is_left_as_it_is(spoil, caplog):
+    room = Room(llama())
+    (key,) = room.store.keys()
+    other, text = room.host.open(llama(), ["random"] * 3), room.store.get(key)
+    room.store.swap(key, text, spoil(text))
+    room.restart()
+    room.time.advance(1)
+    assert refusal(room.update, 0).code == "unreadable-table"
+    assert refusal(room.host.leave, room.tokens[0]).code == "unreadable-table"
+    assert caplog.text.count("no longer opens") == 1
+    assert room.host.update(other).cursor == 2
+    assert room.store.get(key) == spoil(text)
+
+
+def test_a_move_does_not_replay_the_record(monkeypatch):
+    room = Room(llama())
+    monkeypatch.delattr(tr.Match, "loads")
+    room.play(0, "draw")
+    assert room.update(1).cursor == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no file modes")
+@pytest.mark.parametrize("exists", [False, True])
+def test_only_the_owner_can_read_the_files(tmp_path, exists):
+    if exists:
+        (tmp_path / "tables").touch(0o644)
+    with closing(SQLiteStore(tmp_path / "tables")) as store:
+        store.swap("key", None, "text")
+        assert [stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()] == [0o600] * 3
+
+
+def sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda path: sql(path, "CREATE TABLE tables (id, record)"), "another program's"),
+        (lambda path: path.write_text("a shopping list\n" * 99), "not a database"),
+        (
+            lambda path: (SQLiteStore(path).close(), sql(path, "PRAGMA user_version = 2")),
+            "format 2.*upgrade",
+        ),
+    ],
+)
+def test_a_foreign_or_newer_file_is_refused_and_left_untouched(tmp_path, make, message):
+    make(path := tmp_path / "file")
+    before = path.read_bytes(), path.stat().st_mode
+    with pytest.raises(tr.SetupError, match=message):
+        SQLiteStore(path)
+    assert (path.read_bytes(), path.stat().st_mode) == before
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("name", ["", "missing/tables"])
+def test_a_path_that_cannot_be_a_database_is_refused(tmp_path, name):
+    with pytest.raises(tr.SetupError, match="cannot keep tables in"):
+        SQLiteStore(tmp_path / name)
+
+
+PLAYER = """
+import sys, tabletop_rules as tr
+from tabletop_rules.hosting import Host, SQLiteStore
+host = Host(SQLiteStore(sys.argv[1]))
+invitation = host.open(tr.load("llama", players=2, options={"end_score": 1000}))
+tokens = [host.join(invitation, name) for name in "AB"]
+print(invitation)
+while True:
+    token = tokens[host.update(invitation).view.to_move]
+    update = host.update(token)
+    host.play(token, update.view.legal_actions[0], at=update.position)
+    print(host.update(invitation).cursor, flush=True)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no kill -9")
+def test_a_kill_loses_no_move_that_was_acknowledged(tmp_path):
+    command = [sys.executable, "-c", PLAYER, tmp_path / "tables"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        lines = [process.stdout.readline() for _ in range(30)]
+        process.kill()
+        invitation, *_, acknowledged = "".join([*lines, process.stdout.read()]).split()
+    assert process.returncode == -signal.SIGKILL
+    with closing(SQLiteStore(tmp_path / "tables")) as store:
+        cursor = Host(store, scheduler=Clockwork()).update(invitation).cursor
+    assert cursor - int(acknowledged) in (0, 1)
+
+
+def test_a_database_in_format_1_opens_whole(tmp_path):
+    """The sample never changes: it stands for the files that users have."""
+    sql(tmp_path / "tables", (SAMPLE / "tables.sql").read_text(encoding="utf-8"))
+    given = json.loads((SAMPLE / "tokens.json").read_text(encoding="utf-8"))
+    with closing(SQLiteStore(tmp_path / "tables")) as store:
+        host = Host(store, scheduler=(time := Clockwork()))
+        assert host.update(given["waiting"]).players == (Player("Ann"), Player())
+        update = host.update(given["playing"], 1_000_001)
+        assert update.players == (Player("Zoë"), Player("Bob", "heuristic"), Player(bot="random"))
+        assert (update.game_number, update.position, update.time_left) == (2, 1_000_004, 60)
+        assert [frame.view.to_move for frame in update.frames] == [1, 2, 0]
+        first = tr.Match.loads(host.record(given["playing"]))
+        assert first.meta == {"names": ["Zoë", "Bob", None]}
+        host.play(given["playing"], "quit", at=update.position)
+        time.advance(1)
+        assert host.update(given["playing"]).cursor == 1_000_006
