@@ -124,6 +124,11 @@ class KuhnRules(tr.Rules[KuhnState]):
         return self.scores(state)
 
     @tr.rule
+    def payoff_bounds(self) -> tuple[float, float]:
+        """A seat loses at most its ante and a bet, and wins at most that from each other seat."""
+        return -(ANTE + BET), (ANTE + BET) * (self.players - 1)
+
+    @tr.rule
     def render(self, view: tr.View[KuhnState]) -> Iterator[tr.Line]:
         table = view.table
         for seat, hand in enumerate(table.hands):

@@ -161,6 +161,12 @@ class LeducRules(tr.Rules[LeducState]):
         return tuple((share if seat in winners else 0) - state.stakes[seat] for seat in self.seats)
 
     @tr.rule
+    def payoff_bounds(self) -> tuple[float, float]:
+        """A seat loses at most its ante and every raise, and wins that from each other seat."""
+        stake = ANTE + MAX_RAISES * (FIRST_RAISE + SECOND_RAISE)
+        return -stake, stake * (self.players - 1)
+
+    @tr.rule
     def scores(self, state: LeducState) -> tuple[int, ...]:
         """Nothing until the end, and then the payoffs, less any half chip from a shared pot."""
         return tuple(map(int, self.payoffs(state))) if state.over else (0,) * self.players

@@ -1,22 +1,22 @@
 """The result of a finished game is consistent."""
 
-import math
 from collections.abc import Iterator
 
+from tabletop_rules.bots.rewards import beyond_bounds, declared_bounds, off_zero
 from tabletop_rules.engine.game import internals
 from tabletop_rules.testing.errors import Broken, Note
 from tabletop_rules.testing.play.moves import Move
 
 
 def result_adds_up(move: Move) -> Iterator[Note]:
-    """The payoffs sum to zero if so declared, and no loser has done better than a winner."""
+    """The payoffs have the sum and the bounds declared, and no loser has outdone a winner."""
     game, state = move.game, move.state
     if not state.over:
         return
     scores, winners, payoffs = game.scores(state), game.winners(state), game.payoffs(state)
-    is_off = abs(math.fsum(payoffs)) > 1e-9 * max([1, *map(abs, payoffs)])
-    if is_off and internals(game).stack.is_zero_sum:
-        problem = f"the payoffs {payoffs} sum to {math.fsum(payoffs):g}, but zero_sum is declared"
+    if problem := beyond_bounds(payoffs, declared_bounds(game)):
+        raise Broken(problem)
+    if internals(game).stack.is_zero_sum and (problem := off_zero(payoffs)):
         if internals(game).has_payoffs:
             raise Broken(f"{problem}: fix the rule payoffs, or give the variant zero_sum=False")
         # With no payoffs of its own, a game may well use that name for its scores.
