@@ -101,6 +101,7 @@ def test_a_move_that_cannot_be_stored_is_not_made_and_bots_and_clocks_try_again(
         lambda text: text.replace('{"format":1', '{"format":2'),
         lambda text: json.dumps({**json.loads(text), "seats": []}),
         lambda text: json.dumps({**json.loads(text), "changed": "today"}),
+        lambda text: json.dumps({**json.loads(text), "moves": [[1, "draw"]]}),
         lambda text: text[:-9],
         lambda text: "[]",
     ],
@@ -211,3 +212,22 @@ def test_a_database_in_format_1_opens_whole(tmp_path):
         host.play(given["playing"], "quit", at=update.position)
         time.advance(1)
         assert host.update(given["playing"]).cursor == 1_000_006
+
+
+def test_swaps_from_many_threads_each_get_their_own_answer(store):
+    def count(key):
+        while not store.swap(key, old := store.get(key), f"{old or ''}x"):
+            pass
+
+    with ThreadPoolExecutor(12) as pool:
+        list(pool.map(count, "abc" * 20))
+    assert [store.get(key) for key in "abc"] == ["x" * 20] * 3
+
+
+def test_a_write_that_fails_is_reported_and_the_next_one_works(tmp_path):
+    with closing(SQLiteStore(tmp_path / "tables")) as store:
+        refuse = "WHEN new.text = 'bad' BEGIN SELECT raise(ABORT, 'no room'); END"
+        sql(tmp_path / "tables", f"CREATE TRIGGER refuse BEFORE INSERT ON tables {refuse}")
+        with pytest.raises(sqlite3.Error, match="no room"):
+            store.swap("key", None, "bad")
+        assert store.swap("key", None, "good")

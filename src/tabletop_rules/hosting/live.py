@@ -82,11 +82,17 @@ class LiveTable:
         """Store what ``step`` makes of the table. It is called again if another host was first."""
         with self._changing():
             for _ in range(_ATTEMPTS):
-                self._refresh()
-                old = self._usable().table
-                with refusing(refusals.RULES_FAILED, self.key):
-                    new = step(old)
-                if new is old or self._commit(new):
+                # Only a swap shows that the table in memory is the stored one. Without one, look.
+                try:
+                    with refusing(refusals.RULES_FAILED, self.key):
+                        new = step(old := self._usable().table)
+                except IllegalAction:
+                    if self._refresh():
+                        continue
+                    raise
+                if new is not old and self._commit(new):
+                    return
+                if not self._refresh() and new is old:
                     return
             raise IllegalAction(refusals.STORE_FAILED)
 
@@ -139,23 +145,25 @@ class LiveTable:
             except Exception:
                 log.exception("table %.8s: a watcher failed", self.key)
 
-    def _refresh(self) -> None:
-        """Load the store's text, unless it is the one in memory."""
+    def _refresh(self) -> bool:
+        """Load the store's text if it is not the one in memory, and say whether it was new."""
         if self._status is refusals.CLOSED:
-            return
+            return False
         with refusing(refusals.STORE_FAILED, self.key):
             text = self._services.store.get(self.key)
-        if text is None:
-            self._halt(refusals.UNKNOWN_TOKEN)
-        elif text != self._text:
-            try:
-                with refusing(refusals.UNREADABLE, self.key):
-                    table = Table.of(Saved.loads(text), self._services.plugins)
-            except IllegalAction:
-                self._halt(refusals.UNREADABLE)
-            else:
-                self._adopt(table)
+        if text == self._text:
+            return False
         self._text = text
+        try:
+            if text is None:
+                raise IllegalAction(refusals.UNKNOWN_TOKEN)
+            with refusing(refusals.UNREADABLE, self.key):
+                table = Table.of(Saved.loads(text), self._services.plugins)
+        except IllegalAction as error:
+            self._halt(error.refusal)
+        else:
+            self._adopt(table)
+        return True
 
     def _commit(self, table: Table) -> bool:
         saved = attrs.evolve(table.saved, changed=self._scheduler.now())

@@ -9,6 +9,7 @@
 ``number``    1 for the first game, and one more for each rematch
 ``over``      whether that game is over, so that a restart need not replay it
 ``record``    that game, as the text of ``Match.dumps``
+``moves``     its moves since then, each as ``[seat, action]``. There are none once it is over.
 ``previous``  the record of the game before it, or null
 
 Its key in the store is the SHA-256 of its invitation, in hex.
@@ -42,6 +43,9 @@ class Seat:
     token: str | None = attrs.field(default=None, validator=_TEXT_OR_NULL)
 
 
+FREE: Final = Seat()
+
+
 @attrs.frozen(repr=False)
 class Saved:
     """The fields above. Only replaying the record shows whether they agree with it."""
@@ -53,11 +57,13 @@ class Saved:
     number: int = attrs.field(validator=instance_of(int))
     over: bool = attrs.field(validator=instance_of(bool))
     record: str = attrs.field(validator=instance_of(str))
+    moves: tuple[tuple[int, str], ...]
     previous: str | None = attrs.field(validator=_TEXT_OR_NULL)
 
     def dumps(self) -> str:
         """The text to store."""
-        return json.dumps({"format": FORMAT, **attrs.asdict(self)}, separators=(",", ":"))
+        fields = {"format": FORMAT, **attrs.asdict(self, recurse=False)}
+        return json.dumps(fields, separators=(",", ":"), default=attrs.asdict)
 
     @classmethod
     def loads(cls, text: str) -> Self:
@@ -69,6 +75,8 @@ class Saved:
                     f"the table has format {quote(number)}, but this version of tabletop_rules "
                     f"reads format {FORMAT}: upgrade it"
                 )
-            return cls(**{**fields, "seats": tuple([Seat(**each) for each in fields["seats"]])})
+            fields["seats"] = tuple([Seat(**each) for each in fields["seats"]])
+            fields["moves"] = tuple([(seat, action) for seat, action in fields["moves"]])
+            return cls(**fields)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
             raise RecordError("the store's text is not a table") from error

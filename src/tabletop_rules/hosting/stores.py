@@ -4,8 +4,9 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterable
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
-from typing import Final, Protocol
+from typing import Final, NamedTuple, Protocol
 
 from tabletop_rules.errors import SetupError
 
@@ -60,6 +61,12 @@ class MemoryStore:
             return True
 
 
+class _Swap(NamedTuple):
+    sql: str
+    values: dict[str, str | None]
+    result: Future[bool]
+
+
 class SQLiteStore:
     """A :class:`Store` in a file of its own. Each change is on disk before ``swap`` returns.
 
@@ -70,6 +77,9 @@ class SQLiteStore:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         # One connection: SQLite has one writer at a time, and makes others poll and then fail.
         self._lock = threading.Lock()
+        self._written = threading.Condition()
+        self._waiting: list[_Swap] = []
+        self._is_writing = False
         try:
             self._db = _opened(os.path.abspath(path))
         except (OSError, ValueError, sqlite3.Error) as error:
@@ -97,13 +107,37 @@ class SQLiteStore:
             change = "DELETE FROM tables WHERE key = :key AND text = :old"
         else:
             change = "UPDATE tables SET text = :new WHERE key = :key AND text = :old"
-        with self._lock:
-            return self._db.execute(change, {"key": key, "old": old, "new": new}).rowcount == 1
+        mine = _Swap(change, {"key": key, "old": old, "new": new}, Future())
+        # Waiting for the disk is the slow part. So one thread writes for all that have come since.
+        with self._written:
+            self._waiting.append(mine)
+            self._written.wait_for(lambda: mine.result.done() or not self._is_writing)
+            if mine.result.done():
+                return mine.result.result()
+            swaps, self._waiting, self._is_writing = self._waiting, [], True
+        try:
+            self._write(swaps)
+        finally:
+            with self._written:
+                self._is_writing = False
+                self._written.notify_all()
+        return mine.result.result()
 
     def close(self) -> None:
         """Close the file. Close its :class:`Host` first."""
         with self._lock:
             self._db.close()
+
+    def _write(self, swaps: list[_Swap]) -> None:
+        try:
+            with self._lock, self._db:
+                counts = [self._db.execute(each.sql, each.values).rowcount for each in swaps]
+        except BaseException as error:
+            for each in swaps:
+                each.result.set_exception(error)
+        else:
+            for each, count in zip(swaps, counts, strict=True):
+                each.result.set_result(count == 1)
 
 
 def _opened(path: str) -> sqlite3.Connection:
@@ -112,7 +146,7 @@ def _opened(path: str) -> sqlite3.Connection:
     if not os.path.isfile(path):
         raise ValueError("it is not an ordinary file")
     with ExitStack() as on_failure:
-        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(path, isolation_level="IMMEDIATE", check_same_thread=False)
         on_failure.callback(db.close)
         _claim(db, path)
         db.execute("PRAGMA journal_mode = WAL")

@@ -49,9 +49,14 @@ class Story:
             story = story._then(after, seat)
         return story
 
-    def played(self, seat: int, action: Action | str) -> Self:
+    def played(self, seat: int, action: Action) -> Self:
         """The story after a legal move."""
         return self._then(self.match.play(action, seat=seat), seat)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self.match.game.is_over(self.match.state)
 
     def cursor(self, reader: int | None) -> int:
         """The cursor of the reader's last frame."""

@@ -1,19 +1,23 @@
 """A table as a value: who sits where, and each change that may be made to it."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Final, Self
 
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import IllegalAction, RecordError, as_whole_number
+from tabletop_rules.errors import IllegalAction, RecordError, as_whole_number, quote
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.names import looks
-from tabletop_rules.hosting.saved import Saved, Seat, digest
+from tabletop_rules.hosting.saved import FREE, Saved, Seat, digest
 from tabletop_rules.hosting.story import CURSORS_PER_GAME, Story
 from tabletop_rules.hosting.updates import Frame
 from tabletop_rules.records.match import Match
+from tabletop_rules.records.reloading import cause
 from tabletop_rules.rules.actions import Action
+
+# The time to write a record grows with the game, so the latest moves are kept beside it.
+_MOVES_PER_RECORD: Final = 32
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -29,7 +33,7 @@ class Table:
     @classmethod
     def new(cls, game: Game, seats: tuple[Seat, ...], stand_in: str, clock: float | None) -> Self:
         """A table with its first game."""
-        saved = Saved(seats, stand_in, clock, 0, 1, False, "", None)
+        saved = Saved(seats, stand_in, clock, 0, 1, False, "", (), None)
         return cls(saved, Story.of(Match.start(game), 1))._seated(seats)
 
     @classmethod
@@ -38,6 +42,11 @@ class Table:
         match = Match.loads(saved.record, plugins=plugins)
         if match.game.players != len(saved.seats):
             raise RecordError("the table and its record differ in the number of seats")
+        for number, (seat, action) in enumerate(saved.moves, match.move_count + 1):
+            try:
+                match = match.play(action, seat=seat)
+            except Exception as error:
+                raise RecordError(f"move {number}, {quote(action)}: {cause(error)}") from error
         return cls(saved, Story.of(match, saved.number))
 
     @property
@@ -48,7 +57,7 @@ class Table:
     @property
     def has_started(self) -> bool:
         """Whether every seat has a person or a bot."""
-        return Seat() not in self.saved.seats
+        return FREE not in self.saved.seats
 
     @property
     def awaited_people(self) -> list[int]:
@@ -89,7 +98,7 @@ class Table:
     def joined(self, name: str, token: str, wanted: object) -> Self:
         """With a person in the wanted seat, or in the first that is free."""
         seats = self.saved.seats
-        free = [seat for seat, each in enumerate(seats) if each == Seat()]
+        free = [seat for seat, each in enumerate(seats) if each == FREE]
         if not free:
             raise IllegalAction(refusals.TABLE_FULL)
         seat = free[0] if wanted is None else as_whole_number(wanted)
@@ -104,14 +113,14 @@ class Table:
         if self.has_started:
             return self
         bot = Seat(bot=self.saved.stand_in)
-        return self._seated(tuple([bot if each == Seat() else each for each in self.saved.seats]))
+        return self._seated(tuple([bot if each == FREE else each for each in self.saved.seats]))
 
     def left(self, *seats: int) -> Self:
         """With bots playing for these people. Before the start, their seats are free again."""
         table = self
         for seat in seats:
             away = attrs.evolve(self.saved.seats[seat], bot=self.saved.stand_in)
-            table = table._with_seat(seat, away if self.has_started else Seat())
+            table = table._with_seat(seat, away if self.has_started else FREE)
         return table
 
     def returned(self, seat: int) -> Self:
@@ -126,7 +135,11 @@ class Table:
             raise IllegalAction(refusals.STALE)
         if refusal := self.game.explain(self.story.match.state, action, seat=seat):
             raise IllegalAction(refusal)
-        return self._recorded(self.saved, self.story.played(seat, action))
+        action = self.game.parse_action(str(action))
+        story, moves = self.story.played(seat, action), (*self.saved.moves, (seat, str(action)))
+        if story.is_over or len(moves) >= _MOVES_PER_RECORD:
+            return self._recorded(self.saved, story)
+        return type(self)(attrs.evolve(self.saved, moves=moves), story)
 
     def rematched(self) -> Self:
         """With a new deal, unless someone else has asked for it already."""
@@ -151,6 +164,5 @@ class Table:
 
     @classmethod
     def _recorded(cls, saved: Saved, story: Story) -> Self:
-        match = story.match
-        over = match.game.is_over(match.state)
-        return cls(attrs.evolve(saved, number=story.number, over=over, record=match.dumps()), story)
+        number, over, record = story.number, story.is_over, story.match.dumps()
+        return cls(attrs.evolve(saved, number=number, over=over, record=record, moves=()), story)
