@@ -19,12 +19,17 @@ print({"numpy", "gymnasium", "pettingzoo", "pyspiel", "open_spiel"} & set(sys.mo
 
 @pytest.mark.parametrize(
     ("module", "extra"),
-    [("pettingzoo", "pettingzoo"), ("open_spiel", "openspiel"), ("tensors", "pettingzoo")],
+    [
+        ("pettingzoo", "pettingzoo"),
+        ("open_spiel", "openspiel"),
+        ("tensors", "pettingzoo"),
+        ("gymnasium", "gymnasium"),
+    ],
 )
 def test_a_missing_library_says_what_to_install(module, extra):
     code = f"""
 import sys, tabletop_rules
-sys.modules.update(numpy=None, pettingzoo=None, pyspiel=None)
+sys.modules.update(numpy=None, pettingzoo=None, pyspiel=None, gymnasium=None)
 try:
     import tabletop_rules.adapters.{module}
 except ImportError as error:

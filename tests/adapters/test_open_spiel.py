@@ -229,6 +229,28 @@ def test_a_clone_copies_no_table():
     assert state.clone()._play is state._play
 
 
+def test_a_child_shares_the_past_of_its_parent_however_long_and_can_be_pickled():
+    state = dealt(tr.load("2048", players=2, plugins=[Silent]))
+    for move in range(1500):
+        state.apply_action(move % 3 % 2)
+    assert state.child(0)._play._past[-1] is state._play._past
+    twin = pickle.loads(pickle.dumps(state))
+    assert twin.information_state_string(0) == state.information_state_string(0)
+
+
+def test_a_search_with_a_seeded_resampler_plays_the_same_game_each_time():
+    def searched():
+        state, rng = dealt(load("llama"), max_moves=4), np.random.RandomState(0)
+        evaluator = mcts.RandomRolloutEvaluator(1, rng)
+        bot = ismcts.ISMCTSBot(state.get_game(), evaluator, 1.4, 5, random_state=rng)
+        bot.set_resampler(lambda state, seat: state.resample_from_infostate(seat, rng.rand))
+        while not state.is_terminal():
+            state.apply_action(bot.step(state))
+        return state.history(), rng.rand()
+
+    assert searched() == searched()
+
+
 def sized(name, hand_size):
     return tr.Variant(name, game="llama", changes=[tr.replace(LlamaRules.hand_size, hand_size)])
 

@@ -1,6 +1,7 @@
 import copy
 import pickle
 import random
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.adapters.stacks import HARD_CASES, SHIPPED, eager, load
 pytest.importorskip("pettingzoo")
 
 import numpy as np
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 from tabletop_rules.adapters import pettingzoo
 
@@ -194,12 +195,62 @@ def test_it_renders_what_a_spectator_sees():
     assert started(game, render_mode=None).render() is None
 
 
+def test_in_the_mode_human_it_prints_the_table_after_each_step(capsys):
+    env, text = started(load("llama"), render_mode="human"), started(load("llama"))
+    first = text.render()
+    for each in (env, text):
+        move(each, "draw")
+    assert env.render() is None
+    assert capsys.readouterr().out.split("\n\n") == [first, text.render(), text.render(), ""]
+    render_test(partial(pettingzoo.env, load("llama")))
+
+
+def test_copies_made_before_the_first_reset_deal_different_games():
+    copies = [copy.deepcopy(env) for env in [pettingzoo.env(load("llama"))] * 8]
+    assert len({env.reset() or env.match().state.draw_pile for env in copies}) == 8
+
+
+def test_the_scores_can_be_the_rewards():
+    env = started(load("llama"), rewards="scores")
+    ends = sorted((agent, reward) for agent, _, _, reward, ended, _ in play(env) if ended)
+    assert [-reward for _, reward in ends] == list(env.view("player_0").scores)
+
+
+def test_the_match_is_the_episode_so_far_and_can_be_saved():
+    env = started(load("llama"))
+    play(env, steps=3)
+    env.reset()
+    play(env, steps=9)
+    match = tr.Match.loads(env.match().dumps())
+    assert match.move_count == 9
+    assert env.game.view(match.state, 1) == env.view("player_1")
+
+
+def test_the_state_shows_every_hand_and_the_cards_to_come():
+    env = started(load("llama"))
+    state, entries = env.game.start(0), dict(zip(env.encoder.labels, env.state(), strict=True))
+    for hand, seat in zip(state.hands, ["me", "me+1", "me+2"], strict=True):
+        counts = [entries[f"table.hands[{seat}].count[{card}]"] for card in env.game.deck.kinds]
+        assert counts == [hand.count(card) for card in env.game.deck.kinds]
+    assert entries[f"table.draw_pile.top[{state.draw_pile.top}]"] == 1
+
+
+@pytest.mark.parametrize("stack", SHIPPED + HARD_CASES)
+def test_the_state_stays_in_its_space(stack):
+    env = started(load(stack), max_moves=40)
+    while env.agents:
+        assert env.state_space.contains(env.state())
+        play(env, steps=5)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda game: pettingzoo.env("llama"), "expected a game"),
         (lambda game: pettingzoo.env(game, render_mode="rgb_array"), "render_mode is 'ansi'"),
         (lambda game: pettingzoo.env(game, max_moves=0), "max_moves is a whole number"),
+        (lambda game: pettingzoo.env(game, rewards="wins"), "rewards is 'payoffs' or 'scores'"),
+        (lambda game: pettingzoo.env(game).state(), "call reset"),
         (lambda game: pettingzoo.env(game).step(0), "call reset"),
         (lambda game: pettingzoo.env(game).last(), "call reset"),
         (lambda game: pettingzoo.env(game).render(), "call reset"),

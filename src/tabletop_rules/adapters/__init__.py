@@ -1,4 +1,4 @@
-"""Any loaded game as tensors, as a PettingZoo environment or as an OpenSpiel game.
+"""Any loaded game as tensors, as a Gymnasium or PettingZoo environment, or as an OpenSpiel game.
 
-Import the module that you need: ``tensors``, ``pettingzoo`` or ``open_spiel``.
+Import the module that you need: ``tensors``, ``gymnasium``, ``pettingzoo`` or ``open_spiel``.
 """

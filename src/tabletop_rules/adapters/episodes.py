@@ -1,13 +1,20 @@
-"""What the adapters share: action ids, the move limit, and whom to ask."""
+"""What the adapters share: action ids, rewards, the move limit, and whom to ask."""
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any, Final, Literal, TypeAlias, get_args
 
 import attrs
 
 from tabletop_rules.engine.asking import asking_order, question
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import IllegalAction, Refusal, SetupError, as_whole_number, quote
+from tabletop_rules.errors import (
+    IllegalAction,
+    Refusal,
+    SetupError,
+    as_whole_number,
+    listing,
+    quote,
+)
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.state import State
@@ -16,6 +23,23 @@ from tabletop_rules.rules.views import View
 MAX_MOVES: Final = 10_000
 LARGEST_INT: Final = 2**31 - 1
 """What a parameter of OpenSpiel can hold."""
+
+Rewards: TypeAlias = Literal["payoffs", "scores"]
+
+
+def check_choice(name: str, given: object, choices: Any) -> None:
+    """Refuse an argument that is not among the values of a ``Literal``."""
+    if not isinstance(given, str | None) or given not in get_args(choices):
+        raise SetupError(f"{name} is {listing(map(repr, get_args(choices)))}, not {quote(given)}")
+
+
+def final_rewards(game: Game, state: State, rewards: Rewards) -> tuple[float, ...]:
+    """Each seat's reward for a game that is over or cut off."""
+    if rewards == "payoffs":
+        return game.payoffs(state)
+    # Also when it is cut off: a reward of 0 would pay a seat with penalties to stall.
+    sign = -1 if game.rules.low_score_wins else 1
+    return tuple([float(sign * score) for score in game.scores(state)])
 
 
 def checked_limit(max_moves: object) -> int:

@@ -1,116 +1,142 @@
 """Any loaded game as a game of OpenSpiel. Importing this registers the name ``tabletop``."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Self
+from random import Random
+from typing import Any, Literal, Self, TypeAlias
 
 from tabletop_rules.adapters import episodes
 from tabletop_rules.adapters.open_spiel import parameters
+from tabletop_rules.adapters.open_spiel.beliefs import Beliefs
 from tabletop_rules.adapters.open_spiel.recall import Play
+from tabletop_rules.adapters.open_spiel.tree import Node, Tree
+from tabletop_rules.adapters.open_spiel.utility import Utility
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.errors import SetupError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.seats import checked_seat
 from tabletop_rules.rules.views import View
 
 with needs_extra("openspiel"):
-    import numpy as np
     import pyspiel
 
+    from tabletop_rules.adapters.open_spiel.observer import NOT_DEALT, Observer
     from tabletop_rules.adapters.tensors import Encoder
 
 __all__ = ["TabletopGame", "TabletopState", "game"]
 
-# OpenSpiel cannot serialise a Python game that samples its own chance. So its chance nodes choose
-# the seed, a byte each.
+ChanceMode: TypeAlias = Literal["seed", "exact"]
+
+# OpenSpiel cannot serialise a Python game that samples its own chance. So unless chance is exact,
+# its nodes choose the seed, a byte each.
 _SEED_BYTES = 8
 _OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
-_NOT_DEALT = "not dealt"
-# OpenSpiel wants finite bounds, and a game does not declare those of its own payoffs.
-_ANY_PAYOFF = 1e9
+_NO_HISTORY = (
+    "{} has too many histories to draw a real one: in this sample, the other seats' information "
+    "states never occur in play, so a policy for them must go by their observations"
+)
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
-def game(game: Game, *, max_moves: int = episodes.MAX_MOVES) -> "TabletopGame":
+def game(
+    game: Game,
+    *,
+    max_moves: int = episodes.MAX_MOVES,
+    chance: ChanceMode = "seed",
+    rewards: episodes.Rewards = "payoffs",
+) -> "TabletopGame":
     """A ``pyspiel.Game`` that plays this game. ``pyspiel.load_game(str(it))`` gives it again.
 
     Args:
         game: from :func:`tabletop_rules.load`, with its variants and options.
-        max_moves: a game that is not over after this many moves ends, with returns of 0.
+        max_moves: a game that is not over after this many moves ends.
+        chance: with ``"seed"``, a game opens with eight chance nodes, for the bytes of its seed,
+            highest first. With ``"exact"``, each card that is drawn and each die has a node, with
+            the true probabilities.
+        rewards: the game's ``"payoffs"``, or its ``"scores"``, negated if the lowest wins.
     """
-    return TabletopGame(game, max_moves)
+    return TabletopGame(game, max_moves, chance, rewards)
 
 
 class TabletopGame(pyspiel.Game):  # type: ignore[misc]
-    """The ``pyspiel.Game`` that :func:`game` makes.
-
-    Its chance mode is ``EXPLICIT_STOCHASTIC``. A game opens with eight chance nodes of 256 equally
-    likely outcomes. They are the bytes of the seed of all its shuffles and rolls, highest first.
-    """
+    """The ``pyspiel.Game`` that :func:`game` makes. Its chance mode is ``EXPLICIT_STOCHASTIC``."""
 
     game: Game
     """The game that it plays."""
     encoder: Encoder
     """What makes the observation tensors. Print it to see their layout."""
 
-    def __init__(self, game: Game, max_moves: int) -> None:
+    def __init__(
+        self,
+        game: Game,
+        max_moves: int,
+        chance: ChanceMode = "seed",
+        rewards: episodes.Rewards = "payoffs",
+    ) -> None:
         encoder, max_moves = Encoder(game), episodes.checked_limit(max_moves)
-        bound = _ANY_PAYOFF if internals(game).has_payoffs else 1.0
+        episodes.check_choice("chance", chance, ChanceMode)
+        utility, tree = Utility(game, rewards), Tree(game) if chance == "exact" else None
         info = pyspiel.GameInfo(
             num_distinct_actions=len(game.actions),
-            max_chance_outcomes=len(_OUTCOMES),
+            max_chance_outcomes=tree.most_outcomes if tree else len(_OUTCOMES),
             num_players=game.players,
-            min_utility=-bound,
-            max_utility=bound,
-            utility_sum=None,
+            min_utility=utility.low,
+            max_utility=utility.high,
+            utility_sum=0.0 if utility.is_zero_sum else None,
             max_game_length=max_moves,
         )
-        kind = _game_type(str(game), game.rules.player_counts)
-        super().__init__(kind, info, parameters.of_game(game) | {"max_moves": max_moves})
+        kind = _game_type(str(game), game.rules.player_counts, utility.is_zero_sum)
+        modes = parameters.unusual(chance=chance, rewards=rewards)
+        super().__init__(kind, info, parameters.of_game(game) | {"max_moves": max_moves} | modes)
         self.game = game
         self.encoder = encoder
+        self._modes, self._utility = (chance, rewards), utility
+        self._tree, self._beliefs = tree, tree and Beliefs(tree)
 
     def new_initial_state(self) -> "TabletopState":
-        """A state at the first chance node."""
+        """A state before the deal."""
         return TabletopState(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        """One for each byte of the seed."""
-        return _SEED_BYTES
+        """One for each byte of the seed. Exact chance has no limit, so then the most that fits."""
+        if self._tree is None:
+            return _SEED_BYTES
+        return episodes.LARGEST_INT - int(self.max_game_length())
 
     def make_py_observer(
         self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
-    ) -> "_Observer":
+    ) -> Observer:
         """An observer of what one seat sees, or with ``PrivateInfoType.NONE`` a spectator."""
         if isinstance(iig_obs_type, Mapping):  # how C++ calls it when it gives no type
             iig_obs_type, params = None, iig_obs_type
-        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if params:
-            raise SetupError(f"an observer takes no parameters, unlike {quote(params)}")
-        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
-            raise SetupError(
-                "an observer shows what a seat or a spectator sees: ask for public_info, "
-                "with the private_info SINGLE_PLAYER or NONE"
-            )
-        is_seated = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        return _Observer(self.encoder, is_seated, kind.perfect_recall)
+        return Observer(self.encoder, iig_obs_type, params)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # OpenSpiel's own pickling would lose the Python side.
-        return TabletopGame, (self.game, self.max_game_length())
+        return TabletopGame, (self.game, self.max_game_length(), *self._modes)
 
 
 class TabletopState(pyspiel.State):  # type: ignore[misc]
     """A state of a :class:`TabletopGame`. An action is an index of ``game.actions``.
 
-    Once the game is over, the returns are its payoffs.
+    The returns come at the end. At a chance node in the middle of a move, a seat still sees the
+    table as it was before that move.
     """
 
     def __init__(self, game: TabletopGame) -> None:
         super().__init__(game)
         self._game = game.game
         self._max_moves: int = game.max_game_length()
-        self._play: Play | None = None
+        # OpenSpiel pickles these. A node pickles as its history, and its play would not.
+        self._node: Node | None = None
+        self._seeded: Play | None = None
         self._player = _CHANCE
+        if game._tree:
+            self._go_to(game._tree.root)
+
+    @property
+    def _play(self) -> Play | None:
+        return self._node.play if self._node else self._seeded
 
     def view(self, player: int | None) -> View[Any]:
         """What a seat may know, as the library's own bots take it. ``None`` is a spectator."""
@@ -123,16 +149,35 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
     ) -> "TabletopState":
         """A state with this player's information state, and all else drawn afresh.
 
-        Its ``history()`` starts empty, since the true one holds the seed.
+        Under exact chance it has a real history, if there are few enough to list them, and else
+        this warns. Without one, ``history()`` starts empty, and the other seats' information
+        states are ones that never occur in play.
         """
         seat = checked_seat(player_id, self._game.players)
         if seat is None:
             raise SetupError("resampling needs a seat, not None")
         sample = TabletopState(self.get_game())
-        if self._play is not None:
-            seed = f"{probability_sampler()} {probability_sampler()}"
+        if self._play is None:
+            return sample
+        seed = f"{probability_sampler()} {probability_sampler()}"
+        if self._node is None:
             sample._move_to(self._play.resampled(seat, seed))
+        elif self._node.slot is not None:
+            raise SetupError("a move is under way: apply its chance outcomes, and then resample")
+        elif found := self.get_game()._beliefs.histories(self._node, seat):
+            (chosen,) = Random(seed).choices(found, [each.weight for each in found])
+            for action in chosen.node.history():
+                sample.apply_action(action)
+        else:
+            warnings.warn(_NO_HISTORY.format(self._game), stacklevel=2)
+            sample._go_to(self._node.tree.sampled(self._play.resampled(seat, seed)))
         return sample
+
+    def is_initial_state(self) -> bool:
+        """Whether nothing has happened yet. A sample may have no history, and be in mid-game."""
+        if self._node:
+            return self._node is self._node.tree.root
+        return self._play is None and not self.history()
 
     def current_player(self) -> int:
         """The seat that is asked, or OpenSpiel's id for chance or for the end."""
@@ -143,14 +188,17 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         return self._player == _TERMINAL
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        """Each value of the seed's next byte, with its probability."""
+        """Each outcome of this chance node, with its probability."""
+        if self._node:
+            return [(branch, each.probability) for branch, each in self._node.outcomes.items()]
         return _OUTCOMES.copy() if self._play is None else []
 
     def returns(self) -> list[float]:
-        """Each seat's reward: 0 until the game is over."""
-        if self._play is None:
+        """Each seat's reward: 0 until the end."""
+        if self._play is None or self._player != _TERMINAL:
             return [0.0] * self._game.players
-        return list(self._game.payoffs(self._play.position.state))
+        utility: Utility = self.get_game()._utility
+        return utility.returns(self._game, self._play.position.state)
 
     def apply_action(self, action: int) -> None:
         """Make a move. Raises :class:`~tabletop_rules.IllegalAction` for one that is not legal."""
@@ -158,23 +206,32 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         super().apply_action(self._checked(action))
 
     def _checked(self, action: object) -> int:
-        if self._play is None:
-            return episodes.checked_id(action, len(_OUTCOMES), "a chance outcome")
-        if self._player == _TERMINAL:
+        if self._player == _CHANCE:
+            count = self._node.tree.most_outcomes if self._node else len(_OUTCOMES)
+            return episodes.checked_id(action, count, "a chance outcome")
+        if self._player == _TERMINAL and self._play:
             raise episodes.ended(self._game, self._play.position.state, self._max_moves)
         return episodes.checked_id(action, len(self._game.actions))
 
     def _apply_action(self, action: int) -> None:
         action = self._checked(action)
-        if self._play is not None:
-            self._move_to(self._play.after(self._game.actions[action]))
+        if self._node:
+            self._go_to(self._node.tree.child(self._node, action))
+        elif self._seeded:
+            self._move_to(self._seeded.after(self._game.actions[action]))
         elif len(drawn := [*self.history(), action]) == _SEED_BYTES:
             self._move_to(Play.dealt(self._game, self._game.opening(int.from_bytes(drawn))))
 
+    def _go_to(self, node: Node) -> None:
+        self._node = node
+        self._player = self._asked(node.play) if node.play and not node.outcomes else _CHANCE
+
     def _move_to(self, play: Play) -> None:
+        self._seeded, self._player = play, self._asked(play)
+
+    def _asked(self, play: Play) -> int:
         steps, asking = play.position.steps, play.position.asking
-        self._play = play
-        self._player = asking[0] if asking and steps != self._max_moves else _TERMINAL
+        return asking[0] if asking and steps != self._max_moves else _TERMINAL
 
     def _legal_actions(self, player: int) -> list[int]:
         ids, play = internals(self._game).table.ids, self._play
@@ -182,11 +239,13 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _CHANCE:
-            return f"seed byte {action}"
+            return self._node.describe(action) if self._node else f"seed byte {action}"
         return str(self._game.actions[episodes.checked_id(action, len(self._game.actions))])
 
     def __str__(self) -> str:
-        return str(self._play or _NOT_DEALT)
+        table = str(self._play or NOT_DEALT)
+        # Some solvers tell the nodes of a tree apart by this text.
+        return f"{table}\nhistory: {self.history_str()}" if self._node else table
 
     def __copy__(self) -> Self:
         copy: Self = self.clone()
@@ -204,33 +263,7 @@ def _deserialised(game: TabletopGame, text: str) -> Any:
     return game.deserialize_state(text)
 
 
-class _Observer:
-    """OpenSpiel's protocol for observers written in Python."""
-
-    def __init__(self, encoder: Encoder, is_seated: bool, recalls: bool) -> None:
-        self._encoder = encoder
-        self._is_seated = is_seated
-        self._recalls = recalls
-        # No tensor of a fixed size could recall a whole game.
-        self.tensor = None if recalls else np.zeros(encoder.shape, np.float32)
-        self.dict = {} if recalls else {"observation": self.tensor}
-
-    def set_from(self, state: TabletopState, player: int) -> None:
-        if self.tensor is not None:
-            seat, is_dealt = self._seat(player), state._play is not None
-            self.tensor[:] = self._encoder.encode(state.view(seat)) if is_dealt else 0
-
-    def string_from(self, state: TabletopState, player: int) -> str:
-        play, seat = state._play, self._seat(player)
-        if play is None:
-            return _NOT_DEALT
-        return play.recalled(seat) + play.seen(seat) if self._recalls else play.seen(seat)
-
-    def _seat(self, player: int) -> int | None:
-        return checked_seat(player, self._encoder.game.players) if self._is_seated else None
-
-
-def _game_type(long_name: str, player_counts: Sequence[int]) -> Any:
+def _game_type(long_name: str, player_counts: Sequence[int], is_zero_sum: bool = False) -> Any:
     kind = pyspiel.GameType
     return kind(
         short_name="tabletop",
@@ -238,8 +271,7 @@ def _game_type(long_name: str, player_counts: Sequence[int]) -> Any:
         dynamics=kind.Dynamics.SEQUENTIAL,
         chance_mode=kind.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kind.Information.IMPERFECT_INFORMATION,
-        # Not zero-sum, since every seat may share a win, or none may win.
-        utility=kind.Utility.GENERAL_SUM,
+        utility=kind.Utility.ZERO_SUM if is_zero_sum else kind.Utility.GENERAL_SUM,
         reward_model=kind.RewardModel.TERMINAL,
         max_num_players=max(player_counts),
         min_num_players=min(player_counts),
@@ -256,7 +288,9 @@ class _Factory:
     # OpenSpiel lets go of its factories after Python has shut down. Freeing a function then aborts
     # the process. A class refers to itself, and so is not freed.
     def __new__(cls, given: Mapping[str, Any]) -> Any:
-        return TabletopGame(parameters.to_game(given), given["max_moves"])
+        return TabletopGame(
+            parameters.to_game(given), given["max_moves"], given["chance"], given["rewards"]
+        )
 
 
 pyspiel.register_game(_game_type("Any game of tabletop_rules", (1, episodes.LARGEST_INT)), _Factory)

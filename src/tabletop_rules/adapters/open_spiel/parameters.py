@@ -24,6 +24,8 @@ DEFAULTS: Final = {
     "options": "",
     "plugins": "",
     "max_moves": MAX_MOVES,
+    "chance": "seed",
+    "rewards": "payoffs",
 }
 
 # OpenSpiel rebuilds a game from its text alone, and text must never name a module to import.
@@ -48,6 +50,11 @@ def of_game(game: Game) -> dict[str, Any]:
         "options": ";".join(options),
         "plugins": "+".join([f"{_encoded(s.distribution)}@{s.revision}" for s in sources]),
     }
+
+
+def unusual(**given: str) -> dict[str, str]:
+    """Those of these parameters that are not at their default, and so belong in a game's text."""
+    return {name: value for name, value in given.items() if value != DEFAULTS[name]}
 
 
 def to_game(parameters: Mapping[str, Any]) -> Game:

@@ -1,19 +1,18 @@
 """A game in play, with all that each seat has seen of it so far."""
 
 import json
-from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import attrs
 
 from tabletop_rules.adapters.episodes import Position
+from tabletop_rules.adapters.open_spiel.undrawn import each_slot
 from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.masking import BLANK
 from tabletop_rules.engine.step import Step
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.json_values import plain
-from tabletop_rules.rules.state import State
 
 
 @attrs.frozen
@@ -22,6 +21,25 @@ class Memory:
 
     text: str
     position: Position
+
+
+class Made(NamedTuple):
+    """The result of an answer. To decline is no move, and has no step."""
+
+    position: Position
+    step: Step | None
+
+
+def made_by(game: Game, position: Position, action: Action) -> Made:
+    """The result of an answer by the seat that is asked."""
+    if position.declines(action):
+        return Made(position.after(game, action), None)
+    step = game.step(position.state, action, seat=position.asking[0])
+    return Made(Position.at(game, step.state, position.steps + 1), step)
+
+
+Past: TypeAlias = "tuple[Action, Made | None, Past] | None"
+"""The last answer, its result if that was kept, and those before. Games share their past."""
 
 
 @attrs.define(eq=False)
@@ -34,27 +52,33 @@ class Play:
 
     game: Game
     position: Position
-    _recent: tuple[Action, ...]
-    """The moves since the deal or the resampling."""
-    _memories: dict[int | None, Memory]
+    _past: Past
+    _memories: dict[int | None, Memory | Made]
+    """Until a seat's memory is first asked for, the deal stands for it."""
+    _told: dict[int | None, str] = attrs.Factory(dict)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As a list, since pickle would walk the chain by recursion.
+        oldest = min([memory.position.steps for memory in self._memories.values()])
+        return _restored, (self.game, self.position, self._since(oldest), self._memories)
+
     @classmethod
     def dealt(cls, game: Game, step: Step) -> Self:
         """A new game, from its opening."""
-        first = Position.at(game, step.state)
-        memories = {
-            seat: Memory(_line(game, step.state, seat, step.events(seat)), first)
-            for seat in (*range(game.players), None)
-        }
-        return cls(game, first, (), memories)
+        return cls.begun(game, Made(Position.at(game, step.state), step))
 
-    def after(self, action: Action) -> "Play":
-        """The game after a move."""
-        position = self.position.after(self.game, action)
-        return Play(self.game, position, (*self._recent, action), {**self._memories})
+    @classmethod
+    def begun(cls, game: Game, deal: Made) -> Self:
+        """The same, once it is known whom to ask."""
+        return cls(game, deal.position, None, dict.fromkeys((*range(game.players), None), deal))
+
+    def after(self, action: Action, made: Made | None = None) -> "Play":
+        """The game after a move. Give its result if a replay could not find that again."""
+        position = made.position if made else self.position.after(self.game, action)
+        return Play(self.game, position, (action, made, self._past), {**self._memories})
 
     def resampled(self, seat: int, seed: str) -> "Play":
         """A game that this seat cannot tell from this one.
@@ -65,42 +89,64 @@ class Play:
         position = attrs.evolve(self.position, state=state)
         if self.game.movers(state) != self.game.movers(self.position.state):
             position = Position.at(self.game, state, position.steps)  # a decision was skipped
+        memories: dict[int | None, Memory | Made]
         memories = dict.fromkeys(self._memories, Memory("Resampled.\n", position))
         memories[seat] = Memory(self.recalled(seat), position)
-        return Play(self.game, position, (), memories)
+        return Play(self.game, position, None, memories)
 
     def seen(self, seat: int | None) -> str:
         """The seat's view, as JSON."""
         return _json(self.position.view(self.game, seat).to_json())
 
+    def information_state(self, seat: int | None) -> str:
+        """All that the seat recalls, and then its view."""
+        if seat not in self._told:
+            self._told[seat] = self.recalled(seat) + self.seen(seat)
+        return self._told[seat]
+
     def recalled(self, seat: int | None) -> str:
         """A line for the deal and for each move, as this seat saw it."""
         game, memory = self.game, self._memories[seat]
-        lines, position = [memory.text], memory.position
-        for action in self._recent[len(self._recent) - (self.position.steps - position.steps) :]:
+        lines = [memory.text if isinstance(memory, Memory) else _line(game, memory.step, seat)]
+        position = memory.position
+        for action, made in self._since(position.steps):
             sender = position.asking[0]
-            own = f"[{action}] " if sender == seat else ""
-            if position.declines(action):
-                position = position.after(game, action)
-                lines.append(f"{own}Seat {sender} does not interrupt.\n")
-                continue
-            step = game.step(position.state, action, seat=sender)
-            position = Position.at(game, step.state, position.steps + 1)
-            lines.append(own + _line(game, step.state, seat, step.events(seat)))
-        memory = self._memories[seat] = Memory("".join(lines), self.position)
-        return memory.text
+            position, step = made or made_by(game, position, action)
+            line = _line(game, step, seat) if step else f"Seat {sender} does not interrupt.\n"
+            lines.append(f"[{action}] {line}" if sender == seat else line)
+        text = "".join(lines)
+        self._memories[seat] = Memory(text, self.position)
+        return text
+
+    def _since(self, steps: int) -> list[tuple[Action, Made | None]]:
+        answers, past = list[tuple[Action, Made | None]](), self._past
+        while past and len(answers) < self.position.steps - steps:
+            action, made, past = past
+            answers.append((action, made))
+        return answers[::-1]
 
     def __str__(self) -> str:
-        """The whole table, for a referee: every card, but no seed."""
+        """The whole table, for a referee: every card that has been drawn, but no seed."""
         state = self.position.state
         lines = [f"moves: {self.position.steps}", f"to move: {self.game.to_move(state)}"]
+        state = each_slot(state, lambda slot: BLANK)
         lines += [
             f"{f.name}: {_json(plain(f.read(state)))}" for f in internals(self.game).layout.fields
         ]
         return "\n".join(lines)
 
 
-def _line(game: Game, state: State, seat: int | None, events: Sequence[Event]) -> str:
+def _restored(
+    game: Game, position: Position, answers: list[tuple[Action, Made | None]], memories: Any
+) -> Play:
+    past: Past = None
+    for action, made in answers:
+        past = action, made, past
+    return Play(game, position, past, memories)
+
+
+def _line(game: Game, step: Any, seat: int | None) -> str:
+    state, events = step.state, step.events(seat)
     # A sentence may leave out a field, and a game may report no events at all. The mark stands
     # for everything that the seat could see, so that different pasts never read the same.
     everything = [game.view(state, seat).to_json(), *[event.to_json() for event in events]]

@@ -1,0 +1,130 @@
+"""What the environments of Gymnasium and PettingZoo have in common: one episode after another."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from tabletop_rules.adapters import episodes
+from tabletop_rules.adapters.episodes import Position, Rewards
+from tabletop_rules.adapters.tensors import Encoder
+from tabletop_rules.components.chance import Seed, seed_text
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.errors import SetupError
+from tabletop_rules.records.match import Match
+from tabletop_rules.rules.actions import Action
+
+RenderMode: TypeAlias = Literal["ansi", "human", None]
+
+_REMEMBERED_MASKS = 1024
+
+
+class Environment:
+    """The episode in play. A subclass decides who acts in a step, and what is reported."""
+
+    game: Game
+    """The game that it plays."""
+    encoder: Encoder
+    """What makes the observation tensors. Print it to see their layout."""
+
+    def __init__(self, game: Game, render_mode: Any, max_moves: int, rewards: Rewards) -> None:
+        episodes.check_choice("render_mode", render_mode, RenderMode)
+        episodes.check_choice("rewards", rewards, Rewards)
+        self.encoder = Encoder(game)
+        self.game = game
+        self.render_mode = render_mode
+        name = "+".join([game.name, *game.variants])
+        self.metadata: dict[str, Any] = {"name": name, "render_modes": ["ansi", "human"]}
+        self._actions, self._masks = game.actions, _Masks(game)
+        self._max_moves, self._rewards = episodes.checked_limit(max_moves), rewards
+        # Drawn at the first reset, so that copies made before it deal different games.
+        self._seed: str | None = None
+        self._episode = -1
+        self._position: Position | None = None
+        self._answers: list[Action] = []
+        self._is_running = False
+
+    def render(self) -> Any:
+        """The table as text, as a spectator sees it. In the mode ``"human"`` it is printed."""
+        if self.render_mode is None:
+            return None
+        text = self.game.render(self._started().view(self.game, None))
+        return text if self.render_mode == "ansi" else print(text, end="\n\n")
+
+    def match(self) -> Match:
+        """The episode so far, to save or to replay. It holds the seed: keep it from the agents."""
+        self._started()
+        match = Match.start(self.game, self._deal_seed())
+        position = Position.at(self.game, match.state)
+        for answer in self._answers:
+            if not position.declines(answer):
+                match = match.play(answer, seat=position.asking[0])
+            position = position.after(self.game, answer)
+        return match
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _deal(self, seed: Seed) -> None:
+        """Start the first episode of this seed, or without one the next of the series."""
+        if seed is not None or self._seed is None:
+            self._seed, self._episode = seed_text(seed), -1
+        self._episode += 1
+        self._answers = []
+        self._move_to(Position.at(self.game, self.game.start(self._deal_seed())))
+
+    def _deal_seed(self) -> str | None:
+        return f"{self._seed}:{self._episode}" if self._episode else self._seed
+
+    def _move_to(self, position: Position) -> None:
+        self._position = position
+        self._is_running = bool(position.asking) and position.steps < self._max_moves
+
+    def _started(self) -> Position:
+        if self._position is None:
+            raise SetupError("no game has started: call reset() first")
+        return self._position
+
+    def _running(self) -> Position:
+        position = self._started()
+        if not self._is_running:
+            raise episodes.ended(self.game, position.state, self._max_moves)
+        return position
+
+    def _action(self, given: object) -> Action:
+        return self._actions[episodes.checked_id(given, len(self._actions))]
+
+    def _outcome(self) -> tuple[tuple[float, ...], bool, bool]:
+        """Each seat's reward, and whether the episode is terminated, or truncated."""
+        position = self._started()
+        if self._is_running:
+            return (0.0,) * self.game.players, False, False
+        rewards = episodes.final_rewards(self.game, position.state, self._rewards)
+        return rewards, not position.asking, bool(position.asking)
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+
+    def _tensor_space(self) -> Any:
+        return spaces.Box(self.encoder.low, self.encoder.high, dtype=np.float32)
+
+
+class _Masks(dict[tuple[Action, ...], NDArray[np.int8]]):
+    """The mask for each offer of actions, since a few offers recur all the time."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def __missing__(self, legal: tuple[Action, ...]) -> NDArray[np.int8]:
+        mask = np.zeros(len(self._game.actions), np.int8)
+        entries, ids = mask.data, internals(self._game).table.ids
+        for action in legal:
+            entries[ids[action]] = 1
+        if len(self) < _REMEMBERED_MASKS:
+            self[legal] = mask
+        return mask
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Masks, (self._game,)
