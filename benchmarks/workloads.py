@@ -58,8 +58,11 @@ def uno_moves() -> Workload:
 
 
 def open_spiel_moves(name: str, **parameters: int) -> Workload:
+    return spiel_moves(pyspiel.load_game(name, parameters))
+
+
+def spiel_moves(game: Any) -> Workload:
     """Each card is a chance node, which `choice` draws. Those do not count."""
-    game = pyspiel.load_game(name, parameters)
 
     def play(rng: random.Random) -> int:
         state, count = game.new_initial_state(), 0
@@ -162,7 +165,10 @@ def pettingzoo_steps(game: tr.Game) -> Workload:
 def uno_tensor_steps() -> Workload:
     env = rlcard.make("uno", {"seed": 0})
     env.game = _uno()  # its configuration would leave it at two seats
+    return rlcard_steps(env)
 
+
+def rlcard_steps(env: Any) -> Workload:
     def play(rng: random.Random) -> int:
         (seen, _), count = env.reset(), 0
         while not env.is_over():

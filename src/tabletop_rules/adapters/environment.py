@@ -11,7 +11,7 @@ from tabletop_rules.adapters.episodes import Position, Rewards
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import SetupError
+from tabletop_rules.errors import IllegalAction, SetupError
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 
@@ -87,10 +87,12 @@ class Environment:
         return self._position
 
     def _running(self) -> Position:
-        position = self._started()
         if not self._is_running:
-            raise episodes.ended(self.game, position.state, self._max_moves)
-        return position
+            raise self._ended()
+        return self._started()
+
+    def _ended(self) -> IllegalAction:
+        return episodes.ended(self.game, self._started().state, self._max_moves)
 
     def _action(self, given: object) -> Action:
         return self._actions[episodes.checked_id(given, len(self._actions))]

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from tabletop_rules.adapters.episodes import MAX_MOVES, Position, Rewards
+from tabletop_rules.adapters.episodes import MAX_MOVES, Position, Rewards, checked_id
 from tabletop_rules.components.chance import Seed
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote, unknown
@@ -146,7 +146,6 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
         self._deal(seed)
         self.agents, self.infos = list(self._seats), self._infos()
         self._skip_agent_selection = None
-        self._report()
         self._show()
 
     def step(self, action: "int | np.integer[Any] | None") -> None:
@@ -155,15 +154,16 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
         Raises :class:`~tabletop_rules.IllegalAction` for a move that is not legal, and is then
         as it was before.
         """
-        if action is None and self.agents and not self._is_running:
+        if self._is_running and self._position:
+            move = self._actions[checked_id(action, len(self._actions))]
+            self._move_to(self._position.after(self.game, move))
+            self._answers.append(move)
+            if self.render_mode == "human":
+                self.render()
+        elif action is None and self.agents:
             self._was_dead_step(None)
-            return
-        position, move = self._running(), self._action(action)
-        self._move_to(position.after(self.game, move))
-        self._answers.append(move)
-        if not self._is_running:
-            self._report()
-        self._show()
+        else:
+            raise self._ended()
 
     def observe(self, agent: str) -> Observation:
         """What this agent may know, in new arrays."""
@@ -171,13 +171,14 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
         return self._observation(self._seat(agent), is_asked)
 
     def _move_to(self, position: Position) -> None:
-        super()._move_to(position)
         if position.asking:
             self.agent_selection = self.possible_agents[position.asking[0]]
-
-    def _report(self) -> None:
-        self.rewards, self.terminations, self.truncations = self._by_agent()
-        self._cumulative_rewards = dict(self.rewards)
+        if position.asking and 0 < position.steps < self._max_moves:
+            self._position = position
+        else:  # the start or the end
+            super()._move_to(position)
+            self.rewards, self.terminations, self.truncations = self._by_agent()
+            self._cumulative_rewards = dict(self.rewards)
 
 
 class TabletopParallelEnv(_Agents, ParallelEnv):  # type: ignore[misc]

@@ -123,13 +123,14 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
     table as it was before that move.
     """
 
+    # OpenSpiel copies and pickles each attribute that is set, so a state sets only one of these.
+    _node: Node | None = None
+    _seeded: Play | None = None
+
     def __init__(self, game: TabletopGame) -> None:
         super().__init__(game)
         self._game = game.game
         self._max_moves: int = game.max_game_length()
-        # OpenSpiel pickles these. A node pickles as its history, and its play would not.
-        self._node: Node | None = None
-        self._seeded: Play | None = None
         self._player = _CHANCE
         if game._tree:
             self._go_to(game._tree.root)
