@@ -45,12 +45,15 @@ class Environment:
         self._answers: list[Action] = []
         self._is_running = False
 
-    def render(self) -> Any:
+    def render(self) -> str | None:
         """The table as text, as a spectator sees it. In the mode ``"human"`` it is printed."""
         if self.render_mode is None:
             return None
         text = self.game.render(self._started().view(self.game, None))
-        return text if self.render_mode == "ansi" else print(text, end="\n\n")
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
 
     def match(self) -> Match:
         """The episode so far, to save or to replay. It holds the seed: keep it from the agents."""
