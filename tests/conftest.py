@@ -4,6 +4,9 @@ import os
 
 from hypothesis import HealthCheck, settings
 
+# The terminal game follows the locale, and the tests read English.
+os.environ["LANGUAGE"] = "en"
+
 settings.register_profile(
     "quick",
     derandomize=True,

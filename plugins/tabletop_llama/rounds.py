@@ -7,7 +7,7 @@ import attrs
 
 import tabletop_rules as tr
 from tabletop_llama import events
-from tabletop_llama.cards import BLACK, WHITE, LlamaCard
+from tabletop_llama.cards import BLACK, LLAMA, WHITE, LlamaCard
 
 _LLAMA_PENALTY = 10
 _STYLES = {1: "blue", 2: "green", 3: "yellow", 4: "orange", 5: "red", 6: "purple", 7: "cyan"}
@@ -208,13 +208,34 @@ class RoundRules(tr.Rules[S]):
     def render(self, view: tr.View[S]) -> Iterable[tr.Line]:
         """A line for each seat: its points, its tokens and its hand."""
         table = view.table
-        tokens = [f"({purse})" if purse.held else "" for purse in table.purses]
-        for seat, hand in enumerate(table.hands):
-            name = f"{'>' if seat == view.to_move else ' '} Seat {seat}"
-            unit = "point " if view.scores[seat] == 1 else "points"
-            points = f"{view.scores[seat]:3} {unit} {tokens[seat]:{max(map(len, tokens))}}"
-            status = [tr.Styled("quit", "dim")] if table.has_quit[seat] else []
-            yield [tr.Styled(name) if seat == view.seat else name, points, *hand, *status]
+        for seat, (hand, purse) in enumerate(zip(table.hands, table.purses, strict=True)):
+            name = ("> " if seat == view.to_move else "  ") + tr.Text("Seat {seat}", seat=seat)
+            score = view.scores[seat]
+            points = " " * (3 - len(str(score))) + tr.Text("{score:point|points}", score=score)
+            tokens = tr.Text("({purse})", purse=purse) if purse.held else ""
+            status = [tr.Styled(tr.Text("quit"), "dim")] if table.has_quit[seat] else []
+            you = tr.Styled(name) if seat == view.seat else name
+            yield [you, "\t", points, "\t", tokens, "\t", *hand, *status]
+
+    @tr.rule
+    def how_to_play(self) -> Iterable[str]:
+        """The goal, and then the scoring. A game of the family puts its round between them."""
+        yield tr.Text(
+            "Points are bad: the fewest win. The game ends after a round that leaves anyone with "
+            "{end_score:point|points} or more.",
+            end_score=self.end_score,
+        )
+        yield tr.Text(
+            "Then you take points for what you have left, even if you have quit. Each number costs "
+            "its value once, however many of it you hold, and llamas cost {llamas} in all.",
+            llamas=self.card_penalty(LLAMA),
+        )
+        yield tr.Text(
+            "Points are kept as tokens worth {values:and}, always exchanged for the fewest. If you "
+            "have nothing left, you give back your largest token. Whoever moved last starts the "
+            "next round.",
+            values=sorted([token.value for token in self.tokens()]),
+        )
 
 
 def _not_whole(points: object) -> tr.PluginError:

@@ -127,17 +127,20 @@ class LlamaRules(RoundRules[LlamaState]):
         fitting = [card for card, _ in self._plays_on(top)]
         match action:
             case tr.Action("play", [LlamaCard() as card]) if card not in hand:
-                return tr.Refusal("not-in-hand", f"you have no {card}")
+                return tr.Refusal("not-in-hand", "you have no {card}", card=card)
             case tr.Action("play", [LlamaCard() as card]) if card not in fitting:
-                mend = f": play {_any_of(fitting)}" if fitting else ""
-                return tr.Refusal("does-not-fit", f"a {card} cannot go on a {top}{mend}")
+                return _does_not_fit(card, top, fitting)
         if action == _DRAW and not state.draw_pile:
             return tr.Refusal("draw-pile-empty", "the draw pile is empty")
         if action == _DRAW and state.seats_in == 1 and not self.last_seat_may_draw:
             return tr.Refusal("last-seat", "the only seat still in the round may not draw")
         playable = [card for card in fitting if card in hand]
         if action in (_DRAW, _QUIT) and self.must_play and playable:
-            return tr.Refusal("must-play", f"you can play, so you must: play {_any_of(playable)}")
+            return tr.Refusal(
+                "must-play",
+                "you can play, so you must: play {playable:or}",
+                playable=_each(playable),
+            )
         return None
 
     @tr.rule
@@ -145,9 +148,46 @@ class LlamaRules(RoundRules[LlamaState]):
         """The seats, then the two piles."""
         table = view.table
         yield from super().render(view)
-        yield ["  Discard pile:", table.discard_pile.top, f"  Draw pile: {len(table.draw_pile)}"]
+        left = tr.Text("Draw pile: {count}", count=len(table.draw_pile))
+        yield ["  " + tr.Text("Discard pile:"), table.discard_pile.top, "  " + left]
+
+    @tr.rule
+    def how_to_play(self) -> Iterable[str]:
+        """The goal, a round and a turn, and the scoring."""
+        goal, *scoring = super().how_to_play()
+        yield goal
+        yield tr.Text(
+            "The deck has {deck:card|cards}: the numbers 1 to 6, and llamas. Each round everyone "
+            "is dealt {hand_size:card|cards}, and one is turned up to start the discard pile.",
+            deck=len(self.deck()),
+            hand_size=self.hand_size,
+        )
+        yield tr.Text(
+            "On your turn, play a card, draw one, or quit the round. A card goes on the same value "
+            "or on the one below it. A llama goes on a 6, and a 1 on a llama."
+        )
+        if self.must_play:
+            yield tr.Text("If you can play a card, you must.")
+        if not self.last_seat_may_draw:
+            yield tr.Text("Once all the others have quit, you may no longer draw.")
+        yield tr.Text(
+            "An empty draw pile is not refilled. The round ends when a hand is empty, or when "
+            "everyone has quit."
+        )
+        yield from scoring
 
 
-def _any_of(cards: Sequence[LlamaCard]) -> str:
-    *others, last = [f"a {card}" for card in cards]
-    return f"{', '.join(others)} or {last}" if others else last
+def _does_not_fit(card: LlamaCard, top: LlamaCard, fitting: Sequence[LlamaCard]) -> tr.Refusal:
+    why = tr.Text("a {card} cannot go on a {top}", card=card, top=top)
+    if fitting:
+        why = tr.Text(
+            "a {card} cannot go on a {top}: play {fitting:or}",
+            card=card,
+            top=top,
+            fitting=_each(fitting),
+        )
+    return tr.Refusal("does-not-fit", why)
+
+
+def _each(cards: Sequence[LlamaCard]) -> list[str]:
+    return [tr.Text("a {card}", card=card) for card in cards]

@@ -13,7 +13,7 @@ from tabletop_llama_dice.tiles import TileRules
 
 @attrs.frozen
 class DiscardTiles(tr.Decision[TileRules, DiceState]):
-    """The roll matched the seat's tiles: it discards at least one, and at most one for each die."""
+    """After a roll that matches your tiles, discard at least one, and at most one for each die."""
 
     sentence = "Seat {seat} must discard one or more tiles that the dice match."
 
@@ -43,30 +43,39 @@ class DiscardTiles(tr.Decision[TileRules, DiceState]):
 
     def explain(self, rules: TileRules, state: DiceState, action: tr.Action) -> tr.Refusal | None:
         """The seat lacks a tile, the dice do not cover one, or the action is no discard."""
-        roll, hand = " ".join(state.dice), state.hands[self.seat].cards
+        roll, hand = state.dice, state.hands[self.seat].cards
         if not names_tiles(action, "discard"):
             held = tr.Hand(rules.matching(state.dice, hand))
             return tr.Refusal(
-                "decision-pending", f"you rolled {roll}, so you must discard from your {held}"
+                "decision-pending",
+                "you rolled {roll}, so you must discard from your {held}",
+                roll=roll,
+                held=held,
             )
         for tile in action.args:
             wanted, have = action.args.count(tile), hand.count(tile)
             dice = sum([rules.matches(face, tile) for face in state.dice])
+            if not have:
+                return tr.Refusal("not-in-hand", "you have no {tile}", tile=tile)
             if have < wanted:
-                count = f"only {have} of the {tile} tiles" if have else f"no {tile}"
-                return tr.Refusal("not-in-hand", f"you have {count}")
+                return tr.Refusal(
+                    "not-in-hand", "you have only {have} of the {tile} tiles", have=have, tile=tile
+                )
             if not dice:
                 return _not_rolled(state, tile)
             if dice < wanted:
                 return tr.Refusal(
-                    "too-few-dice", f"you rolled {roll}, and each {tile} needs a die of its own"
+                    "too-few-dice",
+                    "you rolled {roll}, and each {tile} needs a die of its own",
+                    roll=roll,
+                    tile=tile,
                 )
         return None
 
 
 @attrs.frozen
 class TakeTile(tr.Decision[TileRules, DiceState]):
-    """The roll matched none of the seat's tiles: it takes one that a die matches from the row."""
+    """After a roll that matches none of your tiles, take one that it matches from the row."""
 
     sentence = "Seat {seat} must take a tile that a die matches from the row."
 
@@ -89,11 +98,12 @@ class TakeTile(tr.Decision[TileRules, DiceState]):
             tiles = tr.Hand(rules.matching(state.dice, state.row.cards))
             return tr.Refusal(
                 "decision-pending",
-                f"no die matches a tile of yours, so you must take one from the row's {tiles}",
+                "no die matches a tile of yours, so you must take one from the row's {tiles}",
+                tiles=tiles,
             )
         tile = action.args[0]
         if tile not in state.row:
-            return tr.Refusal("not-in-row", f"the row has no {tile}")
+            return tr.Refusal("not-in-row", "the row has no {tile}", tile=tile)
         return _not_rolled(state, tile)
 
 
@@ -104,4 +114,6 @@ def names_tiles(action: tr.Action, verb: str) -> bool:
 
 
 def _not_rolled(state: DiceState, tile: tr.Card) -> tr.Refusal:
-    return tr.Refusal("not-rolled", f"you rolled {' '.join(state.dice)}, so no die shows a {tile}")
+    return tr.Refusal(
+        "not-rolled", "you rolled {roll}, so no die shows a {tile}", roll=state.dice, tile=tile
+    )

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 _WORDS = {
-    Outcome.THREE_LLAMAS: "three llamas",
-    Outcome.DISCARD: "you discard",
-    Outcome.TAKE: "you take a tile",
-    Outcome.BUST: "you take the whole row",
+    Outcome.THREE_LLAMAS: tr.Text("three llamas"),
+    Outcome.DISCARD: tr.Text("you discard"),
+    Outcome.TAKE: tr.Text("you take a tile"),
+    Outcome.BUST: tr.Text("you take the whole row"),
 }
 
 
@@ -48,7 +48,13 @@ def odds_lines(rules: TileRules, table: DiceState) -> Iterable[str]:
         ways = _ways(rules, table)
         for outcome, words in _WORDS.items():
             count, total = ways[outcome], ways.total()
-            yield f"If you roll, {words}: {count} in {total} ({count / total:.1%})"
+            yield tr.Text(
+                "If you roll, {outcome}: {count} in {total} ({share})",
+                outcome=words,
+                count=count,
+                total=total,
+                share=f"{count / total:.1%}",
+            )
 
 
 def rolls(dice: Sequence[tr.Die]) -> Counter[Faces]:

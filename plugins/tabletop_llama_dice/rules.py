@@ -80,7 +80,10 @@ class DiceRules(TileRules):
 
     @tr.action("roll")
     def roll(self, state: DiceState) -> DiceState:
-        """Throw the dice, and schedule ``resolve_roll``. What a variant schedules comes first."""
+        """Throw the dice.
+
+        It schedules ``resolve_roll``. What a variant schedules comes first.
+        """
         return self.throw(state).schedule(_RESOLVE_ROLL)
 
     @tr.rule
@@ -111,10 +114,10 @@ class DiceRules(TileRules):
     @tr.rule
     def explain(self, state: DiceState, action: tr.Action) -> tr.Refusal | None:
         """A seat discards and takes only after a roll."""
-        if names_tiles(action, "discard") or names_tiles(action, "take"):
-            return tr.Refusal(
-                "roll-first", f"you may {action.verb} only after a roll: roll or quit"
-            )
+        if names_tiles(action, "discard"):
+            return tr.Refusal("roll-first", "you may discard only after a roll: roll or quit")
+        if names_tiles(action, "take"):
+            return tr.Refusal("roll-first", "you may take only after a roll: roll or quit")
         return None
 
     @tr.rule
@@ -122,13 +125,43 @@ class DiceRules(TileRules):
         """The seats, then the row and the dice."""
         table = view.table
         yield from super().render(view)
-        yield ["  Row:", *(table.row if isinstance(table.row, tr.Hand) and table.row else ["-"])]
+        row = table.row if isinstance(table.row, tr.Hand) and table.row else ["-"]
+        yield ["  " + tr.Text("Row:"), *row]
         if table.dice:
-            yield ["  Dice:" if view.decision else "  Last roll:", *map(self._die, table.dice)]
+            label = tr.Text("Dice:") if view.decision else tr.Text("Last roll:")
+            yield ["  " + label, *map(self._die, table.dice)]
 
     def _die(self, face: str) -> tr.Styled:
         tiles = self.matching((face,), self.deck().kinds)
-        return tr.Styled(f"<{face}>", self.paint(tiles[0]).style if tiles else "bold")
+        style = self.paint(tiles[0]).style if tiles else "bold"
+        return tr.Styled(tr.Text("<{face}>", face=face), style)
+
+    @tr.rule
+    def how_to_play(self) -> Iterable[str]:
+        """The goal, a round, what a roll comes to, and the scoring."""
+        goal, *scoring = super().how_to_play()
+        yield goal
+        yield tr.Text(
+            "Each round everyone gets {hand_size:tile|tiles}, face up, and the row in the centre "
+            "is {row}. On your turn, quit the round or roll the dice, whose faces are {dice:and}. "
+            "The first of these that fits happens:",
+            hand_size=self.hand_size,
+            row=self.full_row(),
+            dice=[tr.Text("({faces})", faces=die.faces) for die in self.dice()],
+        )
+        yield tr.Text(
+            "1. Three llamas: you give back your largest token, if you have one.\n"
+            "2. A die matches a tile of yours: you discard at least one such tile, and at most one "
+            "for each die.\n"
+            "3. A die matches a tile in the row, and someone else is still in: you take one such "
+            "tile.\n"
+            "4. Otherwise you take the whole row."
+        )
+        yield tr.Text(
+            "The round ends when someone has no tiles, when the row is empty, or when everyone "
+            "has quit."
+        )
+        yield from scoring
 
     @tr.rule
     def hints(self, view: tr.View[DiceState]) -> Iterable[str]:

@@ -18,8 +18,10 @@ class NoDrama(tr.Piece):
     """The seat that holds it, or ``None`` while it is in the centre."""
 
     def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
-        where = "in the centre" if self.holder is None else tr.Styled(f"seat {self.holder}")
-        yield ["  No Drama card:", where]
+        where: str | tr.Styled = tr.Text("in the centre")
+        if self.holder is not None:
+            where = tr.Styled(tr.Text("seat {seat}", seat=self.holder))
+        yield ["  " + tr.Text("No Drama card:"), where]
 
 
 @attrs.frozen
@@ -73,9 +75,11 @@ class DiscardOrKeep(tr.Decision[LlamaRules, LlamaState]):
 
     def explain(self, rules: LlamaRules, state: LlamaState, action: tr.Action) -> tr.Refusal:
         if action in self.actions(rules):
-            return tr.Refusal("not-in-hand", f"you have no {action.args[0]}")
-        why = "the round is over, and you hold the No Drama card: discard one card, or keep"
-        return tr.Refusal("decision-pending", why)
+            return tr.Refusal("not-in-hand", "you have no {card}", card=action.args[0])
+        return tr.Refusal(
+            "decision-pending",
+            "the round is over, and you hold the No Drama card: discard one card, or keep",
+        )
 
 
 @tr.variant(
@@ -85,7 +89,12 @@ class DiscardOrKeep(tr.Decision[LlamaRules, LlamaState]):
     events=[NoDramaTaken, NoDramaUsed, NoDramaDeclined],
 )
 class NoDramaRules(LlamaRules):
-    """No Drama: the last seat to quit may discard a card before scoring."""
+    """No Drama: the last seat to quit may discard a card before scoring.
+
+    The No Drama card starts each round in the centre. Whoever quits takes it, from the centre or
+    from its holder. When the round ends, the holder may discard any one card, whether it fits or
+    not. A holder that then has nothing left gives back a token.
+    """
 
     def start_round(self, state: LlamaState) -> LlamaState:
         """The card starts each round in the centre."""
@@ -105,8 +114,11 @@ class NoDramaRules(LlamaRules):
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why a seat may not discard or keep on its turn."""
         if action in DiscardOrKeep.actions(self):
-            why = f"'{action}' is for the holder of the No Drama card, once the round is over"
-            return tr.Refusal("round-not-over", why)
+            return tr.Refusal(
+                "round-not-over",
+                "'{action}' is for the holder of the No Drama card, once the round is over",
+                action=action,
+            )
         return super().explain(state, action)
 
 

@@ -23,7 +23,8 @@ class Party(tr.Piece):
 
     def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
         if self.extra_turn:
-            yield [f"  Seat {view.table.turn} has an", tr.Styled("extra turn", "pink")]
+            whose = tr.Text("Seat {seat} has an extra turn", seat=view.table.turn)
+            yield [tr.Styled("  " + whose, "pink")]
 
 
 @attrs.frozen
@@ -44,10 +45,17 @@ class DeclinedExtraTurn(tr.Event):
 
 @tr.variant("party", piece=Party, events=[EarnedExtraTurn, DeclinedExtraTurn])
 class PartyRules(LlamaRules):
-    """Party Edition: plus cards give another turn, and the pink llama goes on anything."""
+    """Party Edition: plus cards give another turn, and the pink llama goes on anything.
+
+    One card of each number is a plus card, such as `3+`. It plays and scores as its number. After
+    playing one you take another whole turn, unless the round is over.
+
+    One llama is pink. It goes on any card, and then counts as a llama. Left in your hand it costs
+    20, and your other llamas then cost nothing.
+    """
 
     optional_extra_turn = tr.setting(
-        False, "`end-turn` declines an extra turn while another seat is in."
+        False, "Whether `end-turn` may decline an extra turn while another seat is in."
     )
 
     def deck(self) -> tr.Deck[LlamaCard]:
@@ -99,8 +107,9 @@ class PartyRules(LlamaRules):
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why a seat may not end its turn."""
         if action == _END_TURN and not state.piece(Party).extra_turn:
-            why = "only the extra turn after a plus card can be declined"
-            return tr.Refusal("no-extra-turn", why)
+            return tr.Refusal(
+                "no-extra-turn", "only the extra turn after a plus card can be declined"
+            )
         if action == _END_TURN and state.seats_in == 1:
             return tr.Refusal("last-seat", "no other seat is still in, so the turn stays with you")
         return super().explain(state, action)

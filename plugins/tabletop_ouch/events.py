@@ -5,7 +5,7 @@ import attrs
 import tabletop_rules as tr
 from tabletop_ouch.cards import OuchCard
 from tabletop_ouch.score import Score
-from tabletop_ouch.words import counted, described, joined
+from tabletop_ouch.words import described, flowers, score_parts
 
 
 @attrs.frozen
@@ -16,8 +16,11 @@ class LaidOut(tr.Event):
     colour: str
     shown: int
 
-    def __str__(self) -> str:
-        return f"The new cactus {self.slot} shows {counted(self.shown, f'{self.colour} flower')}."
+    @property
+    def sentence(self) -> tr.Text:
+        """What shows."""
+        shown = flowers(self.shown, self.colour)
+        return tr.Text("The new cactus {slot} shows {flowers}.", slot=self.slot, flowers=shown)
 
 
 @attrs.frozen
@@ -30,9 +33,17 @@ class Flipped(tr.Event):
     card: OuchCard
     thorns: tuple[str, ...]
 
-    def __str__(self) -> str:
-        thorns = f"thorns at the {joined(self.thorns, 'and')}" if self.thorns else "no thorns"
-        return f"Seat {self.seat} picks cactus {self.slot} by the {self.edge}. It has {thorns}."
+    @property
+    def sentence(self) -> tr.Text:
+        """The edge, and where the thorns were."""
+        thorns = tr.Text("It has thorns at the {edges:and}.", edges=self.thorns)
+        return tr.Text(
+            "Seat {seat} picks cactus {slot} by the {edge}. {thorns}",
+            seat=self.seat,
+            slot=self.slot,
+            edge=self.edge,
+            thorns=thorns if self.thorns else tr.Text("It has no thorns."),
+        )
 
 
 @attrs.frozen
@@ -42,8 +53,10 @@ class Collected(tr.Event):
     seat: tr.Seat
     card: OuchCard
 
-    def __str__(self) -> str:
-        return f"Safe! Seat {self.seat} gets {described(self.card)}."
+    @property
+    def sentence(self) -> tr.Text:
+        """What the seat gets."""
+        return tr.Text("Safe! Seat {seat} gets {card}.", seat=self.seat, card=described(self.card))
 
 
 @attrs.frozen
@@ -54,9 +67,13 @@ class Pricked(tr.Event):
     card: OuchCard
     to: tr.Seat | None
 
-    def __str__(self) -> str:
-        place = "in the box" if self.to is None else f"for seat {self.to}'s snake"
-        return f"Ouch! Seat {self.seat} drops {described(self.card)} {place}."
+    @property
+    def sentence(self) -> tr.Text:
+        """Where the card goes."""
+        facts = {"seat": self.seat, "card": described(self.card), "to": self.to}
+        if self.to is None:
+            return tr.Text("Ouch! Seat {seat} drops {card} in the box.", **facts)
+        return tr.Text("Ouch! Seat {seat} drops {card} for seat {to}'s snake.", **facts)
 
 
 @attrs.frozen
@@ -66,9 +83,11 @@ class ExtraTurn(tr.Event):
     seat: tr.Seat
     at_stake: bool
 
-    def __str__(self) -> str:
-        risk = " A prick would scare it away." if self.at_stake else ""
-        return f"The fennec lets seat {self.seat} pick again, or stop.{risk}"
+    @property
+    def sentence(self) -> tr.Text:
+        """The choice, and its risk."""
+        text = tr.Text("The fennec lets seat {seat} pick again, or stop.", seat=self.seat)
+        return text + " " + tr.Text("A prick would scare it away.") if self.at_stake else text
 
 
 @attrs.frozen
@@ -106,8 +125,12 @@ class Discarded(tr.Event):
     seat: tr.Seat
     card: OuchCard
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} gives up {described(self.card)} to the poison."
+    @property
+    def sentence(self) -> tr.Text:
+        """What the seat loses."""
+        return tr.Text(
+            "Seat {seat} gives up {card} to the poison.", seat=self.seat, card=described(self.card)
+        )
 
 
 @attrs.frozen
@@ -117,5 +140,8 @@ class Scored(tr.Event):
     seat: tr.Seat
     score: Score
 
-    def __str__(self) -> str:
-        return f"Seat {self.seat} scores {self.score}."
+    @property
+    def sentence(self) -> tr.Text:
+        """The parts that count."""
+        parts = score_parts(*attrs.astuple(self.score))
+        return tr.Text("Seat {seat} scores {parts}.", seat=self.seat, parts=parts)

@@ -39,10 +39,14 @@ def odds_in_words(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[str]
         return
     for slot, edges in _odds(rules, view).items():
         if len(set(edges.values())) == 1:
-            chances = f"{float(edges['top']):.0%} ({edges['top']}) at any edge"
+            chance = f"{float(edges['top']):.0%} ({edges['top']})"
+            chances = [tr.Text("{chance} at any edge", chance=chance)]
         else:
-            chances = ", ".join([f"{edge} {float(each):.0%}" for edge, each in edges.items()])
-        yield f"Chance of a prick from cactus {slot}: {chances}"
+            chances = [
+                tr.Text("{edge} {chance}", edge=edge, chance=f"{float(each):.0%}")
+                for edge, each in edges.items()
+            ]
+        yield tr.Text("Chance of a prick from cactus {slot}: {each:,}", slot=slot, each=chances)
 
 
 def lies(rules: CactusRules, card: OuchCard) -> list[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""The table as a terminal shows it. It keeps to ASCII, and names every colour in words."""
+"""The table as a terminal shows it. It draws in ASCII, and names every colour in words."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,18 +7,18 @@ from tabletop_ouch import events
 from tabletop_ouch.cacti import CactusRules
 from tabletop_ouch.cards import COLOURS, OuchCard
 from tabletop_ouch.state import OuchState
-from tabletop_ouch.words import counted
+from tabletop_ouch.words import label, score_parts
 
 _CACTI_IN_A_ROW = 6
 _CARDS_IN_A_ROW = 4
 _INSIDE = 8
-_HAND = "hand"
+_HAND = tr.Text("hand")
+_MARGIN = " " * 4
 
 
 def face(card: OuchCard) -> tr.Styled:
     """A card that has been turned over, such as ``[blue * snake]``."""
-    words = filter(None, [card.colour, "*" * card.flowers, card.animal])
-    return tr.Styled(f"[{' '.join(words)}]", _style(card.colour))
+    return tr.Styled(label(card), _style(card.colour))
 
 
 def lines(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
@@ -29,6 +29,9 @@ def lines(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
         row = [_cactus(rules, *slot) for slot in numbered[start : start + _CACTI_IN_A_ROW]]
         yield from ([" ", *parts] for parts in zip(*row, strict=True))
     yield from _face_down(rules, table)
+    if isinstance(table.box, tr.Pile) and table.box:
+        yield "  " + tr.Text("In the box: {count:card|cards}", count=len(table.box))
+        yield from _rows(table.box.cards)
     yield ""
     yield from _seats(rules, view)
     if view.to_move is not None:
@@ -37,10 +40,11 @@ def lines(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
 
 def story(event: tr.Event) -> Iterator[tr.Line]:
     """An event, with the turned card drawn below a flip."""
+    text = tr.Text("{event}", event=event)
     if isinstance(event, events.Pricked | events.Collected):
-        yield [tr.Styled(str(event), "red" if isinstance(event, events.Pricked) else "green")]
+        yield [tr.Styled(text, "red" if isinstance(event, events.Pricked) else "green")]
     else:
-        yield str(event)
+        yield text
     if isinstance(event, events.Flipped):
         yield from _turned_over(event)
 
@@ -51,16 +55,25 @@ def _turned_over(flip: events.Flipped) -> Iterator[tr.Line]:
     bottom = ("v" if "bottom" in thorns else "-") * _INSIDE
     left, right = "<" if "left" in thorns else "|", ">" if "right" in thorns else "|"
     texts = (" ".join("*" * card.flowers), card.animal or card.colour)
-    rows = [f"+{top}+", *[f"{left}{text:^{_INSIDE}}{right}" for text in texts], f"+{bottom}+"]
-    above_or_below = f"{_HAND:>{len(_HAND) + 1 + (len(rows[0]) + len(_HAND)) // 2}}"
+    rows = [f"+{top}+", *[left + _centred(text) + right for text in texts], f"+{bottom}+"]
+    above_or_below = f"{_MARGIN}  " + _centred(_HAND)
     if flip.edge == "top":
         yield above_or_below
     for at, row in enumerate(rows):
         beside = flip.edge if at == 1 else None
-        before = _HAND if beside == "left" else " " * len(_HAND)
-        yield [before, tr.Styled(row, _style(card.colour)), _HAND * (beside == "right")]
+        before = _HAND if beside == "left" else _MARGIN
+        yield [
+            before,
+            "\t",
+            tr.Styled(row, _style(card.colour)),
+            _HAND if beside == "right" else "",
+        ]
     if flip.edge == "bottom":
         yield above_or_below
+
+
+def _centred(word: str) -> tr.Text:
+    return tr.Text("{word:^8}", word=word)
 
 
 def _style(colour: str) -> str:
@@ -76,7 +89,7 @@ def _back(rules: CactusRules, card: tr.Card) -> tuple[str, int]:
 def _cactus(rules: CactusRules, slot: int, cards: tr.Pile[OuchCard]) -> Sequence[tr.Styled]:
     colour, shown = _back(rules, cards.top) if cards else ("", 0)
     border, style = f"+{'-' * _INSIDE}+", _style(colour) if cards else "dim"
-    inside = [f"|{text:^{_INSIDE}}|" for text in (" ".join("*" * shown), colour)]
+    inside = ["|" + _centred(text) + "|" for text in (" ".join("*" * shown), colour)]
     number = tr.Styled(f"{slot:^{len(border)}}")
     return [number, *[tr.Styled(text, style) for text in (border, *inside, border)]]
 
@@ -84,37 +97,63 @@ def _cactus(rules: CactusRules, slot: int, cards: tr.Pile[OuchCard]) -> Sequence
 def _face_down(rules: CactusRules, table: OuchState) -> Iterator[tr.Line]:
     pile = table.draw_pile
     if isinstance(pile, tr.Pile):  # a variant may hide even its size
-        line: list[str | tr.Styled] = [f"  Draw pile: {counted(len(pile), 'card')}"]
+        line: list[str | tr.Styled] = ["  " + tr.Text("Draw pile: {n:card|cards}", n=len(pile))]
         if pile:
             colour, shown = _back(rules, pile.top)
-            line += ["with", tr.Styled(f"[{colour} {'*' * shown}]", _style(colour)), "on top"]
+            back = tr.Text("[{colour} {flowers}]", colour=colour, flowers="*" * shown)
+            line += ["  " + tr.Text("On top:"), tr.Styled(back, _style(colour))]
         yield line
     for slot, cards in enumerate(table.slots, 1):
         if cards and not isinstance(cards.top, tr.Unseen):
-            yield f"  You know that cactus {slot} is {cards.top}."
+            yield "  " + tr.Text(
+                "You know that cactus {slot} is [{card}]. Its thorns as printed: {thorns:and}.",
+                slot=slot,
+                card=cards.top,
+                thorns=cards.top.thorns,
+            )
 
 
 def _reminders(rules: CactusRules, table: OuchState) -> Iterator[str]:
     if not table.box and not any(table.collections):
         yield ""
-        yield "  Pick a cactus by an edge (flip 1 left). Miss its thorns, and it is yours."
-        yield "  Flowers (*) are points, but more flowers tend to hide more thorns."
-    if table.fennec is not None:
-        stake = "at stake" if rules.risks_fennec() else "safe"
-        yield f"  Seat {table.turn} has an extra turn, and its fennec is {stake}."
+        yield "  " + tr.Text(
+            "Pick a cactus by an edge (flip 1 left). Miss its thorns, and it is yours."
+        )
+        yield "  " + tr.Text("Flowers (*) are points, but more flowers tend to hide more thorns.")
+    seat = table.turn
+    if table.fennec is not None and rules.risks_fennec():
+        yield "  " + tr.Text(
+            "Seat {seat} has an extra turn, and the fennec is at stake.", seat=seat
+        )
+    elif table.fennec is not None:
+        yield "  " + tr.Text("Seat {seat} has an extra turn, and the fennec is safe.", seat=seat)
     if (owner := table.snake_owner) is not None and not table.agenda:
-        yield f"  A snake waits: if seat {table.turn} is pricked, seat {owner} gets the card."
+        yield "  " + tr.Text(
+            "A snake waits: if seat {seat} is pricked, seat {owner} gets the card.",
+            seat=seat,
+            owner=owner,
+        )
 
 
 def _seats(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
     for seat, score in enumerate(rules.breakdown(view.table)):
         cards, points = view.table.collections[seat].cards, view.scores[seat]
-        name = f"{'>' if seat == view.to_move else ' '} Seat {seat}"
-        other = f" {points - score.total:+} by other rules" if points != score.total else ""
-        parts = f" ({score}{other})" if points != score.flowers or other else ""
-        yield [
-            tr.Styled(name) if seat == view.seat else name,
-            f" {len(cards)} of {rules.cards_to_end} cards, {counted(points, 'point')}{parts}",
-        ]
-        for start in range(0, len(cards), _CARDS_IN_A_ROW):
-            yield ["   ", *cards[start : start + _CARDS_IN_A_ROW]]
+        name = ("> " if seat == view.to_move else "  ") + tr.Text("Seat {seat}", seat=seat)
+        standing = " " + tr.Text(
+            "{held} of {goal:card|cards}, {points:point|points}",
+            held=len(cards),
+            goal=rules.cards_to_end,
+            points=points,
+        )
+        parts = score_parts(score.flowers, score.sets, score.red_bonus)
+        if other := points - score.total:
+            parts += " " + tr.Text("{points} by other rules", points=f"{other:+}")
+        if other or points != score.flowers:
+            standing += " (" + parts + ")"
+        yield [tr.Styled(name) if seat == view.seat else name, "\t", standing]
+        yield from _rows(cards)
+
+
+def _rows(cards: Sequence[OuchCard]) -> Iterator[tr.Line]:
+    for start in range(0, len(cards), _CARDS_IN_A_ROW):
+        yield ["   ", *cards[start : start + _CARDS_IN_A_ROW]]

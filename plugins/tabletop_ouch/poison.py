@@ -12,7 +12,7 @@ from tabletop_ouch.state import OuchState
 
 @attrs.frozen
 class Poison(tr.Decision[CactusRules, OuchState]):
-    """A seat that a red card pricked chooses one of its own cards for the box."""
+    """After a prick from a red card, choose one of your own cards for the box."""
 
     sentence = "Red thorns are poisonous! Seat {seat} must discard a card."
 
@@ -33,7 +33,7 @@ class Poison(tr.Decision[CactusRules, OuchState]):
     def explain(self, rules: CactusRules, state: OuchState, action: tr.Action) -> tr.Refusal | None:
         """Why a card cannot be discarded."""
         if action in self.actions(rules):
-            return tr.Refusal("not-in-collection", f"you have no {action.args[0]}")
+            return tr.Refusal("not-in-collection", "you have no {card}", card=action.args[0])
         return None
 
 

@@ -10,6 +10,7 @@ from tabletop_ouch.cacti import CactusRules
 from tabletop_ouch.cards import EDGES, QUARTER_TURNS, OuchCard
 from tabletop_ouch.odds import odds_in_words
 from tabletop_ouch.poison import Poison
+from tabletop_ouch.rulebook import paragraphs
 from tabletop_ouch.state import OuchState
 from tabletop_ouch.words import counted
 
@@ -92,7 +93,7 @@ class OuchRules(CactusRules):
 
     @tr.action("flip", choices=lambda rules: [flip.args for flip in rules._flips])
     def flip(self, state: OuchState, slot: int, edge: str) -> OuchState:
-        """Turn over the card in a slot by one edge. Thorns there prick, and otherwise it is won."""
+        """Turn over the cactus with that number, by its `top`, `right`, `bottom` or `left` edge."""
         card, chance, turns = state.slots[slot - 1].top, state.chance, 0
         if self.turn_cards:
             (face,), chance = chance.roll(QUARTER_TURNS)
@@ -184,13 +185,18 @@ class OuchRules(CactusRules):
                 yield f"slot {slot} holds {len(cards)} cards"
 
     @tr.rule
+    def how_to_play(self) -> Iterable[str]:
+        """The rules, without those of any colour or animal that this game lacks."""
+        return paragraphs(self)
+
+    @tr.rule
     def paint(self, card: OuchCard) -> tr.Styled:
         """A card's colour, a star for each flower, and its animal."""
         return picture.face(card)
 
     @tr.rule
     def render(self, view: tr.View[OuchState]) -> Iterable[tr.Line]:
-        """The cacti, the draw pile, then each seat's score and collection."""
+        """The cacti, the draw pile, the box, then each seat's score and collection."""
         return picture.lines(self, view)
 
     @tr.rule

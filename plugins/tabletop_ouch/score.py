@@ -2,7 +2,7 @@
 
 import attrs
 
-from tabletop_ouch.words import counted
+from tabletop_ouch.words import score_parts
 
 
 @attrs.frozen
@@ -27,6 +27,4 @@ class Score:
         return self.flowers + self.sets + self.red_bonus
 
     def __str__(self) -> str:
-        bonuses = {"sets": self.sets, "most red": self.red_bonus}
-        earned = [f"{points} for {what}" for what, points in bonuses.items() if points]
-        return " + ".join([counted(self.flowers, "flower"), *earned])
+        return str(score_parts(self.flowers, self.sets, self.red_bonus))

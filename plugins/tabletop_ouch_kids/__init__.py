@@ -10,12 +10,15 @@ _ASLEEP = {"gentle": ("snake",), "off": ("fennec", "snake"), "full": ()}
 
 @tr.variant("kids")
 class KidsRules(OuchRules):
-    """For small children: no red cards, and tamer animals."""
+    """For small children: no red cards, and tamer animals.
+
+    The rules above already allow for both.
+    """
 
     animals = tr.setting(
         "gentle",
-        "gentle: the fennec's extra turn is free, and the snake does nothing. "
-        "off: neither acts. full: both act as in the full game.",
+        "Which animals act. With `gentle` the fennec's extra turn is free, and the snake does "
+        "nothing. With `off` neither acts, and with `full` both act as in the full game.",
         choices=tuple(_ASLEEP),
     )
 

@@ -52,6 +52,7 @@ from tabletop_rules.rules.visibility import (
     seen_by,
     top_back_only,
 )
+from tabletop_rules.text import Text
 
 __version__ = "0.1.0"
 
@@ -102,6 +103,7 @@ __all__ = [
     "Styled",
     "TabletopError",
     "Task",
+    "Text",
     "Together",
     "Token",
     "Unlisted",

@@ -6,17 +6,39 @@ from typing import Any
 
 import attrs
 
+from tabletop_rules.text import Text, Verbatim, facts, literal
+
 MOST_LISTED = 30
 _EXAMPLES = 4
 _LONGEST_QUOTE = 60
 
 
-@attrs.frozen
+@attrs.frozen(init=False, slots=False)
 class Refusal:
-    """Why a move is not allowed: a stable ``code`` for programs, a ``message`` for the player."""
+    """Why a move is not allowed: a stable ``code`` for programs, a ``message`` for the player.
+
+    Given facts, the message is a template as for :class:`Text`, which :meth:`Game.narrate` can
+    say in other languages: ``Refusal("not-in-hand", "you have no {card}", card=card)``.
+    """
 
     code: str
     message: str
+
+    def __init__(self, code: str, message: str, **fields: object) -> None:
+        text = Text(message, **fields) if fields else message
+        # Beside the fields, so that it counts neither towards equality nor in attrs.asdict.
+        object.__setattr__(self, "_said", text)
+        object.__setattr__(self, "code", code)
+        object.__setattr__(self, "message", str(text) if isinstance(text, Text) else text)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The facts in its message, as plain data."""
+        return facts(self._text)
+
+    @property
+    def _text(self) -> Text:
+        return literal(vars(self).get("_said", self.message))
 
     def __str__(self) -> str:
         return self.message
@@ -84,23 +106,28 @@ def listing(items: Iterable[object], last: str = "or") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def some_of(items: Sequence[object], spell: Callable[[Any], str] = str) -> str:
+def some_of(items: Sequence[object], spell: Callable[[Any], object] = Verbatim) -> Text:
     """A listing of them all or, if they are many, of a few from all over. Only those are spelt."""
     if len(items) <= MOST_LISTED:
-        return listing(map(spell, items))
+        return Text("{all:or}", all=list(map(spell, items)))
     few = [spell(items[(len(items) - 1) * at // (_EXAMPLES - 1)]) for at in range(_EXAMPLES)]
-    return listing([*few, f"{len(items) - _EXAMPLES:,} more"])
+    return Text("{some:,} or {more} more", some=few, more=f"{len(items) - _EXAMPLES:,}")
+
+
+def nearest_name(name: object, names: Sequence[str]) -> str | None:
+    """The valid name that an unknown one was most likely meant as."""
+    import difflib
+
+    typed = name[:_LONGEST_QUOTE].lower() if isinstance(name, str) else ""
+    nearest = [each for each in names if each.endswith(f".{typed}")]
+    return next(iter(nearest or difflib.get_close_matches(typed, names, n=1)), None)
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     """The message for an unknown name: the nearest valid one, then all of them."""
-    import difflib
-
     names = list(dict.fromkeys(valid))
-    typed = name[:_LONGEST_QUOTE].lower() if isinstance(name, str) else ""
-    nearest = [each for each in names if each.endswith(f".{typed}")]
-    nearest = nearest or difflib.get_close_matches(typed, names, n=1)
-    hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
+    nearest = nearest_name(name, names)
+    hint = "" if nearest is None else f" (did you mean {nearest!r}?)"
     choices = f"choose from {listing(names)}" if names else "there are none"
     return f"unknown {what} {quote(name)}{hint}: {choices}"
 

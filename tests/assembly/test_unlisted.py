@@ -94,7 +94,7 @@ def test_a_well_formed_move_that_is_not_legal_reaches_explain():
         ("put 3 qs zz", "with a card such as 2c in place of 'zz'"),
         ("put 3 7", "with a card such as 2c in place of '7'"),
         ("put 10 qs", "with a number from 1 to 9 in place of '10'"),
-        ("put ３ qs", "a number from 1 to 9"),  # noqa: RUF001
+        ("put ３ qs", "a number from 1 to 9"),
         ("put " + "9" * 5000 + " qs", "a number from 1 to 9"),
         ("put 3" + " qs" * 5000, "write 'put NUMBER CARD ...', with up to 200$"),
         ("putt 3 qs", "did you mean 'put'"),

@@ -228,7 +228,7 @@ def test_a_game_with_no_events_no_rendering_and_no_bot_of_its_own_is_playable():
 @pytest.mark.usefixtures("strangers")
 def test_a_games_own_notation_comes_before_numbers_and_commands():
     out = tabletop("play awkward --save g.json", "2", "undo", "undo", "/undo").out
-    assert "Type a move, or /undo, help or exit." in out
+    assert "Type a move, or /undo, rules, help or exit." in out
     assert moves() == ["2", "undo"]
 
 

@@ -2,11 +2,11 @@
 
 import typing
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 import attrs
 
+from tabletop_rules.assembly.hints import class_hints
 from tabletop_rules.assembly.stacking import Stack, label, sole
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
@@ -104,18 +104,13 @@ def with_values(state: State, values: list[tuple[Field, Any]]) -> dict[str, Any]
     return changes
 
 
-@lru_cache(maxsize=256)
-def _hints(cls: type) -> dict[str, Any]:
-    return typing.get_type_hints(cls, include_extras=True)
-
-
 def _fields(owner: str, piece: int | None, cls: Any, base: Any) -> Iterator[Field]:
     if base not in getattr(cls, "__mro__", ()) or "__attrs_attrs__" not in vars(cls):
         raise PluginError(
             f"{owner}: {quote(cls)} must be a subclass of {base.__name__} with @attrs.frozen"
         )
     try:
-        hints = _hints(cls)
+        hints = class_hints(cls)
     except NameError as error:
         raise PluginError(
             f"{owner}: the types of {cls.__name__} must be importable from its module: {error}"

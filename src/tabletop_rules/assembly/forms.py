@@ -14,6 +14,7 @@ from tabletop_rules.errors import PluginError, quote, some_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.unlisted import Unlisted
+from tabletop_rules.text import Text, Verbatim, folded
 
 Numbers = tuple[int, ...]
 
@@ -39,11 +40,15 @@ class _Integers:
     def value(self, number: int) -> object:
         return number
 
-    def __str__(self) -> str:
+    def in_words(self) -> Text:
         if self.numbers is _ANY_NUMBER or not self.numbers:
-            return "a whole number of up to 18 digits"
-        ends, step = sorted([self.numbers[0], self.numbers[-1]]), abs(self.numbers.step)
-        return f"a number from {ends[0]} to {ends[1]}" + f" in steps of {step}" * (step > 1)
+            return Text("a whole number of up to 18 digits")
+        (low, high), step = sorted([self.numbers[0], self.numbers[-1]]), abs(self.numbers.step)
+        if step == 1:
+            return Text("a number from {low} to {high}", low=low, high=high)
+        return Text(
+            "a number from {low} to {high} in steps of {step}", low=low, high=high, step=step
+        )
 
 
 class _Named:
@@ -52,17 +57,17 @@ class _Named:
     def __init__(self, values: Sequence[Any], owner: str) -> None:
         self.numbers, self.value = range(len(values)), values.__getitem__
         self.label = "CARD" if values and isinstance(values[0], Card) else "WORD"
-        self._words = {str(value).casefold(): at for at, value in enumerate(values)}
+        self._words = {folded(str(value)): at for at, value in enumerate(values)}
         self.of_word, self.of_value = self._words.get, {v: at for at, v in enumerate(values)}.get
         for at, value in enumerate(values):
-            word = str(value).casefold()
+            word = folded(str(value))
             if word.split() != [word] or self._words[word] != at:
                 raise PluginError(f"{owner}: {quote(str(value))} must be one word, and be unique")
 
-    def __str__(self) -> str:
+    def in_words(self) -> Text:
         if self.label == "CARD":
-            return f"a card such as {self.value(0)}"
-        return some_of(list(self._words)) or "nothing in this game"
+            return Text("a card such as {card}", card=Verbatim(self.value(0)))
+        return some_of(list(self._words)) if self._words else Text("nothing in this game")
 
 
 _Kind = _Integers | _Named
@@ -124,8 +129,17 @@ class Form:
         for word, kind in zip(words, self.kinds_of(len(words)) or (), strict=False):
             fits = [each.of_word(word) for each in (self.kinds if self.any_order else [kind])]
             if fits.count(None) == len(fits):
-                return f"write '{self}', with {kind} in place of {quote(word)}"
-        return f"write '{self}'" + f", with up to {MOST_ARGUMENTS}" * (len(words) > MOST_ARGUMENTS)
+                return Text(
+                    "write '{form}', with {wanted} in place of {word}",
+                    form=Verbatim(self),
+                    wanted=kind.in_words(),
+                    word=quote(word),
+                )
+        if len(words) > MOST_ARGUMENTS:
+            return Text(
+                "write '{form}', with up to {most}", form=Verbatim(self), most=MOST_ARGUMENTS
+            )
+        return Text("write '{form}'", form=Verbatim(self))
 
     def every_choice(self) -> Iterator[Numbers]:
         """The numbers of each choice that its ``ids`` gives."""

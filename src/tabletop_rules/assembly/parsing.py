@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 
 from tabletop_rules.assembly.forms import Form
-from tabletop_rules.errors import MOST_LISTED, NotationError, PluginError, quote, some_of, unknown
+from tabletop_rules.errors import (
+    MOST_LISTED,
+    NotationError,
+    PluginError,
+    nearest_name,
+    quote,
+    some_of,
+)
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.text import Text, Verbatim, folded
 
 
 class Parser:
@@ -21,7 +29,7 @@ class Parser:
 
     def claim(self, owner: str, action: Action, any_order: bool) -> None:
         """Add a listed action."""
-        words = str(action).casefold().split()
+        words = folded(str(action)).split()
         if not words:
             raise PluginError(f"{owner} has an action with no notation: give it a verb")
         if (text := " ".join(words)) not in self.claims:
@@ -36,8 +44,8 @@ class Parser:
         """Add a form."""
         if form.verb.split() != [form.verb]:
             raise PluginError(f"{form.owner}: a verb with Unlisted is one word, not {form.verb!r}")
-        self.texts.setdefault(form.verb.casefold(), [])
-        rivals = self.forms.setdefault(form.verb.casefold(), [])
+        self.texts.setdefault(folded(form.verb), [])
+        rivals = self.forms.setdefault(folded(form.verb), [])
         for rival in rivals:
             length = max(len(form.kinds), len(rival.kinds))
             if rival.owner != form.owner and rival.kinds_of(length) and form.kinds_of(length):
@@ -45,12 +53,12 @@ class Parser:
         rivals.append(form)
 
     def parse(self, text: object) -> Action:
-        """The action that this text names, whatever its letter case and spacing."""
+        """The action that this text names, whatever its letter case, spacing and Unicode form."""
         if not isinstance(text, str):
             raise NotationError(f"an action is an Action or its text, not {quote(text)}")
         if text in self.claims:
             return self.claims[text][0]
-        verb, *words = text.casefold().split() or [""]
+        verb, *words = folded(text).split() or [""]
         if claim := self.claims.get(" ".join([verb, *words])):
             return claim[0]
         if action := self._unordered.get((verb, *sorted(words))):
@@ -69,15 +77,21 @@ class Parser:
             return unknown_action(text, list(self.claims))
         if forms := self.forms.get(verb):
             fitting = [form for form in forms if form.kinds_of(len(words))] or forms
-            return f"unknown action {quote(text)}: {fitting[0].misfit(words)}"
+            advice = fitting[0].misfit(words)
+            return Text("unknown action {typed}: {advice}", typed=quote(text), advice=advice)
         return unknown_action(text, listed)
 
 
 def unknown_action(text: str, valid: Sequence[object]) -> str:
     """The complaint about a move's text. Only among a few is the nearest a fair guess."""
-    if len(valid) > MOST_LISTED:
-        return f"unknown action {quote(text)}: choose from {some_of(valid)}"
-    return unknown("action", text, map(str, valid))
+    facts = {"typed": quote(text), "valid": some_of(valid)}
+    if len(valid) <= MOST_LISTED and (near := nearest_name(text, list(map(str, valid)))):
+        return Text(
+            "unknown action {typed} (did you mean '{nearest}'?): choose from {valid}",
+            nearest=Verbatim(near),
+            **facts,
+        )
+    return Text("unknown action {typed}: choose from {valid}", **facts)
 
 
 def _clash(one: str, other: str, notation: object) -> PluginError:

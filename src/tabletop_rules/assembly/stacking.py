@@ -85,7 +85,7 @@ class Stack:
         return {
             name: setting._accept(name, given[name])
             if name in given
-            else self._default(name, setting)
+            else self.default(name, setting)
             for name, setting in settings.items()
         }
 
@@ -94,13 +94,14 @@ class Stack:
 
         def is_usual(name: str, setting: Setting[Any]) -> bool:
             try:
-                return bool(self._default(name, setting) == options[name])
+                return bool(self.default(name, setting) == options[name])
             except PluginError:  # two variants differ on it, and the caller has settled it
                 return False
 
         return {n: options[n] for n, each in self.settings().items() if not is_usual(n, each)}
 
-    def _default(self, name: str, setting: Setting[T]) -> T:
+    def default(self, name: str, setting: Setting[T]) -> T:
+        """The value of a setting that the caller has not chosen."""
         owner, proposals = f"the default of {name}", []
         try:
             for variant, change in self.changes(NewValue):

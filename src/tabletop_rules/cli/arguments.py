@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from types import ModuleType
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals, speaker
 from tabletop_rules.errors import SetupError, listing
+from tabletop_rules.records.match import Match
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.lookup import find, named
 from tabletop_rules.registry.loose_files import import_plugin
 from tabletop_rules.registry.offers import LOCAL
 from tabletop_rules.rules.settings import OptionText
+from tabletop_rules.words.names import saved_names
+
+if TYPE_CHECKING:
+    from tabletop_rules.words.speaker import Speaker
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game from `tabletop list`.")]
 Variants = Annotated[
@@ -33,6 +38,11 @@ Plugins = Annotated[
         help="Run this Python code, and use its games, variants and bots. Repeat it for more.",
     ),
 ]
+Language = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="Such as en, de or uk. By default the locale's, or English."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the tables.")]
 Modules = Sequence[ModuleType]
 
 
@@ -63,6 +73,19 @@ def _bare(name: str) -> str:
 def terminal(*, stderr: bool = False) -> Console:
     """A console that prints text as it is, since names and cards may look like markup."""
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def chosen_language(game: Game, given: str | None) -> str:
+    """The language of ``--language``, or else of the locale."""
+    from tabletop_rules.words.catalogues import local_language
+
+    return local_language(internals(game).stack) if given is None else given
+
+
+def match_speaker(match: Match, language: str | None) -> "Speaker":
+    """What tells a match with the names that it was saved with."""
+    names = saved_names(match.meta, match.game.players)
+    return speaker(match.game, names, chosen_language(match.game, language))
 
 
 def typed_options(options: list[str] | None) -> dict[str, OptionText]:

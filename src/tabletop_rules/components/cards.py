@@ -9,6 +9,7 @@ import attrs
 
 from tabletop_rules._speed.interning import Interned
 from tabletop_rules.errors import SetupError, quote, unknown
+from tabletop_rules.text import folded
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -140,7 +141,7 @@ class Deck(Generic[C]):
     def card(self, name: str) -> C:
         """The card with this name."""
         for card in self.kinds:
-            if card.name.casefold() == str(name).casefold():
+            if folded(card.name) == folded(str(name)):
                 return card
         raise SetupError(unknown("card", name, map(str, self.kinds)))
 

@@ -26,18 +26,23 @@ from tabletop_rules.engine.sampling import Sampler
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import NotationError, Refusal, SetupError, quote
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules, core_rule
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import Together
-from tabletop_rules.rules.rendering import to_text
+from tabletop_rules.rules.rendering import Line
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, usual_payoffs
 from tabletop_rules.rules.state import State, movers
 from tabletop_rules.rules.views import S, View
+from tabletop_rules.text import Text
+from tabletop_rules.words.names import Names, checked_names
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
+
+    from tabletop_rules.words.speaker import Speaker
 
     R = TypeVar("R", bound=Rules[Any], default=Any, covariant=True)
 else:
@@ -151,7 +156,7 @@ class Game(Generic[R]):
         return self._referee.offers.of_seat(state, checked_seat(seat, self.players))
 
     def parse_action(self, text: str) -> Action:
-        """The action that this notation names, in any letter case and spacing."""
+        """The action that this notation names, in any letter case, spacing and Unicode form."""
         return self._internals.table.parser.parse(text)
 
     @accelerated
@@ -186,7 +191,7 @@ class Game(Generic[R]):
         try:
             verdict = self._referee.judge.verdict(self._referee.own(state), action, seat)
         except NotationError as error:
-            return Refusal("unknown-action", str(error))
+            return Refusal("unknown-action", error.args[0])
         return verdict if isinstance(verdict, Refusal) else None
 
     @accelerated
@@ -253,20 +258,83 @@ class Game(Generic[R]):
         state: S = self._referee.settle(self._referee.answers.redrawn(dealt, text))
         return state
 
-    def render(self, view: View[Any], *, colour: bool = False) -> str:
-        """A view as text for a person, with ANSI colours if asked."""
-        lines = [*self.rules.render(self._referee.own_view(view))]
-        for piece in view.table._pieces:
-            lines += piece.render(view)
-        return to_text(lines, self.rules.paint, colour)
+    def render(
+        self,
+        view: View[Any],
+        *,
+        colour: bool = False,
+        names: Names = None,
+        language: str | None = None,
+    ) -> str:
+        """A view as text for a person. The arguments are those of :meth:`narrate`."""
+        return speaker(self, names, language).lines(rendering(self, view), colour)
 
-    def narrate(self, event: Event, *, colour: bool = False) -> str:
-        """An event as text for a person: its sentence, unless the game draws it."""
-        return to_text(self.rules.narrate(event), self.rules.paint, colour)
+    def narrate(
+        self,
+        event: Event | Refusal | Decision[Any, Any],
+        *,
+        colour: bool = False,
+        names: Names = None,
+        language: str | None = None,
+    ) -> str:
+        """An event, a refusal or a decision as text: its sentence, unless the game draws it.
 
-    def hints(self, view: View[Any]) -> tuple[str, ...]:
+        Args:
+            colour: whether to use ANSI colours.
+            names: a name or ``None`` for each seat, or a mapping from seats to names.
+            language: a code such as ``"uk"`` or ``"de-AT"``. By default English, which is also
+                used for any sentence that has no translation.
+        """
+        if isinstance(event, Refusal | Decision):
+            return speaker(self, names, language).say(event)
+        if not isinstance(event, Event):
+            raise SetupError(f"narrate takes an event, a refusal or a decision, not {quote(event)}")
+        return speaker(self, names, language).lines(self.rules.narrate(event), colour)
+
+    def hints(
+        self, view: View[Any], *, names: Names = None, language: str | None = None
+    ) -> tuple[str, ...]:
         """The game's advice for a seat, such as exact odds. Many games have none."""
-        return tuple(self.rules.hints(self._referee.own_view(view)))
+        say, hints = (
+            speaker(self, names, language).say,
+            self.rules.hints(self._referee.own_view(view)),
+        )
+        return tuple([say(hint) if isinstance(hint, Text) else hint for hint in hints])
+
+    def how_to_play(self, language: str | None = None) -> str:
+        """The rules of this very game, with its variants and option values, as Markdown."""
+        from tabletop_rules.words.rulebook import rulebook
+
+        paragraphs = rulebook(self._internals.stack, self.rules, self._internals.table)
+        return "\n\n".join(map(speaker(self, None, language).plain, paragraphs)) + "\n"
+
+    def describe(self, language: str | None = None) -> dict[str, Any]:
+        """Plain data for a lobby or a client: the options, the cards and the moves."""
+        from tabletop_rules.words.description import description
+
+        parts, say = self._internals, speaker(self, None, language)
+        return description(parts.stack, self.rules, parts.table, say)
+
+    def json_schema(self) -> dict[str, Any]:
+        """A JSON Schema whose ``$defs`` has ``view``, ``event``, ``refusal`` and ``action``."""
+        from tabletop_rules.words.schema import schema
+
+        parts = self._internals
+        return schema(parts.stack, self.rules, parts.table, parts.layout, parts.offers.has_several)
+
+
+def rendering(game: Game, view: View[Any]) -> list[Line]:
+    """The lines that show a view: the game's, and then those of each variant's piece."""
+    lines = [*game.rules.render(game._referee.own_view(view))]
+    return lines + [line for piece in view.table._pieces for line in piece.render(view)]
+
+
+def speaker(game: Game, names: Names = None, language: str | None = None) -> "Speaker":
+    """What says a game's texts with these names, in this language."""
+    from tabletop_rules.words.speaker import Speaker
+
+    named = checked_names(names, game.players)
+    return Speaker(game._internals.stack, language, named, game.rules.paint)
 
 
 def internals(game: Game) -> Internals:

@@ -5,13 +5,22 @@ from typing import Any
 
 from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.engine.offers import Offer, Offers, to_move, unanswered
-from tabletop_rules.errors import NotationError, Refusal, SetupError, listing, shortened, some_of
+from tabletop_rules.errors import (
+    NotationError,
+    Refusal,
+    SetupError,
+    listing,
+    quote,
+    shortened,
+    some_of,
+)
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import PASS, Group
 from tabletop_rules.rules.seats import MOVER, checked_seat
 from tabletop_rules.rules.state import State, movers
+from tabletop_rules.text import Text, Verbatim
 
 
 class Judge:
@@ -26,8 +35,13 @@ class Judge:
             return Refusal("spectator", "a spectator cannot move")
         try:
             seat = to_move(state) if given is MOVER else checked_seat(given, self._rules.players)
-        except SetupError as error:
-            return Refusal("no-such-seat", str(error))
+        except SetupError:
+            return Refusal(
+                "no-such-seat",
+                "there is no seat {given}: the seats are 0 to {last}",
+                given=quote(given),
+                last=self._rules.players - 1,
+            )
         if seat is None or state.over:
             return Refusal("game-over", "the game is over")
         is_awaited = seat in movers(state)
@@ -37,7 +51,7 @@ class Judge:
             if not is_awaited:
                 return self._not_awaited(state, seat, None)
             if isinstance(move, Action):
-                return Refusal("unknown-action", str(error))
+                return Refusal("unknown-action", error.args[0])
             raise
         legal = self._offers.of_seat(state, seat)
         if action in legal:
@@ -59,8 +73,12 @@ class Judge:
             return late
         # The rule explain is not asked: it speaks to the seat whose turn it is, about its hand.
         if head is None and action and self._table.is_among(action, self._table.out_of_turn):
-            return Refusal("not-allowed", f"{_quoted(action)} is not possible now")
-        return Refusal("not-your-turn", f"{to_move_in_words(movers(state))}, not seat {seat}")
+            return Refusal("not-allowed", "'{action}' is not possible now", action=_short(action))
+        if len(awaited := movers(state)) > 1:
+            why = Text("seats {movers} are to move, not seat {seat}", movers=awaited, seat=seat)
+        else:
+            why = Text("seat {movers} is to move, not seat {seat}", movers=awaited, seat=seat)
+        return Refusal("not-your-turn", why)
 
     def _too_late(self, state: State, seat: int, action: Action) -> Refusal | None:
         """The refusal of an answer to the last window, if it can be nothing else."""
@@ -74,29 +92,41 @@ class Judge:
             is_for_now = table.is_among(action, table.performers)
         else:
             is_for_now = False
-        late = Refusal("window-closed", f"it is too late for {_quoted(action)}: play has moved on")
-        return None if is_for_now else late
+        if is_for_now:
+            return None
+        return Refusal(
+            "window-closed",
+            "it is too late for '{action}': play has moved on",
+            action=_short(action),
+        )
 
     def _why_not(self, state: State, seat: int, action: Action, legal: Offer) -> Refusal:
-        problem, decision = "is not possible now", _question(state, seat)
-        if decision is not None:
+        if (decision := _question(state, seat)) is not None:
             table = unanswered(state) if isinstance(state.agenda[0], Group) else state
             code, reason = "decision-pending", decision.explain(self._rules, table, action)
         else:
             code, reason = "not-allowed", self._rules.explain(state, action)
-            if not self._table.is_among(action, self._table.performers):
-                problem = "answers a question that has not been asked"
-                if self._table.is_among(action, self._table.out_of_turn):
-                    problem = "is for another seat's turn"
         if reason is not None and not isinstance(reason, Refusal):
             raise self._offers.returned("explain", reason, "a Refusal(code, message), or None")
-        return reason or Refusal(
-            code, f"{_quoted(action)} {problem}: choose {some_of(legal, _quoted)}"
+        return reason or Refusal(code, self._general_reason(action, legal, decision is not None))
+
+    def _general_reason(self, action: Action, legal: Offer, is_asked: bool) -> Text:
+        facts = {"action": _short(action), "legal": some_of(legal, _quoted)}
+        if is_asked or self._table.is_among(action, self._table.performers):
+            return Text("'{action}' is not possible now: choose {legal}", **facts)
+        if self._table.is_among(action, self._table.out_of_turn):
+            return Text("'{action}' is for another seat's turn: choose {legal}", **facts)
+        return Text(
+            "'{action}' answers a question that has not been asked: choose {legal}", **facts
         )
 
 
-def _quoted(action: Action) -> str:
-    return f"'{shortened(str(action))}'"
+def _short(action: Action) -> str:
+    return Verbatim(shortened(str(action)))
+
+
+def _quoted(action: Action) -> Text:
+    return Text("'{action}'", action=_short(action))
 
 
 def _question(state: State, seat: int) -> Decision[Any, Any] | None:

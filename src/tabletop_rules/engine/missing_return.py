@@ -11,7 +11,7 @@ from tabletop_rules.rules.changes import Refinement, Replacement
 from tabletop_rules.rules.class_bodies import marked
 from tabletop_rules.rules.decorators import Rule
 
-_MAY_GIVE_NONE = ("explain", "check_setup")
+_MAY_GIVE_NONE = ("explain", "check_setup", "payoff_bounds")
 
 
 def suspects(stack: Stack) -> Iterator[str]:

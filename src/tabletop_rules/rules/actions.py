@@ -43,3 +43,12 @@ class Action(Interned, metaclass=_Remembering):
 
     def __repr__(self) -> str:
         return f"<Action {self._text}>"
+
+    def to_json(self) -> dict[str, Any]:
+        """Its notation as ``text``, its ``verb`` and its ``args``, ready for ``json.dumps``.
+
+        >>> Action("flip", 3, "left").to_json()
+        {'text': 'flip 3 left', 'verb': 'flip', 'args': [3, 'left']}
+        """
+        args = [arg if type(arg) is int else str(arg) for arg in self.args]
+        return {"text": self._text, "verb": self.verb, "args": args}

@@ -13,7 +13,8 @@ from tabletop_rules.errors import Refusal
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.json_values import kind_of, plain_fields
 from tabletop_rules.rules.seats import Seat
-from tabletop_rules.rules.sentences import Forms, sentence_of
+from tabletop_rules.rules.sentences import sentence_of
+from tabletop_rules.text import Text
 
 R = TypeVar("R")
 S = TypeVar("S")
@@ -68,7 +69,7 @@ class Decision(Generic[R, S]):
     """Its name in JSON: the class's name, as in ``pass-card``, unless the class sets one."""
     any_order: ClassVar[bool] = False
     """Whether the arguments of its actions may be typed in any order."""
-    sentence: ClassVar[Forms] = ()
+    sentence: ClassVar[Any] = ()
     """Its ``str``, which asks the question: a template, as for an :class:`Event`."""
 
     seat: Seat
@@ -79,7 +80,13 @@ class Decision(Generic[R, S]):
             cls.kind = kind_of(cls)
 
     def __str__(self) -> str:
-        return sentence_of(self) or f"Seat {self.seat} must decide: {self.kind.replace('-', ' ')}."
+        return str(self._tabletop_text())
+
+    def _tabletop_text(self) -> Text:
+        what = self.kind.replace("-", " ")
+        return sentence_of(self) or Text(
+            "Seat {seat} must decide: {what}.", seat=self.seat, what=what
+        )
 
     @classmethod
     def actions(cls, rules: R) -> Iterable[Action]:

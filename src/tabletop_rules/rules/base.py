@@ -13,6 +13,7 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.class_bodies import keep_marks
 from tabletop_rules.rules.decorators import rule
+from tabletop_rules.rules.docstrings import described_game
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line, Styled, field_lines
 from tabletop_rules.rules.settings import Setting
@@ -20,6 +21,7 @@ from tabletop_rules.rules.sides import checked_sides, usual_payoffs
 from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.views import View
+from tabletop_rules.text import Text
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
@@ -232,18 +234,27 @@ class Rules(Generic[S]):
         return ()
 
     @rule
+    def how_to_play(self) -> Iterable[str]:
+        """The rules for players, as paragraphs of Markdown. The first gives the goal.
+
+        By default they come from the docstrings. Each variant gets a section after them.
+        """
+        return described_game(self, Rules)
+
+    @rule
     def render(self, view: View[S]) -> Iterable[Line]:
         """The table as lines of text. The variants' pieces are drawn below it."""
-        return field_lines(view.table, [field.name for field in own_fields(type(view.table))])
+        names = [field.name for field in own_fields(type(view.table))]
+        return field_lines(view.table, names, self.players)
 
     @rule
     def narrate(self, event: Event) -> Iterable[Line]:
         """An event as lines of text for a person. By default, its sentence."""
-        return [str(event)]
+        return [Text("{event}", event=event)]
 
     @rule
     def paint(self, card: Any) -> Styled:
-        """How the face of a card looks in a rendering."""
+        """How the face of a card looks. Without its brackets, the text is the card's label."""
         return Styled(f"[{card}]")
 
     @rule

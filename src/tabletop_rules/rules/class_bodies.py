@@ -15,7 +15,14 @@ T = TypeVar("T")
 DEFINITION: Final = "_tabletop_definition"
 INHERITED: Final = object()
 
-LATE_RULES: Final = {"out_of_turn": 2, "teams": 1, "payoffs": 1, "payoff_bounds": 0, "may_lie": 3}
+LATE_RULES: Final = {
+    "out_of_turn": 2,
+    "teams": 1,
+    "payoffs": 1,
+    "payoff_bounds": 0,
+    "may_lie": 3,
+    "how_to_play": 0,
+}
 """Rules of the core whose names a game may already use, with how many arguments each takes."""
 _SEATS: Final = ("seat", "player")
 

@@ -5,11 +5,12 @@ from typing import Any, ClassVar, Final, NamedTuple
 import attrs
 
 from tabletop_rules._speed.accelerator import remembered
-from tabletop_rules.errors import PluginError, listing
+from tabletop_rules.errors import PluginError
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.json_values import kind_of, plain_fields
 from tabletop_rules.rules.seats import PerSeat, Seat
-from tabletop_rules.rules.sentences import Forms, sentence_of
+from tabletop_rules.rules.sentences import sentence_of
+from tabletop_rules.text import Text
 
 PRIVATE: Final = "tabletop_rules.private"
 
@@ -45,10 +46,11 @@ class Event:
 
     kind: ClassVar[str]
     """Its name in JSON: the class's name, as in ``took-pot``, unless the class sets one."""
-    sentence: ClassVar[Forms] = ()
+    sentence: ClassVar[Any] = ()
     """Its ``str``, as a template such as ``"Seat {seat} takes {points:point|points}."``.
 
-    Give several as a tuple, and the first that names no field that is ``None`` is used.
+    Give several as a tuple, and the first that names no field that is ``None`` is used. Where that
+    is not enough, make it a property that gives a :class:`Text`.
     """
 
     def __init_subclass__(cls) -> None:
@@ -56,10 +58,18 @@ class Event:
             cls.kind = kind_of(cls)
 
     def __str__(self) -> str:
+        return str(self._tabletop_text())
+
+    def _tabletop_text(self) -> Text:
         if (text := sentence_of(self)) is not None:
             return text
-        known = [f"{k} {v}" for k, v in plain_fields(self).items() if v is not None]
-        return f"{self.kind.replace('-', ' ').capitalize()}{': ' * bool(known)}{', '.join(known)}."
+        fields = {name: value for name, value in plain_fields(self).items() if value is not None}
+        known = [
+            Text("seat {seat}", seat=value) if name == "seat" else f"{name} {value}"
+            for name, value in fields.items()
+        ]
+        kind = self.kind.replace("-", " ").capitalize()
+        return Text("{kind}: {known:,}." if known else "{kind}.", kind=kind, known=known)
 
     def as_seen_by(self, seat: int | None) -> "Event | None":
         """This event as a seat may know it. Override it to return ``None`` and hide it all."""
@@ -91,11 +101,10 @@ def _among(seat: int, seats: object) -> bool:
 class RoundScored(Event):
     """A round has been scored. Any game may emit it, and front ends then show the scores."""
 
+    sentence = "Scores after round {round}: {scores:,}."
+
     round: int
     scores: PerSeat[int]
-
-    def __str__(self) -> str:
-        return f"Scores after round {self.round}: {', '.join(map(str, self.scores))}."
 
 
 @attrs.frozen
@@ -105,8 +114,11 @@ class GameOver(Event):
     scores: PerSeat[int]
     winners: tuple[Seat, ...]
 
-    def __str__(self) -> str:
+    @property
+    def sentence(self) -> Text:
+        """Who has won."""
         if len(self.winners) > 1:
-            return f"The game is over: seats {listing(self.winners, 'and')} share the win."
-        winner = f"seat {self.winners[0]}" if self.winners else "nobody"
-        return f"The game is over: {winner} wins."
+            return Text("The game is over: seats {winners} share the win.", winners=self.winners)
+        if self.winners:
+            return Text("The game is over: seat {winner} wins.", winner=self.winners[0])
+        return Text("The game is over: nobody wins.")

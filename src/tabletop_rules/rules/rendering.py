@@ -1,14 +1,18 @@
 """A view as lines of text, with or without colour."""
 
+import enum
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Place
-from tabletop_rules.components.tokens import Purse
+from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.errors import SetupError, unknown
+from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, SeatNumber, marks_of
+from tabletop_rules.text import Text, width
 
 _CODES = {
     "bold": "1",
@@ -45,42 +49,85 @@ class Styled:
 
 
 Line: TypeAlias = str | Sequence[str | Styled | Card]
-"""One line of a rendering: text, or parts that are joined with spaces."""
+"""One line of a rendering: text, or parts that are joined with spaces.
+
+A part that is a tab ends a column, which is as wide as it must be in all the lines that have it.
+"""
+
+_TAB = "\t"
 
 
-def to_text(lines: Iterable[Line], paint: Callable[[Any], Styled], colour: bool) -> str:
-    """Join lines. ``paint`` gives the look of a card whose face shows."""
+def to_text(
+    lines: Iterable[Line],
+    paint: Callable[[Any], Styled],
+    say: Callable[[object], str],
+    colour: bool,
+) -> str:
+    """Join lines. ``paint`` gives the look of a card's face, and ``say`` the words of a part."""
 
-    def word(part: str | Styled | Card) -> str:
+    def word(part: str | Styled | Card) -> tuple[str, str]:
+        """Its text, and the same with its colour if that is wanted."""
         if isinstance(part, Card):
             part = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else paint(part)
-        if isinstance(part, Styled):
-            return f"\x1b[{_CODES[part.style]}m{part.text}\x1b[0m" if colour else part.text
-        return str(part)
+        text = say(part.text if isinstance(part, Styled) else part)
+        if colour and isinstance(part, Styled):
+            return text, f"\x1b[{_CODES[part.style]}m{text}\x1b[0m"
+        return text, text
 
-    joined = [line if isinstance(line, str) else " ".join(map(word, line)) for line in lines]
-    return "\n".join([line.rstrip() for line in joined])
+    rows = [[word(line)] if isinstance(line, str) else list(map(word, line)) for line in lines]
+    return "\n".join([line.rstrip() for line in _aligned(list(map(_cells, rows)))])
 
 
-def field_lines(holder: object, names: Iterable[str]) -> Iterator[Line]:
+def _cells(words: Sequence[tuple[str, str]]) -> list[tuple[int, str]]:
+    """The width and the text of each column of a line. The last needs no width."""
+    cells, start = [], 0
+    for at in [at for at, (text, _) in enumerate(words) if text == _TAB]:
+        texts, shown = [" ".join([word[side] for word in words[start:at]]) for side in (0, 1)]
+        cells.append((width(texts), shown))
+        start = at + 1
+    return [*cells, (0, " ".join([shown for _, shown in words[start:]]))]
+
+
+def _aligned(rows: Sequence[list[tuple[int, str]]]) -> Iterator[str]:
+    columns = zip_longest(*[[used for used, _ in row[:-1]] for row in rows], fillvalue=0)
+    widths = list(map(max, columns))
+    for *cells, (_, last) in rows:
+        padded = [text + " " * (widths[at] - used) for at, (used, text) in enumerate(cells)]
+        yield " ".join([*padded, last])
+
+
+def field_label(name: str) -> str:
+    """What a field is called for a player."""
+    return name.replace("_", " ").capitalize()
+
+
+def field_lines(holder: Any, names: Iterable[str], players: int) -> Iterator[Line]:
     """A plain rendering of any fields of a view's table or of a piece."""
     for name in names:
-        label, value = name.replace("_", " ").capitalize(), getattr(holder, name)
+        label, value = field_label(name), getattr(holder, name)
+        marks = marks_of(holder.__class__, name)
         if isinstance(value, tuple) and any(isinstance(v, _SEVERAL) for v in value):
+            by_seat = PER_SEAT_MARK in marks and len(value) == players
             for index, entry in enumerate(value):
-                yield [f"{label} {index}:", *_parts(entry)]
+                which = SeatNumber(index) if by_seat else index
+                yield [Text("{label} {which}:", label=label, which=which), _TAB, *_parts(entry)]
         else:
-            yield [f"{label}:", *_parts(value)]
+            is_seat = SEAT_MARK in marks and type(value) is int
+            parts = [Text("{seat}", seat=SeatNumber(value))] if is_seat else _parts(value)
+            yield [Text("{label}:", label=label), *parts]
 
 
 def _parts(value: object) -> list[str | Card]:
     if isinstance(value, Place):
         shown = [card for card in value if card is not Unseen()]
         unseen = len(value) - len(shown)
-        return [*shown, f"{unseen} unseen"] if unseen else shown or ["-"]
+        return [*shown, Text("{count} unseen", count=unseen)] if unseen else shown or ["-"]
     if isinstance(value, tuple | frozenset):
         items = sorted(value, key=str) if isinstance(value, frozenset) else value
         return [part for item in items for part in _parts(item)] or ["-"]
     if isinstance(value, bool):
-        return ["yes" if value else "no"]
-    return [value if isinstance(value, Card) else "-" if value is None else str(value)]
+        return [Text("yes") if value else Text("no")]
+    if isinstance(value, Card):
+        return [value]
+    is_worded = isinstance(value, str | Purse | Token | enum.Enum)
+    return ["-" if value is None else Text("{value}", value=value) if is_worded else str(value)]

@@ -1,10 +1,24 @@
 """Seats, and values that a table keeps for each of them."""
 
 import enum
-from typing import Annotated, Any, Final, TypeAlias, TypeVar
+from functools import lru_cache
+from typing import (
+    Annotated,
+    Any,
+    Final,
+    TypeAlias,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.errors import SetupError, as_whole_number, quote
+from tabletop_rules.rules import visibility
 
 T = TypeVar("T")
 
@@ -16,6 +30,20 @@ Seat: TypeAlias = Annotated[int, SEAT_MARK]
 
 PerSeat: TypeAlias = Annotated[tuple[T, ...], PER_SEAT_MARK]
 """A tuple with one entry for each seat. Tensors use the mark to put the observer first."""
+
+
+class SeatNumber(int):
+    """A seat in a text, which shows as its bare number unless the player has a name."""
+
+
+@lru_cache(maxsize=1024)
+def marks_of(cls: Any, name: str) -> tuple[object, ...]:
+    """Whether a field is annotated as a seat, with or without ``None``, or goes by seat."""
+    hint = get_type_hints(cls, include_extras=True).get(name)
+    hints = get_args(hint) if get_origin(hint) is Union else [hint]
+    declared = attrs.fields_dict(cls)[name].metadata.get(visibility.KEY)
+    marks = [mark for each in hints for mark in getattr(each, "__metadata__", ())]
+    return (*marks, PER_SEAT_MARK) if declared and declared.per_seat else tuple(marks)
 
 
 class Mover(enum.Enum):

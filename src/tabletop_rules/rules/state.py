@@ -61,7 +61,8 @@ class Piece(Evolving):
 
     def render(self, view: "View[Any]") -> Iterable[Line]:
         """The lines that show this piece, as ``view`` holds it. By default, one for each field."""
-        return field_lines(self, [field.name for field in attrs.fields(type(self))])
+        names = [field.name for field in attrs.fields(type(self))]
+        return field_lines(self, names, len(view.scores))
 
 
 @attrs.frozen(kw_only=True)

@@ -70,7 +70,7 @@ def test_a_card_that_a_seat_was_shown_counts_for_that_seat_alone():
     knowing, other = (prick_odds(game, game.view(state, seat)) for seat in (0, 1))
     assert (knowing[1]["top"], knowing[2]["top"]) == (Fraction(1, 4), Fraction(5, 8))
     assert other[1]["top"] == other[2]["top"] == Fraction(11, 20)
-    assert "cactus 1 is blue-1-l-snake" in game.render(game.view(state, 0))
+    assert "1 is [blue * snake]. Its thorns as printed: left." in game.render(game.view(state, 0))
 
 
 @attrs.frozen

@@ -55,7 +55,7 @@ def test_the_rendering_shows_the_cacti_the_collections_and_the_breakdown():
         "  | * * *  | |  * *   | |   *    |",
         "  | purple | |  blue  | | white  |",
         "  +--------+ +--------+ +--------+",
-        "  Draw pile: 39 cards with [red *] on top",
+        "  Draw pile: 39 cards   On top: [red *]",
         "",
         "> Seat 0  1 of 8 cards, 7 points (2 flowers + 5 for most red)",
         "    [red **]",

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tabletop_rules.cli.arguments import Options, Plugins, Variants
+from tabletop_rules.cli.arguments import Language, Options, Plugins, Variants
 
 
 def command(
@@ -36,6 +36,11 @@ def command(
         bool, typer.Option("--overwrite", help="Let --save replace a file that exists.")
     ] = False,
     plugins: Plugins = None,
+    names: Annotated[
+        str | None,
+        typer.Option(metavar="A,B,...", help="A name for each seat, or for each human."),
+    ] = None,
+    language: Language = None,
 ) -> None:
     """Play a game in the terminal, against bots or other people."""
     from tabletop_rules.cli.playing.sitting import Sitting
@@ -51,4 +56,6 @@ def command(
         resume=resume,
         overwrite=overwrite,
         plugins=plugins,
+        names=names,
+        language=language,
     ).run()

@@ -6,13 +6,17 @@ from collections.abc import Container
 from typing import Annotated
 
 import typer
+from rich.console import Console
 from rich.table import Table
 
 from tabletop_rules.cli.arguments import (
     GameName,
+    Json,
+    Language,
     Options,
     Plugins,
     Variants,
+    chosen_language,
     imported,
     load_game,
     note_unused,
@@ -20,8 +24,10 @@ from tabletop_rules.cli.arguments import (
     typed_options,
     usual_players,
 )
+from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.tables import show, table
 from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
 from tabletop_rules.rules.class_bodies import open_rules
 from tabletop_rules.rules.decorators import Rule
@@ -36,12 +42,32 @@ def command(
     options: Options = None,
     players: Annotated[int | None, typer.Option(help="Seats. By default the fewest.")] = None,
     plugins: Plugins = None,
+    how_to_play: Annotated[
+        bool, typer.Option("--how-to-play", help="Show the rules for players instead.")
+    ] = False,
+    as_json: Json = False,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Print the JSON Schema of its views and events.")
+    ] = False,
+    language: Language = None,
 ) -> None:
     """Show a game's settings, its open rules, and which variant changes which."""
+    if how_to_play + as_json + schema > 1:
+        raise SetupError("choose one of --how-to-play, --json and --schema")
     modules = imported(plugins)
     note_unused(name, variants, modules)
     seats = usual_players(name, 1, modules) if players is None else players
     game, console = load_game(name, seats, variants, options, modules), terminal()
+    if as_json or schema:
+        print(json.dumps(game.json_schema() if schema else game.describe(language), indent=2))
+    elif how_to_play or language:
+        text = game.how_to_play(chosen_language(game, language))
+        show_markdown(console, text) if console.is_terminal else print(text, end="")
+    else:
+        _show_tables(console, game, options)
+
+
+def _show_tables(console: Console, game: Game, options: list[str] | None) -> None:
     console.print(str(game), style="bold")
     console.print(game.rules.summary, end="\n\n")
     show(console, _settings(game, typed_options(options)))

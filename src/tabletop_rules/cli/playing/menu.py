@@ -7,17 +7,31 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
+from tabletop_rules.components.cards import Card
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.text import Verbatim, folded
+from tabletop_rules.words.speaker import Speaker
 
 _PAGE = 24
 _MOST_AT_ONCE = 60
 
 
+def labelled(action: Action, say: Speaker) -> str:
+    """A move's notation, with each card called what the table calls it."""
+    words = [
+        f"[{say.label(arg)}]" if isinstance(arg, Card) and say.label(arg) != str(arg) else str(arg)
+        for arg in action.args
+    ]
+    return " ".join([action.verb, *words])
+
+
 class Menu:
     """Each move keeps its number on every page, and in every search."""
 
-    def __init__(self, console: Console, legal: Sequence[Action], is_numbered: bool) -> None:
-        self._console, self._is_numbered = console, is_numbered
+    def __init__(
+        self, console: Console, say: Speaker, legal: Sequence[Action], is_numbered: bool
+    ) -> None:
+        self._console, self._say, self._is_numbered = console, say, is_numbered
         self._numbers = {action: number for number, action in enumerate(legal, 1)}
         self._listed, self._page = legal, 0
 
@@ -29,7 +43,7 @@ class Menu:
     def search(self, words: Sequence[str]) -> bool:
         """List only the moves that have all these words, if there are any."""
         wanted = Counter(words)
-        found = [a for a in self._numbers if wanted <= Counter(str(a).casefold().split())]
+        found = [a for a in self._numbers if wanted <= Counter(folded(str(a)).split())]
         if found:
             self._listed, self._page = found, 0
         return bool(found)
@@ -49,26 +63,38 @@ class Menu:
         for action in self._listed:
             by_verb.setdefault(action.verb, []).append(action)
         few = [each for moves in by_verb.values() if len(moves) <= _PAGE for each in moves]
-        groups = {f"'{verb}' moves": each for verb, each in by_verb.items() if len(each) > _PAGE}
+        groups = {verb: each for verb, each in by_verb.items() if len(each) > _PAGE}
         if len(few) > _MOST_AT_ONCE:
-            groups["other moves"], few = few, []
+            groups[""], few = few, []
         self._print(few)
-        for name, moves in groups.items():
+        for verb, moves in groups.items():
             start = self._page % -(-len(moves) // _PAGE) * _PAGE
             page = moves[start : start + _PAGE]
             self._print(page)
-            self._console.print(
-                f"{start + 1:,} to {start + len(page):,} of {len(moves):,} {name}.", style="dim"
-            )
+            self._console.print(self._extent(verb, start, len(page), len(moves)), style="dim")
         example = f"{more} {str(self._listed[-1]).split()[-1]}"
-        self._console.print(
-            f"Type any move, '{more}' for the next page, or '{example}' to search.", style="dim"
+        advice = self._say.text(
+            "Type any move, '{more}' for the next page, or '{example}' to search.",
+            more=Verbatim(more),
+            example=example,
+        )
+        self._console.print(advice, style="dim")
+
+    def _extent(self, verb: str, start: int, shown: int, total: int) -> str:
+        facts = {"first": f"{start + 1:,}", "last": f"{start + shown:,}", "all": f"{total:,}"}
+        if not verb:
+            return self._say.text("{first} to {last} of {all} other moves.", **facts)
+        return self._say.text(
+            "{first} to {last} of {all} '{verb}' moves.", verb=Verbatim(verb), **facts
         )
 
     def _print(self, moves: Sequence[Action]) -> None:
         width = len(str(len(self._numbers)))
         entries = [
-            Text.assemble((f"{self._numbers[a]:{width}}) " * self._is_numbered, "bold"), str(a))
+            Text.assemble(
+                (f"{self._numbers[a]:{width}}) " * self._is_numbered, "bold"),
+                labelled(a, self._say),
+            )
             for a in moves
         ]
         if entries:

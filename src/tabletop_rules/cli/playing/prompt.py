@@ -8,14 +8,16 @@ from rich.console import Console
 
 from tabletop_rules.assembly.parsing import unknown_action
 from tabletop_rules.cli.playing.keyboard import Keyboard
-from tabletop_rules.cli.playing.menu import Menu
+from tabletop_rules.cli.playing.menu import Menu, labelled
 from tabletop_rules.engine.asking import declines
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import NotationError, listing, some_of
+from tabletop_rules.errors import NotationError, Refusal, some_of
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.views import View
+from tabletop_rules.text import Text, Verbatim, folded
+from tabletop_rules.words.speaker import Speaker
 
 _MOST_NAMED = 20
 """In a game with more actions than this, a typing slip is answered with the legal ones only."""
@@ -25,6 +27,7 @@ class Command(enum.Enum):
     """What a human may type in place of a move."""
 
     UNDO = "undo"
+    RULES = "rules"
     HELP = "help"
     EXIT = "exit"
 
@@ -32,8 +35,8 @@ class Command(enum.Enum):
 class Prompt:
     """Offers a seat its moves, and asks until it gets one."""
 
-    def __init__(self, console: Console, keyboard: Keyboard, game: Game) -> None:
-        self._console = console
+    def __init__(self, console: Console, keyboard: Keyboard, game: Game, say: Speaker) -> None:
+        self._console, self._say = console, say
         self._keyboard = keyboard
         parser = internals(game).table.parser
         notations = parser.claims
@@ -47,19 +50,22 @@ class Prompt:
 
     def explain(self) -> None:
         """Say what can be typed."""
-        move = "a move or its number" if self._is_numbered else "a move"
-        undo, again, leave = self._words.values()
-        self._console.print(f"Type {move}, or {undo}, {again} or {leave}.", style="dim")
+        commands = list(map(Verbatim, self._words.values()))
+        if self._is_numbered:
+            advice = Text("Type a move or its number, or {commands:or}.", commands=commands)
+        else:
+            advice = Text("Type a move, or {commands:or}.", commands=commands)
+        self._console.print(self._say.say(advice), style="dim")
 
     def ask(self, match: Match, view: View[Any]) -> Action | Command:
         """A legal move of the seat whose view this is, or a command."""
-        menu = Menu(self._console, view.legal_actions, self._is_numbered)
+        menu = Menu(self._console, self._say, view.legal_actions, self._is_numbered)
         self._offer(view, menu)
         while True:
-            text = self._keyboard.ask(f"Seat {view.seat}> ")
-            if command := self._commands.get(text.casefold()):
+            text = self._keyboard.ask(f"{self._say.seat(view.seat or 0)}> ")
+            if command := self._commands.get(folded(text)):
                 return command
-            first, *words = text.casefold().split() or [""]
+            first, *words = folded(text).split() or [""]
             if menu.is_long and first in (self._more, "/more"):
                 self._browse(menu, words)
             elif text:
@@ -73,38 +79,52 @@ class Prompt:
 
         It shows no moves, and is asked whether or not there are any, since all see the screen.
         """
-        names, example = listing(seats), f"'{seats[0]}: MOVE'"
-        ways = f"{example}, '{seats[0]}' to look, or Enter"
-        while text := self._keyboard.ask(f"Seat {names}, out of turn? Type {ways}> "):
-            if command := self._commands.get(text.casefold()):
+        numbers = {folded(self._say.seat(s)): s for s in seats} | {str(s): s for s in seats}
+        question = self._say.text(
+            "Seat {seats:or}, out of turn? Type '{number}: MOVE', '{number}' to look, or Enter",
+            seats=seats,
+            number=seats[0],
+        )
+        while text := self._keyboard.ask(f"{question}> "):
+            if command := self._commands.get(folded(text)):
                 return command
-            number, _, move = text.casefold().removeprefix("seat").partition(":")
-            seat = next((each for each in seats if str(each) == number.strip()), None)
-            if text.casefold() == str(PASS) or move.strip() == str(PASS):
+            who, _, move = folded(text).partition(":")
+            seat = numbers.get(who.strip(), numbers.get(who.removeprefix("seat").strip()))
+            if folded(text) == str(PASS) or move.strip() == str(PASS):
                 break
             if seat is None:
-                self.refuse(f"begin with seat {names} and a colon, as in {example}")
+                self.refuse(
+                    Text(
+                        "begin with seat {seats:or} and a colon, as in '{number}: MOVE'",
+                        seats=seats,
+                        number=seats[0],
+                    )
+                )
             elif not move.strip():
                 return seat
             elif refusal := match.game.explain(match.state, move, seat=seat):
-                self.refuse(refusal.message)
+                self.refuse(refusal)
             else:
                 return match.play(move, seat=seat)
         return None
 
-    def refuse(self, reason: str) -> None:
+    def refuse(self, reason: str | Refusal) -> None:
         """Say why what was typed changes nothing."""
-        self._console.print(f"No: {reason}", style="red")
+        self._console.print(self._say.text("No: {reason}", reason=reason), style="red")
 
     def _browse(self, menu: Menu, words: Sequence[str]) -> None:
         if not words:
             menu.turn_page()
         elif not menu.search(words):
-            self.refuse(f"none of your moves has {listing(words, 'and')}")
+            self.refuse(
+                Text("none of your moves has {words:and}", words=list(map(Verbatim, words)))
+            )
             return
         menu.show(self._more)
 
-    def _read(self, text: str, match: Match, view: View[Any], is_long: bool) -> Action | str:
+    def _read(
+        self, text: str, match: Match, view: View[Any], is_long: bool
+    ) -> Action | str | Refusal:
         """The move that was meant, or the reason why there is none."""
         legal = view.legal_actions
         if declines(view, text):
@@ -114,29 +134,47 @@ class Prompt:
             # In a long list of amounts, the number that is typed is most likely meant as one.
             amounts = [a for a in legal if is_long and str(a).split()[1:] == [text]]
             if amounts and text in choices and choices[text] not in amounts:
-                return f"that could be {some_of([choices[text], *amounts])}: type the move"
-            return choices.get(text, f"choose a number from 1 to {len(legal)}, or type the move")
+                return Text(
+                    "that could be {moves}: type the move", moves=some_of([choices[text], *amounts])
+                )
+            return choices.get(
+                text, Text("choose a number from 1 to {last}, or type the move", last=len(legal))
+            )
         refusal = match.game.explain(match.state, text, seat=view.seat)
         if refusal is None:
             return match.game.parse_action(text)
         if _is_notation(match.game, text):
-            return refusal.message
-        fitting = [action for action in legal if _is_short_for(text, action)]
+            return refusal
+        # Cards with one label look alike, so either will do.
+        shown = {_bare(labelled(action, self._say)): action for action in reversed(legal)}
+        if _bare(text) in shown:
+            return shown[_bare(text)]
+        fitting = [action for action in legal if _is_short_for(text, str(action))] or [
+            action for label, action in shown.items() if _is_short_for(_bare(text), label)
+        ]
         table = internals(match.game).table
         if not fitting:
             says_more = table.forms or len(table.listed) <= _MOST_NAMED
             is_slip = says_more and refusal.code == "unknown-action"
-            return refusal.message if is_slip else unknown_action(text, legal)
+            return refusal if is_slip else unknown_action(text, legal)
         # A card that was left out of a set by mistake must not be chosen for the player.
-        given = [word for word in text.casefold().split() if word != fitting[0].verb.casefold()]
+        given = [word for word in folded(text).split() if word != folded(fitting[0].verb)]
         is_whole = fitting[0] in table.positions or len(given) >= len(fitting[0].args)
-        return fitting[0] if is_whole and not fitting[1:] else f"that could be {some_of(fitting)}"
+        return (
+            fitting[0]
+            if is_whole and not fitting[1:]
+            else Text("that could be {moves}", moves=some_of(fitting))
+        )
 
     def _offer(self, view: View[Any], menu: Menu) -> None:
         if view.decision:
-            self._console.print(str(view.decision), style="bold")
+            self._console.print(self._say.say(view.decision), style="bold")
         elif view.seat not in view.movers:
-            question = f"Seat {view.seat}: move out of turn, before seat {view.to_move}?"
+            question = self._say.text(
+                "Seat {seat}: move out of turn, before seat {mover}?",
+                seat=view.seat,
+                mover=view.to_move,
+            )
             self._console.print(question, style="bold")
         menu.show(self._more)
 
@@ -149,10 +187,14 @@ def _is_notation(game: Game, text: str) -> bool:
     return True
 
 
-def _is_short_for(text: str, action: Action) -> bool:
-    """Whether the text begins the words of an action, with or without its verb."""
-    typed, words = text.casefold().split(), str(action).casefold().split()
-    return any(
+def _bare(text: str) -> str:
+    return " ".join(folded(text).replace("[", " ").replace("]", " ").split())
+
+
+def _is_short_for(text: str, move: str) -> bool:
+    """Whether the text begins the words of a move, with or without its verb."""
+    typed, words = folded(text).split(), folded(move).split()
+    return bool(typed) and any(
         len(typed) <= len(rest) and all(map(_begins, typed, rest)) for rest in (words, words[1:])
     )
 

@@ -17,6 +17,7 @@ from tabletop_rules.registry.loading import load_bot
 
 HUMAN: Final = "human"
 _MOVES_RECALLED: Final = 200
+_LONGEST_NAME: Final = 40
 
 
 @attrs.frozen
@@ -63,6 +64,23 @@ class Seating:
     def humans(self) -> list[int]:
         """The seats that people play."""
         return [seat for seat, bot in enumerate(self.bots) if bot is None]
+
+    def named(self, text: str) -> list[str | None]:
+        """Each seat's name from ``--names``, which has one for each seat or for each human."""
+        given = [name.strip() or None for name in text.split(",")]
+        seats = range(len(self.bots)) if len(given) == len(self.bots) else self.humans
+        if len(given) != len(seats):
+            raise SetupError(
+                f"--names has {len(given)}, but needs one for each seat ({len(self.bots)}) or for "
+                f"each human ({len(self.humans)}). --seats says who plays, as in human,human,random"
+            )
+        if twice := [name for name in given if name and given.count(name) > 1]:
+            raise SetupError(f"--names has {quote(twice[0])} twice")
+        if long := [name for name in given if name and len(name) > _LONGEST_NAME]:
+            raise SetupError(
+                f"a name has at most {_LONGEST_NAME} characters, unlike {quote(long[0])}"
+            )
+        return list(map(dict(zip(seats, given, strict=True)).get, range(len(self.bots))))
 
     def __str__(self) -> str:
         return ",".join(self.names)

@@ -12,6 +12,7 @@ from tabletop_rules.cli.arguments import (
     Modules,
     imported,
     load_game,
+    match_speaker,
     note_unused,
     plugin_flags,
     terminal,
@@ -24,6 +25,7 @@ from tabletop_rules.cli.playing.seating import Seating, seat_names
 from tabletop_rules.cli.playing.table import Table
 from tabletop_rules.errors import RecordError, SetupError, TabletopError
 from tabletop_rules.records.match import Match
+from tabletop_rules.words.speaker import Speaker
 
 _USUAL_SEATS = 3
 _INTERRUPTED = 130
@@ -43,6 +45,8 @@ class Sitting:
     resume: str | None
     overwrite: bool
     plugins: list[str] | None
+    names: str | None
+    language: str | None
     _console: Console = attrs.field(init=False, factory=terminal)
 
     def run(self) -> None:
@@ -50,11 +54,14 @@ class Sitting:
         keyboard = Keyboard(self._console)
         modules, path = imported(self.plugins), self.resume
         match = self._new_match(modules) if path is None else self._saved_match(path, modules)
-        autosave = self._autosave()
+        autosave, say = self._autosave(), match_speaker(match, self.language)
         try:
-            seating = self._seating(match, keyboard)
-            table = Table(self._console, keyboard, match, seating, self.hints)
-            self._play(table, seating, autosave)
+            seating = self._seating(match, keyboard, say)
+            if self.names is not None:
+                match = match.with_meta({**match.meta, "names": seating.named(self.names)})
+                say = match_speaker(match, self.language)
+            table = Table(self._console, keyboard, match, seating, say, self.hints)
+            self._play(table, seating, autosave, say)
         except KeyboardInterrupt:
             raise typer.Exit(_INTERRUPTED) from None
         except EOFError:
@@ -98,40 +105,46 @@ class Sitting:
         )
         return Autosave(path, replace=self.overwrite or resumed)
 
-    def _seating(self, match: Match, keyboard: Keyboard) -> Seating:
+    def _seating(self, match: Match, keyboard: Keyboard, say: Speaker) -> Seating:
         game = match.game
         if self.seats is not None:
             return Seating.of(game, seat_names(self.seats))
         usual = Seating.likely(match) if self.resume else Seating.usual(game)
         while self.resume and keyboard.is_attended and not game.is_over(match.state):
-            answer = keyboard.ask(f"Who plays the {game.players} seats? [{usual}] ")
+            answer = keyboard.ask(
+                say.text("Who plays the {count:seat|seats}? ", count=game.players) + f"[{usual}] "
+            )
             try:
                 return Seating.of(game, seat_names(answer)) if answer else usual
             except SetupError as error:
-                self._console.print(f"No: {error}", style="red")
+                self._console.print(say.text("No: {reason}", reason=error), style="red")
         return usual
 
-    def _play(self, table: Table, seating: Seating, autosave: Autosave | None) -> None:
+    def _play(
+        self, table: Table, seating: Seating, autosave: Autosave | None, say: Speaker
+    ) -> None:
         def is_over() -> bool:
             return table.match.game.is_over(table.match.state)
 
         if autosave and not (is_over() and autosave.path == self.resume):
             autosave.keep(table.match)
-            self._say_how_to_resume("Saving after every move", autosave.path, seating)
+            self._say_how_to_resume(
+                say.text("Saving after every move."), autosave.path, seating, say
+            )
         else:
             autosave = None
         try:
             table.play(lambda match: self._keep_or_warn(match, autosave))
         except (KeyboardInterrupt, EOFError):
             self._console.print()
-            self._put_away(table.match, seating, autosave)
+            self._put_away(table.match, seating, autosave, say)
             raise
         except TabletopError as error:
             path = autosave.path if autosave and autosave.saved is table.match else None
             where = path or _rescued(table.match)
             raise TabletopError(f"{error}. The game is in {where}") from error
         if autosave:
-            self._put_away(table.match, seating, autosave)
+            self._put_away(table.match, seating, autosave, say)
 
     def _keep_or_warn(self, match: Match, autosave: Autosave | None) -> None:
         # A full disk is no reason to end a game: the next move tries again.
@@ -141,9 +154,13 @@ class Sitting:
         except RecordError as error:
             terminal(stderr=True).print(f"warning: {error}", style="yellow", soft_wrap=True)
 
-    def _put_away(self, match: Match, seating: Seating, autosave: Autosave | None) -> None:
+    def _put_away(
+        self, match: Match, seating: Seating, autosave: Autosave | None, say: Speaker
+    ) -> None:
         if autosave is None:
-            self._console.print("Stopped. To keep a game for later, start it with --save FILE.")
+            self._console.print(
+                say.text("Stopped. To keep a game for later, start it with --save FILE.")
+            )
             return
         try:
             autosave.keep(match)
@@ -151,14 +168,19 @@ class Sitting:
             raise RecordError(f"{error}. The game is in {_rescued(match)}") from error
         if match.game.is_over(match.state):
             command = shlex.join(["tabletop", "replay", autosave.path, *plugin_flags(self.plugins)])
-            self._console.print(f"Saved. To see it again: {command}", soft_wrap=True)
+            self._console.print(
+                say.text("Saved. To see it again: {command}", command=command), soft_wrap=True
+            )
         else:
-            self._say_how_to_resume("Saved", autosave.path, seating)
+            self._say_how_to_resume(say.text("Saved."), autosave.path, seating, say)
 
-    def _say_how_to_resume(self, lead: str, path: str, seating: Seating) -> None:
+    def _say_how_to_resume(self, lead: str, path: str, seating: Seating, say: Speaker) -> None:
         words = ["tabletop", "play", "--resume", path, "--seats", str(seating)]
+        words += ["--language", say.language] if self.language else []
         command = shlex.join(words + ["--hints"] * self.hints + plugin_flags(self.plugins))
-        self._console.print(f"{lead}. To go on later: {command}", soft_wrap=True)
+        self._console.print(
+            f"{lead} " + say.text("To go on later: {command}", command=command), soft_wrap=True
+        )
 
 
 def _rescued(match: Match) -> str:

@@ -1,6 +1,6 @@
 """Telling a match: its events as sentences, its scores as tables, and a view as a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from textwrap import indent
 from typing import Any, TypeAlias
@@ -11,9 +11,11 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from tabletop_rules.engine.game import rendering
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
+from tabletop_rules.words.speaker import Speaker
 
 Position: TypeAlias = Match | None
 """An earlier point of a match. ``None`` lies before it was set up."""
@@ -45,42 +47,51 @@ def view_of(match: Match, listener: Listener) -> View[Any]:
 class Narrator:
     """Prints what happens in one match."""
 
-    def __init__(self, console: Console, match: Match, players: Sequence[str] = ()) -> None:
-        self._console = console
+    def __init__(
+        self, console: Console, match: Match, say: Speaker, players: Sequence[str] = ()
+    ) -> None:
+        self._console, self._say = console, say
         self._game = match.game
-        self._labels = [f"Seat {seat}" for seat in range(match.game.players)]
+        self._labels = list(map(say.seat, range(match.game.players)))
         for seat, name in enumerate(players):
             self._labels[seat] += f" ({name})"
         self._rounds = {e.round: e.scores for e in match.events(None) if isinstance(e, RoundScored)}
 
     def tell(self, match: Match, listener: Listener, heard: Position) -> bool:
         """Print the :func:`news`, with tables for scores. It is false if there is none."""
-        events = news(match, listener, heard)
+        events, say = news(match, listener, heard), self._say
         for event in events:
             if isinstance(event, RoundScored):
                 self._round_scores(event)
             elif isinstance(event, GameOver):
                 self.show(view_of(match, listener))
-                results = ["wins" * (seat in event.winners) for seat in range(len(event.scores))]
-                self._scores("Final scores", {"points": event.scores, "": results})
-                self._console.print(str(event), style="bold")
+                wins = say.text("wins")
+                results = [wins * (seat in event.winners) for seat in range(len(event.scores))]
+                self._scores(
+                    say.text("Final scores"), {say.text("points"): event.scores, "": results}
+                )
+                self._console.print(say.say(event), style="bold")
             else:
-                told = indent(self._game.narrate(event, colour=True), "  ")
+                told = indent(say.lines(self._game.rules.narrate(event), colour=True), "  ")
                 self._console.print(Text.from_ansi(told), soft_wrap=True)
         return bool(events)
 
     def show(self, view: View[Any]) -> None:
         """Print the table as a view holds it. The console decides whether colours stay."""
         self._console.print()
-        self._console.print(Text.from_ansi(self._game.render(view, colour=True)))
+        self._console.print(
+            Text.from_ansi(self._say.lines(rendering(self._game, view), colour=True))
+        )
 
     def _round_scores(self, event: RoundScored) -> None:
         self._rounds[event.round] = event.scores
         before = self._rounds.get(event.round - 1, (0,) * len(event.scores))
         changes = [f"{now - was:+}" for now, was in zip(event.scores, before, strict=True)]
-        self._scores(f"Scores after round {event.round}", {"round": changes, "total": event.scores})
+        say = self._say
+        columns = {say.text("round"): changes, say.text("total"): event.scores}
+        self._scores(say.text("Scores after round {round}", round=event.round), columns)
 
-    def _scores(self, heading: str, columns: dict[str, Sequence[object]]) -> None:
+    def _scores(self, heading: str, columns: Mapping[str, Sequence[object]]) -> None:
         numbers = [Column(header, justify="right") for header in columns]
         table = Table(heading, *numbers, box=box.SIMPLE_HEAD)
         for label, *cells in zip(self._labels, *columns.values(), strict=True):

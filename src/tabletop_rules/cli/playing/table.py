@@ -4,31 +4,42 @@ from collections.abc import Callable, Container, Iterator
 
 from rich.console import Console
 
+from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.prompt import Command, Prompt
-from tabletop_rules.cli.playing.seating import Seating, bot_move
+from tabletop_rules.cli.playing.seating import HUMAN, Seating, bot_move
 from tabletop_rules.cli.playing.story import Narrator, Position, news
 from tabletop_rules.engine.asking import asking_order, declines, question
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.groups import PASS, Together, Window
 from tabletop_rules.rules.visibility import Shows
+from tabletop_rules.text import Text, Verbatim
+from tabletop_rules.words.rulebook import game_rules
+from tabletop_rules.words.speaker import Speaker
 
 
 class Table:
     """Plays a match. The screen belongs to one seat at a time, or to a spectator."""
 
     def __init__(
-        self, console: Console, keyboard: Keyboard, match: Match, seating: Seating, hints: bool
+        self,
+        console: Console,
+        keyboard: Keyboard,
+        match: Match,
+        seating: Seating,
+        say: Speaker,
+        hints: bool,
     ) -> None:
         self.match = match
         self._game = match.game
         self._console = console
         self._keyboard = keyboard
         self._seating = seating
+        self._say = say
         self._hints = hints
-        self._narrator = Narrator(console, match, seating.names)
-        self._prompt = Prompt(console, keyboard, match.game)
+        self._narrator = Narrator(console, match, say, self._players())
+        self._prompt = Prompt(console, keyboard, match.game, say)
         humans = seating.humans
         self._takes_turns_looking = len(humans) > 1 and _keeps_secrets(match.game)
         self._viewer = humans[0] if len(humans) == 1 else None
@@ -52,17 +63,29 @@ class Table:
             raise
 
     def _greet(self) -> None:
-        seats = ", ".join([f"seat {seat} {name}" for seat, name in enumerate(self._seating.names)])
-        self._console.print(f"{self._game}: {seats}", style="bold")
+        say = self._say
+        seats = [
+            say.text("seat {seat} {player}", seat=seat, player=Verbatim(player))
+            if not say.has_name(seat)
+            else f"{seat} {say.seat(seat)} ({player})"
+            for seat, player in enumerate(self._players())
+        ]
+        self._console.print(f"{self._game}: {', '.join(seats)}", style="bold")
         if self._seating.humans:
+            self._console.print(say.say(game_rules(self._game.rules)[0]))
             self._prompt.explain()
         self._console.print()
+
+    def _players(self) -> list[str]:
+        return [self._say.text("human") if name == HUMAN else name for name in self._seating.names]
 
     def _catch_up(self) -> None:
         """Tell the screen's owner what has happened."""
         match, viewer, heard = self.match, self._viewer, self._heard
         if not self._narrator.tell(match, viewer, heard) and heard and heard is not match:
-            self._console.print(f"  {_silent_move(match.at(heard.move_count + 1), viewer)}")
+            self._console.print(
+                "  " + self._say.say(_silent_move(match.at(heard.move_count + 1), viewer))
+            )
         self._has_fresh_secret |= news(match, viewer, heard) != news(match, None, heard)
         self._heard = match
 
@@ -100,8 +123,8 @@ class Table:
         view = question(self._game, self.match.state, seat)
         while True:
             self._narrator.show(view)
-            for hint in self._game.hints(view) if self._hints else ():
-                self._console.print(hint, style="cyan")
+            for hint in self._game.rules.hints(view) if self._hints else ():
+                self._console.print(self._say.plain(hint), style="cyan")
             self._console.print()
             answer = self._prompt.ask(self.match, view)
             if not isinstance(answer, Command):
@@ -113,14 +136,17 @@ class Table:
         """Carry out a command. An undo gives the match to go back to."""
         if command is Command.EXIT:
             raise EOFError
-        if command is Command.HELP:
+        if command in (Command.RULES, Command.HELP):
+            show_markdown(self._console, self._game.how_to_play(self._say.language))
             self._prompt.explain()
         elif earlier := _before_last_move(self.match, self._seating.humans):
-            self._console.print(f"  Back to move {earlier.move_count + 1}.")
+            self._console.print(
+                self._say.text("  Back to move {number}.", number=earlier.move_count + 1)
+            )
             self._heard = earlier
             return earlier
         else:
-            self._prompt.refuse("there is no move to take back")
+            self._prompt.refuse(Text("there is no move to take back"))
         return None
 
     def _knows_more(self, seat: int) -> bool:
@@ -133,16 +159,24 @@ class Table:
         """Take the screen from its owner, if it has one."""
         if self._viewer is not None:
             if self._has_fresh_secret:
-                self._keyboard.pause(f"\nSeat {self._viewer}, press Enter to hide your cards. ")
+                self._keyboard.pause(
+                    self._say.text(
+                        "\nSeat {seat}, press Enter to hide your cards. ", seat=self._viewer
+                    )
+                )
             self._keyboard.wipe()
         self._viewer = None
 
     def _hand_over(self, seat: int) -> None:
         """Give the screen to another human, who then hears all since its last move."""
         self._hide()
-        self._keyboard.pause(f"Seat {seat}, press Enter when only you can see the screen. ")
+        self._keyboard.pause(
+            self._say.text("Seat {seat}, press Enter when only you can see the screen. ", seat=seat)
+        )
         self._viewer = seat
-        self._console.print(f"Seat {seat}, this has happened:", style="bold")
+        self._console.print(
+            self._say.text("Seat {seat}, this has happened:", seat=seat), style="bold"
+        )
         self._narrator.tell(self.match, seat, _before_last_move(self.match, [seat]))
 
 
@@ -151,11 +185,11 @@ def _silent_move(match: Match, viewer: int | None) -> str:
     seat = match._last_seat()
     before, after = [next(iter(each.state.agenda), None) for each in (match.undo(), match)]
     if isinstance(before, Together):
-        return f"Seat {seat} has chosen."
+        return Text("Seat {seat} has chosen.", seat=seat)
     is_open = isinstance(after, Window) and after._answer_of(seat) is not None
     if isinstance(before, Window) and (is_open or seat == viewer) and match.actions[-1] is PASS:
-        return f"Seat {seat} passes."
-    return f"Seat {seat} moves."
+        return Text("Seat {seat} passes.", seat=seat)
+    return Text("Seat {seat} moves.", seat=seat)
 
 
 def _keeps_secrets(game: Game) -> bool:

@@ -12,7 +12,7 @@ from tabletop_rules.rules.views import View
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, who
 
-_CLOSERS = "\"')]”’»›」』） \n\u00a0\u202f"  # noqa: RUF001
+_CLOSERS = "\"')]”’»›」』） \n\u00a0\u202f"
 # Other scripts' full stops, and all that an emoji can end in, such as one newer than Python.
 _ENDINGS = ("Po", "So", "Sk", "Mn", "Me", "Cf", "Cn")
 

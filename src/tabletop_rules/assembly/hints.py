@@ -1,0 +1,55 @@
+"""Reads annotations: through ``Annotated``, type variables, ``NewType`` and ``type`` statements."""
+
+import typing
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, Final, NamedTuple
+
+_MOST_ALIASES: Final = 50
+
+
+class Hint(NamedTuple):
+    """An annotation without the names that it goes by."""
+
+    origin: Any
+    """Its class, or a form such as ``Union``."""
+    args: tuple[Any, ...]
+    marks: tuple[object, ...]
+    """What ``Annotated`` has added."""
+    scope: Mapping[Any, "Hint"]
+    """What the type variables in ``args`` stand for."""
+
+    def entries(self) -> list["Hint"]:
+        """Its arguments, without a ``...``."""
+        return [resolved(arg, self.scope) for arg in self.args if arg is not ...]
+
+    def bound(self) -> dict[Any, "Hint"]:
+        """What the type variables of a generic class stand for."""
+        return dict(zip(getattr(self.origin, "__parameters__", ()), self.entries(), strict=False))
+
+
+def resolved(hint: Any, scope: Mapping[Any, Hint] | None = None) -> Hint:
+    """What an annotation comes to. An alias that is only itself is ``Any``."""
+    scope, marks = scope or {}, tuple[object, ...]()
+    for _ in range(_MOST_ALIASES):
+        origin, args = typing.get_origin(hint) or hint, typing.get_args(hint)
+        if origin is typing.Annotated:
+            hint, marks = args[0], marks + args[1:]
+        elif isinstance(hint, typing.TypeVar):
+            if hint in scope:
+                return scope[hint]._replace(marks=marks + scope[hint].marks)
+            hint = hint.__bound__ or Any
+        elif isinstance(hint, typing.NewType):
+            hint = hint.__supertype__
+        elif hasattr(origin, "__value__"):  # from a `type` statement
+            given = [resolved(arg, scope) for arg in args]
+            hint, scope = origin.__value__, dict(zip(origin.__type_params__, given, strict=False))
+        else:
+            return Hint(type(None) if hint is None else origin, args, marks, scope)
+    return Hint(Any, (), marks, {})
+
+
+@lru_cache(maxsize=256)
+def class_hints(cls: Any) -> dict[str, Any]:
+    """The annotations of a class and its bases. Raises ``NameError`` for one that is not found."""
+    return typing.get_type_hints(cls, include_extras=True)

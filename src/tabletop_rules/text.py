@@ -1,0 +1,233 @@
+"""Text for players, kept as a template and its facts so that it can be said again in other words.
+
+Each template is a whole sentence or label. A plural names its forms, as in
+``{points:point|points}``, so that another language can give more of them.
+"""
+
+import enum
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from functools import lru_cache
+from string import Formatter
+from typing import Any, Final, NamedTuple, Self
+
+_SEAT_WORD: Final = re.compile(r"\b[Ss]eats? \Z")
+_SPEC: Final = re.compile(r"|and|or|,|[<^>][0-9]{1,2}|[^|]*(\|[^|]*)+")
+_SELECTORS: Final = dict.fromkeys([0xFE0E, 0xFE0F])
+
+
+class Blank(NamedTuple):
+    """A place for a value in a template."""
+
+    name: str
+    spec: str
+    seat_word: str
+    """The word before it, such as ``"Seat "``, if that makes the value a seat."""
+
+
+Template = tuple[str | Blank, ...]
+
+
+@lru_cache(maxsize=4096)
+def parsed(template: str) -> Template:
+    """The parts of a template. Raises ``ValueError`` if it is malformed."""
+    parts: list[str | Blank] = []
+    for text, name, spec, conversion in Formatter().parse(template):
+        if name is None:
+            parts.append(text)
+            continue
+        is_name = all(word.isidentifier() and word[0] != "_" for word in name.split("."))
+        if conversion or not is_name or not _SPEC.fullmatch(spec or ""):
+            raise ValueError(
+                "write {field}, {field:point|points}, {field:and}, {field:or}, {field:,} or "
+                f"{{field:^8}}, unlike in {template!r}"
+            )
+        found = None if "|" in (spec or "") else _SEAT_WORD.search(text)
+        parts.append(text[: found.start()] if found else text)
+        parts.append(Blank(name, spec or "", found[0] if found else ""))
+    return tuple(parts)
+
+
+def blanks(template: str) -> list[Blank]:
+    """The places for values in a template."""
+    return [part for part in parsed(template) if isinstance(part, Blank)]
+
+
+def has_words(template: str) -> bool:
+    """Whether a template has anything to translate, unlike ``"{left} ({right})"``."""
+    return any(
+        any(map(str.isalpha, part)) if isinstance(part, str) else "|" in part.spec
+        for part in parsed(template)
+    )
+
+
+def escaped(text: str) -> str:
+    """The template that gives this very text."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+class Verbatim(str):
+    """Notation or a player's name, as a value of a text. It is never translated."""
+
+    __slots__ = ()
+
+
+class Text(str):
+    """English text that can be said again with the players' names, and in their language.
+
+    Use it wherever a game gives text for players: in a rendering, a hint or ``how_to_play``. It
+    is a ``str``, and stays translatable through ``+``, but not through an f-string or ``join``.
+
+    >>> Text("Seat {seat} has {n:point|points}.", seat=2, n=1)
+    'Seat 2 has 1 point.'
+
+    ``Seat {x}`` or ``seat {x}`` becomes a player's name, and so does ``seats {x}`` for several.
+    A list is joined with spaces, or as ``{x:and}``, ``{x:or}`` or ``{x:,}`` says. ``{x:^8}``,
+    ``{x:<8}`` and ``{x:>8}`` pad. A value may be another ``Text``.
+    """
+
+    __slots__ = ("_fields", "_template")
+    _fields: Mapping[str, Any]
+    _template: str
+
+    def __new__(cls, template: str, /, **fields: object) -> Self:
+        try:
+            used = {blank.name: fields[blank.name] for blank in blanks(template)}
+        except KeyError as error:
+            raise ValueError(f"the text {template!r} needs a value for {error}") from None
+        text = super().__new__(cls, ENGLISH.fill(parsed(template), used))
+        text._template, text._fields = template, used
+        return text
+
+    def __add__(self, other: str, /) -> "Text":
+        return Text("{a}{b}", a=self, b=_kept(other)) if isinstance(other, str) else NotImplemented
+
+    def __radd__(self, other: str, /) -> "Text":
+        return Text("{a}{b}", a=_kept(other), b=self) if isinstance(other, str) else NotImplemented
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _text, (self._template, self._fields)
+
+
+def _kept(text: str) -> str:
+    return text if isinstance(text, Text) else Verbatim(text)
+
+
+def _text(template: str, fields: Mapping[str, Any]) -> Text:
+    return Text(template, **fields)
+
+
+def literal(text: str) -> Text:
+    """Text with no placeholders, such as a summary, to be translated as it stands."""
+    return text if isinstance(text, Text) else Text(escaped(text))
+
+
+class Voice:
+    """Fills templates in English, with seats by number. A ``Speaker`` knows more."""
+
+    def fill(self, template: Template, fields: Mapping[str, Any]) -> str:
+        """The template with each blank filled."""
+        return "".join(
+            [p if isinstance(p, str) else self._blank(p, fields[p.name]) for p in template]
+        )
+
+    def say(self, value: object) -> str:
+        """One value in words."""
+        return str(value)
+
+    def seats(self, seat_word: str, seats: Sequence[int], last: str) -> str:
+        """One seat or several, in place of the word before their blank and the blank."""
+        return seat_word + self.listing(list(map(str, seats)), last)
+
+    def no_seat(self, seat_word: str) -> str:
+        """The word before a blank whose value has turned out to be no seat."""
+        return seat_word
+
+    def plural(self, number: Any, forms: Sequence[str]) -> str:
+        """The form of a noun that follows this number."""
+        return forms[-1 if number != 1 else 0]
+
+    def listing(self, words: Sequence[str], last: str) -> str:
+        """``"a, b and c"``, where ``last`` is ``"and"``, ``"or"`` or ``","``."""
+        if len(words) < 2 or last == ",":
+            return ", ".join(words)
+        others, final = Verbatim(", ".join(words[:-1])), Verbatim(words[-1])
+        if last == "or":
+            return self.say(Text("{others} or {final}", others=others, final=final))
+        return self.say(Text("{others} and {final}", others=others, final=final))
+
+    def _blank(self, blank: Blank, value: Any) -> str:
+        spec = blank.spec
+        if "|" in spec:
+            number = len(value) if isinstance(value, Sized) else value
+            return f"{number} {self.plural(number, spec.split('|'))}"
+        items = _items(value)
+        if blank.seat_word:
+            seats = [value] if items is None else items
+            if seats and all(type(seat) is int for seat in seats):
+                last = spec if spec in ("or", ",") else "and"
+                return _padded(self.seats(blank.seat_word, seats, last), spec)
+        if items is None:
+            said = self.say(value)
+        elif not items:
+            said = self.say(Text("nothing"))
+        else:
+            words = list(map(self.say, items))
+            said = self.listing(words, spec) if spec in ("and", "or", ",") else " ".join(words)
+        return self.no_seat(blank.seat_word) + _padded(said, spec)
+
+
+ENGLISH: Final = Voice()
+
+
+def _items(value: Any) -> Sequence[Any] | None:
+    """The entries of a list, a set, a pile or a hand. ``None`` for any other value."""
+    if isinstance(value, str | int):
+        return None
+    if isinstance(value, frozenset | set):
+        return sorted(value, key=str)
+    return list(value) if isinstance(value, Sized) and isinstance(value, Iterable) else None
+
+
+def _padded(text: str, spec: str) -> str:
+    if not spec[1:].isdecimal():
+        return text
+    room = max(0, int(spec[1:]) - width(text))
+    before = {"<": 0, "^": room // 2, ">": room}[spec[0]]
+    return " " * before + text + " " * (room - before)
+
+
+def width(text: str) -> int:
+    """How many columns of a terminal this takes."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    columns: int = wcswidth(text)
+    return len(text) if columns < 0 else columns
+
+
+def facts(text: Text) -> dict[str, Any]:
+    """The values in a text, as plain data. A text within it stands for its own values."""
+    return {name: _fact(value) for name, value in text._fields.items()}
+
+
+def _fact(value: object) -> Any:
+    if isinstance(value, Text) and value._fields:
+        inner = facts(value)
+        return inner if len(inner) > 1 else inner.popitem()[1]
+    if isinstance(value, enum.Enum):
+        return _fact(value.value)
+    if value is None or isinstance(value, int | float):
+        return value
+    items = _items(value)
+    return str(value) if items is None else list(map(_fact, items))
+
+
+def folded(typed: str) -> str:
+    """Typed text in one spelling, whatever its letter case, accents' form and emoji selectors."""
+    if typed.isascii():
+        return typed.lower()
+    bare = unicodedata.normalize("NFD", typed.translate(_SELECTORS))
+    return unicodedata.normalize("NFC", bare.casefold())

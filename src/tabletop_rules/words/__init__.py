@@ -1,0 +1,1 @@
+"""A loaded game in words: its players' names and languages, its rules, and its description."""

@@ -1,0 +1,128 @@
+"""`how_to_play`."""
+
+import pytest
+
+import tabletop_rules as tr
+from tabletop_llama import LlamaRules
+from tests.engine.crowds import crowd
+from tests.engine.toys import Race, race, variant
+from tests.records.stacks import STACKS, load
+
+
+def llama(*variants, **options):
+    return tr.load("llama", players=2, variants=variants, options=options).how_to_play()
+
+
+@pytest.mark.parametrize("stack", STACKS)
+def test_it_has_each_variant_and_each_verb_and_its_examples_are_moves(stack):
+    game = load(stack)
+    text = game.how_to_play()
+    assert all(f"## Variant: {name}\n" in text for name in game.variants)
+    lines = [line for line in text.partition("## Moves")[2].splitlines() if line.startswith("- ")]
+    examples = [move for line in lines for move in line.partition(": ")[0].split("`")[1::2]]
+    assert {game.parse_action(move).verb for move in examples} == {a.verb for a in game.actions}
+    assert len(text.split()) < 500
+
+
+@pytest.mark.parametrize("stack", ["llama+party", "llama-dice", "ouch+kids"])
+def test_every_option_changes_it(stack):
+    game = load(stack)
+    others = {"kids.animals": "full", "deck": game.options.get("deck", ())[:22]}
+    for name, value in game.options.items():
+        other = others.get(name) or (not value if isinstance(value, bool) else value + 1)
+        base = stack.partition("+")[0] if name in ("fennec_at_stake", "deck") else stack
+        assert load_with(base, {name: other}).how_to_play() != load(base).how_to_play(), name
+
+
+def load_with(stack, options):
+    name, *variants = stack.split("+")
+    return tr.load(name, players=3, variants=variants, options=options)
+
+
+def test_the_kids_are_not_told_of_poison():
+    assert "poison" in load("ouch").how_to_play()
+    assert "poison" not in load("ouch+kids").how_to_play()
+
+
+def test_a_house_rule_changes_the_numbers_in_the_games_text():
+    @tr.variant("gentle")
+    class Gentle(LlamaRules):
+        hand_size = 7
+
+        def card_penalty(self, card):
+            return 5 if card.is_llama else super().card_penalty(card)
+
+    text = llama(Gentle)
+    assert "is dealt 7 cards" in text
+    assert "llamas cost 5 in all" in text
+    assert "## Variant: gentle\n\n- `hand_size` = 7: How many" in text
+
+
+def test_a_docstring_is_the_text_and_may_name_options():
+    @tr.variant("toll")
+    class Toll(LlamaRules):
+        """Drawing has a price, which a first line
+        is too short for.
+
+        It is {fee:point|points}, not {this} or {, see :class:`~a.B` and ``x``.
+
+        - One
+          item.
+        - Two.
+        """
+
+        fee = tr.setting(2, "The price.")
+        capped = tr.setting(True, "Whether it stops at {40}.")
+
+        def draw(self, state):
+            """For developers."""
+            return super().draw(state)
+
+    section = llama(Toll, **{"toll.fee": 1}).partition("toll\n\n")[2].partition("toll\n\n")[2]
+    assert section.partition("\n\n## Moves")[0].split("\n\n") == [
+        "Drawing has a price, which a first line is too short for.",
+        "It is 1 point, not {this} or {, see `B` and `x`.",
+        "- One item.\n- Two.",
+        "- `toll.capped` = yes: Whether it stops at {40}.",
+    ]
+
+
+def test_with_a_short_docstring_the_rules_speak_for_themselves():
+    class Told(Race):
+        """A race."""
+
+        name, summary, low_score_wins = "told", "Get there last.", True
+
+        def end_turn(self, state, verb):
+            """Play goes to the left."""
+            return super().end_turn(state, verb)
+
+        def render(self, view):
+            """Not for players."""
+            return []
+
+    text = tr.load(Told, players=2).how_to_play()
+    assert text.startswith("# How to play told\n\nGet there last. The lowest score wins.\n")
+    assert "- Play goes to the left." in text
+    assert "Not for players" not in text
+    assert "Перемагає найменший рахунок." in tr.load(Told, players=2).how_to_play("uk")
+
+
+def test_a_variant_of_functions_and_a_game_of_decisions_have_one():
+    assert "## Variant: house\n\nFaster." in race(variant(summary="Faster.")).how_to_play()
+    assert "- `pass`: Let a chance to move go by." in crowd().how_to_play()
+
+
+@pytest.mark.parametrize("own", ["Run.", lambda self, state: "Run.", property(lambda self: 1)])
+def test_a_game_may_use_the_name_for_something_else(own):
+    game = tr.load(type("Own", (Race,), {"name": "own", "how_to_play": own}), players=2)
+    assert "The highest score wins." in game.how_to_play()
+
+
+def test_the_rule_may_give_one_string_and_must_give_something():
+    def told(rule):
+        return tr.load(type("Own", (Race,), {"name": "own", "how_to_play": rule}), players=2)
+
+    assert "own\n\nRun.\n\nFast.\n\n## Moves" in told(lambda self: "Run.\n\nFast.").how_to_play()
+    with pytest.raises(tr.PluginError, match="must give paragraphs"):
+        told(lambda self: None).how_to_play()
