@@ -81,7 +81,7 @@ def test_a_plugin_with_no_words_gets_names_from_its_annotations():
     assert game.narrate(Waved(1, 2), names=NAMES) == "Waved: 李小龍, times 2."
     assert "Hands Ana:" in game.render(view, names=NAMES)
     assert "Hands 0:" in game.render(view)
-    assert game.narrate(Pick(0), names=NAMES) == "Ana must decide: pick."
+    assert game.narrate(Pick(0), names=NAMES) == "Ana: pick a card."
 
 
 def test_a_plugin_with_plain_strings_keeps_its_own_words():
