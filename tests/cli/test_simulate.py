@@ -1,3 +1,4 @@
+import csv
 import inspect
 import json
 import re
@@ -7,12 +8,18 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.cli import experiments
-from tabletop_rules.simulation import reproduce, simulate
+from tabletop_rules.cli.row_file import row_file
+from tabletop_rules.simulation import replay, reproduce, simulate
 from tests.cli import sitting
 from tests.cli.sitting import tabletop
 
 folder, strangers = sitting.folder, sitting.strangers
 pytestmark = pytest.mark.usefixtures("folder")
+
+
+def rows_in(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def test_the_json_is_the_report_of_the_python_call():
@@ -83,10 +90,43 @@ def test_a_plot_is_saved(folder):
 
 def test_a_plot_without_the_extra_says_what_to_install_before_any_game(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
-    monkeypatch.delitem(sys.modules, "tabletop_rules.simulation.plots", raising=False)
+    for name in [name for name in sys.modules if "simulation.results.plots" in name]:
+        monkeypatch.delitem(sys.modules, name)
     run = tabletop("simulate llama --games 4 --plot wins.png")
     assert (run.status, run.out) == (1, "")
     assert 'pip install ".[plot]"' in run.err
+    page = simulate(tr.load("llama", players=2), ["random"] * 2, games=1)._repr_html_()
+    assert ("<table>" in page, "<img" in page) == (True, False)
+
+
+def test_the_csv_has_the_rows_and_each_gives_its_match(folder):
+    assert tabletop("simulate llama --seats random,heuristic --games 5 --seed 1 --csv a.csv").out
+    game = tr.load("llama", players=2)
+    rows = simulate(game, ["random", "heuristic"], games=5, seed=1, rows=True).rows
+    read = rows_in(folder / "a.csv")
+    assert read == [{k: "" if v is None else str(v) for k, v in row.items()} for row in rows]
+    assert [replay(game, row) for row in read] == [replay(game, row) for row in rows]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+x", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "\uff1d1"])
+def test_text_that_a_spreadsheet_would_run_stays_text(name, folder):
+    with row_file(folder / "a.csv") as write:
+        write({name: -1, "bot": name, "other": 'a,"b"\n=c', "digits": "007"})
+    assert rows_in(folder / "a.csv") == [
+        {f"'{name}": "-1", "bot": f"'{name}", "other": 'a,"b"\n=c', "digits": "007"}
+    ]
+    assert (folder / "a.csv").read_text(encoding="utf-8").endswith(',"007"\n')
+
+
+def test_an_old_csv_outlives_a_command_that_is_refused(folder):
+    (folder / "a.csv").write_text("old")
+    assert tabletop("simulate llama --games 0 --csv a.csv").status == 1
+    assert (folder / "a.csv").read_text() == "old"
+
+
+def test_events_can_be_left_out():
+    assert "drew events" in tabletop("simulate llama --games 4 --seed 1").out
+    assert "events" not in tabletop("simulate llama --games 4 --seed 1 --no-events").out
 
 
 @pytest.mark.parametrize(
@@ -97,6 +137,8 @@ def test_a_plot_without_the_extra_says_what_to_install_before_any_game(monkeypat
         ("--seats random,heurstic", "did you mean 'heuristic'"),
         ("--seats random,ismcts:lots", "as in ismcts:500"),
         ("--games 0", "games is a whole number from 1"),
+        ("--csv no/a.csv", "there is no such folder"),
+        ("--csv .", "it is a folder"),
         ("--jobs -1", "jobs is a whole number from 1"),
     ],
 )

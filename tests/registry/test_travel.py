@@ -4,12 +4,15 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from types import ModuleType
 
+import cloudpickle
 import pytest
 
 import tabletop_rules as tr
+from tabletop_llama import LlamaRules
 from tests.engine import toys
 from tests.registry import gentle
 
@@ -63,6 +66,7 @@ tabletop_rules.load("llama", players=2).start()
 pickle.dump(list(sys.modules), sys.stdout.buffer)
 """
     heavy = {"typer", "rich", "numpy", "hypothesis", "pytest", "matplotlib", "pettingzoo", "dask"}
+    heavy |= {"cloudpickle", "loky"}
     assert heavy.isdisjoint(in_another_process(code, None))
 
 
@@ -70,7 +74,7 @@ def test_a_game_pickles_as_its_recipe_and_not_as_its_tables():
     assert len(pickle.dumps(tr.load("llama", players=3))) < 1000
 
 
-def test_a_plugin_with_no_import_path_cannot_travel():
+def test_a_plugin_with_no_import_path_is_refused_by_pickle():
     class Local(toys.Race):
         pass
 
@@ -98,3 +102,101 @@ def test_a_revision_that_is_no_longer_offered_is_refused_by_name(monkeypatch):
     monkeypatch.setattr(toys.Race, "revision", 2)
     with pytest.raises(tr.PluginError, match=r"'race'.*revision 1.*offers revision 2"):
         pickle.loads(pickled)
+
+
+def homely_games():
+    """Games whose variants have no import path, in each form that has gone wrong."""
+    fee = tr.setting(3, "What a llama costs.")
+
+    @tr.variant("small")
+    class Small(LlamaRules):
+        hand_size = 3
+        llama = tr.setting(4, "What a llama costs.")
+
+        def card_penalty(self, card):
+            return self.option(Small.llama) if card.is_llama else super().card_penalty(card)
+
+    @tr.variant("smaller")
+    class Smaller(Small):
+        end_score = 12
+
+    class Short(LlamaRules):
+        end_score = 9
+
+    class Plain:
+        hand_size = 2
+
+    class Mixed(Plain, LlamaRules):
+        pass
+
+    @tr.variant("mixed")
+    class WithBases(Mixed, Short):
+        pass
+
+    cost = tr.replace(LlamaRules.card_penalty, lambda rules, card: rules.option(fee))
+    changes = [cost, tr.replace(LlamaRules.hand_size, 4)]
+    functions = tr.Variant("fee", game="llama", changes=changes, settings={"fee": fee})
+    notebook = ModuleType("notebook")
+    notebook.functions, notebook.lock = functions, threading.Lock()
+    return [
+        *[tr.load("llama", players=2, variants=[each]) for each in (Small, Smaller, WithBases)],
+        tr.load("llama", players=2, variants=[functions], plugins=[functions]),
+        tr.load("llama", players=2, variants=["fee"], plugins=[notebook]),
+    ]
+
+
+PLAY = """
+def played(game):
+    state = game.start(1)
+    while not state.over:
+        state = game.apply(state, game.legal_actions(state)[0])
+    return dict(game.options), game.scores(state)
+"""
+
+
+def test_cloudpickle_sends_the_code_of_a_plugin_with_no_import_path():
+    games, here = homely_games(), {}
+    code = f"""{PLAY}
+import cloudpickle, pickle, sys
+games = [pickle.loads(each) for each in pickle.load(sys.stdin.buffer)]
+cloudpickle.dump(([*map(played, games)], games), sys.stdout.buffer)
+"""
+    exec(PLAY, here)
+    results, returned = in_another_process(code, [*map(cloudpickle.dumps, games)])
+    assert results == [*map(here["played"], games)]
+    assert returned == games
+
+
+def test_a_cloudpickle_opens_to_an_equal_game_where_it_was_made():
+    for game in homely_games():
+        assert pickle.loads(cloudpickle.dumps(game)) == game
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pickler", ["pickle", "cloudpickle"])
+def test_a_scripts_game_and_its_states_fit_each_other_on_arrival(pickler, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"""
+import multiprocessing, pickle, {pickler}
+import attrs, tabletop_rules as tr
+from tabletop_llama import LlamaRules
+
+@attrs.frozen
+class Pot(tr.Piece):
+    points: int = tr.public(7)
+
+@tr.variant("pot", piece=Pot)
+class WithPot(LlamaRules):
+    hand_size = 5
+
+def go_on(data):
+    game, state = pickle.loads(data)
+    return len(game.apply(state, "draw").hands[state.turn])
+
+if __name__ == "__main__":
+    game = tr.load("llama", players=2, variants=[WithPot])
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(pool.apply(go_on, [{pickler}.dumps((game, game.start(1)))]))
+""")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("6\n", "")

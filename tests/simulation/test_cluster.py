@@ -42,8 +42,12 @@ def test_a_scheduler_and_its_executor_give_the_same_report(two_workers):
     assert llama(scheduler=two_workers.scheduler_address) == llama()
     with two_workers.get_client() as client:
         assert llama(executor=client.get_executor()) == llama()
-        with pytest.raises(tr.SetupError, match="get_executor"):
-            llama(executor=client)
+        assert llama(executor=client) == llama()
+
+
+@pytest.mark.slow
+def test_code_that_no_worker_can_import_is_sent_to_the_cluster(two_workers):
+    assert toys.homely(scheduler=two_workers.scheduler_address) == toys.homely()
 
 
 @pytest.mark.slow
@@ -91,6 +95,14 @@ def test_a_cluster_with_no_workers_is_an_error_and_not_a_hang(monkeypatch):
 def test_a_scheduler_that_goes_away_is_an_error_and_not_a_hang():
     with local_cluster(1, processes=False) as started, pytest.raises(SimulationError):
         llama(scheduler=started.scheduler_address, progress=lambda played: started.close())
+
+
+@pytest.mark.slow
+def test_so_is_one_behind_a_clients_executor():
+    with local_cluster(1, processes=False) as started, started.get_client() as client:
+        executor = client.get_executor()
+        with pytest.raises(SimulationError):
+            llama(executor=executor, jobs=1, progress=lambda played: started.close())
 
 
 def test_an_address_that_does_not_answer_is_named(monkeypatch):

@@ -22,18 +22,31 @@ def test_each_side_is_the_simulation_of_that_game():
 
 
 def test_pairing_takes_the_luck_out_of_a_difference():
-    comparison = compare(grab(faces=100), grab(faces=100, head_start=1), ["random"] * 2, games=30)
-    assert comparison.score.interval == (0.5, 0.5)
-    assert comparison.length.interval == (0, 0)
-    assert "Scores are higher, by 0.5 points. That is beyond noise." in comparison.verdict
+    games = grab(faces=10), grab(faces=10, head_start=1)
+    comparison = compare(*games, ["random"] * 2, games=100, seed=1)
+    low, high = comparison.score.interval
+    assert 0.25 < low < 0.5 < high < 0.75  # two samples apart would give 0.5 +- 0.75
+    assert "Scores are higher, by 0.50 points. That is beyond noise." in comparison.verdict
+
+
+def test_pairs_that_happen_to_be_alike_do_not_rule_out_a_difference():
+    games = [tr.load("llama", players=4, options={"end_score": end}) for end in (40, 41)]
+    comparison = compare(*games, ["heuristic", *["random"] * 3], games=32, seed=4)
+    assert {each.difference for each in comparison.measures.values()} == {0}
+    assert all(low < 0 < high for low, high in [m.interval for m in comparison.measures.values()])
+    assert comparison.length.interval[1] > 1  # over many games it is about 0.7
+    assert "+0.0 to +0.0" not in str(comparison)
 
 
 def test_a_longer_game_is_found_and_nothing_else_is_claimed():
     comparison = compare(grab(), grab(laps=3), [low, low], games=30)
-    assert comparison.verdict[:2] == (
+    assert comparison.verdict[:4] == (
         "Games are longer, by 4.0 moves. That is beyond noise.",
-        "Within noise: mean score and first-seat advantage.",
+        "Within noise: first-seat advantage.",
+        "Too little variation to judge: mean score.",
+        "Also higher, beyond noise (*): take moves.",
     )
+    assert (comparison.score.interval, comparison.score.reason) == (None, "never varied")
     assert (comparison.edge, comparison.better_bot) == (None, None)
 
 
@@ -52,17 +65,23 @@ def test_a_bot_that_is_listed_twice_has_one_edge():
 
 
 def test_the_intervals_share_one_chance_in_twenty():
-    # The edge falls by 1 in half of the 40 pairs, and not at all in the others.
-    edge = compare(grab(), grab(head_start=2), [high, low], games=40).edge
-    margin = student(1 - 0.05 / 4, 39) * (0.25 / 39) ** 0.5
-    assert edge.interval == pytest.approx((-0.5 - margin, -0.5 + margin))
+    # A rate that never differed reaches t^2 / (n + t^2), which gives its t away.
+    comparison = compare(grab(3), grab(3), [high, low, low], games=40)
+    others = len(comparison.measures) - 4
+    for name, chance in (("edge", 0.04 / 4), ("advantage_2", 0.01 / others)):
+        square = student(1 - chance, 39) ** 2
+        assert comparison.measures[name].interval[1] == pytest.approx(square / (40 + square))
 
 
 @pytest.mark.slow
-def test_a_change_that_does_nothing_is_seldom_called_beyond_noise():
-    games = grab(3, faces=4), grab(3, faces=4, stream="other")
-    runs = [compare(*games, [high, "random", low], games=60, seed=seed) for seed in range(400)]
-    assert 4 <= sum(bool(beyond_noise(run)) for run in runs) <= 0.05 * 400 + 5
+def test_a_change_that_does_nothing_is_seldom_called_beyond_noise_and_a_real_one_often():
+    def alarms(changed, runs):
+        games, bots = (grab(3, faces=4), changed), [high, "random", low]
+        found = [compare(*games, bots, games=60, seed=seed).measures for seed in range(runs)]
+        return sum(any(each.beyond_noise for each in run.values()) for run in found) / runs
+
+    assert alarms(grab(3, faces=4, stream="other"), 120) <= 0.05
+    assert alarms(grab(3, faces=4, stream="other", head_start=2), 20) >= 0.8
 
 
 @pytest.mark.parametrize("games", [1, 29])
@@ -89,15 +108,18 @@ def test_the_verdict_warns_of_a_new_move_that_the_bots_ignore():
 def test_the_json_holds_both_reports_and_each_difference():
     comparison = compare(grab(), grab(laps=2), [high, low], games=30)
     data = json.loads(json.dumps(comparison.to_json(), allow_nan=False))
-    assert list(data) == ["base", "changed", "better_bot", *NAMES, "verdict"]
+    assert list(data) == ["base", "changed", "better_bot", *NAMES, "verdict", "measures"]
     assert data["changed"] == comparison.changed.to_json()
     assert data["length"] == {
         "base": 2,
         "changed": 4,
         "difference": 2,
-        "interval": [2, 2],
+        "interval": list(comparison.length.interval),
         "beyond_noise": True,
+        "reason": None,
+        "games": 30,
     }
+    assert data["measures"]["advantage_0"] == data["first_seat"]
 
 
 def test_both_sides_need_the_same_seats():

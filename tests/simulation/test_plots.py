@@ -1,8 +1,8 @@
 import pytest
 
 import tabletop_rules as tr
-from tabletop_rules.simulation import compare, simulate
-from tests.simulation.toys import grab, high, low
+from tabletop_rules.simulation import compare, simulate, sweep, tournament
+from tests.simulation.toys import Grab, grab, high, low
 
 pytest.importorskip("matplotlib")
 
@@ -22,9 +22,37 @@ def test_the_bars_are_the_win_rates():
 def test_each_difference_is_drawn_with_its_interval_and_its_verdict():
     comparison = compare(grab(), grab(head_start=2), [high, low], games=40)
     length, _, _, edge, *_ = comparison.plot().axes
-    assert "+0.0: within noise" in texts(length)
+    assert texts(length)[1:] == ["+0.00: not judged", "never varied"]
     assert "-50.0%: beyond noise" in texts(edge)
     assert tuple(edge.lines[1].get_xdata()) == comparison.edge.interval
+
+
+def test_a_sweep_has_a_line_for_each_other_value_with_its_intervals():
+    options = {"faces": [9, 3, 6]}
+    result = sweep(Grab, [low], players=[2, 3], options=options, show=["score"], games=9, seed=1)
+    (axes,) = result.plot().axes
+    assert axes.get_xlabel() == "faces"
+    assert [text.get_text() for text in axes.figure.legends[0].texts] == ["2 seats", "3 seats"]
+    line, _, (bars,) = axes.containers[1]
+    scores = [result.reports[at].measures["score"] for at in (4, 5, 3)]
+    assert list(line.get_ydata()) == [each.mean for each in scores]
+    assert [tuple(bar[:, 1]) for bar in bars.get_segments()] == [
+        pytest.approx(each.interval) for each in scores
+    ]
+
+
+def test_a_tournament_shows_its_ratings_and_who_beat_whom():
+    result = tournament(grab(faces=4), [low, high], games=40, seed=1)
+    ratings, meetings = result.plot().axes
+    assert tuple(ratings.lines[0].get_xdata()) == result.ratings["high"].interval
+    assert texts(meetings)[0] == f"{result.head_to_head['high']['low'].mean:.0%}"
+
+
+def test_a_notebook_gets_the_table_with_its_names_as_text_and_the_picture():
+    report = simulate(grab(), [tr.Bot("<b>", high), low], games=2)
+    page = report._repr_html_()
+    assert '<td style="text-align:left">&lt;b&gt;</td><td>100.0%</td>' in page
+    assert '<img src="data:image/png;base64,iVBORw0KGgo' in page
 
 
 def test_a_single_game_with_an_awkward_name_can_be_saved(tmp_path):

@@ -140,6 +140,8 @@ def test_the_json_has_these_keys_and_no_timing():
     }
     assert [each["name"] for each in data.pop("bots")] == ["high", "fixed:0"]
     assert [each["name"] for each in data.pop("seats")] == ["seat 0", "seat 1"]
+    alone = {"interval": None, "reason": "too few games", "games": 1}
+    assert data.pop("measures")["margin"] == {"mean": 1, **alone}
     assert data == {
         "game": "grab",
         "players": 2,
@@ -169,6 +171,12 @@ def test_the_json_has_these_keys_and_no_timing():
         ({"move_limit": -1}, "move_limit is a whole number from 1"),
         ({"seed": 1.5}, "a seed is"),
         ({"progress": True}, "progress is a function"),
+        ({"rows": "yes"}, "rows is True, False or a function"),
+        ({"events": None}, "events is True or False"),
+        ({"measures": [len]}, "measures maps names to functions"),
+        ({"measures": {1: len}}, "a measure's name is text"),
+        ({"measures": {"x": 1}}, "the measure 'x' is a function"),
+        ({"measures": {"score_0": len}}, "'score_0' is taken"),
         ({"executor": 4}, "expected a concurrent.futures.Executor"),
         ({"executor": 4, "scheduler": "x"}, "not both"),
         ({"scheduler": ""}, "a scheduler is an address"),
@@ -187,3 +195,11 @@ def test_a_report_prints_when_the_caller_settles_a_default_that_two_variants_dis
     game = tr.load("llama", players=2, variants=rivals, options={"end_score": 20})
     report = simulate(game, ["random", "random"], games=2, seed=1)
     assert str(report).startswith("llama + long + short, end_score=20, 2 seats")
+
+
+def test_a_custom_deck_is_named_by_its_size():
+    deck = tr.load("ouch", players=2).options["deck"][:16]
+    game = tr.load("ouch", players=2, options={"deck": [{**card, "count": 1} for card in deck]})
+    assert str(simulate(game, ["random"] * 2, games=1)).startswith(
+        "ouch, deck of 16 cards, 2 seats"
+    )

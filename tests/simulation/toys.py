@@ -8,6 +8,7 @@ from pathlib import Path
 import attrs
 
 import tabletop_rules as tr
+from tabletop_rules import simulation
 
 LOW, HIGH, WAIT = tr.Action("take", 0), tr.Action("take", 1), tr.Action("wait")
 
@@ -101,6 +102,31 @@ def mortal_once(game, view, random):
 def stuck(game, view, random):
     Path(os.environ["TOYS_FOLDER"], str(os.getpid())).touch()
     time.sleep(120)
+
+
+def homely(**arguments):
+    """All four experiments, with variants, a bot and a measure that have no import path."""
+
+    @tr.variant("bonus")
+    class Bonus(Grab):
+        extra = tr.setting(2, "What each seat gets on top.")
+
+        def scores(self, state):
+            return tuple([points + self.option(Bonus.extra) for points in super().scores(state)])
+
+    longer = tr.Variant("longer", game="grab", changes=[tr.replace(Grab.laps, 2)])
+    bots = [tr.Bot("homely", lambda game, view, random: HIGH), "random"]
+    games = grab(2, [Bonus], faces=4), grab(2, [Bonus, longer], faces=4)
+    arguments |= {"games": 12, "seed": 1, "rows": True}
+    own = {"measures": {"third": lambda match: match.state.points[0] / 3}, **arguments}
+    stacks = {"variants": [Bonus, [longer, Bonus]], "options": {"bonus.extra": [1, 5]}}
+    results = (
+        simulation.simulate(games[1], bots, **own),
+        simulation.compare(*games, bots, **own),
+        simulation.sweep(Grab, bots, **stacks, **own),
+        simulation.tournament(games[1], [*bots, low], **arguments),
+    )
+    return [(each.to_json(), each.rows) for each in results]
 
 
 def _fixed(text):

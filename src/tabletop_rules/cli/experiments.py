@@ -1,6 +1,7 @@
-"""What ``simulate`` and ``compare`` share: their arguments, the progress bar and the output."""
+"""What the commands that play many games share: arguments, the progress bar and the output."""
 
 import json
+import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -12,14 +13,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tabletop_rules.cli.arguments import Modules, plugin_flags, terminal, usual_bot, usual_players
+from tabletop_rules.cli.row_file import row_file
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.lookup import find
 
 if TYPE_CHECKING:
-    from tabletop_rules.simulation import Comparison, Report, SimulationError
+    from tabletop_rules.simulation import Comparison, Report, SimulationError, Sweep, Tournament
 
-# The defaults of `simulate` and `compare`, which are too slow to import for every command.
+# The defaults of the Python calls, which are too slow to import for every command.
 GAMES = 1000
 MOVE_LIMIT = 10_000
 
@@ -44,6 +46,10 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the t
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save a figure, as .png, .svg or .pdf.")
 ]
+Csv = Annotated[
+    Path | None, typer.Option("--csv", metavar="FILE", help="Write a row for each game.")
+]
+NoEvents = Annotated[bool, typer.Option("--no-events", help="Do not count events. It is quicker.")]
 
 
 def seated(game: str, seats: str | None, plugins: Modules) -> list[str]:
@@ -52,30 +58,42 @@ def seated(game: str, seats: str | None, plugins: Modules) -> list[str]:
         first = usual_bot(find(catalog(plugins=plugins), "game", game).name, plugins)
         others = ["random"] * (usual_players(game, _USUAL_SEATS, plugins) - 1)
         return [first, *others]
-    names = [name.strip() for name in seats.split(",")]
-    if not all(names):
-        raise SetupError(f"--seats needs a bot for each seat, as in random,random, not {seats!r}")
-    return names
+    return split(seats, "--seats needs a bot for each seat, as in random,random")
+
+
+def split(text: str, wanted: str) -> list[str]:
+    """The entries between the commas, leaving those in brackets and double quotes alone."""
+    entries, depth = [""], 0
+    for token in re.findall(r'"(?:\\.|[^"\\])*"|.', text, re.DOTALL):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == "," and depth <= 0:
+            entries.append("")
+        else:
+            entries[-1] += token
+    if not all(entries := [entry.strip() for entry in entries]):
+        raise SetupError(f"{wanted}, not {text!r}")
+    return entries
 
 
 def run(
-    experiment: "Callable[..., Report | Comparison]",
+    experiment: "Callable[..., Report | Comparison | Sweep | Tournament]",
     *arguments: object,
     as_json: bool,
     plot: Path | None,
+    csv: Path | None,
     plugins: list[str] | None,
     **keywords: Any,
 ) -> None:
-    """Call ``simulate`` or ``compare``, and show the result or the fault."""
+    """Run an experiment, and show the result or the fault."""
     from tabletop_rules.simulation import SimulationError
 
     if plot is not None:
-        from tabletop_rules.simulation.plots import check_path
+        from tabletop_rules.simulation.results.plots import check_path
 
         check_path(plot)
     try:
-        with _progress_bar(keywords["games"]) as progress:
-            result = experiment(*arguments, progress=progress, **keywords)
+        with _progress_bar(keywords["games"]) as progress, row_file(csv) as rows:
+            result = experiment(*arguments, progress=progress, rows=rows, **keywords)
     except SimulationError as fault:
         if fault.record is None:
             raise

@@ -1,13 +1,22 @@
-"""How a plugin that is not installed gets to another process: by its import path."""
+"""How a plugin that is not installed gets to another process.
 
+``pickle`` sends its import path. So does cloudpickle, unless the plugin has none or is in the main
+script: that sends its code. Each does as it would for the plugin's states, so that the two fit.
+"""
+
+import copyreg
 import importlib
-import sys
+from operator import attrgetter
 from types import ModuleType
+from typing import Any
 
 import attrs
 
 from tabletop_rules.errors import PluginError
+from tabletop_rules.registry.by_value import Copy, importable_values, is_importable, is_main
+from tabletop_rules.registry.hooks import PROJECT
 from tabletop_rules.registry.loose_files import file_of, import_file
+from tabletop_rules.registry.offers import kind_of
 from tabletop_rules.rules.variants import Variant
 
 
@@ -19,40 +28,98 @@ class ImportPath:
     attribute: str | None = None
     file: str | None = None
     """Where the module is, if it was imported from a path."""
+    code: Any = attrs.field(default=None, eq=False)
+    """What cloudpickle sends too, for the main script."""
+
+
+@attrs.frozen
+class _Pathless:
+    code: Any
 
 
 def packed(plugin: object) -> object:
     """What to pickle in place of a plugin."""
     if isinstance(plugin, ModuleType):
-        if _importable(plugin):
-            return ImportPath(plugin.__name__, file=file_of(plugin))
-    elif not isinstance(plugin, Variant) and _pickles(plugin):
+        path = ImportPath(plugin.__name__, file=file_of(plugin)) if is_importable(plugin) else None
+    elif isinstance(plugin, Variant) or not _pickles(plugin):
+        found = (ImportPath(*where) for *where, value in importable_values() if value is plugin)
+        path = next(found, None)
+    elif isinstance(plugin, type) and is_main(plugin.__module__):
+        path = ImportPath(plugin.__module__, plugin.__qualname__)
+    else:
         return plugin
-    elif path := _holder(plugin):
+    if path and not is_main(path.module):
         return path
-    name = getattr(plugin, "__name__", None) or repr(plugin)
-    raise PluginError(
-        f"plugin {name} has no import path, so a game that uses it cannot be pickled: "
-        "define it at the top level of a module, or install it"
-    )
+    code = _ForCloudpickle("Code", (), {"copy": _Later(plugin, has_path=bool(path))})
+    return attrs.evolve(path, code=code) if path else _Pathless(code)
 
 
 def unpacked(parcel: object) -> object:
     """The plugin that :func:`packed` stood for."""
-    if not isinstance(parcel, ImportPath):
+    if not isinstance(parcel, ImportPath | _Pathless):
         return parcel
+    if isinstance(parcel, _Pathless) or parcel.code:
+        return parcel.code.copy.open()
     try:
         name, file = parcel.module, parcel.file
         module = import_file(name, file) if file else importlib.import_module(name)
-        return module if parcel.attribute is None else getattr(module, parcel.attribute)
+        return module if parcel.attribute is None else attrgetter(parcel.attribute)(module)
     except (ImportError, AttributeError, OSError) as error:
         raise PluginError(f"plugin {parcel.module} cannot be imported here: {error}") from error
 
 
-def _importable(module: ModuleType) -> bool:
-    name = getattr(module, "__name__", "")
-    has_source = getattr(module, "__spec__", None) or name in ("__main__", "__mp_main__")
-    return sys.modules.get(name) is module and bool(has_source)
+@attrs.frozen
+class _Later:
+    """Becomes a :class:`Copy` of a plugin, if it is pickled."""
+
+    plugin: Any
+    has_path: bool
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        plugin = self.plugin
+        part = _offers(plugin) if isinstance(plugin, ModuleType) else None
+        try:
+            return Copy, tuple(Copy.of(plugin, part))
+        except Exception as error:
+            raise PluginError(
+                f"plugin {self.name} uses something that cannot be pickled ({error}): make that "
+                "inside the function that needs it, or move the plugin to a module"
+            ) from error
+
+    @property
+    def name(self) -> str:
+        return getattr(self.plugin, "__name__", None) or repr(self.plugin)
+
+
+class _ForCloudpickle(type):
+    """The type of a class that only cloudpickle sends, since it copies any that it cannot import.
+
+    ``pickle`` asks :func:`_without_code` instead. Nothing else tells a ``__reduce__`` which of the
+    two is calling.
+    """
+
+    copy: _Later
+
+
+def _without_code(code: _ForCloudpickle) -> tuple[Any, ...]:
+    if code.copy.has_path:
+        return bool, ()
+    raise PluginError(
+        f"plugin {code.copy.name} has no import path, so a game that uses it cannot be pickled: "
+        "define it at the top level of a module, install it, or use cloudpickle"
+    )
+
+
+copyreg.pickle(_ForCloudpickle, _without_code)
+
+
+def _offers(module: ModuleType) -> ModuleType:
+    """A module with only what this one offers. The rest of a notebook may not pickle."""
+    part = ModuleType(module.__name__)
+    for name, value in vars(module).items():
+        if kind_of(value) or (callable(value) and hasattr(value, f"{PROJECT}_impl")):
+            setattr(part, name, value)
+    return part
 
 
 def _pickles(plugin: object) -> bool:
@@ -63,13 +130,3 @@ def _pickles(plugin: object) -> bool:
     except (pickle.PicklingError, TypeError, AttributeError):
         return False
     return True
-
-
-def _holder(plugin: object) -> ImportPath | None:
-    # The main script comes last, since a worker on another machine does not have it.
-    modules = [m for m in list(sys.modules.values()) if type(m) is ModuleType and _importable(m)]
-    for module in sorted(modules, key=lambda module: module.__name__.startswith("__")):
-        for attribute, value in list(vars(module).items()):
-            if value is plugin:
-                return ImportPath(module.__name__, attribute)
-    return None

@@ -1,9 +1,9 @@
 """Workers on a Dask cluster."""
 
 import importlib
+import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Executor
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Final
 
@@ -11,15 +11,15 @@ import attrs
 
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.simulation.faults import SimulationError
+from tabletop_rules.simulation.parcel import Parcel, play_batch
 from tabletop_rules.simulation.workers import Workers
 
 PATIENCE_SECONDS: Final = 30.0
 _CONNECT_SECONDS: Final = 10
-_LEAST_WIDTH: Final = 4
 
 
 @contextmanager
-def cluster(address: str, jobs: int | None) -> Iterator[Workers]:
+def cluster(parcel: Parcel, address: str, jobs: int | None) -> Iterator[Workers]:
     """The workers of the scheduler at an address. Leaving withdraws the tasks that remain."""
     with needs_extra("dask"):
         # By name, since its calls are not annotated and a strict type check refuses them.
@@ -31,43 +31,38 @@ def cluster(address: str, jobs: int | None) -> Iterator[Workers]:
     except (OSError, ValueError) as error:
         raise SimulationError(f"no Dask scheduler answers at {address!r}: {error}") from error
     with client:
-        yield dask_workers(client.get_executor(), jobs)
+        yield dask_workers(parcel, client, jobs)
 
 
-def is_dask(executor: object) -> bool:
-    """Whether this came from a Dask client's ``get_executor``."""
-    return type(executor).__module__.startswith("distributed.") and hasattr(executor, "_client")
+def is_client(value: object) -> bool:
+    """Whether this is a Dask client."""
+    return isinstance(value, getattr(sys.modules.get("distributed"), "Client", ()))
 
 
-def dask_workers(executor: Any, jobs: int | None) -> Workers:
-    """The workers behind a Dask client's executor."""
-    watched = _Watched(executor._client, executor._kwargs)
-    return Workers(watched, jobs or max(_LEAST_WIDTH, watched.threads()), watched.check)
+def dask_workers(parcel: Parcel, client: Any, jobs: int | None) -> Workers:
+    """The workers of a Dask client."""
+    return Workers(
+        lambda numbers: client.submit(play_batch, parcel, numbers, pure=False),
+        jobs,
+        _Watch(client).check,
+    )
 
 
 @attrs.define
-class _Watched(Executor):
-    """Stands in for Dask's executor, whose futures never finish if fetching a result fails."""
-
+class _Watch:
     client: Any
-    options: Mapping[str, object]
     last_seen: float = attrs.Factory(time.monotonic)
-
-    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        return self.client.submit(fn, *args, **kwargs, **{**self.options, "pure": False})
 
     def check(self) -> None:
         """Dask gives a dead worker's tasks to another, but waits for ever if none is left."""
-        if self.threads():
+        try:
+            threads = sum(self.client.nthreads().values())
+        except Exception as error:
+            raise SimulationError(f"the Dask scheduler was lost: {error}") from error
+        if threads:
             self.last_seen = time.monotonic()
         elif time.monotonic() - self.last_seen > PATIENCE_SECONDS:
             raise SimulationError(
                 f"the Dask cluster has had no workers for {PATIENCE_SECONDS:g} seconds: "
                 "start some, and run the simulation again"
             )
-
-    def threads(self) -> int:
-        try:
-            return sum(self.client.nthreads().values())
-        except Exception as error:
-            raise SimulationError(f"the Dask scheduler was lost: {error}") from error

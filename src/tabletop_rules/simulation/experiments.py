@@ -1,26 +1,31 @@
-"""The two calls, ``simulate`` and ``compare``, and the checks of their arguments."""
+"""The four calls: ``simulate``, ``compare``, ``sweep`` and ``tournament``."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Final
 
-from tabletop_rules.components.chance import Seed, seed_text
-from tabletop_rules.engine.game import Game, check_game
-from tabletop_rules.errors import SetupError, as_whole_number, quote
+from tabletop_rules.components.chance import Seed
+from tabletop_rules.engine.game import Game, check_game, internals
+from tabletop_rules.errors import SetupError, as_whole_number
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.discovery import listed_plugins
-from tabletop_rules.simulation.cluster import cluster, dask_workers, is_dask
-from tabletop_rules.simulation.comparison import Comparison, comparison_of
-from tabletop_rules.simulation.plan import Plan
-from tabletop_rules.simulation.processes import processes
-from tabletop_rules.simulation.report import Report, report_of
-from tabletop_rules.simulation.tally import Tally
-from tabletop_rules.simulation.workers import Here, Workers
+from tabletop_rules.registry.loading import Named
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.sides import Sides
+from tabletop_rules.simulation.grid import grid_of
+from tabletop_rules.simulation.measures import Measures
+from tabletop_rules.simulation.plan import Table
+from tabletop_rules.simulation.playing import rules_fault
+from tabletop_rules.simulation.results.comparison import Comparison, comparison_of
+from tabletop_rules.simulation.results.report import Report, report_of
+from tabletop_rules.simulation.results.sweep import Sweep, shown_measures, sweep_of
+from tabletop_rules.simulation.results.tournament import Tournament, tournament_of
+from tabletop_rules.simulation.rows import Row
+from tabletop_rules.simulation.running import entrants, plan_of, run
 
 GAMES: Final = 1000
 MOVE_LIMIT: Final = 10_000
-_ASSUMED_WIDTH: Final = 16
+_OPENINGS: Final = 20
 
 
 def simulate(
@@ -35,6 +40,9 @@ def simulate(
     scheduler: str | None = None,
     plugins: Iterable[object] = (),
     progress: Callable[[int], object] | None = None,
+    rows: bool | Callable[[Row], object] = False,
+    measures: Measures | None = None,
+    events: bool = True,
 ) -> Report:
     """Play many games between bots, and report who wins.
 
@@ -50,20 +58,25 @@ def simulate(
         move_limit: a game that is not over after this many moves counts as unfinished.
         jobs: how many processes to start. By default the games are played in this one. With an
             executor or a scheduler, it says how many workers to keep busy.
-        executor: plays the games instead. It is not shut down.
+        executor: plays the games instead, and is not shut down. A Dask client will do too.
         scheduler: the address of a Dask scheduler, whose workers play the games instead.
         plugins: plugins that are not installed, in which to look for the bots' names.
         progress: called now and then with the number of games played so far.
+        rows: whether to keep a flat dict for each game, as ``rows``. Give a function instead, and
+            it is called with each row in order, and none is kept.
+        measures: your own, by name. Each is given a finished :class:`~tabletop_rules.Match`, and
+            returns a number, true or false for a rate, or ``None`` to leave that game out.
+        events: whether to count the events. Games are quicker without.
 
     Raises:
         BotError: if a bot raises or chooses an illegal move.
-        SimulationError: if the rules raise, or the workers are lost.
-        PluginError: if a plugin or a bot cannot be sent to a worker or loaded there.
+        SimulationError: if the rules or a measure raise, or the workers are lost.
+        PluginError: if a plugin, a bot or a measure cannot be sent to a worker or loaded there.
         SetupError: for an argument that does not fit.
     """
-    plan = _plan((game,), bots, plugins, seed, move_limit)
-    (tally,) = _run(plan, games, jobs, executor, scheduler, progress)
-    return report_of(plan, 0, tally)
+    table = _table(game, entrants(bots), listed_plugins(plugins), {})
+    plan = plan_of([table], seed, move_limit, rows, measures, events)
+    return report_of(plan, run(plan, games, jobs, executor, scheduler, progress, rows), 0)
 
 
 def compare(
@@ -79,6 +92,9 @@ def compare(
     scheduler: str | None = None,
     plugins: Iterable[object] = (),
     progress: Callable[[int], object] | None = None,
+    rows: bool | Callable[[Row], object] = False,
+    measures: Measures | None = None,
+    events: bool = True,
 ) -> Comparison:
     """Play a game without and with a change, and report which differences are beyond noise.
 
@@ -86,82 +102,117 @@ def compare(
     ``games`` and ``progress`` count pairs. The other arguments and the errors are those of
     :func:`simulate`.
     """
-    plan = _plan((base, changed), bots, plugins, seed, move_limit)
-    return comparison_of(plan, *_run(plan, games, jobs, executor, scheduler, progress))
-
-
-def _plan(
-    sides: tuple[Game, ...], bots: Any, plugins: Iterable[object], seed: Seed, move_limit: int
-) -> Plan:
-    for game in sides:
+    sides, seated, offered = {"base": base, "changed": changed}, entrants(bots), list[object]()
+    for game in sides.values():
         check_game(game)
-    if isinstance(bots, str) or not isinstance(bots, Iterable):
-        raise SetupError(f"bots is a list with one for each seat, not {quote(bots)}")
-    entrants = tuple([_entrant(bot) for bot in bots])
-    for game in sides:
-        if len(entrants) != game.players:
-            raise SetupError(
-                f"{game.name} was loaded with players={game.players}, so it needs one bot for "
-                f"each seat, not {len(entrants)} in all"
-            )
-    limit = _count("move_limit", move_limit)
-    return Plan(sides, entrants, listed_plugins(plugins), seed_text(seed), limit)
+        offered += internals(game).origin.plugins
+    everywhere = (*listed_plugins(plugins), *offered)
+    tables = [_table(game, seated, everywhere, {"side": side}) for side, game in sides.items()]
+    plan = plan_of(tables, seed, move_limit, rows, measures, events, is_paired=True)
+    return comparison_of(plan, run(plan, games, jobs, executor, scheduler, progress, rows))
 
 
-def _entrant(bot: Any) -> str | Bot:
-    if isinstance(bot, str | Bot):
-        return bot
-    if not callable(bot):
-        raise SetupError(f"a bot is a name, a Bot or a function, not {quote(bot)}")
-    return Bot(getattr(bot, "__name__", type(bot).__name__), bot)
+def sweep(
+    game: str | type[Rules[Any]],
+    bots: Iterable[str | Bot | Choose],
+    *,
+    players: int | Iterable[int] | None = None,
+    variants: Iterable[Named | Iterable[Named]] = ((),),
+    options: Mapping[str, Iterable[object]] | None = None,
+    show: Iterable[str] | None = None,
+    games: int = GAMES,
+    seed: Seed = None,
+    move_limit: int = MOVE_LIMIT,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    plugins: Iterable[object] = (),
+    progress: Callable[[int], object] | None = None,
+    rows: bool | Callable[[Row], object] = False,
+    measures: Measures | None = None,
+    events: bool = True,
+) -> Sweep:
+    """Play every combination of some numbers of seats, variants and option values.
+
+    All the set-ups play the same seeds. ``games`` and ``progress`` count the games of one. A
+    set-up that does not load is listed in the result, unless none loads: then the first one's
+    error is raised. The other arguments and errors are those of :func:`simulate`.
+
+    Args:
+        game: its name or its class, as for :func:`~tabletop_rules.load`.
+        bots: they fill the seats in order, and the last one fills all that remain.
+        players: the numbers of seats to try. By default, one for each bot.
+        variants: the variants to try. An entry may be a list of several, or ``[]`` for none.
+        options: for each option, the values to try.
+        show: the names of the measures for the table and the plot. By default they are the length,
+            the score, the first seat's advantage, the first bot's edge and your own.
+        plugins: plugins that are not installed, in which to look for all names.
+    """
+    grid = grid_of(game, entrants(bots), players, variants, options, listed_plugins(plugins))
+    plan = plan_of(grid.tables, seed, move_limit, rows, measures, events)
+    shown = shown_measures(plan, show)
+    played = run(plan, games, jobs, executor, scheduler, progress, rows)
+    return sweep_of(plan, played, grid.skipped, shown)
 
 
-def _count(name: str, value: Any) -> int:
-    if (number := as_whole_number(value)) is not None and number > 0:
-        return number
-    raise SetupError(f"{name} is a whole number from 1, not {quote(value)}")
+def tournament(
+    game: Game,
+    bots: Iterable[str | Bot | Choose],
+    *,
+    games: int = GAMES,
+    seed: Seed = None,
+    move_limit: int = MOVE_LIMIT,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    plugins: Iterable[object] = (),
+    progress: Callable[[int], object] | None = None,
+    rows: bool | Callable[[Row], object] = False,
+) -> Tournament:
+    """Play several bots against each other, and rate them.
+
+    There may be more bots than seats, or fewer. Each needs a name of its own. If ``games`` is a
+    multiple of the bots, every bot has every seat equally often. Where the sides are fixed, one
+    bot plays all the seats of a side. The other arguments and the errors are those of
+    :func:`simulate`.
+    """
+    check_game(game)
+    table = Table(game, entrants(bots), listed_plugins(plugins), places=_places(game))
+    names = [bot.name for bot in table.bots]
+    if len(names) < 2:
+        raise SetupError(f"a tournament needs two bots or more, not {len(names)}")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise SetupError(
+            f"two bots are called {twice[0]!r}: list each once, and name a function with "
+            "Bot(name, function)"
+        )
+    if (number := as_whole_number(games)) is not None and number < len(names):
+        raise SetupError(f"{len(names)} bots need {len(names)} games or more, not {number}")
+    plan = plan_of([table], seed, move_limit, rows, None, events=False)
+    return tournament_of(plan, run(plan, games, jobs, executor, scheduler, progress, rows))
 
 
-def _run(
-    plan: Plan,
-    games: int,
-    jobs: int | None,
-    executor: Executor | None,
-    scheduler: str | None,
-    progress: Callable[[int], object] | None,
-) -> list[Tally]:
-    games = _count("games", games)
-    jobs = None if jobs is None else min(games, _count("jobs", jobs))
-    if progress is not None and not callable(progress):
-        raise SetupError(f"progress is a function of the games played, not {quote(progress)}")
-    with _workers(jobs, executor, scheduler) as workers:
-        return workers.play(plan, games, progress or (lambda played: None))
+def _table(
+    game: Game, bots: tuple[str | Bot, ...], plugins: tuple[object, ...], label: Row
+) -> Table:
+    check_game(game)
+    if len(bots) != game.players:
+        raise SetupError(
+            f"{game.name} was loaded with players={game.players}, so it needs one bot for "
+            f"each seat, not {len(bots)} in all"
+        )
+    return Table(game, bots, plugins, label)
 
 
-def _workers(
-    jobs: int | None, executor: Executor | None, scheduler: str | None
-) -> AbstractContextManager[Workers]:
-    if scheduler is not None:
-        if executor is not None:
-            raise SetupError("give an executor or a scheduler, not both")
-        if not isinstance(scheduler, str) or not scheduler.strip():
-            raise SetupError(f"a scheduler is an address, tcp://HOST:PORT, not {quote(scheduler)}")
-        return cluster(scheduler, jobs)
-    if executor is not None:
-        return _borrowed(executor, jobs)
-    return processes(jobs) if jobs and jobs > 1 else nullcontext(Workers(Here(), 1))
-
-
-@contextmanager
-def _borrowed(executor: Executor, jobs: int | None) -> Iterator[Workers]:
-    if not isinstance(executor, Executor):
-        hint = ": pass its get_executor()" if hasattr(executor, "get_executor") else ""
-        raise SetupError(f"expected a concurrent.futures.Executor, not {quote(executor)}{hint}")
-    if is_dask(executor):
-        workers = dask_workers(executor, jobs)
-    else:
-        workers = Workers(executor, jobs or getattr(executor, "_max_workers", _ASSUMED_WIDTH))
-    try:
-        yield workers
-    finally:
-        workers.cancel()
+def _places(game: Game) -> Sides:
+    """The sides if every game opens with the same ones, and otherwise each seat alone."""
+    openings = set()
+    for seed in range(_OPENINGS if internals(game).has_teams else 0):
+        try:
+            openings.add(game.teams(game.start(seed)))
+        except Exception as error:
+            raise rules_fault(game, error, "at the start", str(seed)) from error
+    places = openings.pop() if len(openings) == 1 else tuple(zip(range(game.players)))
+    if len(places) < 2:
+        raise SetupError(f"{game} has only one side, so no bot can beat another: use simulate")
+    return places

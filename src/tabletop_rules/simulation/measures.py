@@ -1,85 +1,183 @@
-"""The figures that reports and comparisons are made of, and that plots draw."""
+"""The measures: what each game counts for, and how that is worded."""
 
-from typing import Final, NamedTuple
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import groupby, pairwise
+from numbers import Integral, Real
+from typing import Any, Final, NamedTuple, TypeAlias, cast
 
-import attrs
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import described, quote
+from tabletop_rules.records.match import Match
+from tabletop_rules.rules import sides
+from tabletop_rules.rules.events import GameOver
+from tabletop_rules.simulation.faults import SimulationError
+from tabletop_rules.simulation.intervals import ANY_NUMBER, Number, Scale
+from tabletop_rules.simulation.playing import Outcome, match_of, rules_fault, with_record
+from tabletop_rules.simulation.titles import title
+
+Measures: TypeAlias = Mapping[str, Callable[[Match], float | None]]
+"""A caller's own measures, by name."""
+
+Values: TypeAlias = dict[str, Number]
+"""What one game counts for. A measure that does not apply to it is left out."""
+
+MOVES: Final = "moves:"
+EVENTS: Final = "events:"
+COUNTS: Final = (MOVES, EVENTS)
+"""How the names of counts start. A game that leaves one out counts as 0."""
+
+_LARGEST: Final = 1e100  # so that a variance fits in a float
+_FROM_ZERO: Final = Scale(0)
+_YES_OR_NO: Final = Scale(0, 1, swings=True)
 
 
-@attrs.frozen
-class Standing:
-    """How one bot fared over all seats, or one seat or side over all bots."""
-
-    name: str
-    """The bot's name, or ``"seat 0"`` and so on."""
-    win_rate: float
-    """Its share of the wins, as a fraction of all games. Sides that tie split a win."""
-    win_rate_interval: tuple[float, float]
-    """The 95% interval for ``win_rate``."""
-    score: float
-    """Its mean score."""
-    score_interval: tuple[float, float] | None
-    """The 95% interval for ``score``, or ``None`` after a single game."""
-
-
-@attrs.frozen
-class Length:
-    """How many moves the games took."""
-
-    mean: float
-    """The mean length."""
-    interval: tuple[float, float] | None
-    """The 95% interval for ``mean``, or ``None`` after a single game."""
-    shortest: int
-    """The length of the shortest game."""
-    longest: int
-    """The length of the longest game."""
-    counts: tuple[tuple[int, int], ...] = attrs.field(repr=False)
-    """Each length that occurred, in rising order, with its number of games."""
-
-
-class Wording(NamedTuple):
-    """How one measure is written."""
+class Kind(NamedTuple):
+    """How a measure is worded, and what values it can take."""
 
     label: str
-    form: str
-    lower: str
-    higher: str
+    scale: Scale = ANY_NUMBER
+    is_rate: bool = False
+    is_custom: bool = False
 
 
-WORDINGS: Final = {
-    "length": Wording(
-        "game length", ".1f", "Games are shorter, by {} moves", "Games are longer, by {} moves"
-    ),
-    "score": Wording(
-        "mean score", ".1f", "Scores are lower, by {} points", "Scores are higher, by {} points"
-    ),
-    "first_seat": Wording(
-        "first-seat advantage",
-        ".1%",
-        "The first seat wins less, by {} of games",
-        "The first seat wins more, by {} of games",
-    ),
-    "edge": Wording(
-        "better bot's edge",
-        ".1%",
-        "Luck counts for more: {bot} wins less, by {} of games",
-        "Skill counts for more: {bot} wins more, by {} of games",
-    ),
+OF_PLAY: Final = {
+    "forced": Kind("forced moves", Scale(0, 1), is_rate=True),
+    "choices": Kind("choices per move", Scale(1)),
+    "lead_changes": Kind("lead changes", _FROM_ZERO),
+    "comeback": Kind("half-way leader loses", _YES_OR_NO, is_rate=True),
+    "margin": Kind("winning margin"),
+}
+_OF_THE_END: Final = {"length": Kind("game length", _FROM_ZERO), "score": Kind("mean score")}
+_ADVANTAGES: Final = {
+    "advantage_0": "first-seat advantage",
+    "edge": "better bot's edge",
+    "first_bot_edge": "first bot's edge",
 }
 
 
-@attrs.frozen
-class Difference:
-    """One measure, without and with the change."""
+def built_in(name: str, players: int) -> Kind:
+    """The kind of a measure that is not the caller's."""
+    if name.startswith(COUNTS):
+        noun, _, which = name.partition(":")
+        return Kind(f"{which} {noun}", _FROM_ZERO)
+    if kind := (_OF_THE_END | OF_PLAY).get(name):
+        return kind
+    label = _ADVANTAGES.get(name, f"seat {name.rpartition('_')[2]} advantage")
+    return Kind(label, Scale(-1 / players, 1 - 1 / players, swings=True), is_rate=True)
 
-    base: float
-    """Its mean without the change."""
-    changed: float
-    """Its mean with the change."""
-    difference: float
-    """``changed`` less ``base``."""
-    interval: tuple[float, float] | None
-    """The interval for ``difference``, or ``None`` after a single pair. All the intervals of a
-    comparison hold together with 95% confidence."""
-    beyond_noise: bool
-    """Whether the interval leaves out zero. It is never true with fewer than 30 pairs."""
+
+def custom(name: str, only_bools: bool) -> Kind:
+    """The kind of a caller's measure. One that gives only true or false is a rate."""
+    return Kind(name, _YES_OR_NO if only_bools else ANY_NUMBER, only_bools, is_custom=True)
+
+
+def is_reserved(name: str) -> bool:
+    """Whether rows or comparisons depend on this name. A caller's may displace any other."""
+    facts = "game|seed|side|setup|players|variants|finished|winners|actions|length|score"
+    families = r"(bot|score|win|advantage)_\d+|(first_bot_)?edge|(moves|events|edge|option):.*"
+    return bool(re.fullmatch(f"{facts}|{families}", name, re.DOTALL))
+
+
+def points(outcome: Outcome) -> list[Number]:
+    """The final scores, as numbers that add up exactly."""
+    return [each if type(each) is int else Fraction(float(each)) for each in outcome.scores]
+
+
+def shares(outcome: Outcome) -> tuple[Sequence[Number], Sequence[Number]]:
+    """Each seat's share of the win, and how far that is above the seats' mean."""
+    return _shares(_sides(outcome), outcome.winners)
+
+
+@lru_cache(maxsize=1024)
+def _shares(teams: sides.Sides, winners: tuple[int, ...]) -> tuple[list[Number], list[Number]]:
+    # A side's win counts in full for each of its seats. Sides that tie split it.
+    won: list[Number] = [Fraction(1, n) if n > 1 else n for n in sides.wins(teams, winners)]
+    return won, [each - mean(won) for each in won]
+
+
+def mean(values: Sequence[Any]) -> Number:
+    """The exact mean of whole numbers and fractions."""
+    return values[0] if len(values) == 1 else Fraction(sum(values), len(values))
+
+
+def of_game(game: Game, outcome: Outcome) -> Values:
+    """The built-in measures of one game."""
+    length, choices = len(outcome.moves), outcome.choices
+    values: Values = {"length": length, "score": mean(points(outcome))}
+    values |= {f"advantage_{seat}": each for seat, each in enumerate(shares(outcome)[1])}
+    if length:
+        values |= {"forced": choices.count(1) / length, "choices": sum(choices) / length}
+    if len(teams := _sides(outcome)) > 1:
+        values |= _of_the_race(outcome, teams, -1 if game.rules.low_score_wins else 1)
+    verbs = Counter([move.verb for move, _ in outcome.moves])
+    kinds = Counter([event.kind for event in outcome.events if type(event) is not GameOver])
+    values |= {MOVES + verb: count for verb, count in verbs.items()}
+    return values | {EVENTS + kind: count for kind, count in kinds.items()}
+
+
+def _sides(outcome: Outcome) -> sides.Sides:
+    return outcome.sides or tuple(zip(range(len(outcome.scores))))
+
+
+def _of_the_race(outcome: Outcome, teams: sides.Sides, sign: int) -> Values:
+    def merits(scores: Sequence[int]) -> list[float]:
+        if outcome.sides is None:
+            return [sign * float(each) for each in scores]
+        return [sign * math.fsum([scores[seat] for seat in side]) / len(side) for side in teams]
+
+    def leader(scores: Sequence[int]) -> int | None:
+        try:
+            best = max(each := merits(scores))
+        except (LookupError, TypeError, ValueError):  # only the final scores must make sense
+            return None
+        return each.index(best) if each.count(best) == 1 else None
+
+    standings = outcome.standings
+    leaders = [side for scores, _ in groupby(standings) if (side := leader(scores)) is not None]
+    values: Values = {"lead_changes": sum([old != new for old, new in pairwise(leaders)])}
+    won = [at for at, side in enumerate(teams) if not set(side).isdisjoint(outcome.winners)]
+    if won and (half_way := leader(standings[len(outcome.moves) // 2])) is not None:
+        values["comeback"] = half_way not in won
+    if won:
+        final = merits(outcome.scores)
+        values["margin"] = 0.0 if won[1:] else final.pop(won[0]) - max(final)
+    return values
+
+
+def of_caller(measures: Measures, game: Game, outcome: Outcome, number: int) -> Values:
+    """The caller's measures of one finished game."""
+
+    def fault(deed: str) -> SimulationError:
+        where = f"game {number} of {title(game)}, with the seed '{outcome.seed}'"
+        error = SimulationError(f"the measure {name!r} {deed} in {where}")
+        return with_record(error, game, outcome.seed, outcome.moves)
+
+    try:
+        match, values = match_of(game, outcome.seed, outcome.moves), {}
+    except Exception as error:
+        raise rules_fault(game, error, "when its moves were made again", outcome.seed) from error
+    for name, measure in measures.items():
+        try:
+            given = measure(match)
+        except (Exception, SystemExit) as error:
+            raise fault(f"raised {described(error)}") from error
+        if (value := _number(given)) is not None:
+            values[name] = value
+        elif given is not None:
+            raise fault(f"gave {quote(given)}, not a finite number or None,")
+    return values
+
+
+def _number(value: Any) -> Number | None:
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):  # one of NumPy's
+        value = value.item()
+    if type(value) is bool:
+        return value
+    if not isinstance(value, Real) or not -_LARGEST < cast(float, value) < _LARGEST:
+        return None
+    return int(value) if isinstance(value, Integral) else float(value)

@@ -1,48 +1,47 @@
-"""What is to be played, in a form that travels to other processes."""
+"""What is to be played, and the playing of a part of it."""
 
-import pickle
-import time
-import traceback
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import attrs
 
-from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import PluginError, TabletopError
+from tabletop_rules.engine.game import Game
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.travel import packed, unpacked
-from tabletop_rules.simulation.playing import deal_seed, play
-from tabletop_rules.simulation.tally import Tally, measures
+from tabletop_rules.rules.sides import Sides
+from tabletop_rules.simulation import measures, ratings
+from tabletop_rules.simulation.intervals import Number
+from tabletop_rules.simulation.measures import COUNTS, Measures, Values, mean
+from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fault, with_record
+from tabletop_rules.simulation.rows import Row, blank_row, row_of
+from tabletop_rules.simulation.tally import Key, Tally
 
 
 @attrs.frozen
-class Plan:
-    """One game to simulate, or two to compare, and who plays."""
+class Table:
+    """A game, and who plays it."""
 
-    sides: tuple[Game, ...]
+    game: Game
     entrants: tuple[str | Bot, ...]
-    """The bots as they were asked for. A name travels even where what it stands for cannot."""
+    """The bots as they were asked for. A name is pickled even where its bot cannot be."""
     plugins: tuple[object, ...]
-    seed: str
-    move_limit: int
-    bots: tuple[tuple[Bot, ...], ...] = attrs.field(init=False)
-    """The bots of each side."""
+    label: Row = attrs.Factory(dict)
+    """The columns that tell its rows from those of other tables."""
+    places: Sides | None = None
+    """In a tournament, the seats that share a bot. Elsewhere the bots go round the table."""
+    bots: tuple[Bot, ...] = attrs.field(init=False)
 
     @bots.default
-    def _load_bots(self) -> tuple[tuple[Bot, ...], ...]:
-        plugins = (
-            *self.plugins,
-            *[p for game in self.sides for p in internals(game).origin.plugins],
-        )
+    def _load_bots(self) -> tuple[Bot, ...]:
         return tuple(
-            tuple(
-                load_bot(each, game, plugins=plugins) if isinstance(each, str) else each
-                for each in self.entrants
-            )
-            for game in self.sides
+            load_bot(each, self.game, plugins=self.plugins) if isinstance(each, str) else each
+            for each in self.entrants
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        entrants, plugins = [[*map(packed, each)] for each in (self.entrants, self.plugins)]
+        return _table, (self.game, entrants, plugins, self.label, self.places)
 
     @property
     def alike(self) -> list[list[int]]:
@@ -50,98 +49,119 @@ class Plan:
         firsts = [self.entrants.index(each) for each in self.entrants]
         return [[i for i, first in enumerate(firsts) if first == f] for f in sorted(set(firsts))]
 
-    def empty_tallies(self) -> list[Tally]:
-        """One for each side and, if there are two, one for the differences between pairs."""
-        return [Tally(len(self.entrants)) for _ in range(2 * len(self.sides) - 1)]
-
-    def play(self, numbers: range) -> list[Tally]:
-        """Play the games with these numbers. Each game moves every bot on by one seat."""
-        tallies, alike, players = self.empty_tallies(), self.alike, len(self.entrants)
-        for number in numbers:
-            seed, measured = deal_seed(self.seed, number), []
-            seats = [(bot + number) % players for bot in range(players)]
-            for game, bots, tally in zip(self.sides, self.bots, tallies, strict=False):
-                seated = [bots[(seat - number) % players] for seat in range(players)]
-                outcome = play(game, seated, seed, self.move_limit)
-                measured.append(measures(outcome, seats, alike))
-                tally.add(measured[-1])
-                tally.count(outcome)
-            if len(measured) == 2:
-                tallies[-1].add({key: measured[1][key] - old for key, old in measured[0].items()})
-        return tallies
+    def seating(self, number: int) -> list[int]:
+        """The bot in each seat of a game, by its position in the list."""
+        if self.places:
+            return ratings.seating(len(self.bots), self.places, number)
+        return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
 
 
-class Batch(NamedTuple):
+def _table(game: Game, entrants: list[Any], plugins: list[object], *rest: Any) -> Table:
+    bots: Any = tuple(map(unpacked, entrants))
+    return Table(game, bots, tuple(map(unpacked, plugins)), *rest)
+
+
+class Played(NamedTuple):
     """Some games, played."""
 
     tallies: list[Tally]
-    seconds: float
+    """One for each table. A comparison adds three for its pairs: base, changed and difference."""
+    rows: list[Row]
+    """Game by game, and within that table by table."""
 
 
-class Parcel:
-    """A plan on its way to a worker.
+@attrs.frozen(eq=False)
+class Plan:
+    """Tables that play the same seeds."""
 
-    An executor that fails to pickle or unpickle a task tends to break as a whole, and to lose
-    the reason. A parcel always pickles, and what is wrong is raised when it is opened. Within
-    one process it is never pickled, so threads can run bots that could not travel.
-    """
+    tables: tuple[Table, ...]
+    seed: str
+    move_limit: int
+    measures: Measures
+    events: bool
+    rows: bool
+    is_paired: bool = False
 
-    def __init__(self, content: Plan | bytes | PluginError) -> None:
-        self._content = content
-        self._sealed: bytes | PluginError | None = None
+    def play(self, numbers: range) -> Played:
+        """Play the games with these numbers."""
+        tallies = [Tally() for _ in self.tables]
+        measured: list[list[Values]] = [[] for _ in self.tables]
+        counted: list[list[dict[Key, Number]]] = [[] for _ in self.tables]
+        alike, rows = [table.alike for table in self.tables], []
+        blank = blank_row([table.game for table in self.tables], self.measures, self.events)
+        for number in numbers:
+            seed = deal_seed(self.seed, number)
+            for at, table in enumerate(self.tables):
+                seated = table.seating(number)
+                bots = [table.bots[bot] for bot in seated]
+                outcome = play(table.game, bots, seed, self.move_limit, self.events)
+                values = self._values(table.game, outcome, number)
+                if self.rows:
+                    names = [bot.name for bot in bots]
+                    rows.append(table.label | row_of(blank, number, names, outcome, values))
+                if table.places:
+                    tallies[at].meetings[_meetings(table.game, outcome, seated)] += 1
+                else:
+                    values |= _edges(outcome, seated, alike[at])
+                measured[at].append(values)
+                counted[at].append(dict([*values.items(), *_standings(outcome, seated)]))
+                tallies[at].lengths[len(outcome.moves)] += 1
+                tallies[at].unfinished += not outcome.state.over
+        for tally, games in zip(tallies, counted, strict=True):
+            tally.add(games)
+        return Played(tallies + (_paired(*measured) if self.is_paired else []), rows)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        content = self._content
-        self._sealed = self._sealed or (_sealed(content) if isinstance(content, Plan) else content)
-        return Parcel, (self._sealed,)
-
-    def open(self) -> Plan:
-        """The plan, with its games and bots loaded in this process."""
-        if isinstance(self._content, PluginError):
-            raise self._content
-        return self._content if isinstance(self._content, Plan) else _unsealed(self._content)
+    def _values(self, game: Game, outcome: Outcome, number: int) -> Values:
+        values = measures.of_game(game, outcome)
+        for name in self.measures:
+            values.pop(name, None)
+        if self.measures and outcome.state.over:
+            values |= measures.of_caller(self.measures, game, outcome, number)
+        return values
 
 
-def play_batch(parcel: Parcel, numbers: range) -> Batch | TabletopError:
-    """A worker's task. A fault is returned, since its cause may not survive being pickled."""
+def _edges(outcome: Outcome, seated: list[int], alike: Sequence[Sequence[int]]) -> Values:
+    above = measures.shares(outcome)[1]
+    groups = alike if alike[1:] else ()
+    return {f"edge:{bots[0]}": mean([above[seated.index(bot)] for bot in bots]) for bots in groups}
+
+
+def _standings(outcome: Outcome, seated: Sequence[int]) -> Iterator[tuple[Key, Number]]:
+    by_bot: dict[int, list[int]] = {}
+    for seat, bot in enumerate(seated):
+        by_bot.setdefault(bot, []).append(seat)
+    for what, values in (
+        ("wins", measures.shares(outcome)[0]),
+        ("score", measures.points(outcome)),
+    ):
+        yield from [((f"seat {what}", seat), value) for seat, value in enumerate(values)]
+        for bot, seats in by_bot.items():
+            yield (f"bot {what}", bot), mean([values[seat] for seat in seats])
+        for side in outcome.sides or ():
+            yield (f"side {what}", side), mean([values[seat] for seat in side])
+
+
+def _meetings(game: Game, outcome: Outcome, seated: Sequence[int]) -> ratings.Meetings:
+    """As for a search, payoffs decide and then scores. An unfinished game is a draw."""
     try:
-        plan = parcel.open()
-        start = time.perf_counter()
-        return Batch(plan.play(numbers), time.perf_counter() - start)
-    except TabletopError as fault:
-        if fault.__cause__:
-            fault.add_note("".join(traceback.format_exception(fault.__cause__)).rstrip())
-        fault.__cause__ = fault.__context__ = None
-        return fault.with_traceback(None)
-
-
-def _sealed(plan: Plan) -> bytes | PluginError:
-    try:
-        entrants = [each if isinstance(each, str) else _packed_bot(each) for each in plan.entrants]
-        plugins = [packed(plugin) for plugin in plan.plugins]
-        return pickle.dumps((plan.sides, entrants, plugins, plan.seed, plan.move_limit))
-    except PluginError as error:
-        return PluginError(f"{error}. Or use one job, which needs no other process")
-
-
-def _packed_bot(bot: Bot) -> object:
-    try:
-        return packed(bot)
-    except PluginError:
-        raise PluginError(
-            f"the bot {bot.name!r} has no import path, so it cannot be sent to a worker: define "
-            "it at the top level of a module"
-        ) from None
-
-
-@lru_cache(maxsize=4)
-def _unsealed(data: bytes) -> Plan:
-    try:
-        sides, entrants, plugins, seed, move_limit = pickle.loads(data)
-        entrants, plugins = tuple(map(unpacked, entrants)), tuple(map(unpacked, plugins))
-        return Plan(sides, entrants, plugins, seed, move_limit)
+        payoffs, sides = game.payoffs(outcome.state), game.teams(outcome.state)
     except Exception as error:
-        raise PluginError(
-            f"a worker could not load the game or its bots: {error}. Every worker needs the same "
-            "plugins, installed or importable from a module of their own"
-        ) from error
+        fault = rules_fault(game, error, "at the end", outcome.seed)
+        raise with_record(fault, game, outcome.seed, outcome.moves) from error
+    sign = (-1 if game.rules.low_score_wins else 1) if outcome.state.over else 0
+    merits = [(paid, sign * score) for paid, score in zip(payoffs, outcome.scores, strict=True)]
+    return ratings.meetings(seated, sides, merits)
+
+
+def _paired(base: Sequence[Values], changed: Sequence[Values]) -> list[Tally]:
+    """Each measure over the pairs in which both games have it."""
+    olds, news, differences = [], [], []
+    for old, new in zip(base, changed, strict=True):
+        names = [n for n in old | new if (n in old and n in new) or n.startswith(COUNTS)]
+        olds.append({name: old.get(name, 0) for name in names})
+        news.append({name: new.get(name, 0) for name in names})
+        differences.append({name: new.get(name, 0) - old.get(name, 0) for name in names})
+    tallies = [Tally(), Tally(), Tally()]
+    for tally, games in zip(tallies, (olds, news, differences), strict=True):
+        tally.add(games)
+    return tallies

@@ -1,7 +1,8 @@
 """One game between bots."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from random import Random
 from typing import Any, NamedTuple
@@ -13,23 +14,35 @@ from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 from tabletop_rules.simulation.faults import BotError, SimulationError
+from tabletop_rules.simulation.titles import title
 
 
 class Outcome(NamedTuple):
-    """How a game ended, or how it stood at the move limit."""
+    """How a game went, to its end or to the move limit."""
 
-    length: int
-    scores: tuple[int, ...]
+    seed: str
+    moves: list[tuple[Action, int]]
+    """Each action, with its seat."""
+    choices: list[int]
+    """How many actions the seat had at each move."""
+    standings: list[tuple[int, ...]]
+    """The scores at the start, and after each move."""
+    events: list[Event]
     winners: tuple[int, ...]
     sides: Sides | None
     """``None`` in a game that has no teams."""
-    finished: bool
-    verbs: set[str]
+    state: State
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """The scores at the end."""
+        return self.standings[-1]
 
 
 def deal_seed(seed: str, number: int) -> str:
@@ -37,46 +50,51 @@ def deal_seed(seed: str, number: int) -> str:
     return _hashed(f"deal:{number}:{seed}")
 
 
-def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int) -> Outcome:
-    """Play one game, with a bot in each seat."""
+def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: bool) -> Outcome:
+    """Play one game, with a bot in each seat. It is quicker without its events."""
     generators = [_generator(seed, seat) for seat in range(game.players)]
     moves: list[tuple[Action, int]] = []
-    move: Action | None = None
+    choices, standings, move = [], [], None
     has_several = internals(game).offers.has_several
     try:
-        state = game.start(seed)
+        step = game.opening(seed) if events else None
+        state, heard = (step.state, [*step.all_events]) if step else (game.start(seed), [])
         while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
             if has_several:
-                seat, move = _first_answer(game, state, len(moves), seated, generators)
-                state = game.apply(state, move, seat=seat)
+                view, move = _first_answer(game, state, len(moves), seated, generators)
+                seat = view.seat or 0
             else:
-                move = _answer(game, state, game.view(state, seat), seated[seat], generators[seat])
-                state = game.apply(state, move)
+                view = game.view(state, seat)
+                move = _answer(game, state, view, seated[seat], generators[seat])
+            if events:
+                step = game.step(state, move, seat=seat)
+                state = step.state
+                heard += step.all_events
+            else:
+                state = game.apply(state, move, seat=seat)
             moves.append((move, seat))
+            choices.append(len(view.legal_actions))
+            standings.append(view.scores)
             move = None
-        return _outcome(game, state, moves)
+        standings.append(scores := game.scores(state))
+        return Outcome(seed, moves, choices, standings, heard, *_result(game, state, scores))
     except BotError as fault:
-        fault.record = _record(game, seed, moves)
-        raise
+        raise with_record(fault, game, seed, moves) from fault.__cause__
     except (Exception, SystemExit) as error:
         where = f"after {len(moves)} moves" if move is None else f"on the move '{move}'"
-        broken = SimulationError(
-            f"the rules of {title(game)} raised {described(error)} {where}, with the seed '{seed}'"
-        )
-        broken.record = _record(game, seed, moves)
-        raise broken from error
+        raise with_record(rules_fault(game, error, where, seed), game, seed, moves) from error
 
 
 def _first_answer(
     game: Game, state: State, number: int, seated: Sequence[Bot], generators: Sequence[Random]
-) -> tuple[int, Action]:
-    """The first seat that does not decline to move, and its move."""
+) -> tuple[View[Any], Action]:
+    """The view of the first seat that does not decline to move, and its move."""
     for view in questions(game, state, number):
         seat = view.seat or 0
         move = _answer(game, state, view, seated[seat], generators[seat])
         if not declines(view, move):
             break
-    return seat, move
+    return view, move
 
 
 def _answer(game: Game, state: State, view: View[Any], bot: Bot, random: Random) -> Action:
@@ -125,21 +143,14 @@ def reproduce(match: Match, bot: str | Choose, *, seat: int | None = None) -> Ac
     return choose(game, question(game, state, seat), random)
 
 
-def title(game: Game) -> str:
-    """A game's name with its variants, and the options that are not as those leave them."""
-    options = [f"{k}={quote(v)}" for k, v in internals(game).chosen_options.items()]
-    return ", ".join([str(game), *options])
-
-
-def _outcome(game: Game, state: State, moves: Sequence[tuple[Action, int]]) -> Outcome:
-    scores, winners = game.scores(state), game.winners(state)
+def _result(
+    game: Game, state: State, scores: tuple[int, ...]
+) -> tuple[tuple[int, ...], Sides | None, State]:
     if len(scores) != game.players or not all(map(math.isfinite, scores)):
         raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
-    if not set(winners) <= set(range(game.players)):
+    if not set(winners := game.winners(state)) <= set(range(game.players)):
         raise PluginError(f"winners must give seats, not {quote(winners)}")
-    verbs = {move.verb for move, _ in moves}
-    sides = game.teams(state) if internals(game).has_teams else None
-    return Outcome(len(moves), scores, winners, sides, game.is_over(state), verbs)
+    return winners, game.teams(state) if internals(game).has_teams else None, state
 
 
 def _generator(seed: str, seat: int) -> Random:
@@ -157,11 +168,25 @@ def _blamed(bot: Bot, seat: int, deed: str) -> BotError:
     return fault
 
 
-def _record(game: Game, seed: str, moves: Sequence[tuple[Action, int]]) -> str | None:
-    try:
-        match = Match.start(game, seed)
-        for move, seat in moves:
-            match = match.play(move, seat=seat)
-        return match.dumps()
-    except (Exception, SystemExit):  # rules that cannot even replay must not hide the first fault
-        return None
+def rules_fault(game: Game, error: BaseException, where: str, seed: str) -> SimulationError:
+    """The error for rules that raised."""
+    return SimulationError(
+        f"the rules of {title(game)} raised {described(error)} {where}, with the seed '{seed}'"
+    )
+
+
+def match_of(game: Game, seed: str, moves: Iterable[tuple[Action | str, int]]) -> Match:
+    """A game that has been played, with its history."""
+    match = Match.start(game, seed)
+    for move, seat in moves:
+        match = match.play(move, seat=seat)
+    return match
+
+
+def with_record(
+    fault: SimulationError, game: Game, seed: str, moves: Sequence[tuple[Action, int]]
+) -> SimulationError:
+    """The fault, with the record of its game."""
+    with suppress(Exception, SystemExit):  # rules that cannot replay must not hide the first fault
+        fault.record = match_of(game, seed, moves).dumps()
+    return fault

@@ -4,33 +4,65 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import Any, Final
 
+from tabletop_rules.errors import TabletopError
+from tabletop_rules.simulation.parcel import Batch, Parcel, play_batch
 from tabletop_rules.simulation.workers import Workers
+
+_POLL_SECONDS: Final = 0.2
+
+_parcel: Parcel
+"""In a worker, the one plan that it was started for."""
 
 
 @contextmanager
-def processes(jobs: int) -> Iterator[Workers]:
+def processes(parcel: Parcel, jobs: int) -> Iterator[Workers]:
     """This many processes. After an error or Ctrl-C they are killed, whatever they are doing."""
-    with ProcessPoolExecutor(jobs, initializer=_follow_parent) as pool:
-        try:
-            yield Workers(pool, jobs)
-        except BaseException:
-            # Before Python 3.14 there is no public way to stop a task that is running.
-            for process in list(pool._processes.values()):
-                process.kill()
-            raise
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        jobs, context=_context(parcel), initializer=_begin, initargs=(parcel, os.getpid())
+    )
+    try:
+        yield Workers(lambda numbers: pool.submit(_play, numbers), jobs)
+    except BaseException:
+        pool.shutdown(kill_workers=True)
+        raise
+    pool.shutdown()
 
 
-def _follow_parent() -> None:
+def _context(parcel: Parcel) -> Any:
+    """How to start them. A fork pickles nothing, and loky's way does not run the script again."""
+    from loky.backend import get_context
+
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    if (chosen or multiprocessing.get_all_start_methods()[0]) == "fork":
+        return multiprocessing.get_context("fork")
+    if isinstance(parcel.sealed, TabletopError):
+        raise parcel.sealed
+    return get_context("loky_init_main" if isinstance(parcel.sealed, bytes) else "loky")
+
+
+def _begin(parcel: Parcel, parent: int) -> None:
+    global _parcel
+    _parcel = parcel
     # Ctrl-C reaches the whole process group, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _play(numbers: range) -> Batch | TabletopError:
+    return play_batch(_parcel, numbers)
+
+
+def _exit_with(parent: int) -> None:
+    if os.name == "posix":
+        while os.getppid() == parent:  # loky gives a worker nothing to wait on here
+            time.sleep(_POLL_SECONDS)
+    elif process := multiprocessing.parent_process():
+        process.join()
+    os._exit(1)

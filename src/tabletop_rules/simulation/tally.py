@@ -1,103 +1,54 @@
 """All that is kept of the games played: sums, whose size does not grow with their number."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from fractions import Fraction
-from functools import cache
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
 
 import attrs
 
-from tabletop_rules.rules import sides
-from tabletop_rules.simulation.intervals import Exact, Moments
-from tabletop_rules.simulation.playing import Outcome
+from tabletop_rules.simulation.intervals import Moments, Number
+from tabletop_rules.simulation.measures import COUNTS
+from tabletop_rules.simulation.ratings import Meetings
 
-Measure: TypeAlias = tuple[str, int | tuple[int, ...]]
-"""What is measured, and the bot, seat or side that it is measured for (0 for the whole game)."""
+Key: TypeAlias = str | tuple[str, int | tuple[int, ...]]
+"""A measure's name, or wins or scores with the bot, seat or side that they are counted for."""
 
 
 @attrs.define
 class Tally:
     """The sums of each measure over some games."""
 
-    players: int
-    sums: defaultdict[Measure, Moments] = attrs.Factory(lambda: defaultdict(Moments))
+    games: int = 0
+    sums: dict[Key, Moments] = attrs.Factory(dict)
     lengths: Counter[int] = attrs.Factory(Counter)
     unfinished: int = 0
-    verbs: set[str] = attrs.Factory(set)
-    sides: set[tuple[int, ...]] = attrs.Factory(set)
-    """Every side that some game had."""
+    meetings: Counter[Meetings] = attrs.Factory(Counter)
+    """In a tournament, how many games had each result."""
 
-    def add(self, measured: dict[Measure, Exact]) -> None:
-        """Take in the measures of one game."""
-        sums = self.sums
-        for measure, value in measured.items():
-            sums[measure].add(value)
-
-    def count(self, outcome: Outcome) -> None:
-        """Take in one game's length, whether it ended, its kinds of move, and its sides."""
-        self.lengths[outcome.length] += 1
-        self.unfinished += not outcome.finished
-        self.verbs |= outcome.verbs
-        if outcome.sides is None:
-            return
-        self.sides.update(outcome.sides)
-        won, points = _wins(outcome), _points(outcome)
-        for side in outcome.sides:
-            self.sums["side wins", side].add(won[side[0]])
-            total = sum([points[seat] for seat in side])
-            self.sums["side score", side].add(_unit(self.players) // len(side) * total)
+    def add(self, games: Iterable[Mapping[Any, Number]]) -> None:
+        """Take in what some games count for."""
+        columns = defaultdict(list)
+        for values in games:
+            self.games += 1
+            for key, value in values.items():
+                columns[key].append(value)
+        self._take({key: Moments.of(column) for key, column in columns.items()})
 
     def merge(self, other: "Tally") -> None:
         """Take in all the games of another."""
-        for measure, moments in other.sums.items():
-            self.sums[measure].merge(moments)
+        self.games += other.games
+        self._take(other.sums)
         self.lengths.update(other.lengths)
         self.unfinished += other.unfinished
-        self.verbs |= other.verbs
-        self.sides |= other.sides
+        self.meetings.update(other.meetings)
 
-    def moments(self, what: str, index: int | tuple[int, ...] = 0) -> Moments:
-        """The sums of one measure, in moves, points or wins."""
-        return self.sums[what, index].per(_unit(self.players))
+    def moments(self, key: Key) -> Moments:
+        """The sums of one measure, over the games that it applies to."""
+        found = self.sums.get(key, Moments())
+        if isinstance(key, str) and key.startswith(COUNTS) and found.size < self.games:
+            return found.merged(Moments(self.games - found.size, least=0, most=0))
+        return found
 
-
-def measures(
-    outcome: Outcome, seats: Sequence[int], alike: Sequence[Sequence[int]]
-) -> dict[Measure, Exact]:
-    """What one game counts for, given each bot's seat and the groups of bots that are alike."""
-    players = len(seats)
-    unit, wins, points = _unit(players), _wins(outcome), _points(outcome)
-    fair_share = sum(wins) // players
-    measured: dict[Measure, Exact] = {
-        ("length", 0): unit * outcome.length,
-        ("score", 0): unit // players * sum(points),
-        ("first_seat", 0): wins[0] - fair_share,
-    }
-    for bot, seat in enumerate(seats):
-        measured["bot wins", bot] = measured["seat wins", seat] = wins[seat]
-        measured["bot score", bot] = measured["seat score", seat] = unit * points[seat]
-    for group in alike:
-        won = sum([wins[seats[bot]] for bot in group])
-        measured["edge", group[0]] = won // len(group) - fair_share
-    return measured
-
-
-def _wins(outcome: Outcome) -> list[int]:
-    """A side's win counts in full for each of its seats. Sides that tie split it."""
-    unit, winners = _unit(len(outcome.scores)), set(outcome.winners)
-    if outcome.sides is None:
-        return [unit // len(winners) if at in winners else 0 for at in range(len(outcome.scores))]
-    return [among and unit // among for among in sides.wins(outcome.sides, outcome.winners)]
-
-
-def _points(outcome: Outcome) -> list[Exact]:
-    return [each if type(each) is int else Fraction(float(each)) for each in outcome.scores]
-
-
-@cache
-def _unit(players: int) -> int:
-    # Measures count in so small a part of a win that a split win, averaged over any number of
-    # seats, is still a whole number.
-    return math.lcm(*range(1, players + 1)) ** 2
+    def _take(self, sums: Mapping[Key, Moments]) -> None:
+        for key, moments in sums.items():
+            self.sums[key] = self.sums[key].merged(moments) if key in self.sums else moments

@@ -1,8 +1,9 @@
-"""Deals the games out to workers in batches, and adds up what comes back."""
+"""Deals the games out to workers in batches."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import contextmanager, suppress
 from typing import Any, Final
 
@@ -10,58 +11,59 @@ import attrs
 
 from tabletop_rules.errors import TabletopError
 from tabletop_rules.simulation.faults import SimulationError
-from tabletop_rules.simulation.plan import Batch, Parcel, Plan, play_batch
-from tabletop_rules.simulation.tally import Tally
+from tabletop_rules.simulation.parcel import Batch, Parcel, play_batch
+from tabletop_rules.simulation.plan import Played
 
 _BATCH_SECONDS: Final = 0.25
 _BATCHES_AHEAD: Final = 4
 _POLL_SECONDS: Final = 0.5
-
-
-class Here(Executor):
-    """Runs each task at once, in the caller's thread."""
-
-    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_result(fn(*args, **kwargs))
-        return future
+_LEAST_WIDTH: Final = 8
 
 
 @attrs.define
 class Workers:
-    """An executor, and what is known about it."""
+    """Whatever plays the batches, and what is known about it."""
 
-    executor: Executor
-    width: int
-    """How many tasks it runs at once."""
+    submit: Callable[[range], Future[Any]]
+    """Has the games with these numbers played."""
+    width: int | None
+    """How many batches it plays at once. If that is not known, it is measured."""
     check: Callable[[], None] = lambda: None
     """Called while waiting. It raises if the wait can never end."""
+    ahead: int = _BATCHES_AHEAD
     _pending: deque[tuple[range, Future[Batch | TabletopError]]] = attrs.Factory(deque)
 
-    def play(self, plan: Plan, games: int, progress: Callable[[int], object]) -> list[Tally]:
-        """Play all the games of a plan.
+    @classmethod
+    def here(cls, parcel: Parcel) -> "Workers":
+        """The caller's own thread."""
+
+        def submit(numbers: range) -> Future[Any]:
+            future: Future[Any] = Future()
+            future.set_result(play_batch(parcel, numbers))
+            return future
+
+        return cls(submit, 1, ahead=1)
+
+    def play(self, games: int) -> Iterator[tuple[int, Played]]:
+        """Each batch in order, with the number of games played so far.
 
         Batches are sized by the clock, which is safe because tallies are exact. They are taken
         back in order, so the fault that is raised is that of the earliest game.
         """
-        parcel, totals = Parcel(plan), plan.empty_tallies()
-        window = 1 if isinstance(self.executor, Here) else _BATCHES_AHEAD * self.width
-        sent, size, seconds = 0, 1, 1e-9
+        sent, size, seconds, start = 0, 1, 1e-9, time.perf_counter()
         while sent < games or self._pending:
+            busy = round(seconds / (time.perf_counter() - start + _POLL_SECONDS))
+            window = self.ahead * (self.width or max(_LEAST_WIDTH, busy))
             while sent < games and len(self._pending) < window:
                 # Batches shrink towards the end, so that the workers finish together.
                 numbers = range(sent, sent + max(1, min(size, (games - sent) // window)))
                 with _failure_explained():
-                    future = self.executor.submit(play_batch, parcel, numbers)
-                self._pending.append((numbers, future))
+                    self._pending.append((numbers, self.submit(numbers)))
                 sent = numbers.stop
             numbers, batch = self._next_batch()
-            for total, tally in zip(totals, batch.tallies, strict=True):
-                total.merge(tally)
             seconds += batch.seconds
             size = min(4 * len(numbers), int(_BATCH_SECONDS * numbers.stop / seconds))
-            progress(numbers.stop)
-        return totals
+            yield numbers.stop, batch.played
 
     def cancel(self) -> None:
         """Withdraw the batches that have not started."""
@@ -98,8 +100,8 @@ def _failure_explained() -> Iterator[None]:
     except BrokenExecutor as error:
         raise SimulationError(
             "a worker died, so the simulation was stopped. It may have been killed or have run "
-            "out of memory, or a bot may have ended its process. A script that starts workers "
-            'must do so under `if __name__ == "__main__":`'
+            "out of memory, or a bot may have ended its process. A script that its workers "
+            'import must start them under `if __name__ == "__main__":`'
         ) from error
     except CancelledError as error:
         raise SimulationError(f"some of the games were cancelled. {error}".strip()) from error

@@ -48,6 +48,8 @@ def command(
     move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
     as_json: shared.Json = False,
     plot: shared.Plot = None,
+    csv: shared.Csv = None,
+    no_events: shared.NoEvents = False,
     plugins: Plugins = None,
 ) -> None:
     """Play a game without and with a change, and say what the change does."""
@@ -73,5 +75,7 @@ def command(
         move_limit=move_limit,
         as_json=as_json,
         plot=plot,
+        csv=csv,
+        events=not no_events,
         plugins=plugins,
     )

@@ -28,6 +28,8 @@ def command(
     move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
     as_json: shared.Json = False,
     plot: shared.Plot = None,
+    csv: shared.Csv = None,
+    no_events: shared.NoEvents = False,
     plugins: Plugins = None,
 ) -> None:
     """Play many games between bots, and report win rates, scores and length."""
@@ -47,5 +49,7 @@ def command(
         move_limit=move_limit,
         as_json=as_json,
         plot=plot,
+        csv=csv,
+        events=not no_events,
         plugins=plugins,
     )

@@ -1,0 +1,201 @@
+"""What a change to the rules does to a game."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final
+
+import attrs
+
+from tabletop_rules.errors import listing
+from tabletop_rules.rules.json_values import plain
+from tabletop_rules.simulation.intervals import CONFIDENCE, of_difference
+from tabletop_rules.simulation.measures import Kind, built_in
+from tabletop_rules.simulation.plan import Plan, Played
+from tabletop_rules.simulation.results.estimates import Difference
+from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Shown, form_for, span
+from tabletop_rules.simulation.results.report import (
+    Report,
+    caveats,
+    grouped,
+    kinds_of,
+    partial_label,
+    report_of,
+    tells,
+)
+from tabletop_rules.simulation.rows import Row
+from tabletop_rules.simulation.tally import Tally
+from tabletop_rules.simulation.titles import counted, title
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FEWEST_PAIRS: Final = 30
+"""With fewer there is no verdict."""
+
+_MAIN_SHARE: Final = 0.8
+"""How much of the one chance in twenty of a false alarm the main measures get."""
+
+_SENTENCES: Final = {
+    "length": ("Games are shorter, by {by} moves", "Games are longer, by {by} moves"),
+    "score": ("Scores are lower, by {by} points", "Scores are higher, by {by} points"),
+    "advantage_0": (
+        "The first seat wins less, by {by} of games",
+        "The first seat wins more, by {by} of games",
+    ),
+    "edge": (
+        "Luck counts for more: {bot} wins less, by {by} of games",
+        "Skill counts for more: {bot} wins more, by {by} of games",
+    ),
+}
+_OF_YOURS: Final = ("The measure {name!r} falls, by {by}", "The measure {name!r} rises, by {by}")
+
+
+@attrs.frozen
+class Comparison(Shown):
+    """The result of :func:`compare`. ``print`` shows it as a table, with the verdict."""
+
+    base: Report
+    """The games without the change: what :func:`simulate` reports for the same seed."""
+    changed: Report
+    """The games with the change."""
+    better_bot: str | None
+    """The bot that won most on both sides together, or ``None`` if all the bots are alike."""
+    length: Difference
+    """The number of moves in a game."""
+    score: Difference
+    """The final score, averaged over the seats."""
+    first_seat: Difference
+    """How far the win rate of seat 0 is above an even share."""
+    edge: Difference | None
+    """How far the better bot's win rate is above an even share, if there is a better bot."""
+    measures: Mapping[str, Difference] = attrs.field(hash=False, repr=False)
+    """Every measure by name: these four, yours, and the other built-in ones."""
+    _kinds: Mapping[str, Kind] = attrs.field(eq=False, repr=False)
+    _main: tuple[str, ...] = attrs.field(repr=False)
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """With ``rows=True``, those of both reports. The column ``side`` tells them apart."""
+        return (*self.base.rows, *self.changed.rows)
+
+    @property
+    def verdict(self) -> tuple[str, ...]:
+        """What the change does, in plain sentences."""
+        return (*self._findings(), *caveats(self.base), *caveats(self.changed))
+
+    def to_json(self) -> dict[str, Any]:
+        """The comparison as a dict for ``json.dumps``. It holds no timing, and no rows."""
+        names = ("better_bot", "length", "score", "first_seat", "edge", "verdict", "measures")
+        reports = {"base": self.base.to_json(), "changed": self.changed.to_json()}
+        return reports | {name: plain(getattr(self, name)) for name in names}
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """A figure of the differences, saved if given a path. It needs the extra ``plot``."""
+        from tabletop_rules.simulation.results.plots import comparison_figure, saved
+
+        main = [(self._kinds[name], self.measures[name]) for name in self._main]
+        return saved(comparison_figure(self.base, self.changed, main), path)
+
+    def _page(self) -> Page:
+        base = self.base
+        tables = [
+            [[heading, "base", "changed", "difference", "interval", ""], *map(self._cells, names)]
+            for heading, names in (("", self._main), *grouped(self._others()))
+        ]
+        return [
+            [
+                f"Base:     {title(base.game)}",
+                f"Changed:  {title(self.changed.game)}",
+                f"Bots:     {', '.join([bot.name for bot in base.bots])}",
+                f"Played:   {counted(base.games, 'pair')} of games, seed {base.seed}",
+            ],
+            Columns(tables),
+            self.verdict,
+        ]
+
+    def _cells(self, name: str) -> Cells:
+        each, kind = self.measures[name], self._kinds[name]
+        form = form_for(each.interval, kind.is_rate)
+        return [
+            partial_label(kind, each.games, self.base.games, "pair"),
+            *[f"{each.base:{form}}", f"{each.changed:{form}}", f"{each.difference:+{form}}"],
+            span(each.interval, f"+{form}", each.reason),
+            "*" * each.beyond_noise,
+        ]
+
+    def _others(self) -> list[str]:
+        # Of two seats, the second's advantage is the first's with the other sign.
+        known = [*self._main, *["advantage_1"] * (self.base.game.players == 2)]
+        rest = [name for name in self.measures if name not in known]
+        return [name for name in rest if tells(name, self._kinds[name], self.base, self.changed)]
+
+    def _findings(self) -> Iterator[str]:
+        if self.base.games < FEWEST_PAIRS:
+            yield f"Too few games to tell a difference from noise: play {FEWEST_PAIRS} or more."
+            return
+        main = {name: self.measures[name] for name in self._main}
+        for name, each in main.items():
+            if each.beyond_noise:
+                by = f"{abs(each.difference):{form_for(each.interval, self._kinds[name].is_rate)}}"
+                sentence = _SENTENCES.get(name, _OF_YOURS)[each.difference > 0]
+                found = sentence.format(by=by, bot=self.better_bot, name=name)
+                yield f"{found}. That is beyond noise."
+        unclear = [name for name, each in main.items() if each.interval and not each.beyond_noise]
+        yield from self._listed("Within noise", unclear)
+        unknown = [name for name, each in main.items() if not each.interval]
+        yield from self._listed("Too little variation to judge", unknown)
+        clear = [name for name in self._others() if self.measures[name].beyond_noise]
+        higher = [name for name in clear if self.measures[name].difference > 0]
+        yield from self._listed("Also higher, beyond noise (*)", higher)
+        yield from self._listed(
+            "Also lower, beyond noise (*)", [n for n in clear if n not in higher]
+        )
+        if self.edge is None:
+            yield "To measure the weight of skill, seat a stronger bot among weaker ones."
+
+    def _listed(self, opening: str, names: list[str]) -> Iterator[str]:
+        if names:
+            yield f"{opening}: {listing([self._kinds[name].label for name in names], 'and')}."
+
+
+def comparison_of(plan: Plan, played: Played) -> Comparison:
+    """The comparison of a plan's two tables."""
+    table, (*_, old, new, pairs) = plan.tables[0], played.tallies
+    kinds, better = kinds_of(plan.measures, table.game.players, old, new), None
+    if edges := {f"edge:{bots[0]}": bots[0] for bots in table.alike if table.alike[1:]}:
+        # Choosing the better bot on one side alone would make its edge shrink on the other.
+        key = max(edges, key=lambda edge: old.sums[edge].total + new.sums[edge].total)
+        for tally in (old, new, pairs):
+            tally.sums["edge"] = tally.sums[key]
+        kinds["edge"], better = built_in("edge", table.game.players), table.bots[edges[key]].name
+    main = tuple([name for name in (*_SENTENCES, *plan.measures) if name in kinds])
+    measures = differences(kinds, main, (old, new, pairs))
+    return Comparison(
+        base=report_of(plan, played, 0),
+        changed=report_of(plan, played, 1),
+        better_bot=better,
+        length=measures["length"],
+        score=measures["score"],
+        first_seat=measures["advantage_0"],
+        edge=measures.get("edge"),
+        measures=measures,
+        kinds=kinds,
+        main=main,
+    )
+
+
+def differences(
+    kinds: Mapping[str, Kind], main: Sequence[str], paired: Sequence[Tally]
+) -> dict[str, Difference]:
+    """Each measure's difference. They share one chance in twenty of a false alarm (Bonferroni)."""
+    found, others = {}, len(kinds) - len(main)
+    for name, kind in kinds.items():
+        share = _MAIN_SHARE / len(main) if name in main else (1 - _MAIN_SHARE) / others
+        old, new, pairs = [tally.moments(name) for tally in paired]
+        interval, reason = of_difference(old, new, pairs, kind.scale, 1 - (1 - CONFIDENCE) * share)
+        is_clear = interval is not None and not interval[0] <= 0 <= interval[1]
+        is_clear = is_clear and pairs.size >= FEWEST_PAIRS
+        found[name] = Difference(
+            old.mean, new.mean, pairs.mean, interval, is_clear, reason, pairs.size
+        )
+    return found

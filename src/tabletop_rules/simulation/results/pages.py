@@ -1,0 +1,86 @@
+"""How a result is written: once, as lines and tables, for both a terminal and a notebook."""
+
+import base64
+import html
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from tabletop_rules.errors import SetupError
+from tabletop_rules.simulation.intervals import Interval
+
+Cells: TypeAlias = Sequence[str]
+
+_MOST_DECIMALS: Final = 6
+
+
+class Columns(NamedTuple):
+    """Tables that share their columns. The first row of each is its heading."""
+
+    tables: Sequence[Sequence[Cells]]
+
+
+Page: TypeAlias = Sequence[Sequence[str] | Columns]
+"""Paragraphs, as their lines, and tables."""
+
+
+class Shown:
+    """A result that prints as a table, and that a notebook shows with its figure."""
+
+    __slots__ = ()
+
+    def _page(self) -> Page:
+        raise NotImplementedError
+
+    def plot(self) -> Any:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        blocks = [_aligned(each) if isinstance(each, Columns) else each for each in self._page()]
+        return "\n\n".join([text for lines in blocks if (text := "\n".join(lines))])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        parts = [_html(block) for block in self._page() if block]
+        with suppress(SetupError):  # without the extra, there is only the table
+            picture = base64.b64encode(self.plot()._repr_png_()).decode()
+            parts.append(f'<img src="data:image/png;base64,{picture}" alt="The same as a figure">')
+        # The classes keep Jupyter from reading dollar signs as mathematics.
+        return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
+
+
+def _aligned(block: Columns) -> Iterator[str]:
+    rows = [row for table in block.tables for row in table]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for at, table in enumerate(block.tables):
+        yield from [""] * bool(at)
+        for name, *cells in table:
+            yield "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
+
+
+def _html(block: Sequence[str] | Columns) -> str:
+    if not isinstance(block, Columns):
+        return f"<p>{'<br>'.join(map(html.escape, block))}</p>"
+    rows = [_row(row, "td" if at else "th") for each in block.tables for at, row in enumerate(each)]
+    return "\n".join(["<table>", *rows, "</table>"]) if rows else ""
+
+
+def _row(cells: Cells, tag: str) -> str:
+    name, *others = map(html.escape, cells)
+    rest = "".join([f"<{tag}>{cell}</{tag}>" for cell in others])
+    return f'<tr><{tag} style="text-align:left">{name}</{tag}>{rest}</tr>'
+
+
+def form_for(interval: Interval | None, is_rate: bool = False) -> str:
+    """The format of a figure: one decimal, or as many as it takes to show this interval."""
+    width = (interval[1] - interval[0]) * (100 if is_rate else 1) if interval else 0
+    needed = math.ceil(-math.log10(width / 4)) if width else 2
+    return f"z.{min(_MOST_DECIMALS, max(1, needed))}{'%' if is_rate else 'f'}"
+
+
+def span(interval: Interval | None, form: str, reason: str | None = None) -> str:
+    """An interval as ``1.0 to 2.0``, with each end in this format, or why there is none."""
+    return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else reason or ""
