@@ -3,24 +3,30 @@
     python examples/table_server.py llama --players 3 --humans 2
 
 Naming a game opens a new table. The tables already in the database go on either way.
+It uses only `Match`. For names, spectators, clocks and rematches, see `tabletop_rules.hosting`.
 """
 
 import argparse
+import asyncio
 import json
+import logging
 import secrets
 import socket
 import sqlite3
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
@@ -33,17 +39,16 @@ PAGE = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
 # A link is a seat's password, so it must reach neither a cache nor another site.
 PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
 STALE = tr.Refusal("stale", "that move was for another position, or has been made already")
+FAULT = tr.Refusal("table-failed", "this table cannot go on: the server's log says why")
+WAIT_FOR_BOTS = 5.0  # seconds, after which news goes out without their moves
 SCHEMA = """
     CREATE TABLE IF NOT EXISTS tables (id INTEGER PRIMARY KEY, record TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS links (token TEXT PRIMARY KEY, table_id INTEGER, seat INTEGER);
     CREATE INDEX IF NOT EXISTS links_by_table ON links (table_id);
 """
 
-# Loading replays every move. Matches are immutable, so all requests can share one.
-match_in = lru_cache(maxsize=256)(tr.Match.loads)
 
-
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Table:
     """One game, as the database held it a moment ago."""
 
@@ -52,9 +57,14 @@ class Table:
     seats: dict[str, int]
     """The seat that each link's token opens. Bots play the seats that have none."""
 
-    @property
+    @cached_property
     def match(self) -> tr.Match:
-        return match_in(self.record)
+        return tr.Match.loads(self.record)
+
+    @property
+    def bot_to_move(self) -> int | None:
+        seat = self.match.game.to_move(self.match.state)
+        return None if seat in self.seats.values() else seat
 
 
 class Store:
@@ -62,7 +72,9 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
-        self._path = path
+        # One connection, since several would fight over the file's lock, and time out.
+        self._db, self._lock = sqlite3.connect(path, check_same_thread=False), threading.Lock()
+        self._known: dict[int, Table] = {}  # loading a match replays every move
         with self._transaction() as db:
             db.executescript(SCHEMA)
 
@@ -75,37 +87,74 @@ class Store:
 
     def tables(self) -> list[Table]:
         with self._transaction() as db:
-            return [_table(db, id) for (id,) in db.execute("SELECT id FROM tables").fetchall()]
+            return [self._table(id) for (id,) in db.execute("SELECT id FROM tables").fetchall()]
+
+    def table(self, table_id: int) -> Table:
+        with self._transaction():
+            return self._table(table_id)
 
     def seat_of(self, token: str) -> tuple[Table, int]:
         with self._transaction() as db:
             row = db.execute("SELECT table_id, seat FROM links WHERE token = ?", [token]).fetchone()
             if row is None:
                 raise HTTPException(404, "no seat has this link")
-            return _table(db, row[0]), row[1]
+            return self._table(row[0]), row[1]
 
     def advance(self, table: Table, match: tr.Match) -> bool:
         """Store the table's next position, unless another request has moved first."""
+        after = Table(table.id, match.dumps(), table.seats)
+        after.match = match
         with self._transaction() as db:
             update = "UPDATE tables SET record = ? WHERE id = ? AND record = ?"
-            return db.execute(update, [match.dumps(), table.id, table.record]).rowcount == 1
+            if is_first := db.execute(update, [after.record, table.id, table.record]).rowcount == 1:
+                self._known[table.id] = after
+        return is_first
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._path)) as db, db:
-            yield db
+        with self._lock, self._db:
+            yield self._db
+
+    def _table(self, id: int) -> Table:
+        (record,) = self._db.execute("SELECT record FROM tables WHERE id = ?", [id]).fetchone()
+        links = "SELECT token, seat FROM links WHERE table_id = ? ORDER BY seat"
+        table = Table(id, record, dict(self._db.execute(links, [id])))
+        if self._known.get(id) != table:
+            self._known[id] = table
+        return self._known[id]
 
 
-def _table(db: sqlite3.Connection, table_id: int) -> Table:
-    (record,) = db.execute("SELECT record FROM tables WHERE id = ?", [table_id]).fetchone()
-    links = db.execute("SELECT token, seat FROM links WHERE table_id = ? ORDER BY seat", [table_id])
-    return Table(table_id, record, dict(links))
+class Bots:
+    """Runs a table's bots on a thread of their own: once, however many requests wait for them."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._runs: dict[int, Future[bool]] = {}
+
+    async def let_move(self, table_id: int) -> bool:
+        """Wait a while for them, and say whether all is well."""
+        run = self._runs.get(table_id)
+        if run is None or run.done():
+            run = self._runs[table_id] = Future()
+            threading.Thread(target=self._run, args=(table_id, run), daemon=True).start()
+        await asyncio.wait([asyncio.wrap_future(run)], timeout=WAIT_FOR_BOTS)
+        return not run.done() or run.result()
+
+    def _run(self, table_id: int, run: Future[bool]) -> None:
+        try:
+            let_bots_move(self._store, self._store.table(table_id))
+        except Exception:
+            logging.exception("The bots of table %d failed", table_id)
+            run.set_result(False)
+        else:
+            run.set_result(True)
 
 
 def let_bots_move(store: Store, table: Table) -> None:
     match, game = table.match, table.match.game
+    bot = bot_for(game)
     while (seat := game.to_move(match.state)) not in (None, *table.seats.values()):
-        match = match.play(bot_for(game)(game, game.view(match.state, seat), Random()))
+        match = match.play(bot(game, game.view(match.state, seat), Random()))
     if match.move_count > table.match.move_count:
         store.advance(table, match)
 
@@ -122,12 +171,22 @@ def page(request: Request) -> Response:
     return HTMLResponse(PAGE, headers=PRIVATE)
 
 
-def news(request: Request) -> Response:
+async def news(request: Request) -> Response:
     """All that the seat may know: its view, and the events since the position it has."""
-    store, token = request.app.state.store, request.path_params["token"]
     # Here and not after a move, so that the bots also go on after a restart.
-    let_bots_move(store, store.seat_of(token)[0])
-    table, seat = store.seat_of(token)
+    table_id = await run_in_threadpool(waiting_for_bots, request)
+    if table_id is not None and not await request.app.state.bots.let_move(table_id):
+        return answer(FAULT.to_json(), 500)
+    return await run_in_threadpool(latest_news, request)
+
+
+def waiting_for_bots(request: Request) -> int | None:
+    table, _ = request.app.state.store.seat_of(request.path_params["token"])
+    return None if table.bot_to_move is None else table.id
+
+
+def latest_news(request: Request) -> Response:
+    table, seat = request.app.state.store.seat_of(request.path_params["token"])
     match, game = table.match, table.match.game
     try:
         events = match.events(seat, since=int(request.query_params.get("since", 0)))
@@ -163,15 +222,21 @@ def answer(body: dict[str, Any], status: int = 200) -> Response:
     return JSONResponse(body, status, headers=PRIVATE)
 
 
+def unreadable(request: Request, error: Exception) -> Response:
+    logging.error("A table cannot go on: %s", error)
+    return answer(FAULT.to_json(), 500)
+
+
 def application(store: Store) -> Starlette:
     app = Starlette(
         routes=[
             Route("/seat/{token}", page),
             Route("/seat/{token}/news", news),
             Route("/seat/{token}/move", move, methods=["POST"]),
-        ]
+        ],
+        exception_handlers={tr.RecordError: unreadable},
     )
-    app.state.store = store
+    app.state.store, app.state.bots = store, Bots(store)
     return app
 
 
@@ -206,10 +271,17 @@ def arguments() -> argparse.Namespace:
     return args
 
 
+def listen(port: int) -> socket.socket:
+    listener = socket.create_server((HOST, port))
+    # Connections inherit it. Without it, a body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
 def main() -> None:
     args = arguments()
     try:
-        listener = socket.create_server((HOST, args.port))
+        listener = listen(args.port)
         game = args.game and tr.load(
             args.game, players=args.players, variants=args.variant, options=args.options
         )

@@ -2,10 +2,13 @@ import asyncio
 import json
 import re
 import shutil
+import socket
+import sqlite3
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -38,11 +41,14 @@ class Host:
     def match(self):
         return self.store.tables()[0].match
 
-    def ask(self, method, path, **query):
-        web = httpx.AsyncClient(
+    @property
+    def web(self):
+        return httpx.AsyncClient(
             transport=httpx.ASGITransport(self.app), base_url="http://127.0.0.1"
         )
-        return asyncio.run(web.request(method, path, params=query))
+
+    def ask(self, method, path, **query):
+        return asyncio.run(self.web.request(method, path, params=query))
 
     def news(self, seat, since=0):
         return self.ask("GET", f"{self.links[seat]}/news", since=since)
@@ -148,6 +154,70 @@ def test_a_move_sent_many_times_at_once_counts_once_and_outlasts_a_kill(tmp_path
     assert httpx.URL(again).path == httpx.URL(link).path
     assert (news["move_count"], news["view"]["to_move"]) == (3, 0)
     assert len(news["view"]["table"]["hands"][0]) == 7
+
+
+def test_a_slow_bot_thinks_once_for_many_polls_and_they_do_not_wait_for_ever(tmp_path, monkeypatch):
+    host, release, asked = Host(tmp_path, load("llama"), 1), threading.Event(), []
+
+    def slow(game, view, random):
+        asked.append(view.seat)
+        release.wait(60)
+        return "draw"
+
+    async def poll():
+        with monkeypatch.context() as impatient:
+            impatient.setattr(table_server, "WAIT_FOR_BOTS", 0)
+            early = await asyncio.gather(*[host.web.get(news) for _ in range(10)])
+        release.set()
+        return [each.json()["move_count"] for each in (*early, await host.web.get(news))]
+
+    monkeypatch.setattr(table_server, "bot_for", lambda game: slow)
+    news = f"{host.links[0]}/news"
+    host.move(0, "draw", 0)
+    assert asyncio.run(poll()) == [1] * 10 + [3]
+    assert asked == [1, 2]
+
+
+def test_requests_take_turns_at_the_database_and_replay_no_record(host, monkeypatch):
+    host.news(0)
+    monkeypatch.delattr(sqlite3, "connect")  # a second connection could find the file locked
+    monkeypatch.delattr(tr.Match, "loads")
+    with ThreadPoolExecutor(8) as pool:
+        sent = pool.map(lambda _: host.move(0, "draw", 0).status_code, range(16))
+        assert sorted(sent) == [200] + [409] * 15
+    assert host.news(0).json()["move_count"] == 1
+
+
+def test_connections_send_small_answers_at_once():
+    with table_server.listen(0) as listener, socket.create_connection(listener.getsockname()):
+        connection, _ = listener.accept()
+        with connection:
+            assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_a_broken_bot_or_record_is_a_message_without_secrets(tmp_path, monkeypatch, caplog):
+    host = Host(tmp_path, load("llama"), 1)
+    monkeypatch.setattr(table_server, "bot_for", lambda game: lambda *_: "secret")
+    host.move(0, "draw", 0)
+    answers = [host.news(0)]
+    with closing(sqlite3.connect(tmp_path / "tables.sqlite")) as db, db:
+        db.execute("UPDATE tables SET record = replace(record, 'draw', 'hidden')")
+    answers += [host.news(0), host.move(0, "draw", 1)]
+    for each in answers:
+        assert (each.status_code, each.json()) == (500, table_server.FAULT.to_json())
+    assert "secret" in caplog.text
+    assert "hidden" in caplog.text
+
+
+def test_a_database_that_the_first_release_wrote_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "tables.sqlite")) as db:
+        db.executescript(Path(__file__).with_name("released_tables.sql").read_text())
+    host = Host(tmp_path, load("llama"), 1)
+    tables = [(each.match.move_count, [*each.seats.values()]) for each in host.store.tables()]
+    assert tables == [(2, [0, 1]), (0, [0]), (0, [0])]
+    news = host.news(0).json()
+    assert (news["move_count"], len(news["view"]["table"]["hands"][0])) == (3, 7)
+    assert host.move(0, "quit", 3).json() == {"move_count": 4}
 
 
 def test_bad_arguments_are_one_message_and_leave_no_database(tmp_path, monkeypatch):
