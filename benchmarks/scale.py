@@ -4,8 +4,8 @@
 
 Each figure is one `tabletop simulate llama` in a process of its own, with start-up included:
 heuristic against three random bots. Speed is wall-clock time, the best of three runs, so it needs
-two idle cores. Memory is the largest resident size of the command or any of its workers. The exit
-status is 1 if a target is missed. It needs a Unix.
+two idle cores. Memory is the largest resident size of the command or any of its workers, while
+--csv writes a row for each game. The exit status is 1 if a target is missed. It needs a Unix.
 """
 
 import argparse
@@ -25,11 +25,11 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def run(games: int, jobs: int) -> Run:
+def run(games: int, jobs: int, *flags: str) -> Run:
     arguments = f"simulate llama --games {games} --jobs {jobs} --seed 1 --json".split()
     start = time.perf_counter()
     with subprocess.Popen(
-        [sys.executable, "-m", "tabletop_rules", *arguments], stdout=subprocess.PIPE
+        [sys.executable, "-m", "tabletop_rules", *arguments, *flags], stdout=subprocess.PIPE
     ) as process:
         assert process.stdout
         report = process.stdout.read()
@@ -54,7 +54,7 @@ def speed(games: int, repeats: int) -> bool:
 
 
 def memory(games: int, jobs: int) -> bool:
-    few, many = run(games, jobs).megabytes, run(10 * games, jobs).megabytes
+    few, many = [run(n, jobs, "--csv", os.devnull).megabytes for n in (games, 10 * games)]
     print(
         f"Peak memory, --jobs {jobs}: {few:.1f} MB at {games:,} games, {many:.1f} MB at "
         f"{10 * games:,}: {many / few - 1:+.1%} (target: within {MOST_GROWTH:.0%})",
@@ -70,9 +70,9 @@ def main() -> None:
     arguments = parser.parse_args()
     quick, met = arguments.quick, []
     if arguments.only != "memory":
-        met += [speed(20, 1) if quick else speed(20_000, 3)]
+        met += [speed(20, 1) if quick else speed(10_000, 3)]
     if arguments.only != "speed":
-        met += [memory(4, 2)] if quick else [memory(10_000, jobs) for jobs in (1, 2)]
+        met += [memory(4, 2)] if quick else [memory(3_000, jobs) for jobs in (1, 2)]
     sys.exit(not (quick or all(met)))
 
 

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Final
 
@@ -14,6 +14,7 @@ from tabletop_rules.simulation.parcel import Batch, Parcel, play_batch
 from tabletop_rules.simulation.workers import Workers
 
 _POLL_SECONDS: Final = 0.2
+_SAFE_PATH: Final = "PYTHONSAFEPATH"
 
 _parcel: Parcel
 """In a worker, the one plan that it was started for."""
@@ -24,8 +25,11 @@ def processes(parcel: Parcel, jobs: int) -> Iterator[Workers]:
     """This many processes. After an error or Ctrl-C they are killed, whatever they are doing."""
     from loky import ProcessPoolExecutor
 
+    # loky starts Python with -m, so a json.py in the current folder would hide the real one.
+    extra = {} if os.environ.get(_SAFE_PATH) else {_SAFE_PATH: "1"}
+    arguments = (parcel, os.getpid(), extra)
     pool = ProcessPoolExecutor(
-        jobs, context=_context(parcel), initializer=_begin, initargs=(parcel, os.getpid())
+        jobs, context=_context(parcel), initializer=_begin, initargs=arguments, env=extra
     )
     try:
         yield Workers(lambda numbers: pool.submit(_play, numbers), jobs)
@@ -47,9 +51,11 @@ def _context(parcel: Parcel) -> Any:
     return get_context("loky_init_main" if isinstance(parcel.sealed, bytes) else "loky")
 
 
-def _begin(parcel: Parcel, parent: int) -> None:
+def _begin(parcel: Parcel, parent: int, extra: Iterable[str]) -> None:
     global _parcel
     _parcel = parcel
+    for name in extra:  # or the programs that a bot starts would inherit it
+        os.environ.pop(name, None)
     # Ctrl-C reaches the whole process group, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()

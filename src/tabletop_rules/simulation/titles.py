@@ -32,7 +32,7 @@ def size(name: str, value: object, game: Game | None) -> str | None:
 
 
 def worded(column: str, label: object) -> str:
-    """One value of a set-up, as ``3 seats``, ``party`` or ``end_score=20``."""
+    """One value of a set-up, as ``3 seats``, a variant's name or ``option=20``."""
     if column == "players":
         return f"{label} seat{'s' * (label != 1)}"
     return str(label) if column == "variants" else f"{column.removeprefix(OPTION)}={label}"

@@ -9,7 +9,7 @@ import attrs
 from tabletop_rules.errors import listing
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.simulation.intervals import CONFIDENCE, of_difference
-from tabletop_rules.simulation.measures import Kind, built_in
+from tabletop_rules.simulation.measures import EVENTS, Kind, built_in
 from tabletop_rules.simulation.plan import Plan, Played
 from tabletop_rules.simulation.results.estimates import Difference
 from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Shown, form_for, span
@@ -35,6 +35,7 @@ FEWEST_PAIRS: Final = 30
 _MAIN_SHARE: Final = 0.8
 """How much of the one chance in twenty of a false alarm the main measures get."""
 
+_MOST_EVENTS: Final = 2
 _SENTENCES: Final = {
     "length": ("Games are shorter, by {by} moves", "Games are longer, by {by} moves"),
     "score": ("Scores are lower, by {by} points", "Scores are higher, by {by} points"),
@@ -154,8 +155,11 @@ class Comparison(Shown):
             yield "To measure the weight of skill, seat a stronger bot among weaker ones."
 
     def _listed(self, opening: str, names: list[str]) -> Iterator[str]:
-        if names:
-            yield f"{opening}: {listing([self._kinds[name].label for name in names], 'and')}."
+        events = [name for name in names if name.startswith(EVENTS)]
+        events = events if events[_MOST_EVENTS:] else []
+        labels = [self._kinds[name].label for name in names if name not in events]
+        if labels := labels + [f"{len(events)} kinds of event"] * bool(events):
+            yield f"{opening}: {listing(labels, 'and')}."
 
 
 def comparison_of(plan: Plan, played: Played) -> Comparison:

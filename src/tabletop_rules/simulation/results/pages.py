@@ -40,8 +40,9 @@ class Shown:
         blocks = [_aligned(each) if isinstance(each, Columns) else each for each in self._page()]
         return "\n\n".join([text for lines in blocks if (text := "\n".join(lines))])
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def _repr_mimebundle_(self, **wishes: object) -> dict[str, str]:
+        # IPython would prefer the subclass's __repr__ to a _repr_pretty_ here.
+        return {"text/plain": str(self)}
 
     def _repr_html_(self) -> str:
         parts = [_html(block) for block in self._page() if block]
@@ -75,8 +76,9 @@ def _row(cells: Cells, tag: str) -> str:
 
 
 def form_for(interval: Interval | None, is_rate: bool = False) -> str:
-    """The format of a figure: one decimal, or as many as it takes to show this interval."""
-    width = (interval[1] - interval[0]) * (100 if is_rate else 1) if interval else 0
+    """The format of a figure: one decimal, or enough to tell the ends apart, and from 0."""
+    low, high = [end * (100 if is_rate else 1) for end in interval or (0, 0)]
+    width = min(high - low, 8 * max(low, -high)) if low * high > 0 else high - low
     needed = math.ceil(-math.log10(width / 4)) if width else 2
     return f"z.{min(_MOST_DECIMALS, max(1, needed))}{'%' if is_rate else 'f'}"
 

@@ -84,10 +84,11 @@ class Report(Shown):
 
     def _standings(self) -> Iterator[list[Cells]]:
         above = [f"{self.measures[f'advantage_{at}'].mean:+z.1%}" for at in range(len(self.seats))]
+        has_rivals = len(self.seats) > 1 and len(self.sides) != 1
         reason = NEVER_VARIED if self.games > 1 else TOO_FEW
         for name, standings, last in (
             ("By bot", self.bots, []),
-            ("By seat", self.seats, ["advantage", *above]),
+            ("By seat", self.seats, ["advantage", *above] if has_rivals else []),
             ("By side", self.sides, []),
         ):
             rows = [[name, "wins", "95% interval", "score", "95% interval"]]

@@ -69,10 +69,8 @@ class Tournament(Shown):
 
     def _caveats(self) -> Iterator[str]:
         if not all(each.interval for each in self.ratings.values()):
-            yield (
-                "Some bots never finished ahead of the others, or level with them, so the ratings "
-                "have no intervals, and the gaps may be far wider."
-            )
+            yield "Some bots never finished ahead of the others, or level with them."
+            yield "So the ratings have no intervals, and the gaps may be far wider."
         if self.unfinished:
             yield f"Unfinished, and counted as draws: {counted(self.unfinished, 'game')}."
 
