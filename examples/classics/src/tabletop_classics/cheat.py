@@ -70,7 +70,10 @@ class PickedUp(tr.Event):
 
 @attrs.frozen
 class Doubt(tr.Decision["CheatRules", CheatState]):
-    """A seat may call the claim. The window that holds this adds `pass`."""
+    """Doubt another player's claim, and have its cards turned over.
+
+    The window that holds this adds `pass`.
+    """
 
     sentence = "Seat {seat} may call cheat, or pass."
 
@@ -83,7 +86,22 @@ class Doubt(tr.Decision["CheatRules", CheatState]):
 
 
 class CheatRules(tr.Rules[CheatState]):
-    """Cheat, also known as I Doubt It."""
+    """Cheat, also known as I Doubt It.
+
+    All 52 cards are dealt, so the first players may hold one more than the rest. A card is written
+    as its rank and the initial of its suit: `10h`, `qs`.
+
+    On your turn, lay one to four cards face down, one at a time, and claim that they are of the
+    rank that is due. You may lie, but you may not skip your turn. Aces are due first. Each turn has
+    the next rank, and aces follow kings.
+
+    Each other player may then call or pass, and the first call counts. The claimed cards are turned
+    over. If any is of another rank, you pick up the whole pile. Otherwise the caller does. Either
+    way, the player after you is next.
+
+    Your score is the number of cards that you hold. The game ends if your hand is still empty once
+    your claim has been passed or called, or else after {max_turns:turn|turns}.
+    """
 
     name = "cheat"
     summary = "Cheat: lay cards face down, lie if you must, and call the lies of others."
@@ -122,7 +140,7 @@ class CheatRules(tr.Rules[CheatState]):
 
     @tr.action("lay", choices=lambda rules: rules.deck().kinds)
     def lay(self, state: CheatState, card: PlayingCard) -> CheatState:
-        """Put a card face down. The fourth, or the last of a hand, makes the claim as well."""
+        """Put a card face down. The fourth, or the last of your hand, makes the claim as well."""
         seat = state.turn
         state = self.move_cards(state, card, ("hands", seat), "pile")
         state = state.evolve(laid=state.laid + 1).emit(Laid, seat, card)
@@ -131,7 +149,7 @@ class CheatRules(tr.Rules[CheatState]):
 
     @tr.action("claim")
     def claim(self, state: CheatState) -> CheatState:
-        """Say that the cards laid are of the rank that is due. Any other seat may call."""
+        """Say that the cards laid are of the rank that is due."""
         window = tr.Window(*map(Doubt, self.others(state, state.turn)))
         return state.emit(Claimed, state.turn, state.laid, state.rank.upper()).schedule(window)
 
@@ -164,7 +182,7 @@ class CheatRules(tr.Rules[CheatState]):
         """Why a card cannot be laid, or why it is too soon to claim."""
         match action:
             case tr.Action("lay", [PlayingCard() as card]):
-                return tr.Refusal("not-in-hand", f"you do not hold the {card}")
+                return tr.Refusal("not-in-hand", "you do not hold the {card}", card=card)
             case tr.Action("claim", []):
                 return tr.Refusal("nothing-laid", "lay at least one card first, of any rank")
         return None
@@ -173,12 +191,13 @@ class CheatRules(tr.Rules[CheatState]):
     def render(self, view: tr.View[CheatState]) -> Iterator[tr.Line]:
         """Each hand and the pile: how many cards, and those that the viewer knows."""
         table = view.table
-        rows = [(f"Seat {seat}", hand) for seat, hand in enumerate(table.hands)]
-        for label, cards in [*rows, ("Pile", table.pile)]:
+        rows = [(tr.Text("Seat {seat}", seat=seat), table.hands[seat]) for seat in self.seats]
+        for label, cards in [*rows, (tr.Text("Pile"), table.pile)]:
             known = [card for card in cards if not isinstance(card, tr.Unseen)]
-            yield [f"{label:6}  cards: {len(cards):2} ", *known]
+            yield [label, "\t", tr.Text(" cards: {count:>2} ", count=len(cards)), *known]
         if not table.over:
-            yield f"Rank due: {table.rank.upper()}   Laid by seat {table.turn}: {table.laid}"
+            laid = tr.Text("Laid by seat {seat}: {count}", seat=table.turn, count=table.laid)
+            yield tr.Text("Rank due: {rank}", rank=table.rank.upper()) + "   " + laid
 
 
 @tr.hookimpl

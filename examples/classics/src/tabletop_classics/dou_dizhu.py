@@ -91,7 +91,35 @@ def every_combination(rules: object) -> Iterator[Cards]:
 
 
 class DouDizhuRules(tr.Rules[DouDizhuState]):
-    """Dou Dizhu, as OpenSpiel plays it."""
+    """Dou Dizhu, as OpenSpiel plays it.
+
+    The ranks rise from `3` to `10`, then `j`, `q`, `k`, `a`, `2`, `black-joker` and `red-joker`.
+    There is one of each joker, and four of the others. Everyone is dealt 17 cards, and the last
+    three are the kitty. A player picked at random shows one card, and bids first.
+
+    Bid higher than the last bid, or pass. A bid of 3, or a bid and then two passes, makes the
+    bidder the landlord, who shows the kitty, takes it and leads. The other two are the peasants.
+    Three opening passes end the game at 0.
+
+    Lead any of these combinations:
+
+    - A single, a pair or a trio: `7 7`.
+    - A trio with a kicker, which is a single or a pair of another rank: `7 7 7 4 4`.
+    - A chain of at least five singles, three pairs or two trios in a row, up to the ace:
+      `3 3 4 4 5 5`.
+    - A chain of trios with a single for each, or a different pair for each, of ranks outside the
+      chain: `3 3 3 4 4 4 9 j`. The singles may repeat, but hold no bomb and no rocket.
+    - A bomb, which takes no kickers: `7 7 7 7`.
+    - The rocket: `black-joker red-joker`.
+
+    Each player in turn beats the last combination, or passes. A higher one of the same shape and
+    length beats it, whatever the kickers. A bomb or the rocket beats any other shape, but see
+    `traditional`. After two passes, the third player leads again.
+
+    The first empty hand wins for its side. Each peasant pays the landlord the stake, or is paid it.
+    The stake is the bid, doubled for each bomb and for the rocket. It doubles once more if the
+    peasants never played, or the landlord played only once.
+    """
 
     name = "dou-dizhu"
     summary = "Dou Dizhu: the landlord races two peasants to get rid of its cards."
@@ -100,7 +128,9 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
     events = (Bid, Passed, BecameLandlord, Played)
 
     traditional = tr.setting(
-        False, "Unlike in OpenSpiel, nothing beats the rocket, and a chain may start on a bomb."
+        False,
+        "With this, nothing beats the rocket. Without it, as in OpenSpiel, a bomb does, and a"
+        " chain without kickers may not start on a rank of which you hold all four.",
     )
 
     @tr.rule
@@ -151,17 +181,18 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
 
     @tr.action("bid", choices=lambda rules: BIDS)
     def bid(self, state: DouDizhuState, bid: int) -> DouDizhuState:
+        """Offer to be the landlord, for this stake."""
         return state.evolve(bid=bid, passes=0).emit(Bid, state.turn, bid)
 
     @tr.action("pass")
     def pass_turn(self, state: DouDizhuState) -> DouDizhuState:
-        """If all three pass before any bid, the game is over."""
+        """Do not bid, or do not play. You may not pass when you lead."""
         passes = state.passes + 1
         return state.evolve(passes=passes, over=passes == self.players).emit(Passed, state.turn)
 
     @tr.action("play", choices=tr.Unlisted(tr.Card, ..., ids=every_combination), any_order=True)
     def play(self, state: DouDizhuState, *cards: Rank) -> DouDizhuState:
-        """Lay a combination. The first empty hand ends the game."""
+        """Lay a combination, named in any order, as in `play 7 7 7 4`."""
         seat = state.turn
         combination = next(each for each in readings(cards) if not self.bar(state, each))
         state = self.move_cards(state, cards, ("hands", seat), ("played", seat))
@@ -214,20 +245,20 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
 
     @tr.rule
     def explain(self, state: DouDizhuState, action: tr.Action) -> tr.Refusal | None:
-        hand = state.hands[state.turn]
+        hand, landlord = state.hands[state.turn], state.landlord
         match action:
-            case tr.Action("bid", _) if state.landlord is None:
-                return tr.Refusal("bid-too-low", f"bid more than {state.bid}, or pass")
+            case tr.Action("bid", _) if landlord is None:
+                return tr.Refusal("bid-too-low", "bid more than {bid}, or pass", bid=state.bid)
             case tr.Action("bid", _):
-                return tr.Refusal("bidding-over", f"seat {state.landlord} is already the landlord")
+                return tr.Refusal("bidding-over", "seat {seat} is the landlord", seat=landlord)
             case tr.Action("pass", _):
                 return tr.Refusal("must-lead", "you have the lead, so play any combination")
-            case tr.Action("play", _) if state.landlord is None:
+            case tr.Action("play", _) if landlord is None:
                 return tr.Refusal("still-bidding", "there is no landlord yet, so bid or pass")
             case tr.Action("play", cards) if any(cards.count(c) > hand.count(c) for c in cards):
-                return tr.Refusal("not-in-hand", f"you hold only {hand}")
+                return tr.Refusal("not-in-hand", "you hold only {hand}", hand=hand)
             case tr.Action("play", cards) if not readings(cards):
-                return tr.Refusal("no-combination", f"{tr.Hand(cards)} is not a combination")
+                return tr.Refusal("no-combination", "{cards} is not a combination", cards=cards)
             case tr.Action("play", cards):
                 return self.bar(state, readings(cards)[0])
         return None
@@ -247,13 +278,15 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         table = view.table
         for seat, hand in enumerate(table.hands):
             known = [card.name for card in hand if not isinstance(card, tr.Unseen)]
-            yield [f"Seat {seat}  cards: {len(hand):2} ", *known]
-        if any(table.played):
-            yield f"Played: {tr.Hand([card for cards in table.played for card in cards])}"
-        landlord = "-" if table.landlord is None else f"seat {table.landlord}"
-        yield f"Landlord: {landlord}   Bid: {table.bid}   Bombs: {table.bombs}"
+            count = tr.Text(" cards: {count:>2} ", count=len(hand))
+            yield [tr.Text("Seat {seat}", seat=seat), "\t", count, *known]
+        if played := tr.Hand([card for cards in table.played for card in cards]):
+            yield tr.Text("Played: {cards}", cards=played)
+        if table.landlord is not None:
+            yield tr.Text("Landlord: seat {seat}", seat=table.landlord)
+        yield tr.Text("Bid: {bid}   Bombs: {bombs}", bid=table.bid, bombs=table.bombs)
         if table.to_beat and not table.over:
-            yield f"To beat: {table.to_beat}"
+            yield tr.Text("To beat: {combination}", combination=str(table.to_beat))
 
 
 @tr.hookimpl

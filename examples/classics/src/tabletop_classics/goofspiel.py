@@ -51,7 +51,7 @@ class Awarded(tr.Event):
 
 @attrs.frozen
 class Bid(tr.Decision["GoofspielRules", GoofspielState]):
-    """A seat chooses its bid. The engine keeps it secret until all are in."""
+    """Bid a card of your hand. It stays secret until all bids are in."""
 
     sentence = "Seat {seat} must bid a card."
 
@@ -73,13 +73,26 @@ class Bid(tr.Decision["GoofspielRules", GoofspielState]):
     ) -> tr.Refusal | None:
         match action:
             case tr.Action("bid", [Number() as card]):
-                left = state.hands[self.seat]
-                return tr.Refusal("already-bid", f"you have bid your {card}, and hold {left}")
+                return tr.Refusal(
+                    "already-bid",
+                    "you have bid your {card}, and hold {hand}",
+                    card=card,
+                    hand=state.hands[self.seat],
+                )
         return None
 
 
 class GoofspielRules(tr.Rules[GoofspielState]):
-    """Goofspiel, as OpenSpiel plays it by default."""
+    """Goofspiel, as OpenSpiel plays it by default.
+
+    Everyone holds cards numbered 1 to {cards}. One more such suit is shuffled to make the prizes.
+
+    A prize is turned up, and everyone bids a card at once. The highest bid takes the prize, which
+    scores its number. If several bids are highest, the prize is discarded.
+
+    All bids are shown, and a card can be bid only once. The last cards bid themselves, for the last
+    prize, and that ends the game.
+    """
 
     name = "goofspiel"
     summary = "Goofspiel: bid at the same time, and the highest card takes the prize."
@@ -161,9 +174,11 @@ class GoofspielRules(tr.Rules[GoofspielState]):
     def render(self, view: tr.View[GoofspielState]) -> Iterator[tr.Line]:
         table = view.table
         for seat, hand in enumerate(table.hands):
-            yield [f"Seat {seat}  score {view.scores[seat]:2} ", *hand]
+            score = tr.Text(" score {score:>2} ", score=view.scores[seat])
+            yield [tr.Text("Seat {seat}", seat=seat), "\t", score, *hand]
         if table.prize:
-            yield ["Prize:", table.prize.top, f"  Still to come: {len(table.prizes)}"]
+            to_come = tr.Text("  Still to come: {count}", count=len(table.prizes))
+            yield [tr.Text("Prize:"), table.prize.top, to_come]
 
 
 @tr.hookimpl

@@ -32,6 +32,11 @@ class Firework(tr.Card):
         return self.colour, self.number
 
 
+def columns(*cells: str | tr.Styled | tr.Card) -> tr.Line:
+    """A line of the table, with each cell in a column of its own."""
+    return [part for cell in cells for part in (cell, "\t")]
+
+
 def all_but_owner(state: object, seat: int | None, owner: int) -> bool:
     """A spectator sees no hand, since it could tell the owner."""
     return seat not in (owner, None)
@@ -91,7 +96,22 @@ class Hinted(tr.Event):
 
 
 class HanabiRules(tr.Rules[HanabiState]):
-    """Hanabi, as OpenSpiel plays it by default."""
+    """Hanabi, as OpenSpiel plays it by default.
+
+    The colours are red, yellow, green, white and blue. Each has three 1s, one 5, and two of each
+    other number. A firework is one colour's cards, played in order from 1 to 5.
+
+    Everyone holds five cards, or four with four or five players. Their slots count from 1, oldest
+    first. On your turn, play, discard or hint. After a play or a discard, your later cards move up
+    a slot, and you draw into the last. You all share three lives and eight hint tokens.
+
+    Under each card, the table shows the colours and numbers that the hints leave open: `rg345` is
+    a red or green 3, 4 or 5.
+
+    The game ends when the last life is lost, when all fireworks are complete, or when everyone has
+    had a turn after the last card was drawn. You all score the number of cards in the fireworks,
+    25 at best. If the last life is lost, you score 0 and nobody wins.
+    """
 
     name = "hanabi"
     summary = "Hanabi: build five fireworks together, seeing every hand but your own."
@@ -144,7 +164,9 @@ class HanabiRules(tr.Rules[HanabiState]):
 
     @tr.action("play", choices=lambda rules: rules.slots())
     def play(self, state: HanabiState, slot: int) -> HanabiState:
-        """A card must be the next of its colour, or it costs a life. A 5 gives a token back."""
+        """Play the card in this slot. If it is not the next of its colour, it is discarded and
+        costs a life. A 5 that fits gives back a spent token.
+        """
         card = state.hands[state.turn][slot - 1]
         if card.number != state.height(card.colour) + 1:
             state = self.give_up(state, slot, "discards").evolve(lives=state.lives - 1)
@@ -155,7 +177,7 @@ class HanabiRules(tr.Rules[HanabiState]):
 
     @tr.action("discard", choices=lambda rules: rules.slots())
     def discard(self, state: HanabiState, slot: int) -> HanabiState:
-        """Lose a card, and gain a token."""
+        """Discard the card in this slot, and get back a token. One must have been spent."""
         state = state.emit(tr.Discarded, state.turn, state.hands[state.turn][slot - 1])
         return self.give_up(state, slot, "discards").evolve(tokens=state.tokens + 1)
 
@@ -168,7 +190,9 @@ class HanabiRules(tr.Rules[HanabiState]):
 
     @tr.action("hint", choices=lambda rules: product(rules.seats, TRAITS))
     def hint(self, state: HanabiState, seat: int, trait: Trait) -> HanabiState:
-        """Point out every card of a colour or a number. That tells of the other cards too."""
+        """Spend a token to point out all of another player's cards of a colour or a number. There
+        must be one. Name the player first, by seat number, counting from 0.
+        """
         rivals = set(COLOURS if trait in COLOURS else COPIES) - {trait}
         slots = tuple(n for n, card in enumerate(state.hands[seat], 1) if trait in card.traits)
         possible = tuple(
@@ -219,13 +243,15 @@ class HanabiRules(tr.Rules[HanabiState]):
     def explain(self, state: HanabiState, action: tr.Action) -> tr.Refusal | None:
         match action:
             case tr.Action("discard", _) if state.tokens == TOKENS:
-                return tr.Refusal("tokens-full", f"all {TOKENS} tokens are there, so play or hint")
+                return tr.Refusal("tokens-full", "no token has been spent, so play or hint")
             case tr.Action("hint", _) if not state.tokens:
                 return tr.Refusal("no-tokens", "no token is left for a hint, so play or discard")
             case tr.Action("hint", [state.turn, _]):
-                return tr.Refusal("own-hand", "a hint is for another seat")
+                return tr.Refusal("own-hand", "a hint is for another player")
             case tr.Action("hint", [seat, trait]):
-                return tr.Refusal("empty-hint", f"seat {seat} holds no {trait} to point out")
+                return tr.Refusal(
+                    "empty-hint", "seat {seat} holds no {trait} to hint at", seat=seat, trait=trait
+                )
         return None
 
     @tr.rule
@@ -243,17 +269,24 @@ class HanabiRules(tr.Rules[HanabiState]):
     def render(self, view: tr.View[HanabiState]) -> Iterator[tr.Line]:
         """The table, and under each card the initials and numbers that the hints leave."""
         table = view.table
-        yield ["Fireworks:", *(tr.Styled(f"{c} {table.height(c)} ", c) for c in COLOURS)]
-        yield ["Discards:", *(table.discards or ["-"])]
-        yield f"Tokens: {table.tokens}   Lives: {table.lives}   Draw pile: {len(table.draw_pile)}"
+        heights = [tr.Text("{colour} {n} ", colour=c, n=table.height(c)) for c in COLOURS]
+        yield [tr.Text("Fireworks:"), *map(tr.Styled, heights, COLOURS)]
+        yield [tr.Text("Discards:"), *(table.discards or ["-"])]
+        yield tr.Text(
+            "Tokens: {tokens}   Lives: {lives}   Draw pile: {cards}",
+            tokens=table.tokens,
+            lives=table.lives,
+            cards=len(table.draw_pile),
+        )
         if not table.draw_pile and not table.over:
-            yield f"Turns left: {self.players - table.last_turns}"
-        yield ["Slot    ", *(f"{slot:<11}" for slot in self.slots())]
+            yield tr.Text("Turns left: {turns}", turns=self.players - table.last_turns)
+        yield columns(tr.Text("Slot"), *map(str, self.slots()))
         for seat, hand in enumerate(table.hands):
-            faces = [self.paint(card) for card in hand]
-            yield [f"Seat {seat}  ", *(tr.Styled(f"{f.text:11}", f.style) for f in faces)]
+            # A hint names its seat by number, which a player's name would hide.
+            move = [] if seat == view.seat else [tr.Styled(f"(hint {seat})", "dim")]
+            yield columns(tr.Text("Seat {seat}", seat=seat), *hand, *move)
             left = ["".join(str(t)[0] for t in TRAITS if t in p) for p in table.possible[seat]]
-            yield ["  may be", *(f"{each:11}" for each in left)]
+            yield columns(tr.Text("  may be"), *left)
 
     @tr.rule
     def paint(self, card: tr.Card) -> tr.Styled:

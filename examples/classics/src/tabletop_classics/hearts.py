@@ -21,8 +21,13 @@ NOT_POINTS = frozenset(DECK).difference(POINTS)
 SEATS_ON = {"left": 1, "across": 2, "right": 3, "none": 0}
 NO_CARDS = (tr.Hand[PlayingCard](),) * 4
 
-Duty = tuple[frozenset[PlayingCard], str, str]
-"""Cards of which a seat must play one if it can, and the code and the message of the refusal."""
+Duty = tuple[frozenset[PlayingCard], tr.Refusal]
+"""Cards of which a seat must play one if it can, and the refusal for any other."""
+
+FOLLOW = {s: tr.Refusal("must-follow-suit", "you must follow with {suit}", suit=s) for s in SUITS}
+NO_POINTS_YET = tr.Refusal("points-on-first-trick", "play no points on the first trick")
+LEAD_THE_TWO = tr.Refusal("must-lead-2c", "the 2c leads the first trick")
+NOT_BROKEN = tr.Refusal("hearts-not-broken", "lead no heart until points have been played")
 
 
 def points(cards: Iterable[PlayingCard]) -> int:
@@ -80,7 +85,7 @@ class ShotTheMoon(tr.Event):
 
 @attrs.frozen
 class Pass(tr.Decision["HeartsRules", HeartsState]):
-    """A seat chooses three cards, before it sees those that it will get."""
+    """Pass three cards, named in any order, before you see those that you get."""
 
     sentence = "Seat {seat} must pass three cards."
     any_order = True
@@ -101,11 +106,25 @@ class Pass(tr.Decision["HeartsRules", HeartsState]):
     ) -> tr.Refusal | None:
         if action.verb != "pass":
             return tr.Refusal("pass-first", "pass three cards first")
-        return tr.Refusal("not-in-hand", f"pass three different cards of {state.hands[self.seat]}")
+        hand = state.hands[self.seat]
+        return tr.Refusal("not-in-hand", "pass three different cards of {hand}", hand=hand)
 
 
 class HeartsRules(tr.Rules[HeartsState]):
-    """One hand of Hearts, as OpenSpiel plays it by default."""
+    """One hand of Hearts, as OpenSpiel plays it by default.
+
+    Everyone is dealt 13 cards. A card is written as its rank and the initial of its suit: `10h`,
+    `qs`. Aces are high. Unless `passing` is none, everyone first passes three cards at once.
+
+    The `2c` leads the first trick. Follow suit if you can, and otherwise play any card. The highest
+    card of the suit that was led takes the trick, and its player leads the next.
+
+    Play no heart and no `qs` on the first trick, and lead no heart until a heart or the `qs` has
+    been played, unless you hold nothing else.
+
+    The game ends after 13 tricks. Each heart that you took is 1 point, and the `qs` is 13. If you
+    take all 26, you shoot the moon: you score 0, and everyone else 26.
+    """
 
     name = "hearts"
     summary = "Hearts: take no hearts and no queen of spades, or else take them all."
@@ -114,7 +133,9 @@ class HeartsRules(tr.Rules[HeartsState]):
     decisions = (Pass, tr.Together)
     events = (Passed, Took, ShotTheMoon)
 
-    passing = tr.setting("left", "Where each seat passes three cards.", choices=tuple(SEATS_ON))
+    passing = tr.setting(
+        "left", "Where the passed cards go. Left is the next player.", choices=tuple(SEATS_ON)
+    )
 
     @tr.rule
     def deck(self) -> tr.Deck[PlayingCard]:
@@ -161,26 +182,29 @@ class HeartsRules(tr.Rules[HeartsState]):
         first_trick = not any(state.taken)
         if state.trick:
             suit = state.trick.top.suit
-            yield SUITS[suit], "must-follow-suit", f"you must follow with {suit}"
+            yield SUITS[suit], FOLLOW[suit]
             if first_trick:
-                yield NOT_POINTS, "points-on-first-trick", "play no points on the first trick"
+                yield NOT_POINTS, NO_POINTS_YET
         elif first_trick:
-            yield frozenset([TWO_OF_CLUBS]), "must-lead-2c", "the 2c leads the first trick"
+            yield frozenset([TWO_OF_CLUBS]), LEAD_THE_TWO
         elif not state.broken:
-            yield NOT_HEARTS, "hearts-not-broken", "lead no heart until points have been played"
+            yield NOT_HEARTS, NOT_BROKEN
 
     @tr.rule
     def legal_actions(self, state: HeartsState) -> Sequence[tr.Action]:
         cards = list(state.hands[state.turn])
-        for due, _, _ in self.duties(state):
+        for due, _ in self.duties(state):
             cards = [card for card in cards if card in due] or cards
         return [tr.Action("play", card) for card in cards]
 
     @tr.action("play", choices=lambda rules: rules.deck().kinds)
     def play(self, state: HeartsState, card: PlayingCard) -> HeartsState:
-        """Add a card to the trick. A seat that does not meet a duty shows that it cannot."""
+        """Add a card to the trick.
+
+        A seat that does not meet a duty shows that it cannot.
+        """
         seat = state.turn
-        unmet = [due for due, _, _ in self.duties(state) if card not in due]
+        unmet = [due for due, _ in self.duties(state) if card not in due]
         lacks = tr.put(state.lacks, seat, state.lacks[seat].union(*unmet))
         state = self.move_cards(state, card, ("hands", seat), "trick", under=True)
         state = state.evolve(lacks=lacks, broken=state.broken or card in POINTS)
@@ -221,10 +245,10 @@ class HeartsRules(tr.Rules[HeartsState]):
             case tr.Action("play", [PlayingCard() as card]):
                 hand = state.hands[state.turn]
                 if card not in hand:
-                    return tr.Refusal("not-in-hand", f"you do not hold the {card}")
-                for due, code, message in self.duties(state):
+                    return tr.Refusal("not-in-hand", "you do not hold the {card}", card=card)
+                for due, refusal in self.duties(state):
                     if card not in due and not due.isdisjoint(hand):
-                        return tr.Refusal(code, message)
+                        return refusal
         return None
 
     @tr.rule
@@ -242,12 +266,15 @@ class HeartsRules(tr.Rules[HeartsState]):
         for seat, hand in enumerate(table.hands):
             known = [card for suit in SUITS.values() for card in hand if card in suit]
             voids = [name for name, suit in SUITS.items() if hand and suit <= table.lacks[seat]]
-            label = f"Seat {seat}  points: {points(table.taken[seat]):2}  cards: {len(hand):2} "
-            yield [label, *known, *(f"(no {name})" for name in voids)]
+            taken = points(table.taken[seat])
+            counts = tr.Text(" points: {points:>2}  cards: {n:>2} ", points=taken, n=len(hand))
+            notes = [tr.Text("(no {suit})", suit=suit) for suit in voids]
+            yield [tr.Text("Seat {seat}", seat=seat), "\t", counts, *known, *notes]
         if view.decision:
-            yield f"Passing: {self.passing}"
+            yield tr.Text("Passing: {direction}", direction=self.passing)
         elif not table.over:
-            yield ["Trick:", *(table.trick or ["-"]), "  Hearts are broken." * table.broken]
+            broken = tr.Text("  Hearts are broken.") if table.broken else ""
+            yield [tr.Text("Trick:"), *(table.trick or ["-"]), broken]
 
     @tr.rule
     def paint(self, card: PlayingCard) -> tr.Styled:

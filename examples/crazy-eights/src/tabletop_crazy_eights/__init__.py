@@ -55,7 +55,7 @@ class Moved(tr.Event):
 
 @attrs.frozen
 class NameSuit(tr.Decision["EightsRules", EightsState]):
-    """The seat that played an eight names the suit to follow."""
+    """After playing an eight, name the suit to follow."""
 
     sentence = "Seat {seat} must name a suit."
 
@@ -69,7 +69,22 @@ class NameSuit(tr.Decision["EightsRules", EightsState]):
 
 
 class EightsRules(tr.Rules[EightsState]):
-    """Crazy Eights, as OpenSpiel plays it by default."""
+    """Crazy Eights, as OpenSpiel plays it by default.
+
+    There is one pack of 52 cards, or two for six players or more. A card is written as its rank and
+    the initial of its suit: `10h`, `qs`. A dealer picked at random gives everyone five cards, or
+    seven if two play, and turns up a card that is not an eight. The player after the dealer starts.
+
+    On your turn, play a card of the suit to follow or of the top card's rank, or any eight. The
+    suit to follow is the top card's, or the one named after an eight. Before playing you may draw
+    up to {max_draws:card|cards}, even if you hold one that fits. The draw pile is not refilled.
+
+    The game ends when a hand is empty, after {max_plays:card|cards} played, or when the draw pile
+    is empty and the passes in a row outnumber the players.
+
+    You score for the cards left in your hand: 50 for an eight, and 10 for a jack, queen, king or
+    ace. `face_values` says what the others cost.
+    """
 
     name = "crazy-eights"
     summary = "Crazy Eights: follow suit or rank, and eights are wild."
@@ -80,7 +95,11 @@ class EightsRules(tr.Rules[EightsState]):
 
     max_draws = tr.setting(5, "How many cards a seat may draw in a turn.", minimum=1)
     max_plays = tr.setting(100, "The game ends once this many cards are played.", minimum=1)
-    face_values = tr.setting(False, "A number card costs its number, unlike in OpenSpiel.")
+    face_values = tr.setting(
+        False,
+        "With this, a card costs its number. Without it, as in OpenSpiel, the costs rise by one"
+        " from card to card: 2c costs 2, 2d 3, 2h 4, 2s 5, 3c 6, and so on up to 37 for 10s.",
+    )
 
     @tr.rule(cached=True)
     def deck(self) -> tr.Deck[PlayingCard]:
@@ -122,7 +141,7 @@ class EightsRules(tr.Rules[EightsState]):
 
     @tr.action("play", choices=lambda rules: rules.deck().kinds)
     def play(self, state: EightsState, card: PlayingCard) -> EightsState:
-        """Discard a card. The last of a hand ends the game, and an eight names a suit."""
+        """Lay a card that fits on the discard pile."""
         seat = state.turn
         state = self.move_cards(state, card, ("hands", seat), "discard_pile")
         state = state.evolve(suit=card.suit, draws=0, passes=0).emit(Moved, seat, "plays", card)
@@ -132,13 +151,13 @@ class EightsRules(tr.Rules[EightsState]):
 
     @tr.action("draw", ends_turn=False)
     def draw(self, state: EightsState) -> EightsState:
-        """Take the top card of the draw pile. The turn goes on."""
+        """Take the top card of the draw pile. Your turn goes on."""
         after = self.move_cards(state, 1, "draw_pile", ("hands", state.turn))
         return after.evolve(draws=state.draws + 1).emit(Drew, state.turn, state.draw_pile.top)
 
     @tr.action("pass")
     def pass_turn(self, state: EightsState) -> EightsState:
-        """Play nothing. With no cards to draw, one pass more than there are seats ends the game."""
+        """End your turn without playing, once you may draw no more."""
         passes = 0 if state.draw_pile else state.passes + 1
         state = state.evolve(draws=0, passes=passes).emit(Moved, state.turn, "passes")
         return self.end_game(state) if passes > self.players else state
@@ -170,10 +189,15 @@ class EightsRules(tr.Rules[EightsState]):
         """Why a card cannot be played, or why the seat may not draw or pass."""
         match action:
             case tr.Action("play", [PlayingCard() as card]) if card not in state.hands[state.turn]:
-                return tr.Refusal("not-in-hand", f"you do not hold the {card}")
+                return tr.Refusal("not-in-hand", "you do not hold the {card}", card=card)
             case tr.Action("play", [PlayingCard() as card]):
-                wanted = f"{state.suit}, the rank {state.discard_pile.top.rank} or an eight"
-                return tr.Refusal("does-not-fit", f"the {card} does not fit: play {wanted}")
+                return tr.Refusal(
+                    "does-not-fit",
+                    "the {card} does not fit: play {suit}, the rank {rank} or an eight",
+                    card=card,
+                    suit=state.suit,
+                    rank=state.discard_pile.top.rank,
+                )
         if action == _DRAW:
             return tr.Refusal("no-more-draws", "you may draw no more: play or pass")
         if action == _PASS:

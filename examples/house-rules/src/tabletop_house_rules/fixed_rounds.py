@@ -8,7 +8,10 @@ from tabletop_llama import LlamaRules, LlamaState
 
 @tr.variant("fixed-rounds")
 class FixedRounds(LlamaRules):
-    """The game ends after a set number of rounds, whatever the scores."""
+    """The game ends after a set number of rounds, whatever the scores.
+
+    You play {rounds:round|rounds}, and then the fewest points win.
+    """
 
     rounds = tr.setting(4, "How many rounds are played. `end_score` is ignored.", minimum=1)
 
@@ -19,7 +22,9 @@ class FixedRounds(LlamaRules):
     def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
         """Show how far the game has come."""
         yield from super().render(view)
-        yield f"  Round {view.table.round} of {self.rounds}"
+        yield "  " + tr.Text(
+            "Round {round} of {rounds}", round=view.table.round, rounds=self.rounds
+        )
 
 
 @tr.hookimpl

@@ -8,7 +8,10 @@ from tabletop_llama import LlamaCard, LlamaRules, LlamaState
 
 @tr.variant("jump-in")
 class JumpIn(LlamaRules):
-    """A card identical to the top card may be played out of turn."""
+    """A card identical to the top card may be played out of turn.
+
+    You must still be in the round. Nobody waits for a jump, and play goes on from the jumper.
+    """
 
     def out_of_turn(self, state: LlamaState, seat: int) -> Sequence[tr.Action]:
         """A seat that is still in may jump, if it could play that card on a turn of its own."""
@@ -20,7 +23,7 @@ class JumpIn(LlamaRules):
 
     @tr.action("jump", choices=lambda rules: rules.deck().kinds, out_of_turn=True, counts_as="play")
     def jump(self, state: LlamaState, seat: int, card: LlamaCard) -> LlamaState:
-        """Take the turn and play the card, so that play goes on from this seat."""
+        """During another player's turn, play one card that is identical to the top card."""
         return self.play(state.with_turn(seat), card)
 
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:

@@ -6,7 +6,10 @@ from tabletop_llama import LLAMA, LlamaCard, LlamaRules
 
 @tr.variant("mosquitoes")
 class Mosquitoes(LlamaRules):
-    """There are seven llamas, and every one left in a hand costs 10."""
+    """There are seven llamas, and every one left in a hand costs 10.
+
+    So two llamas cost 20. Numbers still count once each.
+    """
 
     def deck(self) -> tr.Deck[LlamaCard]:
         """One llama stays in the box, unless another variant has taken them all out."""

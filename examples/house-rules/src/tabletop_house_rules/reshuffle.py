@@ -16,7 +16,10 @@ class Reshuffled(tr.Event):
 
 @tr.variant("reshuffle", events=[Reshuffled])
 class Reshuffle(LlamaRules):
-    """When the draw pile is empty, the discards under the top card become the new one."""
+    """When the draw pile is empty, the discards under the top card become the new one.
+
+    They are shuffled at the end of the turn, even if there is only one.
+    """
 
     def end_turn(self, state: LlamaState, verb: str) -> LlamaState:
         """Everyone knows which cards go in, so samples keep them in the new pile."""

@@ -19,7 +19,11 @@ def runs_in(cards: Iterable[LlamaCard]) -> list[tuple[LlamaCard, ...]]:
 
 @tr.variant("runs")
 class Runs(LlamaRules):
-    """Several cards of one value may be played at once."""
+    """Several cards of one value may be played at once.
+
+    Name them all, as in `play 3 3`. Each must be one that you could play alone, and you may keep
+    some back.
+    """
 
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
         """A run is made of cards that could each be played alone."""
@@ -29,7 +33,10 @@ class Runs(LlamaRules):
 
     @tr.action("play", choices=lambda rules: runs_in(rules.deck()), any_order=True)
     def play_run(self, state: LlamaState, *run: LlamaCard) -> LlamaState:
-        """Play the cards one by one. A plus card ends up on top, and earns its extra turn."""
+        """Lay one card on the discard pile, or several of one value.
+
+        They are played one by one, so a plus card ends up on top, and earns its extra turn.
+        """
         for card in run:
             state = self.play(state, card)
         return state
@@ -42,9 +49,14 @@ class Runs(LlamaRules):
                     alone, held = tr.Action("play", card), state.hands[state.turn].count(card)
                     if alone not in self.legal_actions(state):
                         return self.explain(state, alone)
-                    if held < run.count(card):
-                        why = f"that needs {run.count(card)} copies of the {card}: you have {held}"
-                        return tr.Refusal("too-few-cards", why)
+                    if held < (count := run.count(card)):
+                        return tr.Refusal(
+                            "too-few-cards",
+                            "that needs {count} copies of the {card}: you have {held}",
+                            count=count,
+                            card=card,
+                            held=held,
+                        )
         return super().explain(state, action)
 
 

@@ -10,7 +10,11 @@ from tabletop_llama import LlamaRules, LlamaState
 
 @tr.variant("teams")
 class Teams(LlamaRules):
-    """Partners sit opposite and pool their points. `end_score` applies to the pool."""
+    """Partners sit opposite and pool their points.
+
+    Your score is your pair's total, both for ending the game and for winning it. You keep your own
+    tokens, and give back one of your own for going out. You do not see your partner's cards.
+    """
 
     def check_setup(self) -> None:
         """Everyone needs a partner, and somebody to play against."""
@@ -30,8 +34,9 @@ class Teams(LlamaRules):
     def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
         """A seat's line has its own points, to match its tokens. Each pair's total follows."""
         yield from super().render(attrs.evolve(view, scores=super().scores(view.table)))
-        for seat, partner in self.teams(view.table):
-            yield f"  Team total, seats {seat} and {partner}: {view.scores[seat]}"
+        for pair in self.teams(view.table):
+            total = view.scores[pair[0]]
+            yield "  " + tr.Text("Team total, seats {pair}: {total}", pair=pair, total=total)
 
     def _partner(self, seat: int) -> int:
         return (seat + self.players // 2) % self.players

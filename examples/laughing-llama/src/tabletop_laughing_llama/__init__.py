@@ -29,8 +29,9 @@ class Pot(tr.Piece):
 
     def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
         """One line, which tells the seat to move when the pot is its to answer."""
-        demand = _TAKE_POT in view.legal_actions
-        yield [f"  Pot: {self.tokens}", *[tr.Styled("play a llama, or take it")] * demand]
+        is_due = _TAKE_POT in view.legal_actions
+        demand = [tr.Styled(tr.Text("play a llama, or take it"))] * is_due
+        yield ["  " + tr.Text("Pot: {tokens}", tokens=self.tokens), *demand]
 
 
 @attrs.frozen
@@ -53,7 +54,14 @@ class TookPot(tr.Event):
 
 @tr.variant("laughing-llama", piece=Pot, events=[FedPot, TookPot])
 class LaughingLlama(LlamaRules):
-    """Laughing Llama: each llama feeds a pot of tokens, until somebody has to take it."""
+    """Laughing Llama: each llama feeds a pot of tokens, until somebody has to take it.
+
+    When you play a llama, you put your lowest token, if you have one, in the pot.
+
+    With {full_pot:token|tokens} or more the pot is full, and the player to move must play a llama
+    or take the pot. The pot stays from round to round, but in a new round it demands nothing until
+    a llama is played.
+    """
 
     full_pot = tr.setting(5, "How many tokens make the pot full.", minimum=1)
 
@@ -81,7 +89,7 @@ class LaughingLlama(LlamaRules):
 
     @tr.action("take-pot", ends_turn=False)
     def take_pot(self, state: LlamaState) -> LlamaState:
-        """Take the pot's tokens. The ordinary turn follows."""
+        """Take the tokens of a full pot. Your ordinary turn follows."""
         seat, pot = state.turn, state.piece(Pot)
         purses = tr.put(state.purses, seat, state.purses[seat].take(pot.tokens.value))
         emptied = pot.evolve(tokens=tr.Purse(self.tokens()))
@@ -90,8 +98,11 @@ class LaughingLlama(LlamaRules):
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why the pot may not be taken, or must be."""
         if action == _TAKE_POT:
-            why = f"the pot is taken after a llama, once it holds {self.full_pot}"
-            return tr.Refusal("pot-not-due", why)
+            return tr.Refusal(
+                "pot-not-due",
+                "the pot is taken after a llama, once it holds {full_pot:token|tokens}",
+                full_pot=self.full_pot,
+            )
         if self._pot_is_due(state) and not _plays_a_llama(action):
             return tr.Refusal("pot-is-due", "the pot is full: play a llama, or take-pot")
         return super().explain(state, action)
