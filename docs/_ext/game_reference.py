@@ -1,4 +1,8 @@
-"""The directive ``{tabletop-reference} GAME [VARIANT]``: a plugin's reference, from its code."""
+"""Two directives that write a game's page from its code. Each takes ``GAME [VARIANT]``.
+
+``{tabletop-how-to-play}`` gives the rules for players, and ``{tabletop-reference}`` the options,
+rules, fields and events for programmers.
+"""
 
 import inspect
 import json
@@ -6,10 +10,11 @@ import re
 import typing
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 from docutils import nodes
+from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import SphinxDirective
@@ -170,6 +175,31 @@ class Reference(SphinxDirective):
         return self.parse_text_to_nodes("\n".join(reference(*self.arguments)))
 
 
+class HowToPlay(SphinxDirective):
+    """The text of ``game.how_to_play``, with its sections one level below the current one.
+
+    A variant has its own section and the moves, or with ``:whole:`` the game's rules too.
+    """
+
+    required_arguments = 1
+    optional_arguments = 1
+    option_spec: ClassVar = {"whole": directives.flag}
+
+    def run(self) -> list[nodes.Node]:
+        name, *variants = self.arguments
+        text = tr.load(name, players=3, variants=variants).how_to_play()
+        parts = [part.split("\n", 1) for part in re.split(r"^#+ ", text, flags=re.MULTILINE)[1:]]
+        (_, opening), *sections = parts[1:] if variants and "whole" not in self.options else parts
+        return [*self.parse_text_to_nodes(opening), *[self._section(*each) for each in sections]]
+
+    def _section(self, title: str, body: str) -> nodes.section:
+        section = nodes.section(names=[nodes.fully_normalize_name(title)])
+        section += [nodes.title(text=title), *self.parse_text_to_nodes(body)]
+        self.state.document.note_implicit_target(section)
+        return section
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_directive("tabletop-how-to-play", HowToPlay)
     app.add_directive("tabletop-reference", Reference)
     return {"parallel_read_safe": True}
