@@ -5,6 +5,7 @@ import math
 import pickle
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import attrs
 import pytest
@@ -116,7 +117,7 @@ def following(state, draws, rng):
 
 def sweep():
     for stack in [*SHIPPED, *HARD_CASES, "crowd"]:
-        is_quick = stack in ("llama-dice", "ouch", "crowd")
+        is_quick = stack in ("llama", "crowd")
         yield pytest.param(stack, marks=() if is_quick else pytest.mark.slow)
 
 
@@ -144,7 +145,7 @@ def test_given_the_draws_of_a_seeded_game_it_is_that_game(stack):
 
 @pytest.mark.parametrize("stack", list(sweep()))
 def test_open_spiels_own_suite_passes(stack):
-    game = exact(any_game(stack), max_moves=6 if stack in ("llama-dice", "ouch") else 15)
+    game = exact(any_game(stack), max_moves=12)
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
@@ -306,6 +307,19 @@ def test_however_a_rule_reads_cards_the_odds_are_true_and_the_nodes_few(idiom):
         found[state.view(0).table.noted] += probability
     assert dict(found) == pytest.approx(odds)
     assert max(len(state.history()) for state, _ in ends) == 1 + most_nodes
+
+
+def test_cards_that_are_kept_where_they_cannot_be_filled_in_are_refused():
+    def look(rules, state):
+        if state.noted:
+            return kept.pile.top
+        kept.pile = state.stock
+        return "kept"
+
+    kept = SimpleNamespace()
+    drawing = exact(shelf(look)).new_initial_state().child(0).child(0)
+    with pytest.raises(tr.PluginError, match="shelf cannot have exact chance: it keeps shuffled"):
+        drawing.apply_action(0)
 
 
 def test_an_illegal_move_is_refused_at_once_even_if_its_reason_reads_a_card():

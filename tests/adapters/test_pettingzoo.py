@@ -235,9 +235,9 @@ def test_the_state_shows_every_hand_and_the_cards_to_come():
     assert entries[f"table.draw_pile.top[{state.draw_pile.top}]"] == 1
 
 
-@pytest.mark.parametrize("stack", SHIPPED + HARD_CASES)
-def test_the_state_stays_in_its_space(stack):
-    env = started(load(stack), max_moves=40)
+@pytest.mark.parametrize(("stack", "players"), list(sweep()))
+def test_the_state_stays_in_its_space(stack, players):
+    env = started(load(stack, players), max_moves=40)
     while env.agents:
         assert env.state_space.contains(env.state())
         play(env, steps=5)
