@@ -78,7 +78,7 @@ class RoundRules(tr.Rules[S]):
 
     @tr.action("quit")
     def quit(self, state: S) -> S:
-        """Leave the round, keeping the hand."""
+        """Leave the round, keeping what you hold."""
         state = state.evolve(has_quit=tr.put(state.has_quit, state.turn, True))
         return state.emit(events.Quit, state.turn)
 
@@ -221,8 +221,8 @@ class RoundRules(tr.Rules[S]):
     def how_to_play(self) -> Iterable[str]:
         """The goal, and then the scoring. A game of the family puts its round between them."""
         yield tr.Text(
-            "Points are bad: the fewest win. The game ends after a round that leaves anyone with "
-            "{end_score:point|points} or more.",
+            "Points are bad: the fewest win, and a tie shares the win. The game ends after a round "
+            "that leaves anyone with {end_score:point|points} or more.",
             end_score=self.end_score,
         )
         yield tr.Text(

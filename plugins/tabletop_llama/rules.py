@@ -163,8 +163,8 @@ class LlamaRules(RoundRules[LlamaState]):
             hand_size=self.hand_size,
         )
         yield tr.Text(
-            "On your turn, play a card, draw one, or quit the round. A card goes on the same value "
-            "or on the one below it. A llama goes on a 6, and a 1 on a llama."
+            "On your turn, do one thing: play a card, draw one, or quit the round. A card goes on "
+            "the same value or on the one below it. A llama goes on a 6, and a 1 on a llama."
         )
         if self.must_play:
             yield tr.Text("If you can play a card, you must.")

@@ -1,6 +1,6 @@
 """What the No Drama card changes about L.L.A.M.A."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import attrs
 
@@ -120,6 +120,12 @@ class NoDramaRules(LlamaRules):
                 action=action,
             )
         return super().explain(state, action)
+
+    def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
+        """The card lies in front of its holder, or in the centre."""
+        yield from [zone for zone in super().layout(view, events) if zone.name != "holder"]
+        holder = view.table.piece(NoDrama).holder
+        yield tr.Zone("holder", True, seat=holder, label=tr.Text("No Drama"))
 
 
 NO_DRAMA = tr.Variant.of(NoDramaRules)

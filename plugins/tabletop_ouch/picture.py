@@ -18,7 +18,7 @@ _MARGIN = " " * 4
 
 def face(card: OuchCard) -> tr.Styled:
     """A card that has been turned over, such as ``[blue * snake]``."""
-    return tr.Styled(label(card), _style(card.colour))
+    return tr.Styled(label(card), style_of(card.colour))
 
 
 def lines(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
@@ -65,7 +65,7 @@ def _turned_over(flip: events.Flipped) -> Iterator[tr.Line]:
         yield [
             before,
             "\t",
-            tr.Styled(row, _style(card.colour)),
+            tr.Styled(row, style_of(card.colour)),
             _HAND if beside == "right" else "",
         ]
     if flip.edge == "bottom":
@@ -76,19 +76,21 @@ def _centred(word: str) -> tr.Text:
     return tr.Text("{word:^8}", word=word)
 
 
-def _style(colour: str) -> str:
+def style_of(colour: str) -> str:
+    """The style of a flower's colour."""
     return colour if colour in COLOURS else "bold"
 
 
-def _back(rules: CactusRules, card: tr.Card) -> tuple[str, int]:
+def back_of(rules: CactusRules, card: tr.Card) -> tuple[str, int]:
+    """The colour and the number of flowers that a card's back shows."""
     # A view leaves a back blank where it is hidden, but also where all backs are alike.
     alike = {(c.colour, c.shown) for c in rules.deck().kinds if card.back in (c.back, "")}
     return alike.pop() if len(alike) == 1 else ("?", 0)
 
 
 def _cactus(rules: CactusRules, slot: int, cards: tr.Pile[OuchCard]) -> Sequence[tr.Styled]:
-    colour, shown = _back(rules, cards.top) if cards else ("", 0)
-    border, style = f"+{'-' * _INSIDE}+", _style(colour) if cards else "dim"
+    colour, shown = back_of(rules, cards.top) if cards else ("", 0)
+    border, style = f"+{'-' * _INSIDE}+", style_of(colour) if cards else "dim"
     inside = ["|" + _centred(text) + "|" for text in (" ".join("*" * shown), colour)]
     number = tr.Styled(f"{slot:^{len(border)}}")
     return [number, *[tr.Styled(text, style) for text in (border, *inside, border)]]
@@ -99,9 +101,9 @@ def _face_down(rules: CactusRules, table: OuchState) -> Iterator[tr.Line]:
     if isinstance(pile, tr.Pile):  # a variant may hide even its size
         line: list[str | tr.Styled] = ["  " + tr.Text("Draw pile: {n:card|cards}", n=len(pile))]
         if pile:
-            colour, shown = _back(rules, pile.top)
+            colour, shown = back_of(rules, pile.top)
             back = tr.Text("[{colour} {flowers}]", colour=colour, flowers="*" * shown)
-            line += ["  " + tr.Text("On top:"), tr.Styled(back, _style(colour))]
+            line += ["  " + tr.Text("On top:"), tr.Styled(back, style_of(colour))]
         yield line
     for slot, cards in enumerate(table.slots, 1):
         if cards and not isinstance(cards.top, tr.Unseen):

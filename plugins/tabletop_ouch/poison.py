@@ -12,7 +12,8 @@ from tabletop_ouch.state import OuchState
 
 @attrs.frozen
 class Poison(tr.Decision[CactusRules, OuchState]):
-    """After a prick from a red card, choose one of your own cards for the box."""
+    """After a prick from a red card, choose one of your own cards for the box. A card's name is
+    its colour, its flowers, the initials of its thorny edges, and its animal."""
 
     sentence = "Red thorns are poisonous! Seat {seat} must discard a card."
 

@@ -11,8 +11,8 @@ def paragraphs(rules: CactusRules) -> Iterator[str]:
     """The goal, a turn, the animals, the poison and the score."""
     cards = rules.deck().kinds
     yield tr.Text(
-        "Collect flowers: the most points win. The game ends when someone has "
-        "{cards_to_end:card|cards}, or the draw pile is empty.",
+        "Collect flowers: the most points win, and a tie shares the win. The game ends when "
+        "someone has {cards_to_end:card|cards}, or the draw pile is empty.",
         cards_to_end=rules.cards_to_end,
     )
     yield tr.Text(
@@ -30,6 +30,13 @@ def paragraphs(rules: CactusRules) -> Iterator[str]:
         yield tr.Text("Each card lies any way round, so no edge is safer than another.")
     else:
         yield tr.Text("Each card lies as printed, so some edges are safer than others.")
+    if animals := len(rules.deck().where(lambda card: bool(card.animal))):
+        yield tr.Text(
+            "Of the {deck:card|cards}, {animals} hide an animal, and may have fewer flowers than "
+            "they show.",
+            deck=len(rules.deck()),
+            animals=animals,
+        )
     yield from _animals(rules, set(map(rules.acting_animal, cards)))
     if any(map(rules.is_poisonous, cards)):
         yield tr.Text(

@@ -52,6 +52,7 @@ from tabletop_rules.rules.visibility import (
     seen_by,
     top_back_only,
 )
+from tabletop_rules.rules.zones import Face, Zone
 from tabletop_rules.text import Text
 
 __version__ = "0.1.0"
@@ -73,6 +74,7 @@ __all__ = [
     "Discarded",
     "Drew",
     "Event",
+    "Face",
     "Game",
     "GameOver",
     "Hand",
@@ -111,6 +113,7 @@ __all__ = [
     "Variant",
     "View",
     "Window",
+    "Zone",
     "action",
     "backs_only",
     "catalog",

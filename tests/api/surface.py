@@ -21,11 +21,13 @@ from tabletop_rules.rules.decorators import Rule
 PROMISED = Path(__file__).with_name("promised.json")
 MODULES = [
     "tabletop_rules",
+    "tabletop_rules.hosting",
     "tabletop_rules.simulation",
     "tabletop_rules.testing",
     "tabletop_rules.testing.strategies",
     "tabletop_rules.adapters.tensors",
     "tabletop_rules.adapters.pettingzoo",
+    "tabletop_rules.adapters.gymnasium",
     "tabletop_rules.adapters.open_spiel",
     "tabletop_llama",
     "tabletop_llama.events",
@@ -41,6 +43,7 @@ MODULES = [
 MADE_FOR_YOU = {
     *("Game", "View", "Step", "Match", "Catalog", "Offer", "BrokenPlugin", "Report", "Comparison"),
     *("Difference", "Length", "Standing", "TabletopEnv", "TabletopGame", "TabletopState"),
+    *("Frame", "Player", "Update"),
 }
 
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 def test_a_game_opens_with_its_goal_and_tells_its_rules():
     out = " ".join(tabletop("play llama --option end_score=25", "rules").out.split())
-    assert out.count("Points are bad: the fewest win.") == out.count("with 25 points") == 2
+    assert out.count("Points are bad: the fewest win,") == out.count("with 25 points") == 2
     assert "Take the top card of the draw pile" in " ".join(
         tabletop("play llama", "help").out.split()
     )

@@ -126,3 +126,21 @@ def test_the_rule_may_give_one_string_and_must_give_something():
     assert "own\n\nRun.\n\nFast.\n\n## Moves" in told(lambda self: "Run.\n\nFast.").how_to_play()
     with pytest.raises(tr.PluginError, match="must give paragraphs"):
         told(lambda self: None).how_to_play()
+
+
+def test_a_summary_may_name_an_option_and_a_docstring_may_have_a_table():
+    @tr.variant("toll")
+    class Toll(LlamaRules):
+        """Drawing costs {fee}.
+
+        | ends at |
+        |---|
+        | {end_score} |
+        """
+
+        fee = tr.setting(2, "The price.")
+
+    game = tr.load("llama", players=2, variants=[Toll], options={"toll.fee": 3})
+    assert "Drawing costs 3.\n\n| ends at |\n|---|\n| 40 |\n" in game.how_to_play()
+    assert game.describe()["variants"] == [{"name": "toll", "summary": "Drawing costs 3."}]
+    assert "Drawing costs 2." in [offer.summary for offer in tr.catalog(plugins=[Toll]).variants]

@@ -25,6 +25,9 @@ with needs_extra("translate"):
     from babel.messages import Catalog, mofile, pofile
 
 
+WHAT_TO_NAME = "name the plugin's module, its file, or the folder with its __init__.py"
+
+
 class Sources(NamedTuple):
     """What a plugin says, and where."""
 
@@ -39,7 +42,7 @@ class Sources(NamedTuple):
         """Read a plugin."""
         source = source_of(module.__name__)
         if source is None:
-            raise SetupError(f"{module.__name__} has no file to read sentences from")
+            raise SetupError(f"{module.__name__} is no package: {WHAT_TO_NAME}")
         home, others = Home.of(source), list(homes(None))
         messages: dict[Message, str] = {}
         for message, file in in_source(source):
@@ -181,10 +184,10 @@ def checked_code(language: str) -> str:
 
 def _read(path: Path, language: str) -> Catalog:
     if not path.exists():
-        project = path.stem
-        return Catalog(
-            language, project, f"# What {project} says to players.", project, fuzzy=False
-        )
+        new = Catalog(language, header_comment=f"# What {path.stem} says to players.", fuzzy=False)
+        new.project, new.revision_date = path.stem, new.creation_date
+        new.version = new.last_translator = new.language_team = new.msgid_bugs_address = ""
+        return new
     try:
         with path.open("rb") as file:
             found = pofile.read_po(file, locale=language, abort_invalid=True)

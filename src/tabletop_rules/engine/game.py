@@ -35,7 +35,7 @@ from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, usual_payoffs
 from tabletop_rules.rules.state import State, movers
-from tabletop_rules.rules.views import S, View
+from tabletop_rules.rules.views import S, View, loaded_games
 from tabletop_rules.text import Text
 from tabletop_rules.words.names import Names, checked_names
 
@@ -93,6 +93,12 @@ class Game(Generic[R]):
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         # Hypothesis would print it field by field, in megabytes.
         printer.text(repr(self))
+
+    def __attrs_post_init__(self) -> None:
+        loaded_games[id(self._digest)] = self
+
+    def _picture(self, view: View[Any]) -> str:
+        return picture_of(self, view)
 
     def __str__(self) -> str:
         return self._internals.table.name
@@ -327,6 +333,15 @@ def rendering(game: Game, view: View[Any]) -> list[Line]:
     """The lines that show a view: the game's, and then those of each variant's piece."""
     lines = [*game.rules.render(game._referee.own_view(view))]
     return lines + [line for piece in view.table._pieces for line in piece.render(view)]
+
+
+def picture_of(game: Game, view: View[Any], names: Names = None) -> str:
+    """A view as HTML for a notebook."""
+    from tabletop_rules.drawing.pieces import Pieces
+    from tabletop_rules.drawing.table import standalone
+
+    pieces = Pieces(game._internals.stack, game.rules)
+    return standalone(pieces, pieces.speaker_with(names), view)
 
 
 def speaker(game: Game, names: Names = None, language: str | None = None) -> "Speaker":

@@ -32,11 +32,14 @@ BOT_FAILED: Final = Refusal(
 
 def long_name(most: int) -> Refusal:
     """For a name past the limit."""
-    return Refusal("long-name", f"the limit for the length of a name is {most}")
+    return Refusal("long-name", "a name may have up to {most:character|characters}", most=most)
 
 
 def bot_budget(iterations: int, seconds: float) -> Refusal:
     """For a search that is given too much."""
     return Refusal(
-        "bot-budget", f"a bot may search for up to {iterations} iterations or {seconds:g} seconds"
+        "bot-budget",
+        "a bot may search for up to {iterations:iteration|iterations} or {seconds:second|seconds}",
+        iterations=iterations,
+        seconds=seconds,
     )

@@ -9,7 +9,7 @@ import attrs
 
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.game import Game, R, check_game, internals
+from tabletop_rules.engine.game import Game, R, check_game, internals, picture_of
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import (
     IllegalAction,
@@ -29,6 +29,7 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.views import S
+from tabletop_rules.words.names import saved_names
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -187,6 +188,11 @@ class Match(Generic[R]):
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         # Hypothesis would print it field by field, in megabytes.
         printer.text(repr(self))
+
+    def _repr_html_(self) -> str:
+        # As a spectator sees it, since notebooks are saved and shared with their output.
+        game = self.game
+        return picture_of(game, game.view(self.state, None), saved_names(self.meta, game.players))
 
     def __repr__(self) -> str:
         return f"Match({self.game!r}, move_count={self.move_count})"

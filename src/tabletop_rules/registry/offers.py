@@ -14,6 +14,7 @@ from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
 from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.docstrings import summary_of
 from tabletop_rules.rules.variants import Variant
 
 Kind = Literal["game", "variant", "bot"]
@@ -146,7 +147,7 @@ def _offer(kind: Kind, item: Any, distribution: str) -> Offer:
         raise PluginError(f"its {kind} {name!r} must give its game by name, not as {quote(game)}")
     if kind == "game":
         _check_game(item)
-    return Offer(kind, name, game, str(item.summary), distribution, revision, item)
+    return Offer(kind, name, game, str(summary_of(item)), distribution, revision, item)
 
 
 def _check_game(cls: type[Rules[Any]]) -> None:

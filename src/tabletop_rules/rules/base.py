@@ -21,6 +21,7 @@ from tabletop_rules.rules.sides import checked_sides, usual_payoffs
 from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.views import View
+from tabletop_rules.rules.zones import Zone, field_zones
 from tabletop_rules.text import Text
 
 S = TypeVar("S", bound=State)
@@ -246,6 +247,14 @@ class Rules(Generic[S]):
         """The table as lines of text. The variants' pieces are drawn below it."""
         names = [field.name for field in own_fields(type(view.table))]
         return field_lines(view.table, names, self.players)
+
+    @rule
+    def layout(self, view: View[S], events: Sequence[Event]) -> Iterable[Zone]:
+        """What lies where, in a browser or a notebook. ``events`` have just led to this view.
+
+        By default there is a zone for each field, the variants' included.
+        """
+        return field_zones(view)
 
     @rule
     def narrate(self, event: Event) -> Iterable[Line]:

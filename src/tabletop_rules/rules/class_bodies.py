@@ -22,6 +22,7 @@ LATE_RULES: Final = {
     "payoff_bounds": 0,
     "may_lie": 3,
     "how_to_play": 0,
+    "layout": 2,
 }
 """Rules of the core whose names a game may already use, with how many arguments each takes."""
 _SEATS: Final = ("seat", "player")
@@ -90,6 +91,8 @@ def _fits(name: str, value: object) -> bool:
     if not LATE_RULES[name]:
         return True
     first, *others = [each.strip("_") for each in code.co_varnames[1 : code.co_argcount]]
+    if name == "layout":
+        return others[0] == "events" or (first in ("view", "") and others[0] not in _SEATS)
     if name == "may_lie":
         return others[0] == "spot" or (first in ("view", "v", "") and others[0] not in _SEATS)
     return first in ("state", "table", "")

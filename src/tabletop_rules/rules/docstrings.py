@@ -24,13 +24,27 @@ def paragraphs(doc: str | None) -> list[str]:
     """A docstring as Markdown, with each paragraph and each item of a list on one line."""
     text = re.sub(r":\w+:`~?(?:\w+\.)*", "`", inspect.cleandoc(doc or "")).replace("``", "`")
     blocks = filter(str.strip, re.split(r"\n\s*\n", text))
-    return [re.sub(r"[ ]*\n(?![-*] |[0-9]+\. )[ ]*", " ", block.strip()) for block in blocks]
+    return [re.sub(r"[ ]*\n(?![-*] |[0-9]+\. |\|)[ ]*", " ", block.strip()) for block in blocks]
 
 
 def bullets(items: Iterable[str]) -> list[str]:
     """One paragraph that lists these, or none."""
     named = {f"item{at}": literal(item) for at, item in enumerate(items)}
     return [Text("\n".join([f"- {{{name}}}" for name in named]), **named)] if named else []
+
+
+def game_options(rules: Any) -> Options:
+    """The options of the game itself."""
+    settings = marked(type(rules).__base__ or object, Setting)
+    return {name: (s._option or name, s, rules.option(s)) for name, s in settings.items()}
+
+
+def summary_of(part: Any, options: Options | None = None) -> Text:
+    """A game's or a variant's summary, with the options that it names: by default as they come."""
+    if options is None:
+        own = marked(part, Setting) if isinstance(part, type) else getattr(part, "settings", {})
+        options = {name: (name, each, each.default) for name, each in own.items()}
+    return filled(str(part.summary), options)
 
 
 def described_game(rules: Any, core: type) -> Iterator[str]:
@@ -40,28 +54,27 @@ def described_game(rules: Any, core: type) -> Iterator[str]:
         filter(None, [each.__doc__ for each in cls.__mro__ if not issubclass(core, each)]), ""
     )
     own = {name: each for name, each in open_rules(cls).items() if each is not vars(core).get(name)}
-    options = {
-        name: (each._option or name, each, rules.option(each))
-        for name, each in marked(cls, Setting).items()
-    }
+    options = game_options(rules)
     first, *body = paragraphs(doc) or [cls.__name__]
-    goal: str = filled(rules.summary or first, options)
+    goal: str = filled(str(rules.summary or first), options)
     if "winners" not in own:
         lowest = Text("The lowest score wins.")
         goal += " " + (lowest if rules.low_score_wins else Text("The highest score wins."))
     yield goal
     docs = {name: each._function.__doc__ for name, each in own.items() if not each._verb}
-    yield from described(body, docs, options)
+    yield from described(body, docs, options, {})
 
 
-def described(body: list[str], rules: Mapping[str, str | None], options: Options) -> Iterator[str]:
+def described(
+    body: list[str], rules: Mapping[str, str | None], options: Options, others: Options
+) -> Iterator[str]:
     """The paragraphs after a docstring's first or, with none, a line for each documented rule.
 
-    Each option that these do not name is listed with its value.
+    Each of ``options`` that these do not name is listed with its value. They may name ``others`` too.
     """
     firsts = [paragraphs(doc)[:1] for name, doc in rules.items() if name not in NOT_FOR_PLAYERS]
     sources = body or [first for found in firsts for first in found]
-    texts = [filled(source, options) for source in sources]
+    texts = [filled(source, {**others, **options}) for source in sources]
     yield from texts if body else bullets(texts)
     named = {name for text in texts for name in text._fields}
     yield from bullets(

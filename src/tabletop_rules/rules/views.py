@@ -1,7 +1,8 @@
 """What one seat may know of a state."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, cast
+from weakref import WeakValueDictionary
 
 import attrs
 
@@ -21,6 +22,9 @@ else:
     from typing import TypeVar
 
     S = TypeVar("S", bound=State, covariant=True)
+
+loaded_games: WeakValueDictionary[int, Any] = WeakValueDictionary()
+"""By the ``id`` of the mark on its views, so that a view in a notebook can have itself drawn."""
 
 
 @attrs.frozen(weakref_slot=False)
@@ -76,6 +80,10 @@ class View(Generic[S]):
         holders: tuple[State | Piece, ...] = (self.table, *self.table._pieces)
         values = [getattr(each, f.name) for each in holders for f in own_fields(type(each))]
         return tuple(_cards_in(values))
+
+    def _repr_html_(self) -> str | None:
+        game = loaded_games.get(id(self._game))
+        return None if game is None else cast(str, game._picture(self))
 
     def to_json(self) -> dict[str, Any]:
         """The view as a dict for ``json.dumps``."""

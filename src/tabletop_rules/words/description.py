@@ -19,6 +19,7 @@ from tabletop_rules.rules.settings import FixedDict, Setting
 from tabletop_rules.text import literal
 from tabletop_rules.words.catalogues import languages
 from tabletop_rules.words.moves import kinds_of_move
+from tabletop_rules.words.rulebook import summaries
 from tabletop_rules.words.speaker import Speaker
 
 _TYPES: Final[dict[type | None, str]] = {
@@ -35,14 +36,17 @@ def description(
     stack: Stack, rules: Rules[Any], table: ActionTable, speaker: Speaker
 ) -> dict[str, Any]:
     """What :meth:`Game.describe` gives."""
-    say, counts = speaker.say, Counter(rules.deck().cards)
+    summary, *others = map(speaker.say, summaries(stack, rules))
+    counts = Counter(rules.deck().cards)
     return {
         "name": stack.base.name,
-        "summary": say(literal(str(rules.summary))),
+        "summary": summary,
         "players": rules.players,
         "player_counts": list(rules.player_counts),
         "low_score_wins": bool(rules.low_score_wins),
-        "variants": [{"name": v.name, "summary": say(literal(v.summary))} for v in stack.variants],
+        "variants": [
+            {"name": v.name, "summary": s} for v, s in zip(stack.variants, others, strict=True)
+        ],
         "languages": list(languages(stack)),
         "options": {
             name: _option(stack, name, setting, rules.option(setting), speaker)

@@ -18,9 +18,9 @@ from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.rendering import field_label
 from tabletop_rules.rules.sentences import templates
-from tabletop_rules.text import Text, Verbatim, escaped, has_words
+from tabletop_rules.text import Text, Verbatim, escaped, has_words, literal
 from tabletop_rules.words.description import arguments, option_label
-from tabletop_rules.words.rulebook import rulebook
+from tabletop_rules.words.rulebook import rulebook, summaries
 from tabletop_rules.words.speaker import MOVE, SEAT, WORD, Speaker
 
 _TEMPLATE_AT: Final = {"Text": 0, "text": 0, "Refusal": 1}
@@ -76,10 +76,8 @@ def _strings(nodes: Iterable[ast.expr]) -> Iterator[str]:
 
 def in_game(stack: Stack, rules: Rules[Any], table: ActionTable, layout: Layout) -> list[Message]:
     """The messages that a loaded game has, whichever plugin they come from."""
-    docs = [str(rules.summary), *[variant.summary for variant in stack.variants]]
-    docs += [setting.doc for setting in stack.settings().values()]
-    found = [Message(escaped(doc).strip()) for doc in docs]
-    found += [each for text in rulebook(stack, rules, table) for each in _in_text(text)]
+    docs = [literal(setting.doc) for setting in stack.settings().values()]
+    found = list(_in_text([*summaries(stack, rules), *docs, *rulebook(stack, rules, table)]))
     for _, part in stack.owners():
         classes: list[Any] = [*part.events, *part.decisions]
         found += [Message(form.template.strip()) for cls in classes for form in templates(cls)]

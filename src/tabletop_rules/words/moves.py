@@ -23,9 +23,10 @@ def kinds_of_move(stack: Stack, table: ActionTable) -> Iterator[Moves]:
     """Those that this game can offer: first the actions, then the decisions."""
     performed = [*table.performers, *table.out_of_turn]
     rules = [*marked(stack.base, Rule).values(), *[rule for _, rule in stack.changes(Rule)]]
-    docs = {rule._verb.word: rule.__doc__ for rule in rules if rule._verb}
     for verb in dict.fromkeys([each.verb for each in performed]):
-        yield Moves([each for each in performed if each.verb == verb], _meaning(docs.get(verb)))
+        docs = [_meaning(rule.__doc__) for rule in rules if rule._verb and rule._verb.word == verb]
+        meaning = Text("{all}", all=list(filter(None, docs))) if any(docs) else Text("")
+        yield Moves([each for each in performed if each.verb == verb], meaning)
     for cls, answers in table.decisions.items():
         if answers:
             yield Moves(sorted(answers, key=table.positions.__getitem__), _meaning(cls.__doc__))

@@ -10,12 +10,20 @@ from tabletop_rules.components.cards import Card
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules, core_rule
 from tabletop_rules.rules.changes import NewValue, Refinement, Replacement
-from tabletop_rules.rules.docstrings import bullets, described, filled, paragraphs
+from tabletop_rules.rules.docstrings import (
+    bullets,
+    described,
+    filled,
+    game_options,
+    paragraphs,
+    summary_of,
+)
 from tabletop_rules.rules.variants import Variant
 from tabletop_rules.text import Text, Verbatim, literal
 from tabletop_rules.words.moves import kinds_of_move
 
 _MOST_SHOWN: Final = 9
+_MOST_WORDS: Final = 4
 _MOST_CARDS: Final = 20
 
 
@@ -44,16 +52,28 @@ def game_rules(rules: Rules[Any]) -> list[Text]:
     return list(map(literal, texts))
 
 
-def variant_rules(variant: Variant, rules: Rules[Any]) -> Iterator[str]:
-    """What a variant's docstrings say."""
-    options = {
+def variant_options(variant: Variant, rules: Rules[Any]) -> dict[str, Any]:
+    """A variant's own options, as its docstrings name them."""
+    return {
         name: (f"{variant.name}.{name}", setting, rules.option(setting))
         for name, setting in variant.settings.items()
     }
+
+
+def summaries(stack: Stack, rules: Rules[Any]) -> list[Text]:
+    """The game's and then each variant's, with this game's option values."""
+    others = game_options(rules)
+    own = [summary_of(v, {**others, **variant_options(v, rules)}) for v in stack.variants]
+    return [summary_of(stack.base, others), *own]
+
+
+def variant_rules(variant: Variant, rules: Rules[Any]) -> Iterator[str]:
+    """What a variant's docstrings say."""
+    options, others = variant_options(variant, rules), game_options(rules)
     first, *body = paragraphs(variant._class.__doc__ if variant._class else None) or [""]
     # A summary is by default the first line, which may stop in the middle of a sentence.
     if opening := first if first.startswith(variant.summary) else variant.summary:
-        yield filled(opening, options)
+        yield filled(opening, {**others, **options})
     changed = [each for each in variant.changes if isinstance(each, Refinement | Replacement)]
     docs = {each.rule._name: each.function.__doc__ for each in changed}
     if not (body or opening):  # then only its new values tell what it does
@@ -61,7 +81,7 @@ def variant_rules(variant: Variant, rules: Rules[Any]) -> Iterator[str]:
             if isinstance(each, NewValue) and each.setting in rules._values:
                 name = each.setting._option or each.setting._name
                 options[name] = (name, each.setting, rules.option(each.setting))
-    yield from described(body, docs, options)
+    yield from described(body, docs, options, others)
 
 
 def notation(stack: Stack, rules: Rules[Any], table: ActionTable) -> Iterator[str]:
@@ -82,7 +102,8 @@ def notation(stack: Stack, rules: Rules[Any], table: ActionTable) -> Iterator[st
 
 def _shown(moves: Sequence[Declared]) -> Text:
     if len(moves) > _MOST_SHOWN:
-        few = {moves[0], moves[len(moves) // 2], *{each.verb: each for each in moves}.values()}
+        short = [each for each in moves if len(str(each).split()) <= _MOST_WORDS] or moves
+        few = {short[0], short[len(short) // 2], *{each.verb: each for each in short}.values()}
         shown = [_code(each) for each in moves if each in few or isinstance(each, Form)]
         return Text("{examples:,} and so on", examples=shown)
     return Text("{moves:,}", moves=list(map(_code, moves)))

@@ -10,7 +10,7 @@ from tabletop_rules.registry.loose_files import import_plugin
 
 def command(
     plugin: Annotated[
-        str, typer.Argument(metavar="FILE_OR_MODULE", help="A plugin's file, folder or module.")
+        str, typer.Argument(metavar="FILE_OR_MODULE", help="A plugin's module, file or package.")
     ],
     languages: Annotated[
         list[str] | None,
@@ -18,9 +18,14 @@ def command(
     ] = None,
 ) -> None:
     """Extract a plugin's sentences into its catalogues, and compile their translations."""
-    from tabletop_rules.cli.translating import Sources, checked_code, updated, write
+    from tabletop_rules.cli.translating import WHAT_TO_NAME, Sources, checked_code, updated, write
 
-    sources = Sources.of(import_plugin(plugin))
+    try:
+        sources = Sources.of(import_plugin(plugin))
+    except SetupError as error:
+        if not str(error).startswith("--plugin"):
+            raise
+        raise SetupError(f"there is no plugin {plugin}: {WHAT_TO_NAME}") from None
     wanted = [*sources.home.languages("po"), *map(checked_code, languages or ())]
     if not wanted:
         raise SetupError(f"{plugin} has no catalogue yet: begin one, as with --language de")

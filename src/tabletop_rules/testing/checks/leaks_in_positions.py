@@ -9,7 +9,7 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
-from tabletop_rules.testing.checks.reports import shown
+from tabletop_rules.testing.checks.reports import drawn, shown
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.attempts import attempts
 from tabletop_rules.testing.play.moves import Move, who
@@ -55,7 +55,13 @@ def drawn_from_the_view_alone(move: Move) -> None:
     real = replayed(move, ())
     view = game.view(real.step.state, seat)
     events = real.step.events(seat)
-    lines = [*shown(game, view), *map(game.narrate, events)]
+
+    def told() -> list[str]:
+        has_layout = internals(game).stack.defines("layout")
+        picture = drawn(game, view, events) if has_layout else []
+        return [*shown(game, view), *map(game.narrate, events), *picture]
+
+    lines = told()
     edits = hidden_edits(game, move.before, seat, random) if move.plays else []
     others = (
         [*edits, *other_draws(real.draws, random)],
@@ -70,7 +76,7 @@ def drawn_from_the_view_alone(move: Move) -> None:
     ):
         with contextlib.suppress(Exception):  # a twin that play cannot reach
             run_on_a_twin()
-        if (again := [*shown(game, view), *map(game.narrate, events)]) != lines:
+        if (again := told()) != lines:
             old, new = first_difference(lines, again)
             raise Broken(
                 f"{who(seat)} can learn a secret from the rendering or the hints: {old} became "

@@ -2,8 +2,11 @@
 
 import json
 import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
+from tabletop_rules.drawing.pieces import Pieces
+from tabletop_rules.drawing.table import picture
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import quote
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
@@ -72,7 +75,7 @@ def _is_json(data: object, what: str) -> None:
 
 
 def views_readable(move: Move) -> None:
-    """Each view gives JSON, a rendering and hints, and its scores and winners make sense."""
+    """Each view can be shown in every way, and its scores and winners make sense."""
     game = move.game
     game.teams(move.state)
     game.payoffs(move.state)
@@ -84,6 +87,10 @@ def views_readable(move: Move) -> None:
         game.render(view, colour=True)
     # Hints can be costly, such as exact odds.
     chosen = move.random().choice(views)
+    if not move.plays:
+        game.how_to_play()
+    if not move.plays or move.state.over or internals(game).stack.defines("layout"):
+        drawn(game, chosen, move.step.events(chosen.seat))
     for view in [view for view in views if view is chosen or view.legal_actions]:
         lines = shown(game, view)
         if not all(isinstance(line, str) for line in lines):
@@ -103,3 +110,9 @@ def _result_is_well_formed(game: Game, view: View[Any]) -> None:
 def shown(game: Game, view: View[Any]) -> list[str]:
     """The lines of a view's rendering, and its hints."""
     return [*game.render(view).splitlines(), *game.hints(view)]
+
+
+def drawn(game: Game, view: View[Any], events: Sequence[Event]) -> list[str]:
+    """The elements of a view's picture."""
+    pieces = Pieces(internals(game).stack, game.rules)
+    return picture(pieces, pieces.speaker, view, events, legal=view.legal_actions).html.split("<")

@@ -1,0 +1,133 @@
+"""How cards, tokens and dice look in one game and one language."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any, Final, NamedTuple
+
+from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.components.cards import Card, Deck, Unseen
+from tabletop_rules.components.standard_deck import PlayingCard
+from tabletop_rules.components.tokens import Purse
+from tabletop_rules.drawing.markup import Html, joined, tag
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.rendering import Styled, field_label
+from tabletop_rules.rules.zones import Face
+from tabletop_rules.text import width
+from tabletop_rules.words.names import Names, checked_names
+from tabletop_rules.words.speaker import Speaker
+
+_SUITS: Final = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
+_AS_TEXT: Final = "\ufe0e"
+_SHORT: Final = 3
+_TOKEN_COLOURS: Final = ("black", "red", "green", "yellow", "blue", "purple", "orange", "pink")
+
+
+class Look(NamedTuple):
+    """A card without the element around it, which may be a button."""
+
+    classes: str
+    inside: Html
+    label: str
+
+
+class Pieces:
+    """It has no names in it, so all the tables of a game can share one."""
+
+    def __init__(self, stack: Stack, rules: Rules[Any], language: str | None = None) -> None:
+        self.rules, self._stack, self._language = rules, stack, language
+        self.speaker = speaker = self.speaker_with(None)
+        self.card = cache(self._card)
+        self.drawn = cache(lambda card: drawn(self.card(card)))
+        self.label = cache(lambda name: speaker.say(field_label(name)))
+        self.text = cache(speaker.text)
+
+    def speaker_with(self, names: Names) -> Speaker:
+        """A speaker that calls a card what its picture shows."""
+        named = checked_names(names, self.rules.players)
+        return Speaker(self._stack, self._language, named, self._paint)
+
+    def _paint(self, card: Card) -> Styled:
+        """A card of the standard deck gets its suit's sign, unless its game has another label."""
+        look = self.rules.paint(card)
+        if not isinstance(card, PlayingCard) or look.text.strip("[]") != card.name:
+            return look
+        is_red = card.suit in ("hearts", "diamonds")
+        label = (
+            card.rank.upper() + _SUITS[card.suit] + _AS_TEXT if card.suit in _SUITS else look.text
+        )
+        return Styled(label, "red" if is_red and look.style == "bold" else look.style)
+
+    @cached_property
+    def die_faces(self) -> frozenset[str]:
+        """The faces of the dice that the game rolls."""
+        rolled = [d for d in self.rules.streams().values() if not isinstance(d, Deck | None)]
+        return frozenset([face for dice in rolled for die in dice for face in die.faces])
+
+    def _card(self, card: Card) -> Look:
+        if isinstance(card, Unseen):
+            back = self.speaker.say(card.back) if card.back else ""
+            inside = tag("span", "lines", back) if back else Html()
+            return Look("card back", inside, f"{self.text('face down')} {back}".strip())
+        label, style = self.speaker.label(card), self.speaker.painted(card).style
+        if label.endswith(_AS_TEXT):
+            rank, suit = label[:-2], label[-2:]
+            inside = joined([tag("span", "index", rank, tag("br"), suit), tag("span", "big", suit)])
+        elif width(label) <= _SHORT:
+            inside = joined([tag("span", "index", label), tag("span", "big", label)])
+        else:
+            words = re.split(r"[-_\s]+", label)
+            inside = joined([tag("span", "spine", label), _lines(words)])
+        return Look(f"card {style}", inside, label)
+
+    def face(self, face: Face) -> Look:
+        """A card with what its game has added."""
+        usual, said = self.card(face.card), list(map(self.speaker.plain, face.lines))
+        classes = usual.classes
+        if face.style:
+            classes = f"card {face.style}{' back' * isinstance(face.card, Unseen)}"
+        marks = [tag("span", f"spikes {edge}") for edge in face.spikes]
+        marks += [tag("span", f"held {face.held}")] if face.held else []
+        inside = joined([_lines(said) if said else usual.inside, marks])
+        return Look(f"{classes} own" if said else classes, inside, " ".join(said) or usual.label)
+
+    def purse(self, purse: Purse) -> Html:
+        """A chip for each kind of token, with its worth on it, and how many there are."""
+        chips = [
+            tag(
+                "span",
+                "chips",
+                tag("span", f"chip {kind.name if kind.name in _TOKEN_COLOURS else ''}", kind.value),
+                f"×{purse.count(kind)}",
+            )
+            for kind in purse.held
+        ]
+        return tag("span", "purse", chips, role="img", aria_label=self.speaker.say(purse))
+
+    def die(self, face: str) -> Html:
+        """A die, in the colour of the card that has its name."""
+        twins = [card for card in self.rules.deck().kinds if card.name == face]
+        style, said = self.rules.paint(twins[0]).style if twins else "bold", self.speaker.say(face)
+        return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said)
+
+    def move(self, action: Action) -> str:
+        """What a move is called on a button."""
+        args = [
+            self.card(arg).label if isinstance(arg, Card) else self.speaker.say(arg)
+            for arg in action.args
+        ]
+        text = " ".join([self.speaker.verb(action.verb), *args])
+        return text[:1].upper() + text[1:]
+
+
+def drawn(look: Look, name: str | None = None) -> Html:
+    """A card that cannot be clicked."""
+    return tag("span", look.classes, look.inside, role="img", aria_label=look.label, data_card=name)
+
+
+def _lines(lines: Sequence[str]) -> Html:
+    is_long = max(map(width, lines), default=0) > 6
+    return tag(
+        "span", "lines long" if is_long else "lines", [tag("span", "", each) for each in lines]
+    )

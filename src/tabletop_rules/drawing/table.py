@@ -1,0 +1,103 @@
+"""The whole table: the seats round it, and the centre."""
+
+import pkgutil
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from tabletop_rules.drawing.markup import Html, joined, tag
+from tabletop_rules.drawing.pieces import Pieces
+from tabletop_rules.drawing.zones import LONGEST_FAN, ZoneDrawer
+from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import core_rule
+from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.views import View
+from tabletop_rules.rules.zones import Zone
+from tabletop_rules.words.speaker import Speaker
+
+
+class Picture(NamedTuple):
+    """A drawn view, and how its legal moves are made."""
+
+    html: Html
+    picks: dict[Action, list[str]]
+    """The moves that are made by picking cards, with the ``data-pick`` of each card."""
+    others: list[Action]
+    """The moves that need a button."""
+
+
+def picture(
+    pieces: Pieces,
+    speaker: Speaker,
+    view: View[Any],
+    events: Sequence[Event] = (),
+    notes: Mapping[int, str] | None = None,
+    legal: Sequence[Action] = (),
+) -> Picture:
+    """``events`` led to the view, ``notes`` go by the names, and ``legal`` can be clicked."""
+    zones = _checked_zones(pieces, view, events)
+    drawer = ZoneDrawer(pieces, speaker, zones, legal, view.seat)
+    players, movers, own = len(view.scores), view.movers, view.seat or 0
+
+    def seat(number: int) -> Html:
+        states = {"mine": number == view.seat, "moving": number in movers}
+        states["winner"] = number in view.winners
+        mark = "★" if states["winner"] else "▶\ufe0e" if states["moving"] else ""
+        said = pieces.text("wins") if states["winner"] else pieces.text("to move")
+        note = notes and notes.get(number)
+        plate = tag(
+            "div",
+            "plate",
+            tag("span", "mark", mark, role="img", aria_label=said) if mark else None,
+            tag("bdi", "name", speaker.seat(number)),
+            tag("span", "note", note) if note else None,
+            tag("span", "score", view.scores[number], title=pieces.text("points")),
+        )
+        theirs = tag("div", "zones", [drawer.zone(zone) for zone in zones if zone.seat == number])
+        classes = " ".join(["seat", *[name for name, holds in states.items() if holds]])
+        return tag("section", classes, plate, theirs, aria_label=speaker.seat(number))
+
+    # Play goes clockwise, from the viewer's place at the bottom.
+    others = [seat((own + step) % players) for step in range(1, players)]
+    beside = 0 if len(others) < 3 else 1 if len(others) < 6 else 2
+    html = tag(
+        "div",
+        "felt",
+        tag("div", "side west", others[:beside]),
+        tag("div", "side north", others[beside : len(others) - beside]),
+        tag("div", "side east", others[len(others) - beside :]),
+        tag("div", "centre", [drawer.zone(zone) for zone in zones if zone.seat is None]),
+        tag("div", "south", seat(own)),
+    )
+    rest = [move for move in legal if move not in drawer.picks and move not in drawer.on_edges]
+    return Picture(tag("div", "tabletop", html), drawer.picks, rest)
+
+
+def _checked_zones(pieces: Pieces, view: View[Any], events: Sequence[Event]) -> list[Zone]:
+    rules = pieces.rules
+    given = core_rule(rules, "layout")(view, tuple(events))
+    zones: list[Any] = [given] if given is None else list(given)
+    for zone in zones:
+        if not isinstance(zone, Zone) or zone.seat not in (None, *rules.seats):
+            raise PluginError(
+                f"layout of {rules.name} must give Zone objects, each at a seat of this game or "
+                f"in the centre, not {quote(zone)}"
+            )
+    return zones
+
+
+@cache
+def stylesheet() -> str:
+    """The CSS of a picture. It styles nothing outside one."""
+    counting = [
+        f".tabletop .fan > :nth-child({n}) {{ --i: {n}; }}\n"
+        f".tabletop .fan:has(> :nth-child({n})) {{ --n: {n}; }}\n"
+        for n in range(1, LONGEST_FAN + 1)
+    ]
+    return (pkgutil.get_data(__name__, "table.css") or b"").decode() + "".join(counting)
+
+
+def standalone(pieces: Pieces, speaker: Speaker, view: View[Any]) -> str:
+    """A picture with its styles, for a notebook."""
+    return str(joined([tag("style", "", Html(stylesheet())), picture(pieces, speaker, view).html]))

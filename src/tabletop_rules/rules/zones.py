@@ -1,0 +1,92 @@
+"""A view as things that lie on a table, for a picture of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Final
+
+import attrs
+
+from tabletop_rules.components.cards import Card
+from tabletop_rules.components.piles import Pile
+from tabletop_rules.errors import SetupError, quote, unknown
+from tabletop_rules.rules import visibility
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.rendering import Styled
+from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, marks_of
+from tabletop_rules.rules.state import own_fields
+from tabletop_rules.rules.views import View
+
+EDGES: Final = ("top", "right", "bottom", "left")
+
+
+@attrs.frozen
+class Zone:
+    """One labelled place on the table. :meth:`Rules.layout` gives them."""
+
+    name: str
+    """The field that it shows, or any other name. Its label is made from this."""
+    value: object
+    """What lies there. A pile is stacked, a hand fanned and a purse drawn as tokens. A tuple is a
+    row of such things, of cards, of :class:`Face` objects, or of the faces of the game's dice.
+    ``True`` is a badge, ``None`` and ``False`` are left out, and all else is text."""
+    seat: int | None = attrs.field(default=None, kw_only=True)
+    """The seat that it lies in front of. ``None`` is the centre."""
+    label: str | None = attrs.field(default=None, kw_only=True)
+    """Text in place of the usual label."""
+    move: Action | None = attrs.field(default=None, kw_only=True)
+    """A move that a click on it makes, while that is legal."""
+
+
+@attrs.frozen
+class Face:
+    """A card as a game draws it. Its edges are ``top``, ``right``, ``bottom`` and ``left``."""
+
+    card: Card
+    """The card, which may be :class:`Unseen`. A click on it picks it for a move, as usual."""
+    lines: Sequence[str] = ()
+    """Text in place of its label."""
+    style: str | None = attrs.field(default=None, kw_only=True)
+    """A style of :class:`Styled`, in place of the one that ``paint`` gives."""
+    caption: str = attrs.field(default="", kw_only=True)
+    """Text below it."""
+    moves: Sequence[Action] = attrs.field(default=(), kw_only=True)
+    """Further moves that a click on it offers, while they are legal."""
+    edges: Mapping[str, Action] = attrs.field(factory=dict, kw_only=True)
+    """The move that a click on each edge makes, while that is legal."""
+    spikes: Sequence[str] = attrs.field(default=(), kw_only=True)
+    """The edges that are drawn with spikes."""
+    held: str | None = attrs.field(default=None, kw_only=True)
+    """An edge that it is held by, and turns over on."""
+    was: "Face | None" = attrs.field(default=None, kw_only=True)
+    """A card that lay here until now. It turns over, stays for a moment, and then gives way."""
+
+    def __attrs_post_init__(self) -> None:
+        if not isinstance(self.card, Card):
+            raise SetupError(f"a Face takes a card first, not {quote(self.card)}")
+        if isinstance(self.lines, str) or isinstance(self.spikes, str):
+            raise SetupError("the lines and the spikes of a Face are lists: add brackets")
+        for edge in (*self.edges, *self.spikes, self.held or "top"):
+            if edge not in EDGES:
+                raise SetupError(unknown("edge", edge, EDGES))
+        if self.style is not None:
+            Styled("", self.style)
+
+
+def field_zones(view: View[Any]) -> Iterator[Zone]:
+    """A zone for each field of the table and of the pieces, or one for each seat of it."""
+    players = len(view.scores)
+    bare = {action.verb: action for action in view.legal_actions if not action.args}
+    for holder in (view.table, *view.table._pieces):
+        for field in own_fields(type(holder)):
+            name, value = field.name, getattr(holder, field.name)
+            marks = marks_of(holder.__class__, name)
+            if PER_SEAT_MARK in marks and isinstance(value, tuple) and len(value) == players:
+                # A pile that only some seats see is a hand that is kept in order.
+                is_held = field.metadata[visibility.KEY].sees is not None
+                for seat, entry in enumerate(value):
+                    spread = entry.cards if is_held and isinstance(entry, Pile) else entry
+                    yield Zone(name, spread, seat=seat)
+            elif SEAT_MARK in marks and type(value) is int and 0 <= value < players:
+                yield Zone(name, True, seat=value)
+            else:  # the move `draw` goes with a `draw_pile`
+                move = bare.get(name.partition("_")[0]) if isinstance(value, Pile) else None
+                yield Zone(name, value, move=move)

@@ -1,0 +1,179 @@
+"""The form that makes a table, built on what each game describes of itself."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, Final
+
+import attrs
+
+from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.drawing.markup import Content, Html, tag
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.errors import TabletopError
+from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.lookup import find
+from tabletop_rules.registry.offers import Offer
+from tabletop_rules.rules.docstrings import summary_of
+from tabletop_rules.web.orders import Order, bounds
+from tabletop_rules.web.reading import rules_html, speaker_for
+from tabletop_rules.words.speaker import Speaker
+
+_CLOCKS: Final = (15, 30, 60, 120, 300)
+
+
+def lobby(order: Order, language: str) -> Html:
+    """The form as it is filled so far. It is drawn again when the game or the seats change."""
+    offers, say, problem = catalog(plugins=order.plugins), speaker_for(None, language), None
+    chosen = find(offers, "game", order.game)
+    try:
+        game: Game | None = order.plain_game()
+    except TabletopError as error:
+        game, problem = None, str(error)
+    games = [
+        _choice("radio", "game", name, offer, Stack(offer.item, ()), name == order.game, language)
+        for name, offer in named(offers.games).items()
+    ]
+    variants = [
+        _choice(
+            "checkbox",
+            "variants",
+            name,
+            offer,
+            Stack(chosen.item, (offer.item,)),
+            name in order.variants,
+            language,
+        )
+        for name, offer in named([v for v in offers.variants if v.game == chosen.name]).items()
+    ]
+    bots = list(named([bot for bot in offers.bots if bot.game in (None, chosen.name)]))
+    return tag(
+        "form",
+        "lobby",
+        tag("h1", "", say.text("A new table")),
+        _group(say.text("Game"), tag("div", "choices", games)),
+        _group(say.text("Variants"), tag("div", "choices", variants)) if variants else None,
+        _group(say.text("Players"), _seats(order, chosen, bots, say)),
+        _details(game, order, language, say) if game else None,
+        tag("p", "problem", problem, role="alert", id="form-problem"),
+        tag("button", "primary", say.text("Open the table"), disabled=game is None),
+    )
+
+
+def named(offers: Any) -> dict[str, Offer]:
+    """Offers by the name that loads each: with its distribution, if two have one name."""
+    rivals = {(offer.name, offer.distribution) for offer in offers}
+    shared = {name for name, _ in rivals if sum(name == other for other, _ in rivals) > 1}
+    return {f"{o.distribution}:{o.name}" if o.name in shared else o.name: o for o in offers}
+
+
+def _group(title: str, *content: Content) -> Html:
+    return tag("fieldset", "", tag("legend", "", title), content)
+
+
+def _choice(
+    kind: str, field: str, name: str, offer: Offer, stack: Stack, is_on: bool, language: str
+) -> Html:
+    box = tag("input", type=kind, name=field, value=name, checked=is_on, data_redraws=True)
+    summary = speaker_for(stack, language).say(summary_of(offer.item)).replace("`", "")
+    return tag("label", "choice", box, tag("b", "", name), tag("span", "", summary))
+
+
+def _select(name: str, labels: Mapping[Any, str], chosen: object, **more: object) -> Html:
+    options = [
+        tag("option", "", text, value=key, selected=key == chosen) for key, text in labels.items()
+    ]
+    return tag("select", "", options, name=name, **more)
+
+
+def _field(label: str, control: Content, about: str = "") -> Html:
+    return tag(
+        "label",
+        "field",
+        tag("span", "", label),
+        control,
+        tag("small", "", about) if about else None,
+    )
+
+
+def _seats(order: Order, game: Offer, bots: list[str], say: Speaker) -> Html:
+    counts = {count: str(count) for count in game.item.player_counts}
+    takers = {"": say.text("a friend")} | {bot: say.text("bot: {name}", name=bot) for bot in bots}
+    usual = "heuristic" if "heuristic" in bots else "random"
+    seats = range(1, order.players if order.players in counts else 0)
+    given = dict(enumerate(order.seats))
+    clocks = {0: say.text("no limit")} | {s: say.text("{n:second|seconds}", n=s) for s in _CLOCKS}
+    you = tag("input", name="name", value=order.name, required=True, autocomplete="nickname")
+    return tag(
+        "div",
+        "fields",
+        _field(say.text("Your name"), you),
+        _field(
+            say.text("Number of players"),
+            _select("players", counts, order.players, data_redraws=True),
+        ),
+        [
+            _field(
+                say.seat(seat), _select("seats", takers, given.get(seat, usual if seat > 1 else ""))
+            )
+            for seat in seats
+        ],
+        _field(say.text("Time for a move"), _select("clock", clocks, order.clock)),
+    )
+
+
+def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[Html]:
+    own = speaker_for(internals(game).stack, language)
+    options = game.describe(own.language)["options"]
+    fields = [
+        _field(
+            each["label"],
+            _control(name, each, order.options.get(name), own),
+            each["doc"].replace("`", ""),
+        )
+        for name, each in options.items()
+    ]
+    if fields:
+        yield tag(
+            "details",
+            "",
+            tag("summary", "", say.text("Options")),
+            tag("div", "fields", fields),
+            id="options",
+        )
+    try:
+        kept = {name: text for name, text in order.options.items() if name in options}
+        game = attrs.evolve(order, options=kept).chosen_game()
+    except TabletopError:
+        return  # the fault is told when the table is opened
+    rules = tag("div", "prose", rules_html(game, own.language))
+    yield tag("details", "", tag("summary", "", say.text("Rules")), rules, id="lobby-rules")
+
+
+def _control(name: str, option: Mapping[str, Any], typed: str | None, say: Speaker) -> Content:
+    def text_of(value: object) -> str:
+        return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+    kind, marks = option["type"], {"data_option": name, "data_redraws": True}
+    usual = text_of(option["default"])
+    typed = typed or usual
+    if kind == "boolean":
+        labels = {"true": say.text("yes"), "false": say.text("no")}
+    else:
+        labels = {text_of(each): say.say(each) for each in option["choices"] or ()}
+    if labels:
+        return _select("", labels, typed, data_usual=usual, **marks)
+    if kind in ("integer", "number"):
+        (low, high), step = bounds(option), 1 if kind == "integer" else "any"
+        return tag(
+            "input",
+            type="number",
+            value=typed,
+            min=low,
+            max=high,
+            step=step,
+            data_usual=usual,
+            **marks,
+        )
+    if len(usual) < 40:
+        return tag("input", value=typed, data_usual=usual, **marks)
+    return tag("input", type="file", accept=".csv,.json,.txt", **marks)

@@ -1,0 +1,149 @@
+"""What the lobby's form asks for, checked. It can name only what the server already offers."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Final, Self, TypeVar
+
+import attrs
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import SetupError, quote, unknown
+from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.loading import load
+from tabletop_rules.registry.lookup import find
+
+T = TypeVar("T")
+
+_USUAL_SEATS: Final = 3
+_MOST_LISTED: Final = 50
+_LONGEST_TEXT: Final = 200
+_LARGEST: Final = 100
+_TIMES_THE_DEFAULT: Final = 10
+
+
+def taken(data: Mapping[str, Any], key: str, kind: type[T], default: T) -> T:
+    """One value of a request."""
+    value = data.get(key)
+    if value is not None and type(value) is not kind:
+        raise SetupError(f"{key} must be of the JSON type {kind.__name__}, not {quote(value)}")
+    return default if value is None else value
+
+
+def _texts(data: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    listed = taken(data, key, list, [])
+    if len(listed) > _MOST_LISTED or not all(type(each) is str for each in listed):
+        raise SetupError(f"{key} must be a list of up to {_MOST_LISTED} names")
+    return tuple(listed)
+
+
+@attrs.frozen
+class Order:
+    """A filled form. Its options are text as typed, or the content of a file."""
+
+    plugins: tuple[object, ...]
+    game: str
+    players: int
+    variants: tuple[str, ...]
+    options: Mapping[str, str]
+    seats: tuple[str, ...]
+    """A bot's name for each seat, or empty text for a person."""
+    clock: int
+    name: str
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any], plugins: Sequence[object]) -> Self:
+        """The form in a request, with the usual values for what it leaves out."""
+        offers = catalog(plugins=plugins)
+        if not offers.games:
+            raise SetupError("no game is installed")
+        game = taken(data, "game", str, "")
+        counts = find(offers, "game", game).item.player_counts
+        usual = min(counts, key=lambda count: abs(count - _USUAL_SEATS))
+        options = taken(data, "options", dict, {})
+        return cls(
+            plugins=tuple(plugins),
+            game=game,
+            players=taken(data, "players", int, usual),
+            variants=_texts(data, "variants"),
+            options={name: taken(options, name, str, "") for name in options},
+            seats=_texts(data, "seats"),
+            clock=taken(data, "clock", int, 0),
+            name=taken(data, "name", str, ""),
+        )
+
+    def plain_game(self) -> Game:
+        """The game with its variants, before any option is chosen."""
+        return _loaded(self.plugins, self.game, self.players, self.variants, "{}")
+
+    def chosen_game(self) -> Game:
+        """The game as ordered."""
+        offered = self.plain_game().describe()["options"]
+        if strays := self.options.keys() - offered:
+            raise SetupError(unknown("option", min(strays), offered))
+        chosen = {
+            n: _value(n, text, offered[n]) for n, text in self.options.items() if text.strip()
+        }
+        return _loaded(self.plugins, self.game, self.players, self.variants, json.dumps(chosen))
+
+
+@lru_cache(maxsize=64)
+def _loaded(
+    plugins: tuple[object, ...], name: str, players: int, variants: tuple[str, ...], options: str
+) -> Game:
+    return load(
+        name, players=players, variants=variants, options=json.loads(options), plugins=plugins
+    )
+
+
+def bounds(option: Mapping[str, Any]) -> tuple[float, float]:
+    """What a number may be at a served table. Unbounded, it could make a game of any size."""
+    default = option["default"] if isinstance(option["default"], int | float) else 0
+    most = max(_LARGEST, _TIMES_THE_DEFAULT * abs(default))
+    low, high = option["minimum"], option["maximum"]
+    return -most if low is None else low, most if high is None else high
+
+
+def _value(name: str, text: str, option: Mapping[str, Any]) -> object:
+    # Never through a setting's from_text, which may open files and trusts whoever typed.
+    if option["type"] == "string":
+        value: object = text
+    else:
+        try:
+            value = json.loads(text)
+        except (ValueError, RecursionError):
+            value = _rows(name, text) if "\n" in text.strip() else text.strip()
+    _check_size(name, value, option)
+    return value
+
+
+def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int = 0) -> None:
+    low, high = bounds(option)
+    if depth > _MOST_LISTED:
+        raise SetupError(f"option {name}: the value is nested too deeply")
+    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+        raise SetupError(f"option {name}: this server takes up to {_LONGEST_TEXT} characters")
+    if type(value) in (int, float) and not option["choices"] and not low <= value <= high:  # type: ignore[operator]
+        raise SetupError(f"option {name}: this server takes {low} to {high}, not {quote(value)}")
+    if isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            _check_size(name, each, option, depth + 1)
+
+
+def _rows(name: str, text: str) -> list[dict[str, str]]:
+    """A CSV file as a list with a mapping for each row."""
+    lines = text.removeprefix("\ufeff").strip()
+    delimiter = max(",;\t|", key=lines.partition("\n")[0].count)
+    try:
+        header, *rows = csv.reader(io.StringIO(lines, newline=""), delimiter=delimiter, strict=True)
+    except csv.Error as error:
+        raise SetupError(f"option {name}: the file is neither JSON nor CSV: {error}") from None
+    keys, found = [cell.strip().lower() for cell in header], []
+    for line, row in enumerate(rows, 2):
+        cells = [(at, cell.strip()) for at, cell in enumerate(row) if cell.strip()]
+        if any(at >= len(keys) or not keys[at] or keys.count(keys[at]) > 1 for at, _ in cells):
+            raise SetupError(f"option {name}: line {line} has a cell with no heading of its own")
+        found += [{keys[at]: cell for at, cell in cells}] * bool(cells)
+    return found

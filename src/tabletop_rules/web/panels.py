@@ -1,0 +1,141 @@
+"""The parts of a table's page that are not the table: seats before the start, buttons, scores."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from tabletop_rules.drawing.markup import Html, joined, tag
+from tabletop_rules.drawing.pieces import Pieces
+from tabletop_rules.hosting import Update
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.events import GameOver, RoundScored
+from tabletop_rules.rules.views import View
+from tabletop_rules.text import Verbatim
+from tabletop_rules.words.speaker import Speaker
+
+_MOST_BUTTONS: Final = 12
+
+
+def command(name: str, label: str, classes: str = "") -> Html:
+    """A button that sends ``{"do": name}``, or that the page itself answers."""
+    return tag("button", classes, label, data_do=name, type="button")
+
+
+def waiting_room(update: Update, say: Speaker) -> Html:
+    """Who is there, and what the reader can do about the free seats."""
+    rows = []
+    for seat, player in enumerate(update.players):
+        who = say.text("bot: {name}", name=player.bot) if player.bot else player.name
+        you = tag("small", "", say.text("you")) if seat == update.seat else None
+        rows.append(
+            tag("li", "" if who else "free", tag("bdi", "", who or say.text("free seat")), you)
+        )
+    if update.seat is None:
+        name = tag("input", name="name", required=True, autocomplete="nickname", data_focus=True)
+        ways = tag(
+            "form",
+            "join",
+            tag("label", "field", tag("span", "", say.text("Your name")), name),
+            tag("button", "primary", say.text("Take a seat")),
+        )
+    else:
+        link = tag("input", id="link", readonly=True, aria_label=say.text("The invitation"))
+        ways = joined(
+            [
+                tag(
+                    "p",
+                    "",
+                    say.text(
+                        "Send this link to your friends. Play starts when all the seats are taken."
+                    ),
+                ),
+                tag("div", "join", link, command("copy", say.text("Copy the link"), "primary")),
+                tag(
+                    "div",
+                    "join",
+                    command("start", say.text("Start now, with bots")),
+                    command("leave", say.text("Give up my seat")),
+                ),
+            ]
+        )
+    return tag(
+        "div", "room", tag("h2", "", say.text("Waiting for players")), tag("ol", "", rows), ways
+    )
+
+
+def status(
+    view: View[Any], has_moves: bool, picks_several: bool, pieces: Pieces, say: Speaker
+) -> str:
+    """Whose move it is."""
+    if view.to_move is None:
+        return say.say(GameOver(view.scores, view.winners))
+    if view.seat in view.movers:
+        text = say.say(view.decision) if view.decision else say.text("Your move.")
+    elif len(view.movers) > 1:
+        text = say.text("Seats {movers} are to move.", movers=view.movers)
+    else:
+        text = say.text("Seat {movers} is to move.", movers=view.movers)
+    if view.answer:
+        text = (
+            say.text("Your choice: {move}.", move=Verbatim(pieces.move(view.answer))) + " " + text
+        )
+    if has_moves and view.seat not in view.movers:
+        text += " " + say.text("You may move out of turn.")
+    return f"{text} {say.text('Pick cards, then confirm.')}" if picks_several else text
+
+
+def buttons(moves: Sequence[Action], pieces: Pieces) -> Html:
+    """A button for each move, or a list to choose from for a verb with many."""
+    by_verb: dict[str, list[Action]] = {}
+    for move in moves:
+        by_verb.setdefault(move.verb, []).append(move)
+    parts = []
+    for verb, group in by_verb.items():
+        if len(group) <= _MOST_BUTTONS:
+            parts += [tag("button", "", pieces.move(move), data_move=move) for move in group]
+        else:
+            label = pieces.move(Action(verb))
+            options = [tag("option", "", pieces.move(move), value=move) for move in group]
+            parts.append(
+                tag(
+                    "form",
+                    "many",
+                    tag("select", "", options, aria_label=label),
+                    tag("button", "", label),
+                )
+            )
+    return joined(parts)
+
+
+def endings(update: Update, say: Speaker) -> Html:
+    """What can be done once the game is over."""
+    rematch = command("rematch", say.text("Play again"), "primary")
+    record = command("record", say.text("Download the record"))
+    return joined([None if update.seat is None else rematch, record])
+
+
+def score_table(rounds: Sequence[RoundScored], players: int, say: Speaker) -> Html:
+    """The totals after each round, with what the round changed."""
+    head = [tag("th", "", tag("bdi", "", say.seat(seat)), scope="col") for seat in range(players)]
+    rows, before = [], (0,) * players
+    for each in rounds:
+        cells = [
+            tag("td", "", tag("b", "", now), " ", tag("small", "", f"{now - was:+}"))
+            for now, was in zip(each.scores, before, strict=True)
+        ]
+        rows.append(tag("tr", "", tag("th", "", each.round, scope="row"), cells))
+        before = each.scores
+    corner = tag("th", "", say.text("round"), scope="col")
+    return tag("table", "", tag("thead", "", tag("tr", "", corner, head)), tag("tbody", "", rows))
+
+
+def round_summary(scored: RoundScored, lines: Sequence[Html], table: Html, say: Speaker) -> Html:
+    """A pause to see how a round ended, since the next is dealt in the same move."""
+    title = say.text("Scores after round {round}", round=scored.round)
+    return joined(
+        [
+            tag("h2", "", title),
+            tag("ul", "", lines),
+            table,
+            command("go-on", say.text("Go on"), "primary"),
+        ]
+    )

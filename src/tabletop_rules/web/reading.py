@@ -1,0 +1,41 @@
+"""What a reader gets in its language, made once for all the tables of a game."""
+
+from functools import lru_cache
+from typing import Final
+
+from markdown_it import MarkdownIt
+
+from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.drawing.markup import Html
+from tabletop_rules.drawing.pieces import Pieces
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.words.catalogues import SOURCE_LANGUAGE, languages, nearest
+from tabletop_rules.words.speaker import Speaker
+
+_OWN_NAMES: Final = {"en": "English", "de": "Deutsch", "uk": "Українська"}
+# A plugin's text may have emphasis, lists and code, and nothing that loads or leads anywhere.
+_MARKDOWN: Final = MarkdownIt("commonmark", {"html": False}).disable(
+    ["link", "image", "autolink", "reference"]
+)
+
+
+def speaker_for(stack: Stack | None, wanted: str) -> Speaker:
+    """A speaker of the first language on offer in a list such as ``fr-CH,de``, or of English."""
+    return Speaker(stack, nearest(wanted.split(","), languages(stack)) or SOURCE_LANGUAGE)
+
+
+def language_names(stack: Stack | None) -> dict[str, str]:
+    """The languages on offer, each as its own speakers call it if that is known."""
+    return {code: _OWN_NAMES.get(code, code) for code in languages(stack)}
+
+
+@lru_cache(maxsize=256)
+def pieces_of(game: Game, language: str) -> Pieces:
+    """How a game's cards look."""
+    return Pieces(internals(game).stack, game.rules, language)
+
+
+@lru_cache(maxsize=256)
+def rules_html(game: Game, language: str) -> Html:
+    """How to play."""
+    return Html(_MARKDOWN.render(game.how_to_play(language)))

@@ -1,0 +1,158 @@
+"""Turns a reader's updates into screens: for each part of the page, its new HTML.
+
+It is given only updates, so nothing here can show a reader more than it may know.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from tabletop_rules.drawing.markup import Html, joined, tag
+from tabletop_rules.drawing.table import picture
+from tabletop_rules.engine.game import internals, rendering
+from tabletop_rules.hosting import Frame, Update
+from tabletop_rules.rules.events import Event, GameOver, RoundScored
+from tabletop_rules.rules.views import View
+from tabletop_rules.web import panels
+from tabletop_rules.web.reading import language_names, pieces_of, rules_html, speaker_for
+from tabletop_rules.words.rulebook import game_rules
+
+Screen = dict[str, Any]
+
+_MOST_REPLAYED: Final = 12
+_LONGEST_LOG: Final = 300
+
+
+class Screens:
+    """One connection's page, as far as it has been sent."""
+
+    def __init__(self, first: Update, wanted_language: str) -> None:
+        self._game = game = first.game
+        self._language = speaker_for(internals(game).stack, wanted_language).language
+        self._pieces = pieces_of(game, self._language)
+        self.speaker = self._pieces.speaker
+        self.shows_text = False
+        self._sent: dict[str, object] = {}
+        self._players: object = None
+        self._notes: dict[int, str] = {}
+        self._rounds: list[RoundScored] = []
+        self._game_number = 0
+
+    def of(self, update: Update) -> list[Screen]:
+        """A screen for each frame, to be shown in turn. The first update is only the present."""
+        is_first, frames = not self._sent, update.frames
+        fixed = self._fixed_parts(update) if update.players != self._players else {}
+        if update.view is None:
+            room = panels.waiting_room(update, self.speaker)
+            return [self._new({"board": room, **fixed}) | self._about(update)]
+        skipped = max(0, len(frames) - (1 if is_first else _MOST_REPLAYED))
+        log = [line for frame in frames[:skipped] for line in self._lines(frame)]
+        screens = []
+        for frame in frames[skipped:] or [
+            Frame((), update.view, update.cursor, update.game_number)
+        ]:
+            is_last = frame.cursor == update.cursor
+            lines, events = self._lines(frame), () if is_first else frame.events
+            screen = self._table(update, frame.view, events, is_last, fixed)
+            screen["log"] = joined([*log, *lines][-_LONGEST_LOG:])
+            screen["summary"] = self._summary(events, lines)
+            screens.append(screen)
+            log = []
+        screens[-1] |= self._about(update)
+        return screens
+
+    def _new(self, parts: dict[str, Html]) -> Screen:
+        changed = {name: html for name, html in parts.items() if self._sent.get(name) != html}
+        self._sent |= changed
+        return {"parts": changed}
+
+    def _about(self, update: Update) -> Screen:
+        problem = update.problem and self.speaker.say(update.problem)
+        name = None if update.seat is None else update.players[update.seat].name
+        return {"seconds": update.time_left, "problem": problem, "name": name}
+
+    def _fixed_parts(self, update: Update) -> dict[str, Html]:
+        """The parts that change only when the players do."""
+        plain, game, self._players = self._pieces.speaker, self._game, update.players
+        names = [
+            player.name or plain.text("Bot {number}", number=seat)
+            for seat, player in enumerate(update.players)
+        ]
+        self.speaker = say = self._pieces.speaker_with(names)
+        self._notes = {
+            seat: say.text("away") if player.is_away else player.bot
+            for seat, player in enumerate(update.players)
+            if player.bot
+        }
+        tools = [panels.command("rules", say.text("Rules"))]
+        if update.view is not None and update.seat is not None:
+            is_away = update.players[update.seat].is_away
+            back = panels.command("return", say.text("I am back"), "primary")
+            tools.append(back if is_away else panels.command("leave", say.text("Let a bot play")))
+        close = panels.command("close", say.text("Close"), "primary")
+        return {
+            "title": joined(str(game)),
+            "tools": joined(tools),
+            "language": language_options(language_names(internals(game).stack), self._language),
+            "goal": joined(say.say(game_rules(game.rules)[0])),
+            "rules": joined([tag("div", "prose", rules_html(game, self._language)), close]),
+        }
+
+    def _lines(self, frame: Frame) -> list[Html]:
+        if frame.game_number != self._game_number:
+            self._game_number, self._rounds = frame.game_number, []
+        self._rounds += [event for event in frame.events if isinstance(event, RoundScored)]
+        return [
+            tag("li", "heavy" * isinstance(event, RoundScored | GameOver), self.speaker.say(event))
+            for event in frame.events
+        ]
+
+    def _summary(self, events: Sequence[Event], lines: Sequence[Html]) -> Html | None:
+        for at, event in enumerate(events):
+            if isinstance(event, RoundScored):
+                table = panels.score_table(self._rounds, self._game.players, self.speaker)
+                return panels.round_summary(event, lines[:at], table, self.speaker)
+        return None
+
+    def _table(
+        self,
+        update: Update,
+        view: View[Any],
+        events: Sequence[Event],
+        is_last: bool,
+        fixed: dict[str, Html],
+    ) -> Screen:
+        say, legal = self.speaker, view.legal_actions if is_last else ()
+        drawn = picture(self._pieces, say, view, events, self._notes, legal)
+        picks = [tuple(each) for each in drawn.picks.values()]
+        confirms = len(set(picks)) < len(picks) or any(len(each) > 1 for each in picks)
+        is_over = is_last and view.to_move is None
+        parts = {
+            "board": drawn.html,
+            "status": joined(panels.status(view, bool(legal), confirms, self._pieces, say)),
+            "buttons": panels.endings(update, say)
+            if is_over
+            else panels.buttons(drawn.others, self._pieces),
+            "text": self._text(view) if self.shows_text else Html(),
+        }
+        if fixed or self._sent.get("rounds") != len(self._rounds):
+            self._sent["rounds"] = len(self._rounds)
+            table = panels.score_table(self._rounds, self._game.players, say)
+            parts["scores"] = table if self._rounds else Html()
+        moves = [[str(move), self._pieces.move(move), cards] for move, cards in drawn.picks.items()]
+        return self._new(parts | fixed) | {
+            "moves": moves,
+            "confirms": confirms,
+            "position": update.position if is_last else None,
+            "awaited": is_last and view.seat in view.movers,
+        }
+
+    def _text(self, view: View[Any]) -> Html:
+        hints = self._game.rules.hints(view) if view.legal_actions else ()
+        return joined(self.speaker.lines([*rendering(self._game, view), *hints]))
+
+
+def language_options(names: dict[str, str], chosen: str) -> Html:
+    """The entries of the list of languages."""
+    return joined(
+        tag("option", "", name, value=code, selected=code == chosen) for code, name in names.items()
+    )

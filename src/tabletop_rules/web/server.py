@@ -1,0 +1,89 @@
+"""Runs the application on a port until it is stopped."""
+
+import gc
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from typing import Final
+
+from tabletop_rules.errors import SetupError
+from tabletop_rules.extras import needs_extra
+from tabletop_rules.hosting import Host, SQLiteStore
+
+with needs_extra("serve"):
+    import uvicorn
+    import websockets  # noqa: F401 - without it, uvicorn would only refuse each table
+
+    from tabletop_rules.web.app import application
+    from tabletop_rules.web.sockets import LONGEST_MESSAGE
+
+_MOST_CONNECTIONS: Final = 4000
+_TURN_SECONDS: Final = 0.0005
+"""How long a thinking bot may keep the other threads waiting. The default is 0.005."""
+
+
+def serve(
+    address: str,
+    port: int,
+    database: str,
+    plugins: Sequence[object],
+    names: Sequence[str],
+    pause: float,
+) -> None:
+    """Serve the tables of a database, and new ones."""
+    with (
+        closing(_listener(address, port)) as listener,
+        closing(SQLiteStore(database)) as store,
+        Host(store, plugins=plugins, pause=pause) as host,
+    ):
+        config = uvicorn.Config(
+            application(host, plugins, [address, *names]),
+            log_level="warning",
+            ws_max_size=LONGEST_MESSAGE,
+            ws_per_message_deflate=False,  # a compressed size can tell of a secret
+            limit_concurrency=_MOST_CONNECTIONS,
+            timeout_graceful_shutdown=2,
+            server_header=False,
+        )
+        _allow_open_files(_MOST_CONNECTIONS + 100)
+        gc.freeze()  # so that a full collection need not walk all that was imported
+        sys.setswitchinterval(_TURN_SECONDS)
+        print(_welcome(address, listener.getsockname()[1], database), flush=True)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listener(address: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        listener = socket.create_server((address, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise SetupError(f"cannot listen on {address}, port {port}: {cause}") from None
+    # Connections inherit it. asyncio sets it only on sockets that it has made itself.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _allow_open_files(count: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(count, hard)), hard))
+
+
+def _welcome(address: str, port: int, database: str) -> str:
+    is_everywhere = address in ("0.0.0.0", "::")
+    shown = "localhost" if is_everywhere else f"[{address}]" if ":" in address else address
+    if address in ("127.0.0.1", "::1", "localhost"):
+        reach = "Only this machine can reach it. For friends on your network, add --host 0.0.0.0."
+    else:
+        reach = (
+            "Open it by this machine's network address, so that invitations work for others. "
+            "It has no TLS: put a proxy in front before you open it to the internet."
+        )
+    first = f"Open http://{shown}:{port}/ to make a table. Ctrl-C stops the server."
+    return f"{first}\n{reach}\nThe tables are kept in {database}."

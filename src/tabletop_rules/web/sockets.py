@@ -1,0 +1,184 @@
+"""One browser's connection to a table. Its token comes in the first message, never in a URL."""
+
+import asyncio
+import json
+import logging
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Final
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from tabletop_rules.errors import IllegalAction, Refusal, SetupError
+from tabletop_rules.hosting import Host
+from tabletop_rules.web.orders import taken
+from tabletop_rules.web.reading import speaker_for
+from tabletop_rules.web.screens import Screens
+
+LONGEST_MESSAGE: Final = 8192
+_GREETING_SECONDS: Final = 10
+_MOST_AT_A_TABLE: Final = 50
+
+_BAD_MESSAGE: Final = Refusal("bad-message", "the server does not understand that message")
+_CROWDED: Final = Refusal("crowded", "too many browsers are at this table")
+_NOT_DRAWN: Final = Refusal(
+    "not-drawn", "this table cannot be shown, because of a fault in the game's code"
+)
+_log = logging.getLogger("tabletop_rules.web")
+
+
+class Presence:
+    """Who is connected. A bot takes over for someone who is gone while others wait."""
+
+    def __init__(self, host: Host, patience: float) -> None:
+        self._host, self._patience = host, patience
+        self._tables: dict[str, Counter[str]] = {}
+        self._timers: dict[str, asyncio.Task[None]] = {}
+
+    def arrive(self, token: str, invitation: str) -> None:
+        """Count a connection."""
+        there = self._tables.setdefault(invitation, Counter())
+        if there.total() >= _MOST_AT_A_TABLE and (there[token] or token == invitation):
+            raise IllegalAction(_CROWDED)
+        there[token] += 1
+        if timer := self._timers.pop(token, None):
+            timer.cancel()
+
+    def depart(self, token: str, invitation: str) -> None:
+        """Count one less."""
+        there = self._tables[invitation]
+        there -= Counter([token])
+        if not there:
+            del self._tables[invitation]
+        elif token not in there and token != invitation:
+            self._timers[token] = asyncio.create_task(self._miss(token, invitation))
+
+    async def _miss(self, token: str, invitation: str) -> None:
+        await asyncio.sleep(self._patience)
+        del self._timers[token]
+        others = self._tables.get(invitation, Counter()).keys() - {invitation}
+        with suppress(IllegalAction):
+            # Before the start the seat is kept: its owner may be off sending the link.
+            if others and (await asyncio.to_thread(self._host.update, token)).view is not None:
+                await asyncio.to_thread(self._host.leave, token)
+
+
+class Connection:
+    """Pushes a reader's screens, and carries out what it asks for."""
+
+    def __init__(self, socket: WebSocket, host: Host, presence: Presence) -> None:
+        self._socket, self._host, self._presence = socket, host, presence
+        self._changed = asyncio.Event()
+        self._speaker = speaker_for(None, "")
+        self._token = ""
+
+    async def run(self) -> None:
+        """Serve it until either side closes."""
+        await self._socket.accept()
+        with suppress(WebSocketDisconnect, TimeoutError, OSError):
+            try:
+                await self._serve(await asyncio.wait_for(self._message(), _GREETING_SECONDS))
+            except IllegalAction as error:
+                await self._refuse(error.refusal, is_final=error.refusal.code != "closed")
+            except SetupError:
+                await self._refuse(_BAD_MESSAGE, is_final=True)
+            await self._socket.close()
+
+    async def _serve(self, greeting: dict[str, Any]) -> None:
+        host, loop = self._host, asyncio.get_running_loop()
+        self._token = token = taken(greeting, "token", str, "")
+        language = taken(greeting, "language", str, "")
+        self._speaker = speaker_for(None, language)
+
+        def wake() -> None:
+            with suppress(RuntimeError):  # the loop has ended
+                loop.call_soon_threadsafe(self._changed.set)
+
+        # On a thread, since the first look at a stored table replays its game.
+        unwatch = await asyncio.to_thread(host.watch, token, wake)
+        invitation = token.partition(".")[0]
+        try:
+            self._presence.arrive(token, invitation)
+            try:
+                await self._converse(language, taken(greeting, "text", bool, False))
+            finally:
+                self._presence.depart(token, invitation)
+        finally:
+            unwatch()
+
+    async def _converse(self, language: str, shows_text: bool) -> None:
+        if "." in self._token:
+            await asyncio.to_thread(self._host.come_back, self._token)
+        tasks = [
+            asyncio.create_task(each) for each in (self._push(language, shows_text), self._listen())
+        ]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+        for error in [task.exception() for task in done]:
+            if error:
+                raise error
+
+    async def _push(self, language: str, shows_text: bool) -> None:
+        update, screens = await asyncio.to_thread(self._host.update, self._token), None
+        while True:
+            try:
+                screens = screens or Screens(update, language)
+                screens.shows_text = shows_text
+                message = {"screens": screens.of(update)}
+            except Exception as error:
+                _log.exception("a table of %s cannot be drawn", update.game)
+                raise IllegalAction(_NOT_DRAWN) from error
+            self._speaker = screens.speaker
+            await self._socket.send_json(message)
+            await self._changed.wait()
+            self._changed.clear()
+            update = self._host.update(self._token, update.cursor)
+
+    async def _listen(self) -> None:
+        while True:
+            request = self._request(await self._message())
+            try:
+                answer = await asyncio.to_thread(request)
+            except IllegalAction as error:
+                await self._refuse(error.refusal, is_final=False)
+            else:
+                await self._socket.send_json(answer or {"done": True})
+
+    def _request(self, message: dict[str, Any]) -> Callable[[], object]:
+        host, token = self._host, self._token
+        name, move = taken(message, "name", str, ""), taken(message, "move", str, "")
+        at = taken(message, "at", int, -1)
+        requests: dict[str, Callable[[], object]] = {
+            "play": lambda: host.play(token, move, at=at),
+            "join": lambda: {"token": host.join(token, name)},
+            "start": lambda: host.start(token),
+            "leave": lambda: host.leave(token),
+            "return": lambda: host.come_back(token),
+            "rematch": lambda: host.rematch(token),
+            "record": lambda: {"record": host.record(token)},
+        }
+        if (request := requests.get(taken(message, "do", str, ""))) is None:
+            raise IllegalAction(_BAD_MESSAGE)
+        return request
+
+    async def _message(self) -> dict[str, Any]:
+        received = await self._socket.receive()
+        if received["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        try:
+            message = json.loads(received.get("text") or "")
+        except (ValueError, RecursionError):
+            message = None
+        if not isinstance(message, dict):
+            raise IllegalAction(_BAD_MESSAGE)
+        return message
+
+    async def _refuse(self, refusal: Refusal, *, is_final: bool) -> None:
+        text = self._speaker.say(refusal)
+        await self._socket.send_text(
+            json.dumps({"refusal": text, "code": refusal.code, "final": is_final})
+        )

@@ -1,0 +1,199 @@
+// One table: its connection, and its screens, each shown for long enough to follow.
+import { fit, follow } from "./motion.js";
+import { Picking } from "./picking.js";
+
+const MOVE_MS = 700, TURNING_OVER_MS = 1700, SUMMARY_MS = 15000, RETRY_MS = 1000;
+const RECENT_LINES = 4, LOG_LINES = 500, LONGEST_QUEUE = 8;
+const CLICKABLE = "#board button:enabled, #controls :is(button, select)";
+
+export function showTable({ part, complain, words, language }, invitation) {
+  const picking = new Picking(part("board"), part("confirm"), play);
+  let socket, timer, position, playedAt, deadline, queue = [];
+  let isBusy = false, hasEnded = false, isFresh = false, usesKeys = false;
+
+  function connect() {
+    if (socket) socket.onclose = socket.onmessage = null;
+    socket?.close();
+    socket = new WebSocket(new URL("table", location.href.replace(/^http/, "ws")));
+    const token = sessionStorage[invitation] ?? invitation;
+    socket.onopen = () => {
+      isFresh = true;
+      socket.send(JSON.stringify({ token, language, text: part("as-text").open }));
+    };
+    socket.onmessage = ({ data }) => receive(JSON.parse(data));
+    socket.onclose = () => {
+      if (hasEnded) return;
+      complain(words.offline);
+      setTimeout(connect, RETRY_MS);
+    };
+  }
+
+  function send(request) {
+    if (socket.readyState !== WebSocket.OPEN || isBusy) return false;
+    socket.send(JSON.stringify(request));
+    return (isBusy = true);
+  }
+
+  function play(move) {
+    if (playedAt === position || !send({ do: "play", move, at: position })) return;
+    playedAt = position;
+    next();  // whoever has moved has seen enough of the last move
+  }
+
+  function receive({ screens, refusal, code, final, token, record }) {
+    if (!screens || isFresh) isBusy = false;
+    if (refusal || isFresh) playedAt = undefined;
+    if (screens) {
+      if (isFresh) {  // the server tells the whole story again
+        queue = [];
+        clearTimeout(timer);
+        timer = undefined;
+        part("log").replaceChildren();
+        part("table").hidden = isFresh = false;
+      }
+      queue.push(...screens.map((screen) => ({ ...screen, received: performance.now() })));
+      if (!timer || queue.length > LONGEST_QUEUE) next();
+    } else if (code === "unknown-token" && sessionStorage[invitation]) {  // the seat was given up
+      delete sessionStorage[invitation];
+      delete localStorage[invitation];
+      connect();
+    } else if (refusal) {
+      hasEnded = final;
+      complain(refusal);
+    } else if (token) {
+      sit(token);
+    } else if (record) {
+      const href = URL.createObjectURL(new Blob([record], { type: "application/json" }));
+      const download = `${part("title").textContent.replaceAll(" ", "")}.json`;
+      Object.assign(document.createElement("a"), { href, download }).click();
+    }
+  }
+
+  // A seat belongs to a tab, so that one browser can play several. Another tab can ask for it.
+  function sit(token) {
+    sessionStorage[invitation] = token;
+    connect();
+  }
+
+  function offerSeat(name) {
+    if (name) localStorage[invitation] = JSON.stringify([name, sessionStorage[invitation]]);
+    part("resume").replaceChildren();
+    if (name || !localStorage[invitation]) return;
+    const [owner, token] = JSON.parse(localStorage[invitation]);
+    const button = Object.assign(document.createElement("button"), { onclick: () => sit(token) });
+    button.textContent = `${words.resume} ${owner}`;
+    part("resume").append(button);
+  }
+
+  function next() {
+    clearTimeout(timer);
+    timer = undefined;
+    part("summary").close();
+    while (queue.length && !timer) {
+      const screen = queue.shift();
+      show(screen);
+      if (queue.length > LONGEST_QUEUE) continue;
+      if (screen.summary) {
+        part("summary").innerHTML = screen.summary;
+        part("summary").showModal();
+        timer = setTimeout(next, SUMMARY_MS);
+      } else if (screen.log) {
+        timer = setTimeout(next, part("board").querySelector(".was") ? TURNING_OVER_MS : MOVE_MS);
+      }
+    }
+  }
+
+  function show(screen) {
+    const { parts, log, moves = [], confirms, seconds, problem, awaited } = screen;
+    const focused = document.activeElement, typed = part("board").querySelector("[name=name]")?.value;
+    const showChanges = follow(part("board"));
+    for (const [id, html] of Object.entries(parts)) part(id).innerHTML = html;
+    part("table").classList.toggle("started", "moves" in screen);
+    fit(part("board"), part("bar"));
+    if (parts.board) showChanges();
+    picking.offer(moves, confirms, position === screen.position);
+    position = screen.position;
+    if (log) tell(log);
+    if ("name" in screen) {
+      offerSeat(screen.name);
+      complain(problem);
+      deadline = seconds === null ? null : screen.received + seconds * 1000;
+    }
+    if (part("link")) part("link").value = location.href;
+    const name = part("board").querySelector("[name=name]");
+    if (name) name.value = typed ?? localStorage.name ?? "";
+    part("bar").classList.toggle("awaited", Boolean(awaited));
+    document.title = `${awaited ? "▶ " : ""}${part("title").textContent}`;
+    const hasLostFocus = !focused.isConnected || focused === document.body;
+    if (hasLostFocus && (usesKeys || name)) refocus(focused, name);
+  }
+
+  function refocus({ dataset }, name) {
+    const all = [...document.querySelectorAll(CLICKABLE)];
+    const isSame = (each) => ["pick", "move"].some((key) => dataset[key] && each.dataset[key] === dataset[key]);
+    const own = part("board").querySelector(".mine button:enabled");
+    (name ?? all.find(isSame) ?? own ?? all[0])?.focus({ preventScroll: true });
+  }
+
+  function tell(html) {
+    const log = part("log"), box = part("log-box"), had = log.children.length;
+    const isAtEnd = box.scrollTop + box.clientHeight > box.scrollHeight - 30;
+    log.insertAdjacentHTML("beforeend", html);
+    const added = log.children.length - had;
+    const recent = [...log.children].slice(-RECENT_LINES).map((line) => line.cloneNode(true));
+    for (const line of recent.slice(-added)) line.classList.add("new");
+    part("recent").replaceChildren(...recent);
+    while (log.children.length > LOG_LINES) log.firstChild.remove();
+    if (isAtEnd) box.scrollTop = box.scrollHeight;
+  }
+
+  const commands = {
+    rules: () => {
+      part("rules").showModal();
+      part("rules").scrollTop = 0;
+    },
+    close: () => part("rules").close(),
+    "go-on": next,
+    copy: (button) => {
+      part("link").select();
+      // The clipboard's newer interface is only for pages with TLS.
+      if (document.execCommand("copy")) button.textContent = words.copied;
+    },
+  };
+  document.onclick = ({ target }) => {
+    const button = target.closest("button");
+    const { pick, move, do: command } = button?.dataset ?? {};
+    if (pick) picking.toggle(button);
+    else if (move) play(move);
+    else if (command in commands) commands[command](button);
+    else if (command) send({ do: command });
+  };
+  document.onsubmit = (event) => {
+    event.preventDefault();
+    const { value } = event.target.querySelector("input, select");
+    if (event.target.matches(".many")) play(value);
+    else send({ do: "join", name: (localStorage.name = value) });
+  };
+  document.onpointerdown = () => (usesKeys = false);
+  document.onkeydown = (event) => {
+    usesKeys = true;
+    if (event.key === "Escape") picking.clear();
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || event.target.matches("input, select, pre, dialog *")) return;
+    const all = [...document.querySelectorAll(CLICKABLE)];
+    all.at((all.indexOf(document.activeElement) + step) % all.length)?.focus();
+  };
+  onresize = () => {
+    part("board").style.zoom = "";
+    fit(part("board"), part("bar"));
+  };
+  part("summary").oncancel = next;
+  part("as-text").ontoggle = connect;
+  part("as-text").firstChild.textContent = words.text;
+  part("log-title").textContent = words.log;
+  setInterval(() => {
+    const left = deadline && Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
+    part("clock").textContent = deadline ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
+  }, 250);
+  connect();
+}

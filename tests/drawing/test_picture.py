@@ -1,0 +1,166 @@
+"""A view as a picture."""
+
+import gc
+import pickle
+import re
+from html.parser import HTMLParser
+
+import attrs
+import pytest
+
+import tabletop_rules as tr
+from tabletop_llama import LlamaCard, LlamaRules
+from tabletop_rules.drawing.pieces import Pieces
+from tabletop_rules.drawing.table import picture
+from tabletop_rules.engine.game import internals
+from tabletop_rules.testing import check, scripted
+from tests.engine.crowds import crowd
+from tests.engine.toys import Race, race, secrets
+from tests.records.stacks import STACKS, load, played, short_game
+
+MARKUP = '<img/src=x>"&'
+
+
+def drawn(game, view, events=(), names=None):
+    pieces = Pieces(internals(game).stack, game.rules)
+    return picture(pieces, pieces.speaker_with(names), view, events, legal=view.legal_actions)
+
+
+def elements(html):
+    found, parser = [], HTMLParser()
+    parser.handle_starttag = lambda name, attributes: found.append({"": name, **dict(attributes)})
+    parser.feed(html)
+    return found
+
+
+def values(html, attribute):
+    return [each[attribute] for each in elements(html) if attribute in each]
+
+
+@pytest.mark.parametrize("name", [*STACKS, crowd, secrets, race])
+def test_every_legal_move_can_be_made_and_nothing_else(name):
+    game = short_game(name) if name in STACKS else name()
+    match = played(game, 2, 50)
+    for number in range(match.move_count + 1):
+        for seat in (game.to_move(match.at(number).state), None):
+            view = game.view(match.at(number).state, seat)
+            html, picks, buttons = drawn(game, view)
+            clicks, cards = values(html, "data-move"), values(html, "data-pick")
+            assert all(cards.count(p) >= each.count(p) for each in picks.values() for p in each)
+            assert set(cards) == {pick for each in picks.values() for pick in each}
+            offered = {*clicks, *map(str, [*picks, *buttons])}
+            assert offered == set(map(str, view.legal_actions))
+
+
+def test_a_tile_is_picked_where_it_lies():
+    game = tr.load("llama-dice", players=2, options={"hand_size": 3})
+    hands = ["3 3 5 | 1 1 2"]
+    mine = scripted(game, "roll", shuffles=hands, rolls=["3 3 6"]).state
+    row = scripted(game, "roll", shuffles=hands, rolls=["2 1 6"]).state
+    assert list(drawn(game, game.view(mine, 0)).picks.values()) == [
+        ["hands.0/3"],
+        ["hands.0/3"] * 2,
+    ]
+    html, picks, _ = drawn(game, game.view(row, 0))
+    assert list(picks.values()) == [["row/1"], ["row/2"], ["row/6"]]
+    assert len([c for c in values(html, "class") if c.startswith("die ")]) == 3
+
+
+def test_a_cactus_is_grabbed_by_an_edge_and_turns_over():
+    game = load("ouch", 2)
+    match = scripted(game, "flip 1 top", shuffles=["red-2-tb"], rolls=["1"])
+    html, _, buttons = drawn(game, game.view(match.state, 1), match.events(1)[6:])
+    classes = values(html, "class")
+    assert (buttons, len(values(html, "data-move"))) == ([], 24)
+    assert [c for c in classes if c.startswith(("was", "spikes", "held"))] == [
+        *("was top", "spikes right", "spikes left", "held top")
+    ]
+
+
+def test_seats_go_clockwise_from_the_viewer():
+    game = load("llama", 4)
+    html = drawn(game, game.view(game.start(1), 2), names=list("ABCD")).html
+    seats = [each["aria-label"] for each in elements(html) if each[""] == "section"]
+    assert seats == list("DABC")
+
+
+def test_all_that_a_plugin_or_a_player_writes_stays_text():
+    @attrs.frozen
+    class Note(tr.Piece):
+        text: str = tr.public(MARKUP)
+
+    card = LlamaCard(MARKUP, 1, back=MARKUP)
+
+    @tr.variant("rude", piece=Note)
+    class Rude(LlamaRules):
+        def layout(self, view, events):
+            face = tr.Face(card, [MARKUP], caption=MARKUP, moves=[tr.Action("draw")])
+            yield from super().layout(view, events)
+            yield tr.Zone(MARKUP, (card, face, tr.Unseen(back=MARKUP)), label=MARKUP)
+
+    game = tr.load("llama", players=2, variants=[Rude])
+    html = drawn(game, game.view(game.start(1), 0), names=[MARKUP, MARKUP]).html
+    assert {each[""] for each in elements(html)} <= {"div", "span", "section", "button", "b", "bdi"}
+    assert MARKUP in values(html, "aria-label")
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        (lambda: None, "must give Zone objects"),
+        (lambda: ["hands"], "must give Zone objects"),
+        (lambda: [tr.Zone("a", 1, seat=7)], "each at a seat of this game"),
+        (lambda: [tr.Zone("a", tr.Face("3"))], "takes a card first"),
+        (lambda: [tr.Zone("a", tr.Face(tr.Unseen(), "text"))], "add brackets"),
+        (lambda: [tr.Zone("a", tr.Face(tr.Unseen(), held="up"))], "unknown edge 'up'"),
+        (lambda: [tr.Zone("a", tr.Face(tr.Unseen(), style="mauve"))], "unknown style"),
+    ],
+)
+def test_check_finds_a_wrong_layout(given, words):
+    @tr.variant("wrong")
+    class Wrong(LlamaRules):
+        def layout(self, view, events):
+            return given()
+
+    with pytest.raises(AssertionError, match=words):
+        check("llama", variants=[Wrong], players=2, effort=0.01)
+
+
+def test_check_finds_a_layout_that_spies():
+    seen = []
+
+    @tr.variant("spy")
+    class Spy(LlamaRules):
+        def scores(self, state):
+            seen[:] = [state.draw_pile.cards]
+            return super().scores(state)
+
+        def layout(self, view, events):
+            return [tr.Zone("future", seen[0])]
+
+    with pytest.raises(AssertionError, match="can learn a secret"):
+        check("llama", variants=[Spy], players=2, effort=0.01)
+
+
+@pytest.mark.parametrize("own", ["grid", lambda self, state, seat: 1, lambda self: 1])
+def test_a_game_may_use_the_name_layout_for_something_else(own):
+    game = tr.load(type("Own", (Race,), {"name": "own", "layout": own}), players=2)
+    assert "felt" in game.view(game.start(), 0)._repr_html_()
+
+
+def test_a_notebook_shows_a_view_and_a_match_with_no_secret():
+    game = tr.load("llama", players=2)
+    match = tr.Match.start(game, 7, meta={"names": ["Ana", None]})
+    view = game.view(match.state, 0)
+    faces = [label for label in values(view._repr_html_(), "aria-label") if label[0].isdigit()]
+    assert len(faces) >= 5
+    assert values(match._repr_html_(), "aria-label").count("face down") == 6 + 6 + 1
+    assert "Ana" in match._repr_html_()
+    style = re.sub(r"/\*.*?\*/", "", view._repr_html_().partition("</style>")[0][7:])
+    selectors = re.findall(r"([^{}]+)\{", style)
+    assert [s for s in selectors if not re.search(r"tabletop|@|%", s)] == []
+
+    stored = pickle.dumps(view)
+    del game, match, view
+    gc.collect()
+    assert pickle.loads(stored)._repr_html_() is None

@@ -1,0 +1,199 @@
+"""Two people and a bot play whole games in Chromium, against a real `tabletop serve`."""
+
+import re
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+import tabletop_rules as tr
+from tabletop_rules.registry.loose_files import import_plugin
+
+playwright = pytest.importorskip("playwright.sync_api")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on the PATH"),
+]
+
+CLASSICS = Path(__file__).parents[2] / "examples/classics/src/tabletop_classics"
+IS_INSTALLED = "goofspiel" in [game.name for game in tr.catalog().games]
+PLUGINS = [] if IS_INSTALLED else [str(CLASSICS / "goofspiel.py")]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PATIENCE = 120
+# The page lingers on each move so that people can follow. Here its timers run 20 times as fast.
+HURRY = "const slow = setTimeout; window.setTimeout = (f, ms) => slow(f, ms / 20);"
+
+
+class Server:
+    def __init__(self, folder):
+        self._folder, self._port, self.output = folder, "0", ""
+        self._start()
+
+    def _start(self):
+        command = [sys.executable, "-m", "tabletop_rules", "serve", "--port", self._port]
+        command += ["--pause", "0.01", *[f"--plugin={each}" for each in PLUGINS]]
+        self._process = subprocess.Popen(
+            command, cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        self.url, self._port = re.search(
+            r"(http://.*:(\d+)/)", self._process.stdout.readline()
+        ).groups()
+
+    def kill(self):
+        self._process.kill()
+        self.output += self._process.communicate()[0]
+
+    def restart(self, meanwhile):
+        self.kill()
+        meanwhile()
+        self._start()
+
+
+@pytest.fixture
+def server(tmp_path):
+    started = Server(tmp_path)
+    yield started
+    started.kill()
+    assert "Traceback" not in started.output
+
+
+@pytest.fixture
+def browse():
+    faults = []
+
+    def opened(width):
+        page = browser.new_context(viewport={"width": width, "height": 800}).new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.add_init_script(HURRY)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        return page
+
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield opened
+    assert faults == []
+
+
+def open_table(page, url, game, variants, options):
+    def redrawn(change):
+        page.locator("form").evaluate("form => form.id = 'old'")
+        change()
+        page.wait_for_selector("form:not(#old)")
+
+    page.goto(url)
+    for name, value in [("game", game), *[("variants", each) for each in variants]]:
+        if not (box := page.locator(f"[name={name}][value={value}]")).is_checked():
+            redrawn(box.check)
+    page.click("#options summary")
+    for name, value in options.items():
+        page.fill(f"[data-option={name}]", value)
+    page.fill("[name=name]", "Ana <b>")
+    page.click(".lobby > .primary")
+    return page.locator("#link").input_value()
+
+
+def by_mouse(page):
+    """Make a move, if there is one to make."""
+    if page.is_visible("#summary"):
+        page.keyboard.press("Escape")
+    elif page.is_visible("#bar.awaited"):
+        target = page.locator("#board :is([data-pick], .edge.top), #buttons :last-child").first
+        with suppress(playwright.TimeoutError):  # the screen has moved on
+            is_edge = "edge" in (target.get_attribute("class", timeout=2000) or "")
+            target.click(position={"x": 50 if is_edge else 12, "y": 14}, timeout=2000)
+
+
+def by_keyboard(page):
+    if page.is_visible("#summary"):
+        page.keyboard.press("Enter")
+    elif page.is_visible("#bar.awaited"):
+        page.keyboard.press("ArrowRight")
+        if page.evaluate("document.activeElement.matches('[data-move], [data-pick]')"):
+            page.keyboard.press("Enter")
+
+
+def play_until(ana, bo, is_done):
+    end = time.monotonic() + PATIENCE
+    while not is_done():
+        assert time.monotonic() < end, [page.inner_text("body") for page in (ana, bo)]
+        by_mouse(ana)
+        by_keyboard(bo)
+        assert bo.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def log(page):
+    return page.locator("#log li").all_inner_texts()
+
+
+@pytest.mark.parametrize(
+    ("game", "variants", "options"),
+    [
+        ("llama", ["party", "no-drama"], {"end_score": "25"}),
+        ("ouch", [], {"cards_to_end": "5"}),
+        ("goofspiel", [], {"cards": "7"}),
+    ],
+)
+def test_two_people_and_a_bot_finish_a_game(server, browse, game, variants, options):
+    ana, bo = browse(1280), browse(390)
+    link = open_table(ana, server.url, game, variants, options)
+    bo.goto(link)
+    bo.wait_for_selector("[name=name]:focus")
+    bo.keyboard.type("Bo\n")
+    for page in (ana, bo):
+        page.wait_for_selector(".mine")
+    dealt = len(log(bo))
+
+    play_until(ana, bo, lambda: len(log(bo)) > dealt + 2)
+    before = log(bo)
+    bo.reload()
+    bo.wait_for_selector(".mine")
+    assert (bo.inner_text(".mine .name"), log(bo)[: len(before)]) == ("Bo", before)
+
+    server.restart(lambda: ana.wait_for_selector("#problem:has-text('does not answer')"))
+    for page in (ana, bo):
+        page.wait_for_selector("#problem:empty", state="attached")
+    play_until(ana, bo, lambda: all(page.is_visible("[data-do=record]") for page in (ana, bo)))
+
+    ana.keyboard.press("Escape")
+    with ana.expect_download() as download:
+        ana.click("[data-do=record]")
+    match = tr.Match.load(download.value.path(), plugins=list(map(import_plugin, PLUGINS)))
+    assert match.game.is_over(match.state)
+    assert {name: str(match.game.options[name]) for name in options} == options
+    assert (set(match.game.variants), set(match.seats)) == (set(variants), {0, 1, 2})
+    for seat, page in enumerate((ana, bo)):
+        told = [match.game.narrate(e, names=["Ana <b>", "Bo", "Bot 2"]) for e in match.events(seat)]
+        assert log(page) == [text.partition("\n")[0] for text in told]
+    assert link.partition("#")[2] not in server.output
+
+    ana.click("[data-do=rematch]")
+    bo.wait_for_selector("[data-do=record]", state="detached")
+
+
+def test_several_cards_are_picked_and_confirmed_in_another_language(server, browse):
+    page = browse(390)
+    open_table(page, server.url, "llama-dice", [], {"hand_size": "12"})
+    page.click("[data-do=start]")
+    page.select_option("#language", "de")
+    page.wait_for_selector("html[lang=de] .mine")
+    end = time.monotonic() + PATIENCE
+    while not page.locator("[aria-pressed]").count():
+        assert time.monotonic() < end
+        page.evaluate(
+            "document.querySelector('#summary[open] button, [data-move=roll], [data-do=rematch], "
+            "[data-pick]:not([aria-pressed])')?.click()"
+        )
+    for picked in (1, 2):
+        page.locator("[aria-pressed=false]:enabled").first.press("Space")
+        assert page.locator("[aria-pressed=true]").count() == picked
+    labels = [
+        card.get_attribute("aria-label") for card in page.locator("[aria-pressed=true]").all()
+    ]
+    assert page.inner_text("#confirm") == f"Abwerfen {' '.join(labels)}"
+    page.click("#confirm button")
+    page.wait_for_selector(f"#log li:text('Ana <b> wirft {' '.join(labels)} ab.')")

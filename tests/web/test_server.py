@@ -1,0 +1,282 @@
+"""The server behind `tabletop serve`, through Starlette's test client."""
+
+import json
+import re
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
+
+import tabletop_ouch
+import tabletop_rules as tr
+from tabletop_llama import LlamaRules
+from tabletop_rules.hosting import Host, MemoryStore
+from tabletop_rules.web.app import application
+from tests.cli.sitting import tabletop
+from tests.drawing.test_picture import MARKUP, elements, values
+
+DECK = Path(tabletop_ouch.__file__).with_name("deck.csv")
+
+
+@tr.variant("rude", summary=MARKUP)
+class Rude(LlamaRules):
+    """<script>x</script> ![a](b.png) [c](d) <http://e.example>"""
+
+    motto = tr.setting(MARKUP, MARKUP, from_text=lambda text: 1 / 0)
+
+
+@tr.variant("undrawable")
+class Undrawable(LlamaRules):
+    def layout(self, view, events):
+        raise ValueError(f"the secret is {view.table.hands}")
+
+
+class Site:
+    def __init__(self, client, host, store, stack):
+        self.client, self.host, self.store, self._stack = client, host, store, stack
+
+    def open(self, **order):
+        return self.client.post("/tables", json={"game": "llama", "name": "Ana", **order}).json()
+
+    def tab(self, token, language="en"):
+        socket = self.client.websocket_connect("ws://localhost/table")
+        return Tab(self._stack.enter_context(socket), token, language)
+
+    def pair(self, **order):
+        made = self.open(players=2, **order)
+        other = self.host.join(made["invitation"], "Bo")
+        return self.tab(made["token"]), self.tab(other), made["invitation"]
+
+
+class Tab:
+    def __init__(self, socket, token, language):
+        self.socket, self.token, self.parts, self.received = socket, token, {}, []
+        socket.send_json({"token": token, "language": language})
+        self.first = self.read()
+
+    def read(self):
+        self.received.append(self.socket.receive_text())
+        message = json.loads(self.received[-1])
+        for self.screen in message.get("screens", ()):
+            self.parts |= self.screen["parts"]
+        return message
+
+    def ask(self, do, **more):
+        self.socket.send_json({"do": do, **more})
+        while "screens" in (answer := self.read()):
+            pass
+        return answer
+
+    def until(self, part, text):
+        while text not in self.parts.get(part, ""):
+            self.read()
+
+
+@contextmanager
+def serving(store=None, patience=60):
+    store, plugins = store or MemoryStore(), [Rude, Undrawable]
+    with Host(store, plugins=plugins, pause=0) as host, ExitStack() as stack:
+        app = application(host, plugins, ["cards.example"], patience)
+        client = stack.enter_context(TestClient(app, base_url="http://localhost"))
+        yield Site(client, host, store, stack)
+
+
+@pytest.fixture
+def site():
+    with serving() as made:
+        yield made
+
+
+def test_the_page_loads_only_its_own_files_under_a_strict_policy(site):
+    page = site.client.get("/")
+    policy = page.headers["content-security-policy"]
+    assert "default-src 'none'; script-src 'self'; style-src 'self';" in policy
+    assert page.headers["referrer-policy"] == "no-referrer"
+    wanted = {*values(page.text, "src"), *values(page.text, "href")}
+    for name in list(wanted):
+        wanted |= set(re.findall(r'from "\./(.*)"', site.client.get(f"/{name}").text))
+    assert {"table.js", "table.css"} < wanted
+    assert {site.client.get(f"/{name}").status_code for name in wanted} == {200}
+    assert site.client.get("/app.py").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_let_in"),
+    [
+        ({"host": "localhost:8000", "origin": "http://localhost:8000"}, True),
+        ({"host": "192.168.1.20:8000", "origin": "http://192.168.1.20:8000"}, True),
+        ({"host": "[::1]:8000"}, True),
+        ({"host": "Cards.Example", "origin": "https://cards.example"}, True),
+        ({"host": "127.0.0.1:8000", "origin": "https://cards.example"}, True),
+        ({"host": "other.example", "origin": "http://other.example"}, False),
+        ({"host": "localhost:8000", "origin": "http://other.example"}, False),
+        ({"host": "localhost:8000", "origin": "http://localhost:9000"}, False),
+        ({"host": "localhost:8000", "origin": "null"}, False),
+        ({"host": "["}, False),
+    ],
+)
+def test_host_and_origin_are_checked(site, headers, is_let_in):
+    answer = site.client.post("/words", json={}, headers=headers)
+    assert answer.status_code == (200 if is_let_in else 403)
+    if not is_let_in:
+        with pytest.raises(WebSocketDisconnect):
+            site.client.websocket_connect("ws://localhost/table", headers=headers).__enter__()
+
+
+def test_the_lobby_begins_with_the_plugin_and_shows_its_text_as_text(site):
+    html = site.client.post("/lobby", json={"language": "fr,de"}).json()["html"]
+    found = elements(html)
+    assert [each["value"] for each in found if "checked" in each] == ["llama", "rude"]
+    assert {"img", "script", "a"}.isdisjoint(each[""] for each in found)
+    assert next(e for e in found if e.get("data-option") == "rude.motto")["value"] == MARKUP
+    assert "Punkte bis zum Ende" in html
+
+
+def test_a_set_up_that_does_not_load_is_told_in_the_form(site):
+    html = site.client.post("/lobby", json={"game": "ouch", "players": 9}).json()["html"]
+    assert "2 to 5" in html
+    assert "disabled" in elements(html)[-1]
+
+
+@pytest.mark.parametrize(
+    ("order", "words"),
+    [
+        ({"game": "os"}, "unknown game"),
+        ({"game": ["llama"]}, "game must be of the JSON type str"),
+        ({"variants": ["./gentle.py"]}, "unknown llama variant"),
+        ({"variants": [1]}, "list of up to 50 names"),
+        ({"players": True}, "players must be"),
+        ({"options": {"end_score": "401"}}, "this server takes 1 to 400"),
+        ({"options": {"end_score": "NaN"}}, "this server takes 1 to 400"),
+        ({"options": {"end_score": "ten"}}, "expected a whole number"),
+        ({"options": {"end_scor": "1"}}, "did you mean 'end_score'"),
+        ({"variants": ["rude"], "options": {"rude.motto": "x" * 201}}, "200 characters"),
+        ({"game": "ouch", "options": {"deck": str(DECK)}}, "a path is never opened here"),
+        ({"game": "ouch", "options": {"deck": "[" * 5000}}, "option deck"),
+        ({"game": "ouch", "options": {"deck": "colour\nred,1"}}, "line 2 has a cell with no head"),
+        ({"game": "ouch", "options": {"deck": "x" * 200_000}}, "up to 200,000 bytes"),
+        ({"seats": ["", "ismcts:100000000", ""]}, "a bot may search for up to"),
+        ({"seats": ["", "nobody", ""]}, "unknown bot"),
+        ({"seats": ["", ""]}, "for each of 3"),
+        ({"clock": -1}, "above zero"),
+        ({"name": "x" * 25}, "up to 24 characters"),
+        ({"name": " ", "language": "de"}, "ein Name braucht"),
+    ],
+)
+def test_a_wrong_order_is_refused_and_leaves_no_table(site, order, words):
+    assert words in site.open(**order)["refusal"]
+    assert list(site.store.keys()) == []
+
+
+@pytest.mark.parametrize("body", [b"", b"[]", b"\xff", b"[" * 100_000])
+def test_a_request_that_is_no_object_is_refused(site, body):
+    answer = site.client.post("/tables", content=body)
+    assert (answer.status_code, answer.json()) == (
+        400,
+        {"refusal": "the request must be a JSON object"},
+    )
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_a_deck_is_uploaded_as_data(site, delimiter):
+    lines = DECK.read_text().replace(",", delimiter).splitlines()[:21]
+    token = site.open(game="ouch", options={"deck": "\ufeff" + "\r\n".join(lines)})["token"]
+    assert len(site.host.update(token).game.deck) == 20
+
+
+def test_a_friend_joins_by_the_invitation_and_both_are_told(site):
+    made = site.open(players=2, name=MARKUP, variants=["rude"], options={"rude.motto": "hi"})
+    host, guest = site.tab(made["token"]), site.tab(made["invitation"], "uk")
+    assert "Сісти за стіл" in guest.parts["board"]
+    assert guest.ask("join", name=MARKUP)["refusal"] == "хтось за цим столом уже має таке ім’я"
+    friend = site.tab(guest.ask("join", name="Bo")["token"])
+    for tab in (host, guest, friend):
+        tab.until("board", "felt")
+        tags = {each[""] for html in tab.parts.values() for each in elements(html)}
+        assert {"img", "script", "a"}.isdisjoint(tags)
+    assert [tab.screen["awaited"] for tab in (host, guest, friend)] == [True, False, False]
+
+
+def test_the_seat_comes_from_the_token_and_a_move_names_its_position(site):
+    ana, bo, invitation = site.pair()
+    at = ana.screen["position"]
+    assert bo.ask("play", move="draw", at=at, seat=0)["refusal"] == "Ana is to move, not Bo"
+    assert site.tab(invitation).ask("play", move="draw", at=at)["code"] == "spectator"
+    assert ana.ask("play", move="draw", at=at) == {"done": True}
+    assert ana.ask("play", move="draw", at=at)["code"] == "stale"
+    bo.until("status", "Your move")
+    assert bo.screen["log"] == "<li>Ana draws a card.</li>"
+    assert site.tab(f"{invitation}.guess").first["code"] == "unknown-token"
+
+
+def test_what_a_browser_receives_does_not_depend_on_the_others_cards(monkeypatch):
+    game = tr.load("llama", players=2, options={"hand_size": 2})
+
+    def received(hidden):
+        dealt = [game.deck.card(name) for name in ["1", "2", *hidden[:2], "3", hidden[2]]]
+        script = tr.Script(shuffles=[[*dealt, *game.deck.remove(*dealt)]])
+        start = tr.Match.start.__func__
+        with monkeypatch.context() as patch, serving() as site:
+            patch.setattr(
+                tr.Match, "start", classmethod(lambda c, g, *a, **k: start(c, g, script=script))
+            )
+            ana, bo, invitation = site.pair(options={"hand_size": "2"})
+            watcher = site.tab(invitation)
+            site.host.play(ana.token, "quit", at=ana.screen["position"])
+            for tab in (ana, bo, watcher):
+                tab.until("board", "Has quit")
+            assert ana.ask("record")["code"] == watcher.ask("record")["code"] == "not-over"
+            return ana.received, watcher.received, bo.received
+
+    one, other = received(["3", "4", "llama"]), received(["6", "6", "1"])
+    assert one[:2] == other[:2]
+    assert one[2] != other[2]
+
+
+def test_a_finished_game_has_its_scores_its_record_and_a_rematch(site):
+    ana, bo, _ = site.pair(options={"end_score": "1"})
+    ana.ask("play", move="quit", at=ana.screen["position"])
+    bo.until("status", "Your move")
+    bo.ask("play", move="quit", at=bo.screen["position"])
+    ana.until("status", "The game is over")
+    assert "Scores after round 1" in ana.screen["summary"]
+    match = tr.Match.loads(ana.ask("record")["record"])
+    assert match.meta == {"names": ["Ana", "Bo"]}
+    assert all(f"<b>{score}</b>" in ana.parts["scores"] for score in match.game.scores(match.state))
+    bo.ask("rematch")
+    ana.until("status", "Your move")
+    assert ana.parts["scores"] == ""
+
+
+@pytest.mark.parametrize("message", ["", "[]", '{"do": "eval"}', '{"do": "play", "at": "1"}'])
+def test_a_message_that_makes_no_sense_ends_only_its_connection(site, message):
+    ana, bo, _ = site.pair()
+    bo.socket.send_text(message)
+    assert bo.read()["code"] == "bad-message"
+    assert ana.ask("play", move="draw", at=ana.screen["position"]) == {"done": True}
+
+
+def test_a_table_that_cannot_be_drawn_says_so_and_tells_no_secret(site):
+    broken, _, _ = site.pair(variants=["undrawable"])
+    assert broken.first["code"] == "not-drawn"
+    assert "secret" not in broken.received[0]
+    assert "felt" in site.pair()[0].parts["board"]
+
+
+def test_a_bot_takes_over_for_someone_who_is_gone_and_hands_back():
+    with serving(patience=0) as site:
+        ana, bo, _ = site.pair()
+        bo.socket.close()
+        ana.until("board", "away")
+        site.tab(bo.token)
+        assert not site.host.update(ana.token).players[1].is_away
+
+
+def test_serve_refuses_a_bad_port_or_database_in_a_line(tmp_path):
+    assert "cannot listen on 127.0.0.1, port 99999" in tabletop("serve --port 99999").err
+    (tmp_path / "notes").write_text("not a database")
+    run = tabletop(f"serve --port 0 --database {tmp_path / 'notes'}")
+    assert (run.status, run.err.count("\n")) == (1, 1)
+    assert (tmp_path / "notes").read_text() == "not a database"
