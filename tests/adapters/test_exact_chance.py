@@ -274,6 +274,14 @@ ONE_IN_FOUR = {"True": 1 / 4, "False": 3 / 4}
 IDIOMS = {
     "count": (lambda r, s: len(s.stock.cards[1:] + s.burnt.cards), {"3": 1}, 0),
     "burn": (burning, {"": 1}, 0),
+    "move one": (lambda r, s: r.move_cards(s, 1, "stock", "burnt"), {"": 1}, 0),
+    "move two": (lambda r, s: r.move_cards(s, 2, "stock", "burnt"), {"": 1}, 0),
+    "show one": (lambda r, s: r.move_cards(s, 1, "stock", "stock", seen_by=[0]), {"": 1}, 1),
+    "watch": (
+        lambda r, s: s.evolve(stock=s.chance.shuffle(s.stock, seen_by=[0])[0]),
+        {"": 1},
+        0,
+    ),
     "top": (lambda r, s: s.stock.top, ANY, 1),
     "bottom": (lambda r, s: next(reversed(s.stock.cards)), ANY, 1),
     "identity": (lambda r, s: s.stock[2] is B, ONE_IN_FOUR, 1),

@@ -45,6 +45,7 @@ def test_every_legal_move_can_be_made_and_nothing_else(name):
         for seat in (game.to_move(match.at(number).state), None):
             view = game.view(match.at(number).state, seat)
             html, picks, buttons = drawn(game, view)
+            picks = dict(picks)
             clicks, cards = values(html, "data-move"), values(html, "data-pick")
             assert all(cards.count(p) >= each.count(p) for each in picks.values() for p in each)
             assert set(cards) == {pick for each in picks.values() for pick in each}
@@ -57,12 +58,12 @@ def test_a_tile_is_picked_where_it_lies():
     hands = ["3 3 5 | 1 1 2"]
     mine = scripted(game, "roll", shuffles=hands, rolls=["3 3 6"]).state
     row = scripted(game, "roll", shuffles=hands, rolls=["2 1 6"]).state
-    assert list(drawn(game, game.view(mine, 0)).picks.values()) == [
+    assert list(dict(drawn(game, game.view(mine, 0)).picks).values()) == [
         ["hands.0/3"],
         ["hands.0/3"] * 2,
     ]
     html, picks, _ = drawn(game, game.view(row, 0))
-    assert list(picks.values()) == [["row/1"], ["row/2"], ["row/6"]]
+    assert list(dict(picks).values()) == [["row/1"], ["row/2"], ["row/6"]]
     assert len([c for c in values(html, "class") if c.startswith("die ")]) == 3
 
 
@@ -164,3 +165,18 @@ def test_a_notebook_shows_a_view_and_a_match_with_no_secret():
     del game, match, view
     gc.collect()
     assert pickle.loads(stored)._repr_html_() is None
+
+
+def test_a_move_may_be_offered_on_several_faces():
+    draw, quit = tr.Action("draw"), tr.Action("quit")
+
+    @tr.variant("faces")
+    class Faces(LlamaRules):
+        def layout(self, view, events):
+            one = view.table.hands[0].cards[0]
+            yield tr.Zone("a", [tr.Face(one, moves=[draw]), tr.Face(one, moves=[draw, quit])])
+
+    game = tr.load("llama", players=3, variants=[Faces])
+    html, picks, buttons = drawn(game, game.view(game.start(7), 0))
+    offered = [{str(m) for m, cards in picks if cards == [p]} for p in values(html, "data-pick")]
+    assert (offered, buttons) == ([{"play 1", "draw"}, {"play 1", "draw", "quit"}], [])

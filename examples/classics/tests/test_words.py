@@ -10,9 +10,7 @@ import tabletop_rules as tr
 
 NAMES = ["Ada", "Bartholomew the Great", "山田太郎", "Zoë"]
 SEAT_BY_NUMBER = re.compile(r"\bseats? \d", re.IGNORECASE)
-NAMED = ["cheat", "dou-dizhu", "goofspiel", "hanabi", "hearts"]
-POKER = ["kuhn", "leduc"]
-LEFT_OUT = pytest.mark.skip(reason="its table still calls seats by number")
+GAMES = ["cheat", "dou-dizhu", "goofspiel", "hanabi", "hearts", "kuhn", "leduc"]
 
 
 def load(name):
@@ -36,7 +34,7 @@ def random_play(game, games=3):
             step = game.step(step.state, random.choice(legal))
 
 
-@pytest.mark.parametrize("name", [*NAMED, *(pytest.param(n, marks=LEFT_OUT) for n in POKER)])
+@pytest.mark.parametrize("name", GAMES)
 def test_a_player_with_a_name_is_never_called_by_number(name):
     game = load(name)
     names = NAMES[: game.players]
@@ -48,7 +46,7 @@ def test_a_player_with_a_name_is_never_called_by_number(name):
             assert not SEAT_BY_NUMBER.search(text)
 
 
-@pytest.mark.parametrize("name", [*NAMED, *POKER])
+@pytest.mark.parametrize("name", GAMES)
 def test_views_events_and_refusals_fit_the_schema(name):
     jsonschema = pytest.importorskip("jsonschema")
     game = load(name)
@@ -60,7 +58,7 @@ def test_views_events_and_refusals_fit_the_schema(name):
                 jsonschema.Draft202012Validator(schema).validate(value.to_json())
 
 
-@pytest.mark.parametrize("name", [*NAMED, *POKER])
+@pytest.mark.parametrize("name", GAMES)
 def test_the_description_is_json(name):
     about = load(name).describe()
     assert json.loads(json.dumps(about)) == about

@@ -1,6 +1,7 @@
 """Builds HTML in which all that is not an element is text."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from typing import Final, TypeAlias
 
@@ -18,18 +19,36 @@ Content: TypeAlias = str | int | Iterable["Content"] | None
 
 def tag(element: str, classes: str = "", /, *content: Content, **attributes: object) -> Html:
     """An element. An attribute's ``_`` is a ``-``, and ``None`` or ``False`` leaves it out."""
-    start = f'<{element} class="{escape(classes)}"' if classes else f"<{element}"
+    start = _start(element, classes)
     for name, value in attributes.items():
         if value is not None and value is not False:
-            written = "" if value is True else f'="{escape(str(value))}"'
-            start += f" {name.rstrip('_').replace('_', '-')}{written}"
-    return Html(f"{start}>" if element in _EMPTY else f"{start}>{joined(content)}</{element}>")
+            start += _attribute(name, value if value is True else str(value))
+    return Html(f"{start}>" if element in _EMPTY else f"{start}>{_inner(content)}</{element}>")
 
 
 def joined(content: Content) -> Html:
     """Text and elements, one after the other."""
-    if isinstance(content, Html):
-        return content
-    if content is None or isinstance(content, str | int):
-        return Html("" if content is None else escape(str(content), quote=False))
-    return Html("".join([each if type(each) is Html else joined(each) for each in content]))
+    return Html(_inner([content]))
+
+
+def _inner(content: Iterable[Content]) -> str:
+    text = ""
+    for each in content:
+        if type(each) is Html:
+            text += each
+        elif isinstance(each, str | int):
+            text += escape(str(each), quote=False)
+        elif each is not None:
+            text += _inner(each)
+    return text
+
+
+@lru_cache(maxsize=1024)
+def _start(element: str, classes: str) -> str:
+    return f'<{element} class="{escape(classes)}"' if classes else f"<{element}"
+
+
+@lru_cache(maxsize=4096)
+def _attribute(name: str, value: str | bool) -> str:
+    written = f'="{escape(value)}"' if isinstance(value, str) else ""
+    return f" {name.rstrip('_').replace('_', '-')}{written}"

@@ -1,8 +1,8 @@
 """How cards, tokens and dice look in one game and one language."""
 
 import re
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import Any, Final, NamedTuple
 
 from tabletop_rules.assembly.stacking import Stack
@@ -20,6 +20,7 @@ from tabletop_rules.words.speaker import Speaker
 
 _SUITS: Final = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
 _AS_TEXT: Final = "\ufe0e"
+_MOST_RECALLED: Final = 2048
 _SHORT: Final = 3
 _TOKEN_COLOURS: Final = ("black", "red", "green", "yellow", "blue", "purple", "orange", "pink")
 
@@ -39,9 +40,18 @@ class Pieces:
         self.rules, self._stack, self._language = rules, stack, language
         self.speaker = speaker = self.speaker_with(None)
         self.card = cache(self._card)
-        self.drawn = cache(lambda card: drawn(self.card(card)))
+        self.move = lru_cache(_MOST_RECALLED)(self._move)
+        self._recalled: dict[Hashable, Html] = {}
         self.label = cache(lambda name: speaker.say(field_label(name)))
         self.text = cache(speaker.text)
+
+    def recalled(self, key: Hashable, draw: Callable[[], Html]) -> Html:
+        """What ``draw`` gave for this key before, if that is still remembered."""
+        if (html := self._recalled.get(key)) is None:
+            if len(self._recalled) >= _MOST_RECALLED:
+                self._recalled.clear()
+            html = self._recalled[key] = draw()
+        return html
 
     def speaker_with(self, names: Names) -> Speaker:
         """A speaker that calls a card what its picture shows."""
@@ -111,7 +121,7 @@ class Pieces:
         style, said = self.rules.paint(twins[0]).style if twins else "bold", self.speaker.say(face)
         return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said)
 
-    def move(self, action: Action) -> str:
+    def _move(self, action: Action) -> str:
         """What a move is called on a button."""
         args = [
             self.card(arg).label if isinstance(arg, Card) else self.speaker.say(arg)
@@ -121,9 +131,9 @@ class Pieces:
         return text[:1].upper() + text[1:]
 
 
-def drawn(look: Look, name: str | None = None) -> Html:
+def drawn(look: Look) -> Html:
     """A card that cannot be clicked."""
-    return tag("span", look.classes, look.inside, role="img", aria_label=look.label, data_card=name)
+    return tag("span", look.classes, look.inside, role="img", aria_label=look.label)
 
 
 def _lines(lines: Sequence[str]) -> Html:

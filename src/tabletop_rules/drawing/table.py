@@ -21,7 +21,7 @@ class Picture(NamedTuple):
     """A drawn view, and how its legal moves are made."""
 
     html: Html
-    picks: dict[Action, list[str]]
+    picks: list[tuple[Action, list[str]]]
     """The moves that are made by picking cards, with the ``data-pick`` of each card."""
     others: list[Action]
     """The moves that need a button."""
@@ -41,22 +41,12 @@ def picture(
     players, movers, own = len(view.scores), view.movers, view.seat or 0
 
     def seat(number: int) -> Html:
-        states = {"mine": number == view.seat, "moving": number in movers}
-        states["winner"] = number in view.winners
-        mark = "★" if states["winner"] else "▶\ufe0e" if states["moving"] else ""
-        said = pieces.text("wins") if states["winner"] else pieces.text("to move")
-        note = notes and notes.get(number)
-        plate = tag(
-            "div",
-            "plate",
-            tag("span", "mark", mark, role="img", aria_label=said) if mark else None,
-            tag("bdi", "name", speaker.seat(number)),
-            tag("span", "note", note) if note else None,
-            tag("span", "score", view.scores[number], title=pieces.text("points")),
-        )
+        name, is_winner, is_moving = speaker.seat(number), number in view.winners, number in movers
+        facts = name, (notes or {}).get(number), view.scores[number], is_winner, is_moving
+        plate = pieces.recalled(facts, lambda: _plate(pieces, *facts))
         theirs = tag("div", "zones", [drawer.zone(zone) for zone in zones if zone.seat == number])
-        classes = " ".join(["seat", *[name for name, holds in states.items() if holds]])
-        return tag("section", classes, plate, theirs, aria_label=speaker.seat(number))
+        states = " mine" * (number == view.seat) + " moving" * is_moving + " winner" * is_winner
+        return tag("section", f"seat{states}", plate, theirs, aria_label=name)
 
     # Play goes clockwise, from the viewer's place at the bottom.
     others = [seat((own + step) % players) for step in range(1, players)]
@@ -70,8 +60,23 @@ def picture(
         tag("div", "centre", [drawer.zone(zone) for zone in zones if zone.seat is None]),
         tag("div", "south", seat(own)),
     )
-    rest = [move for move in legal if move not in drawer.picks and move not in drawer.on_edges]
+    clicked = drawer.on_edges.union([move for move, _ in drawer.picks])
+    rest = [move for move in legal if move not in clicked]
     return Picture(tag("div", "tabletop", html), drawer.picks, rest)
+
+
+def _plate(
+    pieces: Pieces, name: str, note: str | None, score: int, is_winner: bool, is_moving: bool
+) -> Html:
+    mark, said = ("★", pieces.text("wins")) if is_winner else ("▶\ufe0e", pieces.text("to move"))
+    return tag(
+        "div",
+        "plate",
+        tag("span", "mark", mark, role="img", aria_label=said) if is_winner or is_moving else None,
+        tag("bdi", "name", name),
+        tag("span", "note", note) if note else None,
+        tag("span", "score", score, title=pieces.text("points")),
+    )
 
 
 def _checked_zones(pieces: Pieces, view: View[Any], events: Sequence[Event]) -> list[Zone]:

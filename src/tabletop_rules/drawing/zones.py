@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Final
+from functools import lru_cache
+from typing import Final, TypeGuard
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Hand, Pile
@@ -16,6 +17,7 @@ from tabletop_rules.text import Text
 from tabletop_rules.words.speaker import Speaker
 
 LONGEST_FAN: Final = 13
+_PLAIN: Final = (Hand, Pile, Purse, int, bool)
 _SPREAD: Final = 4
 """How many of a pile's top cards show, which is enough for a trick."""
 
@@ -32,28 +34,42 @@ class ZoneDrawer:
         seat: int | None,
     ) -> None:
         self._pieces, self._speaker, self._legal = pieces, speaker, frozenset(legal)
-        self.picks: dict[Action, list[str]] = {}
-        """For each move that is made by picking cards, what those are marked with."""
+        picked_in: set[str] = set()
+        found: dict[Action, list[str]] = {}
         self.on_edges: set[Action] = set()
-        with_cards = [(a, _named_cards(a)) for a in legal if _named_cards(a)]
+        with_cards = [(action, cards) for action in legal if (cards := _named_cards(action))]
         nearest = sorted(zones, key=lambda zone: (zone.seat != seat, zone.seat is not None))
         for zone in nearest if with_cards else ():
+            if len(found) == len(with_cards):
+                break
             shown = Counter(_cards(zone.value))
             for action, cards in with_cards:
-                if action not in self.picks and cards <= shown:
-                    self.picks[action] = [f"{key_of(zone)}/{card}" for card in cards.elements()]
-        self._pickable = {pick for picks in self.picks.values() for pick in picks}
+                if action not in found and cards <= shown:
+                    found[action] = [f"{key_of(zone)}/{card}" for card in cards.elements()]
+                    picked_in.add(key_of(zone))
+        self._pickable = {pick for picks in found.values() for pick in picks}
+        self._picked_in = picked_in
+        self.picks = list(found.items())
+        """Each way to make a move by picking cards, with what those are marked with."""
 
     def zone(self, zone: Zone) -> Html:
         """A zone with its label, or nothing if nothing lies there."""
         value, key = zone.value, key_of(zone)
         if value is None or value is False or value is HIDDEN or _is_empty(zone):
             return Html()
+        is_still = key not in self._picked_in and zone.move not in self._legal
+        if not (is_still and zone.label is None and type(value) in _PLAIN):
+            return self._zone(zone, key)
+        # It looks the same at every table, and most zones are as they were a move ago.
+        return self._pieces.recalled((key, type(value), value), lambda: self._zone(zone, key))
+
+    def _zone(self, zone: Zone, key: str) -> Html:
+        value = zone.value
         label = self._label(zone)
         if value is True:
             return tag("span", "badge", label, data_zone=key)
         inside = self._value(value, key)
-        count = len(value) if isinstance(value, Pile | Hand) else None
+        count = len(value) if isinstance(value, Pile | Hand) or _is_cards(value) else None
         if zone.move in self._legal and zone.move is not None:
             name = self._pieces.move(zone.move)
             inside = tag(
@@ -83,8 +99,8 @@ class ZoneDrawer:
     def _value(self, value: object, key: str) -> Html:
         if isinstance(value, Card | Face):
             return self._card(value, key)
-        if isinstance(value, Hand):
-            return self._fans(value.cards, key)
+        if isinstance(value, Hand) or _is_cards(value):
+            return self._fans(list(value), key)
         if isinstance(value, Pile):
             return self._stack(value.cards, key)
         if isinstance(value, Purse):
@@ -117,7 +133,7 @@ class ZoneDrawer:
                 tag(
                     "div",
                     "fan",
-                    [tag("span", "place", self._card(c, key)) for c in cards[at : at + size]],
+                    [self._place(c, key) for c in cards[at : at + size]],
                 )
                 for at in range(0, len(cards), size)
             ),
@@ -126,22 +142,28 @@ class ZoneDrawer:
     def _stack(self, cards: Sequence[Card], key: str) -> Html:
         if not cards:
             return tag("span", "card empty")
-        shown = [tag("span", "place", self._card(card, key)) for card in _top_cards(cards)[::-1]]
+        shown = [self._place(card, key) for card in _top_cards(cards)[::-1]]
         known = [self._pieces.card(card).label for card in cards if not isinstance(card, Unseen)]
         title = ", ".join(known) if len(known) > len(shown) else None
         return tag("div", "stack deep" if len(cards) > len(shown) else "stack", shown, title=title)
 
+    def _place(self, card: Card, key: str) -> Html:
+        mark = (card, key) if key in self._picked_in and f"{key}/{card}" in self._pickable else card
+        return self._pieces.recalled(mark, lambda: tag("span", "place", self._card(card, key)))
+
     def _card(self, item: Card | Face, key: str) -> Html:
         card = item.card if isinstance(item, Face) else item
-        pick = f"{key}/{card}"
+        pick = plain = f"{key}/{card}"
         if not isinstance(item, Face):
             if pick not in self._pickable:
-                return self._pieces.drawn(card)
-            return _button(self._pieces.card(card), card, pick)
+                return drawn(self._pieces.card(card))
+            return _button(self._pieces.card(card), pick)
         look = self._pieces.face(item)
         if moves := [move for move in item.moves if move in self._legal]:
             pick = f"{key}/#{len(self.picks)}"
-            self.picks |= {move: [pick] for move in moves}
+            self.picks += [(move, [pick]) for move in moves]
+            # It is still the way to the moves of its card alone.
+            self.picks += [(move, [pick]) for move, picks in self.picks if picks == [plain]]
         is_pickable = moves or pick in self._pickable
         edges = {edge: move for edge, move in item.edges.items() if move in self._legal}
         self.on_edges.update(edges.values())
@@ -152,7 +174,7 @@ class ZoneDrawer:
         was = None
         if item.was:
             was = tag("span", f"was {item.was.held or 'left'}", drawn(self._pieces.face(item.was)))
-        own = _button(look, card, pick) if is_pickable else drawn(look, str(card))
+        own = _button(look, pick) if is_pickable else drawn(look)
         caption = (
             tag("span", "caption", self._speaker.plain(item.caption)) if item.caption else None
         )
@@ -165,14 +187,16 @@ def key_of(zone: Zone) -> str:
     return zone.name if zone.seat is None else f"{zone.name}.{zone.seat}"
 
 
-def _button(look: Look, card: Card, pick: str) -> Html:
-    return tag(
-        "button", look.classes, look.inside, aria_label=look.label, data_card=card, data_pick=pick
-    )
+def _button(look: Look, pick: str) -> Html:
+    return tag("button", look.classes, look.inside, aria_label=look.label, data_pick=pick)
 
 
 def _has_pieces(html: Html) -> bool:
     return not html.startswith("<b>")
+
+
+def _is_cards(value: object) -> TypeGuard[Sequence[Card]]:
+    return isinstance(value, tuple | list) and all(isinstance(each, Card) for each in value)
 
 
 def _is_empty(zone: Zone) -> bool:
@@ -183,6 +207,7 @@ def _is_empty(zone: Zone) -> bool:
     return isinstance(value, tuple | list | frozenset | Purse | str) and not len(value)
 
 
+@lru_cache(maxsize=4096)
 def _named_cards(action: Action) -> Counter[Card]:
     return Counter([arg for arg in action.args if isinstance(arg, Card)])
 

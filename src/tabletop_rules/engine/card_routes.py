@@ -61,8 +61,7 @@ def _quick(
                 left = [*old.cards]
                 left.remove(card)
                 moved, old = card, sorted_hand(tuple(left), ())
-            else:
-                usual = usual and type(card) is int and card == 1
+            elif usual := usual and type(card) is int and card == 1 and type(old.cards) is tuple:
                 moved, old = old.cards[0], pile_of(old.cards[1:], ())
         except (LookupError, AttributeError, ValueError):
             usual = False

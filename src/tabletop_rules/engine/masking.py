@@ -122,7 +122,7 @@ def _hider(field: Field, backs: dict[Card, Card]) -> Mask:
         seen = tuple([backs.get(card, BLANK) for card in faces])
         seen += (BLANK,) * (len(cards) - len(seen))
         if known:
-            seen = tuple([f if k else b for f, b, k in zip(cards, seen, known, strict=True)])
+            seen = tuple([cards[at] if known[at] else back for at, back in enumerate(seen)])
         # A hand is sorted again, or its order would hint at the faces.
         return hand_of(seen, known) if in_hand else pile_of(seen, known)
 

@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from random import Random
+from random import Random, SystemRandom
 from typing import Any, Protocol
 
 import attrs
@@ -87,8 +87,9 @@ class Bots:
     def follow(self, table: Table, since: float) -> None:
         """Set each bot thinking that has a new choice. All last saw a change at ``since``."""
         story, turns = table.story, {}
-        seats = list(enumerate(table.saved.seats)) if table.has_started else []
-        for seat, player in Random().sample(seats, len(seats)):  # so that no seat wins every race
+        seats = [pair for pair in enumerate(table.saved.seats) if pair[1].bot and table.has_started]
+        SystemRandom().shuffle(seats)  # so that no seat wins every race
+        for seat, player in seats:
             view, position = story.seen[seat].view, story.position(seat)
             if player.bot and view.legal_actions:
                 turn = self._turns.get(seat)

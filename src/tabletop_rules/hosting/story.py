@@ -34,6 +34,8 @@ class Story:
     match: Match
     number: int
     seen: dict[int | None, Seen]
+    earlier_ends: dict[int | None, int] = attrs.field(factory=dict)
+    """Each reader's last cursor in the game before, if known. It then needs no more of that."""
 
     @classmethod
     def of(cls, match: Match, number: int) -> Self:
@@ -89,4 +91,4 @@ class Story:
                 is_same_choice = stays_open and reader != mover
                 asked_at = asked_at if is_same_choice else len(matches) + 1
                 seen[reader] = Seen((*matches, after), view, asked_at)
-        return type(self)(after, self.number, seen)
+        return type(self)(after, self.number, seen, self.earlier_ends)

@@ -90,7 +90,8 @@ class Table:
         if cursor is None or not 0 <= cursor <= self.cursor(reader):
             raise IllegalAction(refusals.BAD_CURSOR)
         frames = self.story.frames(reader, cursor) if self.has_started else []
-        if cursor and saved.previous and cursor // CURSORS_PER_GAME < saved.number - 1:
+        is_behind = 0 < cursor < (saved.number - 1) * CURSORS_PER_GAME
+        if is_behind and saved.previous and cursor != self.story.earlier_ends.get(reader):
             last = Story.of(Match.loads(saved.previous, plugins=plugins), saved.number - 1)
             return last.frames(reader, cursor) + frames
         return frames
@@ -149,6 +150,8 @@ class Table:
                 raise IllegalAction(refusals.NOT_OVER)
             return self
         story = Story.of(Match.start(self.game, meta=self.story.match.meta), saved.number + 1)
+        ends = {reader: self.story.cursor(reader) for reader in self.story.seen}
+        story = attrs.evolve(story, earlier_ends=ends)
         return self._recorded(attrs.evolve(saved, previous=saved.record), story)
 
     def _with_seat(self, number: int, seat: Seat) -> Self:

@@ -70,7 +70,7 @@ def described(
 ) -> Iterator[str]:
     """The paragraphs after a docstring's first or, with none, a line for each documented rule.
 
-    Each of ``options`` that these do not name is listed with its value. They may name ``others`` too.
+    They may name ``options`` and ``others``. Each of the first that they do not is listed.
     """
     firsts = [paragraphs(doc)[:1] for name, doc in rules.items() if name not in NOT_FOR_PLAYERS]
     sources = body or [first for found in firsts for first in found]

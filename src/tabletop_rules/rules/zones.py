@@ -1,6 +1,7 @@
 """A view as things that lie on a table, for a picture of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Final
 
 import attrs
@@ -25,9 +26,10 @@ class Zone:
     name: str
     """The field that it shows, or any other name. Its label is made from this."""
     value: object
-    """What lies there. A pile is stacked, a hand fanned and a purse drawn as tokens. A tuple is a
-    row of such things, of cards, of :class:`Face` objects, or of the faces of the game's dice.
-    ``True`` is a badge, ``None`` and ``False`` are left out, and all else is text."""
+    """What lies there. A pile is stacked, a hand fanned and a purse drawn as tokens. A tuple of
+    cards is fanned in its order. Any other is a row of such things, of :class:`Face` objects or of
+    the faces of the game's dice. ``True`` is a badge, ``None`` and ``False`` are left out, and all
+    else is text."""
     seat: int | None = attrs.field(default=None, kw_only=True)
     """The seat that it lies in front of. ``None`` is the centre."""
     label: str | None = attrs.field(default=None, kw_only=True)
@@ -76,12 +78,10 @@ def field_zones(view: View[Any]) -> Iterator[Zone]:
     players = len(view.scores)
     bare = {action.verb: action for action in view.legal_actions if not action.args}
     for holder in (view.table, *view.table._pieces):
-        for field in own_fields(type(holder)):
-            name, value = field.name, getattr(holder, field.name)
-            marks = marks_of(holder.__class__, name)
+        for name, marks, is_held in _declared(holder.__class__):
+            value = getattr(holder, name)
             if PER_SEAT_MARK in marks and isinstance(value, tuple) and len(value) == players:
                 # A pile that only some seats see is a hand that is kept in order.
-                is_held = field.metadata[visibility.KEY].sees is not None
                 for seat, entry in enumerate(value):
                     spread = entry.cards if is_held and isinstance(entry, Pile) else entry
                     yield Zone(name, spread, seat=seat)
@@ -90,3 +90,12 @@ def field_zones(view: View[Any]) -> Iterator[Zone]:
             else:  # the move `draw` goes with a `draw_pile`
                 move = bare.get(name.partition("_")[0]) if isinstance(value, Pile) else None
                 yield Zone(name, value, move=move)
+
+
+@lru_cache(maxsize=256)
+def _declared(cls: Any) -> list[tuple[str, tuple[object, ...], bool]]:
+    """Each field's name, its marks, and whether some seats see more of it than others."""
+    return [
+        (each.name, marks_of(cls, each.name), each.metadata[visibility.KEY].sees is not None)
+        for each in own_fields(cls)
+    ]

@@ -3,7 +3,9 @@
 import asyncio
 import json
 import pkgutil
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import Any, Final
 
 from starlette.applications import Starlette
@@ -30,6 +32,7 @@ LARGEST_FORM: Final = 200_000
 PATIENCE: Final = 60.0
 """The seconds for which someone can be disconnected before a bot takes over."""
 
+_THREADS: Final = 32
 _FILES: Final = {
     "index.html": "text/html",
     "page.css": "text/css",
@@ -72,7 +75,14 @@ def application(
     for name, kind in _FILES.items():
         content = pkgutil.get_data(__name__, f"static/{name}") or b""
         routes.append(Route("/" + name.removesuffix("index.html"), _fixed(content, kind)))
-    return Guard(Starlette(routes=routes), names)
+    return Guard(Starlette(routes=routes, lifespan=_with_threads), names)
+
+
+@asynccontextmanager
+async def _with_threads(app: Starlette) -> AsyncIterator[None]:
+    # Each waits for the disk with a move, and the more there are, the more share one write.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+    yield
 
 
 def _words(data: Data) -> Data:

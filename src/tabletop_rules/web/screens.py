@@ -123,7 +123,7 @@ class Screens:
     ) -> Screen:
         say, legal = self.speaker, view.legal_actions if is_last else ()
         drawn = picture(self._pieces, say, view, events, self._notes, legal)
-        picks = [tuple(each) for each in drawn.picks.values()]
+        picks = [tuple(each) for _, each in drawn.picks]
         confirms = len(set(picks)) < len(picks) or any(len(each) > 1 for each in picks)
         is_over = is_last and view.to_move is None
         parts = {
@@ -138,7 +138,7 @@ class Screens:
             self._sent["rounds"] = len(self._rounds)
             table = panels.score_table(self._rounds, self._game.players, say)
             parts["scores"] = table if self._rounds else Html()
-        moves = [[str(move), self._pieces.move(move), cards] for move, cards in drawn.picks.items()]
+        moves = [[str(move), self._pieces.move(move), cards] for move, cards in drawn.picks]
         return self._new(parts | fixed) | {
             "moves": moves,
             "confirms": confirms,

@@ -102,7 +102,7 @@ class Speaker(Voice):
 
     def seat(self, seat: int) -> str:
         """A player's name, or else the seat's number in words."""
-        return self.text("Seat {seat}", seat=seat)
+        return self._names.get(seat) or self.text("Seat {seat}", seat=seat)
 
     def seats(self, seat_word: str, seats: Sequence[int], last: str) -> str:
         """Seats by name. In another language, one with no name is named by its number."""

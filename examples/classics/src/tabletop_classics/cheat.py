@@ -199,6 +199,12 @@ class CheatRules(tr.Rules[CheatState]):
             laid = tr.Text("Laid by seat {seat}: {count}", seat=table.turn, count=table.laid)
             yield tr.Text("Rank due: {rank}", rank=table.rank.upper()) + "   " + laid
 
+    @tr.rule
+    def layout(self, view: tr.View[CheatState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
+        """The rank that is due, in place of the count of turns that it follows from."""
+        yield from [zone for zone in super().layout(view, events) if zone.name != "turns"]
+        yield tr.Zone("rank_due", view.table.rank.upper())
+
 
 @tr.hookimpl
 def tabletop_games() -> list[type[CheatRules]]:

@@ -37,6 +37,20 @@ def columns(*cells: str | tr.Styled | tr.Card) -> tr.Line:
     return [part for cell in cells for part in (cell, "\t")]
 
 
+def initials(traits: frozenset[Trait], gap: str = "") -> str:
+    """What the hints leave of a card, as in `rg123`."""
+    letters = "".join(str(trait)[0] for trait in TRAITS if trait in traits)
+    colours = letters.rstrip("12345")
+    return colours + gap + letters.removeprefix(colours)
+
+
+def moves_of(card: tr.Card, slot: int, seat: int) -> list[tr.Action]:
+    """A card that a seat sees is another's, so it can be hinted at."""
+    if isinstance(card, Firework):
+        return [tr.Action("hint", seat, trait) for trait in card.traits]
+    return [tr.Action("play", slot), tr.Action("discard", slot)]
+
+
 def all_but_owner(state: object, seat: int | None, owner: int) -> bool:
     """A spectator sees no hand, since it could tell the owner."""
     return seat not in (owner, None)
@@ -285,8 +299,23 @@ class HanabiRules(tr.Rules[HanabiState]):
             # A hint names its seat by number, which a player's name would hide.
             move = [] if seat == view.seat else [tr.Styled(f"(hint {seat})", "dim")]
             yield columns(tr.Text("Seat {seat}", seat=seat), *hand, *move)
-            left = ["".join(str(t)[0] for t in TRAITS if t in p) for p in table.possible[seat]]
-            yield columns(tr.Text("  may be"), *left)
+            yield columns(tr.Text("  may be"), *map(initials, table.possible[seat]))
+
+    @tr.rule
+    def layout(self, view: tr.View[HanabiState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
+        """Click a card of yours to play or discard it, and another's to hint at it."""
+        table = view.table
+        for seat, hand in enumerate(table.hands):
+            slots = zip(self.slots(), hand, table.possible[seat], strict=False)
+            faces = [
+                tr.Face(card, caption=initials(left, " "), moves=moves_of(card, slot, seat))
+                for slot, card, left in slots
+            ]
+            yield tr.Zone("hands", faces, seat=seat)
+        built = [[c for c in table.fireworks if c.colour == colour] for colour in COLOURS]
+        yield tr.Zone("fireworks", [tr.Pile(cards[-1:]) for cards in built])
+        usual = super().layout(view, events)
+        yield from [z for z in usual if z.name not in ("hands", "possible", "fireworks")]
 
     @tr.rule
     def paint(self, card: tr.Card) -> tr.Styled:

@@ -277,6 +277,18 @@ class HeartsRules(tr.Rules[HeartsState]):
             yield [tr.Text("Trick:"), *(table.trick or ["-"]), broken]
 
     @tr.rule
+    def layout(self, view: tr.View[HeartsState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
+        """Hands by suit, the trick as it was played, and of the cards taken only the points."""
+        table = view.table
+        for seat, hand in enumerate(table.hands):
+            known = [card for suit in SUITS.values() for card in hand if card in suit]
+            yield tr.Zone("hands", known if seat == view.seat else hand, seat=seat)
+            yield tr.Zone("taken", [c for c in table.taken[seat] if c in POINTS], seat=seat)
+        yield tr.Zone("trick", table.trick.cards or table.trick)
+        yield tr.Zone("passing", self.passing if view.decision else None)
+        yield tr.Zone("hearts_are_broken", table.broken)
+
+    @tr.rule
     def paint(self, card: PlayingCard) -> tr.Styled:
         return tr.Styled(card.name, "red" if card.suit in ("hearts", "diamonds") else "bold")
 

@@ -44,7 +44,14 @@ class Acted(tr.Event):
 
 
 class KuhnRules(tr.Rules[KuhnState]):
-    """Kuhn poker, as OpenSpiel plays it."""
+    """Kuhn poker, as OpenSpiel plays it.
+
+    The deck is spades from the king down, with one card more than there are players. Everyone puts
+    one chip in the pot and gets one card.
+
+    In turn, each player checks or bets one chip. After a bet, each of the others calls or folds,
+    once. The highest card still in takes the pot, and your score is the chips that you win or lose.
+    """
 
     name = "kuhn"
     summary = "Kuhn poker: one card each, and one bet of one chip."
@@ -132,10 +139,11 @@ class KuhnRules(tr.Rules[KuhnState]):
     def render(self, view: tr.View[KuhnState]) -> Iterator[tr.Line]:
         table = view.table
         for seat, hand in enumerate(table.hands):
-            yield [f"Seat {seat}  stake {table.stakes[seat]} ", *hand]
-        yield f"Pot: {sum(table.stakes)}"
+            stake = tr.Text(" stake {chips} ", chips=table.stakes[seat])
+            yield [tr.Text("Seat {seat}", seat=seat), "\t", stake, *hand]
+        yield tr.Text("Pot: {chips}", chips=sum(table.stakes))
         if table.has_bet and not table.over:
-            yield f"Seat {table.opener} has bet: bet to call, or pass to fold."
+            yield tr.Text("Seat {seat} has bet: bet to call, or pass to fold.", seat=table.opener)
 
 
 @tr.hookimpl

@@ -63,7 +63,17 @@ class TurnedUp(tr.Event):
 
 
 class LeducRules(tr.Rules[LeducState]):
-    """Leduc poker, as OpenSpiel plays it by default."""
+    """Leduc poker, as OpenSpiel plays it by default.
+
+    The deck is hearts and spades from the king down, in one rank more than there are players.
+    Everyone puts one chip in the pot and gets one card.
+
+    There are two rounds of betting, and between them one card is turned up as the board. A round
+    allows two raises, and ends when all who are still in have acted and have equal stakes.
+
+    A card that pairs the board beats any other, and otherwise the higher rank wins. The best hands
+    still in share the pot, and your score is the chips that you win or lose.
+    """
 
     name = "leduc"
     summary = "Leduc poker: one card each, one on the board, and two rounds of betting."
@@ -177,16 +187,20 @@ class LeducRules(tr.Rules[LeducState]):
         if action == FOLD:
             return tr.Refusal("nothing-to-call", "nobody has raised, so call to stay in for free")
         if action == RAISE:
-            return tr.Refusal("no-more-raises", f"a round has {MAX_RAISES} raises: call or fold")
+            return tr.Refusal(
+                "no-more-raises", "a round has {most} raises: call or fold", most=MAX_RAISES
+            )
         return None
 
     @tr.rule
     def render(self, view: tr.View[LeducState]) -> Iterator[tr.Line]:
         table = view.table
         for seat, hand in enumerate(table.hands):
-            notes = [tr.Styled("folded", "dim")] if table.folded[seat] else []
-            yield [f"Seat {seat}  stake {table.stakes[seat]:2} ", *hand, *notes]
-        yield [f"Pot: {sum(table.stakes)}   Board:", *(table.board or ["not dealt"])]
+            notes = [tr.Styled(tr.Text("folded"), "dim")] if table.folded[seat] else []
+            stake = tr.Text(" stake {chips:>2} ", chips=table.stakes[seat])
+            yield [tr.Text("Seat {seat}", seat=seat), "\t", stake, *hand, *notes]
+        pot = tr.Text("Pot: {chips}   Board:", chips=sum(table.stakes))
+        yield [pot, *(table.board or [tr.Text("not dealt")])]
 
 
 @tr.hookimpl

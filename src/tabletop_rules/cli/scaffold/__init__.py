@@ -89,7 +89,7 @@ def _about_a_new_game(name: str) -> dict[str, str]:
 
 def _about_the_base(name: str, asked: str, base: Game) -> dict[str, str]:
     return {
-        "summary": "Seat 0 plays with a handicap, to make up for moving first.",
+        "summary": "The first player has a handicap, to make up for moving first.",
         "what": f"A house rule for `{base.name}`",
         "arguments": f"{asked} --variant {name}",
         "conformance": f'"{asked}", variants=["{name}"]',

@@ -1,0 +1,128 @@
+"""`tabletop serve` under load, on loopback: many tables, each with a move every two seconds.
+
+    python benchmarks/serve.py [--quick] [--tables N] [--seconds N]
+
+It starts a server with a new SQLite database. Each table is L.L.A.M.A. with Party Edition for two
+people, each on a WebSocket of their own, who play at random and ask for a rematch at the end. A
+move's time runs from when it was due until it is confirmed and both have the new picture. The
+clients run in this process, so it needs two idle cores. The exit status is 1 after any error, or
+if the 99th percentile misses the target.
+"""
+
+import argparse
+import asyncio
+import gc
+import json
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from random import Random
+from typing import Any
+
+from websockets.asyncio.client import ClientConnection, connect
+
+INTERVAL = 2.0
+TARGET_MS = 100
+ORDER = {"game": "llama", "variants": ["party"], "players": 2, "name": "Ana"}
+
+
+class Person:
+    def __init__(self, socket: ClientConnection) -> None:
+        self.socket, self.buttons = socket, ""
+        self.screen: dict[str, Any] = {}
+
+    @classmethod
+    async def arrive(cls, address: str, token: str) -> "Person":
+        person = cls(await connect(f"ws://{address}/table", proxy=None, ping_interval=None))
+        await person.socket.send(json.dumps({"token": token}))
+        await person.read()
+        return person
+
+    async def read(self) -> dict[str, Any]:
+        message: dict[str, Any] = json.loads(await asyncio.wait_for(self.socket.recv(), 60))
+        if "refusal" in message:
+            raise RuntimeError(message["refusal"])
+        for self.screen in message.get("screens", ()):
+            self.buttons = self.screen["parts"].get("buttons", self.buttons)
+        return message
+
+    async def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        """The answer, once the new picture has come too."""
+        await self.socket.send(json.dumps(request))
+        return await self.read() | await self.read()
+
+    def choice(self, random: Random) -> dict[str, Any]:
+        plays = [move for move, _, _ in self.screen["moves"]]
+        move = random.choice(plays or re.findall('data-move="(.*?)"', self.buttons))
+        return {"do": "play", "move": move, "at": self.screen["position"]}
+
+
+async def seated(address: str) -> list[Person]:
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(f"http://{address}/tables", json.dumps(ORDER).encode()) as answer:
+        made = json.load(answer)
+    guest = await Person.arrive(address, made["invitation"])
+    token = (await guest.ask({"do": "join", "name": "Bo"}))["token"]
+    await guest.socket.close()
+    return [await Person.arrive(address, each) for each in (made["token"], token)]
+
+
+async def play(people: list[Person], first: float, moves: int, random: Random) -> list[float]:
+    times = []
+    for number in range(moves):
+        due = first + number * INTERVAL
+        await asyncio.sleep(due - time.perf_counter())
+        mover, other = sorted(people, key=lambda person: not person.screen["awaited"])
+        await mover.ask(mover.choice(random) if mover.screen["awaited"] else {"do": "rematch"})
+        await other.read()
+        times.append(1000 * (time.perf_counter() - due))
+    return times
+
+
+async def load(address: str, tables: int, seconds: float) -> tuple[list[float], list[object]]:
+    everyone = [await seated(address) for _ in range(tables)]
+    gc.freeze()
+    start, moves, random = time.perf_counter() + 1, int(seconds / INTERVAL), Random(1)
+    games = [play(each, start + random.random() * INTERVAL, moves, random) for each in everyone]
+    results = await asyncio.gather(*games, return_exceptions=True)
+    times = [each for result in results if isinstance(result, list) for each in result]
+    return times, [result for result in results if not isinstance(result, list)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--tables", type=int, default=500)
+    parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--quick", action="store_true", help="only check that it runs")
+    args = parser.parse_args()
+    tables, seconds = (10, 4) if args.quick else (args.tables, args.seconds)
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * tables + 100), most))
+    command = [sys.executable, "-m", "tabletop_rules", "serve", "--port", "0"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
+    ):
+        try:
+            assert server.stdout
+            address = server.stdout.readline().split("/")[2]
+            times, errors = asyncio.run(load(address, tables, seconds))
+        finally:
+            server.terminate()
+    if errors:
+        sys.exit(f"{len(errors)} tables failed, the first with {errors[0]!r}")
+    median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(f"{tables} tables, {len(times):,} moves, no error")
+    print(f"median {median:.1f} ms, 99th percentile {slow:.1f} ms, slowest {max(times):.0f} ms")
+    print(f"the server: {used.ru_utime + used.ru_stime:.0f} s of processor time, set-up included")
+    sys.exit(not args.quick and slow > TARGET_MS)
+
+
+if __name__ == "__main__":
+    main()
