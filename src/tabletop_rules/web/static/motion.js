@@ -42,9 +42,10 @@ function fly(card, from) {
   card.animate({ transform: [`translate(${x}px, ${y}px)`, "none"] }, { duration: 380, easing: "ease-out" });
 }
 
-// A tall table shrinks to fit the window, within reason. It never grows back in play, which would be restless.
+// A tall table shrinks to fit the window, within reason. It does not grow back in play, which would
+// be restless. It goes step by step, since rows may unwrap on the way.
 export function fit(board, bar) {
-  const { top, height } = board.getBoundingClientRect();
-  const room = innerHeight - (top + scrollY) - bar.offsetHeight, now = Number(board.style.zoom || 1);
-  if (bar.offsetHeight && height > room + 2) board.style.zoom = Math.max(SMALLEST, (now * room) / height);
+  const isTall = () => board.getBoundingClientRect().bottom + scrollY + bar.offsetHeight > innerHeight + 2;
+  let zoom = Number(board.style.zoom || 1);
+  while (bar.offsetHeight && zoom > SMALLEST && isTall()) board.style.zoom = zoom -= 0.03;
 }
