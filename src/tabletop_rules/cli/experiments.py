@@ -1,5 +1,6 @@
 """What the commands that play many games share: arguments, the progress bar and the output."""
 
+import inspect
 import json
 import re
 import shlex
@@ -8,11 +9,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
 
 import typer
 
-from tabletop_rules.cli.arguments import Modules, plugin_flags, terminal, usual_bot, usual_players
+from tabletop_rules.cli.arguments import (
+    Modules,
+    Plugins,
+    plugin_flags,
+    terminal,
+    usual_bot,
+    usual_players,
+)
 from tabletop_rules.cli.row_file import row_file
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog
@@ -21,11 +29,14 @@ from tabletop_rules.registry.lookup import find
 if TYPE_CHECKING:
     from tabletop_rules.simulation import Comparison, Report, SimulationError, Sweep, Tournament
 
+    Result: TypeAlias = Report | Comparison | Sweep | Tournament
+
 # The defaults of the Python calls, which are too slow to import for every command.
 GAMES = 1000
 MOVE_LIMIT = 10_000
 
 _USUAL_SEATS = 4
+_PASSED_ON = ("games", "seed", "jobs", "scheduler", "move_limit")
 
 Seats = Annotated[
     str | None,
@@ -34,6 +45,7 @@ Seats = Annotated[
         help="A bot for each seat. By default four: heuristic, if the game has it, and random.",
     ),
 ]
+Games = Annotated[int, typer.Option(help="How many games to play with each set of rules.")]
 Seed = Annotated[
     str | None, typer.Option(help="Gives the same report again. By default one is drawn.")
 ]
@@ -75,32 +87,53 @@ def split(text: str, wanted: str) -> list[str]:
     return entries
 
 
-def run(
-    experiment: "Callable[..., Report | Comparison | Sweep | Tournament]",
-    *arguments: object,
-    as_json: bool,
-    plot: Path | None,
-    csv: Path | None,
-    plugins: list[str] | None,
-    **keywords: Any,
-) -> None:
-    """Run an experiment, and show the result or the fault."""
-    from tabletop_rules.simulation import SimulationError
+class Run(NamedTuple):
+    """The flags of every experiment."""
 
-    if plot is not None:
-        from tabletop_rules.simulation.results.plots import check_path
+    games: Games = GAMES
+    seed: Seed = None
+    jobs: Jobs = None
+    scheduler: Scheduler = None
+    move_limit: MoveLimit = MOVE_LIMIT
+    as_json: Json = False
+    plot: Plot = None
+    csv: Csv = None
+    plugins: Plugins = None
 
-        check_path(plot)
-    try:
-        with _progress_bar(keywords["games"]) as progress, row_file(csv) as rows:
-            result = experiment(*arguments, progress=progress, rows=rows, **keywords)
-    except SimulationError as fault:
-        if fault.record is None:
-            raise
-        raise SimulationError(f"{fault}\n{_kept(fault, fault.record, plugins)}") from fault
-    print(json.dumps(result.to_json(), indent=2) if as_json else result, flush=True)
-    if plot is not None:
-        result.plot(plot)
+    def __call__(
+        self, experiment: "Callable[..., Result]", *arguments: object, **keywords: object
+    ) -> None:
+        """Run an experiment, and show the result or the fault."""
+        from tabletop_rules.simulation import SimulationError
+
+        if self.plot is not None:
+            from tabletop_rules.simulation.results.plots import check_path
+
+            check_path(self.plot)
+        keywords |= {name: getattr(self, name) for name in _PASSED_ON}
+        try:
+            with _progress_bar(self.games) as progress, row_file(self.csv) as rows:
+                result = experiment(*arguments, progress=progress, rows=rows, **keywords)
+        except SimulationError as fault:
+            if fault.record is None:
+                raise
+            raise SimulationError(f"{fault}\n{_kept(fault, fault.record, self.plugins)}") from fault
+        print(json.dumps(result.to_json(), indent=2) if self.as_json else result, flush=True)
+        if self.plot is not None:
+            result.plot(self.plot)
+
+
+def with_run(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of :class:`Run`, which it gets as its first argument."""
+
+    def whole(**given: Any) -> None:
+        command(Run(*[given.pop(name) for name in Run._fields]), **given)
+
+    _, *own = inspect.signature(command).parameters.values()
+    parameters = [*own, *inspect.signature(Run).parameters.values()]
+    vars(whole)["__signature__"], whole.__doc__ = inspect.Signature(parameters), command.__doc__
+    whole.__annotations__ = {each.name: each.annotation for each in parameters}
+    return whole
 
 
 @contextmanager

@@ -8,9 +8,7 @@ import copyreg
 import importlib
 from operator import attrgetter
 from types import ModuleType
-from typing import Any
-
-import attrs
+from typing import Any, NamedTuple
 
 from tabletop_rules.errors import PluginError
 from tabletop_rules.registry.by_value import Copy, importable_values, is_importable, is_main
@@ -20,20 +18,18 @@ from tabletop_rules.registry.offers import kind_of
 from tabletop_rules.rules.variants import Variant
 
 
-@attrs.frozen
-class ImportPath:
+class ImportPath(NamedTuple):
     """A module, or one of its attributes."""
 
     module: str
     attribute: str | None = None
     file: str | None = None
     """Where the module is, if it was imported from a path."""
-    code: Any = attrs.field(default=None, eq=False)
+    code: Any = None
     """What cloudpickle sends too, for the main script."""
 
 
-@attrs.frozen
-class _Pathless:
+class _Pathless(NamedTuple):
     code: Any
 
 
@@ -51,7 +47,7 @@ def packed(plugin: object) -> object:
     if path and not is_main(path.module):
         return path
     code = _ForCloudpickle("Code", (), {"copy": _Later(plugin, has_path=bool(path))})
-    return attrs.evolve(path, code=code) if path else _Pathless(code)
+    return path._replace(code=code) if path else _Pathless(code)
 
 
 def unpacked(parcel: object) -> object:
@@ -68,8 +64,7 @@ def unpacked(parcel: object) -> object:
         raise PluginError(f"plugin {parcel.module} cannot be imported here: {error}") from error
 
 
-@attrs.frozen
-class _Later:
+class _Later(NamedTuple):
     """Becomes a :class:`Copy` of a plugin, if it is pickled."""
 
     plugin: Any

@@ -7,7 +7,6 @@ import typer
 from tabletop_rules.cli import experiments as shared
 from tabletop_rules.cli.arguments import (
     GameName,
-    Plugins,
     imported,
     load_game,
     note_unused,
@@ -34,48 +33,32 @@ BaseOptions = Annotated[
 ]
 
 
+@shared.with_run
 def command(
+    run: shared.Run,
     name: GameName,
     variants: Variants = None,
     options: Options = None,
     base_variants: BaseVariants = None,
     base_options: BaseOptions = None,
     seats: shared.Seats = None,
-    games: Annotated[int, typer.Option(help="How many games each side plays.")] = shared.GAMES,
-    seed: shared.Seed = None,
-    jobs: shared.Jobs = None,
-    scheduler: shared.Scheduler = None,
-    move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
-    as_json: shared.Json = False,
-    plot: shared.Plot = None,
-    csv: shared.Csv = None,
     no_events: shared.NoEvents = False,
-    plugins: Plugins = None,
 ) -> None:
     """Play a game without and with a change, and say what the change does."""
     from tabletop_rules.simulation import compare
 
     if not variants and not options:
         raise SetupError("name the change to compare, with --variant NAME or --option NAME=VALUE")
-    modules = imported(plugins)
+    modules = imported(run.plugins)
     bots = shared.seated(name, seats, modules)
     base = load_game(name, len(bots), base_variants, base_options, modules)
     all_variants = [*(base_variants or ()), *(variants or ())]
     all_options = typed_options(base_options) | typed_options(options)
     note_unused(name, all_variants, modules)
-    shared.run(
+    run(
         compare,
         base,
         load(name, players=len(bots), variants=all_variants, options=all_options, plugins=modules),
         bots,
-        games=games,
-        seed=seed,
-        jobs=jobs,
-        scheduler=scheduler,
-        move_limit=move_limit,
-        as_json=as_json,
-        plot=plot,
-        csv=csv,
         events=not no_events,
-        plugins=plugins,
     )

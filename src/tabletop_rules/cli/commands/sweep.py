@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli import experiments as shared
-from tabletop_rules.cli.arguments import GameName, Plugins, imported, note_unused, typed_options
+from tabletop_rules.cli.arguments import GameName, imported, note_unused, typed_options
 from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.settings import OptionText
 
@@ -32,23 +32,16 @@ Show = Annotated[
 ]
 
 
+@shared.with_run
 def command(
+    run: shared.Run,
     name: GameName,
     variants: Variants = None,
     options: Options = None,
     players: Players = None,
     seats: shared.Seats = None,
     show: Show = None,
-    games: Annotated[int, typer.Option(help="How many games each set-up plays.")] = shared.GAMES,
-    seed: shared.Seed = None,
-    jobs: shared.Jobs = None,
-    scheduler: shared.Scheduler = None,
-    move_limit: shared.MoveLimit = shared.MOVE_LIMIT,
-    as_json: shared.Json = False,
-    plot: shared.Plot = None,
-    csv: shared.Csv = None,
     no_events: shared.NoEvents = False,
-    plugins: Plugins = None,
 ) -> None:
     """Play every combination of some option values, variants and numbers of seats."""
     from tabletop_rules.simulation import sweep
@@ -57,26 +50,18 @@ def command(
         raise SetupError(
             "name what to vary, with --option NAME=A,B, --variant A,B or --players A,B"
         )
-    modules, stacks = imported(plugins), _stacks(variants or [])
+    modules, stacks = imported(run.plugins), _stacks(variants or [])
     note_unused(name, [variant for stack in stacks for variant in stack], modules)
-    shared.run(
-        lambda **keywords: sweep(
-            name, shared.seated(name, seats, modules), plugins=modules, **keywords
-        ),
+    run(
+        sweep,
+        name,
+        shared.seated(name, seats, modules),
+        plugins=modules,
         players=_numbers(players) if players else None,
         variants=stacks,
         options={option: _values(option, each) for option, each in typed_options(options).items()},
         show=None if show is None else shared.split(show, "--show needs names, as in length,score"),
-        games=games,
-        seed=seed,
-        jobs=jobs,
-        scheduler=scheduler,
-        move_limit=move_limit,
-        as_json=as_json,
-        plot=plot,
-        csv=csv,
         events=not no_events,
-        plugins=plugins,
     )
 
 
