@@ -49,6 +49,8 @@ def speed(games: int, repeats: int) -> bool:
         print(
             f"{games:>8,} games, --jobs {jobs}: {seconds:6.1f} s, {games / seconds:,.0f} a second"
         )
+    quicker = min(run(games, 1, "--no-events").seconds for _ in range(repeats))
+    print(f"{games:>8,} games, --jobs 1 --no-events: {quicker:.1f} s")
     print(f"Speed-up: {one / two:.2f} (target: {LEAST_SPEED_UP} or more)", flush=True)
     return one / two >= LEAST_SPEED_UP
 

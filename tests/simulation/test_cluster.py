@@ -51,6 +51,14 @@ def test_code_that_no_worker_can_import_is_sent_to_the_cluster(two_workers):
 
 
 @pytest.mark.slow
+def test_a_game_with_such_code_can_be_given_to_a_task_of_ones_own(two_workers):
+    game = grab(variants=[tr.Variant("long", game="grab", changes=[tr.replace(toys.Grab.laps, 5)])])
+    with two_workers.get_client() as client:
+        match = client.submit(lambda game: tr.Match.start(game, 1).play("take 1"), game).result()
+    assert match == tr.Match.start(game, 1).play("take 1")
+
+
+@pytest.mark.slow
 def test_a_bots_fault_comes_back_whole(two_workers):
     faults = []
     for scheduler in (None, two_workers.scheduler_address):
