@@ -157,7 +157,7 @@ def test_two_people_and_a_bot_finish_a_game(server, browse, game, variants, opti
     server.restart(lambda: ana.wait_for_selector("#problem:has-text('does not answer')"))
     for page in (ana, bo):
         page.wait_for_selector("#problem:empty", state="attached")
-    play_until(ana, bo, lambda: all(page.is_visible("[data-do=record]") for page in (ana, bo)))
+    play_until(ana, bo, lambda: all(page.is_visible("[data-do=rematch]") for page in (ana, bo)))
 
     ana.keyboard.press("Escape")
     with ana.expect_download() as download:
@@ -172,7 +172,7 @@ def test_two_people_and_a_bot_finish_a_game(server, browse, game, variants, opti
     assert link.partition("#")[2] not in server.output
 
     ana.click("[data-do=rematch]")
-    bo.wait_for_selector("[data-do=record]", state="detached")
+    bo.wait_for_selector("[data-do=rematch]", state="detached")
 
 
 def test_several_cards_are_picked_and_confirmed_in_another_language(server, browse):

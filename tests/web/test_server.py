@@ -247,7 +247,8 @@ def test_a_finished_game_has_its_scores_its_record_and_a_rematch(site):
     assert all(f"<b>{score}</b>" in ana.parts["scores"] for score in match.game.scores(match.state))
     bo.ask("rematch")
     ana.until("status", "Your move")
-    assert ana.parts["scores"] == ""
+    assert [each[""] for each in elements(ana.parts["scores"])] == ["button"]
+    assert tr.Match.loads(ana.ask("record")["record"]) == match
 
 
 @pytest.mark.parametrize("message", ["", "[]", '{"do": "eval"}', '{"do": "play", "at": "1"}'])

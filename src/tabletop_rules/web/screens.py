@@ -134,10 +134,10 @@ class Screens:
             else panels.buttons(drawn.others, self._pieces),
             "text": self._text(view) if self.shows_text else Html(),
         }
-        if fixed or self._sent.get("rounds") != len(self._rounds):
-            self._sent["rounds"] = len(self._rounds)
-            table = panels.score_table(self._rounds, self._game.players, say)
-            parts["scores"] = table if self._rounds else Html()
+        played = self._game_number, len(self._rounds), is_over
+        if fixed or self._sent.get("played") != played:
+            self._sent["played"] = played
+            parts["scores"] = self._scores(has_earlier=self._game_number > 1 and not is_over)
         moves = [[str(move), self._pieces.move(move), cards] for move, cards in drawn.picks]
         return self._new(parts | fixed) | {
             "moves": moves,
@@ -145,6 +145,13 @@ class Screens:
             "position": update.position if is_last else None,
             "awaited": is_last and view.seat in view.movers,
         }
+
+    def _scores(self, has_earlier: bool) -> Html:
+        say = self.speaker
+        table = panels.score_table(self._rounds, self._game.players, say) if self._rounds else None
+        # Someone else may have asked for the rematch before this reader had the record.
+        record = panels.command("record", say.text("Download the last game's record"))
+        return joined([table, record if has_earlier else None])
 
     def _text(self, view: View[Any]) -> Html:
         hints = self._game.rules.hints(view) if view.legal_actions else ()

@@ -2,7 +2,8 @@
 import { fit, follow } from "./motion.js";
 import { Picking } from "./picking.js";
 
-const MOVE_MS = 700, TURNING_OVER_MS = 1700, SUMMARY_MS = 15000, RETRY_MS = 1000;
+const MOVE_MS = 700, TURNING_OVER_MS = 1700, RETRY_MS = 1000;
+const SUMMARY_MS = 15000, TIMED_SUMMARY_MS = 4000;
 const RECENT_LINES = 4, LOG_LINES = 500, LONGEST_QUEUE = 8;
 const CLICKABLE = "#board button:enabled, #controls :is(button, select)";
 
@@ -96,7 +97,7 @@ export function showTable({ part, complain, words, language }, invitation) {
       if (screen.summary) {
         part("summary").innerHTML = screen.summary;
         part("summary").showModal();
-        timer = setTimeout(next, SUMMARY_MS);
+        timer = setTimeout(next, deadline ? TIMED_SUMMARY_MS : SUMMARY_MS);
       } else if (screen.log) {
         timer = setTimeout(next, part("board").querySelector(".was") ? TURNING_OVER_MS : MOVE_MS);
       }
@@ -129,22 +130,22 @@ export function showTable({ part, complain, words, language }, invitation) {
   }
 
   function refocus({ dataset }, name) {
-    const all = [...document.querySelectorAll(CLICKABLE)];
+    // Never on "Play again", which a key that was meant for the last move would press.
+    const all = [...document.querySelectorAll(CLICKABLE)].filter((each) => !each.dataset.do);
     const isSame = (each) => ["pick", "move"].some((key) => dataset[key] && each.dataset[key] === dataset[key]);
     const own = part("board").querySelector(".mine button:enabled");
     (name ?? all.find(isSame) ?? own ?? all[0])?.focus({ preventScroll: true });
   }
 
   function tell(html) {
-    const log = part("log"), box = part("log-box"), had = log.children.length;
-    const isAtEnd = box.scrollTop + box.clientHeight > box.scrollHeight - 30;
+    const log = part("log"), had = log.children.length;
     log.insertAdjacentHTML("beforeend", html);
-    const added = log.children.length - had;
-    const recent = [...log.children].slice(-RECENT_LINES).map((line) => line.cloneNode(true));
-    for (const line of recent.slice(-added)) line.classList.add("new");
-    part("recent").replaceChildren(...recent);
+    const recent = [...log.children].map((line, at) => [line, at >= had])
+      .filter(([line]) => !line.matches(".heavy"))
+      .slice(-RECENT_LINES);
+    part("recent").replaceChildren(...recent.map(([line, isNew]) =>
+      Object.assign(line.cloneNode(true), { className: isNew ? "new" : "" })));
     while (log.children.length > LOG_LINES) log.firstChild.remove();
-    if (isAtEnd) box.scrollTop = box.scrollHeight;
   }
 
   const commands = {
