@@ -13,6 +13,7 @@ import argparse
 import math
 import sys
 from collections import Counter
+from functools import cache
 from random import Random
 from statistics import fmean
 
@@ -51,6 +52,11 @@ CHANGES = {
 }
 
 
+@cache
+def kind(name):
+    return built_in(name, tr.load("llama", players=SEATS))
+
+
 def pool(games, jobs, **rules):
     """Each measure's value in each game, or NaN where it has none."""
     game = tr.load("llama", players=SEATS, **rules)
@@ -84,7 +90,7 @@ def tally(names, table):
 def compared(names, old, new):
     gaps = new - old
     paired = [tally(names, table + 0 * gaps) for table in (old, new, gaps)]
-    kinds = {name: built_in(name, SEATS) for name in paired[2].sums}
+    kinds = {name: kind(name) for name in paired[2].sums}
     return differences(kinds, MAIN, paired), paired[2]
 
 
@@ -140,7 +146,7 @@ def means(base, trials):
             sample = tally(names, table[:, drawn(table.shape[1], size, random)])
             for name, moments in sample.sums.items():
                 true = truth.moments(name).mean
-                interval = of_mean(moments, built_in(name, SEATS).scale).interval
+                interval = of_mean(moments, kind(name).scale).interval
                 misses[name] += interval is not None and not holds(interval, true)
                 plain[name] += moments.size > 1 and not holds(students(moments, 0.95), true)
         ((name, most),) = misses.most_common(1)

@@ -88,6 +88,7 @@ def test_a_bot_that_kills_every_worker_is_a_clear_error():
         simulate(grab(), [toys.mortal, low], games=1, scheduler=started.scheduler_address)
 
 
+@pytest.mark.slow
 def test_workers_in_threads_give_the_same_report():
     with local_cluster(2, processes=False) as started:
         assert llama(scheduler=started.scheduler_address) == llama()

@@ -164,3 +164,21 @@ def test_a_measure_that_raises_is_named_with_its_game(jobs):
 def test_a_measure_that_gives_no_number_is_named(value):
     with pytest.raises(SimulationError, match=r"'odd' gave .* not a finite number .* game 0"):
         simulate(grab(), [low, low], measures={"odd": lambda match: value})
+
+
+@pytest.mark.parametrize("players", range(2, 7))
+@pytest.mark.parametrize("has_teams", [False, True])
+def test_an_advantage_lies_in_its_interval_even_at_its_very_limits(players, has_teams):
+    class Sided(Grab):
+        name = "sided"
+
+        def teams(self, state):
+            return [[0], self.seats[1:]]
+
+    rules = Sided if has_teams else Grab
+    games = [tr.load(rules, players=players, options={"head_start": n}) for n in (-1, 1)]
+    comparison = compare(*games, [low] * players, games=40)
+    for each in (*comparison.base.measures.values(), *comparison.changed.measures.values()):
+        assert each.interval is None or each.interval[0] <= each.mean <= each.interval[1]
+    first = comparison.first_seat
+    assert first.interval[0] < first.difference <= first.interval[1]

@@ -50,6 +50,7 @@ def test_the_table_has_the_measures_asked_for_with_their_margins():
     assert heading == "grab, 1 seat, laps=1: 50 games for each set-up, seed 1"
     assert columns.split() == ["Set-up", "mean", "score", "game", "length"]
     assert "0.0 (never varied)" in first
+    assert "No game had the measure 'moves:wait'." in str(result)
     assert f"{score.mean:.1f} ± {margin:.1f}" in second
 
 

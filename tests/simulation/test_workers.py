@@ -52,6 +52,7 @@ def test_plugins_that_are_not_installed_travel_to_a_fresh_process():
         assert toys.homely(executor=pool) == toys.homely()
 
 
+@pytest.mark.slow
 def test_code_with_no_import_path_gives_the_same_results_in_other_processes():
     assert toys.homely(jobs=2) == toys.homely()
 

@@ -130,7 +130,8 @@ def _bounds(values: Moments, distances: Interval, limits: Interval, confidence: 
         return Bounds(None, NEVER_VARIED)
     weight, mean = student(confidence, values.size - 1) ** 2 / values.size, values.mean
     below, above = [_margin(values.variance, distance, weight) for distance in distances]
-    return Bounds((max(mean - below, limits[0]), min(mean + above, limits[1])))
+    least, most = min(mean, limits[0]), max(mean, limits[1])  # a limit may have been rounded
+    return Bounds((max(mean - below, least), min(mean + above, most)))
 
 
 def _margin(variance: float, distance: float, weight: float) -> float:

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from numbers import Integral, Real
 from typing import Any, Final, NamedTuple, TypeAlias, cast
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules import sides
@@ -60,15 +60,17 @@ _ADVANTAGES: Final = {
 }
 
 
-def built_in(name: str, players: int) -> Kind:
-    """The kind of a measure that is not the caller's."""
+def built_in(name: str, *games: Game) -> Kind:
+    """The kind of a measure that is not the caller's, in these games of one size."""
     if name.startswith(COUNTS):
         noun, _, which = name.partition(":")
         return Kind(f"{which} {noun}", _FROM_ZERO)
     if kind := (_OF_THE_END | OF_PLAY).get(name):
         return kind
     label = _ADVANTAGES.get(name, f"seat {name.rpartition('_')[2]} advantage")
-    return Kind(label, Scale(-1 / players, 1 - 1 / players, swings=True), is_rate=True)
+    players, has_teams = games[0].players, any(internals(game).has_teams for game in games)
+    most = (players - 1) / players  # a seat that wins alone, or with teams one that loses alone
+    return Kind(label, Scale(-most if has_teams else -1 / players, most, swings=True), is_rate=True)
 
 
 def custom(name: str, only_bools: bool) -> Kind:

@@ -165,13 +165,14 @@ class Comparison(Shown):
 def comparison_of(plan: Plan, played: Played) -> Comparison:
     """The comparison of a plan's two tables."""
     table, (*_, old, new, pairs) = plan.tables[0], played.tallies
-    kinds, better = kinds_of(plan.measures, table.game.players, old, new), None
+    games = [each.game for each in plan.tables]
+    kinds, better = kinds_of(plan.measures, games, old, new), None
     if edges := {f"edge:{bots[0]}": bots[0] for bots in table.alike if table.alike[1:]}:
         # Choosing the better bot on one side alone would make its edge shrink on the other.
         key = max(edges, key=lambda edge: old.sums[edge].total + new.sums[edge].total)
         for tally in (old, new, pairs):
             tally.sums["edge"] = tally.sums[key]
-        kinds["edge"], better = built_in("edge", table.game.players), table.bots[edges[key]].name
+        kinds["edge"], better = built_in("edge", *games), table.bots[edges[key]].name
     main = tuple([name for name in (*_SENTENCES, *plan.measures) if name in kinds])
     measures = differences(kinds, main, (old, new, pairs))
     return Comparison(

@@ -111,10 +111,10 @@ class Report(Shown):
 def report_of(plan: Plan, played: Played, at: int) -> Report:
     """The report on one table of a plan."""
     table, tally = plan.tables[at], played.tallies[at]
-    kinds = kinds_of(plan.measures, table.game.players, tally)
+    kinds = kinds_of(plan.measures, [table.game], tally)
     estimates = {name: estimate(tally.moments(name), kind) for name, kind in kinds.items()}
     if "edge:0" in tally.sums:
-        kinds["first_bot_edge"] = kind = built_in("first_bot_edge", table.game.players)
+        kinds["first_bot_edge"] = kind = built_in("first_bot_edge", table.game)
         estimates["first_bot_edge"] = estimate(tally.moments("edge:0"), kind)
     length, counts = estimates["length"], tuple(sorted(tally.lengths.items()))
     unused = [verb for verb in internals(table.game).table.verbs if MOVES + verb not in kinds]
@@ -135,15 +135,15 @@ def report_of(plan: Plan, played: Played, at: int) -> Report:
     )
 
 
-def kinds_of(own: Collection[str], players: int, *tallies: Tally) -> dict[str, Kind]:
+def kinds_of(own: Collection[str], games: Sequence[Game], *tallies: Tally) -> dict[str, Kind]:
     """The measures that some game had, in the order in which they are shown."""
     found = {key for tally in tallies for key in tally.sums if isinstance(key, str)}
-    first = ["length", "score", *[f"advantage_{seat}" for seat in range(players)]]
+    first = ["length", "score", *[f"advantage_{seat}" for seat in range(games[0].players)]]
     counts = [sorted([name for name in found if name.startswith(each)]) for each in (MOVES, EVENTS)]
     return {
         name: custom(name, all(tally.moments(name).only_bools for tally in tallies))
         if name in own
-        else built_in(name, players)
+        else built_in(name, *games)
         for name in (*first, *own, *OF_PLAY, *counts[0], *counts[1])
         if name in found
     }

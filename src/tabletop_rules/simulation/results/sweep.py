@@ -55,12 +55,14 @@ class Sweep(Shown):
     def _page(self) -> Page:
         columns = [["Set-up", *[setup["setup"] for setup in self.setups]]]
         columns += [[kind.label, *_cells(kind, of)] for kind, of in self._measures()]
+        had = {name for report in self.reports for name in report.measures}
         bots = max([report.bots for report in self.reports], key=len)
         return [
             [self._heading(), f"Bots: {', '.join([bot.name for bot in bots])}"],
             Columns([list(zip(*columns, strict=True))]),
             [
                 "± is the longer side of each figure's own 95% interval.",
+                *[f"No game had the measure {name!r}." for name in self._shown if name not in had],
                 *[f"Skipped {name}: {reason}" for name, reason in self.skipped.items()],
                 *dict.fromkeys([line for report in self.reports for line in caveats(report)]),
             ],
@@ -108,7 +110,8 @@ def _cells(kind: Kind, estimates: list[Estimate | None]) -> list[str]:
 def shown_measures(plan: Plan, show: Any) -> tuple[str, ...]:
     """The argument ``show``, checked before any game is played."""
     if show is None:
-        return ("length", "score", "advantage_0", "first_bot_edge", *plan.measures)
+        edge = ["first_bot_edge"] * any(table.alike[1:] for table in plan.tables)
+        return ("length", "score", "advantage_0", *edge, *plan.measures)
     if isinstance(show, str) or not isinstance(show, Iterable) or not (names := tuple(show)):
         raise SetupError(f"show is a list of the names of measures, not {quote(show)}")
     games = [table.game for table in plan.tables]
