@@ -111,7 +111,9 @@ def samples(game: tr.Game) -> Workload:
 
 def simulated_games(game: tr.Game) -> Workload:
     def simulated(rng: random.Random) -> int:
-        simulate(game, ["heuristic"] * SEATS, games=20, seed=rng.getrandbits(32), jobs=1)
+        simulate(
+            game, ["heuristic"] * SEATS, games=20, seed=rng.getrandbits(32), jobs=1, events=False
+        )
         return 20
 
     return simulated

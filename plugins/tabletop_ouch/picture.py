@@ -1,6 +1,7 @@
 """The table as a terminal shows it. It draws in ASCII, and names every colour in words."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import tabletop_rules as tr
 from tabletop_ouch import events
@@ -72,6 +73,7 @@ def _turned_over(flip: events.Flipped) -> Iterator[tr.Line]:
         yield above_or_below
 
 
+@lru_cache(maxsize=1024)
 def _centred(word: str) -> tr.Text:
     return tr.Text("{word:^8}", word=word)
 

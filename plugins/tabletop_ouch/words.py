@@ -1,6 +1,7 @@
 """Cards and scores in words that can be read out to a child."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import tabletop_rules as tr
 from tabletop_ouch.cards import OuchCard
@@ -16,6 +17,7 @@ def joined(words: Sequence[str], last: str) -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+@lru_cache(maxsize=1024)
 def flowers(count: int, colour: str) -> tr.Text:
     """``"2 blue flowers"``. Each colour has a text of its own, since it may agree with the noun."""
     match colour:
@@ -43,6 +45,7 @@ def described(card: OuchCard) -> tr.Text:
     return tr.Text("a {animal} with {flowers}", animal=card.animal, flowers=its)
 
 
+@lru_cache(maxsize=1024)
 def label(card: OuchCard) -> tr.Text:
     """What a card is called once it is turned over, such as ``[blue * snake]``."""
     words = [word for word in (card.colour, "*" * card.flowers, card.animal) if word]

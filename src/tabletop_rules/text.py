@@ -7,7 +7,7 @@ Each template is a whole sentence or label. A plural names its forms, as in
 import enum
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from string import Formatter
 from typing import Any, Final, NamedTuple, Self
@@ -49,11 +49,13 @@ def parsed(template: str) -> Template:
     return tuple(parts)
 
 
-def blanks(template: str) -> list[Blank]:
+@lru_cache(maxsize=4096)
+def blanks(template: str) -> tuple[Blank, ...]:
     """The places for values in a template."""
-    return [part for part in parsed(template) if isinstance(part, Blank)]
+    return tuple([part for part in parsed(template) if isinstance(part, Blank)])
 
 
+@lru_cache(maxsize=4096)
 def has_words(template: str) -> bool:
     """Whether a template has anything to translate, unlike ``"{left} ({right})"``."""
     return any(
@@ -87,31 +89,44 @@ class Text(str):
     ``{x:<8}`` and ``{x:>8}`` pad. A value may be another ``Text``.
     """
 
-    __slots__ = ("_fields", "_template")
+    __slots__ = ("_fields", "_is_fixed", "_template")
     _fields: Mapping[str, Any]
     _template: str
+    _is_fixed: bool
+    """Whether its English is the same in every game, where the players have no names."""
 
     def __new__(cls, template: str, /, **fields: object) -> Self:
         try:
             used = {blank.name: fields[blank.name] for blank in blanks(template)}
         except KeyError as error:
             raise ValueError(f"the text {template!r} needs a value for {error}") from None
-        text = super().__new__(cls, ENGLISH.fill(parsed(template), used))
-        text._template, text._fields = template, used
+        return cls._made(ENGLISH.fill(parsed(template), used), template, used)
+
+    @classmethod
+    def _made(cls, english: str, template: str, fields: Mapping[str, Any]) -> Self:
+        text = str.__new__(cls, english)
+        text._template, text._fields, text._is_fixed = template, fields, True
+        for value in fields.values():
+            if not (value._is_fixed if type(value) is Text else type(value) in _SIMPLE):
+                text._is_fixed = False
         return text
 
     def __add__(self, other: str, /) -> "Text":
-        return Text("{a}{b}", a=self, b=_kept(other)) if isinstance(other, str) else NotImplemented
+        return _joined(self, other) if isinstance(other, str) else NotImplemented
 
     def __radd__(self, other: str, /) -> "Text":
-        return Text("{a}{b}", a=_kept(other), b=self) if isinstance(other, str) else NotImplemented
+        return _joined(other, self) if isinstance(other, str) else NotImplemented
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _text, (self._template, self._fields)
 
 
-def _kept(text: str) -> str:
-    return text if isinstance(text, Text) else Verbatim(text)
+_SIMPLE: Final = (int, str, Verbatim)
+
+
+def _joined(first: str, second: str) -> Text:
+    a, b = [each if isinstance(each, Text) else Verbatim(each) for each in (first, second)]
+    return Text._made("".join([first, second]), "{a}{b}", {"a": a, "b": b})
 
 
 def _text(template: str, fields: Mapping[str, Any]) -> Text:
@@ -159,8 +174,10 @@ class Voice:
 
     def _blank(self, blank: Blank, value: Any) -> str:
         spec = blank.spec
+        if not (spec or blank.seat_word) and isinstance(value, (str, int)):
+            return self.say(value)
         if "|" in spec:
-            number = len(value) if isinstance(value, Sized) else value
+            number = len(value) if hasattr(value, "__len__") else value
             return f"{number} {self.plural(number, spec.split('|'))}"
         items = _items(value)
         if blank.seat_word:
@@ -183,11 +200,11 @@ ENGLISH: Final = Voice()
 
 def _items(value: Any) -> Sequence[Any] | None:
     """The entries of a list, a set, a pile or a hand. ``None`` for any other value."""
-    if isinstance(value, str | int):
+    if isinstance(value, str) or not (hasattr(value, "__len__") and hasattr(value, "__iter__")):
         return None
-    if isinstance(value, frozenset | set):
-        return sorted(value, key=str)
-    return list(value) if isinstance(value, Sized) and isinstance(value, Iterable) else None
+    if isinstance(value, Mapping):
+        return [Text("{key}: {value}", key=key, value=each) for key, each in value.items()]
+    return sorted(value, key=str) if isinstance(value, frozenset | set) else list(value)
 
 
 def _padded(text: str, spec: str) -> str:
@@ -221,6 +238,8 @@ def _fact(value: object) -> Any:
         return _fact(value.value)
     if value is None or isinstance(value, int | float):
         return value
+    if isinstance(value, Mapping):
+        return {str(key): _fact(each) for key, each in value.items()}
     items = _items(value)
     return str(value) if items is None else list(map(_fact, items))
 

@@ -1,5 +1,6 @@
 """A view as a picture."""
 
+import enum
 import gc
 import pickle
 import re
@@ -15,7 +16,7 @@ from tabletop_rules.drawing.table import picture
 from tabletop_rules.engine.game import internals
 from tabletop_rules.testing import check, scripted
 from tests.engine.crowds import crowd
-from tests.engine.toys import Race, race, secrets
+from tests.engine.toys import Race, race, secrets, variant
 from tests.records.stacks import STACKS, load, played, short_game
 
 MARKUP = '<img/src=x>"&'
@@ -180,3 +181,28 @@ def test_a_move_may_be_offered_on_several_faces():
     html, picks, buttons = drawn(game, game.view(game.start(7), 0))
     offered = [{str(m) for m, cards in picks if cards == [p]} for p in values(html, "data-pick")]
     assert (offered, buttons) == ([{"play 1", "draw"}, {"play 1", "draw", "quit"}], [])
+
+
+@attrs.frozen
+class Stall:
+    owner: str
+    open: bool
+
+
+@pytest.mark.parametrize(
+    ("hint", "value", "text"),
+    [
+        (tuple[tuple[int, ...], ...], ((1, 2), (), (3,)), "1 2 · – · 3"),
+        (enum.Enum, enum.Enum("Weather", "HEAVY_RAIN").HEAVY_RAIN, "heavy rain"),
+        (Stall, Stall("Di", True), "Owner: Di, Open: yes"),
+        (frozenset[tr.Seat], frozenset([1, 0]), "Ana, Bo"),
+        (tuple[tr.Seat, ...], (1, 0), "Bo, Ana"),
+        (frozenset[str], frozenset("ba"), "a, b"),
+        (object, {"a": 1}, "a: 1"),
+    ],
+)
+def test_a_field_that_holds_no_cards_is_drawn_as_text(hint, value, text):
+    body = {"__annotations__": {"it": hint}, "it": tr.public(value)}
+    game = race(variant(piece=attrs.frozen(type("Odd", (tr.Piece,), body))), players=2)
+    html = drawn(game, game.view(game.start(), 0), names=["Ana", "Bo"]).html
+    assert f"It</span><b>{text}</b>" in html

@@ -197,3 +197,42 @@ def test_several_cards_are_picked_and_confirmed_in_another_language(server, brow
     assert page.inner_text("#confirm") == f"Abwerfen {' '.join(labels)}"
     page.click("#confirm button")
     page.wait_for_selector(f"#log li:text('Ana <b> wirft {' '.join(labels)} ab.')")
+
+
+def test_a_seat_outlasts_a_start_with_the_wrong_database(server, browse, tmp_path):
+    page = browse(1280)
+    open_table(page, server.url, "llama", [], {})
+    page.click("[data-do=start]")
+    page.wait_for_selector(".mine")
+    (tmp_path / "away").mkdir()
+
+    def move_files(source, target):
+        for file in target.glob("tabletop.sqlite*"):
+            file.unlink()
+        for file in source.glob("tabletop.sqlite*"):
+            file.rename(target / file.name)
+
+    server.restart(lambda: move_files(tmp_path, tmp_path / "away"))
+    page.wait_for_selector("#problem:has-text('link is wrong')")
+    server.restart(lambda: move_files(tmp_path / "away", tmp_path))
+    page.wait_for_selector("#problem:empty", state="attached")
+    assert page.inner_text(".mine .name") == "Ana <b>"
+
+
+def test_a_deck_file_is_corrected_and_uploaded_again(server, browse, tmp_path):
+    page, deck = browse(1280), tmp_path / "deck.csv"
+    page.goto(server.url)
+    page.check("[name=game][value=ouch]")
+    page.wait_for_selector("[type=file]", state="attached")
+    page.fill("[name=name]", "Ana")
+    page.click("#options summary")
+    for colour in ("green", "blue"):
+        deck.write_text(f"colour;shown;flowers;thorns;count\n{colour};1;1;top;9", encoding="utf-16")
+        with page.expect_file_chooser() as chooser:
+            page.click("[type=file]")
+        with page.expect_response("**/lobby"):
+            chooser.value.set_files(deck)
+        page.click(".lobby > .primary")
+        page.wait_for_selector("#form-problem:has-text('green')" if colour == "green" else "#link")
+    page.click("[data-do=start]")
+    page.wait_for_selector("#board :text('Draw pile: 3 cards')")

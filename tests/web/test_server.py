@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -40,9 +41,9 @@ class Site:
     def open(self, **order):
         return self.client.post("/tables", json={"game": "llama", "name": "Ana", **order}).json()
 
-    def tab(self, token, language="en"):
+    def tab(self, token, language="en", **more):
         socket = self.client.websocket_connect("ws://localhost/table")
-        return Tab(self._stack.enter_context(socket), token, language)
+        return Tab(self._stack.enter_context(socket), token, language, more)
 
     def pair(self, **order):
         made = self.open(players=2, **order)
@@ -51,9 +52,9 @@ class Site:
 
 
 class Tab:
-    def __init__(self, socket, token, language):
+    def __init__(self, socket, token, language, more):
         self.socket, self.token, self.parts, self.received = socket, token, {}, []
-        socket.send_json({"token": token, "language": language})
+        socket.send_json({"token": token, "language": language, **more})
         self.first = self.read()
 
     def read(self):
@@ -156,6 +157,8 @@ def test_a_set_up_that_does_not_load_is_told_in_the_form(site):
         ({"game": "ouch", "options": {"deck": str(DECK)}}, "a path is never opened here"),
         ({"game": "ouch", "options": {"deck": "[" * 5000}}, "option deck"),
         ({"game": "ouch", "options": {"deck": "colour\nred,1"}}, "line 2 has a cell with no head"),
+        ({"game": "ouch", "options": {"deck": "colour,shown"}}, "too small to play"),
+        ({"game": "ouch", "options": {"deck": "count\n1001"}}, "takes -1000 to 1000"),
         ({"game": "ouch", "options": {"deck": "x" * 200_000}}, "up to 200,000 bytes"),
         ({"seats": ["", "ismcts:100000000", ""]}, "a bot may search for up to"),
         ({"seats": ["", "nobody", ""]}, "unknown bot"),
@@ -267,7 +270,7 @@ def test_a_table_that_cannot_be_drawn_says_so_and_tells_no_secret(site):
 
 
 def test_a_bot_takes_over_for_someone_who_is_gone_and_hands_back():
-    with serving(patience=0) as site:
+    with serving(patience=0.3) as site:
         ana, bo, _ = site.pair()
         bo.socket.close()
         ana.until("board", "away")
@@ -281,3 +284,41 @@ def test_serve_refuses_a_bad_port_or_database_in_a_line(tmp_path):
     run = tabletop(f"serve --port 0 --database {tmp_path / 'notes'}")
     assert (run.status, run.err.count("\n")) == (1, 1)
     assert (tmp_path / "notes").read_text() == "not a database"
+
+
+def test_a_bot_takes_over_for_someone_who_never_came_but_only_while_a_player_waits():
+    with serving(patience=0.01) as site:
+        made = site.open(players=2)
+        friend = site.host.join(made["invitation"], "Bo")
+        watcher = site.tab(made["invitation"])
+        time.sleep(0.1)
+        assert not any(player.is_away for player in site.host.update(friend).players)
+        site.tab(friend)
+        watcher.until("board", "away")
+        assert [each.is_away for each in site.host.update(friend).players] == [True, False]
+
+
+def test_someone_who_has_chosen_a_bot_keeps_it_through_a_reconnection(site):
+    _, bo, _ = site.pair()
+    bo.ask("leave")
+    assert site.tab(bo.token, back=False).screen["away"]
+    assert not site.tab(bo.token).screen["away"]
+    with pytest.raises(tr.IllegalAction, match="no person has that seat"):
+        site.host.leave(bo.token, seat=2)
+
+
+def test_a_text_option_may_be_empty_and_must_be_unicode(site):
+    def order(motto):
+        form = {"game": "llama", "name": "Ana", "variants": ["rude"]}
+        body = json.dumps(form | {"options": {"rude.motto": motto}})
+        return site.client.post("/tables", content=body).json()
+
+    assert site.host.update(order("")["token"]).game.options["rude.motto"] == ""
+    assert "not valid Unicode" in order("\ud800")["refusal"]
+
+
+def test_spectators_cannot_crowd_a_player_out(site):
+    made = site.open(seats=["", "random", "random"])
+    tabs = [site.tab(made["invitation"]) for _ in range(51)]
+    assert [tab.first.get("code") for tab in tabs[-2:]] == [None, "crowded"]
+    assert "screens" in site.tab(made["token"]).first

@@ -78,7 +78,7 @@ class Pieces:
     def _card(self, card: Card) -> Look:
         if isinstance(card, Unseen):
             back = self.speaker.say(card.back) if card.back else ""
-            inside = tag("span", "lines", back) if back else Html()
+            inside = _long_label(back) if back else Html()
             return Look("card back", inside, f"{self.text('face down')} {back}".strip())
         label, style = self.speaker.label(card), self.speaker.painted(card).style
         if label.endswith(_AS_TEXT):
@@ -87,8 +87,7 @@ class Pieces:
         elif width(label) <= _SHORT:
             inside = joined([tag("span", "index", label), tag("span", "big", label)])
         else:
-            words = re.split(r"[-_\s]+", label)
-            inside = joined([tag("span", "spine", label), _lines(words)])
+            inside = _long_label(label)
         return Look(f"card {style}", inside, label)
 
     def face(self, face: Face) -> Look:
@@ -119,7 +118,7 @@ class Pieces:
         """A die, in the colour of the card that has its name."""
         twins = [card for card in self.rules.deck().kinds if card.name == face]
         style, said = self.rules.paint(twins[0]).style if twins else "bold", self.speaker.say(face)
-        return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said)
+        return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said, title=said)
 
     def _move(self, action: Action) -> str:
         """What a move is called on a button."""
@@ -136,8 +135,16 @@ def drawn(look: Look) -> Html:
     return tag("span", look.classes, look.inside, role="img", aria_label=look.label)
 
 
-def _lines(lines: Sequence[str]) -> Html:
+def _long_label(label: str) -> Html:
+    lines = _lines(re.split(r"[-_\s]+", label), title=label)
+    return joined([tag("span", "spine", label, title=label), lines])
+
+
+def _lines(lines: Sequence[str], title: str | None = None) -> Html:
     is_long = max(map(width, lines), default=0) > 6
     return tag(
-        "span", "lines long" if is_long else "lines", [tag("span", "", each) for each in lines]
+        "span",
+        "lines long" if is_long else "lines",
+        [tag("span", "", each) for each in lines],
+        title=title,
     )

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Final, TypeGuard
+from typing import Any, Final, TypeGuard
+
+import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Hand, Pile
@@ -75,7 +77,7 @@ class ZoneDrawer:
             inside = tag(
                 "button", "whole", inside, data_move=zone.move, aria_label=name, title=name
             )
-        if isinstance(value, Purse) or not (count is not None or _has_pieces(inside)):
+        if isinstance(value, Purse) or not _has_pieces(value, self._pieces.die_faces):
             kind = "tokens" if isinstance(value, Purse) else "fact"
             return tag("span", kind, tag("span", "label", label), inside, data_zone=key)
         caption = tag("span", "label", label, f" ({count})" if count and count > 1 else None)
@@ -105,21 +107,26 @@ class ZoneDrawer:
             return self._stack(value.cards, key)
         if isinstance(value, Purse):
             return self._pieces.purse(value)
-        if not isinstance(value, tuple | list):
+        if not (isinstance(value, tuple | list) and _has_pieces(value, self._pieces.die_faces)):
             return tag("b", "", self._words(value))
-        if all(type(each) is str and each in self._pieces.die_faces for each in value):
+        if all(type(each) is str for each in value):
             return tag("div", "row", map(self._pieces.die, value))
-        if not any(isinstance(each, Card | Face | Pile | Hand | Purse | tuple) for each in value):
-            between = " · " if any(isinstance(each, frozenset) for each in value) else " "
-            return tag("b", "", between.join(map(self._words, value)))
         return tag("div", "row", [self._value(each, key) for each in value])
 
     def _words(self, value: object) -> str:
         if isinstance(value, bool):
             return self._pieces.text("yes") if value else self._pieces.text("no")
-        if value is None or value is HIDDEN or value == frozenset():
+        if value is None or value is HIDDEN or value in ((), frozenset()):
             return "?" if value is HIDDEN else "–"
-        return self._speaker.say(Text("{value}", value=value))
+        if isinstance(value, tuple | list):
+            is_nested = any(
+                isinstance(each, tuple | frozenset) or _is_record(each) for each in value
+            )
+            return (" · " if is_nested else " ").join(map(self._words, value))
+        if _is_record(value):
+            fields = attrs.asdict(value, recurse=False).items()
+            return ", ".join([f"{self._pieces.label(k)}: {self._words(v)}" for k, v in fields])
+        return self._speaker.say(Text("{value:,}", value=value))
 
     def _fans(self, cards: Sequence[Card], key: str) -> Html:
         if not cards:
@@ -191,12 +198,24 @@ def _button(look: Look, pick: str) -> Html:
     return tag("button", look.classes, look.inside, aria_label=look.label, data_pick=pick)
 
 
-def _has_pieces(html: Html) -> bool:
-    return not html.startswith("<b>")
+def _has_pieces(value: object, die_faces: frozenset[str]) -> bool:
+    """Whether there is more to draw than text."""
+    if not isinstance(value, tuple | list):
+        return isinstance(value, Card | Face | Pile | Hand | Purse)
+    is_roll = bool(value) and all(type(each) is str and each in die_faces for each in value)
+    return is_roll or any(_has_pieces(each, die_faces) for each in value)
 
 
 def _is_cards(value: object) -> TypeGuard[Sequence[Card]]:
-    return isinstance(value, tuple | list) and all(isinstance(each, Card) for each in value)
+    kinds = {isinstance(each, Card) for each in value} if isinstance(value, tuple | list) else ()
+    return kinds == {True}
+
+
+def _is_record(value: Any) -> TypeGuard[attrs.AttrsInstance]:
+    """An attrs instance that has no words of its own."""
+    cls: Any = type(value)
+    has_words = any("__str__" in vars(base) for base in cls.__mro__[:-1])
+    return attrs.has(cls) and not has_words
 
 
 def _is_empty(zone: Zone) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Final, Self
 
 from tabletop_rules.engine.game import Game, check_game
-from tabletop_rules.errors import IllegalAction, RecordError, SetupError, quote
+from tabletop_rules.errors import IllegalAction, RecordError, SetupError, as_whole_number, quote
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.bots import hosted_bot, usual_bot
 from tabletop_rules.hosting.directory import Directory
@@ -161,9 +161,20 @@ class Host:
         """
         self._change(token, lambda table, seat: table.played(seat, action, at).returned(seat))
 
-    def leave(self, token: str) -> None:
-        """Let a bot play this seat. Before the start, give up the seat and its token instead."""
-        self._change(token, Table.left)
+    def leave(self, token: str, *, seat: int | None = None) -> None:
+        """Let a bot play this seat. Before the start, give up the seat and its token instead.
+
+        With ``seat``, it is done for another person at the token's table, who has gone. Take that
+        from what the server knows, never from a request.
+        """
+
+        def step(table: Table, own: int) -> Table:
+            gone = own if seat is None else as_whole_number(seat)
+            if gone not in [at for at, each in enumerate(table.saved.seats) if each.name]:
+                raise IllegalAction(refusals.NOBODY_THERE)
+            return table.left(gone or 0)
+
+        self._change(token, step)
 
     def come_back(self, token: str) -> None:
         """Take the seat back from its bot, after :meth:`leave` or running out of time."""

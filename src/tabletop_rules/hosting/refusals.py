@@ -12,6 +12,7 @@ BAD_NAME: Final = Refusal("bad-name", "a name cannot have control or invisible c
 NAME_TAKEN: Final = Refusal("name-taken", "someone at this table has that name already")
 TABLE_FULL: Final = Refusal("table-full", "all the seats are taken, but you can watch")
 SEAT_NOT_FREE: Final = Refusal("seat-not-free", "that seat is not free")
+NOBODY_THERE: Final = Refusal("nobody-there", "no person has that seat")
 SPECTATOR: Final = Refusal("spectator", "only a player with a seat can do that")
 NOT_STARTED: Final = Refusal("not-started", "play starts when all the seats are taken")
 NOT_OVER: Final = Refusal("not-over", "the game is not over yet")

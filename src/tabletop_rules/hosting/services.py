@@ -7,7 +7,7 @@ from typing import Final
 
 import attrs
 
-from tabletop_rules.errors import IllegalAction, Refusal
+from tabletop_rules.errors import IllegalAction, RecordError, Refusal
 from tabletop_rules.hosting.limits import Limits
 from tabletop_rules.hosting.scheduling import Scheduler
 from tabletop_rules.hosting.stores import Store
@@ -35,6 +35,9 @@ def refusing(refusal: Refusal, key: str) -> Iterator[None]:
         yield
     except IllegalAction:
         raise
+    except RecordError as error:  # which says all that there is to say
+        log.error("table %.8s: %s", key, error)
+        raise IllegalAction(refusal) from None
     except Exception:
         log.exception("table %.8s: %s", key, refusal)
         raise IllegalAction(refusal) from None

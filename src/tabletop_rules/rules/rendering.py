@@ -80,7 +80,8 @@ def to_text(
 
 def _cells(words: Sequence[tuple[str, str]]) -> list[tuple[int, str]]:
     """The width and the text of each column of a line. The last needs no width."""
-    cells, start = [], 0
+    cells: list[tuple[int, str]] = []
+    start = 0
     for at in [at for at, (text, _) in enumerate(words) if text == _TAB]:
         texts, shown = [" ".join([word[side] for word in words[start:at]]) for side in (0, 1)]
         cells.append((width(texts), shown))
@@ -92,6 +93,9 @@ def _aligned(rows: Sequence[list[tuple[int, str]]]) -> Iterator[str]:
     columns = zip_longest(*[[used for used, _ in row[:-1]] for row in rows], fillvalue=0)
     widths = list(map(max, columns))
     for *cells, (_, last) in rows:
+        if not cells:
+            yield last
+            continue
         padded = [text + " " * (widths[at] - used) for at, (used, text) in enumerate(cells)]
         yield " ".join([*padded, last])
 

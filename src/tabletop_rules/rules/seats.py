@@ -23,6 +23,7 @@ from tabletop_rules.rules import visibility
 T = TypeVar("T")
 
 SEAT_MARK: Final = "seat"
+SEATS_MARK: Final = "seats"
 PER_SEAT_MARK: Final = "per seat"
 
 Seat: TypeAlias = Annotated[int, SEAT_MARK]
@@ -38,11 +39,13 @@ class SeatNumber(int):
 
 @lru_cache(maxsize=1024)
 def marks_of(cls: Any, name: str) -> tuple[object, ...]:
-    """Whether a field is annotated as a seat, with or without ``None``, or goes by seat."""
+    """Whether a field is annotated as a seat, or as several, or goes by seat."""
     hint = get_type_hints(cls, include_extras=True).get(name)
     hints = get_args(hint) if get_origin(hint) is Union else [hint]
     declared = attrs.fields_dict(cls)[name].metadata.get(visibility.KEY)
     marks = [mark for each in hints for mark in getattr(each, "__metadata__", ())]
+    if any(SEAT_MARK in getattr(arg, "__metadata__", ()) for arg in get_args(hint)[:1]):
+        marks += [SEATS_MARK] * (get_origin(hint) in (tuple, frozenset))
     return (*marks, PER_SEAT_MARK) if declared and declared.per_seat else tuple(marks)
 
 

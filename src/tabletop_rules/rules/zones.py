@@ -12,9 +12,10 @@ from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.rendering import Styled
-from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, marks_of
+from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, SEATS_MARK, SeatNumber, marks_of
 from tabletop_rules.rules.state import own_fields
 from tabletop_rules.rules.views import View
+from tabletop_rules.text import Text
 
 EDGES: Final = ("top", "right", "bottom", "left")
 
@@ -87,6 +88,10 @@ def field_zones(view: View[Any]) -> Iterator[Zone]:
                     yield Zone(name, spread, seat=seat)
             elif SEAT_MARK in marks and type(value) is int and 0 <= value < players:
                 yield Zone(name, True, seat=value)
+            elif SEATS_MARK in marks and isinstance(value, tuple | frozenset):
+                seats = sorted(value) if isinstance(value, frozenset) else value
+                names = [SeatNumber(each) for each in seats if type(each) is int]
+                yield Zone(name, Text("{names:,}", names=names) if names else None)
             else:  # the move `draw` goes with a `draw_pile`
                 move = bare.get(name.partition("_")[0]) if isinstance(value, Pile) else None
                 yield Zone(name, value, move=move)

@@ -24,9 +24,10 @@ from tabletop_rules.registry.offers import LOCAL
 from tabletop_rules.web.guards import HEADERS, Guard
 from tabletop_rules.web.lobby import lobby, named
 from tabletop_rules.web.orders import Order, taken
+from tabletop_rules.web.presence import Presence
 from tabletop_rules.web.reading import language_names, speaker_for
 from tabletop_rules.web.screens import language_options
-from tabletop_rules.web.sockets import Connection, Presence
+from tabletop_rules.web.sockets import Connection
 
 LARGEST_FORM: Final = 200_000
 PATIENCE: Final = 60.0

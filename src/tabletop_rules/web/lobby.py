@@ -155,7 +155,7 @@ def _control(name: str, option: Mapping[str, Any], typed: str | None, say: Speak
 
     kind, marks = option["type"], {"data_option": name, "data_redraws": True}
     usual = text_of(option["default"])
-    typed = typed or usual
+    typed = usual if typed is None else typed
     if kind == "boolean":
         labels = {"true": say.text("yes"), "false": say.text("no")}
     else:

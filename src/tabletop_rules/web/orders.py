@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Final, Self, TypeVar
@@ -21,6 +22,7 @@ _USUAL_SEATS: Final = 3
 _MOST_LISTED: Final = 50
 _LONGEST_TEXT: Final = 200
 _LARGEST: Final = 100
+_LARGEST_INSIDE: Final = 1000
 _TIMES_THE_DEFAULT: Final = 10
 
 
@@ -84,7 +86,9 @@ class Order:
         if strays := self.options.keys() - offered:
             raise SetupError(unknown("option", min(strays), offered))
         chosen = {
-            n: _value(n, text, offered[n]) for n, text in self.options.items() if text.strip()
+            n: _value(n, text, offered[n])
+            for n, text in self.options.items()
+            if text.strip() or offered[n]["type"] == "string"
         }
         return _loaded(self.plugins, self.game, self.players, self.variants, json.dumps(chosen))
 
@@ -114,13 +118,18 @@ def _value(name: str, text: str, option: Mapping[str, Any]) -> object:
         try:
             value = json.loads(text)
         except (ValueError, RecursionError):
-            value = _rows(name, text) if "\n" in text.strip() else text.strip()
+            is_table = option["type"] in (None, "array") and any(map(text.__contains__, ",;\t|\n"))
+            value = _rows(name, text) if is_table else text.strip()
     _check_size(name, value, option)
     return value
 
 
 def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int = 0) -> None:
-    low, high = bounds(option)
+    low, high = (-_LARGEST_INSIDE, _LARGEST_INSIDE) if depth else bounds(option)
+    if depth and isinstance(value, str) and re.fullmatch(r"[0-9]{1,100}", value):
+        value = int(value)  # as a cell of CSV has it
+    if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+        raise SetupError(f"option {name}: the text is not valid Unicode")
     if depth > _MOST_LISTED:
         raise SetupError(f"option {name}: the value is nested too deeply")
     if isinstance(value, str) and len(value) > _LONGEST_TEXT:
@@ -128,13 +137,13 @@ def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int 
     if type(value) in (int, float) and not option["choices"] and not low <= value <= high:  # type: ignore[operator]
         raise SetupError(f"option {name}: this server takes {low} to {high}, not {quote(value)}")
     if isinstance(value, list | dict):
-        for each in value.values() if isinstance(value, dict) else value:
+        for each in [*value, *value.values()] if isinstance(value, dict) else value:
             _check_size(name, each, option, depth + 1)
 
 
 def _rows(name: str, text: str) -> list[dict[str, str]]:
     """A CSV file as a list with a mapping for each row."""
-    lines = text.removeprefix("\ufeff").strip()
+    lines = text.removeprefix("\ufeff").strip() + "\n"
     delimiter = max(",;\t|", key=lines.partition("\n")[0].count)
     try:
         header, *rows = csv.reader(io.StringIO(lines, newline=""), delimiter=delimiter, strict=True)

@@ -9,7 +9,7 @@ from typing import Any, Final
 from tabletop_rules.drawing.markup import Html, joined, tag
 from tabletop_rules.drawing.table import picture
 from tabletop_rules.engine.game import internals, rendering
-from tabletop_rules.hosting import Frame, Update
+from tabletop_rules.hosting import Frame, Player, Update
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.web import panels
@@ -67,16 +67,20 @@ class Screens:
 
     def _about(self, update: Update) -> Screen:
         problem = update.problem and self.speaker.say(update.problem)
-        name = None if update.seat is None else update.players[update.seat].name
-        return {"seconds": update.time_left, "problem": problem, "name": name}
+        own = Player() if update.seat is None else update.players[update.seat]
+        return {
+            "seconds": update.time_left,
+            "problem": problem,
+            "name": own.name,
+            "away": own.is_away,
+        }
 
     def _fixed_parts(self, update: Update) -> dict[str, Html]:
         """The parts that change only when the players do."""
         plain, game, self._players = self._pieces.speaker, self._game, update.players
-        names = [
-            player.name or plain.text("Bot {number}", number=seat)
-            for seat, player in enumerate(update.players)
-        ]
+        people = [player.name for player in update.players]
+        bots = [plain.text("Bot {number}", number=seat) for seat in range(len(people))]
+        names = [own or bot + "*" * (bot in people) for own, bot in zip(people, bots, strict=True)]
         self.speaker = say = self._pieces.speaker_with(names)
         self._notes = {
             seat: say.text("away") if player.is_away else player.bot

@@ -3,65 +3,27 @@
 import asyncio
 import json
 import logging
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, Final
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError
-from tabletop_rules.hosting import Host
+from tabletop_rules.hosting import Host, Update
 from tabletop_rules.web.orders import taken
+from tabletop_rules.web.presence import Presence, Room
 from tabletop_rules.web.reading import speaker_for
 from tabletop_rules.web.screens import Screens
 
 LONGEST_MESSAGE: Final = 8192
 _GREETING_SECONDS: Final = 10
-_MOST_AT_A_TABLE: Final = 50
 
 _BAD_MESSAGE: Final = Refusal("bad-message", "the server does not understand that message")
-_CROWDED: Final = Refusal("crowded", "too many browsers are at this table")
 _NOT_DRAWN: Final = Refusal(
     "not-drawn", "this table cannot be shown, because of a fault in the game's code"
 )
 _log = logging.getLogger("tabletop_rules.web")
-
-
-class Presence:
-    """Who is connected. A bot takes over for someone who is gone while others wait."""
-
-    def __init__(self, host: Host, patience: float) -> None:
-        self._host, self._patience = host, patience
-        self._tables: dict[str, Counter[str]] = {}
-        self._timers: dict[str, asyncio.Task[None]] = {}
-
-    def arrive(self, token: str, invitation: str) -> None:
-        """Count a connection."""
-        there = self._tables.setdefault(invitation, Counter())
-        if there.total() >= _MOST_AT_A_TABLE and (there[token] or token == invitation):
-            raise IllegalAction(_CROWDED)
-        there[token] += 1
-        if timer := self._timers.pop(token, None):
-            timer.cancel()
-
-    def depart(self, token: str, invitation: str) -> None:
-        """Count one less."""
-        there = self._tables[invitation]
-        there -= Counter([token])
-        if not there:
-            del self._tables[invitation]
-        elif token not in there and token != invitation:
-            self._timers[token] = asyncio.create_task(self._miss(token, invitation))
-
-    async def _miss(self, token: str, invitation: str) -> None:
-        await asyncio.sleep(self._patience)
-        del self._timers[token]
-        others = self._tables.get(invitation, Counter()).keys() - {invitation}
-        with suppress(IllegalAction):
-            # Before the start the seat is kept: its owner may be off sending the link.
-            if others and (await asyncio.to_thread(self._host.update, token)).view is not None:
-                await asyncio.to_thread(self._host.leave, token)
 
 
 class Connection:
@@ -80,7 +42,9 @@ class Connection:
             try:
                 await self._serve(await asyncio.wait_for(self._message(), _GREETING_SECONDS))
             except IllegalAction as error:
-                await self._refuse(error.refusal, is_final=error.refusal.code != "closed")
+                await self._refuse(
+                    error.refusal, is_final=error.refusal in (_NOT_DRAWN, _BAD_MESSAGE)
+                )
             except SetupError:
                 await self._refuse(_BAD_MESSAGE, is_final=True)
             await self._socket.close()
@@ -97,22 +61,18 @@ class Connection:
 
         # On a thread, since the first look at a stored table replays its game.
         unwatch = await asyncio.to_thread(host.watch, token, wake)
-        invitation = token.partition(".")[0]
         try:
-            self._presence.arrive(token, invitation)
-            try:
-                await self._converse(language, taken(greeting, "text", bool, False))
-            finally:
-                self._presence.depart(token, invitation)
+            if "." in token and taken(greeting, "back", bool, True):
+                await asyncio.to_thread(host.come_back, token)
+            first = await asyncio.to_thread(host.update, token)
+            with self._presence.visit(first, token) as room:
+                shows_text = taken(greeting, "text", bool, False)
+                await self._converse(self._push(first, room, language, shows_text))
         finally:
             unwatch()
 
-    async def _converse(self, language: str, shows_text: bool) -> None:
-        if "." in self._token:
-            await asyncio.to_thread(self._host.come_back, self._token)
-        tasks = [
-            asyncio.create_task(each) for each in (self._push(language, shows_text), self._listen())
-        ]
+    async def _converse(self, pushing: Coroutine[Any, Any, None]) -> None:
+        tasks = [asyncio.create_task(each) for each in (pushing, self._listen())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -122,9 +82,10 @@ class Connection:
             if error:
                 raise error
 
-    async def _push(self, language: str, shows_text: bool) -> None:
-        update, screens = await asyncio.to_thread(self._host.update, self._token), None
+    async def _push(self, update: Update, room: Room, language: str, shows_text: bool) -> None:
+        screens = None
         while True:
+            room.latest = update
             try:
                 screens = screens or Screens(update, language)
                 screens.shows_text = shows_text
@@ -133,7 +94,7 @@ class Connection:
                 _log.exception("a table of %s cannot be drawn", update.game)
                 raise IllegalAction(_NOT_DRAWN) from error
             self._speaker = screens.speaker
-            await self._socket.send_json(message)
+            await self._send(message)
             await self._changed.wait()
             self._changed.clear()
             update = self._host.update(self._token, update.cursor)
@@ -146,7 +107,7 @@ class Connection:
             except IllegalAction as error:
                 await self._refuse(error.refusal, is_final=False)
             else:
-                await self._socket.send_json(answer or {"done": True})
+                await self._send(answer or {"done": True})
 
     def _request(self, message: dict[str, Any]) -> Callable[[], object]:
         host, token = self._host, self._token
@@ -179,6 +140,8 @@ class Connection:
 
     async def _refuse(self, refusal: Refusal, *, is_final: bool) -> None:
         text = self._speaker.say(refusal)
-        await self._socket.send_text(
-            json.dumps({"refusal": text, "code": refusal.code, "final": is_final})
-        )
+        await self._send({"refusal": text, "code": refusal.code, "final": is_final})
+
+    async def _send(self, message: object) -> None:
+        # As ASCII, which a plugin's text with a lone surrogate can be too.
+        await self._socket.send_text(json.dumps(message))

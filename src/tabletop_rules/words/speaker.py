@@ -1,6 +1,5 @@
 """Says a game's texts with the players' names, in one language."""
 
-import copy
 import enum
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -41,7 +40,7 @@ class Speaker(Voice):
         self._names, self._paint = names or {}, paint
         self._catalogue: Catalogue | None = None
         self._is_in_label = False
-        self._first = self
+        self._first: Speaker | None = None
         """It says a refusal that is quoted in a sentence which has fallen back to English."""
 
     def text(self, template: str, /, **fields: object) -> str:
@@ -51,7 +50,10 @@ class Speaker(Voice):
     def say(self, value: object) -> str:
         """A text, an event, a decision, a refusal or a value, in words."""
         if isinstance(value, Text):
-            return self._text(value)
+            is_as_written = value._is_fixed and not (self._names or self._catalogues)
+            return str(value) if is_as_written else self._text(value)
+        if type(value) is str:
+            return self._word(value)
         if isinstance(value, SeatNumber):
             return self._names.get(value) or str(value)
         if type(value) is int or isinstance(value, Verbatim | Action | Unseen):
@@ -59,7 +61,7 @@ class Speaker(Voice):
         if isinstance(value, Card):
             return self._word(str(value)) if self._is_in_label else self.label(value)
         if isinstance(value, Refusal):
-            return self._first.say(value._text)
+            return (self._first or self).say(value._text)
         if isinstance(value, Event | Decision):
             is_usual = type(value).__str__ in (Event.__str__, Decision.__str__)
             said = value._tabletop_text() if is_usual else str(value)
@@ -68,6 +70,8 @@ class Speaker(Voice):
             counts = [(value.count(kind), kind.name) for kind in value.held]
             held = [f"{count} {self._word(name, count)}" for count, name in counts]
             return ", ".join(held) or self.text("no tokens")
+        if isinstance(value, enum.Enum) and type(value).__str__ is enum.Enum.__str__:
+            return self._word(value.name.lower().replace("_", " "))
         if isinstance(said := str(value), Text):
             return self.say(said)
         return self._word(said) if isinstance(value, str | Token | enum.Enum) else said
@@ -85,6 +89,8 @@ class Speaker(Voice):
         look = self._paint(card)
         if isinstance(look.text, Text):
             return Styled(self._but(_is_in_label=True).say(look.text), look.style)
+        if not self._catalogues:
+            return look
         label = _unbracketed(look.text)
         return Styled(look.text.replace(label, self._word(label), 1), look.style)
 
@@ -134,10 +140,11 @@ class Speaker(Voice):
         words, catalogue = self._find(source.strip())
         if template := _translated(source, words):
             return self._but(_catalogue=catalogue).fill(template, text._fields)
-        return self._but(_catalogue=None, _catalogues=()).fill(parsed(source), text._fields)
+        english = self._but(_catalogue=None, _catalogues=(), _first=self)
+        return english.fill(parsed(source), text._fields)
 
     def _word(self, word: str, number: int = 1) -> str:
-        words, catalogue = self._find(word, WORD)
+        words, catalogue = self._find(word, WORD) if self._catalogues else ("", None)
         return self._but(_catalogue=catalogue).plural(number, words.split("|")) if words else word
 
     def _find(self, source: str, context: str | None = None) -> tuple[str, Catalogue | None]:
@@ -147,8 +154,8 @@ class Speaker(Voice):
         return "", None
 
     def _but(self, **changes: object) -> Self:
-        other = copy.copy(self)
-        vars(other).update(changes)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), **changes)
         return other
 
 

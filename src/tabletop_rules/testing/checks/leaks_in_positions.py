@@ -9,7 +9,7 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
-from tabletop_rules.testing.checks.reports import drawn, shown
+from tabletop_rules.testing.checks.reports import shown
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.attempts import attempts
 from tabletop_rules.testing.play.moves import Move, who
@@ -58,8 +58,8 @@ def drawn_from_the_view_alone(move: Move) -> None:
 
     def told() -> list[str]:
         has_layout = internals(game).stack.defines("layout")
-        picture = drawn(game, view, events) if has_layout else []
-        return [*shown(game, view), *map(game.narrate, events), *picture]
+        zones = game.rules.layout(view, events) if has_layout else None
+        return [*shown(game, view), *map(game.narrate, events), *map(repr, zones or ())]
 
     lines = told()
     edits = hidden_edits(game, move.before, seat, random) if move.plays else []

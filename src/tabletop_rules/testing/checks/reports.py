@@ -2,7 +2,6 @@
 
 import json
 import unicodedata
-from collections.abc import Sequence
 from typing import Any
 
 from tabletop_rules.drawing.pieces import Pieces
@@ -15,6 +14,8 @@ from tabletop_rules.rules.views import View
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, who
 
+# A picture takes longer than all else here, and the usual layout is the core's own.
+_OWN_LAYOUT_EVERY, _LAYOUT_EVERY = 3, 50
 _CLOSERS = "\"')]”’»›」』） \n\u00a0\u202f"
 # Other scripts' full stops, and all that an emoji can end in, such as one newer than Python.
 _ENDINGS = ("Po", "So", "Sk", "Mn", "Me", "Cf", "Cn")
@@ -89,8 +90,10 @@ def views_readable(move: Move) -> None:
     chosen = move.random().choice(views)
     if not move.plays:
         game.how_to_play()
-    if not move.plays or move.state.over or internals(game).stack.defines("layout"):
-        drawn(game, chosen, move.step.events(chosen.seat))
+    has_own = internals(game).stack.defines("layout")
+    if move.state.over or len(move.plays) % (_OWN_LAYOUT_EVERY if has_own else _LAYOUT_EVERY) == 0:
+        pieces, events = Pieces(internals(game).stack, game.rules), move.step.events(chosen.seat)
+        picture(pieces, pieces.speaker, chosen, events, legal=chosen.legal_actions)
     for view in [view for view in views if view is chosen or view.legal_actions]:
         lines = shown(game, view)
         if not all(isinstance(line, str) for line in lines):
@@ -110,9 +113,3 @@ def _result_is_well_formed(game: Game, view: View[Any]) -> None:
 def shown(game: Game, view: View[Any]) -> list[str]:
     """The lines of a view's rendering, and its hints."""
     return [*game.render(view).splitlines(), *game.hints(view)]
-
-
-def drawn(game: Game, view: View[Any], events: Sequence[Event]) -> list[str]:
-    """The elements of a view's picture."""
-    pieces = Pieces(internals(game).stack, game.rules)
-    return picture(pieces, pieces.speaker, view, events, legal=view.legal_actions).html.split("<")

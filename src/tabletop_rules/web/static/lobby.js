@@ -2,13 +2,16 @@
 export async function showLobby({ part, post, complain, words }) {
   const lobby = part("lobby");
   let latest = 0;
+  let remembered = {};  // the options, which the form leaves out while its game does not load
 
-  async function filled() {
+  function filled() {
     const data = new FormData(lobby.querySelector("form"));
     const options = {};
     for (const input of lobby.querySelectorAll("[data-option]")) {
-      const text = input.type === "file" ? await textOf(input.files[0]) : input.value;
-      if (text && text !== input.dataset.usual) options[input.dataset.option] = text;
+      const { option, usual } = input.dataset;
+      if (input.type !== "file") remembered[option] = input.value === usual ? undefined : input.value;
+      else if (!input.files.length) delete remembered[option];
+      options[option] = remembered[option];
     }
     return {
       game: data.get("game"),
@@ -59,19 +62,30 @@ export async function showLobby({ part, post, complain, words }) {
 
   lobby.onchange = async ({ target }) => {
     if (!("redraws" in target.dataset)) return;
-    const order = await filled(), { game, name, clock } = order;
-    draw(target.name === "game" ? { game, name, clock } : order, "option" in target.dataset);
+    if (target.files?.length) remembered[target.dataset.option] = await textOf(target.files[0]);
+    const order = filled(), { game, name, clock } = order;
+    if (target.name === "game") {
+      remembered = {};
+      draw({ game, name, clock });
+    } else {
+      draw({ ...order, options: remembered }, "option" in target.dataset);
+    }
   };
+  // Or a file that has been corrected, and is chosen again, would not count as a change.
+  lobby.onclick = ({ target }) => {
+    if (target.type === "file") target.value = "";
+  };
+  lobby.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
   lobby.onsubmit = async (event) => {
     event.preventDefault();
     event.submitter.disabled = true;
-    const order = await filled();
+    const order = filled();
     const { invitation, token, refusal } = await ask("tables", order);
     event.submitter.disabled = false;
     part("form-problem").textContent = refusal ?? "";
     if (!token) return;
     localStorage.name = order.name;
-    sessionStorage[invitation] = token;
+    sessionStorage[`seat ${invitation}`] = token;
     location.hash = invitation;
   };
   await draw({ name: localStorage.name });
@@ -86,8 +100,7 @@ function selector({ id, name, value, type, dataset, localName }) {
 }
 
 async function textOf(file) {
-  if (!file) return "";
   const bytes = new Uint8Array(await file.arrayBuffer());
   const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  return new TextDecoder(marked ?? "utf-8").decode(bytes);
+  return new TextDecoder(marked ?? "utf-8").decode(bytes).trim() || "[]";
 }

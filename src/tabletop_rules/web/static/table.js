@@ -9,23 +9,29 @@ const CLICKABLE = "#board button:enabled, #controls :is(button, select)";
 
 export function showTable({ part, complain, words, language }, invitation) {
   const picking = new Picking(part("board"), part("confirm"), play);
+  const seat = `seat ${invitation}`, away = `away ${invitation}`;
   let socket, timer, position, playedAt, deadline, queue = [];
   let isBusy = false, hasEnded = false, isFresh = false, usesKeys = false;
+  let wasRefused = false, doubtsSeat = false;
 
   function connect() {
     if (socket) socket.onclose = socket.onmessage = null;
     socket?.close();
     socket = new WebSocket(new URL("table", location.href.replace(/^http/, "ws")));
-    const token = sessionStorage[invitation] ?? invitation;
+    const token = (!doubtsSeat && sessionStorage[seat]) || invitation;
+    wasRefused = false;
     socket.onopen = () => {
       isFresh = true;
-      socket.send(JSON.stringify({ token, language, text: part("as-text").open }));
+      // Someone who knows that a bot has their seat must ask for it back.
+      const back = sessionStorage[away] !== "true";
+      socket.send(JSON.stringify({ token, language, back, text: part("as-text").open }));
     };
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = () => {
       if (hasEnded) return;
-      complain(words.offline);
-      setTimeout(connect, RETRY_MS);
+      if (!wasRefused) complain(words.offline);
+      doubtsSeat = false;
+      setTimeout(connect, wasRefused ? 5 * RETRY_MS : RETRY_MS);
     };
   }
 
@@ -44,7 +50,13 @@ export function showTable({ part, complain, words, language }, invitation) {
   function receive({ screens, refusal, code, final, token, record }) {
     if (!screens || isFresh) isBusy = false;
     if (refusal || isFresh) playedAt = undefined;
+    wasRefused = Boolean(refusal);
     if (screens) {
+      if (doubtsSeat) {  // the table is there and the seat is not, so it has been given up
+        delete sessionStorage[seat];
+        delete localStorage[seat];
+        doubtsSeat = false;
+      }
       if (isFresh) {  // the server tells the whole story again
         queue = [];
         clearTimeout(timer);
@@ -54,9 +66,8 @@ export function showTable({ part, complain, words, language }, invitation) {
       }
       queue.push(...screens.map((screen) => ({ ...screen, received: performance.now() })));
       if (!timer || queue.length > LONGEST_QUEUE) next();
-    } else if (code === "unknown-token" && sessionStorage[invitation]) {  // the seat was given up
-      delete sessionStorage[invitation];
-      delete localStorage[invitation];
+    } else if (code === "unknown-token" && sessionStorage[seat] && !doubtsSeat) {
+      doubtsSeat = true;
       connect();
     } else if (refusal) {
       hasEnded = final;
@@ -72,15 +83,15 @@ export function showTable({ part, complain, words, language }, invitation) {
 
   // A seat belongs to a tab, so that one browser can play several. Another tab can ask for it.
   function sit(token) {
-    sessionStorage[invitation] = token;
+    sessionStorage[seat] = token;
     connect();
   }
 
   function offerSeat(name) {
-    if (name) localStorage[invitation] = JSON.stringify([name, sessionStorage[invitation]]);
+    if (name) localStorage[seat] = JSON.stringify([name, sessionStorage[seat]]);
     part("resume").replaceChildren();
-    if (name || !localStorage[invitation]) return;
-    const [owner, token] = JSON.parse(localStorage[invitation]);
+    if (name || !localStorage[seat]) return;
+    const [owner, token] = JSON.parse(localStorage[seat]);
     const button = Object.assign(document.createElement("button"), { onclick: () => sit(token) });
     button.textContent = `${words.resume} ${owner}`;
     part("resume").append(button);
@@ -117,6 +128,7 @@ export function showTable({ part, complain, words, language }, invitation) {
     if (log) tell(log);
     if ("name" in screen) {
       offerSeat(screen.name);
+      sessionStorage[away] = screen.away;
       complain(problem);
       deadline = seconds === null ? null : screen.received + seconds * 1000;
     }
