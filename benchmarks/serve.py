@@ -4,7 +4,7 @@
 
 It starts a server with a new SQLite database. Each table is L.L.A.M.A. with Party Edition for two
 people, each on a WebSocket of their own, who play at random and ask for a rematch at the end. A
-move's time runs from when it was due until it is confirmed and both have the new picture. The
+move's time runs from when it was due until it is on disk and both have the new picture. The
 clients run in this process, so it needs two idle cores. The exit status is 1 after any error, or
 if the 99th percentile misses the target.
 """
@@ -44,7 +44,7 @@ class Person:
         return person
 
     async def read(self) -> dict[str, Any]:
-        message: dict[str, Any] = json.loads(await asyncio.wait_for(self.socket.recv(), 60))
+        message: dict[str, Any] = json.loads(await self.socket.recv())
         if "refusal" in message:
             raise RuntimeError(message["refusal"])
         for self.screen in message.get("screens", ()):
@@ -52,9 +52,10 @@ class Person:
         return message
 
     async def ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        """The answer, once the new picture has come too."""
+        """The answer, once the new picture has come too. A move has no other answer."""
         await self.socket.send(json.dumps(request))
-        return await self.read() | await self.read()
+        first = await self.read()
+        return first if request["do"] == "play" else first | await self.read()
 
     def choice(self, random: Random) -> dict[str, Any]:
         plays = [move for move, _, _ in self.screen["moves"]]
@@ -89,7 +90,9 @@ async def load(address: str, tables: int, seconds: float) -> tuple[list[float], 
     gc.freeze()
     start, moves, random = time.perf_counter() + 1, int(seconds / INTERVAL), Random(1)
     games = [play(each, start + random.random() * INTERVAL, moves, random) for each in everyone]
-    results = await asyncio.gather(*games, return_exceptions=True)
+    results = await asyncio.wait_for(
+        asyncio.gather(*games, return_exceptions=True), 3 * seconds + 60
+    )
     times = [each for result in results if isinstance(result, list) for each in result]
     return times, [result for result in results if not isinstance(result, list)]
 

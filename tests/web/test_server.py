@@ -70,6 +70,12 @@ class Tab:
             pass
         return answer
 
+    def play(self, move):
+        position = self.screen["position"]
+        self.socket.send_json({"do": "play", "move": move, "at": position})
+        while self.screen["position"] == position:
+            assert "refusal" not in self.read()
+
     def until(self, part, text):
         while text not in self.parts.get(part, ""):
             self.read()
@@ -207,7 +213,7 @@ def test_the_seat_comes_from_the_token_and_a_move_names_its_position(site):
     at = ana.screen["position"]
     assert bo.ask("play", move="draw", at=at, seat=0)["refusal"] == "Ana is to move, not Bo"
     assert site.tab(invitation).ask("play", move="draw", at=at)["code"] == "spectator"
-    assert ana.ask("play", move="draw", at=at) == {"done": True}
+    ana.play("draw")
     assert ana.ask("play", move="draw", at=at)["code"] == "stale"
     bo.until("status", "Your move")
     assert bo.screen["log"] == "<li>Ana draws a card.</li>"
@@ -240,9 +246,9 @@ def test_what_a_browser_receives_does_not_depend_on_the_others_cards(monkeypatch
 
 def test_a_finished_game_has_its_scores_its_record_and_a_rematch(site):
     ana, bo, _ = site.pair(options={"end_score": "1"})
-    ana.ask("play", move="quit", at=ana.screen["position"])
+    ana.play("quit")
     bo.until("status", "Your move")
-    bo.ask("play", move="quit", at=bo.screen["position"])
+    bo.play("quit")
     ana.until("status", "The game is over")
     assert "Scores after round 1" in ana.screen["summary"]
     match = tr.Match.loads(ana.ask("record")["record"])
@@ -259,7 +265,8 @@ def test_a_message_that_makes_no_sense_ends_only_its_connection(site, message):
     ana, bo, _ = site.pair()
     bo.socket.send_text(message)
     assert bo.read()["code"] == "bad-message"
-    assert ana.ask("play", move="draw", at=ana.screen["position"]) == {"done": True}
+    ana.play("draw")
+    assert ana.screen["log"].startswith("<li>Ana draws a")
 
 
 def test_a_table_that_cannot_be_drawn_says_so_and_tells_no_secret(site):

@@ -20,7 +20,7 @@ from tabletop_rules.words.speaker import Speaker
 
 _SUITS: Final = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
 _AS_TEXT: Final = "\ufe0e"
-_MOST_RECALLED: Final = 2048
+_MOST_RECALLED: Final = 8192
 _SHORT: Final = 3
 _TOKEN_COLOURS: Final = ("black", "red", "green", "yellow", "blue", "purple", "orange", "pink")
 

@@ -16,6 +16,16 @@ from tabletop_rules.rules.views import View
 from tabletop_rules.rules.zones import Zone
 from tabletop_rules.words.speaker import Speaker
 
+# As references, since one wide character would make the whole picture slower to copy and encode.
+_STAR, _ARROW = Html("&#x2605;"), Html("&#x25b6;&#xfe0e;")
+
+
+_FELT = (
+    '<div class="tabletop"><div class="felt"><div class="side west">{}</div>'
+    '<div class="side north">{}</div><div class="side east">{}</div>'
+    '<div class="centre">{}</div><div class="south">{}</div></div></div>'
+)
+
 
 class Picture(NamedTuple):
     """A drawn view, and how its legal moves are made."""
@@ -51,24 +61,18 @@ def picture(
     # Play goes clockwise, from the viewer's place at the bottom.
     others = [seat((own + step) % players) for step in range(1, players)]
     beside = 0 if len(others) < 3 else 1 if len(others) < 6 else 2
-    html = tag(
-        "div",
-        "felt",
-        tag("div", "side west", others[:beside]),
-        tag("div", "side north", others[beside : len(others) - beside]),
-        tag("div", "side east", others[len(others) - beside :]),
-        tag("div", "centre", [drawer.zone(zone) for zone in zones if zone.seat is None]),
-        tag("div", "south", seat(own)),
-    )
+    parts = others[:beside], others[beside : len(others) - beside], others[len(others) - beside :]
+    centre = [drawer.zone(zone) for zone in zones if zone.seat is None]
+    html = Html(_FELT.format(*map("".join, [*parts, centre]), seat(own)))
     clicked = drawer.on_edges.union([move for move, _ in drawer.picks])
     rest = [move for move in legal if move not in clicked]
-    return Picture(tag("div", "tabletop", html), drawer.picks, rest)
+    return Picture(html, drawer.picks, rest)
 
 
 def _plate(
     pieces: Pieces, name: str, note: str | None, score: int, is_winner: bool, is_moving: bool
 ) -> Html:
-    mark, said = ("★", pieces.text("wins")) if is_winner else ("▶\ufe0e", pieces.text("to move"))
+    mark, said = (_STAR, pieces.text("wins")) if is_winner else (_ARROW, pieces.text("to move"))
     return tag(
         "div",
         "plate",

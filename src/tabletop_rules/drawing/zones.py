@@ -133,18 +133,9 @@ class ZoneDrawer:
             return tag("span", "card empty")
         rows = -(-len(cards) // LONGEST_FAN)
         size = -(-len(cards) // rows)
-        return tag(
-            "div",
-            "fans",
-            (
-                tag(
-                    "div",
-                    "fan",
-                    [self._place(c, key) for c in cards[at : at + size]],
-                )
-                for at in range(0, len(cards), size)
-            ),
-        )
+        places = [self._place(card, key) for card in cards]
+        fans = [tag("div", "fan", *places[at : at + size]) for at in range(0, len(cards), size)]
+        return tag("div", "fans", *fans) if rows > 1 else fans[0]
 
     def _stack(self, cards: Sequence[Card], key: str) -> Html:
         if not cards:

@@ -36,7 +36,7 @@ def refusing(refusal: Refusal, key: str) -> Iterator[None]:
     except IllegalAction:
         raise
     except RecordError as error:  # which says all that there is to say
-        log.error("table %.8s: %s", key, error)
+        log.error("table %.8s: %s: %s", key, refusal, error)
         raise IllegalAction(refusal) from None
     except Exception:
         log.exception("table %.8s: %s", key, refusal)

@@ -29,7 +29,7 @@ def language_names(stack: Stack | None) -> dict[str, str]:
     return {code: _OWN_NAMES.get(code, code) for code in languages(stack)}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def pieces_of(game: Game, language: str) -> Pieces:
     """How a game's cards look."""
     return Pieces(internals(game).stack, game.rules, language)

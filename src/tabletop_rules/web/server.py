@@ -19,9 +19,9 @@ with needs_extra("serve"):
     from tabletop_rules.web.sockets import LONGEST_MESSAGE
 
 _MOST_CONNECTIONS: Final = 4000
-_YOUNG_COLLECTIONS: Final = 1000
-"""How many come between two full collections, each of which stops all tables to walk them."""
-_TURN_SECONDS: Final = 0.0005
+_COLLECTIONS: Final = (700, 1, 3000)
+"""Young collections are small, and full ones rare: each stops all the tables, to walk them."""
+_TURN_SECONDS: Final = 0.001
 """How long a thinking bot may keep the other threads waiting. The default is 0.005."""
 
 
@@ -50,7 +50,7 @@ def serve(
         )
         _allow_open_files(_MOST_CONNECTIONS + 100)
         gc.freeze()  # so that a full collection need not walk all that was imported
-        gc.set_threshold(*gc.get_threshold()[:2], _YOUNG_COLLECTIONS)
+        gc.set_threshold(*_COLLECTIONS)
         sys.setswitchinterval(_TURN_SECONDS)
         print(_welcome(address, listener.getsockname()[1], database), flush=True)
         with suppress(KeyboardInterrupt):

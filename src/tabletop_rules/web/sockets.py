@@ -101,13 +101,14 @@ class Connection:
 
     async def _listen(self) -> None:
         while True:
-            request = self._request(await self._message())
+            request = self._request(message := await self._message())
             try:
                 answer = await asyncio.to_thread(request)
             except IllegalAction as error:
                 await self._refuse(error.refusal, is_final=False)
             else:
-                await self._send(answer or {"done": True})
+                if message["do"] != "play":  # which its next screen confirms
+                    await self._send(answer or {"done": True})
 
     def _request(self, message: dict[str, Any]) -> Callable[[], object]:
         host, token = self._host, self._token

@@ -36,13 +36,14 @@ export function showTable({ part, complain, words, language }, invitation) {
   }
 
   function send(request) {
-    if (socket.readyState !== WebSocket.OPEN || isBusy) return false;
+    if (socket.readyState !== WebSocket.OPEN || isBusy) return;
+    isBusy = true;
     socket.send(JSON.stringify(request));
-    return (isBusy = true);
   }
 
   function play(move) {
-    if (playedAt === position || !send({ do: "play", move, at: position })) return;
+    if (playedAt === position || socket.readyState !== WebSocket.OPEN) return;
+    socket.send(JSON.stringify({ do: "play", move, at: position }));
     playedAt = position;
     next();  // whoever has moved has seen enough of the last move
   }
