@@ -1,24 +1,17 @@
 """A loaded game: the calls that a server, a bot or an experiment makes."""
 
 from collections.abc import Mapping
-from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.drafts import drafts
-from tabletop_rules.assembly.action_table import ActionTable
-from tabletop_rules.assembly.composition import assemble
-from tabletop_rules.assembly.fields import Layout
-from tabletop_rules.assembly.recipe import Recipe
 from tabletop_rules.assembly.sameness import same_rules
-from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.card_routes import routes
-from tabletop_rules.engine.internals import Internals, Origin
+from tabletop_rules.engine.internals import Internals
 from tabletop_rules.engine.masking import Masker
 from tabletop_rules.engine.offers import to_move
 from tabletop_rules.engine.referee import Referee
@@ -29,10 +22,8 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules, core_rule
 from tabletop_rules.rules.events import Event
-from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.rendering import Line
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
-from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, usual_payoffs
 from tabletop_rules.rules.state import State, movers
 from tabletop_rules.rules.views import S, View, loaded_games
@@ -361,42 +352,3 @@ def check_game(game: object) -> None:
     """Refuse what a caller passed in place of a loaded game."""
     if not isinstance(game, Game):
         raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
-
-
-def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
-    """Put a game together from checked parts."""
-    rules, moves = assemble(stack, recipe.players, options)
-    # The fields are read late, since empty_table may count on check_setup. That may move cards.
-    read_layout = cache(partial(Layout.of, stack, rules))
-    object.__setattr__(rules, "_tabletop_routes", routes(rules, read_layout))
-    rules.check_setup()
-    table, layout, digest = ActionTable(stack, rules, moves), read_layout(), recipe.digest()
-    referee = Referee(stack, rules, table, layout, digest)
-    sampler = Sampler(table.name, layout, rules, stack.defines("may_lie"))
-    has_teams, has_payoffs = stack.defines("teams"), stack.defines("payoffs")
-    return Game(
-        name=stack.base.name,
-        players=recipe.players,
-        variants=tuple([variant.name for variant in stack.variants]),
-        options=FixedDict(options),
-        rules=rules,
-        deck=rules.deck(),
-        internals=Internals(
-            recipe,
-            origin,
-            stack,
-            options,
-            table,
-            layout,
-            referee,
-            referee.offers,
-            sampler,
-            has_teams,
-            has_payoffs,
-        ),
-        digest=digest,
-        referee=referee,
-        masker=Masker(layout, rules.deck(), Together in table.groups),
-        sampler=sampler,
-        fixed_sides=None if has_teams else tuple([(seat,) for seat in rules.seats]),
-    )

@@ -8,7 +8,8 @@ import attrs
 
 from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.engine.game import Game, build, internals
+from tabletop_rules.engine.building import build
+from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import (
     PluginError,
     SetupError,
