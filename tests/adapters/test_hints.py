@@ -240,3 +240,12 @@ def test_a_value_that_belies_its_hint_is_an_error_that_names_the_field(
 ):
     with pytest.raises(tr.PluginError, match=r"variant 'stranger': the field odd holds .* hint"):
         encoded(hint, bad, None if from_the_start else good)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="the type statement is new in 3.12")
+def test_the_parameters_of_a_type_statement_keep_their_places_and_it_may_hold_itself():
+    scope = {}
+    exec("type Swap[A, B] = tuple[B, A]\ntype Tree = int | tuple[Tree, Tree]", scope)
+    assert encoded(scope["Swap"][int, tr.Seat], (2, 5)) == {"[0]=me+1": 1, "[1]": 5}
+    with pytest.warns(UserWarning, match="a type that holds itself"):
+        assert encoded(scope["Tree"], (1, (2, 3))) != encoded(scope["Tree"], ((1, 2), 3))

@@ -115,8 +115,8 @@ def test_an_exception_at_load_names_the_variants_and_keeps_its_cause():
         (int, tr.count_only(0), "holds no pile or hand"),
         (tr.Pile, tr.nobody(tr.Pile(), resample=fresh_code), "leave out resample="),
         (tuple[tr.Pile, ...], tr.nobody(()), "only one pile may hide its size"),
-        (tr.Pile | None, tr.public(None), "buries its cards"),
-        (tuple[tr.Pile, int], tr.public(()), "buries its cards"),
+        (tr.Pile | None, tr.public(None), "nests a Pile or a Hand"),
+        (tuple[tr.Pile, int], tr.public(()), "nests a Pile or a Hand"),
     ],
 )
 def test_a_field_whose_declaration_could_not_work(hint, field, words):

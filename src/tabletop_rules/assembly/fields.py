@@ -1,12 +1,11 @@
 """The declared fields of a loaded game, from which views, samples and tensors are derived."""
 
-import typing
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import attrs
 
-from tabletop_rules.assembly.hints import class_hints
 from tabletop_rules.assembly.stacking import Stack, label, sole
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
@@ -14,6 +13,7 @@ from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.changes import Redeclaration
+from tabletop_rules.rules.hints import DEEPEST, class_hints, resolved
 from tabletop_rules.rules.seats import PER_SEAT_MARK
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.visibility import HIDDEN, Shows, Visibility
@@ -128,10 +128,10 @@ def _fields(owner: str, piece: int | None, cls: Any, base: Any) -> Iterator[Fiel
             )
         if hint is None:
             raise field.fault("needs a type annotation")
-        if not field.holds_cards and _mentions_places(hint, set()):
+        if not field.holds_cards and _mentions_places(hint):
             raise field.fault(
-                "buries its cards: make it a Pile, a Hand or a tuple of them (an empty pile for "
-                "none), and keep other values in fields of their own"
+                "nests a Pile or a Hand inside another type: make it a Pile, a Hand or a tuple of "
+                "them (an empty pile for none), and keep other values in fields of their own"
             )
         yield field
 
@@ -160,7 +160,7 @@ def _check_secret(field: Field, fields: list[Field]) -> None:
     declared = field.visibility
     if declared.shows is None:
         return
-    if declared.per_seat and typing.get_origin(bare(field.hint)) is not tuple:
+    if declared.per_seat and resolved(field.hint).origin is not tuple:
         raise field.fault(f"is {declared.name}, so it must be a tuple with an entry for each seat")
     if not field.holds_cards:
         if declared.sees is None and declared.shows is not Shows.NOTHING:
@@ -171,40 +171,32 @@ def _check_secret(field: Field, fields: list[Field]) -> None:
         raise field.fault("holds cards, which samples deal by themselves: leave out resample=")
     elif declared.shows is Shows.NOTHING:
         first = next(f for f in fields if f.holds_cards and f.visibility.shows is Shows.NOTHING)
-        if field is not first or typing.get_origin(bare(field.hint)) is tuple:
+        if field is not first or resolved(field.hint).origin is tuple:
             raise field.fault(
                 "cannot be nobody(): only one pile may hide its size, use count_only()"
             )
 
 
-def bare(hint: Any) -> Any:
-    """A type without its ``Annotated`` marks, and without the name of a ``type`` statement."""
-    while typing.get_origin(hint) is typing.Annotated or hasattr(hint, "__value__"):
-        hint = typing.get_args(hint)[0] if hasattr(hint, "__metadata__") else hint.__value__
-    return hint
-
-
 def is_by_seat(field: Field) -> bool:
     """Whether the field has an entry for each seat, going by who sees it or by its annotation."""
-    hint = field.hint
-    while hasattr(hint, "__value__"):
-        hint = hint.__value__
-    return field.visibility.per_seat or PER_SEAT_MARK in getattr(hint, "__metadata__", ())
+    return field.visibility.per_seat or PER_SEAT_MARK in resolved(field.hint).marks
 
 
-def _is_places(hint: Any) -> bool:
-    hint = bare(hint)
-    origin = typing.get_origin(hint) or hint
-    if origin is tuple:
-        entries = [entry for entry in typing.get_args(hint) if entry is not ...]
-        return bool(entries) and all(map(_is_places, entries))
-    return isinstance(origin, type) and issubclass(origin, Place)
+def _is_places(given: Any, depth: int = 0) -> bool:
+    hint = resolved(given)
+    if hint.origin is tuple and depth < DEEPEST:
+        entries = hint.entries()
+        return bool(entries) and all(_is_places(entry, depth + 1) for entry in entries)
+    return isinstance(hint.origin, type) and issubclass(hint.origin, Place)
 
 
-def _mentions_places(hint: Any, seen: set[type]) -> bool:
-    hint = bare(hint)
-    inner = list(typing.get_args(hint))
-    if isinstance(hint, type) and attrs.has(hint) and hint not in seen:
-        seen.add(hint)
-        inner += [field.type for field in attrs.fields(hint)]
-    return _is_places(hint) or any(_mentions_places(each, seen) for each in inner)
+def _mentions_places(given: Any, inside: tuple[object, ...] = ()) -> bool:
+    hint = resolved(given)
+    cls, inner = hint.origin, hint.entries()
+    if isinstance(cls, type) and issubclass(cls, Place):
+        return True
+    if isinstance(cls, type) and attrs.has(cls) and cls not in inside:
+        with suppress(NameError):  # what cannot be found is no pile
+            hints = class_hints(cls)
+            inner += [resolved(hints.get(field.name)) for field in attrs.fields(cls)]
+    return len(inside) < DEEPEST and any(_mentions_places(e, (*inside, cls)) for e in inner)

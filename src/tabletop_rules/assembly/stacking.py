@@ -1,6 +1,5 @@
 """The checks and the order that let strangers' variants change one game together."""
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -11,6 +10,7 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
 from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked, own_names
 from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.hints import signature
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.variants import Variant
 
@@ -220,7 +220,7 @@ def _check_function(base: type, variant: Variant, change: Refinement | Replaceme
     original = marked(base, Rule)[change.rule._name]._function
     first = ["rules", "previous"] if isinstance(change, Refinement) else ["rules"]
     first = ["self"] if change.written_in else first
-    parameters = list(inspect.signature(original).parameters.values())[1:]
+    parameters = list(signature(original).parameters.values())[1:]
     wanted = first + [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     named = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
     check_parameters(change.function, wanted, f"{label(variant)} changes {change.rule}", named)
@@ -231,7 +231,7 @@ def check_parameters(
 ) -> None:
     """Refuse a function that could not be called with these arguments."""
     try:
-        inspect.signature(function).bind(*wanted, **dict.fromkeys(named))
+        signature(function).bind(*wanted, **dict.fromkeys(named))
     except TypeError:
         name = getattr(function, "__name__", None) or quote(function)
         spelt = ", ".join([*wanted, "*", *named] if named else wanted)

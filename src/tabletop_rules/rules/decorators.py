@@ -10,6 +10,7 @@ import attrs
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.agenda import RuleCall, Task
+from tabletop_rules.rules.hints import signature
 from tabletop_rules.rules.unlisted import Unlisted
 
 P = ParamSpec("P")
@@ -64,7 +65,7 @@ class Rule(Generic[P, T]):
     ) -> None:
         if cached and inspect.isgeneratorfunction(function):
             raise PluginError(f"the cached rule {function.__name__} must return a tuple, not yield")
-        if cached and "state" in inspect.signature(function).parameters:
+        if cached and "state" in signature(function).parameters:
             raise PluginError(f"the rule {function.__name__} takes a state, so it cannot be cached")
         self._function = function
         self._cached = cached

@@ -8,10 +8,6 @@ from typing import (
     Final,
     TypeAlias,
     TypeVar,
-    Union,
-    get_args,
-    get_origin,
-    get_type_hints,
 )
 
 import attrs
@@ -19,6 +15,7 @@ import attrs
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.rules import visibility
+from tabletop_rules.rules.hints import class_hints, resolved
 
 T = TypeVar("T")
 
@@ -40,12 +37,12 @@ class SeatNumber(int):
 @lru_cache(maxsize=1024)
 def marks_of(cls: Any, name: str) -> tuple[object, ...]:
     """Whether a field is annotated as a seat, or as several, or goes by seat."""
-    hint = get_type_hints(cls, include_extras=True).get(name)
-    hints = get_args(hint) if get_origin(hint) is Union else [hint]
+    hint = resolved(class_hints(cls).get(name))
+    options = hint.entries() if hint.is_union else []
+    marks = [mark for each in (hint, *options) for mark in each.marks]
+    if hint.origin in (tuple, frozenset) and any(SEAT_MARK in e.marks for e in hint.entries()[:1]):
+        marks.append(SEATS_MARK)
     declared = attrs.fields_dict(cls)[name].metadata.get(visibility.KEY)
-    marks = [mark for each in hints for mark in getattr(each, "__metadata__", ())]
-    if any(SEAT_MARK in getattr(arg, "__metadata__", ()) for arg in get_args(hint)[:1]):
-        marks += [SEATS_MARK] * (get_origin(hint) in (tuple, frozenset))
     return (*marks, PER_SEAT_MARK) if declared and declared.per_seat else tuple(marks)
 
 

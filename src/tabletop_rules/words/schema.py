@@ -1,7 +1,6 @@
 """The JSON Schema of a game's views, events, refusals and actions, from its annotations."""
 
 import enum
-import types
 import typing
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final
@@ -10,7 +9,6 @@ import attrs
 
 from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.assembly.fields import Field, Layout
-from tabletop_rules.assembly.hints import Hint, class_hints, resolved
 from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Place
@@ -21,6 +19,7 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.docstrings import paragraphs
 from tabletop_rules.rules.events import PRIVATE, Event, GameOver, RoundScored
 from tabletop_rules.rules.groups import GROUPS
+from tabletop_rules.rules.hints import DEEPEST, Hint, class_hints, resolved
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK
 from tabletop_rules.rules.stock_events import STOCK_EVENTS
@@ -31,7 +30,6 @@ Schema = dict[str, Any]
 _NULL: Final = {"type": "null"}
 _TEXT: Final = {"type": "string"}
 _WHOLE: Final = {"type": "integer"}
-_DEEPEST: Final = 8
 
 
 def schema(
@@ -121,11 +119,11 @@ class _Reader:
 
     def of(self, hint: Hint) -> Schema:
         origin, inner = hint.origin, attrs.evolve(self, depth=self.depth + 1)
-        if self.depth > _DEEPEST:  # a type that holds itself
+        if self.depth > DEEPEST:  # a type that holds itself
             return {}
         if SEAT_MARK in hint.marks:
             return _ref("seat")
-        if origin in (typing.Union, types.UnionType):
+        if hint.is_union:
             return _either(list(map(inner.of, hint.entries())))
         if origin is typing.Literal:
             return {"enum": plain(hint.args)}

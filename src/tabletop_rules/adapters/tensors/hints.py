@@ -4,7 +4,6 @@ import dataclasses
 import enum
 import json
 import numbers
-import types
 import typing
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -21,6 +20,7 @@ from tabletop_rules.components.tokens import Purse
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.hints import DEEPEST, Hint, class_hints, resolved
 from tabletop_rules.rules.json_values import kind_of, plain
 from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK
 
@@ -40,26 +40,27 @@ class HintReader:
     """The field and its plugin, for warnings."""
     shows_backs: bool = False
     _inside: tuple[type, ...] = ()
-    _type_arguments: Mapping[Any, Any] = attrs.field(factory=dict)
 
-    def block(self, hint: Any, samples: Sequence[Any] = ()) -> Block:
+    def block(self, given: Any, samples: Sequence[Any] = ()) -> Block:
         """The block for any hint."""
-        inner, marks = self._unwrapped(hint)
-        origin, args = typing.get_origin(inner) or inner, typing.get_args(inner)
-        if SEAT_MARK in marks:
+        hint = resolved(given)
+        origin, args = hint.origin, hint.args
+        if SEAT_MARK in hint.marks:
             return values.seat(self.game.players)
+        if _holds_itself(hint):
+            return self._hashed("a type that holds itself")
         if origin is tuple:
             return self.entries(hint, samples)
         if origin is frozenset:
-            return self._set(args[0] if args else Any, samples)
-        if origin in (typing.Union, types.UnionType):
-            return self._union(args, samples)
+            return self._set(hint.entries()[0] if args else Any, samples)
+        if hint.is_union:
+            return self._union(hint.entries(), samples)
         if origin is typing.Literal:
             return values.choice(args, [str(getattr(a, "name", a)) for a in args], "values")
-        if inner in (None, type(None)):
+        if origin is type(None):
             return values.NOTHING
-        block = self._class(origin, args, samples) if isinstance(origin, type) else None
-        return block or self._hashed(f"the type {getattr(inner, '__name__', inner)}")
+        block = self._class(hint, samples) if isinstance(origin, type) else None
+        return block or self._hashed(f"the type {getattr(origin, '__name__', origin)}")
 
     def entries(
         self, hint: Any, samples: Sequence[Any], *, by_seat: bool = False, secret: bool = False
@@ -69,54 +70,45 @@ class HintReader:
         def entry(hint: Any, samples: Sequence[Any]) -> Block:
             return blocks.secret(self.block(hint, samples)) if secret else self.block(hint, samples)
 
-        inner, marks = self._unwrapped(hint)
-        hints, players = (Any, ...) if inner is tuple else typing.get_args(inner), self.game.players
+        whole, players = resolved(hint), self.game.players
+        hints, is_open = whole.entries(), ... in whole.args
         by_seat = by_seat and all(len(sample) in (0, players) for sample in samples)
-        if ... not in hints and not (by_seat and hints and hints == hints[:1] * players):
+        if not is_open and not (by_seat and hints and hints == hints[:1] * players):
             found = [[sample[at] for sample in samples] for at in range(len(hints))]
             return blocks.row(list(map(entry, hints, found)))
         items = [item for sample in samples for item in sample]
         block = entry(hints[0], items)
-        if by_seat or PER_SEAT_MARK in marks:
+        if by_seat or PER_SEAT_MARK in whole.marks:
             return blocks.per_seat(block, players)
         longest = max(map(len, samples), default=0)
         # Rows of piles are laid out once, and spare room for them would be thousands of entries.
         laid_out = bool(items) and isinstance(items[0], Pile | Hand)
         return self._sequence(block, longest if laid_out else max(longest, _LEAST_ROOM))
 
-    def fields(self, cls: type, names: Sequence[str], samples: Sequence[Any] = ()) -> Block:
+    def fields(
+        self,
+        cls: type,
+        names: Sequence[str],
+        samples: Sequence[Any] = (),
+        bound: Mapping[Any, Hint] | None = None,
+    ) -> Block:
         """The block for these fields of a class."""
         try:
-            hints = typing.get_type_hints(cls, include_extras=True)
+            hints = class_hints(cls)
         except NameError as error:
             return self._hashed(f"a {cls.__name__}, of whose hints the {error}")
         within = attrs.evolve(self, inside=(*self._inside, cls))
         return blocks.record(
             {
-                name: within.block(hints.get(name, Any), [getattr(each, name) for each in samples])
+                name: within.block(
+                    resolved(hints.get(name, Any), bound), [getattr(each, name) for each in samples]
+                )
                 for name in names
             }
         )
 
-    def _unwrapped(self, hint: Any) -> tuple[Any, list[object]]:
-        """A hint without its marks and the names that it goes by, and those marks."""
-        marks: list[object] = []
-        while True:
-            if typing.get_origin(hint) is typing.Annotated:
-                hint, *more = typing.get_args(hint)
-                marks += more
-            elif isinstance(hint, typing.TypeVar):
-                hint = self._type_arguments.get(hint) or hint.__bound__ or Any
-            elif isinstance(hint, typing.NewType):
-                hint = hint.__supertype__
-            elif hasattr(hint, "__value__"):  # from a `type` statement
-                args = typing.get_args(hint)
-                hint = hint.__value__[args] if args else hint.__value__
-            else:
-                return hint, marks
-
-    def _class(self, cls: type, args: tuple[Any, ...], samples: Sequence[Any]) -> Block | None:
-        game = self.game
+    def _class(self, hint: Hint, samples: Sequence[Any]) -> Block | None:
+        game, cls = self.game, hint.origin
         if issubclass(cls, enum.Flag):
             return values.flags(list(cls))
         if issubclass(cls, enum.Enum):
@@ -138,15 +130,14 @@ class HintReader:
             return values.choice(game.actions, list(map(str, game.actions)), "actions")
         if issubclass(cls, Purse):
             return values.purse(tuple({kind: 0 for purse in samples for kind in purse.kinds}))
-        return self._record(cls, args, samples)
+        return self._record(hint, samples)
 
-    def _record(self, cls: Any, args: tuple[Any, ...], samples: Sequence[Any]) -> Block | None:
+    def _record(self, hint: Hint, samples: Sequence[Any]) -> Block | None:
+        cls = hint.origin
         names = field_names(cls)
         if names is None or cls in self._inside:
             return None
-        given = [self._type_arguments.get(arg, arg) for arg in args]
-        arguments = dict(zip(getattr(cls, "__parameters__", ()), given, strict=False))
-        block = attrs.evolve(self, type_arguments=arguments).fields(cls, names, samples)
+        block = self.fields(cls, names, samples, hint.bound())
 
         def checked(value: object) -> object:
             if type(value) is not cls and isinstance(value, cls):
@@ -158,29 +149,27 @@ class HintReader:
 
         return blocks.converted(block, checked)
 
-    def _union(self, members: tuple[Any, ...], samples: Sequence[Any]) -> Block:
+    def _union(self, members: Sequence[Hint], samples: Sequence[Any]) -> Block:
         cases: list[tuple[str, Callable[[Any], bool], Block]] = []
-        for member in sorted([m for m in members if m is not type(None)], key=self._breadth):
+        for member in sorted([m for m in members if m.origin is not type(None)], key=self._breadth):
             name, test = self._case(member)
             cases.append((name, test, self.block(member, list(filter(test, samples)))))
             samples = [sample for sample in samples if not test(sample)]
-        return blocks.either(cases, or_none=type(None) in members)
+        return blocks.either(cases, or_none=len(cases) < len(members))
 
-    def _breadth(self, hint: Any) -> int:
+    def _breadth(self, hint: Hint) -> int:
         """Puts a bool before an int, and a subclass before its base."""
-        inner = self._unwrapped(hint)[0]
-        origin = typing.get_origin(inner) or inner
+        origin = hint.origin
         if origin is typing.Literal:
             return -100
         return 1 if origin is float else -len(getattr(origin, "__mro__", ()))
 
-    def _case(self, hint: Any) -> tuple[str, Callable[[Any], bool]]:
-        inner, marks = self._unwrapped(hint)
-        origin, args = typing.get_origin(inner) or inner, typing.get_args(inner)
+    def _case(self, hint: Hint) -> tuple[str, Callable[[Any], bool]]:
+        origin, args, marks = hint.origin, hint.args, hint.marks
         if origin is typing.Literal:
             return "literal", lambda value: value in args
-        if origin in (typing.Union, types.UnionType):
-            tests = [self._case(member)[1] for member in args]
+        if hint.is_union:
+            tests = [self._case(member)[1] for member in hint.entries()]
             return "union", lambda value: any(test(value) for test in tests)
         if origin is Any or not isinstance(origin, type):
             return "other", lambda value: True
@@ -211,6 +200,11 @@ class HintReader:
 
     def _warn(self, text: str) -> None:
         warnings.warn(f"{self.where} {text}", stacklevel=1)
+
+
+def _holds_itself(hint: Hint, depth: int = 0) -> bool:
+    """Only a ``type`` statement that names itself has arguments that go on this far."""
+    return depth > 2 * DEEPEST or any(_holds_itself(each, depth + 1) for each in hint.entries())
 
 
 def field_names(cls: Any) -> Sequence[str] | None:

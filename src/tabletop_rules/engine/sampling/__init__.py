@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from tabletop_rules.assembly.fields import Field, Layout, bare, with_values
+from tabletop_rules.assembly.fields import Field, Layout, with_values
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import Chance, chance_after, shuffled
 from tabletop_rules.components.piles import Hand, Pile, Place
@@ -16,6 +16,7 @@ from tabletop_rules.engine.sampling.limits import limits
 from tabletop_rules.engine.sampling.unseen import Supply, Tally, filled, tally
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.hints import resolved
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN, Shows
@@ -146,8 +147,7 @@ class Sampler:
 
 def _dealt(field: Field, value: Any, supply: Supply) -> Any:
     if value is HIDDEN:
-        hint = bare(field.hint)
-        cls = Hand if issubclass(getattr(hint, "__origin__", hint), Hand) else Pile
+        cls = Hand if issubclass(resolved(field.hint).origin, Hand) else Pile
         return cls(supply[BLANK])
     if isinstance(value, Place):
         return filled(value, supply)

@@ -1,10 +1,15 @@
 """Reads annotations: through ``Annotated``, type variables, ``NewType`` and ``type`` statements."""
 
+import inspect
+import sys
+import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
+DEEPEST: Final = 8
+"""How far to follow the arguments of an annotation, since it may hold itself."""
 _MOST_ALIASES: Final = 50
 
 
@@ -19,8 +24,15 @@ class Hint(NamedTuple):
     scope: Mapping[Any, "Hint"]
     """What the type variables in ``args`` stand for."""
 
+    @property
+    def is_union(self) -> bool:
+        """Whether it is a choice among its arguments."""
+        return self.origin in (typing.Union, types.UnionType)
+
     def entries(self) -> list["Hint"]:
-        """Its arguments, without a ``...``."""
+        """The types among its arguments."""
+        if self.origin is typing.Literal:
+            return []
         return [resolved(arg, self.scope) for arg in self.args if arg is not ...]
 
     def bound(self) -> dict[Any, "Hint"]:
@@ -30,6 +42,8 @@ class Hint(NamedTuple):
 
 def resolved(hint: Any, scope: Mapping[Any, Hint] | None = None) -> Hint:
     """What an annotation comes to. An alias that is only itself is ``Any``."""
+    if isinstance(hint, Hint):
+        return hint
     scope, marks = scope or {}, tuple[object, ...]()
     for _ in range(_MOST_ALIASES):
         origin, args = typing.get_origin(hint) or hint, typing.get_args(hint)
@@ -44,6 +58,8 @@ def resolved(hint: Any, scope: Mapping[Any, Hint] | None = None) -> Hint:
         elif hasattr(origin, "__value__"):  # from a `type` statement
             given = [resolved(arg, scope) for arg in args]
             hint, scope = origin.__value__, dict(zip(origin.__type_params__, given, strict=False))
+        elif hint is tuple:
+            hint = tuple[Any, ...]
         else:
             return Hint(type(None) if hint is None else origin, args, marks, scope)
     return Hint(Any, (), marks, {})
@@ -53,3 +69,12 @@ def resolved(hint: Any, scope: Mapping[Any, Hint] | None = None) -> Hint:
 def class_hints(cls: Any) -> dict[str, Any]:
     """The annotations of a class and its bases. Raises ``NameError`` for one that is not found."""
     return typing.get_type_hints(cls, include_extras=True)
+
+
+def signature(function: Callable[..., Any]) -> inspect.Signature:
+    """A function's parameters. Its annotations may name what exists only for a type checker."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
