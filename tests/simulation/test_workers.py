@@ -214,7 +214,9 @@ def test_cancelled_games_are_an_error_and_the_rest_are_withdrawn():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rows", [False, len])
-def test_memory_does_not_grow_with_the_games(rows):
+def test_memory_does_not_grow_with_the_games(rows, monkeypatch):
+    # The last batch's rows are still held, and the clock would choose how many those are.
+    monkeypatch.setattr(workers, "_BATCH_SECONDS", 0)
     held = {}
 
     def weigh(played):
