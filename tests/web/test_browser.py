@@ -24,6 +24,7 @@ IS_INSTALLED = "goofspiel" in [game.name for game in tr.catalog().games]
 PLUGINS = [] if IS_INSTALLED else [str(CLASSICS / "goofspiel.py")]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PATIENCE = 120
+LOG_LINES = 500  # all that the page keeps
 # The page lingers on each move so that people can follow. Here its timers run 20 times as fast.
 HURRY = "const slow = setTimeout; window.setTimeout = (f, ms) => slow(f, ms / 20);"
 
@@ -168,7 +169,7 @@ def test_two_people_and_a_bot_finish_a_game(server, browse, game, variants, opti
     assert (set(match.game.variants), set(match.seats)) == (set(variants), {0, 1, 2})
     for seat, page in enumerate((ana, bo)):
         told = [match.game.narrate(e, names=["Ana <b>", "Bo", "Bot 2"]) for e in match.events(seat)]
-        assert log(page) == [text.partition("\n")[0] for text in told]
+        assert log(page) == [text.partition("\n")[0] for text in told][-LOG_LINES:]
     assert link.partition("#")[2] not in server.output
 
     ana.click("[data-do=rematch]")
