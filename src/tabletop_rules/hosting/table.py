@@ -70,9 +70,9 @@ class Table:
         if "." not in token:
             return None
         digests = [seat.token for seat in self.saved.seats]
-        if digest(token) not in digests:
+        if (given := digest(token)) not in digests:
             raise IllegalAction(refusals.UNKNOWN_TOKEN)
-        return digests.index(digest(token))
+        return digests.index(given)
 
     def seat(self, token: str) -> int:
         """The seat of a token that must have one."""

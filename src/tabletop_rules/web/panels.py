@@ -30,7 +30,7 @@ def waiting_room(update: Update, say: Speaker) -> Html:
             tag("li", "" if who else "free", tag("bdi", "", who or say.text("free seat")), you)
         )
     if update.seat is None:
-        name = tag("input", name="name", required=True, autocomplete="nickname", data_focus=True)
+        name = tag("input", name="name", required=True, autocomplete="nickname")
         ways = tag(
             "form",
             "join",
