@@ -1,5 +1,6 @@
-"""A fault in what a plugin offers gets a PluginError that names the plugin and the mend."""
+"""A fault in what a plugin offers gets a PluginError that names the plugin and the fix."""
 
+from collections import deque
 from types import ModuleType
 
 import pytest
@@ -30,6 +31,19 @@ def test_a_misspelt_hook_suggests_the_right_one():
     assert "'tabletop_variant' (did you mean 'tabletop_variants'?)" in message
 
 
+def test_a_misspelt_specname_blames_its_own_function():
+    good = tr.hookimpl(specname="tabletop_games")(lambda: [Race])
+    bad = tr.hookimpl(specname="tabletop_variant")(lambda: [variant()])
+    message = refused(module(a_good_one=good, my_variants=bad))
+    assert "the specname of its my_variants is an unknown hook 'tabletop_variant'" in message
+
+
+@pytest.mark.parametrize("kind", [iter, set, deque, lambda items: dict(enumerate(items)).values()])
+def test_a_hook_may_return_any_iterable(kind):
+    plugin = module(tabletop_games=hook(kind([Race])))
+    assert tr.load("race", players=2, plugins=[plugin]).name == "race"
+
+
 def test_a_hook_without_its_decorator():
     assert "needs the decorator" in refused(module(tabletop_variants=lambda: [variant()]))
 
@@ -49,6 +63,7 @@ def test_a_hook_with_parameters():
         ("tabletop_variants", variant(), "Variant objects"),
         ("tabletop_variants", [variant(), Race], "Variant objects"),
         ("tabletop_variants", {"house": variant()}, "Variant objects"),
+        ("tabletop_games", "", "Rules subclasses"),
         ("tabletop_games", Race, "Rules subclasses"),
         ("tabletop_games", [Race()], "the classes themselves"),
         ("tabletop_bots", [print], "Bot objects"),

@@ -171,3 +171,34 @@ def test_a_plugin_in_a_zip_on_the_path_is_found(site, tmp_path, monkeypatch):
 def test_a_variant_is_found_whatever_its_entry_point_is_called(site):
     site.install("acme", offering("flat"), entry_points="llama = {module}")
     assert penalty("flat") == 5
+
+
+@pytest.mark.parametrize("points", ["", "[console_scripts]\nacme = acme:main\n"])
+def test_a_newer_version_ahead_on_the_path_hides_the_older_ones_plugins(
+    site, tmp_path, monkeypatch, points
+):
+    site.install("acme", offering("flat"))
+    assert penalty("flat") == 5
+    newer = tmp_path / "newer" / "acme-2.0.dist-info"
+    newer.mkdir(parents=True)
+    (newer / "METADATA").write_text("Metadata-Version: 2.1\nName: Acme\nVersion: 2.0\n")
+    if points:
+        (newer / "entry_points.txt").write_text(points)
+    monkeypatch.syspath_prepend(newer.parent)
+    assert [offer for offer in tr.catalog().offers if offer.distribution == "acme"] == []
+    assert failures("acme") == []
+
+
+@pytest.mark.parametrize("content", [b"[console_scripts]\nno equals sign\n", b"\xff\xfe["])
+def test_bad_metadata_in_an_unrelated_distribution_is_passed_over(tmp_path, monkeypatch, content):
+    (tmp_path / "other-1.0.dist-info").mkdir()
+    (tmp_path / "other-1.0.dist-info" / "entry_points.txt").write_bytes(content)
+    before = tr.catalog().failures
+    monkeypatch.syspath_prepend(tmp_path)
+    assert (penalty(), tr.catalog().failures) == (10, before)
+
+
+def test_a_plugin_whose_distribution_has_lost_its_name_still_loads(site, tmp_path):
+    site.install("acme", offering("flat"))
+    next(tmp_path.rglob("METADATA")).unlink()
+    assert penalty("unnamed:flat") == 5

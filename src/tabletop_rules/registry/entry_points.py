@@ -1,16 +1,9 @@
-"""The installed entry points of our group.
+"""The installed entry points of our group."""
 
-Importing ``importlib.metadata`` takes a fifth of the time to a first game. So it is asked only
-where distributions are not plain folders on ``sys.path``: in a zip, an egg or a frozen program.
-"""
-
-import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from functools import partial, reduce
-from importlib import import_module
-from importlib.machinery import PathFinder
+from contextlib import suppress
+from importlib import metadata
 from itertools import accumulate
 
 import attrs
@@ -18,7 +11,7 @@ import attrs
 from tabletop_rules.errors import PluginError
 from tabletop_rules.registry.hooks import PROJECT
 
-_Reader = Callable[[str], str | None]
+_TARGET = re.compile(r"[\w.]+")
 
 
 @attrs.frozen(order=True)
@@ -27,14 +20,18 @@ class EntryPoint:
 
     distribution: str
     name: str
-    module: str
-    attribute: str
+    value: str
+
+    @property
+    def module(self) -> str:
+        """The module that it names, if any."""
+        return found[0] if (found := _TARGET.match(self.value)) else ""
 
     def load(self) -> object:
         """Import the plugin."""
-        if not self.module:
+        if not metadata.EntryPoint.pattern.match(self.value):
             raise PluginError("its entry point must read name = module, or name = module:object")
-        return reduce(getattr, filter(None, self.attribute.split(".")), import_module(self.module))
+        return metadata.EntryPoint(self.name, self.value, PROJECT).load()
 
     def is_being_imported(self) -> bool:
         """Whether its module, or a package around that, has not run to its end yet."""
@@ -49,54 +46,34 @@ def canonical(distribution: str) -> str:
 
 
 def entry_points() -> list[EntryPoint]:
-    """All of them, sorted. Of two distributions with one name, the first on the path counts."""
+    """All of them, sorted. Of two distributions with one name, the first on the path counts.
+
+    ``metadata.entry_points()`` would raise for one bad line in any distribution at all.
+    """
     found: dict[str, list[EntryPoint]] = {}
-    for read in _distributions():
-        if lines := _our_lines(read("entry_points.txt") or ""):
-            metadata = read("METADATA") or read("PKG-INFO") or ""
-            named = re.search(r"(?im)^name:\s*(\S+)", metadata)
-            name = canonical(named[1] if named else "unnamed")
-            found.setdefault(name, [_parsed(name, line) for line in lines])
+    for distribution in filter(_lines, metadata.distributions()):
+        name = _name(distribution)
+        with suppress(metadata.PackageNotFoundError):  # its folder may have another name
+            distribution = metadata.distribution(name)
+        found.setdefault(name, [EntryPoint(name, *line) for line in _lines(distribution)])
     return sorted([point for points in found.values() for point in points])
 
 
-def _our_lines(text: str) -> list[str]:
-    lines, section = [], None
-    for line in map(str.strip, text.splitlines()):
-        if line.startswith("[") and line.endswith("]"):
-            section = line.strip("[] ")
-        elif section == PROJECT and line and not line.startswith("#"):
-            lines.append(line)
-    return lines
+def _name(distribution: metadata.Distribution) -> str:
+    with suppress(KeyError, TypeError, ValueError, OSError):
+        if "Name" in (fields := distribution.metadata):
+            return canonical(fields["Name"])
+    return "unnamed"
 
 
-def _parsed(distribution: str, line: str) -> EntryPoint:
-    name, _, target = line.partition("=")
-    module, _, attribute = target.partition("[")[0].partition(":")
-    return EntryPoint(distribution, name.strip(), module.strip(), attribute.strip())
-
-
-def _distributions() -> Iterator[_Reader]:
-    folders = [str(entry) or "." for entry in sys.path]
-    finders = [finder for finder in sys.meta_path if hasattr(finder, "find_distributions")]
-    if finders != [PathFinder] or any(os.path.isfile(f) or f.endswith(".egg") for f in folders):
-        from importlib.metadata import distributions
-
-        yield from [distribution.read_text for distribution in distributions()]
-        return
-    for folder in folders:
-        try:
-            names = sorted(os.listdir(folder))
-        except OSError:
-            continue
-        for name in names:
-            if name.lower().endswith((".dist-info", ".egg-info")):
-                yield partial(_read, os.path.join(folder, name))
-
-
-def _read(folder: str, name: str) -> str | None:
+def _lines(distribution: metadata.Distribution) -> list[tuple[str, str]]:
+    """Its names and values in our group. A file that cannot be parsed is one broken plugin."""
     try:
-        with open(os.path.join(folder, name), encoding="utf-8", errors="replace") as file:
-            return file.read()
-    except OSError:
-        return None
+        is_ours = PROJECT in (distribution.read_text("entry_points.txt") or "")
+    except (ValueError, OSError):
+        return []
+    try:
+        points = distribution.entry_points.select(group=PROJECT) if is_ours else ()
+    except (TypeError, ValueError):
+        return [("entry_points.txt", "")]
+    return [(point.name, point.value) for point in points]

@@ -1,7 +1,7 @@
 """What one plugin offers, checked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import ModuleType
 from typing import Any, Final, Literal
 
@@ -85,12 +85,13 @@ def _ask_hooks(plugin: object, distribution: str) -> Iterator[tuple[Kind, object
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
     manager.register(plugin)
-    marks = [name for name in dir(plugin) if manager.parse_hookimpl_opts(plugin, name) is not None]
-    try:
-        manager.check_pending()
-    except pluggy.PluginValidationError:
-        stray = next((name for name in marks if name not in _HOOKS), marks[0])
-        raise PluginError(f"it has an {unknown('hook', stray, _HOOKS)}") from None
+    marks = {
+        name: opts for name in dir(plugin) if (opts := manager.parse_hookimpl_opts(plugin, name))
+    }
+    for name, opts in marks.items():
+        if (hook := opts.get("specname") or name) not in _HOOKS and not opts.get("optionalhook"):
+            owner = "it has an" if hook == name else f"the specname of its {name} is an"
+            raise PluginError(f"{owner} {unknown('hook', hook, _HOOKS)}")
     for hook in _HOOKS:
         if hasattr(plugin, hook) and hook not in marks:
             raise PluginError(f"its {hook} needs the decorator @tabletop_rules.hookimpl")
@@ -102,7 +103,8 @@ def _ask_hooks(plugin: object, distribution: str) -> Iterator[tuple[Kind, object
         caller = getattr(manager.hook, hook)
         # pluggy leaves a result of None out, which here is a forgotten `return`.
         for result in (caller() or [None]) if caller.get_hookimpls() else ():
-            items = list(result) if isinstance(result, list | tuple | Iterator) else None
+            is_listing = isinstance(result, Iterable) and not isinstance(result, str)
+            items = list(result) if is_listing else None
             if items is None or any(kind_of(item) != kind for item in items):
                 raise PluginError(f"its {hook} must return a list of {wanted}, not {quote(result)}")
             yield from [(kind, item) for item in items]
