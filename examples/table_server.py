@@ -74,6 +74,7 @@ class Store:
         path.touch(mode=0o600)
         # One connection, since several would fight over the file's lock, and time out.
         self._db, self._lock = sqlite3.connect(path, check_same_thread=False), threading.Lock()
+        self._db.execute("PRAGMA fullfsync = ON")  # or macOS may lose a move in a power cut
         self._known: dict[int, Table] = {}  # loading a match replays every move
         with self._transaction() as db:
             db.executescript(SCHEMA)

@@ -104,3 +104,24 @@ def test_a_bad_file_is_named_with_its_fault(path):
     os.truncate(path, 10**8)
     with pytest.raises(tr.RecordError, match=r"game\.json: the record is larger than the limit"):
         tr.Match.load(path)
+
+
+@posix_only
+@pytest.mark.parametrize("is_supported", [True, False])
+def test_on_macos_the_drive_is_told_to_empty_its_cache(path, monkeypatch, is_supported):
+    import fcntl
+
+    calls = []
+
+    def full_sync(handle, command):
+        calls.append(command)
+        if not is_supported:
+            raise OSError(errno.ENOTSUP, "Operation not supported")
+
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", "full", raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", full_sync)
+    monkeypatch.setattr(os, "fsync", lambda handle: calls.append("plain"))
+    LATER.save(path)
+    assert calls == (["full"] if is_supported else ["full", "plain"]) * 2  # the file and its folder
+    assert tr.Match.load(path) == LATER

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+import sys
 from typing import TypeAlias
 
 from tabletop_rules.errors import RecordError, quote
@@ -38,7 +39,7 @@ def _replace(target: str, data: bytes) -> None:
         with open(handle, "wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(handle)
+            _sync(handle)
         if mode is not None:
             os.chmod(draft, mode)
         os.replace(draft, target)
@@ -50,9 +51,19 @@ def _replace(target: str, data: bytes) -> None:
     with contextlib.suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            _sync(handle)
         finally:
             os.close(handle)
+
+
+def _sync(handle: int) -> None:
+    if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
+        import fcntl
+
+        with contextlib.suppress(OSError):  # some file systems cannot do it
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
 
 
 def _mode(target: str) -> int | None:

@@ -1,12 +1,14 @@
 """The people at the terminal: reading what they type, and keeping them from each other's cards."""
 
 import contextlib
+import ntpath
 import sys
 
 from rich.console import Console
 
 _ERASE_SCROLLBACK = "\x1b[3J"
 _TALLER_THAN_A_SCREEN = 200
+_LONGEST_PATH = 32_768
 
 
 class Keyboard:
@@ -27,7 +29,9 @@ class Keyboard:
         if sys.stdin is None:
             raise EOFError
         line = input(prompt).strip()
-        if not self.is_attended:
+        if self.is_attended:
+            _forget_typed_lines()
+        else:
             self._console.print(line, soft_wrap=True)
         return line
 
@@ -44,3 +48,14 @@ class Keyboard:
                 print(end=_ERASE_SCROLLBACK, flush=True)
         else:
             self._console.line(_TALLER_THAN_A_SCREEN if self.is_attended else 1)
+
+
+def _forget_typed_lines() -> None:
+    """A Windows console keeps its own history for the up arrow, under the program's file name."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel, path = ctypes.windll.kernel32, ctypes.create_unicode_buffer(_LONGEST_PATH)
+        # Not sys.executable, which in a virtual environment is only a launcher.
+        kernel.GetModuleFileNameW(None, path, _LONGEST_PATH)
+        kernel.ExpungeConsoleCommandHistoryW(ntpath.basename(path.value))
