@@ -5,6 +5,7 @@ Each template is a whole sentence or label. A plural names its forms, as in
 """
 
 import enum
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -236,12 +237,21 @@ def _fact(value: object) -> Any:
         return inner if len(inner) > 1 else inner.popitem()[1]
     if isinstance(value, enum.Enum):
         return _fact(value.value)
-    if value is None or isinstance(value, int | float):
+    if isinstance(value, float):
+        return json_number(value)
+    if value is None or isinstance(value, int):
         return value
     if isinstance(value, Mapping):
         return {str(key): _fact(each) for key, each in value.items()}
     items = _items(value)
     return str(value) if items is None else list(map(_fact, items))
+
+
+def json_number(value: float) -> float | str:
+    """JSON has no number that is not finite. Python and JavaScript both parse these words."""
+    if math.isfinite(value):
+        return value
+    return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
 
 
 def folded(typed: str) -> str:

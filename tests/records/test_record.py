@@ -353,3 +353,14 @@ def test_damaged_notation_is_refused_at_its_move_unless_the_rules_allow_it(n, at
     else:
         after = before.play(damaged)
         assert tr.Match.loads(changed("scores", MATCH.game.scores(after.state), text)) == after
+
+
+@pytest.mark.parametrize("path", ["format", "players", "plugins/game/revision", "scores/0"])
+def test_a_whole_number_may_be_written_with_a_point_as_the_schema_allows(path):
+    value = json.loads(TEXT)
+    for step in path.split("/"):
+        value = value[int(step) if step.isdigit() else step]
+    whole, broken = changed(path, float(value)), changed(path, value + 0.5)
+    assert (FITS(json.loads(whole)), FITS(json.loads(broken))) == (True, False)
+    assert tr.Match.loads(whole).dumps() == TEXT
+    assert "expected a whole number" in refusal(broken)

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 import tabletop_rules as tr
 from tests.cli.sitting import tabletop
 from tests.engine.crowds import crowd
-from tests.engine.toys import race, secrets, variant
+from tests.engine.toys import Race, RaceState, race, secrets, variant
 from tests.records.stacks import STACKS, load, played, short_game
 
 
@@ -99,6 +99,7 @@ class Chain:
         (tuple[int, str], (1, "a"), ["a", 1]),
         (frozenset[tr.Seat], frozenset([2]), [3]),
         (float | None, 1.5, "1.5"),
+        (float, float("inf"), "inf"),
         (Box[bool], Box(True), {"item": 1}),
         (Chain, Chain(Chain(None)), {"rest": {"rest": 1}}),
         (typing.NewType("Age", int), 4, 4.5),
@@ -160,3 +161,22 @@ def test_the_commands_print_the_same():
     llama = next(each for each in listed["games"] if each["name"] == "llama")
     assert llama["player_counts"] == [2, 3, 4, 5, 6]
     assert ("party", "llama") in [(each["name"], each["game"]) for each in listed["variants"]]
+
+
+@pytest.mark.parametrize("word", ["Infinity", "-Infinity", "NaN"])
+def test_a_float_that_is_not_finite_is_text_in_json(word):
+    @attrs.frozen
+    class Bounded(RaceState):
+        bound: float = tr.public(float(word))
+
+    class Endless(Race):
+        name = "endless"
+
+        def empty_table(self):
+            return Bounded(points=(0,) * self.players)
+
+    game = tr.load(Endless, players=2)
+    sent = json.loads(json.dumps(game.view(game.start(1), 0).to_json(), allow_nan=False))
+    assert sent["table"]["bound"] == word
+    validator(game, "view").validate(sent)
+    assert tr.Refusal("high", "over {bound}", bound=float(word)).fields == {"bound": word}

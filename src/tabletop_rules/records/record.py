@@ -219,13 +219,17 @@ def _check_names(value: object, field: str, names: Collection[str]) -> dict[str,
 
 def _items(value: object, field: str, kind: type[T]) -> tuple[T, ...]:
     items = _typed(value, field, list)
-    for index, item in enumerate(items):
-        if type(item) is not kind:
-            _typed(item, f"{field}[{index}]", kind)
-    return tuple(items)
+    return tuple(
+        [
+            item if type(item) is kind else _typed(item, f"{field}[{index}]", kind)
+            for index, item in enumerate(items)
+        ]
+    )
 
 
 def _typed(value: object, field: str, kind: type[T]) -> T:
+    if kind is int and type(value) is float and value.is_integer():
+        value = int(value)  # to JSON Schema, 3.0 is an integer
     if type(value) is not kind:
         raise fault(field, f"expected {_KINDS[kind]}, not {_described(value)}")
     return value

@@ -13,14 +13,17 @@ from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.visibility import HIDDEN
+from tabletop_rules.text import json_number
 
 
 def plain(value: Any) -> Any:
     """A value of a view, an event or an option, as JSON holds it."""
     if isinstance(value, enum.Enum):
         return {"hidden": True} if value is HIDDEN else plain(value.value)
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, str | int):
         return value
+    if isinstance(value, float):
+        return json_number(value)
     if isinstance(value, Unseen):
         return {"back": value.back} if value.back else None
     if isinstance(value, Card | Token | Action):

@@ -175,7 +175,7 @@ _SIMPLE: Final[list[tuple[Any, Schema]]] = [
     (type(None), _NULL),
     (bool, {"type": "boolean"}),
     (int, _WHOLE),
-    (float, {"type": "number"}),
+    (float, {"anyOf": [{"type": "number"}, {"enum": ["Infinity", "-Infinity", "NaN"]}]}),
     ((str, Token, Action), _TEXT),
     (Card, {"$ref": "#/$defs/card"}),
     (Purse, {"$ref": "#/$defs/purse"}),
