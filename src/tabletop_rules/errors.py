@@ -76,6 +76,15 @@ class RecordError(TabletopError):
     """A saved game that cannot be written or opened. The message names the field or the move."""
 
 
+class _WrongType(SetupError, TypeError):
+    pass
+
+
+def wrong_type(expected: str, given: object) -> SetupError:
+    """The error for an argument of the wrong type. It is a ``TypeError`` too."""
+    return _WrongType(f"{expected}, not {quote(given)}")
+
+
 def quote(value: object) -> str:
     """A ``repr`` that stays short, whatever a caller passed."""
     try:

@@ -37,9 +37,9 @@ def accelerated(function: F) -> F:
     )
 
 
-def remembered(function: F, most: int = REMEMBERED, *, typed: bool = False) -> F:
+def remembered(function: F, most: int = REMEMBERED) -> F:
     """``lru_cache``, with a quicker look-up in front of it where there is the accelerator."""
-    return in_front_of(cast(F, lru_cache(most, typed)(function)), most)
+    return in_front_of(cast(F, lru_cache(most)(function)), most)
 
 
 def in_front_of(cached: F, most: int = REMEMBERED) -> F:

@@ -4,7 +4,7 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from operator import and_, attrgetter
+from operator import and_, attrgetter, index
 from typing import Any, Generic, Self
 
 import attrs
@@ -14,7 +14,7 @@ from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components import pools
 from tabletop_rules.components.cards import C, Card, listed_cards
 from tabletop_rules.components.knowledge import Known, bits, in_hand_order, part_of, spelt_out, tidy
-from tabletop_rules.errors import SetupError, as_whole_number, quote
+from tabletop_rules.errors import SetupError, as_whole_number, quote, wrong_type
 
 by_order = attrgetter("_order")
 
@@ -157,6 +157,8 @@ class Pile(Place[C]):
     def take(self, count: int, *, at: int = 0) -> "tuple[Pile[C], Pile[C]]":
         """``count`` cards from the top, or from the position ``at`` down, and the rest."""
         cards, known = self.cards, self._known
+        if type(count) is not int:
+            count = _count(count)
         if at:
             if not -len(cards) <= _position(at) <= len(cards):
                 raise _NoSuchPosition(f"a pile of {len(cards)} has no position {at}")
@@ -173,6 +175,7 @@ class Pile(Place[C]):
     @accelerated
     def deal(self, seats: int, size: int) -> "tuple[tuple[Hand[C], ...], Pile[C]]":
         """A hand of ``size`` cards for each seat, one whole hand after another, and the rest."""
+        seats, size = _count(seats), _count(size)
         cards, known, dealt = self.cards, self._known, seats * size
         if seats < 0 or size < 0 or dealt > len(cards):
             raise SetupError(f"cannot deal {seats} hands of {size} from {len(cards)} cards")
@@ -267,6 +270,13 @@ class Hand(Place[C]):
 
 class _NoSuchPosition(SetupError, IndexError):
     pass
+
+
+def _count(given: Any) -> int:
+    try:
+        return index(given)
+    except TypeError:
+        raise wrong_type("a number of cards or hands is a whole number", given) from None
 
 
 def _position(given: object) -> int:

@@ -17,7 +17,7 @@ from tabletop_rules.engine.offers import to_move
 from tabletop_rules.engine.referee import Referee
 from tabletop_rules.engine.sampling import Sampler
 from tabletop_rules.engine.step import Step
-from tabletop_rules.errors import NotationError, Refusal, SetupError, quote
+from tabletop_rules.errors import NotationError, Refusal, SetupError, quote, wrong_type
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules, core_rule
@@ -351,4 +351,4 @@ def internals(game: Game) -> Internals:
 def check_game(game: object) -> None:
     """Refuse what a caller passed in place of a loaded game."""
     if not isinstance(game, Game):
-        raise SetupError(f"expected a game from tabletop_rules.load, not {quote(game)}")
+        raise wrong_type("expected a game from tabletop_rules.load", game)

@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Final, Self
 
 from tabletop_rules.engine.game import Game, check_game
-from tabletop_rules.errors import IllegalAction, RecordError, SetupError, as_whole_number, quote
+from tabletop_rules.errors import (
+    IllegalAction,
+    RecordError,
+    SetupError,
+    as_whole_number,
+    quote,
+    wrong_type,
+)
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.bots import hosted_bot, usual_bot
 from tabletop_rules.hosting.directory import Directory
@@ -55,6 +62,10 @@ class Host:
             raise SetupError(f"pause is a number of seconds, not {quote(pause)}")
         if store is not None and not hasattr(store, "swap"):
             raise SetupError(f"expected a store, such as SQLiteStore(path), not {quote(store)}")
+        if not isinstance(limits, Limits | None):
+            raise wrong_type("limits is a Limits, such as Limits(tables=100)", limits)
+        if scheduler is not None and not hasattr(scheduler, "call_later"):
+            raise wrong_type("expected a scheduler, with now and call_later", scheduler)
         store, passed = MemoryStore() if store is None else store, listed_plugins(plugins)
         self._threads = None
         if scheduler is None:

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from typing import Final, NamedTuple, Protocol
 
-from tabletop_rules.errors import SetupError
+from tabletop_rules.errors import SetupError, wrong_type
 
 _APPLICATION_ID: Final = int.from_bytes(b"TTop")
 _VERSION: Final = 1
@@ -75,6 +75,8 @@ class SQLiteStore:
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise wrong_type("expected the path of a file", path)
         # One connection: SQLite has one writer at a time, and makes others poll and then fail.
         self._lock = threading.Lock()
         self._written = threading.Condition()
@@ -151,6 +153,7 @@ def _opened(path: str) -> sqlite3.Connection:
         _claim(db, path)
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA fullfsync = ON")  # which macOS needs for that, and others ignore
         on_failure.pop_all()
     return db
 

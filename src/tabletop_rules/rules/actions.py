@@ -1,21 +1,44 @@
 """Actions: a verb and its arguments."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import Any, Final
 
 import attrs
 
-from tabletop_rules._speed.accelerator import remembered
+from tabletop_rules._speed.accelerator import in_front_of
 from tabletop_rules._speed.interning import Interned, Interning
-from tabletop_rules.errors import SetupError, quote
+from tabletop_rules.errors import wrong_type
 
 REMEMBERED_ACTIONS: Final = 32_768
 """Enough for every three cards of a pack of 52."""
 
 
+# Rules build the same few actions on every turn: make that one look-up.
+_remembered = lru_cache(REMEMBERED_ACTIONS, typed=True)(Interning.__call__)
+
+
+def _action(*parts: Any, **named: Any) -> Any:
+    try:
+        return _remembered(*parts, **named)
+    except TypeError:
+        for part in parts:
+            if not _is_hashable(part):
+                raise wrong_type(
+                    "an action holds cards, numbers or words, one by one", part
+                ) from None
+        raise
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        return isinstance(hash(value), int)
+    except TypeError:
+        return False
+
+
 class _Remembering(Interning):
-    # Rules build the same few actions on every turn: make that one look-up.
-    __call__: Any = remembered(Interning.__call__, REMEMBERED_ACTIONS, typed=True)
+    __call__: Any = in_front_of(_action, REMEMBERED_ACTIONS)
 
 
 @attrs.frozen(init=False, repr=False)
@@ -33,7 +56,7 @@ class Action(Interned, metaclass=_Remembering):
 
     def __init__(self, verb: str, *args: Hashable) -> None:
         if not isinstance(verb, str):
-            raise SetupError(f"an action starts with its verb, as text, not {quote(verb)}")
+            raise wrong_type("an action starts with its verb, as text", verb)
         object.__setattr__(self, "verb", verb)
         object.__setattr__(self, "args", args)
         object.__setattr__(self, "_text", " ".join([verb, *map(str, args)]))

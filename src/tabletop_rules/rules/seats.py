@@ -13,7 +13,7 @@ from typing import (
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules.errors import SetupError, as_whole_number, quote
+from tabletop_rules.errors import SetupError, as_whole_number, quote, wrong_type
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.hints import class_hints, resolved
 
@@ -66,8 +66,14 @@ def put(items: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     >>> put((0, 0, 0), 1, 5)
     (0, 5, 0)
     """
-    changed = [*items]
-    changed[index] = value
+    try:
+        changed = [*items]
+    except TypeError:
+        raise wrong_type("put takes a tuple first", items) from None
+    try:
+        changed[index] = value
+    except TypeError:
+        raise wrong_type("put takes a whole number as the index", index) from None
     return tuple(changed)
 
 

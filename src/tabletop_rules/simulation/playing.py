@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tabletop_rules.engine.asking import declines, question, questions
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import PluginError, SetupError, described, quote
+from tabletop_rules.errors import PluginError, SetupError, described, quote, wrong_type
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.loading import load_bot
@@ -124,6 +124,10 @@ def reproduce(match: Match, bot: str | Choose, *, seat: int | None = None) -> Ac
         bot: the bot that was to move, or its name.
         seat: its seat, which is needed where several seats are asked: ``error.seat``.
     """
+    if not isinstance(match, Match):
+        raise wrong_type("expected a Match, such as Match.loads(error.record)", match)
+    if not isinstance(bot, str) and not callable(bot):
+        raise wrong_type("a bot is a name, a Bot or a function", bot)
     game = match.game
     asked = [view.seat for view in questions(game, match.state, match.move_count)]
     if not asked:

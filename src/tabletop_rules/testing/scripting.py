@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script
-from tabletop_rules.engine.game import Game, R
-from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote
+from tabletop_rules.engine.game import Game, R, check_game
+from tabletop_rules.errors import IllegalAction, Refusal, wrong_type
 from tabletop_rules.records.match import Match
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
@@ -37,6 +37,9 @@ def scripted(
         IllegalAction: if a move is refused. The message says which.
     """
     __tracebackhide__ = True
+    check_game(game)
+    if not isinstance(streams, Mapping | None):
+        raise wrong_type("streams maps each stream's name to a list of texts", streams)
     sources = game.rules.streams()
     entries = {
         stream: [_completed(text, sources.get(stream)) for text in _texts(stream, texts)]
@@ -59,9 +62,9 @@ def legal_move(game: Game, state: Any, move: Any, number: int) -> Play:
 
 
 def _texts(stream: str, texts: Iterable[str]) -> list[str]:
-    listed = list(texts)
-    if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
-        raise SetupError(f'give {stream} as a list of texts, like ["a b c"], not {quote(texts)}')
+    listed = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else None
+    if listed is None or not all(isinstance(text, str) for text in listed):
+        raise wrong_type(f'give {stream} as a list of texts, like ["a b c"]', texts)
     return listed
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import attrs
 
-from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import IllegalAction, SetupError, quote
+from tabletop_rules.components.chance import seed_text
+from tabletop_rules.engine.game import Game, check_game
+from tabletop_rules.errors import IllegalAction, SetupError, quote, wrong_type
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
@@ -71,6 +72,10 @@ def check(
     __tracebackhide__ = True
     if not (isinstance(effort, int | float) and 0 < effort < math.inf):
         raise SetupError(f"the effort is a number above 0, not {quote(effort)}")
+    if not isinstance(seed, int | float | str | bytes | None):
+        raise wrong_type("the seed is a whole number", seed)
+    if progress and not callable(progress):
+        raise wrong_type("progress is a function", progress)
     setups = setups_of(name, variants, players, options, plugins)
     search = Search(setups, effort, seed)
     try:
@@ -100,6 +105,10 @@ def check_moves(
         IllegalAction: if one of the moves is not legal.
     """
     __tracebackhide__ = True
+    check_game(game)
+    seed_text(seed)  # or a bad seed would be blamed on the game
+    if not isinstance(moves, Iterable):
+        raise wrong_type("moves is a list", moves)
     if finding := _first_finding(game, seed, moves, strict):
         raise error_for(finding)
 
