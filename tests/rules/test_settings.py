@@ -1,6 +1,7 @@
 import pytest
 
 import tabletop_rules as tr
+from tabletop_rules.rules.settings import OptionText
 from tests.engine.toys import Race, race, variant
 
 
@@ -118,6 +119,27 @@ def test_load_never_reads_text_as_a_path():
         raise AssertionError("only the command line may read a file")
 
     assert value_of(tr.setting("", "A text.", from_text=read), "deck.csv") == "deck.csv"
+
+
+def test_only_a_typed_path_reaches_the_reader_of_files(tmp_path):
+    path = tmp_path / "motto.txt"
+    path.write_bytes(b"onward")
+    motto = tr.setting("", "A text.", from_file=lambda data: (data.decode(), "a word", ["short"]))
+    assert value_of(motto, str(path)) == str(path)
+    typed = OptionText(str(path))
+    with pytest.warns(UserWarning, match=r"motto\.txt: short"):
+        assert value_of(motto, typed) == "onward"
+    assert typed.summaries == ["a word"]
+
+
+def test_a_file_that_is_missing_or_wrong_is_refused_by_its_name(tmp_path):
+    number = tr.setting(0, "A number.", from_file=lambda data: (int(data), "", []))
+    typed = OptionText(str(tmp_path / "n.txt"))
+    with pytest.raises(tr.SetupError, match=r"cannot read the file .*n\.txt"):
+        value_of(number, typed)
+    (tmp_path / "n.txt").write_text("ten")
+    with pytest.raises(tr.SetupError, match=r"option house\.it: .*n\.txt: invalid literal"):
+        value_of(number, typed)
 
 
 def test_a_variant_changes_the_default_and_the_callers_option_overrides_it():

@@ -5,7 +5,10 @@ import importlib
 import io
 import pkgutil
 import sys
-from typing import Annotated
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
 
 import typer
 
@@ -46,6 +49,23 @@ def application() -> typer.Typer:
     return app
 
 
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """A warning for users is one line, and comes once however often its game is loaded."""
+    usual, told = warnings.showwarning, set()
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if not issubclass(category, UserWarning):
+            usual(message, category, *place, **more)
+        elif (line := " ".join(str(message).splitlines())) not in told:
+            told.add(line)
+            print(f"warning: {line}", file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
+
+
 def main() -> None:
     """Run the command. An error of the library's is one line, and any other keeps its traceback."""
     for stream in (sys.stdin, sys.stdout):
@@ -53,7 +73,8 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     try:
         try:
-            application()(prog_name="tabletop")
+            with _plain_warnings():
+                application()(prog_name="tabletop")
         finally:
             sys.stdout.flush()
     except TabletopError as error:

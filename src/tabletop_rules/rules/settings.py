@@ -2,8 +2,9 @@
 
 import math
 import operator
+import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
-from os import PathLike
 from typing import Any, Generic, NoReturn, Self, SupportsIndex, TypeVar, overload
 
 import attrs
@@ -11,6 +12,9 @@ import attrs
 from tabletop_rules.errors import SetupError, listing, quote
 
 T = TypeVar("T")
+
+Reading = tuple[object, str, Sequence[str]]
+"""What a file gives: the option's value, a few words on what was read, and warnings."""
 
 
 class FixedDict(dict[str, Any]):
@@ -26,6 +30,7 @@ class FixedDict(dict[str, Any]):
 
 
 _DEEPEST = 20
+_LARGEST_FILE = 10_000_000
 _KINDS: dict[type | None, str] = {
     bool: "true or false",
     int: "a whole number",
@@ -42,6 +47,8 @@ class OptionText:
     """An option as typed on a command line, for its setting to read."""
 
     text: str
+    summaries: list[str] = attrs.field(factory=list, init=False, eq=False, repr=False)
+    """If the text names a file, each load adds the setting's words on what it has read."""
 
 
 @attrs.define(eq=False)
@@ -56,6 +63,7 @@ class Setting(Generic[T]):
     _check: Callable[[Any], T] | None = None
     _from_text: Callable[[str], object] | None = None
     _option: str | None = None
+    _from_file: Callable[[bytes], Reading] | None = None
     _name: str = attrs.field(default="", init=False)
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -76,9 +84,9 @@ class Setting(Generic[T]):
     def _accept(self, name: str, given: object) -> T:
         """The given value as the rules read it, or a ``SetupError`` that names the option."""
         try:
-            value: Any = self._read(given.text) if isinstance(given, OptionText) else given
+            value: Any = self._read(given) if isinstance(given, OptionText) else given
             # A check can say how its file is to be read.
-            value = value if self._check and isinstance(value, PathLike) else frozen(value)
+            value = value if self._check and isinstance(value, os.PathLike) else frozen(value)
             if self._check is not None:
                 value = frozen(self._check(value))
             else:
@@ -88,9 +96,16 @@ class Setting(Generic[T]):
         accepted: T = value
         return accepted
 
-    def _read(self, text: str) -> object:
+    def _read(self, given: OptionText) -> object:
+        text = given.text
         if self._from_text is not None:
             return self._from_text(text)
+        if self._from_file is not None:
+            value, summary, doubts = _read_file(text, self._from_file)
+            given.summaries.append(summary)
+            for doubt in doubts:
+                warnings.warn(f"{text}: {doubt}", stacklevel=1)
+            return value
         if isinstance(self.default, bool):
             return _TRUTHS.get(text.strip().lower(), text)
         if isinstance(self.default, str):
@@ -145,6 +160,7 @@ def setting(
     choices: Sequence[T] = (),
     check: Callable[[Any], T] | None = None,
     from_text: Callable[[str], object] | None = None,
+    from_file: Callable[[bytes], tuple[object, str, Sequence[str]]] | None = None,
     name: str | None = None,
 ) -> Setting[T]:
     """Declare an option of a game or of a variant.
@@ -154,8 +170,27 @@ def setting(
     canonical form, which it must accept in turn, or raises :class:`SetupError`. ``from_text``
     reads what was typed after ``--option NAME=``. Only the command line calls it, so it may
     open a file. ``name`` is what callers write, where a rule already has the attribute's name.
+
+    ``from_file`` reads the bytes of a file: the one that ``--option NAME=FILE`` names, unless
+    there is a ``from_text``, or one that a stranger uploads to ``tabletop serve``. It returns the
+    value, a few words on what it has read, and a list of warnings, or raises :class:`SetupError`.
     """
-    return Setting(default, doc, minimum, maximum, tuple(choices), check, from_text, name)
+    return Setting(
+        default, doc, minimum, maximum, tuple(choices), check, from_text, name, from_file
+    )
+
+
+def _read_file(path: str, reader: Callable[[bytes], Reading]) -> Reading:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            content = file.read(_LARGEST_FILE + 1)
+        if len(content) > _LARGEST_FILE:
+            raise SetupError(f"the file is over {_LARGEST_FILE:,} bytes")
+        return reader(content)
+    except OSError as error:
+        raise SetupError(f"cannot read the file {path!r}: {error.strerror or error}") from None
+    except (SetupError, ValueError) as error:
+        raise SetupError(f"{path}: {error}") from None
 
 
 def frozen(value: Any, depth: int = 0) -> Any:

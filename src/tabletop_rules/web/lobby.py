@@ -123,11 +123,15 @@ def _seats(order: Order, game: Offer, bots: list[str], say: Speaker) -> Html:
 
 def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[Html]:
     own = speaker_for(internals(game).stack, language)
-    options = game.describe(own.language)["options"]
+    options, settings = game.describe(own.language)["options"], internals(game).stack.settings()
+    kept = {name: given for name, given in order.options.items() if name in options}
+    order = attrs.evolve(order, options=kept)
     fields = [
         _field(
             each["label"],
-            _control(name, each, order.options.get(name), own),
+            _upload(name)
+            if settings[name]._from_file
+            else _control(name, each, kept.get(name), own),
             each["doc"].replace("`", ""),
         )
         for name, each in options.items()
@@ -140,22 +144,46 @@ def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[
             tag("div", "fields", fields),
             id="options",
         )
+    yield tag("div", "", _uploads(order, options, own), id="lobby-files", role="status")
     try:
-        kept = {name: text for name, text in order.options.items() if name in options}
-        game = attrs.evolve(order, options=kept).chosen_game()
+        game = order.chosen_game()
     except TabletopError:
         return  # the fault is told when the table is opened
     rules = tag("div", "prose", rules_html(game, own.language))
     yield tag("details", "", tag("summary", "", say.text("Rules")), rules, id="lobby-rules")
 
 
-def _control(name: str, option: Mapping[str, Any], typed: str | None, say: Speaker) -> Content:
+def _uploads(order: Order, options: Mapping[str, Any], say: Speaker) -> Iterator[Html]:
+    """What was read from each file, and its warnings or its fault."""
+    for name, given in order.options.items():
+        if isinstance(given, str):
+            continue
+        try:
+            _, summary, warnings = attrs.evolve(order, options={name: given}).readings[name]
+        except TabletopError as error:
+            yield tag("p", "problem", str(error))
+            continue
+        if summary:
+            yield tag("p", "", tag("b", "", options[name]["label"], ": "), say.say(summary))
+        for each in warnings:
+            yield tag("p", "problem", say.text("Warning: {warning}", warning=each))
+
+
+def _upload(name: str) -> Html:
+    return tag(
+        "input", type="file", accept=".csv,.tsv,.json,.txt", data_option=name, data_redraws=True
+    )
+
+
+def _control(
+    name: str, option: Mapping[str, Any], typed: str | bytes | None, say: Speaker
+) -> Content:
     def text_of(value: object) -> str:
         return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
     kind, marks = option["type"], {"data_option": name, "data_redraws": True}
     usual = text_of(option["default"])
-    typed = usual if typed is None else typed
+    typed = typed if isinstance(typed, str) else usual
     if kind == "boolean":
         labels = {"true": say.text("yes"), "false": say.text("no")}
     else:
@@ -176,4 +204,4 @@ def _control(name: str, option: Mapping[str, Any], typed: str | None, say: Speak
         )
     if len(usual) < 40:
         return tag("input", value=typed, data_usual=usual, **marks)
-    return tag("input", type="file", accept=".csv,.json,.txt", **marks)
+    return _upload(name)

@@ -1,20 +1,24 @@
 """What the lobby's form asks for, checked. It can name only what the server already offers."""
 
+import base64
+import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from typing import Any, Final, Self, TypeVar
 
 import attrs
 
-from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import SetupError, quote, unknown
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.lookup import find
+from tabletop_rules.rules.settings import Reading, frozen
 
 T = TypeVar("T")
 
@@ -41,15 +45,23 @@ def _texts(data: Mapping[str, Any], key: str) -> tuple[str, ...]:
     return tuple(listed)
 
 
+def _content(files: Mapping[str, Any], name: str) -> bytes:
+    try:
+        return base64.b64decode(taken(files, name, str, ""), validate=True)
+    except ValueError:
+        raise SetupError(f"the file for {quote(name)} must be its content in Base64") from None
+
+
 @attrs.frozen
 class Order:
-    """A filled form. Its options are text as typed, or the content of a file."""
+    """A filled form."""
 
     plugins: tuple[object, ...]
     game: str
     players: int
     variants: tuple[str, ...]
-    options: Mapping[str, str]
+    options: Mapping[str, str | bytes]
+    """Text as typed, or the content of a file. Never the name of one."""
     seats: tuple[str, ...]
     """A bot's name for each seat, or empty text for a person."""
     clock: int
@@ -64,13 +76,14 @@ class Order:
         game = taken(data, "game", str, "")
         counts = find(offers, "game", game).item.player_counts
         usual = min(counts, key=lambda count: abs(count - _USUAL_SEATS))
-        options = taken(data, "options", dict, {})
+        typed, files = taken(data, "options", dict, {}), taken(data, "files", dict, {})
+        options: dict[str, str | bytes] = {name: taken(typed, name, str, "") for name in typed}
         return cls(
             plugins=tuple(plugins),
             game=game,
             players=taken(data, "players", int, usual),
             variants=_texts(data, "variants"),
-            options={name: taken(options, name, str, "") for name in options},
+            options=options | {name: _content(files, name) for name in files},
             seats=_texts(data, "seats"),
             clock=taken(data, "clock", int, 0),
             name=taken(data, "name", str, ""),
@@ -82,15 +95,24 @@ class Order:
 
     def chosen_game(self) -> Game:
         """The game as ordered."""
-        offered = self.plain_game().describe()["options"]
+        chosen = json.dumps({name: value for name, (value, _, _) in self.readings.items()})
+        return _loaded(self.plugins, self.game, self.players, self.variants, chosen)
+
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        """The value of each option that is filled in, with what a file's reader says of it."""
+        game = self.plain_game()
+        offered, settings = game.describe()["options"], internals(game).stack.settings()
         if strays := self.options.keys() - offered:
             raise SetupError(unknown("option", min(strays), offered))
-        chosen = {
-            n: _value(n, text, offered[n])
-            for n, text in self.options.items()
-            if text.strip() or offered[n]["type"] == "string"
+        found = {
+            name: _reading(name, given, offered[name], settings[name]._from_file)
+            for name, given in self.options.items()
+            if isinstance(given, bytes) or given.strip() or offered[name]["type"] == "string"
         }
-        return _loaded(self.plugins, self.game, self.players, self.variants, json.dumps(chosen))
+        for name, (value, _, _) in found.items():
+            _check_size(name, value, offered[name])
+        return found
 
 
 @lru_cache(maxsize=64)
@@ -110,18 +132,38 @@ def bounds(option: Mapping[str, Any]) -> tuple[float, float]:
     return -most if low is None else low, most if high is None else high
 
 
-def _value(name: str, text: str, option: Mapping[str, Any]) -> object:
+def _reading(
+    name: str,
+    given: str | bytes,
+    option: Mapping[str, Any],
+    from_file: Callable[[bytes], Reading] | None,
+) -> Reading:
     # Never through a setting's from_text, which may open files and trusts whoever typed.
+    if isinstance(given, str):
+        return _value(name, given, option), "", ()
+    is_wide = given.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = given.decode("utf-16" if is_wide else "utf-8-sig", "replace").strip()
+    if from_file is None:
+        return _value(name, text or "[]", option), "", ()
+    try:
+        value, summary, warnings = from_file(given)
+        return frozen(value), summary, warnings
+    except (SetupError, ValueError) as error:
+        with suppress(ValueError, RecursionError):
+            return json.loads(text), "", ()  # the value itself, as a record holds it
+        raise SetupError(f"option {name}: {error}") from None
+    except Exception as error:
+        raise PluginError(f"option {name}: its reader raised {type(error).__name__}") from error
+
+
+def _value(name: str, text: str, option: Mapping[str, Any]) -> object:
     if option["type"] == "string":
-        value: object = text
-    else:
-        try:
-            value = json.loads(text)
-        except (ValueError, RecursionError):
-            is_table = option["type"] in (None, "array") and any(map(text.__contains__, ",;\t|\n"))
-            value = _rows(name, text) if is_table else text.strip()
-    _check_size(name, value, option)
-    return value
+        return text
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        is_table = option["type"] in (None, "array") and any(map(text.__contains__, ",;\t|\n"))
+        return _rows(name, text) if is_table else text.strip()
 
 
 def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int = 0) -> None:
@@ -136,7 +178,7 @@ def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int 
         raise SetupError(f"option {name}: this server takes up to {_LONGEST_TEXT} characters")
     if type(value) in (int, float) and not option["choices"] and not low <= value <= high:  # type: ignore[operator]
         raise SetupError(f"option {name}: this server takes {low} to {high}, not {quote(value)}")
-    if isinstance(value, list | dict):
+    if isinstance(value, list | tuple | dict):
         for each in [*value, *value.values()] if isinstance(value, dict) else value:
             _check_size(name, each, option, depth + 1)
 

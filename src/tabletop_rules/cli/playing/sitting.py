@@ -11,7 +11,6 @@ from rich.console import Console
 from tabletop_rules.cli.arguments import (
     Modules,
     imported,
-    load_game,
     match_speaker,
     note_unused,
     plugin_flags,
@@ -25,6 +24,9 @@ from tabletop_rules.cli.playing.seating import Seating, seat_names
 from tabletop_rules.cli.playing.table import Table
 from tabletop_rules.errors import RecordError, SetupError, TabletopError
 from tabletop_rules.records.match import Match
+from tabletop_rules.registry.loading import load
+from tabletop_rules.rules.settings import OptionText
+from tabletop_rules.text import Verbatim
 from tabletop_rules.words.speaker import Speaker
 
 _USUAL_SEATS = 3
@@ -48,6 +50,11 @@ class Sitting:
     names: str | None
     language: str | None
     _console: Console = attrs.field(init=False, factory=terminal)
+    _typed: dict[str, OptionText] = attrs.field(init=False)
+
+    @_typed.default
+    def _typed_options(self) -> dict[str, OptionText]:
+        return typed_options(self.options)
 
     def run(self) -> None:
         """Play until the game is over or the humans leave."""
@@ -55,6 +62,7 @@ class Sitting:
         modules, path = imported(self.plugins), self.resume
         match = self._new_match(modules) if path is None else self._saved_match(path, modules)
         autosave, say = self._autosave(), match_speaker(match, self.language)
+        self._say_what_was_read(say)
         try:
             seating = self._seating(match, keyboard, say)
             if self.names is not None:
@@ -72,7 +80,13 @@ class Sitting:
             raise SetupError("name a game from `tabletop list`, or a saved one with --resume FILE")
         named = self.seats is not None and len(seat_names(self.seats))
         players = named or usual_players(self.name, _USUAL_SEATS, modules)
-        game = load_game(self.name, players, self.variants, self.options, modules)
+        game = load(
+            self.name,
+            players=players,
+            variants=self.variants or (),
+            options=self._typed,
+            plugins=modules,
+        )
         note_unused(game.name, game.variants, modules)
         return Match.start(game, self.seed)
 
@@ -82,10 +96,11 @@ class Sitting:
         game = match.game
         if self.variants or self.options:
             name, variants = self.name or game.name, self.variants or list(game.variants)
-            asked = load_game(name, game.players, variants, self.options, modules)
-            given = typed_options(self.options)
+            asked = load(
+                name, players=game.players, variants=variants, options=self._typed, plugins=modules
+            )
             if str(asked) != str(game) or any(
-                asked.options[option] != game.options.get(option) for option in given
+                asked.options[option] != game.options.get(option) for option in self._typed
             ):
                 raise SetupError(f"{path} has other variants or options: leave them out")
         if self.name is not None and self.name.rpartition(":")[2] != game.name:
@@ -93,6 +108,13 @@ class Sitting:
         if self.seed not in (None, match._seed):
             raise SetupError(f"{path} has another seed: leave out --seed")
         return match
+
+    def _say_what_was_read(self, say: Speaker) -> None:
+        for option in self._typed.values():
+            for summary in option.summaries:
+                file = Verbatim(option.text)
+                line = say.text("Read from {file}: {summary}.", file=file, summary=summary)
+                self._console.print(line, soft_wrap=True)
 
     def _autosave(self) -> Autosave | None:
         path = self.resume if self.save is None else self.save

@@ -3,15 +3,17 @@ export async function showLobby({ part, post, complain, words }) {
   const lobby = part("lobby");
   let latest = 0;
   let remembered = {};  // the options, which the form leaves out while its game does not load
+  let uploads = {};  // the content of each chosen file
 
   function filled() {
     const data = new FormData(lobby.querySelector("form"));
-    const options = {};
+    const options = {}, files = {};
     for (const input of lobby.querySelectorAll("[data-option]")) {
       const { option, usual } = input.dataset;
       if (input.type !== "file") remembered[option] = input.value === usual ? undefined : input.value;
-      else if (!input.files.length) delete remembered[option];
+      else if (!input.files.length) delete uploads[option];
       options[option] = remembered[option];
+      files[option] = uploads[option];
     }
     return {
       game: data.get("game"),
@@ -21,6 +23,7 @@ export async function showLobby({ part, post, complain, words }) {
       clock: Number(data.get("clock")),
       name: data.get("name"),
       options,
+      files,
     };
   }
 
@@ -40,14 +43,16 @@ export async function showLobby({ part, post, complain, words }) {
     const number = ++latest;
     const { html, refusal } = await ask("lobby", order);
     if (refusal) complain(refusal);
-    if (!html || number !== latest) return;
+    if (number !== latest) return;
+    if (!html) return part("lobby-files")?.replaceChildren();
     const fresh = document.createElement("template");
     fresh.innerHTML = html;
     const twinOf = (old) => fresh.content.querySelector(selector(old));
     for (const old of lobby.querySelectorAll("details[open]")) twinOf(old)?.setAttribute("open", "");
     if (onlyRules) {
-      const rules = fresh.content.getElementById("lobby-rules");
+      const [rules, read] = ["lobby-rules", "lobby-files"].map((id) => fresh.content.getElementById(id));
       if (rules) part("lobby-rules")?.replaceWith(rules);
+      if (read) part("lobby-files")?.replaceChildren(...read.childNodes);
       return;
     }
     const focused = lobby.contains(document.activeElement) && twinOf(document.activeElement);
@@ -60,15 +65,16 @@ export async function showLobby({ part, post, complain, words }) {
     if (focused) focused.focus({ preventScroll: true });
   }
 
-  lobby.onchange = async ({ target }) => {
+  lobby.onchange = lobby.oncancel = async ({ target }) => {
     if (!("redraws" in target.dataset)) return;
-    if (target.files?.length) remembered[target.dataset.option] = await textOf(target.files[0]);
+    if (target.files?.length) uploads[target.dataset.option] = await base64Of(target.files[0]);
     const order = filled(), { game, name, clock } = order;
     if (target.name === "game") {
       remembered = {};
+      uploads = {};
       draw({ game, name, clock });
     } else {
-      draw({ ...order, options: remembered }, "option" in target.dataset);
+      draw({ ...order, options: remembered, files: uploads }, "option" in target.dataset);
     }
   };
   // Or a file that has been corrected, and is chosen again, would not count as a change.
@@ -99,8 +105,8 @@ function selector({ id, name, value, type, dataset, localName }) {
   return name ? `[name="${name}"]${which}` : localName;
 }
 
-async function textOf(file) {
+// The bytes as they are, since only the option's reader knows their encoding.
+async function base64Of(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  return new TextDecoder(marked ?? "utf-8").decode(bytes).trim() || "[]";
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
