@@ -6,7 +6,7 @@ from types import MappingProxyType
 import tabletop_rules as tr
 from tabletop_ouch import events
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
-from tabletop_ouch.deck_option import checked_deck, deck_of, read_deck
+from tabletop_ouch.deck_option import checked_deck, deck_in, deck_of
 from tabletop_ouch.score import Score
 from tabletop_ouch.state import OuchState
 
@@ -26,7 +26,7 @@ class CactusRules(tr.Rules[OuchState]):
         "The cards, as read_deck gives them. By default, a reconstruction of the 44 in the box.",
         name="deck",
         check=checked_deck,
-        from_text=read_deck,
+        from_file=deck_in,
     )
 
     @tr.rule(cached=True)

@@ -45,7 +45,7 @@ class OuchCard(tr.Card):
         """
         given = set(thorns)
         if not given.issubset(EDGES):
-            raise tr.SetupError(f"thorns is a list of edges from {EDGES}, unlike {thorns!r}")
+            raise tr.SetupError(f"thorns is a list of edges from {EDGES}; got {thorns!r}")
         edges = tuple([edge for edge in EDGES if edge in given])
         name = "-".join(filter(None, [colour, str(flowers), initials(edges), animal]))
         return cls(name, colour, shown, flowers, edges, animal, back=f"{colour}-{shown}")

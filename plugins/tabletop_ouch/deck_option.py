@@ -1,6 +1,7 @@
 """The ``deck`` option: the cards as plain data, so that a saved game needs no file."""
 
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -19,6 +20,11 @@ def read_deck(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
 
     The value is plain data: a dict for each different card, with the keys ``colour``, ``shown``,
     ``flowers``, ``thorns``, ``animal`` and ``count``. The order of the file's rows is not kept.
+    The file may be in English, German or Ukrainian.
+
+    Warns:
+        UserWarning: for a filled column that is ignored, unless it is headed as notes, and for
+            a note that reads as an edge, an animal or a count.
 
     Raises:
         SetupError: for a file that cannot be read, is over 1 MB, lists over 1,000 cards, or
@@ -33,11 +39,30 @@ def read_deck(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
         cause = getattr(error, "strerror", None) or error
         raise tr.SetupError(f"cannot read the deck file {os.fspath(path)!r}: {cause}") from None
     try:
-        if len(data) > _MOST_BYTES:
-            raise tr.SetupError("the file is over 1 MB, the limit for a deck")
-        return _plain(cards_of(rows_of(data)))
+        deck, _, doubts = deck_in(data)
     except tr.SetupError as error:
         raise tr.SetupError(f"{os.fspath(path)}: {error}") from None
+    for doubt in doubts:
+        warnings.warn(f"{os.fspath(path)}: {doubt}", stacklevel=2)
+    return deck
+
+
+def deck_in(data: bytes) -> tuple[list[dict[str, Any]], tr.Text, list[str]]:
+    """The option's value from the content of a file, what it holds in words, and the warnings."""
+    if len(data) > _MOST_BYTES:
+        raise tr.SetupError("the file is over 1 MB, the limit for a deck")
+    rows, doubts = rows_of(data)
+    try:
+        cards = cards_of(rows)
+    except tr.SetupError as error:
+        # A lone row is too small a deck if its count was ignored.
+        raise tr.SetupError("; ".join([str(error), *(doubts if len(rows) == 1 else ())])) from None
+    summary = tr.Text(
+        "{cards:card|cards}, {animals:animal|animals}",
+        cards=sum(cards.values()),
+        animals=sum(count for card, count in cards.items() if card.animal),
+    )
+    return _plain(cards), summary, doubts
 
 
 def checked_deck(value: object) -> Any:
@@ -59,7 +84,8 @@ def deck_of(value: Any) -> tr.Deck[OuchCard]:
 def _default() -> Mapping[OuchCard, int]:
     import pkgutil
 
-    return cards_of(rows_of(pkgutil.get_data("tabletop_ouch", "deck.csv") or b""))
+    rows, _ = rows_of(pkgutil.get_data("tabletop_ouch", "deck.csv") or b"")
+    return cards_of(rows)
 
 
 def _plain(cards: Mapping[OuchCard, int]) -> list[dict[str, Any]]:

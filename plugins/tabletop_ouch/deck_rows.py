@@ -2,11 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final
 
 import tabletop_rules as tr
 from tabletop_ouch.cards import ANIMALS, COLOURS, EDGES, OuchCard
+from tabletop_ouch.deck_words import (
+    ANIMAL_WORDS,
+    COLOUR_WORDS,
+    EDGE_WORDS,
+    NONE_WORDS,
+    UNITS,
+    Words,
+    tidy,
+)
 from tabletop_ouch.words import counted, joined
 
 REQUIRED: Final = ("colour", "shown", "flowers", "thorns")
@@ -17,19 +26,11 @@ MOST_CARDS: Final = 1000
 _MOST_FLOWERS = 3
 _FEWEST_CARDS = 2  # one on the smallest table, and one to draw
 _LONGEST_QUOTE = 40
-_NOTHING = ("", "-", "none")
+_BLANKS = ("", "-", "\u2013", "\u2014")
+_BY_INITIAL = {edge[0]: edge for edge in EDGES}
 
 Row = tuple[str, Mapping[str, str]]
 """Where a row stands, in words, and its cells by column."""
-
-
-def tidy(cell: str) -> str:
-    """A cell in lower case, without stray spaces or the invisible marks that pasting leaves."""
-    if not cell.isascii():
-        from unicodedata import normalize
-
-        cell = normalize("NFKC", re.sub("[\u200b-\u200f\u2060\ufeff]", "", cell))
-    return " ".join(cell.casefold().split())
 
 
 def quoted(cell: str) -> str:
@@ -43,7 +44,7 @@ def cards_of(rows: Iterable[Row]) -> dict[OuchCard, int]:
     first: dict[str, tuple[OuchCard, str]] = {}
     total = 0
     for where, cells in rows:
-        *sides, count = [_read(where, column, cells.get(column, "")) for column in COLUMNS]
+        *sides, count = [read_cell(where, column, cells.get(column, "")) for column in COLUMNS]
         if not count:
             continue
         card = OuchCard.of(*sides)
@@ -69,7 +70,8 @@ def _order(card: OuchCard) -> tuple[object, ...]:
     return COLOURS.index(card.colour), card.animal or "", card.flowers, edges
 
 
-def _read(where: str, column: str, cell: str) -> Any:
+def read_cell(where: str, column: str, cell: str) -> Any:
+    """What a cell gives in its column, or a ``SetupError`` that says what is expected."""
     reader, expected = _READERS[column]
     try:
         return reader(tidy(cell))
@@ -78,8 +80,18 @@ def _read(where: str, column: str, cell: str) -> Any:
         raise tr.SetupError(f"{where}, column {column}: expected {expected}, {found}") from None
 
 
-def _one_of(words: Sequence[str], text: str) -> str:
-    return words[words.index(text)]
+def value_in(column: str, cell: str) -> object:
+    """What a cell would give in this column. ``None`` if it is empty, or would be refused."""
+    try:
+        return _READERS[column][0](text) if (text := tidy(cell)) else None
+    except ValueError:
+        return None
+
+
+def _one_of(words: Words, text: str) -> str:
+    if meaning := words.meaning(text):
+        return meaning
+    raise ValueError
 
 
 def whole_number(text: str) -> int | None:
@@ -95,28 +107,41 @@ def _between(low: int, high: int, text: str) -> int:
     return number
 
 
+def _animal(text: str) -> str | None:
+    return None if text in _BLANKS or NONE_WORDS.meaning(text) else _one_of(ANIMAL_WORDS, text)
+
+
+def _count(text: str) -> int:
+    """``6``, or with a unit before or after it: ``x6``, ``6 pcs.``."""
+    match = re.fullmatch(r"([^0-9 ]*) ?([0-9]+) ?([^0-9 .]*)\.?", text)
+    has_unit = match and UNITS.meaning(match[1] + match[3])
+    return _between(0, MOST_CARDS, match[2] if match and has_unit else text or "1")
+
+
 def _edges(text: str) -> list[str]:
-    if text == "none":
+    if NONE_WORDS.meaning(text):
         return []
-    by_initial = {edge[0]: edge for edge in EDGES}
-    words = [word for word in re.split(r"[ ,;/+&|-]+", text) if word != "and"]
-    edges = [by_initial.get(e, e) for word in words for e in ([word] if word in EDGES else word)]
+    edges: list[str] = []
+    for word in re.split(r"[ ,;/+&|-]+", text):
+        if (meaning := EDGE_WORDS.meaning(word)) in EDGES:
+            edges.append(meaning)
+        elif meaning is None:
+            # Only the English initials: u could be up or unten, and Ukrainian ones clash too.
+            edges += [_BY_INITIAL.get(letter, "") for letter in word]
     if not edges or len(set(edges).intersection(EDGES)) != len(edges):
         raise ValueError
     return edges
 
 
 _READERS: dict[str, tuple[Callable[[str], object], str]] = {
-    "colour": (lambda text: _one_of(COLOURS, text), joined(COLOURS, "or")),
+    "colour": (lambda text: _one_of(COLOUR_WORDS, text), joined(COLOURS, "or")),
     "shown": (lambda text: _between(1, _MOST_FLOWERS, text), "1, 2 or 3"),
     "flowers": (lambda text: _between(0, _MOST_FLOWERS, text), "0, 1, 2 or 3"),
-    "thorns": (_edges, f"edges from {joined(EDGES, 'and')}, each once, as in 'top left' or 'tl'"),
-    "animal": (
-        lambda text: None if text in _NOTHING else _one_of(ANIMALS, text),
-        joined([*ANIMALS, "nothing"], "or"),
+    "thorns": (
+        _edges,
+        "'none', or edges, each once, in whole words ('top left', 'oben links', 'верх ліво') or "
+        "English initials (t, r, b, l)",
     ),
-    "count": (
-        lambda text: _between(0, MOST_CARDS, text or "1"),
-        f"a whole number of cards from 0 to {MOST_CARDS}, in plain digits",
-    ),
+    "animal": (_animal, joined([*ANIMALS, "nothing"], "or")),
+    "count": (_count, f"a whole number of cards from 0 to {MOST_CARDS}, in plain digits"),
 }

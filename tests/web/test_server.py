@@ -1,5 +1,6 @@
 """The server behind `tabletop serve`, through Starlette's test client."""
 
+import base64
 import json
 import re
 import time
@@ -26,6 +27,12 @@ class Rude(LlamaRules):
     """<script>x</script> ![a](b.png) [c](d) <http://e.example>"""
 
     motto = tr.setting(MARKUP, MARKUP, from_text=lambda text: 1 / 0)
+
+
+@tr.variant("listed")
+class Listed(LlamaRules):
+    rows = tr.setting([{"word": "x" * 40}], "A table.", from_text=lambda text: 1 / 0)
+    broken = tr.setting(0, "A number.", from_file=lambda content: 1 / 0)
 
 
 @tr.variant("undrawable")
@@ -83,11 +90,15 @@ class Tab:
 
 @contextmanager
 def serving(store=None, patience=60):
-    store, plugins = store or MemoryStore(), [Rude, Undrawable]
+    store, plugins = store or MemoryStore(), [Rude, Listed, Undrawable]
     with Host(store, plugins=plugins, pause=0) as host, ExitStack() as stack:
         app = application(host, plugins, ["cards.example"], patience)
         client = stack.enter_context(TestClient(app, base_url="http://localhost"))
         yield Site(client, host, store, stack)
+
+
+def upload(content, option="deck"):
+    return {option: base64.b64encode(content).decode()}
 
 
 @pytest.fixture
@@ -166,6 +177,13 @@ def test_a_set_up_that_does_not_load_is_told_in_the_form(site):
         ({"game": "ouch", "options": {"deck": "colour,shown"}}, "too small to play"),
         ({"game": "ouch", "options": {"deck": "count\n1001"}}, "takes -1000 to 1000"),
         ({"game": "ouch", "options": {"deck": "x" * 200_000}}, "up to 200,000 bytes"),
+        ({"game": "ouch", "files": upload(bytes(DECK))}, "there is no header"),
+        ({"game": "ouch", "files": upload(b"")}, "there is no header"),
+        ({"game": "ouch", "files": {"deck": "deck.csv"}}, "its content in Base64"),
+        ({"game": "ouch", "files": {"deck": 1}}, "deck must be of the JSON type str"),
+        ({"game": "ouch", "files": upload(json.dumps(str(DECK)).encode())}, "is never opened"),
+        ({"game": "ouch", "files": upload(b"", "dek")}, "did you mean 'deck'"),
+        ({"variants": ["listed"], "files": upload(b"", "listed.broken")}, "ZeroDivisionError"),
         ({"seats": ["", "ismcts:100000000", ""]}, "a bot may search for up to"),
         ({"seats": ["", "nobody", ""]}, "unknown bot"),
         ({"seats": ["", ""]}, "for each of 3"),
@@ -193,6 +211,37 @@ def test_a_deck_is_uploaded_as_data(site, delimiter):
     lines = DECK.read_text().replace(",", delimiter).splitlines()[:21]
     token = site.open(game="ouch", options={"deck": "\ufeff" + "\r\n".join(lines)})["token"]
     assert len(site.host.update(token).game.deck) == 20
+
+
+def test_an_upload_is_read_as_on_the_command_line_and_the_uploader_is_told(site):
+    text = "Наша колода\nКолір;Видно;Квіти;Колючки;Тварина;Кількість;<i>Ціна\n"
+    text += "білий;1;1;низ;;7 шт;5\nсиній;3;1;ліво;змія;2;5\n"
+    order = {"game": "ouch", "files": upload(text.encode("cp1251"))}
+    html = site.client.post("/lobby", json=order).json()["html"]
+    assert "9 cards, 2 animals" in html
+    assert "Warning: column 7 ('&lt;i&gt;Ціна') is ignored" in html
+    html = site.client.post("/lobby", json={**order, "language": "uk"}).json()["html"]
+    assert "9 карт, 2 тварини" in html
+    deck = site.host.update(site.open(**order)["token"]).game.deck
+    assert [card.name for card in deck] == ["blue-1-l-snake"] * 2 + ["white-1-b"] * 7
+
+
+def test_the_fault_of_an_upload_is_told_in_the_form(site):
+    order = {"game": "ouch", "files": upload(b"colour,shown,flowers,thorns\ngreen,1,1,t")}
+    assert "line 2, column colour" in site.client.post("/lobby", json=order).json()["html"]
+
+
+def test_an_upload_may_be_the_value_in_json(site):
+    cards = [{"colour": "red", "shown": 1, "flowers": 1, "thorns": "t", "count": 9}]
+    token = site.open(game="ouch", files=upload(json.dumps(cards).encode()))["token"]
+    assert len(site.host.update(token).game.deck) == 9
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_option_with_no_reader_takes_a_table_with_its_own_keys(site, encoding):
+    files = upload("Word;n\nЇжак;2".encode(encoding), "listed.rows")
+    game = site.host.update(site.open(variants=["listed"], files=files)["token"]).game
+    assert game.options["listed.rows"] == ({"word": "Їжак", "n": "2"},)
 
 
 def test_a_friend_joins_by_the_invitation_and_both_are_told(site):

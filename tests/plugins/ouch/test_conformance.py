@@ -1,14 +1,18 @@
 """Cards are conserved, games end and nothing leaks. ``tabletop check`` searches for longer."""
 
+import pytest
+
 import tabletop_rules as tr
 from tabletop_rules.testing import check
 from tests.plugins.ouch.staging import row
 
 
+@pytest.mark.slow
 def test_ouch_conforms():
     assert check("ouch", players=3, effort=0.04).examined
 
 
+@pytest.mark.slow
 def test_a_supplied_deck_with_copies_and_flowerless_animals_conforms():
     deck = [row("red", 3, 0, "l", "fennec", 4), row("red", 3, 0, "t", "snake", 3)]
     deck += [row("red", 3, 3, "trb", count=2), row("white", 1, 1, "none", count=2)]

@@ -1,10 +1,10 @@
 """The deck file as people save it, and the option that holds its cards."""
 
 import contextlib
+import gettext
 import json
 import pickle
-import subprocess
-import sys
+import warnings
 from importlib.resources import files
 
 import pytest
@@ -12,13 +12,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tabletop_rules as tr
-from tabletop_ouch import read_deck
+from tabletop_ouch import COLOURS, EDGES, read_deck
 from tests.plugins.ouch.staging import row
 
 HEADER = "colour,shown,flowers,thorns,animal,count\n"
 CLEAN = HEADER + "red,1,1,top,,3\nblue,2,2,top bottom,,12\nblue,3,1,left,fennec,1\n"
 DECK = [row("red", 1, 1, "t", count=3), row("blue", 2, 2, "tb", count=12)]
 DECK += [row("blue", 3, 1, "l", "fennec")]
+GERMAN = """Farbe;Gezeigt;Blüten;Stacheln;Tier;Anzahl
+rot;1;1;oben;;3
+blau;2;2;oben unten;;12
+blau;3;1;links;Fennek;1
+"""
+UKRAINIAN = """Колір;Видно;Квітки;Колючки;Тварина;Кількість
+червоний;1;1;верх;;3
+синій;2;2;верх низ;;12
+синій;3;1;ліво;фенек;1
+"""
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +75,6 @@ SAME = {
     "columns reversed": "\n".join(",".join(x.split(",")[::-1]) for x in CLEAN.splitlines()),
     "rows reversed": HEADER + "\n".join(CLEAN.splitlines()[:0:-1]),
     "notes": with_column("notes", '"bent, a bit"', '"two\nlines"', "a snake?"),
-    "notes with no heading": with_column("", "bent", "", ""),
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,,,,\n  \n"),
     "title": 'Our 5" cacti; colour, flowers and so on,,,,,\n\n' + CLEAN,
     "header again": CLEAN.replace("blue,3", HEADER + "blue,3"),
@@ -77,6 +88,24 @@ SAME = {
     "no animal in words": CLEAN.replace(",,", ",None,"),
     "a card on two rows": CLEAN.replace(",,3", ",,2") + "red,1,1,t\n",
     "a count of none": CLEAN + "white,1,1,t,,0\n",
+    **{f"German, {code}": GERMAN.encode(code) for code in ("utf-8", "cp1252", "utf-16")},
+    **{f"Ukrainian, {code}": UKRAINIAN.encode(code) for code in ("utf-8", "cp1251", "utf-16-le")},
+    "German forms": GERMAN.replace("ü", "ue").replace("oben unten", "oberer und unterer Rand"),
+    "Ukrainian forms": UKRAINIAN.replace("синій", "Синя").replace("верх низ", "знизу і вгорі"),
+    "a Latin i in Ukrainian": UKRAINIAN.replace("і", "i").encode("cp1251"),
+    "no animal in German": GERMAN.replace(";;", ";kein;"),
+    "one German column": CLEAN.replace("animal", "Tier").replace("fennec", "Fennek"),
+    "a unit in the heading": CLEAN.replace("count", "Кількість (шт.)"),
+    "copies": CLEAN.replace("count", "copies"),
+    "units": CLEAN.replace(",,3", ",,x3").replace("12", "12 шт.").replace("c,1", "c,1 Stück"),
+    "a German header as a title": "Farbe,Gezeigt,Blüten,Stacheln\n" + CLEAN,
+    "a German tally as a title": "rot,3,1\n" + CLEAN,
+    "header again in German": CLEAN + GERMAN.splitlines()[0].replace(";", ","),
+    "German notes": with_column("Bemerkungen", "größer", "à 2 €", "").encode("cp1252"),
+    "Ukrainian notes": with_column("Примітка", "стара", "-", "2019").encode("cp1251"),
+    "a lone accent": with_column("notes", "à", "", "").replace("2,2", "²,2").encode("cp1252"),
+    "a full stop": CLEAN.replace("fennec", "fennec.").replace("bottom", "bottom."),
+    "an empty column": with_column("price", "", "", ""),
 }
 
 
@@ -87,10 +116,62 @@ def test_a_file_from_a_spreadsheet_gives_the_same_deck(saved, form):
 
 def test_animal_and_count_may_be_absent_and_rows_may_be_numbered(saved):
     text = "no.,colour,shown,flowers,thorns\n1,red,1,1,t\n2,red,1,1,t\n3,white,3,0,none\n"
-    assert read_deck(saved(text)) == [row("red", 1, 1, "t", count=2), row("white", 3, 0, "none")]
+    with pytest.warns(UserWarning, match=r"column 1 \('no\.'\) is ignored"):
+        deck = read_deck(saved(text))
+    assert deck == [row("red", 1, 1, "t", count=2), row("white", 3, 0, "none")]
 
 
-NO_COUNT = "colour,shown,flowers,thorns\nred,1,1,t\nblue,2,2,top\n"
+def test_counts_may_look_like_row_numbers(saved):
+    text = "colour,shown,flowers,thorns,Number of cards\nred,1,1,t,1\nred,1,1,r,2\nred,1,1,b,3"
+    assert [entry["count"] for entry in read_deck(saved(text))] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("language", ["de", "uk"])
+def test_the_words_that_the_game_shows_are_read(saved, language):
+    shown = gettext.translation("tabletop_ouch", files("tabletop_ouch") / "locale", [language])
+    cards = list(zip(COLOURS, EDGES, ["fennec", "snake"] * 2, strict=True))
+    lines = [",".join(shown.pgettext("word", word) for word in card) for card in cards]
+    text = "shown,flowers,colour,thorns,animal\n" + "".join(f"1,1,{line}\n" for line in lines)
+    assert "red" not in text
+    assert read_deck(saved(text)) == [row(c, 1, 1, edge[0], animal) for c, edge, animal in cards]
+
+
+BARE = "colour,shown,flowers,thorns\nred,1,1,t\nblue,2,2,top\n"
+DOUBTFUL = [
+    ("price", "9", "2", r"column 5 \('price'\) is ignored: head it animal or count if"),
+    ("cuont", "2", "x3", r"column 5 \('cuont'\) is ignored"),
+    ("creature", "snake", "none", r"column 5 \('creature'\) is ignored"),
+    ("", "", "left", r"column 5 \(no heading\) is ignored"),
+    ("thorns 2", "", "b", r"column 5 \('thorns 2'\) is ignored, since column 4 gives the thorns"),
+    ("Farbe", "blau", "rot", r"column 5 \('Farbe'\) is ignored, since column 1 gives the colour"),
+    ("Tier", "gold", "silver", r"column 5 \('Tier'\) is ignored, .* line 2, .* not 'gold'"),
+    ("Menge", "2", "viele", r"column 5 \('Menge'\) is ignored, .* line 3, .* not 'viele'"),
+    ("notes", "bent", "b", r"line 3, column 5 \('notes'\): 'b' reads as an edge"),
+    ("Notizen", "Schlange?", "", r"line 2, .* 'Schlange\?' reads as an animal"),
+    ("comment", "x2", "3", r"line 2, .* 'x2' \(and 1 more cell below\) reads as a count"),
+]
+
+
+@pytest.mark.parametrize(("heading", "first", "second", "message"), DOUBTFUL)
+def test_what_is_ignored_is_told_at_the_callers_line(saved, heading, first, second, message):
+    with pytest.warns(UserWarning, match=rf"deck\.csv: {message}") as told:
+        deck = read_deck(saved(with_column(heading, first, second, text=BARE)))
+    assert deck == [row("red", 1, 1, "t"), row("blue", 2, 2, "t")]
+    assert [each.filename for each in told] == [__file__]
+
+
+def test_a_columns_own_name_outranks_another_word_wherever_it_stands(saved):
+    lines = zip(["Anzahl", "7", "8", "9"], CLEAN.splitlines(), strict=True)
+    with pytest.warns(UserWarning, match=r"'Anzahl'\) is ignored, since column 7 gives the count"):
+        assert read_deck(saved("\n".join(map(",".join, lines)))) == DECK
+
+
+def test_a_flood_of_warnings_is_cut_short(saved):
+    with pytest.warns(UserWarning, match="is ignored|and 70 more warnings") as told:
+        assert read_deck(saved(CLEAN.replace("\n", ",x" * 100 + "\n"))) == DECK
+    assert len(told) == 31
+
+
 WRONG = [
     (CLEAN.replace("red", "green"), "line 2, column colour: expected red, .* not 'green'"),
     (CLEAN.replace("red", ""), "line 2, column colour: .* but it is empty"),
@@ -101,7 +182,6 @@ WRONG = [
     (CLEAN.replace("left", "lft"), "line 4, column thorns: .* not 'lft'"),
     (CLEAN.replace("left", "left l"), "line 4, column thorns: .* each once"),
     (CLEAN.replace("left", "1"), "line 4, column thorns: .* not '1'"),
-    (CLEAN.replace("left", ""), "line 4, column thorns: .* but it is empty"),
     (CLEAN.replace("fennec", "fox"), "line 4, column animal: expected fennec, snake .* 'fox'"),
     (CLEAN.replace("12", "-1"), "line 3, column count: .* not '-1'"),
     (CLEAN.replace("12", "1.000"), "line 3, column count: .* not '1.000'"),
@@ -112,14 +192,19 @@ WRONG = [
     (CLEAN.replace("thorns", "spikes"), "line 1: the header has no column thorns"),
     (with_column("color", "", "", ""), "line 1, column colour: columns 1 and 7 both"),
     (CLEAN.replace("12", "1,2"), "line 3, column 7: '2' is under no heading"),
-    (NO_COUNT.replace("top", "top,left"), "line 3, column 5: 'left' is under no heading"),
-    (with_column("", "", "left", text=NO_COUNT), "line 3, column 5: 'left' stands beside"),
-    (CLEAN.replace("count", "copies"), "line 1, column 6: 'copies' may be meant as count"),
-    (with_column("cuont", "2", "x3", text=NO_COUNT), "column 5: 'cuont' may be meant as count"),
-    (CLEAN.replace("animal", "beast"), "line 1, column 5: 'beast' may be meant as animal"),
-    (with_column("creature", "snake", "none", text=NO_COUNT), "'creature' may be meant as animal"),
-    (with_column("stock", "9", "2x", text=NO_COUNT), "'stock' may be meant as count"),
-    ("colour,shown,flowers,thorns,qty\nred,1,1,t,1\nred,1,1,b,2\nred,1,1,r,3", "'qty' may be"),
+    (BARE.replace("top", "top,left"), "line 3, column 5: 'left' is under no heading"),
+    (CLEAN.replace("left", ""), "line 4, column thorns: expected 'none', .* it is empty"),
+    (GERMAN.replace("oben unten", "o u"), "line 3, column thorns: .* English initials .* 'o u'"),
+    (UKRAINIAN.replace("верх;", "в;"), "line 2, column thorns: .* English initials .* not 'в'"),
+    (GERMAN.replace("Fennek", "Fuchs"), "line 4, column animal: .* not 'Fuchs'"),
+    (GERMAN.replace("12", "12 Dutzend"), "line 3, column count: .* not '12 Dutzend'"),
+    (CLEAN.replace("12", "1.000 pcs"), "line 3, column count: .* not '1.000 pcs'"),
+    (GERMAN.replace("rot", "grün").encode("cp1252"), "line 2, column colour: .* not 'grün'"),
+    (CLEAN.replace("red", "зелений").encode("cp1251"), "line 2, column colour: .* not 'зелений'"),
+    (UKRAINIAN.replace("Колючки", "Голки").encode("cp1251"), "no column thorns: .* use 'Голки'"),
+    ("Масть;Бал\n".encode("cp1251"), "there is no header: .* not 'Масть;Бал'"),
+    ("colour,shown,flowers,thorns,stock\nred,1,1,t,9", "has 1 card; .*'stock'. is ignored"),
+    ("weiß;1;1;oben;;1\n" + GERMAN, "line 1: this card is above the header"),
     ("white,1,1,t,,1\n" + CLEAN, "line 1: this card is above the header"),
     (with_column("notes", '"', '"', ""), "line 2: a quotation mark is left open"),
     (with_column("notes", "", '"bent', ""), "line 3: a quotation mark is left open"),
@@ -155,7 +240,7 @@ def test_a_number_is_not_taken_for_a_file_descriptor():
 @given(st.integers(0, len(CLEAN)), st.integers(0, 9), st.binary(max_size=4) | st.text(',;"\n 1t'))
 def test_a_damaged_file_gives_a_deck_that_loads_or_a_setup_error(saved, at, cut, put):
     data, deck = CLEAN.encode(), DECK
-    with contextlib.suppress(tr.SetupError):
+    with contextlib.suppress(tr.SetupError), warnings.catch_warnings(action="ignore"):
         put = put.encode() if isinstance(put, str) else put
         deck = read_deck(saved(data[:at] + put + data[at + cut :]))
     assert len(load(deck, table_size=1).deck) == sum(entry["count"] for entry in deck)
@@ -224,15 +309,6 @@ def test_a_path_given_to_load_or_found_in_a_record_is_never_opened(saved, monkey
 def test_a_wrong_value_of_the_option_is_refused(deck, message):
     with pytest.raises(tr.SetupError, match=f"option deck: .*{message}"):
         load(deck)
-
-
-def test_the_command_line_reads_the_file_and_plays_with_it(saved):
-    path = saved(HEADER + "purple,2,2,tb,,7\n")
-    options = ["--option", f"deck={path}", "--option", "turn_cards=false"]
-    command = [sys.executable, "-m", "tabletop_rules", "play", "ouch", *options]
-    played = subprocess.run(command, input="flip 1 top\n", capture_output=True, text=True)
-    assert played.returncode == 0, played.stderr
-    assert "Ouch! Seat 0 drops 2 purple flowers in the box." in played.stdout
 
 
 def test_a_note_with_a_line_break_may_stand_left_of_the_card(tmp_path):
