@@ -20,6 +20,7 @@ def mean_score(game, bot="ismcts:200"):
     return fmean([seat.score for seat in report.seats])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [1, 2])
 @pytest.mark.parametrize("rules", [{}, ONE_SIDE, ONE_SIDE | SCORE_PAYS], ids=len)
 def test_it_builds_up_a_shared_total(players, rules):
@@ -51,6 +52,7 @@ def test_its_answer_does_not_depend_on_a_pending_one():
     assert len({bot(game, game.view(state, 2), Random(1)) for state in states}) == 1
 
 
+@pytest.mark.slow
 def test_it_takes_a_winning_move_out_of_turn_and_beats_random_play():
     game = crowd(players=2)
     state = scripted(game, shuffles=["1 3 5 | 4 7 9"]).state.evolve(points=(3, 3))

@@ -156,6 +156,7 @@ def test_a_terminal_gets_a_progress_bar():
         assert "100%" in uncoloured(screen.until("in depth"))
 
 
+@pytest.mark.slow
 def test_a_note_is_printed_and_fails_only_a_strict_check():
     command = "check llama --players 2 --effort 0.01 --variant total --plugin tests.testing.noted"
     plain, strict = tabletop(command), tabletop(f"{command} --strict")

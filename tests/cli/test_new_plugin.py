@@ -48,6 +48,7 @@ def test_the_directory_is_the_root_of_the_distribution():
     assert "tabletop play llama --variant head-start" in run.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "shipped", "handicap"),
     [("llama", ["party", "no-drama"], 6), ("llama-dice", [], 6), ("ouch", ["kids"], -6)],

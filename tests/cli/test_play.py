@@ -258,6 +258,7 @@ def test_a_faulty_bot_is_named_and_the_game_is_kept(bot, words):
     assert moves(run.err.split()[-1]) == ["bid 11"]
 
 
+@pytest.mark.slow
 def test_humans_share_a_terminal_unseen_and_go_on_after_a_kill():
     first, second = [shown(hand) for hand in DEAL.hands]
     with terminal(f"{PAIR} --save g.json") as screen:

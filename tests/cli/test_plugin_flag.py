@@ -74,6 +74,7 @@ def test_a_record_names_no_file_and_imports_none():
     assert "give it with --plugin" in run.err
 
 
+@pytest.mark.slow
 def test_it_is_checked_in_another_process_too_and_a_failure_imports_it():
     assert "passed  llama + gentle" in tabletop(f"check {USE} --players 2 --effort 0.02").out
     fickle = GENTLE.replace("return 5 if", "return hash('x') % 99 if").replace("gentle", "fickle")
@@ -84,6 +85,7 @@ def test_it_is_checked_in_another_process_too_and_a_failure_imports_it():
     assert "import fickle\n" in run.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["gentle.py", "my rules/house-rule.v2.py", "json.py"])
 def test_workers_that_start_afresh_find_it_whatever_it_is_called(name):
     Path(name).parent.mkdir(exist_ok=True)

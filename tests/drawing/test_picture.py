@@ -106,6 +106,7 @@ def test_all_that_a_plugin_or_a_player_writes_stays_text():
     assert MARKUP in values(html, "aria-label")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "words"),
     [

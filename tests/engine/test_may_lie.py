@@ -68,6 +68,7 @@ def method(request, monkeypatch):
         monkeypatch.setattr(counting, "MOST_STEPS", 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("names", "allowed"),
     [

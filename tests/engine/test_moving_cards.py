@@ -222,6 +222,7 @@ def sees(state, seat, where):
     return place is not tr.HIDDEN and tr.Unseen() not in place
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.data())
 def test_no_card_is_lost_and_a_secret_choice_changes_no_other_seats_view(data):

@@ -215,6 +215,7 @@ def test_cancel_reaches_into_a_group():
     assert GAME.movers(state) == (0, 2)
 
 
+@pytest.mark.slow
 def test_partners_who_see_a_hand_are_told_what_it_draws():
     def partners(state, seat, owner):
         return seat is not None and seat % 2 == owner % 2
@@ -263,10 +264,12 @@ def test_a_bad_plugin_is_told_what_to_change(fault, words):
         fault()
 
 
+@pytest.mark.slow
 def test_the_suite_plays_every_seat():
     assert check(Crowded, effort=0.1).never_seen == ()
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_move_out_of_turn_is_found_and_shown_with_its_seat():
     dropped = tr.replace(
         Crowded.throw, lambda rules, state, seat, card: state.evolve(stock=tr.Pile())

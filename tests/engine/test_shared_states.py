@@ -53,6 +53,7 @@ def test_memoised_rules_give_the_same_scores_and_events_every_time(stack):
         assert (match.state, match.all_events()) == (end, real.all_events())
 
 
+@pytest.mark.slow
 def test_a_cache_may_outlive_its_game():
     results = {}
 

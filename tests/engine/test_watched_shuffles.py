@@ -244,5 +244,6 @@ def test_the_seats_are_checked():
         tr.Chance(0).shuffle([tr.Card("a")], seen_by=1)
 
 
+@pytest.mark.slow
 def test_the_game_conforms():
     assert check(Recycling, effort=0.1).never_seen == ()

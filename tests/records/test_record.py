@@ -311,6 +311,7 @@ def opens_soundly_or_is_refused(text):
     return "record" in message and "raised" not in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stack", STACKS)
 def test_huge_numbers_in_the_options_do_not_make_loading_hang(stack):
     text = played(load(stack), 1, 8).dumps()

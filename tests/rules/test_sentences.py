@@ -105,6 +105,7 @@ def test_the_stock_events(stock, args, own, others):
     assert told == [own, others or own, others or own]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("listed", [[], [tr.Played]])
 def test_a_stock_event_needs_no_listing_and_clashes_with_no_games_own(listed):
     @tr.variant("echo", events=listed)

@@ -31,6 +31,7 @@ def assert_same(both, expression):
         assert compiled == pure, expression
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", grammar.KINDS)
 @settings(max_examples=10 * settings().max_examples)
 @given(data=st.data())

@@ -11,6 +11,7 @@ from tests.speed.interpreter import python
 from tests.speed.vocabulary import Table, a, toy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "abuse",
     [

@@ -31,16 +31,19 @@ def declared(*variants):
     return declared_bounds(tr.load(Paid, players=2, variants=variants))
 
 
+@pytest.mark.slow
 def test_true_bounds_pass():
     assert check(Paid, **SEARCH).games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("given", [(0, 2), (5, 9)])
 def test_a_payoff_beyond_either_bound_fails(given):
     with pytest.raises(ConformanceError, match=f"payoff_bounds gives {given[0]} to {given[1]}"):
         check(Paid, variants=[variant(bounds(given))], **SEARCH)
 
 
+@pytest.mark.slow
 def test_a_variant_that_changes_the_payoffs_alone_leaves_the_bounds_unknown():
     assert declared() == (0, 6)
     assert declared(variant(TENFOLD)) is None
@@ -48,6 +51,7 @@ def test_a_variant_that_changes_the_payoffs_alone_leaves_the_bounds_unknown():
     assert check(Paid, variants=[variant(TENFOLD)], **SEARCH).games
 
 
+@pytest.mark.slow
 def test_a_variant_that_raises_the_payoffs_through_another_rule_must_widen_the_bounds():
     generous = tr.replace(Race.worth, lambda rules, number: 10 * number)
     with pytest.raises(ConformanceError, match="widen the bounds, in the variant"):

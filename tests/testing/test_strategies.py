@@ -52,11 +52,13 @@ def test_finished_matches_are_over_and_keep_what_was_given(match):
     assert (match.game.variants, match.game.options["end_score"]) == (("no-drama",), 10)
 
 
+@pytest.mark.slow
 def test_setups_shrink_to_the_fewest_seats_and_the_default_options():
     assert find(setups("llama"), lambda game: True) == tr.load("llama", players=2)
     assert find(setups("llama"), lambda game: game.options["must_play"]).options["hand_size"] == 6
 
 
+@pytest.mark.slow
 def test_matches_shrink_to_the_start():
     assert find(matches(GAME), lambda match: True).move_count == 0
 
@@ -74,6 +76,7 @@ def test_a_move_that_must_be_made_becomes_the_first_legal_one():
     )
 
 
+@pytest.mark.slow
 def test_a_finished_match_shrinks_to_its_few_moves_and_a_short_ending():
     found = shrunk(finished_matches(GAME), lambda match: texts(match).count("draw") >= 3)
     assert ["draw"] * 3 + ["quit"] * 6 in map(texts, found)
@@ -150,6 +153,7 @@ def many_states():
     return drawn
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rare",
     [
@@ -192,6 +196,7 @@ def failure_of(machine):
     return caught.value, [call[len("state.") : call.index("(")] for call in calls]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game", [setups("llama", variants=[WAIT_FIRST]), CROWD], ids=["a variant", "a game"]
 )
@@ -215,6 +220,7 @@ def test_the_machine_reaches_the_end_of_a_game():
         run_state_machine_as_test(machine(GAME, goes_on=invariant()(goes_on)), settings=unshrunk)
 
 
+@pytest.mark.slow
 def test_the_machine_shrinks_what_breaks_an_invariant_and_reports_a_script():
     class Llama(MatchMachine):
         game = tr.load("llama", players=2)
@@ -238,6 +244,7 @@ def test_the_machine_makes_the_moves_of_any_seat():
     assert is_out_of_order(pasted(error, CROWD))
 
 
+@pytest.mark.slow
 def test_undo_finds_a_move_that_changes_the_state_before_it():
     def spoil(old, new):
         object.__setattr__(old.draw_pile, "cards", old.draw_pile.cards[::-1])
@@ -257,6 +264,7 @@ class Numbered(tr.Event):
     number: int
 
 
+@pytest.mark.slow
 def test_load_finds_an_event_that_comes_from_outside_the_state():
     numbers = itertools.count()
     change = broken.after(LlamaRules.quit, lambda _, new: new.emit(Numbered, next(numbers)))

@@ -13,28 +13,29 @@ from tabletop_rules.testing import ConformanceError, check, check_moves
 from tabletop_rules.testing.play.setups import facts_of, setups_of
 from tests.engine.toys import Race, variant
 from tests.testing import broken, subtle
-from tests.testing.test_faults import failure, name, slow
+from tests.testing.test_faults import failure, name
 
 QUICK = {"players": 3, "options": {"end_score": 20, "hand_size": 3}, "effort": 0.1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "expected", "words"),
     [
-        (subtle.SAMPLE_BREAKS_INVARIANT, "samples", "has a llama. If real play cannot come to"),
-        slow(subtle.SAMPLE_CRASHES_LATER, "samples", "raised ZeroDivisionError"),
-        slow(subtle.SAMPLE_NEVER_ENDS, "samples", "is not over after"),
+        (subtle.SAMPLE_BREAKS_INVARIANT, "samples", "has a llama. If real play cannot reach"),
+        (subtle.SAMPLE_CRASHES_LATER, "samples", "raised ZeroDivisionError"),
+        (subtle.SAMPLE_NEVER_ENDS, "samples", "is not over after"),
         (subtle.STALE_MAY_LIE, "samples", "that the llama cannot be at index"),
         (subtle.CARD_IN_A_SENTENCE, "secrets", "from the field text: 'seat 0 drew"),
         (subtle.HOLDER_IS_ASKED, "secrets", "in a Window, or offer the move in the rule out_of"),
         (subtle.WINDOW_OF_HOLDERS, "secrets", "the decision Spit would not be waiting"),
         (subtle.HOLDER_DELAYS_A_COUNT, "secrets", "the decision Spit would not be waiting"),
-        slow(subtle.SET_IN_EVENT, "replay", "an event reads 'They chant"),
-        slow(subtle.SET_IN_REFUSAL, "replay", "a refusal reads"),
-        slow(subtle.SET_IN_RENDERING, "replay", "the rendering reads"),
-        slow(subtle.SET_IN_IDS, "replay", "the action with one id reads 'say"),
-        slow(subtle.CACHE_IGNORES_OPTION, "replay", "that has played Game('llama'"),
-        slow(subtle.READS_THE_CLOCK, "replay", "or the clock"),
+        (subtle.SET_IN_EVENT, "replay", "an event reads 'They chant"),
+        (subtle.SET_IN_REFUSAL, "replay", "a refusal reads"),
+        (subtle.SET_IN_RENDERING, "replay", "the rendering reads"),
+        (subtle.SET_IN_IDS, "replay", "the action with one id reads 'say"),
+        (subtle.CACHE_IGNORES_OPTION, "replay", "that has played Game('llama'"),
+        (subtle.READS_THE_CLOCK, "replay", "or the clock"),
         (subtle.ANSWER_IN_SCORES, "secrets", "had answered 'give"),
         (subtle.ANSWER_IN_EVENT, "secrets", "from an event"),
         (subtle.NOT_ZERO_SUM, "payoffs", "but zero_sum is declared"),
@@ -47,6 +48,7 @@ def test_a_broken_plugin_fails_the_right_check(variant, expected, words):
     assert words in error.problem
 
 
+@pytest.mark.slow
 def test_an_answer_that_leaks_only_after_it_has_waited_is_found():
     game = tr.load("llama", players=3, variants=[subtle.ANSWER_IN_EVENT])
     with pytest.raises(ConformanceError, match="seat 0 had answered 'give"):
@@ -97,10 +99,12 @@ def test_any_two_values_that_load_together_meet_in_a_set_up():
     assert len(setups) < 30
 
 
+@pytest.mark.slow
 def test_may_lie_makes_the_samples_possible_and_the_fact_meant():
     assert check("llama", variants=[subtle.OWNING_UP], strict=True, **QUICK).notes == ()
 
 
+@pytest.mark.slow
 def test_a_variant_may_take_back_that_a_game_is_zero_sum():
     class Level(Race):
         zero_sum = True
@@ -112,6 +116,7 @@ def test_a_variant_may_take_back_that_a_game_is_zero_sum():
     assert check(Level, variants=[variant(greedy, zero_sum=False)], **search).games
 
 
+@pytest.mark.slow
 def test_a_tie_in_a_zero_sum_game_with_the_default_payoffs_is_a_note():
     class Level(Race):
         zero_sum = True
@@ -154,6 +159,7 @@ def test_what_may_be_meant_is_a_note_and_fails_a_strict_check_unless_it_is_meant
     assert check("llama", variants=[meant], strict=True, **search).notes == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", [subtle.TOTAL, subtle.NOBODY_WINS], ids=name)
 def test_a_strict_failures_reproduction_fails_in_the_same_way(variant):
     error, pasted = failure(variant, strict=True, **QUICK), {}
@@ -164,6 +170,7 @@ def test_a_strict_failures_reproduction_fails_in_the_same_way(variant):
     assert (again.value.check, again.value.moves) == (error.check, error.moves)
 
 
+@pytest.mark.slow
 def test_to_mean_one_fields_note_leaves_anothers_and_the_kind_covers_all():
     def notes(*intends):
         meant = attrs.evolve(subtle.TOTAL, intends=intends)
@@ -189,6 +196,7 @@ def saying(text):
     return tr.load("llama", players=2, variants=[broken.emitting("saying", Said)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -208,6 +216,7 @@ def test_an_emoji_or_a_script_with_no_capitals_makes_a_sentence(text):
     check_moves(saying(text), ["quit"], seed=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["seat 0 wins 🎉", "Seat 0 wins", "Гравець виграє", "Seat 0:"])
 def test_a_script_with_capitals_still_needs_one_and_an_ending(text):
     with pytest.raises(ConformanceError, match="must give a sentence"):

@@ -21,6 +21,7 @@ def test_a_secret_that_is_rightly_revealed_is_no_leak(variant):
     assert check("llama", variants=[variant], effort=0.3).examined > 50
 
 
+@pytest.mark.slow
 def test_all_those_ways_to_reveal_a_secret_are_no_leak_together():
     assert check("llama", variants=HONEST, **SMALL).examined > 10
 
@@ -29,6 +30,7 @@ def test_a_trick_that_is_turned_face_down_is_no_leak():
     assert check("face-down-tricks", plugins=[honest.FaceDownTricks], effort=0.01).examined
 
 
+@pytest.mark.slow
 def test_a_whole_house_rule_takes_a_dozen_lines():
     game = tr.load("llama", players=2, variants=["gentle"], plugins=[gentle])
     assert [len(hand) for hand in game.start(0).hands] == [7, 7]
@@ -36,6 +38,7 @@ def test_a_whole_house_rule_takes_a_dozen_lines():
     assert check("llama", variants=["gentle"], plugins=[gentle], **SMALL).games
 
 
+@pytest.mark.slow
 def test_it_does_the_same_each_time_and_reports_its_progress():
     steps = []
     report = check("llama", progress=steps.append, **SMALL)
@@ -51,6 +54,7 @@ def five_or_more(rules, previous):
         raise tr.SetupError("this needs five seats")
 
 
+@pytest.mark.slow
 def test_numbers_of_seats_that_a_variant_refuses_are_left_out():
     crowd = broken.variant("crowd", five_or_more, *broken.LOST_CARD.changes)
     with pytest.raises(ConformanceError, match="players=5"):

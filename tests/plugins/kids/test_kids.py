@@ -81,5 +81,6 @@ def test_no_red_card_turns_up_and_only_flowers_score(players, level, seed):
         assert game.scores(state) == tuple(sum(c.flowers for c in h) for h in state.collections)
 
 
+@pytest.mark.slow
 def test_kids_conforms():
     assert check("ouch", variants=["kids"], players=2, effort=0.04).examined

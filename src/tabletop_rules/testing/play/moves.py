@@ -6,11 +6,11 @@ from typing import Any
 
 import attrs
 
+from tabletop_rules._speed.interning import Interned
+from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.step import Step
 from tabletop_rules.records.plays import Play
-from tabletop_rules.rules.state import Piece, State
-from tabletop_rules.rules.views import View
 
 Seed = int | str
 
@@ -77,9 +77,9 @@ def fresh_hash(value: Any) -> int:
     """A hash that shows a change in place. From Python 3.14, a tuple remembers its own."""
     if sys.version_info < (3, 14):
         return hash(value)
-    if type(value) is tuple:
+    if isinstance(value, tuple):
         return hash(tuple([fresh_hash(each) for each in value]))
-    if not isinstance(value, State | Piece | View):
+    if isinstance(value, Place | Interned) or not attrs.has(type(value)):
         return hash(value)
     fields = [f for f in attrs.fields(type(value)) if f.eq and not f.eq_key and f.hash is not False]
     return fresh_hash(tuple([getattr(value, field.name) for field in fields]))
