@@ -1,4 +1,4 @@
-"""The ``heuristic`` bot: play if you can, and draw only while the hand is too dear to quit with.
+"""The ``heuristic`` bot: play if you can, and draw only while the hand costs too much to quit.
 
 It asks the game's rules what fits and what a hand costs, so it follows a variant's cards. A move
 that it has never heard of, it tries out on a sample of its view.
@@ -71,7 +71,7 @@ def _best_play(rules: LlamaRules, table: LlamaState, plays: Sequence[tr.Action])
 
 
 def _worth_drawing(rules: LlamaRules, table: LlamaState) -> bool:
-    """Quit with a dearer hand when the round looks short: rivals have left, or are nearly out."""
+    """Quit with a costlier hand when the round looks short: rivals have left, or are nearly out."""
     seat, has_quit = table.turn, table.has_quit
     rivals = [len(h) for s, h in enumerate(table.hands) if s != seat and has_quit[s] is False]
     # In cards of average cost. The weights were fitted on games of four seats.
@@ -134,5 +134,5 @@ HEURISTIC: Final = tr.Bot(
     "heuristic",
     _choose,
     game="llama",
-    summary="Plays towards its best run, and draws only while its hand is dear.",
+    summary="Plays towards its best run, and draws only while its hand is expensive.",
 )

@@ -149,7 +149,7 @@ class RoundRules(tr.Rules[S]):
 
     @tr.rule
     def hand_penalty(self, hand: tr.Hand[LlamaCard]) -> int:
-        """What a hand costs: each value counts once, as its dearest card."""
+        """What a hand costs: each value counts once, as its most expensive card."""
         return self._penalty(hand.kinds)
 
     @tr.rule(cached=True)

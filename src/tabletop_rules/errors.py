@@ -65,11 +65,11 @@ class NotationError(TabletopError):
 
 
 class SetupError(TabletopError):
-    """A game, variant, option, seat, seed, script, component or state that does not fit."""
+    """A game, variant, option, seat, seed, script, component or state that is not valid."""
 
 
 class PluginError(TabletopError):
-    """A fault in a plugin, or two variants that cannot stack. The message names the plugin."""
+    """A bug in a plugin, or two variants that cannot stack. The message names the plugin."""
 
 
 class RecordError(TabletopError):

@@ -42,7 +42,7 @@ def parsed(template: str) -> Template:
         if conversion or not is_name or not _SPEC.fullmatch(spec or ""):
             raise ValueError(
                 "write {field}, {field:point|points}, {field:and}, {field:or}, {field:,} or "
-                f"{{field:^8}}, unlike in {template!r}"
+                f"{{field:^8}}; got {template!r}"
             )
         found = None if "|" in (spec or "") else _SEAT_WORD.search(text)
         parts.append(text[: found.start()] if found else text)

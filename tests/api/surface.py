@@ -44,6 +44,7 @@ MADE_FOR_YOU = {
     *("Game", "View", "Step", "Match", "Catalog", "Offer", "BrokenPlugin", "Report", "Comparison"),
     *("Difference", "Length", "Standing", "TabletopEnv", "TabletopGame", "TabletopState"),
     *("Frame", "Player", "Update", "TabletopParallelEnv", "Estimate", "Sweep", "Tournament"),
+    "Spot",
 }
 
 

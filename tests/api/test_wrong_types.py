@@ -34,7 +34,6 @@ CALLS = {
     "sample": (GAME.sample, [GAME.view(STATE, 0), 1], {}),
     "Match.start": (tr.Match.start, [GAME, 1], {"script": None, "meta": None}),
     "scripted": (testing.scripted, [GAME, "draw"], {"shuffles": [], "rolls": [], "streams": {}}),
-    "check_moves": (testing.check_moves, [GAME, []], {"seed": 1}),
     "reproduce": (simulation.reproduce, [MATCH, "random"], {"seat": 0}),
     "Host": (host, [None], {"limits": None, "scheduler": None, "plugins": [], "pause": 0}),
 }
@@ -62,6 +61,8 @@ def test_no_argument_gives_a_bare_error(function, arguments, named):
         (lambda: tr.Action("play", []), r"cards, numbers or words, one by one, not \[\]"),
         (lambda: tr.Action("play", ([],)), r"one by one, not \(\[\],\)"),
         (lambda: PILE.take(1.0), "is a whole number, not 1.0"),
+        (lambda: testing.check_moves("llama", [], seed=1), "expected a game"),
+        (lambda: testing.check_moves(GAME, None, seed=1), "moves is a list, not None"),
         (lambda: testing.check("llama", seed=[]), r"the seed is a whole number, not \[\]"),
         (lambda: testing.check("llama", progress=True), "progress is a function, not True"),
         (lambda: hosting.SQLiteStore(None), "the path of a file, not None"),

@@ -1,4 +1,4 @@
-"""A variant that cannot work fails at load, with a PluginError that names it and the mend."""
+"""A variant that cannot work fails at load, with a PluginError that names it and the fix."""
 
 import attrs
 import pytest

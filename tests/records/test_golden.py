@@ -6,11 +6,11 @@ import tabletop_rules as tr
 from tests.records.golden import GAMES, RECORDS, TRANSCRIPTS, transcript
 from tests.records.stacks import STACKS
 
-MEND = "run python -m tests.records.golden"
+FIX = "run python -m tests.records.golden"
 
 
 def test_every_game_and_stack_has_a_record():
-    assert {path.stem for path in RECORDS.iterdir()} >= set(STACKS) > set(GAMES), MEND
+    assert {path.stem for path in RECORDS.iterdir()} >= set(STACKS) > set(GAMES), FIX
 
 
 @pytest.mark.parametrize("path", sorted(RECORDS.iterdir()), ids=lambda path: path.stem)
@@ -24,4 +24,4 @@ def test_a_format_1_record_keeps_opening_to_the_same_scores(path):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_game_is_told_as_its_transcript_has_it(game):
-    assert transcript(game) == (TRANSCRIPTS / f"{game}.txt").read_text(encoding="utf-8"), MEND
+    assert transcript(game) == (TRANSCRIPTS / f"{game}.txt").read_text(encoding="utf-8"), FIX

@@ -105,7 +105,7 @@ def test_a_plugin_may_load_a_game_in_its_hook(site):
 
 HOOK = "@tr.hookimpl\ndef tabletop_variants():"
 BROKEN = {
-    "an import that raises": ("raise RuntimeError('no paint')", "RuntimeError: no paint. Mend it"),
+    "an import that raises": ("raise RuntimeError('no paint')", "RuntimeError: no paint. Fix it"),
     "a missing dependency": ("import not_a_module", "No module named 'not_a_module'"),
     "a syntax error": ("def (", "SyntaxError"),
     "an import that exits": ("raise SystemExit(3)", "SystemExit"),

@@ -125,5 +125,5 @@ def test_counts_as_is_followed_from_verb_to_verb():
 def test_counts_as_must_end_at_a_verb_of_the_game():
     with pytest.raises(tr.PluginError, match=r"'hop' counts as an unknown verb 'ad'.*mean 'add'"):
         race(variant(counting("hop", "ad")))
-    with pytest.raises(tr.PluginError, match="in a circle"):
+    with pytest.raises(tr.PluginError, match="forms a cycle"):
         race(variant(counting("hop", "jump"), counting("jump", "hop")))

@@ -208,4 +208,4 @@ def _counted_verb(move: TurnMove, moves: Sequence[TurnMove]) -> str:
             problem = unknown("verb", verb.counts_as, sorted(verbs))
             raise PluginError(f"{move.owner}: {move.verb.word!r} counts as an {problem}")
         verb = verbs[verb.counts_as]
-    raise PluginError(f"{move.owner}: the counts_as of {move.verb.word!r} leads round in a circle")
+    raise PluginError(f"{move.owner}: the counts_as of {move.verb.word!r} forms a cycle")

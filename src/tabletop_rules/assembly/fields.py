@@ -147,7 +147,7 @@ def _redeclared(stack: Stack, fields: list[Field]) -> list[Field]:
         rivals = [
             (each, other.visibility) for each, other in changes if other.field == change.field
         ]
-        chosen = sole(rivals, f"who sees {change.field}", "or mend one")
+        chosen = sole(rivals, f"who sees {change.field}", "or fix one")
         at = names.index(change.field)
         was_public = fields[at].was_public or fields[at].visibility.shows is None
         fields[at] = attrs.evolve(

@@ -130,14 +130,14 @@ def label(variant: Variant) -> str:
     return f"variant {variant.name!r}"
 
 
-def sole(proposals: Sequence[tuple[Variant, T]], what: str, mend: str) -> T:
+def sole(proposals: Sequence[tuple[Variant, T]], what: str, fix: str) -> T:
     """The one replacement that these variants agree on."""
     first, value = proposals[0]
     for other, rival in proposals[1:]:
         if rival != value:
             raise PluginError(
                 f"variants {first.name!r} and {other.name!r} both replace {what}, differently: "
-                f"load only one of them, {mend}"
+                f"load only one of them, {fix}"
             )
     return value
 

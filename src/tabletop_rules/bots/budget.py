@@ -30,7 +30,7 @@ class Budget:
             return cls(seconds=float(text[:-1]))
         raise SetupError(
             "the budget of ismcts is a number of iterations, as in ismcts:500, or of seconds, "
-            f"as in ismcts:0.5s, and is above zero, unlike {quote(text)}"
+            f"as in ismcts:0.5s, and is above zero; got {quote(text)}"
         )
 
 

@@ -60,7 +60,7 @@ class Card(Interned):
 
 @attrs.frozen(repr=False)
 class Unseen(Card):
-    """Stands in a view for a card whose face the seat may not see.
+    """The placeholder in a view for a card whose face the seat may not see.
 
     ``back`` is the back that shows, or empty where that is hidden too or all backs are alike.
     In a deck where only some cards name their back, that of the others shows as ``"plain"``.

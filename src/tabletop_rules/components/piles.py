@@ -124,7 +124,7 @@ class Pile(Place[C]):
 
     @accelerated
     def add(self, cards: C | Iterable[C]) -> "Pile[C]":
-        """This pile with a card or several on top. Who knew a pile's cards still does."""
+        """This pile with a card or several on top. Seats keep what they knew of an added pile."""
         if not self._known and isinstance(cards, Card):
             return pile_of((cards,) + self.cards, ())
         if not isinstance(cards, Place):
@@ -204,7 +204,7 @@ class Hand(Place[C]):
 
     @accelerated
     def add(self, cards: C | Iterable[C]) -> "Hand[C]":
-        """This hand with a card or several added. Who knew a pile or a hand still does."""
+        """This hand with a card or several added. Seats keep what they knew of an added pile."""
         if not self._known and isinstance(cards, Card):
             held = [*self.cards]
             insort(held, cards, key=by_order)

@@ -35,7 +35,7 @@ class Script:
         streams: Mapping[str, Entries] | None = None,
     ) -> None:
         if streams is not None and not isinstance(streams, Mapping):
-            raise SetupError(f"a script's streams map names to entries, unlike {quote(streams)}")
+            raise SetupError(f"a script's streams map names to entries; got {quote(streams)}")
         entries = {SHUFFLES: _read(SHUFFLES, shuffles), ROLLS: _read(ROLLS, rolls)}
         for name, given in (streams or {}).items():
             if not isinstance(name, str) or entries.get(name):

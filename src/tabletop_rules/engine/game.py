@@ -49,7 +49,7 @@ class Game(Generic[R]):
     """A game with its seats, variants and options fixed. :func:`load` makes one.
 
     It holds no position: each call takes a state, and none changes it. It can be shared
-    between threads, and it pickles as the recipe that it was loaded from. Two games are equal if
+    between threads, and it pickles as the arguments that it was loaded with. Games are equal if
     they have the same seats and options, and the very same rules. Its ``str`` is a title: its name
     and its variants, joined by plus signs.
 

@@ -38,7 +38,7 @@ class Location:
             raise PluginError(f"cannot move cards: {unknown('field of cards', name, fields)}")
         path = [at for at in map(as_whole_number, indices) if at is not None and at >= 0]
         if len(path) < len(indices):
-            raise fields[name].fault(f"takes indices from 0, unlike in {quote(where)}")
+            raise fields[name].fault(f"takes indices from 0; got {quote(where)}")
         if fields[name].visibility.per_seat and not path:
             raise fields[name].fault(f"has an entry for each seat: write ({name!r}, seat)")
         return cls(fields[name], tuple(path), (*range(players), None))

@@ -12,9 +12,10 @@ from tabletop_rules.rules.class_bodies import marked
 from tabletop_rules.rules.decorators import Rule
 
 _MAY_GIVE_NONE = ("explain", "check_setup", "payoff_bounds")
+_LOADS = ("LOAD_CONST", "LOAD_COMMON_CONSTANT")  # the second from Python 3.15
 
 
-def suspects(stack: Stack) -> Iterator[str]:
+def may_return_none(stack: Stack) -> Iterator[str]:
     """The rules and changes that can end with no result. To check each call would slow play."""
     rules = marked(stack.base, Rule)
     found = [(name, rule._function, f"game {stack.base.name!r}") for name, rule in rules.items()]
@@ -34,6 +35,6 @@ def _can_give_none(function: object) -> bool:
         return False
     return any(
         (last.opname, last.argval) == ("RETURN_CONST", None)
-        or (last.opname, before.opname, before.argval) == ("RETURN_VALUE", "LOAD_CONST", None)
+        or (last.opname == "RETURN_VALUE" and before.opname in _LOADS and before.argval is None)
         for before, last in pairwise(dis.get_instructions(function))
     )

@@ -6,7 +6,7 @@ from typing import Any
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.assembly.action_table import ActionTable, Sorter
 from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.engine.missing_return import suspects
+from tabletop_rules.engine.missing_return import may_return_none
 from tabletop_rules.errors import PluginError, listing, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
@@ -101,7 +101,7 @@ class Offers:
 
     def returned(self, what: str, result: object, wanted: str) -> PluginError:
         """The error for a rule that gave something of the wrong type."""
-        likely = listing(suspects(self._stack)) if result is None else ""
+        likely = listing(may_return_none(self._stack)) if result is None else ""
         return PluginError(
             f"{what} of {self._table.name} returned a {type(result).__name__}: "
             f"it must return {wanted}{likely and f'. Look for a missing return in {likely}'}"

@@ -37,12 +37,12 @@ class Host:
     URL. Where a call takes a ``token``, the invitation stands for a spectator.
 
     A change is in the store before its call returns. A call that is refused raises
-    :class:`IllegalAction`, whose ``refusal`` is fit for the player. The details of a fault go
-    only to the logger ``tabletop_rules.hosting``.
+    :class:`~tabletop_rules.IllegalAction`, whose ``refusal`` can be shown to the player. The
+    details of an internal error go only to the logger ``tabletop_rules.hosting``.
 
     Args:
-        store: where the tables are kept: by default, in memory. Those that it has already go on.
-        plugins: the games, variants and bots that are not installed, as :func:`load` takes them.
+        store: where the tables are kept: by default, in memory. Those that it already has resume.
+        plugins: the games, variants and bots that are not installed, as ``tr.load`` takes them.
         pause: the seconds that a bot's move takes, so that people can follow and can move out of
             turn. A bot that thinks for longer takes as long over its easy moves too.
         limits: by default, ``Limits()``.

@@ -70,7 +70,7 @@ class _Swap(NamedTuple):
 class SQLiteStore:
     """A :class:`Store` in a file of its own. Each change is on disk before ``swap`` returns.
 
-    It creates the file, which only its owner can read. It raises :class:`SetupError`, and changes
+    It creates the file, which only its owner can read. It raises ``SetupError``, and changes
     nothing, if the file is another program's or a later version's.
     """
 

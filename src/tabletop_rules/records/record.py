@@ -187,7 +187,7 @@ def _move(index: int, value: object, has_seats: bool) -> tuple[int | None, str]:
 def meta_text(meta: object) -> str:
     """A host's own data as JSON, in one spelling."""
     if not isinstance(meta, Mapping):
-        raise SetupError(f"meta maps names to plain data, unlike {quote(meta)}")
+        raise SetupError(f"meta maps names to plain data; got {quote(meta)}")
     try:
         text = json.dumps(frozen(meta), ensure_ascii=False)
     except SetupError as error:

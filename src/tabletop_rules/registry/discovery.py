@@ -28,10 +28,10 @@ class BrokenPlugin:
 
 @attrs.frozen
 class Catalog:
-    """The games, variants and bots on offer, and the plugins that failed to load."""
+    """The available games, variants and bots, and the plugins that failed to load."""
 
     offers: tuple[Offer, ...]
-    """Everything on offer, with an entry for each revision."""
+    """Every game, variant and bot, with an entry for each revision."""
     failures: tuple[BrokenPlugin, ...]
 
     @property
@@ -153,4 +153,4 @@ def _imports(points: tuple[EntryPoint, ...]) -> list[object]:
 def _cause(error: BaseException) -> str:
     if isinstance(error, PluginError):
         return str(error)
-    return f"it raised {type(error).__name__}: {error}. Mend it, or uninstall it"
+    return f"it raised {type(error).__name__}: {error}. Fix it, or uninstall it"

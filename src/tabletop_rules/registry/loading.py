@@ -66,7 +66,7 @@ def load(
         players: the number of seats.
         variants: their names, in any order. A variant's class or a :class:`Variant` may be given
             itself, installed or not.
-        options: values for settings, as plain data. A variant's is spelt ``"variant.option"``.
+        options: values for settings, as plain data. A variant's is written ``"variant.option"``.
         plugins: what is not installed: modules, objects with hooks, :class:`Rules` classes,
             variants and bots. A module with no hook offers those at its top level.
 
@@ -77,7 +77,7 @@ def load(
     if isinstance(variants, str | Mapping) or not isinstance(variants, Iterable):
         raise SetupError(f"variants is a list of names, not {quote(variants)}")
     if options is not None and not isinstance(options, Mapping):
-        raise SetupError(f"options maps names to values, unlike {quote(options)}")
+        raise SetupError(f"options maps names to values; got {quote(options)}")
     wanted = list(variants)
     itself: list[object] = [name] if kind_of(name) == "game" else []
     itself += [each for each in wanted if kind_of(each) == "variant"]
@@ -106,7 +106,7 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     base, _, argument = name.rpartition(":")
     bot: Bot = find(found, "bot", base, game.name).item
     if bot.configure is None:
-        raise SetupError(f"the bot {base!r} takes nothing after a colon, unlike {quote(name)}")
+        raise SetupError(f"the bot {base!r} takes nothing after a colon; got {quote(name)}")
     return attrs.evolve(bot, name=f"{bot.name}:{argument}", choose=bot.configure(argument))
 
 

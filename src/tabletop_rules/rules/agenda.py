@@ -61,7 +61,7 @@ class Decision(Generic[R, S]):
 
     Subclass it with ``@attrs.frozen``, as ``Decision[MyRules, MyState]``, and list it in the
     game's or the variant's ``decisions``. While it heads the agenda its seat is to move, and the
-    rules of an ordinary turn are not asked. If it has nothing to offer by then, it is skipped.
+    rules of an ordinary turn are not called. If it has nothing to offer by then, it is skipped.
     Its fields are public.
     """
 
@@ -92,7 +92,7 @@ class Decision(Generic[R, S]):
     def actions(cls, rules: R) -> Iterable[Action]:
         """Every action that a decision of this class can ever offer.
 
-        Where a verb's are too many to list, ``Action(verb, Unlisted(...))`` stands for them.
+        For a verb with too many arguments to list, give ``Action(verb, Unlisted(...))``.
         """
         raise NotImplementedError(f"{cls.__name__} must define the class method actions")
 
@@ -105,7 +105,7 @@ class Decision(Generic[R, S]):
         raise NotImplementedError(f"{type(self).__name__} must define apply")
 
     def explain(self, rules: R, state: S, action: Action) -> Refusal | None:
-        """Why an action that is not on offer is refused. ``None`` gives a general reason."""
+        """Why an action that is not legal is refused. ``None`` gives a general reason."""
         return None
 
     def to_json(self) -> dict[str, Any]:

@@ -53,9 +53,9 @@ class Rules(Generic[S]):
     low_score_wins: ClassVar[bool] = False
     """Whether scores are penalties."""
     zero_sum: ClassVar[bool] = False
-    """Whether the payoffs always sum to zero. The conformance suite holds it to that."""
+    """Whether the payoffs always sum to zero. The conformance suite checks it."""
     intends: ClassVar[Sequence[str]] = ()
-    """The names of the conformance suite's notes that are meant, such as ``"winners"``."""
+    """The names of the conformance suite's notes that are intended, such as ``"winners"``."""
     decisions: ClassVar[Sequence[type[Decision[Any, Any]]]] = ()
     """The classes of the decisions that it schedules."""
     events: ClassVar[Sequence[type[Event]]] = ()
@@ -124,7 +124,7 @@ class Rules(Generic[S]):
             move, _ = self._tabletop_routes(source, target)
         except TypeError:
             raise PluginError(
-                f"name a place as 'field' or ('field', seat), unlike {quote([source, target])}"
+                f"name a place as 'field' or ('field', seat); got {quote([source, target])}"
             ) from None
         return move(state, cards, at, under, seen_by)
 
@@ -168,7 +168,7 @@ class Rules(Generic[S]):
 
     @rule
     def legal_actions(self, state: S) -> Sequence[Action]:
-        """What the seat whose turn it is may do. It is not asked while a decision waits."""
+        """What the seat whose turn it is may do. It is not called while a decision waits."""
         raise NotImplementedError
 
     @rule
@@ -230,7 +230,7 @@ class Rules(Generic[S]):
     def broken_invariants(self, state: S) -> Iterable[str]:
         """A sentence for each thing that should be true of this state and is not.
 
-        The conformance suite asks after every move. Play never does.
+        The conformance suite calls it after every move. Play never does.
         """
         return ()
 

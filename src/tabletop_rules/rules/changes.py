@@ -109,7 +109,7 @@ def redeclare(field: str, declaration: Any, /, *, events: Iterable[type[Event]] 
             isinstance(cls, type) and issubclass(cls, Event) and "seat" in attrs.fields_dict(cls)
         ):
             raise PluginError(
-                f"redeclare takes a list of event classes that have a seat, unlike {quote(events)}"
+                f"redeclare takes a list of event classes that have a seat; got {quote(events)}"
             )
     return Redeclaration(field, declared, told)
 

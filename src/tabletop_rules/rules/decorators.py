@@ -118,7 +118,7 @@ def action(
     """Mark the function ``(rules, state, *args) -> state`` that carries out a turn's action.
 
     On a game's class it is also a :func:`rule`. On a variant's it is that variant's own.
-    Either way, ``legal_actions`` says when it is on offer.
+    Either way, ``legal_actions`` says when it is legal.
 
     Args:
         verb: the first word of the notation.

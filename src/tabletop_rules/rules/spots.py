@@ -7,7 +7,7 @@ import attrs
 
 @attrs.frozen
 class Spot:
-    """The position of one unseen card in a view, which :meth:`Rules.may_lie` is asked about."""
+    """The position of one unseen card in a view, as :meth:`Rules.may_lie` gets it."""
 
     field: str
     """The name of the field, in the state or in a variant's piece."""

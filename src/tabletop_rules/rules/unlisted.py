@@ -11,7 +11,7 @@ from tabletop_rules.errors import PluginError
 
 @attrs.frozen(init=False, repr=False, eq=False)
 class Unlisted:
-    """Stands for all the arguments of a move that has too many to list, such as any set of cards.
+    """Declares the arguments of a move that has too many to list, such as any set of cards.
 
     Give it as an action's ``choices``, or as ``Action(verb, Unlisted(...))`` among a decision's
     ``actions``. ``legal_actions`` offers ordinary actions, and only those that are possible now.
@@ -21,7 +21,7 @@ class Unlisted:
             ``int`` for any whole number, or a ``range``, an enum or a list of its values. A last
             ``...`` allows more of the kind before it.
         ids: given the rules, every choice that can ever be legal, as ``choices`` would give them.
-            It is asked only if :attr:`Game.actions` is. Without it the game has no action ids.
+            It is called when :attr:`Game.actions` is first read. Without it there are no ids.
     """
 
     _kinds: tuple[Any, ...]

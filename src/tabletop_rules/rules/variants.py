@@ -53,7 +53,7 @@ def _events(items: Iterable[type[Event]]) -> tuple[type[Event], ...]:
 
 def _settings(items: Mapping[str, Setting[Any]]) -> Mapping[str, Setting[Any]]:
     if not isinstance(items, Mapping) or not all(isinstance(s, Setting) for s in items.values()):
-        raise PluginError(f"a Variant's settings map names to setting(...), unlike {quote(items)}")
+        raise PluginError(f"a Variant's settings map names to setting(...); got {quote(items)}")
     for name in items:
         if not isinstance(name, str) or not name.replace("-", "_").isidentifier():
             raise PluginError(f"a Variant's setting needs a name of one word, not {quote(name)}")
@@ -71,7 +71,7 @@ class Variant:
         game: the name of the game that it changes.
         summary: one line for ``tabletop list``.
         changes: its refinements, replacements, redeclarations and actions.
-        settings: its own options by name. Callers spell them ``"variant.name"``, and its
+        settings: its own options by name. Callers write them ``"variant.name"``, and its
             functions read them with :meth:`Rules.option`.
         piece: the class of its own part of the state.
         decisions: the classes of the decisions that it schedules.
@@ -83,7 +83,7 @@ class Variant:
         revision: raise it when the same seed and moves would give another game. Offer the old
             variant too, and records made with it go on opening.
         zero_sum: whether the payoffs sum to zero with it, if that is not as in the game.
-        intends: the names of the conformance suite's notes that it means.
+        intends: the names of the conformance suite's notes that are intended.
     """
 
     name: str
@@ -109,7 +109,7 @@ class Variant:
 
     @classmethod
     def of(cls, written: "type[Rules[Any]] | Variant", /) -> "Variant":
-        """What a class with :func:`variant` comes to: its name, its changes and the rest."""
+        """The ``Variant`` that a class with :func:`variant` defines."""
         if isinstance(written, Variant):
             return written
         if not is_variant_class(written):

@@ -31,7 +31,7 @@ class Hidden(enum.Enum):
 
 
 HIDDEN: Final = Hidden.HIDDEN
-"""Stands in a view for a value that the seat may not know."""
+"""The placeholder in a view for a value that the seat may not know."""
 
 
 class Shows(enum.Enum):

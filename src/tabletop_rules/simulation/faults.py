@@ -7,7 +7,7 @@ class SimulationError(TabletopError):
     """A simulation could not finish: the rules raised, or a worker or the cluster was lost."""
 
     record: str | None = None
-    """If one game was at fault, its record up to the fault, for :meth:`Match.loads`."""
+    """If one game caused it, its record up to the error, for ``Match.loads``."""
 
 
 class BotError(SimulationError):

@@ -88,7 +88,7 @@ def grid_of(
 
 def _axes(players: Any, variants: Any, options: Any) -> list[_Axis]:
     if not isinstance(options, Mapping | None):
-        raise SetupError(f"options maps names to lists of values, unlike {quote(options)}")
+        raise SetupError(f"options maps names to lists of values; got {quote(options)}")
     stacks = [[*each] if _is_list(each) else [each] for each in _listed("variants", variants)]
     return [
         _Axis("players", [*players] if _is_list(players) else [players]),

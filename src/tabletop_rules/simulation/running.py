@@ -54,7 +54,7 @@ def plan_of(
 
 def _measures(measures: Any) -> Measures:
     if not isinstance(measures, Mapping | None):
-        raise SetupError(f"measures maps names to functions of a match, unlike {quote(measures)}")
+        raise SetupError(f"measures maps names to functions of a match; got {quote(measures)}")
     for name, measure in (measures or {}).items():
         if not isinstance(name, str) or not name.strip():
             raise SetupError(f"a measure's name is text, not {quote(name)}")

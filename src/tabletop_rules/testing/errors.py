@@ -14,7 +14,7 @@ class ConformanceError(TabletopError, AssertionError):
     check: str
     """The name of the check that failed, such as ``"secrets"``, or of the note."""
     problem: str
-    """What went wrong, and how to mend it."""
+    """What went wrong, and how to fix it."""
     moves: tuple[str, ...]
     """The moves that lead to it."""
     reproduction: str

@@ -36,9 +36,9 @@ class Report:
     examined: int
     """The moves that had every check, because they were unlike those before."""
     never_seen: tuple[str, ...]
-    """The declared verbs, decisions and events that play never came to, and so were not checked."""
+    """The declared verbs, decisions and events that never occurred, and so were not checked."""
     notes: tuple[str, ...] = ()
-    """What may be a fault or may be meant. Each reads ``name: example``."""
+    """Warnings: what may be a bug or may be intended. Each reads ``name: example``."""
 
 
 def check(

@@ -27,7 +27,7 @@ def checked_names(names: Names, players: int) -> dict[int, str]:
     found = {}
     for seat, name in names.items():
         if (number := checked_seat(seat, players)) is None or not isinstance(name, str | None):
-            raise SetupError(f"a name is text for a seat, unlike {quote(name)} for {quote(seat)}")
+            raise SetupError(f"a name is text for a seat; got {quote(name)} for {quote(seat)}")
         if name and name.strip():
             found[number] = "".join(map(_harmless, name.strip()))
     return found

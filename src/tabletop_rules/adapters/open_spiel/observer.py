@@ -20,7 +20,7 @@ class Observer:
     def __init__(self, encoder: Encoder, kind: Any, params: Mapping[str, Any] | None) -> None:
         kind = kind or pyspiel.IIGObservationType(perfect_recall=False)
         if params:
-            raise SetupError(f"an observer takes no parameters, unlike {quote(params)}")
+            raise SetupError(f"an observer takes no parameters; got {quote(params)}")
         if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
             raise SetupError(
                 "an observer shows what a seat or a spectator sees: ask for public_info, "

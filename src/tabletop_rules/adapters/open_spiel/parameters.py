@@ -81,8 +81,8 @@ def _option(text: str) -> tuple[str, object]:
         return unquote(name), json.loads(unquote(value))
     except (ValueError, RecursionError):
         raise SetupError(
-            f"the parameter options is spelt name:value;name:value, with each value in "
-            f"percent-encoded JSON, unlike {quote(text)}"
+            f"the parameter options is written name:value;name:value, with each value in "
+            f"percent-encoded JSON; got {quote(text)}"
         ) from None
 
 
@@ -98,5 +98,5 @@ def _sources(names: list[str], text: str) -> tuple[Source, ...]:
     except ValueError:
         raise SetupError(
             "the parameter plugins gives distribution@revision for the game and then for each "
-            f"variant, joined by +, unlike {quote(text)}: leave it out for the newest rules"
+            f"variant, joined by +; got {quote(text)}: leave it out for the newest rules"
         ) from None

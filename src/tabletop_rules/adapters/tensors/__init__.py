@@ -59,7 +59,7 @@ class Encoder:
         self._write = program.compiled(repr(self))
 
     def encode(self, view: View[Any]) -> NDArray[np.float32]:
-        """A new tensor for this view. Raises ``PluginError`` if a value belies its type hint."""
+        """A new tensor for this view. Raises ``PluginError`` for a value of the wrong type."""
         tensor = self._zeros.copy()
         # Single entries are set several times faster through a memoryview than by NumPy.
         self._write(tensor.data, self._own_view(view))

@@ -44,8 +44,8 @@ class Part:
 
 def _misfit(where: str, value: object, error: Exception) -> PluginError:
     return PluginError(
-        f"{where} holds {quote(value)}, which does not fit its type hint "
-        f"({type(error).__name__}: {error}): mend the value or the hint"
+        f"{where} holds {quote(value)}, which does not match its annotation "
+        f"({type(error).__name__}: {error}): fix one or the other"
     )
 
 

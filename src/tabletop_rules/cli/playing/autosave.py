@@ -17,7 +17,7 @@ class Autosave:
         found = self._content()
         if found and not replace:
             raise RecordError(
-                f"{path} already exists: go on with --resume {path}, choose another file, "
+                f"{path} already exists: continue it with --resume {path}, choose another file, "
                 "or add --overwrite"
             )
         self._ours = {found}

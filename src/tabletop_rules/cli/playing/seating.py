@@ -77,9 +77,7 @@ class Seating:
         if twice := [name for name in given if name and given.count(name) > 1]:
             raise SetupError(f"--names has {quote(twice[0])} twice")
         if long := [name for name in given if name and len(name) > _LONGEST_NAME]:
-            raise SetupError(
-                f"a name has at most {_LONGEST_NAME} characters, unlike {quote(long[0])}"
-            )
+            raise SetupError(f"a name has at most {_LONGEST_NAME} characters; got {quote(long[0])}")
         return list(map(dict(zip(seats, given, strict=True)).get, range(len(self.bots))))
 
     def __str__(self) -> str:

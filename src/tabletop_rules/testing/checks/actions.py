@@ -31,7 +31,9 @@ def notation_round_trips(move: Move) -> None:
     for action in actions:
         text = str(action)
         if " at 0x" in text:
-            raise Broken(f"the notation '{text}' holds an address: give its argument a __str__")
+            raise Broken(
+                f"the notation '{text}' contains a memory address: give its argument a __str__"
+            )
         if not text.isprintable():
             raise Broken(f"the notation {text!r} cannot be typed on one line")
         for typed in (text, f" {text.upper().replace(' ', '  ')} "):

@@ -97,7 +97,7 @@ def _least_like(game: Game, setups: Sequence[Game], most: int) -> list[Game]:
 
 
 def _problem(
-    ours: Sequence[Entry], theirs: Sequence[Entry], where: str, mend: str
+    ours: Sequence[Entry], theirs: Sequence[Entry], where: str, fix: str
 ) -> tuple[int, str] | None:
     """After how many moves two transcripts part, and how."""
     for one, other in zip(ours, theirs, strict=False):
@@ -105,5 +105,5 @@ def _problem(
             how = f"the same seed and moves give another game {where}, so its saves would not open"
             if one.what == other.what and isinstance(one.value, str):
                 how = f"{one.what} reads {one.value!r}, but {other.value!r} {where}"
-            return max(one.moves, other.moves), f"{how}: {mend}"
+            return max(one.moves, other.moves), f"{how}: {fix}"
     return None

@@ -123,8 +123,8 @@ def _judge_agenda(pair: Pair) -> None:
     is_secret = pair.survives() or (same_events and names(whole, change))
     only_there = same_events and table.evolve(agenda=ours) == pair.real.view.table
     if is_secret and (only_there or names(differences(ours, theirs), change)):
-        mend = "The agenda is public: keep the secret in a declared field"
-        _fail(pair, "the agenda", ours, theirs, mend)
+        fix = "The agenda is public: keep the secret in a declared field"
+        _fail(pair, "the agenda", ours, theirs, fix)
 
 
 def _judge_fields(pair: Pair) -> Iterator[Note]:
@@ -209,8 +209,8 @@ def _leak(pair: Pair, where: str, real: Any, twin: Any) -> str:
     )
 
 
-def _fail(pair: Pair, where: str, real: Any, twin: Any, mend: str) -> NoReturn:
-    raise Broken(f"{_leak(pair, where, real, twin)}. {mend}")
+def _fail(pair: Pair, where: str, real: Any, twin: Any, fix: str) -> NoReturn:
+    raise Broken(f"{_leak(pair, where, real, twin)}. {fix}")
 
 
 def _shape(agenda: Iterable[Any]) -> list[object]:

@@ -54,7 +54,7 @@ def same_after_pickling(move: Move) -> None:
     if move.plays:
         before, play = pickle.loads(pickle.dumps((move.before, move.plays[-1])))
         if game.step(before, play.action, seat=play.by) != move.step:
-            raise Broken(f"the move goes otherwise from a pickled copy of the state: {_MEND}")
+            raise Broken(f"the move gives another result from a pickled copy of the state: {_MEND}")
 
 
 def same_from_a_record(move: Move) -> None:

@@ -97,7 +97,7 @@ def views_readable(move: Move) -> None:
     for view in [view for view in views if view is chosen or view.legal_actions]:
         lines = shown(game, view)
         if not all(isinstance(line, str) for line in lines):
-            raise Broken(f"hints must be text, unlike {quote(game.hints(view))}")
+            raise Broken(f"hints must be text; got {quote(game.hints(view))}")
         if shown(game, view) != lines:
             raise Broken("one view is shown in two ways: render and hints may read only the view")
 

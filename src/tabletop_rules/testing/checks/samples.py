@@ -75,7 +75,7 @@ def _is_possible(game: Game, state: Any, what: str) -> None:
 def _how_to_limit(game: Game) -> str:
     resamples = any(field.visibility.resample for field in internals(game).layout.fields)
     return (
-        "If real play cannot come to such a sample, say in the rule may_lie where cards cannot be"
+        "If real play cannot reach such a sample, say in the rule may_lie where cards cannot be"
         + ", and have each resampler give only values that fit the table" * resamples
     )
 

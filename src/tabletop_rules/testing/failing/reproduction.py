@@ -26,10 +26,10 @@ def error_for(finding: Finding, search: Mapping[str, object] | None = None) -> C
     if not finding.check and (moves or finding.is_note):
         when = "Over all games" if finding.is_note else f"At move {len(moves)}"
     test, promise = _test(finding, search or {}), PROMISES[name.partition(":")[0]]
-    mend = f" If that is meant, add {_literal(name)} to the plugin's `intends`." * finding.is_note
+    fix = f" If that is intended, add {_literal(name)} to the plugin's `intends`." * finding.is_note
     message = (
         f"{game} fails the {'strict ' * finding.is_note}check '{name}': {promise}.\n\n"
-        f"{when}: {finding.problem}.{mend}\n\nThis test shows it again:\n\n{test}"
+        f"{when}: {finding.problem}.{fix}\n\nThis test reproduces it:\n\n{test}"
     )
     error = ConformanceError(message, name, finding.problem, moves, test)
     error.__cause__ = finding.cause
