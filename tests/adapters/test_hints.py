@@ -235,10 +235,13 @@ def test_a_subclass_with_more_fields_warns():
         (Bet, Bet(0, 0), 7),
     ],
 )
-def test_a_value_that_belies_its_hint_is_an_error_that_names_the_field(
+def test_a_value_of_the_wrong_type_is_an_error_that_names_the_field(
     hint, good, bad, from_the_start
 ):
-    with pytest.raises(tr.PluginError, match=r"variant 'stranger': the field odd holds .* hint"):
+    with pytest.raises(
+        tr.PluginError,
+        match=r"variant 'stranger': the field odd holds .* does not match its annotation",
+    ):
         encoded(hint, bad, None if from_the_start else good)
 
 

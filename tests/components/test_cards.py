@@ -138,3 +138,9 @@ def test_a_hand_of_playing_cards_is_in_the_order_of_their_values():
 def test_the_number_of_jokers_is_checked(jokers):
     with pytest.raises(tr.SetupError, match="whole number from 0"):
         tr.standard_deck(jokers=jokers)
+
+
+def test_by_suit_the_deck_has_the_same_cards_in_another_order():
+    deck = tr.standard_deck(jokers=1, by_suit=True)
+    assert set(deck) == set(tr.standard_deck(jokers=1))
+    assert [str(deck.cards[at]) for at in (0, 1, 12, 13, 51)] == ["2c", "3c", "ac", "2d", "as"]

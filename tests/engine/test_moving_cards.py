@@ -287,3 +287,50 @@ def test_check_setup_may_move_cards():
 
     with pytest.raises(tr.SetupError, match="cannot take 9 cards"):
         tr.load(Trying, players=3)
+
+
+HANDS = [("hands", seat) for seat in range(3)]
+rotate = GAME.rules.rotate_cards
+
+
+def test_hands_that_are_passed_round_are_remembered_by_each_seat_that_held_them():
+    once = rotate(START, *HANDS)
+    assert [str(hand) for hand in once.hands] == ["", "a b", "c"]
+    assert seen(once, lambda table: table.hands[1]) == ["a b", "a b", "? ?", "? ?"]
+    twice = rotate(once, *HANDS)
+    assert seen(twice, lambda table: table.hands[2]) == ["a b", "a b", "a b", "? ?"]
+    assert seen(twice, lambda table: table.hands[0]) == ["c", "c", "c", "?"]
+    assert all(GAME.sample(GAME.view(once, 0), n).hands[1] == once.hands[1] for n in range(10))
+
+
+def test_a_passed_hand_stays_known_as_cards_leave_it_face_up_but_not_face_down():
+    passed = rotate(START, *HANDS)
+    played, boxed = [move(passed, A, ("hands", 1), target) for target in ("discards", "box")]
+    assert seen(played, lambda table: table.hands[1]) == ["b", "b", "?", "?"]
+    assert seen(boxed, lambda table: table.hands[1]) == ["?", "b", "?", "?"]
+
+
+def test_a_card_from_a_public_place_is_known_to_all_after_its_hand_is_passed():
+    state = rotate(move(START, 1, "discards", ("hands", 1)), *HANDS)
+    assert seen(state, lambda table: table.hands[2]) == ["g ?", "c g", "c g", "g ?"]
+
+
+def test_two_places_are_swapped_and_each_keeps_its_type():
+    state = rotate(START, ("hands", 0), "stock")
+    assert (type(state.hands[0]), str(state.hands[0])) == (tr.Hand, "d e f")
+    assert (type(state.stock), str(state.stock)) == (tr.Pile, "a b")
+    assert seen(state, lambda table: table.stock) == ["a b", "? ?", "? ?", "? ?"]
+
+
+def test_a_blind_swap_shows_nothing():
+    state = rotate(move(START, 1, "stock", ("grid", 0, 0)), ("grid", 0, 0), ("grid", 0, 1))
+    assert state.grid == ((tr.Pile(), tr.Pile([D])),)
+    assert seen(state, lambda table: table.grid[0][1]) == ["?"] * 4
+
+
+def test_rotating_takes_each_place_once():
+    assert rotate(START) == START
+    with pytest.raises(tr.SetupError, match="each pile or hand once"):
+        rotate(START, ("hands", 0), ("hands", 1), ("hands", 0))
+    with pytest.raises(tr.PluginError, match="unknown field of cards"):
+        rotate(START, HANDS)

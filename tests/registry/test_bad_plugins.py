@@ -6,7 +6,7 @@ from types import ModuleType
 import pytest
 
 import tabletop_rules as tr
-from tests.engine.toys import Race, variant
+from tests.engine.toys import Race, RaceState, Vote, variant
 
 
 def module(**names):
@@ -116,3 +116,18 @@ def test_a_game_without_the_rules_that_every_game_needs():
 
     message = refused(module(tabletop_games=hook([Bare])))
     assert all(name in message for name in ("legal_actions", "scores", "empty_table"))
+
+
+def test_a_game_that_is_made_only_of_decisions_needs_no_legal_actions():
+    class Voting(tr.Rules[RaceState]):
+        name, player_counts, decisions = "voting", (1,), (Vote,)
+        empty_table, note, scores = Race.empty_table, vars(Race)["note"], vars(Race)["scores"]
+
+        def set_up(self, state):
+            return state.schedule(Vote(0), Vote(0))
+
+    game = tr.load(Voting, players=1)
+    state = game.apply(game.start(), "yes")
+    assert state.trail == ("0:yes",)
+    with pytest.raises(tr.PluginError, match=r"offers no action, .* schedule a decision"):
+        game.apply(state, "no")

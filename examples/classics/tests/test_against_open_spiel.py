@@ -143,7 +143,7 @@ def test_hanabi_agrees(players):
 
 def play_hearts(game, peer, direction, seed):
     """Compare one hand card by card, and name the rare things that happened."""
-    rng, ids = random.Random(seed), {card: n for n, card in enumerate(game.deck)}
+    rng, ids = random.Random(seed), {card: n for n, card in enumerate(tr.standard_deck())}
     # Twelve hearts and the qs must play points at once. With the ac, they must lead a heart.
     other = game.deck.card(rng.choice(["qs", "ac"]))
     suits = {other: "hearts", game.deck.card("ah"): other.suit}

@@ -156,7 +156,7 @@ class ActionTable:
         if not offered:
             raise PluginError(
                 f"{self.name} offers no action, yet the game is not over: "
-                "always offer one, pass the turn on, or set over=True"
+                "offer one, schedule a decision, pass the turn on, or set over=True"
             )
         actions = self._offer(*offered)
         for action in actions:

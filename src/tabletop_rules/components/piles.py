@@ -70,7 +70,7 @@ class Place(Generic[C]):
     def shown_to(self, *seats: int | None) -> Self:
         """The same cards, now known to these seats (``None``: the spectators).
 
-        A seat goes on knowing a card until it is shuffled or may have left unseen. Its views
+        A seat remembers a card until it is shuffled or may have left unseen. Its views
         show the card, and its samples leave it where it is. For everyone, pass
         ``None, *rules.seats``.
         """

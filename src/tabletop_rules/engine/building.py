@@ -9,7 +9,7 @@ from tabletop_rules.assembly.composition import assemble
 from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.assembly.recipe import Recipe
 from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.engine.card_routes import routes
+from tabletop_rules.engine.card_routes import rotated, routes
 from tabletop_rules.engine.game import Game
 from tabletop_rules.engine.internals import Internals, Origin
 from tabletop_rules.engine.masking import Masker
@@ -25,6 +25,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     # The fields are read late, since empty_table may count on check_setup. That may move cards.
     read_layout = cache(partial(Layout.of, stack, rules))
     object.__setattr__(rules, "_tabletop_routes", routes(rules, read_layout))
+    object.__setattr__(rules, "_tabletop_rotated", partial(rotated, read_layout, recipe.players))
     rules.check_setup()
     table, layout, digest = ActionTable(stack, rules, moves), read_layout(), recipe.digest()
     referee = Referee(stack, rules, table, layout, digest)

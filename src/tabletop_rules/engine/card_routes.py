@@ -1,6 +1,6 @@
-"""``Rules.move_cards``: moves cards between two places, and works out who then knows them."""
+"""``Rules.move_cards`` and ``rotate_cards``: they move cards, and work out who then knows them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from operator import and_
 from sys import intern
@@ -90,15 +90,40 @@ def _move(
     def moved(at_target: int) -> State:
         watching = at_source | at_target | shown
         taken, rest = _take(place, cards, at, watching, at_source)
-        # A seat that always sees the target needs no mark to know what is there.
-        learning = watching & ~(target.seers or 0)
-        marks = [(mark | learning) & target.marks_kept for mark in taken._marks()]
-        shares = turned_over(taken._shares, taken.cards, [watching] * len(taken))
         after = source.write(state, rest)
-        return target.write(after, _add(target.read(after), taken, tidy(marks, shares), under))
+        arriving = _arriving(taken, target, watching)
+        return target.write(after, _add(target.read(after), arriving, under))
 
     # Who sees the target may depend on what lies there.
     return moved(target.seen_by(moved(0)) if target.seers is None else target.seers)
+
+
+def rotated(layout: Callable[[], Layout], players: int, state: State, *where: Where) -> State:
+    """The state after all the cards of each place have gone to the next, at the same time."""
+    locations = [Location.of(each, layout(), players) for each in where]
+    if len({(id(each.field), each.path) for each in locations}) < len(locations):
+        raise SetupError(f"rotate_cards takes each pile or hand once, not {quote(where)}")
+    places = [each.read(state) for each in locations]
+    at_sources = [each.seen_by(state) for each in locations]
+
+    def moved(at_targets: Sequence[int]) -> State:
+        after = state
+        for at, target in enumerate(locations):
+            arriving = _arriving(places[at - 1], target, at_sources[at - 1] | at_targets[at])
+            after = target.write(after, _add(type(places[at])(), arriving))
+        return after
+
+    unwatched = moved([0] * len(locations))
+    return moved([each.seen_by(unwatched) for each in locations])
+
+
+def _arriving(taken: Place[Any], target: Location, watching: int) -> Place[Any]:
+    """The cards that have left a place, with who will know them at the target."""
+    # A seat that always sees the target needs no mark to know what is there.
+    learning = watching & ~(target.seers or 0)
+    marks = [(mark | learning) & target.marks_kept for mark in taken._marks()]
+    shares = turned_over(taken._shares, taken.cards, [watching] * len(taken))
+    return taken._with_knowledge(tidy(marks, shares))
 
 
 def _chosen(place: Place[Any], cards: Any, at: int) -> int | Place[Any] | tuple[Card, ...]:
@@ -136,8 +161,7 @@ def _take(
     return Pile(cards), place
 
 
-def _add(place: Any, taken: Place[Any], marks: tuple[int, ...], under: bool) -> Any:
-    arriving = taken._with_knowledge(marks)
+def _add(place: Any, arriving: Place[Any], under: bool = False) -> Any:
     if under and isinstance(place, Pile):
         return Pile().add(arriving).add(place)
     return place.add(arriving)

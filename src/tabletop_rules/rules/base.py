@@ -68,6 +68,7 @@ class Rules(Generic[S]):
     _values: Mapping[Setting[Any], Any]
     _tabletop_own_names: frozenset[str] = frozenset()
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], object]]
+    _tabletop_rotated: Callable[..., S]
 
     def __init_subclass__(cls, *, _assembled: bool = False) -> None:
         super().__init_subclass__()
@@ -108,7 +109,7 @@ class Rules(Generic[S]):
     ) -> S:
         """The state after moving cards from one pile or hand to another.
 
-        A seat that sees either place sees which cards move, and goes on knowing them. For any other
+        A seat that sees either place sees which cards move, and remembers them. For any other
         seat, a card that leaves a hand may be one that it knew.
 
         Args:
@@ -127,6 +128,15 @@ class Rules(Generic[S]):
                 f"name a place as 'field' or ('field', seat); got {quote([source, target])}"
             ) from None
         return move(state, cards, at, under, seen_by)
+
+    def rotate_cards(self, state: S, *places: Where) -> S:
+        """The state after all the cards of each place have gone to the next, at the same time.
+
+        The last place's cards go to the first. So two places are swapped, and
+        ``*[("hands", seat) for seat in self.seats]`` passes every hand to the left. A seat
+        remembers the cards that it has passed on.
+        """
+        return self._tabletop_rotated(state, *places)
 
     def others(self, state: S, seat: int) -> tuple[int, ...]:
         """The other seats in the order of play, beginning after this one.
@@ -168,8 +178,11 @@ class Rules(Generic[S]):
 
     @rule
     def legal_actions(self, state: S) -> Sequence[Action]:
-        """What the seat whose turn it is may do. It is not called while a decision waits."""
-        raise NotImplementedError
+        """What the seat whose turn it is may do. It is not called while a decision waits.
+
+        A game that is made only of decisions has no ordinary turn, and may leave it out.
+        """
+        return ()
 
     @rule
     def out_of_turn(self, state: S, seat: int) -> Sequence[Action]:
@@ -246,7 +259,7 @@ class Rules(Generic[S]):
     def render(self, view: View[S]) -> Iterable[Line]:
         """The table as lines of text. The variants' pieces are drawn below it."""
         names = [field.name for field in own_fields(type(view.table))]
-        return field_lines(view.table, names, self.players)
+        return field_lines(view.table, names, self.players, self.deck())
 
     @rule
     def layout(self, view: View[S], events: Sequence[Event]) -> Iterable[Zone]:

@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.piles import Place
+from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.errors import SetupError, unknown
 from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, SeatNumber, marks_of
@@ -29,6 +30,7 @@ _CODES = {
     "pink": "1;38;5;213",
 }
 
+_NO_DECK: Deck[Any] = Deck()
 _SEVERAL = (Place, Purse, tuple, frozenset)
 
 
@@ -105,7 +107,9 @@ def field_label(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def field_lines(holder: Any, names: Iterable[str], players: int) -> Iterator[Line]:
+def field_lines(
+    holder: Any, names: Iterable[str], players: int, deck: Deck[Any] = _NO_DECK
+) -> Iterator[Line]:
     """A plain rendering of any fields of a view's table or of a piece."""
     for name in names:
         label, value = field_label(name), getattr(holder, name)
@@ -114,21 +118,25 @@ def field_lines(holder: Any, names: Iterable[str], players: int) -> Iterator[Lin
             by_seat = PER_SEAT_MARK in marks and len(value) == players
             for index, entry in enumerate(value):
                 which = SeatNumber(index) if by_seat else index
-                yield [Text("{label} {which}:", label=label, which=which), _TAB, *_parts(entry)]
+                yield [
+                    Text("{label} {which}:", label=label, which=which),
+                    _TAB,
+                    *_parts(entry, deck),
+                ]
         else:
             is_seat = SEAT_MARK in marks and type(value) is int
-            parts = [Text("{seat}", seat=SeatNumber(value))] if is_seat else _parts(value)
+            parts = [Text("{seat}", seat=SeatNumber(value))] if is_seat else _parts(value, deck)
             yield [Text("{label}:", label=label), *parts]
 
 
-def _parts(value: object) -> list[str | Card]:
+def _parts(value: object, deck: Deck[Any]) -> list[str | Card]:
     if isinstance(value, Place):
-        shown = [card for card in value if card is not Unseen()]
+        shown: list[str | Card] = [card for card in as_shown(value, deck) if card is not Unseen()]
         unseen = len(value) - len(shown)
         return [*shown, Text("{count} unseen", count=unseen)] if unseen else shown or ["-"]
     if isinstance(value, tuple | frozenset):
         items = sorted(value, key=str) if isinstance(value, frozenset) else value
-        return [part for item in items for part in _parts(item)] or ["-"]
+        return [part for item in items for part in _parts(item, deck)] or ["-"]
     if isinstance(value, bool):
         return [Text("yes") if value else Text("no")]
     if isinstance(value, Card):

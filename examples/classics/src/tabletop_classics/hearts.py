@@ -8,7 +8,7 @@ import attrs
 import tabletop_rules as tr
 from tabletop_rules import PlayingCard
 
-DECK = tr.standard_deck()
+DECK = tr.standard_deck(by_suit=True)
 SUITS = {
     suit: frozenset(card for card in DECK if card.suit == suit)
     for suit in ("clubs", "diamonds", "spades", "hearts")
@@ -264,7 +264,7 @@ class HeartsRules(tr.Rules[HeartsState]):
         """Each seat's points and the cards that the viewer knows, by suit, and then the trick."""
         table = view.table
         for seat, hand in enumerate(table.hands):
-            known = [card for suit in SUITS.values() for card in hand if card in suit]
+            known = [card for card in DECK if card in hand]
             voids = [name for name, suit in SUITS.items() if hand and suit <= table.lacks[seat]]
             taken = points(table.taken[seat])
             counts = tr.Text(" points: {points:>2}  cards: {n:>2} ", points=taken, n=len(hand))
@@ -278,11 +278,10 @@ class HeartsRules(tr.Rules[HeartsState]):
 
     @tr.rule
     def layout(self, view: tr.View[HeartsState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
-        """Hands by suit, the trick as it was played, and of the cards taken only the points."""
+        """The hands, the trick as it was played, and of the cards taken only the points."""
         table = view.table
         for seat, hand in enumerate(table.hands):
-            known = [card for suit in SUITS.values() for card in hand if card in suit]
-            yield tr.Zone("hands", known if seat == view.seat else hand, seat=seat)
+            yield tr.Zone("hands", hand, seat=seat)
             yield tr.Zone("taken", [c for c in table.taken[seat] if c in POINTS], seat=seat)
         yield tr.Zone("trick", table.trick.cards or table.trick)
         yield tr.Zone("passing", self.passing if view.decision else None)

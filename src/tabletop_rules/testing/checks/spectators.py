@@ -13,6 +13,11 @@ from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.testing.errors import Note
 from tabletop_rules.testing.play.moves import Move
 
+_FORGOTTEN = (
+    ". If the seat has seen those cards, move them with move_cards or rotate_cards, "
+    "so that it remembers them"
+)
+
 
 def spectator_sees_least(move: Move) -> Iterator[Note]:
     """Compare the spectator's fields and events with each seat's."""
@@ -26,7 +31,7 @@ def spectator_sees_least(move: Move) -> Iterator[Note]:
         for field in secret:
             if _shows_more(ours := field.read(watched), theirs := field.read(table)):
                 text = f"a spectator sees {field.name} as {ours!r}, and seat {seat} as {theirs!r}"
-                yield Note(f"spectator:{field.name}", text)
+                yield Note(f"spectator:{field.name}", text + _FORGOTTEN * field.holds_cards)
     for event in move.step.all_events:
         heard = event.as_seen_by(None)
         for seat in range(game.players) if heard is not None else ():
