@@ -70,7 +70,7 @@ def verdicts(run):
 def test_a_sound_game_passes(site):
     site.install("acme", RACE, offering("LONG"))
     run = tabletop(f"check race --variant long --players 2 --option length=7 {QUICK}")
-    assert run == (0, "passed  race + long: 1 game, 8 moves, 3 of them in depth\n", "")
+    assert run == (0, "passed  race + long: 1 game, 8 moves, every check on 3 of them\n", "")
 
 
 def test_a_failure_shows_its_traceback_its_check_and_a_test(site):
@@ -153,7 +153,7 @@ def test_bad_arguments_get_one_line(arguments, words):
 @pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar():
     with terminal("check llama --effort 0.2") as screen:
-        assert "100%" in uncoloured(screen.until("in depth"))
+        assert "100%" in uncoloured(screen.until("of them"))
 
 
 @pytest.mark.slow

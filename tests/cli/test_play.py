@@ -1,6 +1,7 @@
 import errno
 import os
 import shlex
+import tempfile
 from pathlib import Path
 from random import Random
 
@@ -296,3 +297,31 @@ def test_resuming_without_seats_gives_no_humans_seat_to_a_bot(seats):
     saved = tr.Match.load("g.json")
     assert f"--resume g.json --seats {seats}" in tabletop("play --resume g.json").out
     assert tr.Match.load("g.json") == saved
+
+
+def test_a_rescue_that_fails_too_leaves_no_empty_file(monkeypatch, tmp_path):
+    def full(handle):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    (spare := tmp_path / "spare").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(spare))
+    run = tabletop(f"{PAIR} --save g.json", lambda: monkeypatch.setattr(os, "fsync", full), "draw")
+    assert (run.status, list(spare.iterdir())) == (1, [])
+    assert "The game is in no file" in run.err
+
+
+def test_an_illegal_move_without_its_verb_gets_the_rules_own_reason():
+    state = load("llama", 2).start(7)
+    reason = load("llama", 2).explain(state, "play llama")
+    assert f"No: {reason}" in tabletop(SOLO, "llama").out
+
+
+def test_fixed_teams_are_named_at_the_start():
+    Path("pairs.py").write_text(
+        "import tabletop_rules as tr\nfrom tabletop_llama import LlamaRules\n"
+        "@tr.variant('pairs')\nclass Pairs(LlamaRules):\n"
+        "    def teams(self, state): return [(0, 2), (1, 3)]\n"
+    )
+    seats = "--seats human,random,human,random --names Ann,Bo"
+    run = tabletop(f"play llama --plugin pairs.py --variant pairs {seats}")
+    assert "Team 1: Ann and Bo.\nTeam 2: seats 1 and 3.\n" in run.out

@@ -207,3 +207,69 @@ def test_a_field_that_holds_no_cards_is_drawn_as_text(hint, value, text):
     game = race(variant(piece=attrs.frozen(type("Odd", (tr.Piece,), body))), players=2)
     html = drawn(game, game.view(game.start(), 0), names=["Ana", "Bo"]).html
     assert f"It</span><b>{text}</b>" in html
+
+
+@attrs.frozen
+class Tableau(tr.State):
+    hands: tr.PerSeat[tr.Hand] = tr.owner_only()
+    laid: tr.PerSeat[tr.Pile] = tr.public()
+
+
+def tableau(deck, hand, laid=""):
+    class Laying(Race):
+        name = "laying"
+
+        def deck(self):
+            return deck
+
+        def empty_table(self):
+            cards = [map(deck.card, names.split()) for names in (hand, laid)]
+            return Tableau(hands=(tr.Hand(cards[0]),), laid=(tr.Pile(cards[1]),))
+
+        def scores(self, state):
+            return (0,)
+
+    game = tr.load(Laying, players=1)
+    return game, game.view(game.start(0), 0)
+
+
+def card_labels(game, view):
+    cards = [e for e in elements(drawn(game, view).html) if e.get("class", "").startswith("card")]
+    return [each["aria-label"].removesuffix("\ufe0e") for each in cards]
+
+
+@pytest.mark.parametrize(
+    ("by_suit", "picture", "text"),
+    [
+        (False, "2♠ 3♣ 10♥ A♣", "[2s] [3c] [10h] [ac]"),
+        (True, "3♣ A♣ 10♥ 2♠", "[3c] [ac] [10h] [2s]"),
+    ],
+)
+def test_a_hand_of_playing_cards_is_shown_in_the_order_of_the_deck(by_suit, picture, text):
+    game, view = tableau(tr.standard_deck(by_suit=by_suit), "10h ac 2s 3c")
+    assert card_labels(game, view) == picture.split()
+    assert text in game.render(view)
+
+
+def test_a_seats_face_up_pile_is_spread_out_unless_it_is_long():
+    deck = tr.Deck(tr.Card(f"c{number}") for number in range(14))
+    names = [str(card) for card in deck]
+    assert card_labels(*tableau(deck, "", " ".join(names[:13]))) == names[:13]
+    assert card_labels(*tableau(deck, "", " ".join(names))) == names[3::-1]
+
+
+def test_a_word_is_set_to_fit_its_card_and_only_a_short_sign_is_large():
+    names = "egg chopsticks 10+"
+    html = drawn(*tableau(tr.Deck(map(tr.Card, names.split())), names)).html
+    looks = [c for c in values(html, "class") if c.startswith(("big", "spine"))]
+    assert looks == ["big", "spine n10", "spine n3"]
+
+
+def test_fixed_teams_are_marked_at_their_seats():
+    pairs = tr.replace(Race.teams, lambda rules, state: [[0, 2], [1, 3]])
+    plain, paired = race(players=4), race(variant(pairs), players=4)
+    marks = [
+        re.findall(r">Team (\d)<", drawn(game, game.view(game.start(0), 0)).html)
+        for game in (plain, paired)
+    ]
+    assert marks == [[], ["2", "1", "2", "1"]]  # seats 1, 2, 3, and the viewer's last

@@ -86,3 +86,10 @@ def test_an_illegal_action_keeps_its_refusal_when_pickled():
 )
 def test_every_error_derives_from_one(error):
     assert issubclass(error, tr.TabletopError)
+
+
+def test_another_number_is_not_suggested_as_what_was_meant():
+    game = tr.load("llama", players=2)
+    wrong_number, wrong_verb = [game.explain(game.start(7), t) for t in ("play 14", "plya 4")]
+    assert "did you mean" not in wrong_number.message
+    assert "did you mean 'play 4'" in wrong_verb.message

@@ -6,6 +6,7 @@ from functools import reduce
 import pytest
 
 import tabletop_rules as tr
+from tabletop_rules.rules.introspection import fixed_teams
 from tests.engine.crowds import Shared, shared
 
 
@@ -82,3 +83,22 @@ def test_a_games_own_use_of_such_a_name_stays_its_own(name, own, read):
     assert read(getattr(game.rules, name)) == 7
     assert (game.teams(game.start()), game.payoffs(ended(game))) == (((0,), (1,)), (0.5, 0.5))
     assert game.view(game.start(), 1).legal_actions == ()
+
+
+def _peeking(rules, state):
+    return [[0, 1], [2, 3]] if getattr(state, "over", False) else [[0, 2], [1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("teams", "shown"),
+    [
+        (giving([[0, 2], [3, 1]]), ((0, 2), (1, 3))),
+        (giving([[0], [1, 2, 3]]), ((0,), (1, 2, 3))),
+        (giving([[0], [1], [2], [3]]), ()),
+        (giving([range(4)]), ()),
+        (lambda rules, state: [[state.turn], rules.others(state, state.turn)], ()),
+        (_peeking, ()),
+    ],
+)
+def test_front_ends_show_teams_only_if_they_do_not_depend_on_the_state(teams, shown):
+    assert fixed_teams(shared(4, teams=teams).rules) == shown

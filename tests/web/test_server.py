@@ -41,6 +41,18 @@ class Undrawable(LlamaRules):
         raise ValueError(f"the secret is {view.table.hands}")
 
 
+@tr.variant("tail-end")
+class TailEnd(LlamaRules):
+    """Seats opposite are partners, and the end of the game costs seat 0 another 100."""
+
+    def teams(self, state):
+        return [self.seats[0::2], self.seats[1::2]]
+
+    def scores(self, state):
+        first, *others = super().scores(state)
+        return (first + 100 * state.over, *others)
+
+
 class Site:
     def __init__(self, client, host, store, stack):
         self.client, self.host, self.store, self._stack = client, host, store, stack
@@ -90,7 +102,7 @@ class Tab:
 
 @contextmanager
 def serving(store=None, patience=60):
-    store, plugins = store or MemoryStore(), [Rude, Listed, Undrawable]
+    store, plugins = store or MemoryStore(), [Rude, Listed, Undrawable, TailEnd]
     with Host(store, plugins=plugins, pause=0) as host, ExitStack() as stack:
         app = application(host, plugins, ["cards.example"], patience)
         client = stack.enter_context(TestClient(app, base_url="http://localhost"))
@@ -378,3 +390,24 @@ def test_spectators_cannot_crowd_a_player_out(site):
     tabs = [site.tab(made["invitation"]) for _ in range(51)]
     assert [tab.first.get("code") for tab in tabs[-2:]] == [None, "crowded"]
     assert "screens" in site.tab(made["token"]).first
+
+
+def test_points_that_count_only_at_the_end_get_a_row_of_their_own(site):
+    for variants, rows in (([], ["1"]), (["tail-end"], ["1", "total"])):
+        ana, bo, _ = site.pair(options={"end_score": "1"}, variants=variants)
+        ana.play("quit")
+        bo.until("status", "Your move")
+        bo.play("quit")
+        ana.until("status", "The game is over")
+        assert re.findall(r'scope="row">(\w+)<', ana.parts["scores"]) == rows
+    assert "+100" in ana.parts["scores"]
+
+
+def test_with_fixed_teams_the_friends_seat_is_the_partners(site):
+    order = {"game": "llama", "players": 4, "variants": ["tail-end"]}
+    html = site.client.post("/lobby", json=order).json()["html"]
+    assert "Seat 2 (your partner)" in html
+    chosen = [each["value"] for each in elements(html) if "selected" in each]
+    assert chosen[1:4] == ["heuristic", "", "heuristic"]
+    room = site.tab(site.open(**order)["token"]).parts["board"]
+    assert re.findall(r"Team (\d)", room) == ["1", "2", "1", "2"]

@@ -1,5 +1,6 @@
 """From a move's text to its action, and the complaint about text that names none."""
 
+import re
 from collections.abc import Sequence
 
 from tabletop_rules.assembly.forms import Form
@@ -85,7 +86,9 @@ class Parser:
 def unknown_action(text: str, valid: Sequence[object]) -> str:
     """The complaint about a move's text. Only among a few is the nearest a fair guess."""
     facts = {"typed": quote(text), "valid": some_of(valid)}
-    if len(valid) <= MOST_LISTED and (near := nearest_name(text, list(map(str, valid)))):
+    near = nearest_name(text, list(map(str, valid))) if len(valid) <= MOST_LISTED else None
+    # Another number is another move, however alike the two look.
+    if near and re.findall(r"\d+", text) in ([], re.findall(r"\d+", near)):
         return Text(
             "unknown action {typed} (did you mean '{nearest}'?): choose from {valid}",
             nearest=Verbatim(near),

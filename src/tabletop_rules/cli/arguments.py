@@ -1,6 +1,6 @@
 """The arguments that several sub-commands share, and the game that they name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,9 +10,9 @@ from rich.console import Console
 from tabletop_rules.engine.game import Game, internals, speaker
 from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.records.match import Match
+from tabletop_rules.registry import lookup
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
-from tabletop_rules.registry.lookup import find, named
 from tabletop_rules.registry.loose_files import import_plugin
 from tabletop_rules.registry.offers import LOCAL
 from tabletop_rules.rules.settings import OptionText
@@ -103,14 +103,7 @@ def typed_options(options: list[str] | None) -> dict[str, OptionText]:
 
 def usual_players(name: str, wanted: int, plugins: Modules) -> int:
     """The number of seats nearest to ``wanted`` that a game allows."""
-    counts = find(catalog(plugins=plugins), "game", name).item.player_counts
-    nearest: int = min(counts, key=lambda count: abs(count - wanted))
-    return nearest
-
-
-def usual_bot(game: str, plugins: Iterable[object]) -> str:
-    """The game's own bot if it has one, and otherwise ``random``."""
-    return "heuristic" if named(catalog(plugins=plugins), "bot", "heuristic", game) else "random"
+    return lookup.usual_players(lookup.find(catalog(plugins=plugins), "game", name), wanted)
 
 
 def load_game(

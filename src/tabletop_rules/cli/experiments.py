@@ -14,17 +14,17 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
 import typer
 
 from tabletop_rules.cli.arguments import (
+    Json,
     Modules,
     Plugins,
     plugin_flags,
     terminal,
-    usual_bot,
     usual_players,
 )
 from tabletop_rules.cli.row_file import row_file
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog
-from tabletop_rules.registry.lookup import find
+from tabletop_rules.registry.lookup import find, usual_bot
 
 if TYPE_CHECKING:
     from tabletop_rules.simulation import Comparison, Report, SimulationError, Sweep, Tournament
@@ -54,7 +54,6 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
 ]
 MoveLimit = Annotated[int, typer.Option(help="A longer game is stopped, and counts as unfinished.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the table.")]
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save a figure, as .png, .svg or .pdf.")
 ]
@@ -67,7 +66,8 @@ NoEvents = Annotated[bool, typer.Option("--no-events", help="Do not count events
 def seated(game: str, seats: str | None, plugins: Modules) -> list[str]:
     """The bots that ``--seats`` names, or the usual ones."""
     if seats is None:
-        first = usual_bot(find(catalog(plugins=plugins), "game", game).name, plugins)
+        offers = catalog(plugins=plugins)
+        first = usual_bot(offers, find(offers, "game", game).name)
         others = ["random"] * (usual_players(game, _USUAL_SEATS, plugins) - 1)
         return [first, *others]
     return split(seats, "--seats needs a bot for each seat, as in random,random")

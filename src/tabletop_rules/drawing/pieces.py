@@ -6,12 +6,13 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, Final, NamedTuple
 
 from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.components.cards import Card, Deck, Unseen
+from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.drawing.markup import Html, joined, tag
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.introspection import die_faces, fixed_teams
 from tabletop_rules.rules.rendering import Styled, field_label
 from tabletop_rules.rules.zones import Face
 from tabletop_rules.text import width
@@ -22,6 +23,8 @@ _SUITS: Final = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "
 _AS_TEXT: Final = "\ufe0e"
 _MOST_RECALLED: Final = 8192
 _SHORT: Final = 3
+LONGEST_WORD: Final = 14
+_TEAM_COLOURS: Final = ("blue", "orange", "purple", "green")
 _TOKEN_COLOURS: Final = ("black", "red", "green", "yellow", "blue", "purple", "orange", "pink")
 
 
@@ -72,8 +75,19 @@ class Pieces:
     @cached_property
     def die_faces(self) -> frozenset[str]:
         """The faces of the dice that the game rolls."""
-        rolled = [d for d in self.rules.streams().values() if not isinstance(d, Deck | None)]
-        return frozenset([face for dice in rolled for die in dice for face in die.faces])
+        return frozenset(die_faces(self.rules))
+
+    @cached_property
+    def team_numbers(self) -> dict[int, int]:
+        """Each seat's team, from 1, in a game whose teams are fixed."""
+        return {seat: n for n, team in enumerate(fixed_teams(self.rules), 1) for seat in team}
+
+    def team_badge(self, seat: int) -> Html | None:
+        """The mark of a seat's team, if it has one."""
+        if (number := self.team_numbers.get(seat)) is None:
+            return None
+        name = self.speaker.text("Team {number}", number=number)
+        return tag("span", f"team {_TEAM_COLOURS[(number - 1) % len(_TEAM_COLOURS)]}", name)
 
     def _card(self, card: Card) -> Look:
         if isinstance(card, Unseen):
@@ -84,7 +98,7 @@ class Pieces:
         if label.endswith(_AS_TEXT):
             rank, suit = label[:-2], label[-2:]
             inside = joined([tag("span", "index", rank, tag("br"), suit), tag("span", "big", suit)])
-        elif width(label) <= _SHORT:
+        elif width(label) <= (_SHORT - label.isalpha()):
             inside = joined([tag("span", "index", label), tag("span", "big", label)])
         else:
             inside = _long_label(label)
@@ -137,14 +151,15 @@ def drawn(look: Look) -> Html:
 
 def _long_label(label: str) -> Html:
     lines = _lines(re.split(r"[-_\s]+", label), title=label)
-    return joined([tag("span", "spine", label, title=label), lines])
+    return joined([tag("span", f"spine {_letters([label])}", label, title=label), lines])
 
 
 def _lines(lines: Sequence[str], title: str | None = None) -> Html:
     is_long = max(map(width, lines), default=0) > 6
-    return tag(
-        "span",
-        "lines long" if is_long else "lines",
-        [tag("span", "", each) for each in lines],
-        title=title,
-    )
+    classes = f"lines{' long' * is_long} {_letters(lines)}"
+    return tag("span", classes, [tag("span", "", each) for each in lines], title=title)
+
+
+def _letters(lines: Sequence[str]) -> str:
+    """The class that shrinks text until its longest line fits on a card."""
+    return f"n{min(max(map(width, ['.', *lines])), LONGEST_WORD)}"

@@ -6,14 +6,14 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from tabletop_rules.drawing.markup import Html, joined, tag
-from tabletop_rules.drawing.pieces import Pieces
-from tabletop_rules.drawing.zones import LONGEST_FAN, ZoneDrawer
+from tabletop_rules.drawing.pieces import LONGEST_WORD, Pieces
+from tabletop_rules.drawing.zones import ZoneDrawer
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import core_rule
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.views import View
-from tabletop_rules.rules.zones import Zone
+from tabletop_rules.rules.zones import LONGEST_FAN, Zone
 from tabletop_rules.words.speaker import Speaker
 
 # As references, since one wide character would make the whole picture slower to copy and encode.
@@ -54,7 +54,8 @@ def picture(
         name, is_winner, is_moving = speaker.seat(number), number in view.winners, number in movers
         facts = name, (notes or {}).get(number), view.scores[number], is_winner, is_moving
         plate = pieces.recalled(facts, lambda: _plate(pieces, *facts))
-        theirs = tag("div", "zones", [drawer.zone(zone) for zone in zones if zone.seat == number])
+        own_zones = [drawer.zone(zone) for zone in zones if zone.seat == number]
+        theirs = tag("div", "zones", own_zones, pieces.team_badge(number))
         states = " mine" * (number == view.seat) + " moving" * is_moving + " winner" * is_winner
         return tag("section", f"seat{states}", plate, theirs, aria_label=name)
 
@@ -104,6 +105,7 @@ def stylesheet() -> str:
         f".tabletop .fan:has(> :nth-child({n})) {{ --n: {n}; }}\n"
         for n in range(1, LONGEST_FAN + 1)
     ]
+    counting += [f".tabletop .n{n} {{ --letters: {n}; }}\n" for n in range(1, LONGEST_WORD + 1)]
     return (pkgutil.get_data(__name__, "table.css") or b"").decode() + "".join(counting)
 
 

@@ -9,16 +9,16 @@ import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Hand, Pile
+from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.drawing.markup import Html, tag
 from tabletop_rules.drawing.pieces import Look, Pieces, drawn
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.rules.zones import Face, Zone
+from tabletop_rules.rules.zones import LONGEST_FAN, Face, Zone
 from tabletop_rules.text import Text
 from tabletop_rules.words.speaker import Speaker
 
-LONGEST_FAN: Final = 13
 _PLAIN: Final = (Hand, Pile, Purse, int, bool)
 _SPREAD: Final = 4
 """How many of a pile's top cards show, which is enough for a trick."""
@@ -101,8 +101,10 @@ class ZoneDrawer:
     def _value(self, value: object, key: str) -> Html:
         if isinstance(value, Card | Face):
             return self._card(value, key)
-        if isinstance(value, Hand) or _is_cards(value):
-            return self._fans(list(value), key)
+        if isinstance(value, Hand):
+            return self._fans(as_shown(value, self._pieces.rules.deck()), key)
+        if _is_cards(value):
+            return self._fans(value, key)
         if isinstance(value, Pile):
             return self._stack(value.cards, key)
         if isinstance(value, Purse):
@@ -146,7 +148,7 @@ class ZoneDrawer:
         return tag("div", "stack deep" if len(cards) > len(shown) else "stack", shown, title=title)
 
     def _place(self, card: Card, key: str) -> Html:
-        mark = (card, key) if key in self._picked_in and f"{key}/{card}" in self._pickable else card
+        mark = (card, key) if self._pickable and f"{key}/{card}" in self._pickable else card
         return self._pieces.recalled(mark, lambda: tag("span", "place", self._card(card, key)))
 
     def _card(self, item: Card | Face, key: str) -> Html:

@@ -1,6 +1,5 @@
 """Whether a move is allowed, and the reason why not."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from tabletop_rules.assembly.action_table import ActionTable
@@ -9,7 +8,6 @@ from tabletop_rules.errors import (
     NotationError,
     Refusal,
     SetupError,
-    listing,
     quote,
     shortened,
     some_of,
@@ -135,10 +133,3 @@ def _question(state: State, seat: int) -> Decision[Any, Any] | None:
     if isinstance(head, Group):
         return head._waiting.get(seat)
     return head if isinstance(head, Decision) and head.seat == seat else None
-
-
-def to_move_in_words(seats: Sequence[int]) -> str:
-    """``"seat 0 is to move"``, or ``"seats 0 and 2 are to move"``."""
-    return (
-        f"seats {listing(seats, 'and')} are to move" if seats[1:] else f"seat {seats[0]} is to move"
-    )

@@ -8,7 +8,6 @@ import math
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from random import Random, SystemRandom
 from typing import Any, Protocol
 
@@ -39,13 +38,6 @@ def hosted_bot(name: str, game: Game, services: Services) -> Bot:
     if most[0] < budget.iterations < math.inf or most[1] < budget.seconds < math.inf:
         raise IllegalAction(refusals.bot_budget(*most))
     return attrs.evolve(bot, choose=Ismcts(attrs.evolve(budget, cpu_cutoff=limits.search_seconds)))
-
-
-def usual_bot(game: Game, services: Services) -> str:
-    """The game's own bot if it has one, and otherwise ``random``."""
-    with suppress(SetupError):
-        return hosted_bot("heuristic", game, services).name
-    return "random"
 
 
 class Changeable(Protocol):

@@ -14,7 +14,7 @@ from tabletop_rules.errors import (
     wrong_type,
 )
 from tabletop_rules.hosting import refusals
-from tabletop_rules.hosting.bots import hosted_bot, usual_bot
+from tabletop_rules.hosting.bots import hosted_bot
 from tabletop_rules.hosting.directory import Directory
 from tabletop_rules.hosting.limits import Limits, is_positive
 from tabletop_rules.hosting.names import checked_name
@@ -24,7 +24,8 @@ from tabletop_rules.hosting.services import Services, refusing
 from tabletop_rules.hosting.stores import MemoryStore, Store
 from tabletop_rules.hosting.table import Table
 from tabletop_rules.hosting.updates import Player, Update
-from tabletop_rules.registry.discovery import listed_plugins
+from tabletop_rules.registry.discovery import catalog, listed_plugins
+from tabletop_rules.registry.lookup import usual_bot
 from tabletop_rules.rules.actions import Action
 
 _SECRET_BYTES: Final = 16
@@ -101,7 +102,8 @@ class Host:
             )
         if clock is not None and not is_positive(clock):
             raise IllegalAction(refusals.BAD_CLOCK)
-        stand_in = usual_bot(game, self._services) if stand_in is None else stand_in
+        if stand_in is None:
+            stand_in = usual_bot(catalog(plugins=self._services.plugins), game.name)
         for name in (stand_in, *seats):
             if name is not None:
                 hosted_bot(name, game, self._services)

@@ -32,6 +32,17 @@ def find(catalog: Catalog, kind: Kind, text: object, game: str | None = None) ->
     return newest(matches)
 
 
+def usual_players(game: Offer, wanted: int) -> int:
+    """The number of seats nearest to ``wanted`` that a game allows."""
+    nearest: int = min(game.item.player_counts, key=lambda count: abs(count - wanted))
+    return nearest
+
+
+def usual_bot(catalog: Catalog, game: str) -> str:
+    """The game's own bot if it has one, and otherwise ``random``."""
+    return "heuristic" if named(catalog, "bot", "heuristic", game) else "random"
+
+
 def newest(matches: Sequence[Offer]) -> Offer:
     """The last revision among offers of one name, unless two plugins claim that name."""
     last = max(matches, key=lambda offer: offer.revision)

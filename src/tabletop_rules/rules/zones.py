@@ -6,7 +6,7 @@ from typing import Any, Final
 
 import attrs
 
-from tabletop_rules.components.cards import Card
+from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Pile
 from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.rules import visibility
@@ -18,6 +18,7 @@ from tabletop_rules.rules.views import View
 from tabletop_rules.text import Text
 
 EDGES: Final = ("top", "right", "bottom", "left")
+LONGEST_FAN: Final = 13
 
 
 @attrs.frozen
@@ -82,10 +83,10 @@ def field_zones(view: View[Any]) -> Iterator[Zone]:
         for name, marks, is_held in _declared(holder.__class__):
             value = getattr(holder, name)
             if PER_SEAT_MARK in marks and isinstance(value, tuple) and len(value) == players:
-                # A pile that only some seats see is a hand that is kept in order.
                 for seat, entry in enumerate(value):
-                    spread = entry.cards if is_held and isinstance(entry, Pile) else entry
-                    yield Zone(name, spread, seat=seat)
+                    yield Zone(
+                        name, entry.cards if _is_spread(entry, is_held) else entry, seat=seat
+                    )
             elif SEAT_MARK in marks and type(value) is int and 0 <= value < players:
                 yield Zone(name, True, seat=value)
             elif SEATS_MARK in marks and isinstance(value, tuple | frozenset):
@@ -95,6 +96,13 @@ def field_zones(view: View[Any]) -> Iterator[Zone]:
             else:  # the move `draw` goes with a `draw_pile`
                 move = bare.get(name.partition("_")[0]) if isinstance(value, Pile) else None
                 yield Zone(name, value, move=move)
+
+
+def _is_spread(value: object, is_held: bool) -> bool:
+    """Whether a seat's pile is a hand that is kept in order, or a few cards laid out face up."""
+    return isinstance(value, Pile) and (
+        is_held or (len(value) <= LONGEST_FAN and not any(type(card) is Unseen for card in value))
+    )
 
 
 @lru_cache(maxsize=256)

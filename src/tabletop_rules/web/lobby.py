@@ -11,9 +11,11 @@ from tabletop_rules.drawing.markup import Content, Html, tag
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import TabletopError
 from tabletop_rules.registry.discovery import catalog
-from tabletop_rules.registry.lookup import find
+from tabletop_rules.registry.lookup import find, usual_bot
 from tabletop_rules.registry.offers import Offer
 from tabletop_rules.rules.docstrings import summary_of
+from tabletop_rules.rules.introspection import fixed_teams
+from tabletop_rules.rules.sides import Sides
 from tabletop_rules.web.orders import Order, bounds
 from tabletop_rules.web.reading import rules_html, speaker_for
 from tabletop_rules.words.speaker import Speaker
@@ -46,13 +48,15 @@ def lobby(order: Order, language: str) -> Html:
         for name, offer in named([v for v in offers.variants if v.game == chosen.name]).items()
     ]
     bots = list(named([bot for bot in offers.bots if bot.game in (None, chosen.name)]))
+    teams = fixed_teams(game.rules) if game else ()
+    seats = _seats(order, chosen, bots, usual_bot(offers, chosen.name), teams, say)
     return tag(
         "form",
         "lobby",
         tag("h1", "", say.text("A new table")),
         _group(say.text("Game"), tag("div", "choices", games)),
         _group(say.text("Variants"), tag("div", "choices", variants)) if variants else None,
-        _group(say.text("Players"), _seats(order, chosen, bots, say)),
+        _group(say.text("Players"), seats),
         _details(game, order, language, say) if game else None,
         tag("p", "problem", problem, role="alert", id="form-problem"),
         tag("button", "primary", say.text("Open the table"), disabled=game is None),
@@ -95,10 +99,13 @@ def _field(label: str, control: Content, about: str = "") -> Html:
     )
 
 
-def _seats(order: Order, game: Offer, bots: list[str], say: Speaker) -> Html:
+def _seats(
+    order: Order, game: Offer, bots: list[str], usual: str, teams: Sides, say: Speaker
+) -> Html:
     counts = {count: str(count) for count in game.item.player_counts}
     takers = {"": say.text("a friend")} | {bot: say.text("bot: {name}", name=bot) for bot in bots}
-    usual = "heuristic" if "heuristic" in bots else "random"
+    partners = [seat for team in teams if 0 in team for seat in team if seat]
+    friend = min(partners, default=1)
     seats = range(1, order.players if order.players in counts else 0)
     given = dict(enumerate(order.seats))
     clocks = {0: say.text("no limit")} | {s: say.text("{n:second|seconds}", n=s) for s in _CLOCKS}
@@ -113,7 +120,8 @@ def _seats(order: Order, game: Offer, bots: list[str], say: Speaker) -> Html:
         ),
         [
             _field(
-                say.seat(seat), _select("seats", takers, given.get(seat, usual if seat > 1 else ""))
+                say.seat(seat) + f" ({say.text('your partner')})" * (seat in partners),
+                _select("seats", takers, given.get(seat, "" if seat == friend else usual)),
             )
             for seat in seats
         ],
@@ -128,7 +136,7 @@ def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[
     order = attrs.evolve(order, options=kept)
     fields = [
         _field(
-            each["label"],
+            each["label"] + f" ({name.partition('.')[0]})" * ("." in name),
             _upload(name)
             if settings[name]._from_file
             else _control(name, each, kept.get(name), own),
@@ -166,7 +174,7 @@ def _uploads(order: Order, options: Mapping[str, Any], say: Speaker) -> Iterator
         if summary:
             yield tag("p", "", tag("b", "", options[name]["label"], ": "), say.say(summary))
         for each in warnings:
-            yield tag("p", "problem", say.text("Warning: {warning}", warning=each))
+            yield tag("p", "problem warning", say.text("Warning: {warning}", warning=each))
 
 
 def _upload(name: str) -> Html:

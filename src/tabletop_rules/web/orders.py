@@ -17,7 +17,7 @@ from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
-from tabletop_rules.registry.lookup import find
+from tabletop_rules.registry.lookup import find, usual_players
 from tabletop_rules.rules.settings import Reading, frozen
 
 T = TypeVar("T")
@@ -74,8 +74,7 @@ class Order:
         if not offers.games:
             raise SetupError("no game is installed")
         game = taken(data, "game", str, "")
-        counts = find(offers, "game", game).item.player_counts
-        usual = min(counts, key=lambda count: abs(count - _USUAL_SEATS))
+        usual = usual_players(find(offers, "game", game), _USUAL_SEATS)
         typed, files = taken(data, "options", dict, {}), taken(data, "files", dict, {})
         options: dict[str, str | bytes] = {name: taken(typed, name, str, "") for name in typed}
         return cls(

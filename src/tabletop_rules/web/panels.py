@@ -20,15 +20,16 @@ def command(name: str, label: str, classes: str = "") -> Html:
     return tag("button", classes, label, data_do=name, type="button")
 
 
-def waiting_room(update: Update, say: Speaker) -> Html:
+def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
     """Who is there, and what the reader can do about the free seats."""
     rows = []
     for seat, player in enumerate(update.players):
         who = say.text("bot: {name}", name=player.bot) if player.bot else player.name
         you = tag("small", "", say.text("you")) if seat == update.seat else None
-        rows.append(
-            tag("li", "" if who else "free", tag("bdi", "", who or say.text("free seat")), you)
-        )
+        number = pieces.team_numbers.get(seat)
+        team = tag("small", "", say.text("Team {number}", number=number)) if number else None
+        name = tag("bdi", "", who or say.text("free seat"))
+        rows.append(tag("li", "" if who else "free", name, team, you))
     if update.seat is None:
         name = tag("input", name="name", required=True, autocomplete="nickname")
         ways = tag(
@@ -113,16 +114,19 @@ def endings(update: Update, say: Speaker) -> Html:
     return joined([None if update.seat is None else rematch, record])
 
 
-def score_table(rounds: Sequence[RoundScored], players: int, say: Speaker) -> Html:
-    """The totals after each round, with what the round changed."""
+def score_table(rounds: Sequence[RoundScored | GameOver], players: int, say: Speaker) -> Html:
+    """The totals after each round and at the end, with what each changed."""
     head = [tag("th", "", tag("bdi", "", say.seat(seat)), scope="col") for seat in range(players)]
     rows, before = [], (0,) * players
     for each in rounds:
+        if isinstance(each, GameOver) and each.scores == before:
+            continue
+        label = each.round if isinstance(each, RoundScored) else say.text("total")
         cells = [
             tag("td", "", tag("b", "", now), " ", tag("small", "", f"{now - was:+}"))
             for now, was in zip(each.scores, before, strict=True)
         ]
-        rows.append(tag("tr", "", tag("th", "", each.round, scope="row"), cells))
+        rows.append(tag("tr", "", tag("th", "", label, scope="row"), cells))
         before = each.scores
     corner = tag("th", "", say.text("round"), scope="col")
     return tag("table", "", tag("thead", "", tag("tr", "", corner, head)), tag("tbody", "", rows))

@@ -34,7 +34,7 @@ class Screens:
         self._sent: dict[str, object] = {}
         self._players: object = None
         self._notes: dict[int, str] = {}
-        self._rounds: list[RoundScored] = []
+        self._rounds: list[RoundScored | GameOver] = []
         self._game_number = 0
 
     def of(self, update: Update) -> list[Screen]:
@@ -42,7 +42,7 @@ class Screens:
         is_first, frames = not self._sent, update.frames
         fixed = self._fixed_parts(update) if update.players != self._players else {}
         if update.view is None:
-            room = panels.waiting_room(update, self.speaker)
+            room = panels.waiting_room(update, self._pieces, self.speaker)
             return [self._new({"board": room, **fixed}) | self._about(update)]
         skipped = max(0, len(frames) - (1 if is_first else _MOST_REPLAYED))
         log = [line for frame in frames[:skipped] for line in self._lines(frame)]
@@ -105,6 +105,8 @@ class Screens:
         if frame.game_number != self._game_number:
             self._game_number, self._rounds = frame.game_number, []
         self._rounds += [event for event in frame.events if isinstance(event, RoundScored)]
+        if self._rounds:
+            self._rounds += [event for event in frame.events if isinstance(event, GameOver)]
         return [
             tag("li", "heavy" * isinstance(event, RoundScored | GameOver), self.speaker.say(event))
             for event in frame.events

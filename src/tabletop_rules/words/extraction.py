@@ -13,9 +13,10 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.components.cards import Card, Deck
+from tabletop_rules.components.cards import Card
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.introspection import die_faces
 from tabletop_rules.rules.rendering import field_label
 from tabletop_rules.rules.sentences import templates
 from tabletop_rules.text import Text, Verbatim, escaped, has_words, literal
@@ -93,8 +94,7 @@ def in_game(stack: Stack, rules: Rules[Any], table: ActionTable, layout: Layout)
 def _words(stack: Stack, rules: Rules[Any], table: ActionTable, layout: Layout) -> Iterator[str]:
     args = [arg for each in table.positions for arg in arguments(each)]
     yield from [str(arg) for arg in args if not isinstance(arg, Card)]
-    rolled = [dice for dice in rules.streams().values() if not isinstance(dice, Deck | None)]
-    yield from [face for dice in rolled for die in dice for face in die.faces]
+    yield from die_faces(rules)
     yield from [field_label(field.name) for field in layout.fields]
     for name, setting in stack.settings().items():
         yield option_label(name)

@@ -14,13 +14,14 @@ import attrs
 
 from tabletop_rules.adapters.tensors import blocks, values
 from tabletop_rules.adapters.tensors.blocks import Block
-from tabletop_rules.components.cards import Card, Deck
+from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.hints import DEEPEST, Hint, class_hints, resolved
+from tabletop_rules.rules.introspection import die_faces
 from tabletop_rules.rules.json_values import kind_of, plain
 from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK
 
@@ -120,7 +121,7 @@ class HintReader:
         if issubclass(cls, numbers.Real | Decimal):
             return blocks.converted(values.NUMBER, float)
         if issubclass(cls, str):
-            return values.text(_die_faces(game))
+            return values.text([*die_faces(game.rules)])
         if issubclass(cls, Hand | Pile):
             sides = values.sides(game.deck, self.shows_backs)
             return values.hand(sides) if issubclass(cls, Hand) else values.pile(sides)
@@ -214,11 +215,6 @@ def field_names(cls: Any) -> Sequence[str] | None:
     if dataclasses.is_dataclass(cls):
         return [field.name for field in dataclasses.fields(cls)]
     return getattr(cls, "_fields", None)
-
-
-def _die_faces(game: Game) -> list[str]:
-    rolled = [dice for dice in game.rules.streams().values() if not isinstance(dice, Deck | None)]
-    return list({face: 0 for dice in rolled for die in dice for face in die.faces})
 
 
 def _sorted(items: frozenset[Any]) -> list[Any]:

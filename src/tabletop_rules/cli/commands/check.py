@@ -41,7 +41,11 @@ def command(
     seed: Annotated[int, typer.Option(help="Another number searches other games.")] = 0,
     plugins: Plugins = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Fail on a note that no plugin intends.")
+        bool,
+        typer.Option(
+            "--strict",
+            help="Fail on notes (warnings) too, unless a plugin lists them in `intends`.",
+        ),
     ] = False,
 ) -> None:
     """Run the conformance suite on a game and its variants. Exits with 1 if anything fails."""
@@ -127,7 +131,7 @@ class _Run:
             self._fail(title, str(error), error)
         else:
             played = f"{report.games:,} game{'s' * (report.games != 1)}, {report.moves:,} moves"
-            self._say("passed", title, f"{played}, {report.examined:,} of them in depth")
+            self._say("passed", title, f"{played}, every check on {report.examined:,} of them")
             if report.never_seen:
                 self.console.print(
                     f"{'':8}never came up: {', '.join(report.never_seen)}", soft_wrap=True

@@ -154,6 +154,14 @@ class Prompt:
         ]
         table = internals(match.game).table
         if not fitting:
+            # The verb may be left out of an illegal move too, and the rules then say what is wrong.
+            verbs = dict.fromkeys([action.verb for action in legal])
+            whole = [
+                f"{verb} {text}" for verb in verbs if _is_notation(match.game, f"{verb} {text}")
+            ]
+            if len(whole) == 1:
+                reason = match.game.explain(match.state, whole[0], seat=view.seat)
+                return reason or match.game.parse_action(whole[0])
             says_more = table.forms or len(table.listed) <= _MOST_NAMED
             is_slip = says_more and refusal.code == "unknown-action"
             return refusal if is_slip else unknown_action(text, legal)

@@ -7,13 +7,14 @@ from typing import Final, Self
 
 import attrs
 
-from tabletop_rules.cli.arguments import usual_bot
 from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.lookup import usual_bot
 
 HUMAN: Final = "human"
 _MOVES_RECALLED: Final = 200
@@ -93,7 +94,7 @@ def seat_names(text: str) -> list[str]:
 
 
 def _usual_bot(game: Game) -> str:
-    return usual_bot(game.name, internals(game).origin.plugins)
+    return usual_bot(catalog(plugins=internals(game).origin.plugins), game.name)
 
 
 def _leads_to(match: Match, seat: int, bot: Bot, after: Match) -> bool:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import tempfile
+from contextlib import suppress
 
 import attrs
 import typer
@@ -207,10 +208,14 @@ class Sitting:
 
 def _rescued(match: Match) -> str:
     """Where a match that would otherwise be lost has been saved."""
+    path = None
     try:
         handle, path = tempfile.mkstemp(prefix="tabletop-", suffix=".json")
         os.close(handle)
         match.save(path)
     except (OSError, RecordError) as error:
+        if path:
+            with suppress(OSError):
+                os.unlink(path)
         return f"no file ({error})"
     return path

@@ -13,6 +13,7 @@ from tabletop_rules.engine.asking import asking_order, declines, question
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.groups import PASS, Together, Window
+from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.visibility import Shows
 from tabletop_rules.text import Text, Verbatim
 from tabletop_rules.words.rulebook import game_rules
@@ -71,6 +72,8 @@ class Table:
             for seat, player in enumerate(self._players())
         ]
         self._console.print(f"{self._game}: {', '.join(seats)}", style="bold")
+        for number, team in enumerate(fixed_teams(self._game.rules), 1):
+            self._console.print(say.text("Team {number}: seats {team}.", number=number, team=team))
         if self._seating.humans:
             self._console.print(say.say(game_rules(self._game.rules)[0]))
             self._prompt.explain()

@@ -8,7 +8,7 @@ from tabletop_rules.assembly.fields import places
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.engine.judging import to_move_in_words
+from tabletop_rules.errors import listing
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.groups import members
@@ -51,7 +51,9 @@ def judge_turns(pair: Pair) -> Iterator[Note]:
 
 
 def _course(view: View[Any]) -> str:
-    return to_move_in_words(view.movers) if view.movers else "the game is over"
+    if view.movers[1:]:
+        return f"seats {listing(view.movers, 'and')} are to move"
+    return f"seat {view.to_move} is to move" if view.movers else "the game is over"
 
 
 def _questions(table: Any) -> Counter[type]:
