@@ -3,6 +3,7 @@
     python examples/table_server.py llama --players 3 --humans 2
 
 Naming a game opens a new table. The tables already in the database go on either way.
+`table_server.md` lists the arguments and the routes.
 It uses only `Match`. For names, spectators, clocks and rematches, see `tabletop_rules.hosting`.
 """
 
