@@ -30,6 +30,7 @@ def test_a_stack_is_as_it_was_released(stack, keys, setup):
     assert play(game, keys) == setup["play"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stack", "keys", "setup"), list(pins(s for s in PINNED if "party" in s)))
 def test_party_in_the_function_form_plays_the_same(stack, keys, setup):
     game = load(stack, setup["players"], setup["options"], {"party": function_party.PARTY})

@@ -196,6 +196,7 @@ def test_a_decision_may_have_unlisted_answers():
     assert pickle.loads(pickle.dumps(match)).actions == match.actions
 
 
+@pytest.mark.slow
 def test_the_suite_passes_a_game_with_no_ids():
     assert check(Race, variants=[Auction], players=2, effort=0.1).never_seen == ()
 
@@ -214,6 +215,7 @@ def test_the_suite_tries_moves_that_are_not_on_offer():
         check(Race, variants=[Careless], effort=0.02)
 
 
+@pytest.mark.slow
 def test_the_suite_finds_a_move_that_the_ids_leave_out():
     @tr.variant("short")
     class Short(Race):

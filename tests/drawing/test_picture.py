@@ -129,6 +129,7 @@ def test_check_finds_a_wrong_layout(given, words):
         check("llama", variants=[Wrong], players=2, effort=0.01)
 
 
+@pytest.mark.slow
 def test_check_finds_a_layout_that_spies():
     seen = []
 

@@ -280,6 +280,7 @@ def test_a_fault_in_a_move_out_of_turn_is_found_and_shown_with_its_seat():
     assert 'moves = [(1, "throw ' in caught.value.reproduction
 
 
+@pytest.mark.slow
 def test_moves_out_of_turn_that_hang_on_anothers_hand_are_a_leak():
     def peeking(rules, previous, state, seat):
         return previous(state, seat) if tr.Card("1") in state.hands[state.turn] else []

@@ -153,6 +153,7 @@ def test_play_undo_and_recent_events_do_no_more_work_in_a_long_match():
     assert work[0] == work[1] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stack", STACKS)
 @settings(max_examples=2)
 @given(seed=st.integers() | st.text(), players=st.integers(2, 4))

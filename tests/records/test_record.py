@@ -329,6 +329,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(RECORDS, st.data())
 def test_a_record_with_any_value_damaged_opens_soundly_or_is_refused(text, data):

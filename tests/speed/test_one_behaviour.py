@@ -79,5 +79,6 @@ def test_each_length_of_key_and_size_of_pile_gives_the_shuffle_that_hashlib_does
     assert_same(both, "[shuffled([*range(n)], str(n), 'x', n) for n in range(260)]")
 
 
+@pytest.mark.slow
 def test_a_full_cache_goes_on_giving_right_results(both):
     assert_same(both, "[Purse(COINS).take(n % 5000).value for n in range(12_000)]")

@@ -11,10 +11,7 @@ from tabletop_rules.testing.play.moves import fresh_hash
 from tests.testing import broken, leaky
 
 # Each case is a whole search, so only those that end soonest are among the quick tests.
-QUICK = [
-    *(broken.LOST_CARD, broken.MUTABLE_PART, broken.OLD_STATE_CHANGED, broken.GLOBAL_RANDOM),
-    *(broken.EMPTY_REFUSAL, broken.APPLY_IS_NOT_STEP, leaky.DEAL_IN_EVENT, leaky.LEGAL_ACTIONS),
-]
+QUICK = [broken.LOST_CARD, broken.MUTABLE_PART, broken.OLD_STATE_CHANGED, leaky.DEAL_IN_EVENT]
 
 
 def failure(variant, **search):

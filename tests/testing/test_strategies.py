@@ -168,6 +168,7 @@ def test_states_reach_rare_positions(rare, many_states):
     assert any(map(rare, many_states))
 
 
+@pytest.mark.slow
 def test_few_states_are_repeats(many_states):
     assert len(set(many_states)) > 0.8 * len(many_states)
 
