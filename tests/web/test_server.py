@@ -185,9 +185,9 @@ def test_a_set_up_that_does_not_load_is_told_in_the_form(site):
         ({"variants": ["rude"], "options": {"rude.motto": "x" * 201}}, "200 characters"),
         ({"game": "ouch", "options": {"deck": str(DECK)}}, "a path is never opened here"),
         ({"game": "ouch", "options": {"deck": "[" * 5000}}, "option deck"),
-        ({"game": "ouch", "options": {"deck": "colour\nred,1"}}, "line 2 has a cell with no head"),
-        ({"game": "ouch", "options": {"deck": "colour,shown"}}, "too small to play"),
-        ({"game": "ouch", "options": {"deck": "count\n1001"}}, "takes -1000 to 1000"),
+        ({"game": "ouch", "options": {"deck": "colour\nred,1"}}, "expected a list of cards"),
+        ({"game": "ouch", "options": {"deck": "[]"}}, "too small to play"),
+        ({"game": "ouch", "options": {"deck": '[{"count": "1001"}]'}}, "takes -1000 to 1000"),
         ({"game": "ouch", "options": {"deck": "x" * 200_000}}, "up to 200,000 bytes"),
         ({"game": "ouch", "files": upload(bytes(DECK))}, "there is no header"),
         ({"game": "ouch", "files": upload(b"")}, "there is no header"),
@@ -221,7 +221,7 @@ def test_a_request_that_is_no_object_is_refused(site, body):
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
 def test_a_deck_is_uploaded_as_data(site, delimiter):
     lines = DECK.read_text().replace(",", delimiter).splitlines()[:21]
-    token = site.open(game="ouch", options={"deck": "\ufeff" + "\r\n".join(lines)})["token"]
+    token = site.open(game="ouch", files=upload("\r\n".join(lines).encode("utf-8-sig")))["token"]
     assert len(site.host.update(token).game.deck) == 20
 
 
@@ -250,10 +250,10 @@ def test_an_upload_may_be_the_value_in_json(site):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_an_option_with_no_reader_takes_a_table_with_its_own_keys(site, encoding):
-    files = upload("Word;n\nЇжак;2".encode(encoding), "listed.rows")
+def test_an_option_with_no_reader_takes_a_file_of_json(site, encoding):
+    files = upload('[{"word": "Їжак", "n": 2}]'.encode(encoding), "listed.rows")
     game = site.host.update(site.open(variants=["listed"], files=files)["token"]).game
-    assert game.options["listed.rows"] == ({"word": "Їжак", "n": "2"},)
+    assert game.options["listed.rows"] == ({"word": "Їжак", "n": 2},)
 
 
 def test_a_friend_joins_by_the_invitation_and_both_are_told(site):

@@ -2,8 +2,6 @@
 
 import base64
 import codecs
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -139,11 +137,11 @@ def _reading(
 ) -> Reading:
     # Never through a setting's from_text, which may open files and trusts whoever typed.
     if isinstance(given, str):
-        return _value(name, given, option), "", ()
+        return _value(given, option), "", ()
     is_wide = given.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = given.decode("utf-16" if is_wide else "utf-8-sig", "replace").strip()
     if from_file is None:
-        return _value(name, text or "[]", option), "", ()
+        return _value(text or "[]", option), "", ()
     try:
         value, summary, warnings = from_file(given)
         return frozen(value), summary, warnings
@@ -155,20 +153,19 @@ def _reading(
         raise PluginError(f"option {name}: its reader raised {type(error).__name__}") from error
 
 
-def _value(name: str, text: str, option: Mapping[str, Any]) -> object:
+def _value(text: str, option: Mapping[str, Any]) -> object:
     if option["type"] == "string":
         return text
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        is_table = option["type"] in (None, "array") and any(map(text.__contains__, ",;\t|\n"))
-        return _rows(name, text) if is_table else text.strip()
+        return text.strip()
 
 
 def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int = 0) -> None:
     low, high = (-_LARGEST_INSIDE, _LARGEST_INSIDE) if depth else bounds(option)
     if depth and isinstance(value, str) and re.fullmatch(r"[0-9]{1,100}", value):
-        value = int(value)  # as a cell of CSV has it
+        value = int(value)  # an option's own check may read it as a number
     if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
         raise SetupError(f"option {name}: the text is not valid Unicode")
     if depth > _MOST_LISTED:
@@ -180,20 +177,3 @@ def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int 
     if isinstance(value, list | tuple | dict):
         for each in [*value, *value.values()] if isinstance(value, dict) else value:
             _check_size(name, each, option, depth + 1)
-
-
-def _rows(name: str, text: str) -> list[dict[str, str]]:
-    """A CSV file as a list with a mapping for each row."""
-    lines = text.removeprefix("\ufeff").strip() + "\n"
-    delimiter = max(",;\t|", key=lines.partition("\n")[0].count)
-    try:
-        header, *rows = csv.reader(io.StringIO(lines, newline=""), delimiter=delimiter, strict=True)
-    except csv.Error as error:
-        raise SetupError(f"option {name}: the file is neither JSON nor CSV: {error}") from None
-    keys, found = [cell.strip().lower() for cell in header], []
-    for line, row in enumerate(rows, 2):
-        cells = [(at, cell.strip()) for at, cell in enumerate(row) if cell.strip()]
-        if any(at >= len(keys) or not keys[at] or keys.count(keys[at]) > 1 for at, _ in cells):
-            raise SetupError(f"option {name}: line {line} has a cell with no heading of its own")
-        found += [{keys[at]: cell for at, cell in cells}] * bool(cells)
-    return found

@@ -9,7 +9,7 @@ from pathlib import Path
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.plays import Play
-from tabletop_rules.registry.travel import ImportPath, packed
+from tabletop_rules.registry.pickling import ImportPath, packed
 from tabletop_rules.testing.checks import PROMISES
 from tabletop_rules.testing.errors import ConformanceError
 from tabletop_rules.testing.failing.findings import Finding
