@@ -366,3 +366,8 @@ def test_a_whole_number_may_be_written_with_a_point_as_the_schema_allows(path):
     assert (FITS(json.loads(whole)), FITS(json.loads(broken))) == (True, False)
     assert tr.Match.loads(whole).dumps() == TEXT
     assert "expected a whole number" in refusal(broken)
+
+
+def test_an_option_that_is_a_whole_number_may_be_written_with_a_point():
+    assert tr.Match.loads(changed("options/hand_size", 6.0)).dumps() == TEXT
+    assert "option hand_size" in refusal(changed("options/hand_size", 6.5))

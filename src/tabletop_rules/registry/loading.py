@@ -92,7 +92,7 @@ def load_recipe(recipe: Recipe, plugins: Iterable[object] = ()) -> Game:
     found = catalog(plugins=passed)
     game = _exactly(found, "game", recipe.game, None)
     variants = [_exactly(found, "variant", source, game.name) for source in recipe.variants]
-    return _game(game, recipe.players, variants, recipe.options, passed)
+    return _game(game, recipe.players, variants, recipe.options, passed, is_json=True)
 
 
 def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
@@ -182,6 +182,8 @@ def _game(
     variants: Sequence[Offer],
     given: Mapping[str, object],
     plugins: tuple[object, ...],
+    *,
+    is_json: bool = False,
 ) -> Game:
     names = [offer.name for offer in variants]
     for name in names:
@@ -191,7 +193,7 @@ def _game(
     stack = Stack.of(current(game.item), [current(offer.item) for offer in variants])
     sources = tuple([_source(variants[names.index(variant.name)]) for variant in stack.variants])
     try:
-        options = stack.options(given)
+        options = stack.options(_with_whole_numbers(stack, given) if is_json else given)
         recipe = Recipe.of(_source(game), seats, sources, options)
         return build(stack, recipe, options, _Origin(plugins))
     except TabletopError:
@@ -200,6 +202,15 @@ def _game(
         raise PluginError(
             f"{' + '.join([game.name, *names])} raised {type(error).__name__} at load: {error}"
         ) from error
+
+
+def _with_whole_numbers(stack: Stack, given: Mapping[str, object]) -> dict[str, object]:
+    """In JSON, 6.0 is 6."""
+    whole = {name for name, setting in stack.settings().items() if setting._kind() is int}
+    return {
+        name: int(value) if name in whole and type(value) is float and value.is_integer() else value
+        for name, value in given.items()
+    }
 
 
 def _checked_players(game: Offer, players: Any) -> int:
