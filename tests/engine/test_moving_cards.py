@@ -334,3 +334,8 @@ def test_rotating_takes_each_place_once():
         rotate(START, ("hands", 0), ("hands", 1), ("hands", 0))
     with pytest.raises(tr.PluginError, match="unknown field of cards"):
         rotate(START, HANDS)
+
+
+def test_who_sees_rotated_cards_arrive_goes_by_the_state_afterwards():
+    state = rotate(START, ("hands", 0), "chute")
+    assert seen(state, lambda table: table.chute) == ["a b", "? ?", "? ?", "? ?"]

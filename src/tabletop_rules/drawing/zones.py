@@ -148,7 +148,7 @@ class ZoneDrawer:
         return tag("div", "stack deep" if len(cards) > len(shown) else "stack", shown, title=title)
 
     def _place(self, card: Card, key: str) -> Html:
-        mark = (card, key) if self._pickable and f"{key}/{card}" in self._pickable else card
+        mark = (card, key) if key in self._picked_in and f"{key}/{card}" in self._pickable else card
         return self._pieces.recalled(mark, lambda: tag("span", "place", self._card(card, key)))
 
     def _card(self, item: Card | Face, key: str) -> Html:

@@ -113,8 +113,10 @@ def rotated(layout: Callable[[], Layout], players: int, state: State, *where: Wh
             after = target.write(after, _add(type(places[at])(), arriving))
         return after
 
-    unwatched = moved([0] * len(locations))
-    return moved([each.seen_by(unwatched) for each in locations])
+    # Who sees a place may depend on what lies there.
+    is_fixed = all(each.seers is not None for each in locations)
+    trial = state if is_fixed else moved([0] * len(locations))
+    return moved([each.seen_by(trial) for each in locations])
 
 
 def _arriving(taken: Place[Any], target: Location, watching: int) -> Place[Any]:

@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.components.script import Script
-from tabletop_rules.errors import RecordError, SetupError, quote, unknown
+from tabletop_rules.errors import RecordError, SetupError, quote, unknown, without_point
 from tabletop_rules.records.decoding import decode
 from tabletop_rules.rules.settings import frozen
 
@@ -228,8 +228,7 @@ def _items(value: object, field: str, kind: type[T]) -> tuple[T, ...]:
 
 
 def _typed(value: object, field: str, kind: type[T]) -> T:
-    if kind is int and type(value) is float and value.is_integer():
-        value = int(value)  # to JSON Schema, 3.0 is an integer
+    value = without_point(value) if kind is int else value
     if type(value) is not kind:
         raise fault(field, f"expected {_KINDS[kind]}, not {_described(value)}")
     return value

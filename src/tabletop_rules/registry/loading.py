@@ -17,6 +17,7 @@ from tabletop_rules.errors import (
     as_whole_number,
     listing,
     quote,
+    without_point,
 )
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.discovery import Catalog, catalog, catalog_for, listed_plugins
@@ -205,12 +206,8 @@ def _game(
 
 
 def _with_whole_numbers(stack: Stack, given: Mapping[str, object]) -> dict[str, object]:
-    """In JSON, 6.0 is 6."""
     whole = {name for name, setting in stack.settings().items() if setting._kind() is int}
-    return {
-        name: int(value) if name in whole and type(value) is float and value.is_integer() else value
-        for name, value in given.items()
-    }
+    return {name: without_point(value) if name in whole else value for name, value in given.items()}
 
 
 def _checked_players(game: Offer, players: Any) -> int:

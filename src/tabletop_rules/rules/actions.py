@@ -23,18 +23,15 @@ def _action(*parts: Any, **named: Any) -> Any:
         return _remembered(*parts, **named)
     except TypeError:
         for part in parts:
-            if not _is_hashable(part):
-                raise wrong_type(
-                    "an action holds cards, numbers or words, one by one", part
-                ) from None
+            _check_hashable(part)
         raise
 
 
-def _is_hashable(value: object) -> bool:
+def _check_hashable(part: object) -> None:
     try:
-        return isinstance(hash(value), int)
+        hash(part)
     except TypeError:
-        return False
+        raise wrong_type("an action holds cards, numbers or words, one by one", part) from None
 
 
 class _Remembering(Interning):

@@ -10,7 +10,7 @@ from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, fresh_hash
 
 _REPEATS = 30
-_MEND = "take chance from state.chance, and keep all else that changes in the state"
+_FIX = "take chance from state.chance, and keep all else that changes in the state"
 
 
 def is_portable(game: Game) -> bool:
@@ -28,11 +28,11 @@ def same_again(move: Move) -> None:
     again = move.applied()
     what = f"'{move.plays[-1]}'" if move.plays else "setting up"
     if random.getstate() != generator:
-        raise Broken(f"{what} uses the module random's global generator: {_MEND}", check="replay")
+        raise Broken(f"{what} uses the module random's global generator: {_FIX}", check="replay")
     if again == move.state:
         return
     if any(move.applied() != again or move.stepped().state != move.state for _ in range(_REPEATS)):
-        raise Broken(f"{what} gives another state when it is repeated: {_MEND}", check="replay")
+        raise Broken(f"{what} gives another state when it is repeated: {_FIX}", check="replay")
     raise Broken(
         f"apply and step give different states for {what}: a rule must do the same whether or "
         "not its events are read",
@@ -44,7 +44,7 @@ def same_after_pickling(move: Move) -> None:
     """The move gives the same events each time, and from a copy of the state that was pickled."""
     game = move.game
     if move.stepped() != move.step:
-        raise Broken(f"the move gives other events when it is made again: {_MEND}")
+        raise Broken(f"the move gives other events when it is made again: {_FIX}")
     if not is_portable(game):
         return
     for name, value in (("state", move.state), ("view", game.view(move.state, 0))):
@@ -54,7 +54,7 @@ def same_after_pickling(move: Move) -> None:
     if move.plays:
         before, play = pickle.loads(pickle.dumps((move.before, move.plays[-1])))
         if game.step(before, play.action, seat=play.by) != move.step:
-            raise Broken(f"the move gives another result from a pickled copy of the state: {_MEND}")
+            raise Broken(f"the move gives another result from a pickled copy of the state: {_FIX}")
 
 
 def same_from_a_record(move: Move) -> None:
@@ -64,6 +64,6 @@ def same_from_a_record(move: Move) -> None:
     for play in move.plays:
         match = match.play(play.action, seat=play.by)
     if match.state != move.state:
-        raise Broken(f"the same seed and moves give another game when played again: {_MEND}")
+        raise Broken(f"the same seed and moves give another game when played again: {_FIX}")
     if Match.loads(match.dumps(), plugins=internals(game).origin.plugins).state != move.state:
-        raise Broken(f"the game's record opens to another state: {_MEND}")
+        raise Broken(f"the game's record opens to another state: {_FIX}")
