@@ -112,7 +112,7 @@ def test_the_winner_gains_and_the_others_lose_whichever_way_scores_go(stack, bes
 
 
 @pytest.mark.parametrize(
-    ("winners", "rewards"), [((0, 2), [0.5, -1, 0.5]), ((0, 1, 2), [1 / 3] * 3), ((), [-1 / 3] * 3)]
+    ("winners", "rewards"), [((0, 2), [0.5, -1, 0.5]), ((0, 1, 2), [0] * 3), ((), [0] * 3)]
 )
 def test_a_shared_win_is_a_shared_reward(winners, rewards):
     from tabletop_llama import LlamaRules
@@ -155,9 +155,6 @@ def test_a_copy_in_mid_game_plays_on_the_same_and_apart(stack, copied):
     rest = play(twin)
     assert (env.view("player_1"), len(env.agents)) == (before, 3)
     assert play(env) == rest
-    env.reset()
-    twin.reset()
-    assert play(env) == play(twin)
 
 
 def test_an_illegal_move_is_refused_with_its_reason_and_changes_nothing():

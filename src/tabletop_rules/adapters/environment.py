@@ -1,6 +1,8 @@
 """What the environments of Gymnasium and PettingZoo have in common: one episode after another."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
@@ -11,7 +13,7 @@ from tabletop_rules.adapters.episodes import Position, Rewards
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import IllegalAction, SetupError
+from tabletop_rules.errors import IllegalAction, SetupError, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 
@@ -38,9 +40,10 @@ class Environment:
         self.metadata: dict[str, Any] = {"name": name, "render_modes": ["ansi", "human"]}
         self._actions, self._masks = game.actions, _Masks(game)
         self._max_moves, self._rewards = episodes.checked_limit(max_moves), rewards
-        # Drawn at the first reset, so that copies made before it deal different games.
-        self._seed: str | None = None
-        self._episode = -1
+        # Only a seed that was given starts a series. Copies would share one that was drawn.
+        self._series: str | None = None
+        self._episode = 0
+        self._seed = ""
         self._position: Position | None = None
         self._answers: list[Action] = []
         self._is_running = False
@@ -58,7 +61,7 @@ class Environment:
     def match(self) -> Match:
         """The episode so far, to save or to replay. It holds the seed: keep it from the agents."""
         self._started()
-        match = Match.start(self.game, self._deal_seed())
+        match = Match.start(self.game, self._seed)
         position = Position.at(self.game, match.state)
         for answer in self._answers:
             if not position.declines(answer):
@@ -69,16 +72,30 @@ class Environment:
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _deal(self, seed: Seed) -> None:
-        """Start the first episode of this seed, or without one the next of the series."""
-        if seed is not None or self._seed is None:
-            self._seed, self._episode = seed_text(seed), -1
-        self._episode += 1
-        self._answers = []
-        self._move_to(Position.at(self.game, self.game.start(self._deal_seed())))
+    def __copy__(self) -> Self:
+        # A shallow copy would write its moves into the episode of the original.
+        return deepcopy(self)
 
-    def _deal_seed(self) -> str | None:
-        return f"{self._seed}:{self._episode}" if self._episode else self._seed
+    def _check_options(self, options: object) -> None:
+        """Other options are let through, since wrappers and PettingZoo's own tests pass theirs."""
+        for name in options if isinstance(options, Mapping) else ():
+            if name in self.game.options:
+                raise SetupError(
+                    f"reset cannot change the option {quote(name)} of {self.game}: give it to load"
+                )
+
+    def _deal(self, seed: Seed) -> None:
+        """Start the first episode of this seed, or the next of the last seed, or a fresh one."""
+        if seed is not None:
+            self._seed = self._series = seed_text(seed)
+            self._episode = 0
+        elif self._series is not None:
+            self._episode += 1
+            self._seed = f"{self._series}:{self._episode}"
+        else:
+            self._seed = seed_text(None)
+        self._answers = []
+        self._move_to(Position.at(self.game, self.game.start(self._seed)))
 
     def _move_to(self, position: Position) -> None:
         self._position = position

@@ -1,8 +1,10 @@
 """Any loaded game as a Gymnasium environment: one learner, with bots in the other seats."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from random import Random
-from typing import Any, Literal, TypeAlias
+from secrets import randbits
+from typing import Any, Literal, Self, TypeAlias
 
 from tabletop_rules.adapters.episodes import MAX_MOVES, Rewards, check_choice
 from tabletop_rules.engine.game import Game
@@ -99,13 +101,21 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         """Start a new game, and let the bots play until the learner is asked.
 
         With a seed, it is the game of ``game.start(seed)``, and the learner has the seat
-        ``seed % game.players``. Later games follow from that seed. A game that ends before the
-        learner is asked is left out. ``options`` is ignored.
+        ``seed % game.players``. Later games follow from that seed. Until one is given, each game
+        is drawn afresh. A game that ends before the learner is asked is left out.
+
+        An option of the game in ``options`` is refused, and all else there is ignored.
         """
         seed = _checked_seed(seed)
+        self._check_options(options)
         super().reset(seed=seed)
-        if seed is None and self._seed is None:
-            seed = self._number()
+        if seed is None and self._series is None:
+            if self.np_random_seed == -1:  # the caller has set np_random, which is to seed it
+                seed = self._number()
+            else:
+                super().reset(seed=randbits(128))  # or copies would share the luck of their bots
+                if self._position is None:
+                    self._seat = self._number()
         seat = (self._seat + 1 if seed is None else seed) % self.game.players
         self._seat = seat if self._fixed_seat is None else self._fixed_seat
         self._generators = [Random(self._number()) for _ in range(self.game.players)]
@@ -143,6 +153,10 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
     def view(self) -> View[Any]:
         """The view behind the learner's observation."""
         return self._started().view(self.game, self._seat)
+
+    def __copy__(self) -> Self:
+        # An opponent may be a model that is still learning.
+        return deepcopy(self, {id(bot): bot for bot in self._bots})
 
     def _number(self) -> int:
         return int(self.np_random.integers(2**63))

@@ -128,7 +128,7 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
 
     An action is an index of ``game.actions``. An observation is a dict of the ``observation``
     tensor and an ``action_mask``, which is all zeros unless the agent is selected. Rewards come
-    at the end, and all agents end together. A deep copy or a pickle plays on the same, and apart.
+    at the end, and all agents end together. A copy plays the same episode on, apart.
     """
 
     def __init__(
@@ -140,9 +140,10 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
     def reset(self, seed: Seed = None, options: dict[str, Any] | None = None) -> None:
         """Start a new game: that of ``game.start(seed)``, if a seed is given.
 
-        Later games without a seed follow from the last one given. ``options`` is ignored, since
-        a game's options are fixed when it is loaded.
+        Later games follow from the last seed given. Until one is, each game is drawn afresh. An
+        option of the game in ``options`` is refused, and all else there is ignored.
         """
+        self._check_options(options)
         self._deal(seed)
         self.agents, self.infos = list(self._seats), self._infos()
         self._skip_agent_selection = None
@@ -192,6 +193,7 @@ class TabletopParallelEnv(_Agents, ParallelEnv):  # type: ignore[misc]
         self, seed: Seed = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent[Observation], ByAgent[dict[str, Any]]]:
         """Start a new game, as :meth:`TabletopEnv.reset` does."""
+        self._check_options(options)
         self._deal(seed)
         if not self._is_running:
             raise SetupError(f"this deal of {self.game} is over before any move: use env()")
