@@ -63,7 +63,7 @@ def gymnasium_steps(game: tr.Game) -> Workload:
 
 def children(moves: int) -> Workload:
     """A child of a state of L.L.A.M.A. that has so many moves behind it, and can draw."""
-    game = open_spiel.game(tr.load("llama", players=2, options={"end_score": 10**6}))
+    game = open_spiel.game(tr.load("llama", players=2, options={"end_score": 10**6}), chance="seed")
     state, rng = game.new_initial_state(), random.Random(0)
     draw = game.game.actions.index(tr.Action("draw"))
     while state.move_number() < moves + 8 or draw not in state.legal_actions():
@@ -98,7 +98,7 @@ def environments(game: tr.Game, peer: Workload, name: str) -> dict[str, Workload
 
 
 def solve(name: str, count: int) -> None:
-    game = open_spiel.game(poker(name), chance="exact")
+    game = open_spiel.game(poker(name))
     solver = pyspiel.CFRPlusSolver(game)
     for _ in range(count):
         solver.evaluate_and_update_policy()
@@ -129,7 +129,7 @@ def main() -> None:
     for name in ["kuhn"] if arguments.quick else ["kuhn", "leduc"]:
         games = {
             "OpenSpiel's own game": pyspiel.load_game(f"{name}_poker"),
-            "ours": open_spiel.game(poker(name), chance="exact"),
+            "ours": open_spiel.game(poker(name)),
         }
         group = {side: iterations(game) for side, game in games.items()}
         compare(f"Iterations of CFR+ on {name}", group, min(turns, 7))

@@ -5,7 +5,7 @@ import math
 import pickle
 import random
 from collections import Counter
-from types import SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 
 import attrs
 import pytest
@@ -19,13 +19,14 @@ from tests.engine.toys import race
 
 pyspiel = pytest.importorskip("pyspiel")
 
+from open_spiel.python import rl_environment  # noqa: E402
+
 from tabletop_rules.adapters import open_spiel  # noqa: E402
 
 A, B, C = map(tr.Card, "abc")
 
 
-def exact(game, **arguments):
-    return open_spiel.game(game, chance="exact", **arguments)
+exact = open_spiel.game
 
 
 def advance(state, steps, seed=0):
@@ -149,6 +150,24 @@ def test_open_spiels_own_suite_passes(stack):
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
+@pytest.mark.parametrize("stack", SHIPPED)
+def test_chance_is_exact_however_a_game_is_loaded(stack):
+    game = load(stack)
+    odds = named(open_spiel.game(game, chance="exact").new_initial_state())
+    assert {outcome.split()[0] for outcome in odds} in ({"draw"}, {"roll"})
+    adapted = open_spiel.game(game)
+    given = {key: value for key, value in adapted.get_parameters().items() if key != "chance"}
+    for each in (
+        adapted,
+        open_spiel.TabletopGame(game, 100),
+        pyspiel.load_game("tabletop", given),
+        pyspiel.load_game(str(adapted)),
+        pickle.loads(pickle.dumps(adapted)),
+        rl_environment.Environment(str(adapted)).game,
+    ):
+        assert named(each.new_initial_state()) == odds
+
+
 def test_equal_cards_are_one_outcome_whose_id_is_their_place_in_the_deck():
     game = load("llama")
     state = exact(game).new_initial_state()
@@ -206,7 +225,7 @@ class Note(tr.Task):
         return state.evolve(noted=str(self.cards.top))
 
 
-def shelf(look, **listed):
+def shelf(look, table=Shelf, **listed):
     """A game of one move, which notes what a function makes of a shuffled a a b c."""
 
     class Shelved(tr.Rules[Shelf]):
@@ -219,7 +238,7 @@ def shelf(look, **listed):
             return listed
 
         def empty_table(self):
-            return Shelf()
+            return table()
 
         def set_up(self, state):
             stock, chance = state.chance.shuffle(self.deck())
@@ -317,6 +336,9 @@ def test_however_a_rule_reads_cards_the_odds_are_true_and_the_nodes_few(idiom):
     assert max(len(state.history()) for state, _ in ends) == 1 + most_nodes
 
 
+OUT_OF_REACH = r'shelf cannot have exact chance: it keeps shuffled .* pass chance="seed"'
+
+
 def test_cards_that_are_kept_where_they_cannot_be_filled_in_are_refused():
     def look(rules, state):
         if state.noted:
@@ -326,8 +348,27 @@ def test_cards_that_are_kept_where_they_cannot_be_filled_in_are_refused():
 
     kept = SimpleNamespace()
     drawing = exact(shelf(look)).new_initial_state().child(0).child(0)
-    with pytest.raises(tr.PluginError, match="shelf cannot have exact chance: it keeps shuffled"):
+    with pytest.raises(tr.PluginError, match=OUT_OF_REACH):
         drawing.apply_action(0)
+
+
+@pytest.mark.parametrize(
+    "show",
+    [str, lambda state: state.observation_string(0), lambda state: state.observation_tensor(0)],
+)
+@pytest.mark.filterwarnings("ignore:.*tensors can only hash")
+def test_such_cards_are_refused_when_they_are_shown_too_and_play_with_a_seed(show):
+    @attrs.frozen
+    class Boxed(Shelf):
+        box: object = tr.public(None)
+
+    def look(rules, state):
+        return state.evolve(box=MappingProxyType({"cards": state.stock}))
+
+    game = shelf(look, Boxed)
+    with pytest.raises(tr.PluginError, match=OUT_OF_REACH):
+        show(exact(game).new_initial_state().child(0))
+    assert show(advance(open_spiel.game(game, chance="seed").new_initial_state(), 9))
 
 
 def test_an_illegal_move_is_refused_at_once_even_if_its_reason_reads_a_card():
@@ -354,7 +395,8 @@ def test_a_die_with_more_faces_than_there_are_ids_must_be_listed():
         exact(shelf(lambda rules, state: state.chance.roll(dice)[0], rolls=each))
         for each in (None, dice)
     ]
-    with pytest.raises(tr.SetupError, match=r"one of 300 things .* 'rolls'.* the rule streams"):
+    message = r"shelf draws one of 300 things .* 'rolls'.* rule streams, or pass chance=.seed."
+    with pytest.raises(tr.SetupError, match=message):
         unlisted.new_initial_state().child(0)
     assert listed.max_chance_outcomes() == 300
     assert listed.new_initial_state().child(0).legal_actions() == list(range(300))

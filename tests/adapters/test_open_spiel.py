@@ -18,10 +18,11 @@ from open_spiel.python import observation, rl_environment  # noqa: E402
 from open_spiel.python.algorithms import ismcts, mcts  # noqa: E402
 
 from tabletop_rules.adapters import open_spiel  # noqa: E402
+from tests.adapters.test_exact_chance import advance  # noqa: E402
 
 
 def dealt(game, seed=0, **arguments):
-    state = open_spiel.game(game, **arguments).new_initial_state()
+    state = open_spiel.game(game, chance="seed", **arguments).new_initial_state()
     for byte in seed.to_bytes(8):
         state.apply_action(byte)
     return state
@@ -55,7 +56,7 @@ def sweep():
 
 @pytest.mark.parametrize("stack", list(sweep()))
 def test_open_spiels_own_suite_passes(stack):
-    game = open_spiel.game(load(stack))
+    game = open_spiel.game(load(stack), chance="seed")
     pyspiel.random_sim_test(game, num_sims=3, serialize=True, verbose=False)
 
 
@@ -86,8 +87,9 @@ def test_the_chance_nodes_spell_the_seed_of_the_game_that_is_played():
     assert theirs.returns() == [1 if seat in game.winners(ours) else -0.5 for seat in range(3)]
 
 
-def test_all_chance_is_in_chance_nodes_and_new_games_get_new_deals():
-    game = open_spiel.game(load("llama-dice"))
+@pytest.mark.parametrize("chance", ["exact", "seed"])
+def test_all_chance_is_in_chance_nodes_and_new_games_get_new_deals(chance):
+    game = open_spiel.game(load("llama-dice"), chance=chance)
     assert game.get_type().chance_mode == pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC
     env, deals = rl_environment.Environment(game), set()
     env.seed(0)
@@ -95,7 +97,7 @@ def test_all_chance_is_in_chance_nodes_and_new_games_get_new_deals():
         env.reset()
         deals.add(str(env.get_state))
     assert len(deals) == 10
-    state, replayed = play(env.get_state), game.new_initial_state()
+    state, replayed = advance(env.get_state, 10**6), game.new_initial_state()
     for action in state.history():
         replayed.apply_action(action)
     assert everything(replayed) == everything(state)
@@ -278,6 +280,22 @@ def test_its_text_and_its_parameters_load_the_same_game(arguments):
     name, parameters = adapted.get_type().short_name, adapted.get_parameters()
     for again in (pyspiel.load_game(str(adapted)), pyspiel.load_game(name, parameters)):
         assert (again.game, again.max_game_length(), str(again)) == (game, 77, str(adapted))
+
+
+def test_a_text_loads_its_own_game_among_plugins_of_the_same_name():
+    games = [tr.load("llama", players=2, variants=[sized("edited", size)]) for size in (3, 4)]
+    texts = [str(open_spiel.game(game)) for game in games]
+    assert [pyspiel.load_game(text).game for text in texts] == games
+    assert [str(pyspiel.load_game(text)) for text in texts] == texts
+    with pytest.raises(tr.SetupError, match="does not know the plugins of 'llama' with namesake=2"):
+        pyspiel.load_game(texts[1].replace("namesake=1", "namesake=2"))
+
+
+def test_a_state_with_a_seed_is_not_read_as_one_of_exact_chance():
+    state = open_spiel.game(load("llama")).deserialize_state(dealt(load("llama")).serialize())
+    for use in (str, pyspiel.State.legal_actions, lambda state: state.apply_action(0)):
+        with pytest.raises(tr.SetupError, match="add chance=seed"):
+            use(state)
 
 
 def test_a_game_can_be_named_by_hand():

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 from collections import Counter
 
 import attrs
@@ -105,19 +106,15 @@ def test_at_each_turn_a_sample_is_a_state_of_real_play_that_the_seat_cannot_tell
             assert not sample.is_initial_state()
 
 
-def test_where_histories_are_too_many_it_warns_and_the_sample_still_plays_on():
-    state = advance(exact(load("llama"), max_moves=30).new_initial_state(), 19)
-    with pytest.warns(UserWarning, match="llama has too many histories .* never occur in play"):
-        (sample,) = samples(state, 0, 1)
-    with pytest.warns(UserWarning, match="too many histories"):
-        (again,) = samples(sample, 0, 1)
-    assert again.information_state_string(0) == state.information_state_string(0)
-    assert (sample.history(), sample.is_initial_state()) == ([], False)
-    for _ in range(3):
-        sample.apply_action(sample.string_to_action("quit"))
-    assert len(sample.chance_outcomes()) == 7
-    twin = pickle.loads(pickle.dumps(sample))
-    assert everything(advance(twin, 25)) == everything(advance(sample, 25))
+@pytest.mark.parametrize("stack", ["llama", "llama+party", "llama-dice", "ouch", "crazy-eights"])
+def test_where_histories_are_too_many_it_refuses_and_says_what_to_pass(stack):
+    state = exact(load(stack)).new_initial_state()
+    while state.is_chance_node():
+        advance(state, 1)
+    message = f'{re.escape(str(load(stack)))} has too many histories .* pass chance="seed"'
+    for _ in range(2):
+        with pytest.raises(tr.SetupError, match=message):
+            samples(state, 0, 1)
 
 
 def test_only_the_deal_can_be_resampled_at_a_chance_node():
@@ -129,7 +126,7 @@ def test_only_the_deal_can_be_resampled_at_a_chance_node():
 
 
 def test_a_sample_of_a_seeded_game_is_no_initial_state():
-    state = open_spiel.game(load("llama")).new_initial_state()
+    state = open_spiel.game(load("llama"), chance="seed").new_initial_state()
     assert state.is_initial_state()
     assert not advance(state, 1).is_initial_state()
     (sample,) = samples(advance(state, 10), 0, 1)

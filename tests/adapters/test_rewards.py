@@ -24,7 +24,7 @@ def bounds(low, high):
 
 def adapted(*changes, zero_sum=None, **arguments):
     game = race(variant(*changes, zero_sum=zero_sum), players=2)
-    return open_spiel.game(game, chance="exact", **arguments)
+    return open_spiel.game(game, **arguments)
 
 
 def returns(game):
@@ -67,15 +67,21 @@ def test_a_false_declaration_stops_a_solver():
         returns(adapted(POINTS, bounds(0, 5)))
 
 
-def test_a_tie_under_the_default_payoffs_warns_if_zero_sum_is_declared():
+def test_a_tie_under_the_default_payoffs_is_zero_sum():
     tied = tr.replace(Race.scores, lambda rules, state: (0, 0))
-    with pytest.warns(UserWarning, match="zero_sum is declared: define the rule payoffs"):
-        assert returns(adapted(tied, zero_sum=True)) == [0.5, 0.5]
+    assert returns(adapted(tied, zero_sum=True)) == [0, 0]
+
+
+def test_default_payoffs_that_cannot_sum_to_zero_stop_a_solver_too():
+    lone = tr.replace(Race.teams, lambda rules, state: ((0,), (1, 2)))
+    state = open_spiel.game(race(variant(lone, zero_sum=True), players=3)).new_initial_state()
+    with pytest.raises(tr.PluginError, match="zero_sum is declared: define the rule payoffs"):
+        advance(state, 100).returns()
 
 
 @pytest.mark.parametrize(("stack", "sign"), [("llama", -1), ("ouch", 1)])
 def test_scores_are_negated_where_the_lowest_wins(stack, sign):
-    state = advance(open_spiel.game(load(stack), rewards="scores").new_initial_state(), 2000)
+    state = advance(open_spiel.game(load(stack), rewards="scores").new_initial_state(), 5000)
     assert state.is_terminal()
     assert all(state.returns())
     assert state.returns() == [sign * score for score in state.view(0).scores]
@@ -85,10 +91,10 @@ def test_the_text_and_a_pickle_of_a_game_keep_its_chance_and_its_rewards():
     usual = open_spiel.game(load("llama"))
     assert "chance" not in str(usual)
     assert "rewards" not in str(usual)
-    game = open_spiel.game(load("llama"), chance="exact", rewards="scores")
+    game = open_spiel.game(load("llama"), chance="seed", rewards="scores")
     for again in (pyspiel.load_game(str(game)), pickle.loads(pickle.dumps(game))):
         assert (str(again), again.max_utility()) == (str(game), 1e9)
-        assert len(again.new_initial_state().chance_outcomes()) == 7
+        assert len(again.new_initial_state().chance_outcomes()) == 256
 
 
 @pytest.mark.parametrize(

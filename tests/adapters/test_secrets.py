@@ -21,7 +21,7 @@ FEWER = settings(max_examples=settings().max_examples // 4)
 
 @cache
 def adapted(game):
-    return pettingzoo.env(game), open_spiel.game(game)
+    return pettingzoo.env(game), open_spiel.game(game, chance="seed")
 
 
 def shown(play, seat):

@@ -62,15 +62,17 @@ def test_pettingzoos_own_test_passes_and_rewards_are_payoffs():
     assert env.rewards == {"player_0": 12, "player_1": 12}
 
 
-def test_open_spiels_own_test_passes_and_returns_are_payoffs():
+@pytest.mark.parametrize("chance", ["exact", "seed"])
+def test_open_spiels_own_test_passes_and_returns_are_payoffs(chance):
     pyspiel = pytest.importorskip("pyspiel")
     from tabletop_rules.adapters import open_spiel
 
     paying = shared(2, payoffs=lambda rules, state: rules.scores(state))
     for game in (GAME, paying):
-        adapted = open_spiel.game(game)  # A variant made in a function cannot be pickled.
+        adapted = open_spiel.game(game, chance=chance)
+        # A variant made in a function cannot be pickled.
         pyspiel.random_sim_test(adapted, num_sims=5, serialize=game is GAME, verbose=False)
-    state = open_spiel.game(paying).new_initial_state()
+    state = open_spiel.game(paying, chance=chance).new_initial_state()
     while not state.is_terminal():
         state.apply_action(2)
     assert state.returns() == [12, 12]
@@ -81,7 +83,7 @@ def test_open_spiel_recalls_no_pending_answer_and_resamples_to_the_same_question
     pytest.importorskip("pyspiel")
     from tabletop_rules.adapters import open_spiel
 
-    state, random = open_spiel.game(GAME).new_initial_state(), Random(seed)
+    state, random = open_spiel.game(GAME, chance="seed").new_initial_state(), Random(seed)
     while not state.is_terminal():
         seat, legal = state.current_player(), state.legal_actions()
         if seat >= 0:

@@ -10,14 +10,14 @@ import tabletop_rules as tr
 pyspiel = pytest.importorskip("pyspiel")
 
 from open_spiel.python import policy  # noqa: E402
-from open_spiel.python.algorithms import cfr, exploitability  # noqa: E402
+from open_spiel.python.algorithms import cfr, exploitability, get_all_states  # noqa: E402
 from open_spiel.python.algorithms.expected_game_score import policy_value  # noqa: E402
 
 from tabletop_rules.adapters import open_spiel  # noqa: E402
 
 
 def exact(name, players=2, **options):
-    return open_spiel.game(tr.load(name, players=players, options=options), chance="exact")
+    return open_spiel.game(tr.load(name, players=players, options=options))
 
 
 def solved(solver, iterations):
@@ -37,8 +37,11 @@ def reached(game, history):
     return state
 
 
-def test_cfr_solves_kuhn():
-    game = exact("kuhn")
+@pytest.mark.parametrize(
+    "loaded", [lambda: exact("kuhn"), lambda: pyspiel.load_game("tabletop(game=kuhn)")]
+)
+def test_cfr_solves_kuhn_with_the_defaults(loaded):
+    game = loaded()
     strategy = solved(cfr.CFRPlusSolver(game), 100)
     assert len(strategy.state_lookup) == 12
     assert value(game, strategy) == pytest.approx(-1 / 18, abs=1e-3)
@@ -93,6 +96,32 @@ def test_a_policy_knows_the_other_seat_in_each_sample_of_kuhn():
     assert min(histories.values()) > 160
 
 
+def test_each_sample_at_each_turn_of_kuhn_is_a_state_that_occurs():
+    def known(state):
+        return tuple(state.history()), *map(state.information_state_string, range(2))
+
+    game, sampler = exact("kuhn"), random.Random(0).random
+    states = get_all_states.get_all_states(game, include_terminals=False).values()
+    real = {*map(known, states)}
+    assert len(real) == 24
+    for state in states:
+        for seat in range(2):
+            sample = state.resample_from_infostate(seat, sampler)
+            assert known(sample) in real
+            assert sample.information_state_string(seat) == state.information_state_string(seat)
+
+
+@pytest.mark.parametrize(
+    ("name", "players"), [("cheat", 3), ("dou-dizhu", 3), ("hanabi", 2), ("hearts", 4)]
+)
+def test_a_game_with_too_many_deals_refuses_to_resample(name, players):
+    state = exact(name, players).new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+    with pytest.raises(tr.SetupError, match=f'{name} has too many histories .* chance="seed"'):
+        state.resample_from_infostate(0, random.Random(0).random)
+
+
 def test_a_sample_of_leduc_keeps_the_board_and_the_betting():
     state, sampler = reached(exact("leduc"), [0, 1, 2, 1, 2, 2]), random.Random(0).random
     histories = {tuple(state.resample_from_infostate(1, sampler).history()) for _ in range(60)}
@@ -110,5 +139,5 @@ def test_a_sample_of_goofspiel_draws_the_pending_bid_afresh():
     [("cheat", 3), ("dou-dizhu", 3), ("goofspiel", 2), ("hanabi", 2), ("hearts", 4)],
 )
 def test_open_spiels_own_suite_passes_with_exact_chance(name, players):
-    game = open_spiel.game(tr.load(name, players=players), chance="exact", max_moves=60)
+    game = open_spiel.game(tr.load(name, players=players), max_moves=60)
     pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)

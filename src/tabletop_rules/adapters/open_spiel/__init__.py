@@ -1,6 +1,5 @@
 """Any loaded game as a game of OpenSpiel. Importing this registers the name ``tabletop``."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, Literal, Self, TypeAlias
@@ -10,6 +9,7 @@ from tabletop_rules.adapters.open_spiel import parameters
 from tabletop_rules.adapters.open_spiel.beliefs import Beliefs
 from tabletop_rules.adapters.open_spiel.recall import Play
 from tabletop_rules.adapters.open_spiel.tree import Node, Tree
+from tabletop_rules.adapters.open_spiel.undrawn import Undrawn, out_of_reach
 from tabletop_rules.adapters.open_spiel.utility import Utility
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import SetupError
@@ -27,14 +27,10 @@ __all__ = ["TabletopGame", "TabletopState", "game"]
 
 ChanceMode: TypeAlias = Literal["seed", "exact"]
 
-# OpenSpiel cannot serialise a Python game that samples its own chance. So unless chance is exact,
-# its nodes choose the seed, a byte each.
+# OpenSpiel cannot serialise a Python game that samples its own chance. So with a seed, its nodes
+# choose that, a byte each.
 _SEED_BYTES = 8
 _OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
-_NO_HISTORY = (
-    "{} has too many histories to draw a real one: in this sample, the other seats' information "
-    "states never occur in play, so a policy for them must go by their observations"
-)
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
@@ -42,7 +38,7 @@ def game(
     game: Game,
     *,
     max_moves: int = episodes.MAX_MOVES,
-    chance: ChanceMode = "seed",
+    chance: ChanceMode = "exact",
     rewards: episodes.Rewards = "payoffs",
 ) -> "TabletopGame":
     """A ``pyspiel.Game`` that plays this game. ``pyspiel.load_game(str(it))`` gives it again.
@@ -50,9 +46,9 @@ def game(
     Args:
         game: from :func:`tabletop_rules.load`, with its variants and options.
         max_moves: a game that is not over after this many moves ends.
-        chance: with ``"seed"``, a game opens with eight chance nodes, for the bytes of its seed,
-            highest first. With ``"exact"``, each card that is drawn and each die has a node, with
-            the true probabilities.
+        chance: with ``"exact"``, each card that is drawn and each die has a node, with the true
+            probabilities. With ``"seed"``, a game opens with eight chance nodes, for the bytes of
+            its seed, highest first. That is faster, but no solver can walk them all.
         rewards: the game's ``"payoffs"``, or its ``"scores"``, negated if the lowest wins.
     """
     return TabletopGame(game, max_moves, chance, rewards)
@@ -70,7 +66,7 @@ class TabletopGame(pyspiel.Game):  # type: ignore[misc]
         self,
         game: Game,
         max_moves: int,
-        chance: ChanceMode = "seed",
+        chance: ChanceMode = "exact",
         rewards: episodes.Rewards = "payoffs",
     ) -> None:
         encoder, max_moves = Encoder(game), episodes.checked_limit(max_moves)
@@ -137,6 +133,11 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
 
     @property
     def _play(self) -> Play | None:
+        if self._node and self._seeded:
+            raise SetupError(
+                "this state was serialised from a game with a seed: add chance=seed to the "
+                "parameters of the game that reads it"
+            )
         return self._node.play if self._node else self._seeded
 
     def view(self, player: int | None) -> View[Any]:
@@ -150,9 +151,9 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
     ) -> "TabletopState":
         """A state with this player's information state, and all else drawn afresh.
 
-        Under exact chance it has a real history, if there are few enough to list them, and else
-        this warns. Without one, ``history()`` starts empty, and the other seats' information
-        states are ones that never occur in play.
+        Under exact chance it has a real history. Raises :class:`~tabletop_rules.SetupError` if
+        there are too many to list. With ``chance="seed"`` it has none: ``history()`` starts empty,
+        and the other seats' information states are ones that never occur in play.
         """
         seat = checked_seat(player_id, self._game.players)
         if seat is None:
@@ -165,20 +166,16 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
             sample._move_to(self._play.resampled(seat, seed))
         elif self._node.slot is not None:
             raise SetupError("a move is under way: apply its chance outcomes, and then resample")
-        elif found := self.get_game()._beliefs.histories(self._node, seat):
+        else:
+            found = self.get_game()._beliefs.histories(self._node, seat)
             (chosen,) = Random(seed).choices(found, [each.weight for each in found])
             for action in chosen.node.history():
                 sample.apply_action(action)
-        else:
-            warnings.warn(_NO_HISTORY.format(self._game), stacklevel=2)
-            sample._go_to(self._node.tree.sampled(self._play.resampled(seat, seed)))
         return sample
 
     def is_initial_state(self) -> bool:
         """Whether nothing has happened yet. A sample may have no history, and be in mid-game."""
-        if self._node:
-            return self._node is self._node.tree.root
-        return self._play is None and not self.history()
+        return self._seeded is None and not self.history()
 
     def current_player(self) -> int:
         """The seat that is asked, or OpenSpiel's id for chance or for the end."""
@@ -210,7 +207,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         if self._player == _CHANCE:
             count = self._node.tree.most_outcomes if self._node else len(_OUTCOMES)
             return episodes.checked_id(action, count, "a chance outcome")
-        if self._player == _TERMINAL and self._play:
+        if self._play and self._player == _TERMINAL:
             raise episodes.ended(self._game, self._play.position.state, self._max_moves)
         return episodes.checked_id(action, len(self._game.actions))
 
@@ -244,7 +241,10 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         return str(self._game.actions[episodes.checked_id(action, len(self._game.actions))])
 
     def __str__(self) -> str:
-        table = str(self._play or NOT_DEALT)
+        try:
+            table = str(self._play or NOT_DEALT)
+        except Undrawn:
+            raise out_of_reach(self._game) from None
         # Some solvers tell the nodes of a tree apart by this text.
         return f"{table}\nhistory: {self.history_str()}" if self._node else table
 

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from tabletop_rules.adapters.open_spiel.tree import Node, Tree
 from tabletop_rules.engine.game import internals
+from tabletop_rules.errors import SetupError
 
 MOST_TRIED: Final = 10_000
 """How many results of the deal, or of one move, are tried before giving up."""
@@ -31,7 +32,7 @@ class Beliefs:
         self._known: dict[tuple[Node, int], list[Weighted]] = {}
 
     def histories(self, node: Node, seat: int) -> list[Weighted]:
-        """Each node with this one's information state, or none if they are too many to find."""
+        """Each node with this one's information state. Refuses if they are too many to find."""
         missing: list[Node] = []
         found = None
         for earlier in node.path():
@@ -40,10 +41,14 @@ class Beliefs:
             if earlier.slot is None:
                 missing.append(earlier)
         if found is None:
-            is_real = earlier is earlier.tree.root  # a copy from a pickle has a tree of its own
-            found = _alike(self._deals, missing.pop(), seat) if is_real else []
+            found = _alike(self._deals, missing.pop(), seat)
         while found and missing:
             found = self._moved_on(found, missing.pop(), seat)
+        if not found:
+            raise SetupError(
+                f"{self._tree.game} has too many histories to resample a real one for seat {seat}: "
+                'for a search that needs no history, such as ISMCTSBot, pass chance="seed"'
+            )
         if len(self._known) >= _REMEMBERED:
             self._known.clear()
         self._known[node, seat] = found

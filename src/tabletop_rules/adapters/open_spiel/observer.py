@@ -7,6 +7,7 @@ import numpy as np
 import pyspiel
 
 from tabletop_rules.adapters.open_spiel.recall import Play
+from tabletop_rules.adapters.open_spiel.undrawn import Undrawn, out_of_reach
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.rules.seats import checked_seat
@@ -36,14 +37,20 @@ class Observer:
     def set_from(self, state: Any, player: int) -> None:
         if self.tensor is not None:
             seat, is_dealt = self._seat(player), state._play is not None
-            self.tensor[:] = self._encoder.encode(state.view(seat)) if is_dealt else 0
+            try:
+                self.tensor[:] = self._encoder.encode(state.view(seat)) if is_dealt else 0
+            except Undrawn:
+                raise out_of_reach(self._encoder.game) from None
 
     def string_from(self, state: Any, player: int) -> str:
         play: Play | None = state._play
         seat = self._seat(player)
         if play is None:
             return NOT_DEALT
-        return play.information_state(seat) if self._recalls else play.seen(seat)
+        try:
+            return play.information_state(seat) if self._recalls else play.seen(seat)
+        except Undrawn:
+            raise out_of_reach(play.game) from None
 
     def _seat(self, player: int) -> int | None:
         return checked_seat(player, self._encoder.game.players) if self._is_seated else None

@@ -23,21 +23,28 @@ DEFAULTS: Final = {
     "variants": "",
     "options": "",
     "plugins": "",
+    "namesake": 0,
     "max_moves": MAX_MOVES,
-    "chance": "seed",
+    "chance": "exact",
     "rewards": "payoffs",
 }
 
 # OpenSpiel rebuilds a game from its text alone, and text must never name a module to import.
-_not_installed: dict[tuple[Source, ...], tuple[object, ...]] = {}
+# Different plugins may have the same names, as after a notebook's cell is edited: the parameter
+# namesake is an index of their list.
+_not_installed: dict[tuple[Source, ...], list[tuple[object, ...]]] = {}
 
 
 def of_game(game: Game) -> dict[str, Any]:
     """The parameters that name this very game. Plugins that are not installed are remembered."""
     recipe = internals(game).recipe
     sources = (recipe.game, *recipe.variants)
-    if internals(game).origin.plugins:
-        _not_installed[sources] = internals(game).origin.plugins
+    namesake = 0
+    if plugins := internals(game).origin.plugins:
+        namesakes = _not_installed.setdefault(sources, [])
+        if plugins not in namesakes:
+            namesakes.append(plugins)
+        namesake = namesakes.index(plugins)
     # Not those at their default, of which one may be a whole deck.
     options = [
         f"{_encoded(name)}:{percent_encoded(json.dumps(value, separators=(',', ':')), safe='')}"
@@ -49,10 +56,11 @@ def of_game(game: Game) -> dict[str, Any]:
         "variants": "+".join(map(_encoded, game.variants)),
         "options": ";".join(options),
         "plugins": "+".join([f"{_encoded(s.distribution)}@{s.revision}" for s in sources]),
+        **unusual(namesake=namesake),
     }
 
 
-def unusual(**given: str) -> dict[str, str]:
+def unusual(**given: object) -> dict[str, object]:
     """Those of these parameters that are not at their default, and so belong in a game's text."""
     return {name: value for name, value in given.items() if value != DEFAULTS[name]}
 
@@ -66,7 +74,13 @@ def to_game(parameters: Mapping[str, Any]) -> Game:
         return load(name, players=players, variants=variants, options=options)
     sources = _sources([name, *variants], parameters["plugins"])
     recipe = Recipe.of(sources[0], players, sources[1:], options)
-    return load_recipe(recipe, _not_installed.get(sources, ()))
+    namesakes, namesake = _not_installed.get(sources, [()]), parameters["namesake"]
+    if not 0 <= namesake < len(namesakes):
+        raise SetupError(
+            f"this process does not know the plugins of {quote(name)} with namesake={namesake}: "
+            "send it a pickle of the game in place of its text"
+        )
+    return load_recipe(recipe, namesakes[namesake])
 
 
 def _encoded(name: str) -> str:

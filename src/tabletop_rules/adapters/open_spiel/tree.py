@@ -15,12 +15,13 @@ from tabletop_rules.adapters.open_spiel.undrawn import (
     Undrawn,
     Urn,
     each_slot,
+    out_of_reach,
     read,
 )
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import IllegalAction, PluginError, Refusal, SetupError, listing, quote
+from tabletop_rules.errors import IllegalAction, Refusal, SetupError, listing, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Window
 from tabletop_rules.rules.state import State, set_legal
@@ -77,14 +78,12 @@ class Node:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        *_, first = self.path()
-        sample = None if first is self.tree.root else first.play
-        return _replayed, (self.tree.game, sample, self.history())
+        return _replayed, (self.tree.game, self.history())
 
 
-def _replayed(game: Game, sample: Play | None, history: list[int]) -> Node:
+def _replayed(game: Game, history: list[int]) -> Node:
     tree = Tree(game)
-    return reduce(tree.child, history, tree.sampled(sample) if sample else tree.root)
+    return reduce(tree.child, history, tree.root)
 
 
 class Tree:
@@ -101,10 +100,6 @@ class Tree:
         self.most_outcomes = max(sizes)
         self.child = lru_cache(_REMEMBERED_NODES)(self._child)
         self.root = self._node(None, None, {})
-
-    def sampled(self, play: Play) -> Node:
-        """A node with no past, for a game whose cards all have their places."""
-        return Node(self, play, {})
 
     def _child(self, node: Node, branch: int) -> Node:
         if node.slot is None:
@@ -160,10 +155,7 @@ class Tree:
 
     def _outcomes(self, slot: Slot, drawn: Drawn) -> dict[int, Outcome]:
         if slot.filled(drawn) is not slot:
-            raise PluginError(
-                f"{self.game} cannot have exact chance: it keeps shuffled cards outside the "
-                "tuples and attrs classes of its state"
-            )
+            raise out_of_reach(self.game)
         urn, left = slot.urn, slot.urn.left(drawn)
         ids = self._ids
         if not all(thing in ids for thing in urn.things):
@@ -172,7 +164,7 @@ class Tree:
                 raise SetupError(
                     f"{self.game} draws one of {len(ids)} things from the stream "
                     f"{quote(urn.stream)}, but exact chance has ids for {self.most_outcomes}: list "
-                    "those dice or cards in the rule streams"
+                    'those dice or cards in the rule streams, or pass chance="seed"'
                 )
         total = left.total()
         return {

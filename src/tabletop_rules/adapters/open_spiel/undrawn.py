@@ -20,6 +20,8 @@ from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile, Place, by_order, pile_of
 from tabletop_rules.components.script import ROLLS, SHUFFLES
 from tabletop_rules.components.tokens import Purse
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import PluginError
 
 
 @attrs.frozen(cache_hash=True)
@@ -71,6 +73,14 @@ class Undrawn(BaseException):
         return "this card has not been drawn yet"
 
     __repr__ = __str__
+
+
+def out_of_reach(game: Game) -> PluginError:
+    """The error for a slot that was read where :func:`each_slot` cannot fill it."""
+    return PluginError(
+        f"{game} cannot have exact chance: it keeps shuffled cards outside the tuples and attrs "
+        'classes of its state. Keep them in those, or pass chance="seed"'
+    )
 
 
 def read(thing: Any) -> Any:

@@ -1,6 +1,5 @@
 """What OpenSpiel is told about a game's rewards, and the check that the game keeps to that."""
 
-import warnings
 from typing import Final
 
 from tabletop_rules.adapters.episodes import Rewards, check_choice, final_rewards
@@ -32,8 +31,6 @@ class Utility:
         if state.over and self._bounds and (problem := beyond_bounds(returns, self._bounds)):
             raise PluginError(f"in {game}, {problem}")
         if self.is_zero_sum and (problem := off_zero(returns)):
-            if internals(game).has_payoffs:
-                raise PluginError(f"in {game}, {problem}: fix the rule payoffs, or the declaration")
-            # As in the conformance suite, a game with the default payoffs may mean its scores.
-            warnings.warn(f"in {game}, {problem}: define the rule payoffs", stacklevel=3)
+            verb = "fix" if internals(game).has_payoffs else "define"
+            raise PluginError(f"in {game}, {problem}: {verb} the rule payoffs, or drop zero_sum")
         return list(returns)
