@@ -1,7 +1,6 @@
 """The ``deck`` option: the cards as plain data, so that a saved game needs no file."""
 
 import os
-import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -13,6 +12,9 @@ from tabletop_ouch.deck_sheet import rows_of
 from tabletop_ouch.words import joined
 
 _MOST_BYTES = 1_000_000
+_UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16le utf-16be utf-32 utf-32le utf-32be"
+# cp1250 has German's letters where cp1252 does. Without it, a lone ü can be taken for Cyrillic.
+_ENCODINGS = (*_UNICODE.split(), "cp1250", "cp1251", "cp1252")
 
 
 def read_deck(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
@@ -22,13 +24,9 @@ def read_deck(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
     ``flowers``, ``thorns``, ``animal`` and ``count``. The order of the file's rows is not kept.
     The file may be in English, German or Ukrainian.
 
-    Warns:
-        UserWarning: for a filled column that is ignored, unless it is headed as notes, and for
-            a note that reads as an edge, an animal or a count.
-
     Raises:
         SetupError: for a file that cannot be read, is over 1 MB, lists over 1,000 cards, or
-            holds anything wrong or ambiguous. It names the line, the column and the cause.
+            holds anything wrong or ambiguous. It names the line, the column and the fix.
     """
     if not isinstance(path, str | os.PathLike):
         raise tr.SetupError(f"read_deck takes the path of a file, not a {type(path).__name__}")
@@ -39,30 +37,30 @@ def read_deck(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
         cause = getattr(error, "strerror", None) or error
         raise tr.SetupError(f"cannot read the deck file {os.fspath(path)!r}: {cause}") from None
     try:
-        deck, _, doubts = deck_in(data)
+        return deck_in(data)[0]
     except tr.SetupError as error:
         raise tr.SetupError(f"{os.fspath(path)}: {error}") from None
-    for doubt in doubts:
-        warnings.warn(f"{os.fspath(path)}: {doubt}", stacklevel=2)
-    return deck
 
 
-def deck_in(data: bytes) -> tuple[list[dict[str, Any]], tr.Text, list[str]]:
-    """The option's value from the content of a file, what it holds in words, and the warnings."""
+def deck_in(data: bytes) -> tuple[list[dict[str, Any]], tr.Text, tuple[()]]:
+    """The option's value from the content of a file, what it holds in words, and no warnings."""
+    import chardet
+
     if len(data) > _MOST_BYTES:
         raise tr.SetupError("the file is over 1 MB, the limit for a deck")
-    rows, doubts = rows_of(data)
+    found = chardet.detect(data, max_bytes=_MOST_BYTES, include_encodings=_ENCODINGS)
+    encoding = found["encoding"] or "utf-8"  # None for a note with control characters
     try:
-        cards = cards_of(rows)
+        cards = cards_of(rows_of(data.decode(encoding, "replace").removeprefix("\ufeff")))
     except tr.SetupError as error:
-        # A lone row is too small a deck if its count was ignored.
-        raise tr.SetupError("; ".join([str(error), *(doubts if len(rows) == 1 else ())])) from None
+        hint = f" (read as {encoding}: if letters look wrong, save the sheet as CSV UTF-8)"
+        raise tr.SetupError(str(error) + hint * encoding.startswith("Windows")) from None
     summary = tr.Text(
         "{cards:card|cards}, {animals:animal|animals}",
         cards=sum(cards.values()),
         animals=sum(count for card, count in cards.items() if card.animal),
     )
-    return _plain(cards), summary, doubts
+    return _plain(cards), summary, ()
 
 
 def checked_deck(value: object) -> Any:
@@ -84,8 +82,7 @@ def deck_of(value: Any) -> tr.Deck[OuchCard]:
 def _default() -> Mapping[OuchCard, int]:
     import pkgutil
 
-    rows, _ = rows_of(pkgutil.get_data("tabletop_ouch", "deck.csv") or b"")
-    return cards_of(rows)
+    return cards_of(rows_of((pkgutil.get_data("tabletop_ouch", "deck.csv") or b"").decode()))
 
 
 def _plain(cards: Mapping[OuchCard, int]) -> list[dict[str, Any]]:

@@ -14,19 +14,18 @@ from tabletop_ouch.deck_words import (
     NONE_WORDS,
     UNITS,
     Words,
+    is_nothing,
     tidy,
 )
 from tabletop_ouch.words import counted, joined
 
 REQUIRED: Final = ("colour", "shown", "flowers", "thorns")
-OPTIONAL: Final = ("animal", "count")
-COLUMNS: Final = REQUIRED + OPTIONAL
+COLUMNS: Final = REQUIRED + ("animal", "count")
 MOST_CARDS: Final = 1000
 
 _MOST_FLOWERS = 3
 _FEWEST_CARDS = 2  # one on the smallest table, and one to draw
 _LONGEST_QUOTE = 40
-_BLANKS = ("", "-", "\u2013", "\u2014")
 _BY_INITIAL = {edge[0]: edge for edge in EDGES}
 
 Row = tuple[str, Mapping[str, str]]
@@ -80,7 +79,7 @@ def read_cell(where: str, column: str, cell: str) -> Any:
         raise tr.SetupError(f"{where}, column {column}: expected {expected}, {found}") from None
 
 
-def value_in(column: str, cell: str) -> object:
+def value_in(column: str, cell: str) -> Any:
     """What a cell would give in this column. ``None`` if it is empty, or would be refused."""
     try:
         return _READERS[column][0](text) if (text := tidy(cell)) else None
@@ -108,7 +107,7 @@ def _between(low: int, high: int, text: str) -> int:
 
 
 def _animal(text: str) -> str | None:
-    return None if text in _BLANKS or NONE_WORDS.meaning(text) else _one_of(ANIMAL_WORDS, text)
+    return None if is_nothing(text) else _one_of(ANIMAL_WORDS, text)
 
 
 def _count(text: str) -> int:

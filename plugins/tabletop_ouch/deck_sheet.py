@@ -1,71 +1,88 @@
-"""A deck file as a spreadsheet saves it: its encoding, its separator, its header and its rows."""
+"""A deck file as a spreadsheet saves it: its header, its rows, and which column holds what."""
 
-import codecs
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice, product
 
 import tabletop_rules as tr
 from tabletop_ouch.cards import COLOURS
-from tabletop_ouch.deck_columns import Record, any_name, columns_of, own_name
-from tabletop_ouch.deck_rows import COLUMNS, REQUIRED, Row, quoted, value_in, whole_number
-from tabletop_ouch.deck_words import tidy
+from tabletop_ouch.deck_rows import (
+    COLUMNS,
+    REQUIRED,
+    Row,
+    quoted,
+    read_cell,
+    value_in,
+    whole_number,
+)
+from tabletop_ouch.deck_words import HEADINGS, TOTALS, UNITS, is_nothing, tidy
+from tabletop_ouch.words import joined
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100
 _MOST_ROWS = 2000
-_WORDS_IN_BOTH = "à è é ×".encode("cp1252").split()
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# UTF-32 first, since its little-endian mark begins with that of UTF-16.
-_MARKS = {
-    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
-    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
-}
+_MOST_QUOTED = 8
+_OWN = {column.removesuffix("s"): column for column in COLUMNS} | {"color": "colour"}
+_ROUGH_COUNT = re.compile(r"(~|ca\.? ?|about )?\d{1,3}([.,]0+|-\d+)?([ *][^€$£₴%]*)?")
+_FIGURES = re.compile(r"\W*\d[\W\d]*")  # a number, a price or a date
+_Cells = Mapping[int, str]  # the filled cells of a column, by line
+_Record = tuple[int, list[str]]  # the line where a row starts, and its cells
 
 
-def rows_of(data: bytes) -> tuple[list[Row], list[str]]:
-    """The rows below the header, less the empty ones, and warnings of what is not read."""
-    lines = list(io.StringIO(_text(data), newline=None))
+def rows_of(text: str) -> list[Row]:
+    """The rows of cards, once it is sure that nothing else in the file belongs to the deck."""
+    lines = list(io.StringIO(text, newline=None))
     start, separator = _header_line(lines)
-    _check_title(lines[:start], separator)
+    for number, title in enumerate(lines[:start], 1):
+        if _is_card(title, separator):
+            raise tr.SetupError(
+                f"line {number}: this card is above the header, which is on line {start + 1}: "
+                "move the header to the top"
+            )
     unread = _records(lines, start, separator)
-    header, *records = islice(unread, _MOST_ROWS + 1)
+    (_, header), *records = islice(unread, _MOST_ROWS + 1)
     for line, _ in unread:
         raise tr.SetupError(f"line {line}: a deck file has at most {_MOST_ROWS:,} rows")
-    for naming in (own_name, any_name):
-        if _required_in(header.cells, naming) == len(REQUIRED):
-            names = list(map(naming, header.cells))
-            records = [each for each in records if list(map(naming, each.cells)) != names]
-    columns, warnings = columns_of(header, records)
-    rows: list[Row] = [
-        (f"line {line}", {name: cells[at] for name, at in columns.items() if at < len(cells)})
-        for line, cells in records
-    ]
-    return rows, warnings
-
-
-def _text(data: bytes) -> str:
-    if data.startswith(_WORKBOOKS):
-        raise tr.SetupError("this is a workbook or an archive, not text: save the sheet as CSV")
-    encoding = next((name for name, marks in _MARKS.items() if data.startswith(marks)), "utf-8-sig")
-    # In UTF-16, every second byte is 0 in Latin text and 4 in Cyrillic.
-    if encoding == "utf-8-sig" and data.count(0) + data.count(4) > len(data) // 4:
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    if encoding == "utf-8-sig":
+    for naming in (_own_name, _any_name):
+        if _required_in(header, naming) == len(REQUIRED):
+            names = list(map(naming, header))
+            records = [(n, cells) for n, cells in records if list(map(naming, cells)) != names]
+    filled = _filled(header, records)
+    columns = _columns(start + 1, header, filled)
+    read = {name: filled.pop(at, {}) for name, at in columns.items()}
+    rows: list[Row] = [(f"line {n}", {k: read[k].get(n, "") for k in read}) for n, _ in records]
+    for (where, row), name in product(rows, sorted(columns, key=COLUMNS.index)):
         try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            encoding = _code_page(data)
-    return data.removeprefix(codecs.BOM_UTF8).decode(encoding, "replace")
+            read_cell(where, name, row[name])
+        except tr.SetupError as error:
+            heading, fix = header[columns[name]].strip(), "correct the cell"
+            if name == "colour":
+                fix += ", or delete the row if it is no card"
+            elif name not in REQUIRED and not _own_name(heading):
+                fix += f", or head the column notes instead of {quoted(heading)}"
+            raise tr.SetupError(f"{error}: {fix}") from None
+    for at, cells in sorted(filled.items()):
+        heading = quoted(header[at].strip()) if tidy(header[at]) else "no heading"
+        for n, doubt in _doubts(header[at], cells, read):
+            raise tr.SetupError(
+                f"line {n}, column {at + 1} ({heading}): {quoted(cells[n])} {doubt}"
+            )
+    return rows
 
 
-def _code_page(data: bytes) -> str:
-    """Cyrillic fills whole words with high bytes, and an accent stands among ASCII letters."""
-    found = re.findall(rb"[0-9A-Za-z\xc0-\xff]+", data)
-    words = [word for word in found if not word.isascii() and word not in _WORDS_IN_BOTH]
-    cyrillic = [word for word in words if min(word) >= 0xC0]
-    return "cp1251" if 2 * len(cyrillic) > len(words) else "cp1252"
+def _own_name(heading: str) -> str | None:
+    """The column that a heading calls by the column's own name. That outranks any other word."""
+    return _OWN.get(tidy(heading).strip("#:* ").removesuffix("s"))
+
+
+def _any_name(heading: str) -> str | None:
+    """What a heading means in any of the languages: a column, or ``"notes"``."""
+    text = tidy(heading).strip("#:*. ")
+    rest, _, last = text.rpartition(" ")
+    if UNITS.meaning(last.strip("(.)")) and HEADINGS.meaning(rest.rstrip(",")) == "count":
+        return "count"
+    return _own_name(heading) or HEADINGS.meaning(text)
 
 
 def _required_in(cells: Sequence[str], naming: Callable[[str], str | None]) -> int:
@@ -84,13 +101,14 @@ def _header_line(lines: Sequence[str]) -> tuple[int, str]:
     for at, line in first:
         for each in _SEPARATORS:
             cells = _split(line, each)
-            if _required_in(cells, own_name) == len(REQUIRED):
+            if _required_in(cells, _own_name) == len(REQUIRED):
                 return at, each
-            if (found := _required_in(cells, any_name)) > best:
+            if (found := _required_in(cells, _any_name)) > best:
                 best, start, separator = found, at, each
     if not best:
         unlike = f", not {quoted(first[0][1].strip())}" if first else ""
-        raise tr.SetupError(f"there is no header: begin with the line {','.join(COLUMNS)}{unlike}")
+        fix = f"save the sheet as CSV, and begin with the line {','.join(COLUMNS)}"
+        raise tr.SetupError(f"there is no header: {fix}{unlike}")
     return start, separator
 
 
@@ -103,16 +121,15 @@ def _is_card(line: str, separator: str) -> bool:
     )
 
 
-def _check_title(lines: Sequence[str], separator: str) -> None:
-    for number, line in enumerate(lines, 1):
-        if separator in line and _is_card(line, separator):
-            raise tr.SetupError(
-                f"line {number}: this card is above the header, which is on line "
-                f"{len(lines) + 1}: move the header to the top"
-            )
+def _is_filler(cells: Sequence[str]) -> bool:
+    """Whether a row is empty, a total, or the fence of a pasted block."""
+    texts = [text for text in map(tidy, cells) if text.strip("`")]
+    if texts and TOTALS.meaning(texts[0].strip(":")):
+        return all(value_in(name, text) is None for name in ("colour", "thorns") for text in texts)
+    return not texts
 
 
-def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[Record]:
+def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[_Record]:
     import csv
 
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
@@ -122,11 +139,90 @@ def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[Recor
             end = start + reader.line_num
             quoted_lines = [each for cell in cells for each in cell.split("\n")[1:]]
             if any(_is_card(each, separator) for each in quoted_lines):
-                raise tr.SetupError(
-                    f"line {line}: a quotation mark is left open, and hides the cards below it"
-                )
-            if cells and tidy("".join(cells)):
-                yield Record(line, cells)
+                raise tr.SetupError(f"line {line}: a quotation mark is left open: close it")
+            if not _is_filler(cells):
+                yield line, cells
             line = end + 1
     except csv.Error as error:
         raise tr.SetupError(f"line {line}: this is not CSV: {error}") from None
+
+
+def _filled(header: list[str], records: Sequence[_Record]) -> dict[int, dict[int, str]]:
+    """The filled cells, by column and then by line."""
+    found: dict[int, dict[int, str]] = {}
+    for line, cells in records:
+        for at, cell in enumerate(cells):
+            if not tidy(cell):
+                continue
+            if at >= len(header):
+                raise tr.SetupError(
+                    f"line {line}, column {at + 1}: {quoted(cell.strip())} is under no heading: "
+                    "give the column one, or put quotation marks round a cell that holds the "
+                    "separator"
+                )
+            found.setdefault(at, {})[line] = cell.strip()
+    return found
+
+
+def _columns(line: int, header: list[str], filled: Mapping[int, _Cells]) -> dict[str, int]:
+    """Where each column that is read stands."""
+    columns: dict[str, int] = {}
+    for at, name in enumerate(map(_own_name, header)):
+        if name and columns.setdefault(name, at) != at:
+            raise tr.SetupError(
+                f"line {line}, column {name}: columns {columns[name] + 1} and {at + 1} "
+                "both have this heading: remove or rename one"
+            )
+    named = [(at, name) for at, name in enumerate(map(_any_name, header)) if name in COLUMNS]
+    fitting = [(at, name) for at, name in named if _has(name, filled.get(at, {}))]
+    for at, name in fitting + named:
+        columns.setdefault(name, at)
+    if missing := [name for name in REQUIRED if name not in columns]:
+        unknown = [quoted(cell.strip()) for cell in header if tidy(cell) and not _any_name(cell)]
+        hint = f", and cannot use {joined(unknown[:_MOST_QUOTED], 'or')}" if unknown else ""
+        raise tr.SetupError(
+            f"line {line}: the header has no column {joined(missing, 'and no column')}: "
+            f"a deck needs {joined(REQUIRED, 'and')}{hint}"
+        )
+    return columns
+
+
+def _has(name: str, cells: _Cells) -> bool:
+    return any(value_in(name, cell) is not None for cell in cells.values())
+
+
+def _doubts(heading: str, cells: _Cells, read: Mapping[str, _Cells]) -> Iterator[tuple[int, str]]:
+    """The lines at which a column that is not read might change the deck, and what to do."""
+    name = _any_name(heading) or _any_name(re.sub("[0-9]", "", heading)) or ""
+    bare = {line: tidy(cell).strip("()!?.,;+& ") for line, cell in cells.items()}
+    texts = {line: text for line, text in bare.items() if not is_nothing(text)}
+    # A heading may have another sense, as a Tier of gold or silver has, but then in every row.
+    if name in read and (_has(name, texts) or len(texts) < len(read["colour"])):
+        fix = f"is in a second column for the {name}: move it to the first, or head this one notes"
+        yield from ((n, fix) for n in texts if _differs(name, texts[n], read[name].get(n)))
+        return
+    counts = read.get("count", {})
+    missing = set() if name == "notes" else set(COLUMNS) - read.keys()
+    # Numbers that also stand beside counts, as prices do, are no counts that have slipped.
+    may_slip = "count" in read and not _has("count", {n: texts[n] for n in texts if n in counts})
+    for line, text in texts.items():
+        if value_in("count", counts.get(line, "")) == 0:
+            continue
+        for column, what in (("thorns", "an edge"), ("animal", "an animal")):
+            if value_in(column, text) and _differs(column, text, read.get(column, {}).get(line)):
+                yield line, f"might be {what}: move it to the column {column}, or reword the cell"
+        is_count = value_in("count", text) is not None
+        uncounted = line not in counts and _differs("count", text, None)
+        if uncounted and "count" in missing and (is_count or _ROUGH_COUNT.fullmatch(text)):
+            yield line, "might be a count: head the column count, or notes if it is not"
+        if uncounted and is_count and (may_slip or whole_number(text) is None):
+            yield line, "might be a count: move it to the column count, or reword the cell"
+        is_text = not is_count and not _FIGURES.fullmatch(text)
+        if "animal" in missing and (is_text or value_in("animal", heading)):
+            yield line, "might be an animal: head the column animal, or notes if it is not"
+
+
+def _differs(name: str, text: str, cell: str | None) -> bool:
+    """Whether a text says something that the card's own cell does not."""
+    value, own = value_in(name, text), read_cell("", name, cell or "")
+    return value is None or not (set(value) <= set(own) if name == "thorns" else value == own)

@@ -19,6 +19,11 @@ def tidy(cell: str) -> str:
     return " ".join(cell.casefold().split())
 
 
+def is_nothing(text: str) -> bool:
+    """Whether a tidy text is empty, a dash, or a word such as ``none``."""
+    return text in ("", "-", "\u2013", "\u2014") or bool(NONE_WORDS.meaning(text))
+
+
 class Words:
     """Spellings by their meaning, with commas between them. ``rot(|e)`` is two spellings."""
 
@@ -77,6 +82,7 @@ NONE_WORDS: Final = Words(
     none="none, kein(|e|er|s), (kein|ohne) tier, (keine|ohne) stacheln, ohne, nichts, нема(|є), "
     "ні, нічого, без (тварини|колючок), колючок немає"
 )
+TOTALS: Final = Words(total="total(|s), sum, summe, (|ins)gesamt, разом, (в|у)сього, сума")
 UNITS: Final = Words(
     cards="x, ×, х, card(|s), cop(y|ies), pc(|s), piece(|s), karte(|n), st(|k|ck|ück), mal, "
     "шт(|ука|уки|ук), карт(|а|и|ка|ки|ок), копі(я|ї|й)"

@@ -4,7 +4,8 @@ import contextlib
 import gettext
 import json
 import pickle
-import warnings
+import subprocess
+import sys
 from importlib.resources import files
 
 import pytest
@@ -106,6 +107,24 @@ SAME = {
     "a lone accent": with_column("notes", "à", "", "").replace("2,2", "²,2").encode("cp1252"),
     "a full stop": CLEAN.replace("fennec", "fennec.").replace("bottom", "bottom."),
     "an empty column": with_column("price", "", "", ""),
+    "prices": with_column("price", "3", "5", "2.50"),
+    "prices beside an empty count": with_column("price", "3", "5", "2").replace("c,1", "c,"),
+    "unknown text": with_column("artist", "Ana", "Bo", "Ana"),
+    "row numbers with no heading": with_column("", "0", "1", "2"),
+    "a hundred more columns": CLEAN.replace("\n", ",x" * 100 + "\n"),
+    "a heading in another sense": with_column("Tier", "gold", "gold", "silver"),
+    "a second column that agrees": with_column("Anzahl", "3", "-", "1"),
+    "a second column that adds no edge": with_column("thorns 2", "none", "b", ""),
+    "notes that repeat the card": with_column("notes", "top", "x12", "Fennec!"),
+    "a note on a card that is left out": with_column("notes", "", "", "") + "red,1,1,t,,0,left",
+    "control characters in a note": with_column("notes", "\x1b[1mnew\x1b[0m", "a\vb", "\x01"),
+    "a title like the start of an image": "GIF89a cacti\n" + CLEAN,
+    "a mark before a quotation mark": CLEAN.replace("colour", '"colour"').encode("utf-16"),
+    "an accent far down": ("x" * 300_000 + "\n" + GERMAN).encode(),
+    "a total": CLEAN + "Total:,6,4,,,16\n",
+    "a total in German": GERMAN + ";;;;Summe;16\n",
+    "a total in Ukrainian": UKRAINIAN + "Разом;;;;;16\n",
+    "a pasted block": f"```csv\n{CLEAN}```\n",
 }
 
 
@@ -115,9 +134,8 @@ def test_a_file_from_a_spreadsheet_gives_the_same_deck(saved, form):
 
 
 def test_animal_and_count_may_be_absent_and_rows_may_be_numbered(saved):
-    text = "no.,colour,shown,flowers,thorns\n1,red,1,1,t\n2,red,1,1,t\n3,white,3,0,none\n"
-    with pytest.warns(UserWarning, match=r"column 1 \('no\.'\) is ignored"):
-        deck = read_deck(saved(text))
+    text = "notes,colour,shown,flowers,thorns\n1,red,1,1,t\n2,red,1,1,t\n3,white,3,0,none\n"
+    deck = read_deck(saved(text))
     assert deck == [row("red", 1, 1, "t", count=2), row("white", 3, 0, "none")]
 
 
@@ -137,39 +155,69 @@ def test_the_words_that_the_game_shows_are_read(saved, language):
 
 
 BARE = "colour,shown,flowers,thorns\nred,1,1,t\nblue,2,2,top\n"
-DOUBTFUL = [
-    ("price", "9", "2", r"column 5 \('price'\) is ignored: head it animal or count if"),
-    ("cuont", "2", "x3", r"column 5 \('cuont'\) is ignored"),
-    ("creature", "snake", "none", r"column 5 \('creature'\) is ignored"),
-    ("", "", "left", r"column 5 \(no heading\) is ignored"),
-    ("thorns 2", "", "b", r"column 5 \('thorns 2'\) is ignored, since column 4 gives the thorns"),
-    ("Farbe", "blau", "rot", r"column 5 \('Farbe'\) is ignored, since column 1 gives the colour"),
-    ("Tier", "gold", "silver", r"column 5 \('Tier'\) is ignored, .* line 2, .* not 'gold'"),
-    ("Menge", "2", "viele", r"column 5 \('Menge'\) is ignored, .* line 3, .* not 'viele'"),
-    ("notes", "bent", "b", r"line 3, column 5 \('notes'\): 'b' reads as an edge"),
-    ("Notizen", "Schlange?", "", r"line 2, .* 'Schlange\?' reads as an animal"),
-    ("comment", "x2", "3", r"line 2, .* 'x2' \(and 1 more cell below\) reads as a count"),
-]
+BARE_DECK = [row("red", 1, 1, "t"), row("blue", 2, 2, "t")]
+A_COUNT = "might be a count: head the column count, or notes if it is not"
+AN_ANIMAL = "might be an animal: head the column animal, or notes if it is not"
+AN_EDGE = "might be an edge: move it to the column thorns, or reword the cell"
+SLIPPED = "might be a count: move it to the column count, or reword the cell"
+SECOND = "is in a second column for the {}: move it to the first, or head this one notes"
 
 
-@pytest.mark.parametrize(("heading", "first", "second", "message"), DOUBTFUL)
-def test_what_is_ignored_is_told_at_the_callers_line(saved, heading, first, second, message):
-    with pytest.warns(UserWarning, match=rf"deck\.csv: {message}") as told:
-        deck = read_deck(saved(with_column(heading, first, second, text=BARE)))
-    assert deck == [row("red", 1, 1, "t"), row("blue", 2, 2, "t")]
-    assert [each.filename for each in told] == [__file__]
+@pytest.mark.parametrize(
+    ("heading", "cell", "doubt"),
+    [
+        *[("cuont", cell, A_COUNT) for cell in ("7", "0", "x3", "5?", "ca. 5", "2-3", "7.000")],
+        *[("creature", cell, AN_ANIMAL) for cell in ("snaek", "🐍")],
+        ("snake", "1", AN_ANIMAL),
+        *[(heading, "left", AN_EDGE) for heading in ("", "more", "notes")],
+        ("Notizen", "(unten)", AN_EDGE),
+        ("notes", "Snake?", "might be an animal: move it to the column animal, or reword the cell"),
+        ("comment", "x2", SLIPPED),
+        *[("thorns 2", cell, SECOND.format("thorns")) for cell in ("b", "botom")],
+        ("Farbe", "rot", SECOND.format("colour")),
+    ],
+)
+def test_a_cell_that_might_change_the_deck_is_refused_with_its_fix(saved, heading, cell, doubt):
+    path = saved(with_column(heading, "", cell, text=BARE))
+    with pytest.raises(tr.SetupError) as refused:
+        read_deck(path)
+    column = repr(heading) if heading else "no heading"
+    assert str(refused.value) == f"{path}: line 3, column 5 ({column}): {cell!r} {doubt}"
 
 
-def test_a_columns_own_name_outranks_another_word_wherever_it_stands(saved):
-    lines = zip(["Anzahl", "7", "8", "9"], CLEAN.splitlines(), strict=True)
-    with pytest.warns(UserWarning, match=r"'Anzahl'\) is ignored, since column 7 gives the count"):
-        assert read_deck(saved("\n".join(map(",".join, lines)))) == DECK
+@pytest.mark.parametrize(
+    ("heading", "first", "second"),
+    [
+        ("notes", "7", "snaek"),
+        ("notes 2", "7", "gold"),
+        ("price", "2.50", "3 €"),
+        ("printed", "2019", "2021-03-04"),
+        ("cuont", "1", "1"),
+        ("creature", "none", "-"),
+    ],
+)
+def test_a_column_that_is_no_missing_count_or_animal_is_ignored(saved, heading, first, second):
+    assert read_deck(saved(with_column(heading, first, second, text=BARE))) == BARE_DECK
 
 
-def test_a_flood_of_warnings_is_cut_short(saved):
-    with pytest.warns(UserWarning, match="is ignored|and 70 more warnings") as told:
-        assert read_deck(saved(CLEAN.replace("\n", ",x" * 100 + "\n"))) == DECK
-    assert len(told) == 31
+def test_of_two_headings_for_one_thing_the_one_with_such_cells_is_read(saved):
+    text = with_column("copies", "2", "3", text=with_column("amount", "2.50", "3.50", text=BARE))
+    assert [entry["count"] for entry in read_deck(saved(text))] == [2, 3]
+
+
+def test_a_lone_umlaut_in_an_old_code_page_is_not_taken_for_cyrillic(saved):
+    cards = "red,top, red,top,snake red,tb,snake red,tb,snake blue,tb,snake blue,tb,snake "
+    cards += "blue,top, red,top,snake blue,tb, blue,tb,"
+    rows = "".join("{};1;1;{};{};3\r\n".format(*card.split(",")) for card in cards.split())
+    deck = read_deck(saved(f"Farbe;gezeigt;Blüten;Stacheln;Tier;Anzahl\r\n{rows}".encode("cp1252")))
+    assert [entry["count"] for entry in deck] == [3, 6, 6, 3, 6, 6]
+
+
+def test_chardet_is_imported_only_to_read_a_file():
+    code = "import sys, tabletop_rules as tr; tr.load('ouch', players=2); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tabletop_ouch.deck_option" in loaded
+    assert "chardet" not in loaded
 
 
 WRONG = [
@@ -188,7 +236,7 @@ WRONG = [
     (CLEAN.replace("12", "9" * 5000), r"line 3, column count: .* not '9{40}\.\.\.'"),
     (CLEAN.replace("12", "998"), "line 3, column count: .* past 1,000 cards"),
     (CLEAN + "blue,2,1,l,fennec\n", "line 5, column shown: .* shows 2 here and 3 at line 4"),
-    ("Title\r\n\r\n" + with_column("n", '"a\nb"', "", "") + "Total", "line 8, column colour"),
+    ("Title\r\n\r\n" + with_column("n", '"a\nb"', "", "") + "The end", "line 8, column colour"),
     (CLEAN.replace("thorns", "spikes"), "line 1: the header has no column thorns"),
     (with_column("color", "", "", ""), "line 1, column colour: columns 1 and 7 both"),
     (CLEAN.replace("12", "1,2"), "line 3, column 7: '2' is under no heading"),
@@ -203,7 +251,18 @@ WRONG = [
     (CLEAN.replace("red", "зелений").encode("cp1251"), "line 2, column colour: .* not 'зелений'"),
     (UKRAINIAN.replace("Колючки", "Голки").encode("cp1251"), "no column thorns: .* use 'Голки'"),
     ("Масть;Бал\n".encode("cp1251"), "there is no header: .* not 'Масть;Бал'"),
-    ("colour,shown,flowers,thorns,stock\nred,1,1,t,9", "has 1 card; .*'stock'. is ignored"),
+    ("colour,shown,flowers,thorns,stock\nred,1,1,t,9", "line 2, .*'stock'.: '9' might be a count"),
+    (with_column("Tier", "Fennek", "Schlage", text=BARE), "line 3, column animal: .* 'Schlage'"),
+    (with_column("Tier", "gold", "", text=BARE), "line 2, .* 'gold': .* notes instead of 'Tier'"),
+    (with_column("Menge", "2", "viele", text=BARE), "line 3, column count: .* not 'viele'"),
+    (with_column("Tier", "Schlage", "", ""), "line 2, column 7 .* second column for the animal"),
+    (with_column("Anzahl", "3", "8", "1"), "line 3, column 7 .* second column for the count"),
+    (with_column("art", "snake", "", ""), "line 2, column 7 .* 'snake' might be an animal"),
+    (with_column("notes", "", "", "4").replace("c,1", "c,"), f"line 4, column 7 .* '4' {SLIPPED}"),
+    (with_column("notes", "", "", "").replace("count", 'count,"x') + '"', "line 1: a quotation"),
+    (CLEAN + ",,,,,16", "line 5, column colour: .* delete the row if it is no card"),
+    (CLEAN + "Total,1,1,t,,1", "line 5, column colour: .* not 'Total'"),
+    (GERMAN.replace("rot", "grün").encode("cp1252"), "read as Windows-1252: .* CSV UTF-8"),
     ("weiß;1;1;oben;;1\n" + GERMAN, "line 1: this card is above the header"),
     ("white,1,1,t,,1\n" + CLEAN, "line 1: this card is above the header"),
     (with_column("notes", '"', '"', ""), "line 2: a quotation mark is left open"),
@@ -240,7 +299,7 @@ def test_a_number_is_not_taken_for_a_file_descriptor():
 @given(st.integers(0, len(CLEAN)), st.integers(0, 9), st.binary(max_size=4) | st.text(',;"\n 1t'))
 def test_a_damaged_file_gives_a_deck_that_loads_or_a_setup_error(saved, at, cut, put):
     data, deck = CLEAN.encode(), DECK
-    with contextlib.suppress(tr.SetupError), warnings.catch_warnings(action="ignore"):
+    with contextlib.suppress(tr.SetupError):
         put = put.encode() if isinstance(put, str) else put
         deck = read_deck(saved(data[:at] + put + data[at + cut :]))
     assert len(load(deck, table_size=1).deck) == sum(entry["count"] for entry in deck)

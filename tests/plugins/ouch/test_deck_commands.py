@@ -1,12 +1,11 @@
-"""What the command line says of a deck file."""
+"""What the command line and the lobby say of a deck file."""
 
 import json
 
 import pytest
 
 from tests.cli.sitting import tabletop
-
-WARNING = "warning: deck.csv: column 7 ('price') is ignored: head it notes if it holds only notes\n"
+from tests.web.test_server import serving, upload
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +26,7 @@ def deck_file(tmp_path, monkeypatch):
 )
 def test_play_says_what_it_read(language, line):
     run = tabletop(f"play ouch --option deck=deck.csv --language {language}")
-    assert (run.out.splitlines()[0], run.err) == (line, WARNING)
+    assert (run.out.splitlines()[0], run.err) == (line, "")
 
 
 def test_play_uses_the_deck_that_it_read(tmp_path):
@@ -52,7 +51,22 @@ def test_play_says_nothing_of_a_file_when_it_read_none():
         "tournament ouch --games 2 --bots random,heuristic --option deck=deck.csv",
     ],
 )
-def test_a_warning_is_one_line_and_leaves_the_json_clean(command):
+def test_a_harmless_column_is_ignored_and_a_doubtful_one_stops_the_command(command, tmp_path):
     run = tabletop(f"{command} --json")
-    assert (run.status, run.err) == (0, WARNING)
+    assert (run.status, run.err) == (0, "")
     assert json.loads(run.out)
+    (tmp_path / "deck.csv").write_text("colour,shown,flowers,thorns,stock\n" + "red,1,1,t,7\n" * 9)
+    run = tabletop(f"{command} --json")
+    assert (run.status, run.out) == (1, "")
+    assert "deck.csv: line 2, column 5 ('stock'): '7' might be a count" in " ".join(run.err.split())
+
+
+def test_the_lobby_opens_no_table_with_a_doubtful_deck():
+    text = "colour,shown,flowers,thorns,<i>stock\n" + "red,1,1,t,2\n" * 9
+    order = {"game": "ouch", "files": upload(text.encode())}
+    with serving() as site:
+        html = site.client.post("/lobby", json=order).json()["html"]
+        assert "line 2, column 5 ('&lt;i&gt;stock'): '2' might be a count" in html
+        assert "'2' might be a count" in site.open(**order)["refusal"]
+        order["files"] = upload(text.replace("<i>stock", "count").encode())
+        assert len(site.host.update(site.open(**order)["token"]).game.deck) == 18
