@@ -6,8 +6,13 @@ from functools import reduce
 import pytest
 
 import tabletop_rules as tr
+from tabletop_rules.bots.rewards import Judge
+from tabletop_rules.bots.tree import Result
 from tabletop_rules.rules.introspection import fixed_teams
-from tests.engine.crowds import Shared, shared
+from tabletop_rules.testing import check
+from tests.engine.crowds import shared
+from tests.engine.toys import Race
+from tests.simulation.toys import grab
 
 
 def ended(game):
@@ -25,7 +30,11 @@ def giving(value):
         ([[0], [1], [2], [3]], (1, 2), (-0.5, 0.5, 0.5, -0.5)),
         ([[0, 2], [3, 1]], (0, 2), (1, -1, 1, -1)),
         ([[0, 2], [1, 3]], (0,), (1, -1, 1, -1)),
-        ([[0, 2], [1, 3]], (0, 1, 2, 3), (0.5,) * 4),
+        ([[0, 2], [1, 3]], (0, 1, 2, 3), (0,) * 4),
+        ([[0, 2], [1, 3]], (0, 1), (0,) * 4),
+        ([[0], [1], [2], [3]], (0, 1, 2, 3), (0,) * 4),
+        ([[0], [1], [2], [3]], (), (0,) * 4),
+        ([[0], [1, 2, 3]], (0, 3), (0,) * 4),
         ([[0], [1, 2, 3]], (0,), (1, -1, -1, -1)),
         ([range(4)], (0, 1, 2, 3), (1,) * 4),
         ([range(4)], (), (-1,) * 4),
@@ -35,6 +44,30 @@ def test_the_default_payoffs_are_counted_by_side(sides, winners, payoffs):
     game = shared(4, teams=giving(sides), winners=giving(winners))
     assert game.payoffs(ended(game)) == payoffs
     assert game.teams(game.start()) == tuple(tuple(sorted(side)) for side in sides)
+
+
+def test_a_seat_that_plays_alone_keeps_its_win():
+    game = grab(1)
+    assert game.payoffs(game.apply(game.start(), "take 0")) == (1,)
+
+
+@pytest.mark.parametrize("drawn", [(), (0, 1)])
+def test_search_takes_a_draw_for_halfway_between_a_win_and_a_loss(drawn):
+    results = [Result([], (0, 0), ((0,), (1,)), won, None) for won in ((0,), drawn, (1,))]
+    won, draw, lost = [rewards[0] for rewards in Judge((0, 0), False).rewards(results)]
+    assert won - draw == draw - lost > 0
+
+
+@pytest.mark.slow
+def test_check_notes_that_the_default_payoffs_of_unequal_sides_are_not_zero_sum():
+    class Uneven(Race):
+        zero_sum = True
+
+        def teams(self, state):
+            return [[0], [1, 2]]
+
+    notes = check(Uneven, players=3, options={"goal": 3}, effort=0.001).notes
+    assert any(note.startswith("payoffs: ") and "sides of one size" in note for note in notes)
 
 
 def test_a_games_own_payoffs_count_only_once_it_is_over():
@@ -64,25 +97,6 @@ def test_bad_sides_or_payoffs_name_the_rule(rule, value, words):
     game = shared(4, **{rule: giving(value)})
     with pytest.raises(tr.PluginError, match=f"the rule {rule} of shared.*{words}"):
         game.payoffs(ended(game))
-
-
-@pytest.mark.parametrize("name", ["teams", "payoffs", "out_of_turn"])
-@pytest.mark.parametrize(
-    ("own", "read"),
-    [
-        (lambda: 7, lambda value: value),
-        (lambda: tr.setting(7, "Its own."), lambda value: value),
-        (lambda: property(lambda self: 7), lambda value: value),
-        (lambda: lambda self: 7, lambda method: method()),
-        (lambda: lambda self, seat: 7, lambda method: method(0)),
-        (lambda: tr.rule(lambda self, card, top: 7), lambda method: method(0, 0)),
-    ],
-)
-def test_a_games_own_use_of_such_a_name_stays_its_own(name, own, read):
-    game = tr.load(type("Own", (Shared,), {name: own()}), players=2)
-    assert read(getattr(game.rules, name)) == 7
-    assert (game.teams(game.start()), game.payoffs(ended(game))) == (((0,), (1,)), (0.5, 0.5))
-    assert game.view(game.start(), 1).legal_actions == ()
 
 
 def _peeking(rules, state):

@@ -117,15 +117,14 @@ def test_a_variant_may_take_back_that_a_game_is_zero_sum():
 
 
 @pytest.mark.slow
-def test_a_tie_in_a_zero_sum_game_with_the_default_payoffs_is_a_note():
+def test_a_tie_in_a_zero_sum_game_with_the_default_payoffs_is_no_fault():
     class Level(Race):
         zero_sum = True
 
         def scores(self, state):
             return (0, 0)
 
-    (note,) = check(Level, players=2, options={"goal": 3}, effort=0.001).notes
-    assert note.startswith("payoffs: after ")
+    assert check(Level, players=2, options={"goal": 3}, effort=0.001).notes == ()
 
 
 NOTED = [

@@ -8,9 +8,8 @@ from typing import Final
 from tabletop_rules.bots.tree import Result
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.errors import PluginError, quote
-from tabletop_rules.rules.base import core_rule
 from tabletop_rules.rules.changes import Refinement, Replacement
-from tabletop_rules.rules.sides import wins
+from tabletop_rules.rules.sides import is_draw, wins
 
 _SWINGS_LEFT: Final = 2
 """A lead of this many usual swings makes a side ``e`` times as likely to win as a rival."""
@@ -23,7 +22,7 @@ def declared_bounds(game: Game) -> tuple[float, float] | None:
         changed = {c.rule._name for c in variant.changes if isinstance(c, Refinement | Replacement)}
         if "payoffs" in changed and "payoff_bounds" not in changed:
             return None
-    match core_rule(game.rules, "payoff_bounds")():
+    match game.rules.payoff_bounds():
         case None:
             return None
         case [Real() as low, Real() as high] if -math.inf < float(low) <= float(high) < math.inf:
@@ -97,6 +96,8 @@ class Judge:
             return standing
         # The margin still counts once the game is over: it tells moves apart in fewer samples.
         shared = wins(result.sides, result.winners)
+        if is_draw(result.sides, shared):  # it pays the same whether all have won or none
+            shared = [len(result.sides)] * len(shared)
         return [(each + (n and 1 / n)) / 2 for each, n in zip(standing, shared, strict=True)]
 
     def _standing(self, result: Result) -> list[float]:

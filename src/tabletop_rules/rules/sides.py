@@ -53,7 +53,14 @@ def wins(sides: Sides, winners: Sequence[int]) -> list[int]:
     return [len(winning) * (seat in seats) for seat in range(sum(map(len, sides)))]
 
 
+def is_draw(sides: Sides, shared: Sequence[int]) -> bool:
+    """Whether there are several sides, and by these :func:`wins` all have won or none has."""
+    return len(sides) > 1 and max(shared) in (0, len(sides))
+
+
 def usual_payoffs(sides: Sides, winners: Sequence[int]) -> tuple[float, ...]:
     """The winning sides share 1 and the others -1. Each seat gets its side's share in full."""
     shared = wins(sides, winners)
+    if is_draw(sides, shared):
+        return (0.0,) * len(shared)
     return tuple([1 / each if each else -1 / (len(sides) - max(shared)) for each in shared])

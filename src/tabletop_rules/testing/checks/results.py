@@ -20,7 +20,7 @@ def result_adds_up(move: Move) -> Iterator[Note]:
         if internals(game).has_payoffs:
             raise Broken(f"{problem}: fix the rule payoffs, or give the variant zero_sum=False")
         # With no payoffs of its own, a game may well use that name for its scores.
-        yield Note("payoffs", f"{problem}: the default payoffs do not, if all seats win or none")
+        yield Note("payoffs", f"{problem}: the default payoffs need two or more sides of one size")
     sides = [side for side in game.teams(state) if not set(side).isdisjoint(winners)]
     losers = set(range(game.players)).difference(*sides)
     sign = -1 if game.rules.low_score_wins else 1
