@@ -11,21 +11,19 @@ from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.discovery import listed_plugins
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.sides import Sides
 from tabletop_rules.simulation.grid import grid_of
 from tabletop_rules.simulation.measures import Measures
 from tabletop_rules.simulation.plan import Table
-from tabletop_rules.simulation.playing import rules_fault
 from tabletop_rules.simulation.results.comparison import Comparison, comparison_of
 from tabletop_rules.simulation.results.report import Report, report_of
 from tabletop_rules.simulation.results.sweep import Sweep, shown_measures, sweep_of
 from tabletop_rules.simulation.results.tournament import Tournament, tournament_of
 from tabletop_rules.simulation.rows import Row
 from tabletop_rules.simulation.running import entrants, plan_of, run
+from tabletop_rules.simulation.seating import Seating
 
 GAMES: Final = 1000
 MOVE_LIMIT: Final = 10_000
-_OPENINGS: Final = 20
 
 
 def simulate(
@@ -46,8 +44,9 @@ def simulate(
 ) -> Report:
     """Play many games between bots, and report who wins.
 
-    Each game has its own deal, and moves every bot on by one seat. One seed gives one report,
-    wherever the games are played, as long as the bots use no clock and keep no state.
+    Each game has its own deal, and the bots change seats between games. Those listed for the seats
+    of one side stay partners. One seed gives one report, wherever the games are played, as long as
+    the bots use no clock and keep no state.
 
     Args:
         game: a game from :func:`~tabletop_rules.load`.
@@ -70,7 +69,8 @@ def simulate(
 
     Raises:
         BotError: if a bot raises or chooses an illegal move.
-        SimulationError: if the rules or a measure raise, or the workers are lost.
+        SimulationError: if the rules or a measure raise, or the workers are lost, or play
+            otherwise than this process does.
         PluginError: if a plugin, a bot or a measure cannot be sent to a worker or loaded there.
         SetupError: for an argument that does not fit.
     """
@@ -98,9 +98,9 @@ def compare(
 ) -> Comparison:
     """Play a game without and with a change, and report which differences are beyond noise.
 
-    The two are played in pairs, with the same seed and the same bots in the same seats.
-    ``games`` and ``progress`` count pairs. The other arguments and the errors are those of
-    :func:`simulate`.
+    The two are played in pairs, with the same seed. The bots have the same seats too, unless the
+    change alters the sides. ``games`` and ``progress`` count pairs. The other arguments and the
+    errors are those of :func:`simulate`.
     """
     sides, seated, offered = {"base": base, "changed": changed}, entrants(bots), list[object]()
     for game in sides.values():
@@ -172,12 +172,14 @@ def tournament(
     """Play several bots against each other, and rate them.
 
     There may be more bots than seats, or fewer. Each needs a name of its own. If ``games`` is a
-    multiple of the bots, every bot has every seat equally often. Where the sides are fixed, one
-    bot plays all the seats of a side. The other arguments and the errors are those of
+    multiple of the bots, every bot has every seat equally often. Where the sides are fixed or
+    dealt, one bot plays all the seats of a side. The other arguments and the errors are those of
     :func:`simulate`.
     """
     check_game(game)
-    table = Table(game, entrants(bots), listed_plugins(plugins), places=_places(game))
+    listed = entrants(bots)
+    seating = Seating.of_tournament(game, len(listed))
+    table = Table(game, listed, listed_plugins(plugins), seating=seating)
     names = [bot.name for bot in table.bots]
     if len(names) < 2:
         raise SetupError(f"a tournament needs two bots or more, not {len(names)}")
@@ -202,17 +204,3 @@ def _table(
             f"each seat, not {len(bots)} in all"
         )
     return Table(game, bots, plugins, label)
-
-
-def _places(game: Game) -> Sides:
-    """The sides if every game opens with the same ones, and otherwise each seat alone."""
-    openings = set()
-    for seed in range(_OPENINGS if internals(game).has_teams else 0):
-        try:
-            openings.add(game.teams(game.start(seed)))
-        except Exception as error:
-            raise rules_fault(game, error, "at the start", str(seed)) from error
-    places = openings.pop() if len(openings) == 1 else tuple(zip(range(game.players)))
-    if len(places) < 2:
-        raise SetupError(f"{game} has only one side, so no bot can beat another: use simulate")
-    return places

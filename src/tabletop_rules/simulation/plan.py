@@ -1,20 +1,23 @@
 """What is to be played, and the playing of a part of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import attrs
 
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.errors import TabletopError
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.pickling import packed, unpacked
-from tabletop_rules.rules.sides import Sides
 from tabletop_rules.simulation import measures, ratings
 from tabletop_rules.simulation.intervals import Number
 from tabletop_rules.simulation.measures import COUNTS, Measures, Values, mean
 from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fault, with_record
+from tabletop_rules.simulation.readings import Readings, readings
 from tabletop_rules.simulation.rows import Row, blank_row, row_of
+from tabletop_rules.simulation.seating import Seating
 from tabletop_rules.simulation.tally import Key, Tally
 
 
@@ -28,9 +31,8 @@ class Table:
     plugins: tuple[object, ...]
     label: Row = attrs.Factory(dict)
     """The columns that tell its rows from those of other tables."""
-    places: Sides | None = None
-    """In a tournament, the seats that share a bot. Elsewhere the bots go round the table."""
     bots: tuple[Bot, ...] = attrs.field(init=False)
+    seating: Seating = attrs.field()
 
     @bots.default
     def _load_bots(self) -> tuple[Bot, ...]:
@@ -39,9 +41,13 @@ class Table:
             for each in self.entrants
         )
 
+    @seating.default
+    def _seat_the_list(self) -> Seating:
+        return Seating.of_list(self.game, [bot.name for bot in self.bots], self.alike)
+
     def __reduce__(self) -> tuple[Any, ...]:
         entrants, plugins = [[*map(packed, each)] for each in (self.entrants, self.plugins)]
-        return _table, (self.game, entrants, plugins, self.label, self.places)
+        return _table, (self.game, entrants, plugins, self.label, self.seating)
 
     @property
     def alike(self) -> list[list[int]]:
@@ -49,16 +55,27 @@ class Table:
         firsts = [self.entrants.index(each) for each in self.entrants]
         return [[i for i, first in enumerate(firsts) if first == f] for f in sorted(set(firsts))]
 
-    def seating(self, number: int) -> list[int]:
-        """The bot in each seat of a game, by its position in the list."""
-        if self.places:
-            return ratings.seating(len(self.bots), self.places, number)
-        return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
+    @property
+    def rivals(self) -> list[list[int]]:
+        """The groups of ``alike`` that have an edge: none, unless several meet on equal terms."""
+        return self.alike if self.alike[1:] and self.seating.is_fair else []
 
 
 def _table(game: Game, entrants: list[Any], plugins: list[object], *rest: Any) -> Table:
     bots: Any = tuple(map(unpacked, entrants))
     return Table(game, bots, tuple(map(unpacked, plugins)), *rest)
+
+
+class Trace(NamedTuple):
+    """One game, for another process to play again."""
+
+    table: int
+    number: int
+    seated: list[int]
+    moves: list[tuple[str, int]]
+    facts: object
+    """What the rules made of the moves."""
+    measured: Values
 
 
 class Played(NamedTuple):
@@ -68,6 +85,7 @@ class Played(NamedTuple):
     """One for each table. A comparison adds three for its pairs: base, changed and difference."""
     rows: list[Row]
     """Game by game, and within that table by table."""
+    traces: list[Trace]
 
 
 @attrs.frozen(eq=False)
@@ -82,34 +100,57 @@ class Plan:
     rows: bool
     is_paired: bool = False
 
-    def play(self, numbers: range) -> Played:
-        """Play the games with these numbers."""
+    def play(self, numbers: range, traced: int = 0) -> Played:
+        """Play the games with these numbers, and keep traces of the first few."""
+        traces = []
         tallies = [Tally() for _ in self.tables]
         measured: list[list[Values]] = [[] for _ in self.tables]
         counted: list[list[dict[Key, Number]]] = [[] for _ in self.tables]
-        alike, rows = [table.alike for table in self.tables], []
+        rivals, rows = [table.rivals for table in self.tables], []
         blank = blank_row([table.game for table in self.tables], self.measures, self.events)
         for number in numbers:
             seed = deal_seed(self.seed, number)
             for at, table in enumerate(self.tables):
-                seated = table.seating(number)
+                seats = table.seating.seats(table.game, number, seed)
+                seated = _seated(seats)
                 bots = [table.bots[bot] for bot in seated]
                 outcome = play(table.game, bots, seed, self.move_limit, self.events)
                 values = self._values(table.game, outcome, number)
+                if number in numbers[:traced]:
+                    moves = [(str(move), seat) for move, seat in outcome.moves]
+                    facts = self.facts(table, outcome, seated)
+                    traces.append(Trace(at, number, seated, moves, facts, dict(values)))
                 if self.rows:
                     names = [bot.name for bot in bots]
                     rows.append(table.label | row_of(blank, number, names, outcome, values))
-                if table.places:
+                if table.seating.rated:
                     tallies[at].meetings[_meetings(table.game, outcome, seated)] += 1
                 else:
-                    values |= _edges(outcome, seated, alike[at])
+                    values |= _edges(outcome, seats, rivals[at])
                 measured[at].append(values)
-                counted[at].append(dict([*values.items(), *_standings(outcome, seated)]))
+                counted[at].append(dict([*values.items(), *_standings(outcome, seats)]))
                 tallies[at].lengths[len(outcome.moves)] += 1
                 tallies[at].unfinished += not outcome.state.over
         for tally, games in zip(tallies, counted, strict=True):
             tally.add(games)
-        return Played(tallies + (_paired(*measured) if self.is_paired else []), rows)
+        return Played(tallies + (_paired(*measured) if self.is_paired else []), rows, traces)
+
+    def facts(self, table: Table, outcome: Outcome, seated: Sequence[int]) -> object:
+        """All that the figures take from the rules in one game."""
+        met = _meetings(table.game, outcome, seated) if table.seating.rated else None
+        built_in = measures.of_game(table.game, outcome)
+        return built_in, measures.points(outcome), outcome.winners, outcome.sides, met
+
+    def readings(self) -> Readings:
+        """What its rules, bots and measures read, in this process."""
+        roots: list[object] = [*self.measures.values()]
+        for table in self.tables:
+            stack = internals(table.game).stack
+            roots += [stack.base, *stack.variants, *table.bots]
+            if any(bot.name.startswith("ismcts") for bot in table.bots):
+                with suppress(TabletopError):  # the search plays out with it, if there is one
+                    roots.append(load_bot("heuristic", table.game))
+        return readings(*roots)
 
     def _values(self, game: Game, outcome: Outcome, number: int) -> Values:
         values = measures.of_game(game, outcome)
@@ -120,16 +161,26 @@ class Plan:
         return values
 
 
-def _edges(outcome: Outcome, seated: list[int], alike: Sequence[Sequence[int]]) -> Values:
-    above = measures.shares(outcome)[1]
-    groups = alike if alike[1:] else ()
-    return {f"edge:{bots[0]}": mean([above[seated.index(bot)] for bot in bots]) for bots in groups}
+def _seated(seats: Mapping[int, Sequence[int]]) -> list[int]:
+    """The bot in each seat, by its position in the list."""
+    bots = {seat: bot for bot, own in seats.items() for seat in own}
+    return [bots[seat] for seat in sorted(bots)]
 
 
-def _standings(outcome: Outcome, seated: Sequence[int]) -> Iterator[tuple[Key, Number]]:
-    by_bot: dict[int, list[int]] = {}
-    for seat, bot in enumerate(seated):
-        by_bot.setdefault(bot, []).append(seat)
+def _edges(
+    outcome: Outcome, seats: Mapping[int, Sequence[int]], rivals: Sequence[Sequence[int]]
+) -> Values:
+    if not rivals:
+        return {}
+    shares = measures.shares(outcome)[0]
+    won = {bot: mean([shares[seat] for seat in own]) for bot, own in seats.items()}
+    even = mean([*won.values()])
+    return {f"edge:{bots[0]}": mean([won[bot] for bot in bots]) - even for bots in rivals}
+
+
+def _standings(
+    outcome: Outcome, by_bot: Mapping[int, Sequence[int]]
+) -> Iterator[tuple[Key, Number]]:
     for what, values in (
         ("wins", measures.shares(outcome)[0]),
         ("score", measures.points(outcome)),

@@ -52,7 +52,7 @@ def deal_seed(seed: str, number: int) -> str:
 
 def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: bool) -> Outcome:
     """Play one game, with a bot in each seat. It is quicker without its events."""
-    generators = [_generator(seed, seat) for seat in range(game.players)]
+    generators = [generator(seed, seat) for seat in range(game.players)]
     moves: list[tuple[Action, int]] = []
     choices, standings, move = [], [], None
     has_several = internals(game).offers.has_several
@@ -136,7 +136,7 @@ def reproduce(match: Match, bot: str | Choose, *, seat: int | None = None) -> Ac
         raise SetupError(f"the seats that are asked here are {asked}: give one of them as seat=")
     seat = (asked[0] or 0) if seat is None else seat
     choose = load_bot(bot, game) if isinstance(bot, str) else bot
-    random, state = _generator(match._seed, seat), match.at(0).state
+    random, state = generator(match._seed, seat), match.at(0).state
     for number, move in enumerate(match._plays()):
         for view in questions(game, state, number):
             if view.seat == seat:
@@ -157,7 +157,8 @@ def _result(
     return winners, game.teams(state) if internals(game).has_teams else None, state
 
 
-def _generator(seed: str, seat: int) -> Random:
+def generator(seed: str, seat: int) -> Random:
+    """What the bot in a seat is given for its chance, in the game with this seed."""
     # A Random gives away what it was seeded with, so that must not be the seed of the deal.
     return Random(int(_hashed(f"bot:{seat}:{seed}"), 16))
 

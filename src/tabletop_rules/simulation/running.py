@@ -8,6 +8,7 @@ from typing import Any
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.registry.bot import Bot
+from tabletop_rules.simulation.audit import Audit
 from tabletop_rules.simulation.cluster import cluster, dask_workers, is_client
 from tabletop_rules.simulation.measures import Measures, is_reserved
 from tabletop_rules.simulation.parcel import Parcel, play_batch
@@ -85,10 +86,12 @@ def run(
     jobs = None if jobs is None else min(games, _count("jobs", jobs))
     if progress is not None and not callable(progress):
         raise SetupError(f"progress is a function of the games played, not {quote(progress)}")
-    total = plan.play(range(0))
+    total, audit = plan.play(range(0)), Audit(plan)
     take = rows if callable(rows) else total.rows.append
     with _workers(Parcel(plan), jobs, executor, scheduler) as workers:
-        for played, batch in workers.play(games):
+        for played, (batch, _, readings) in workers.play(games):
+            if readings is not None:
+                audit.check(readings, batch.traces)
             for tally, part in zip(total.tallies, batch.tallies, strict=True):
                 tally.merge(part)
             for row in batch.rows:

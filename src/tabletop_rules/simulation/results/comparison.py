@@ -60,7 +60,8 @@ class Comparison(Shown):
     changed: Report
     """The games with the change."""
     better_bot: str | None
-    """The bot that won most on both sides together, or ``None`` if all the bots are alike."""
+    """The bot that won most on both sides together, or ``None`` if all the bots are alike, or
+    cannot change sides."""
     length: Difference
     """The number of moves in a game."""
     score: Difference
@@ -82,7 +83,7 @@ class Comparison(Shown):
     @property
     def verdict(self) -> tuple[str, ...]:
         """What the change does, in plain sentences."""
-        return (*self._findings(), *caveats(self.base), *caveats(self.changed))
+        return (*self._findings(), *dict.fromkeys([*caveats(self.base), *caveats(self.changed)]))
 
     def to_json(self) -> dict[str, Any]:
         """The comparison as a dict for ``json.dumps``. It holds no timing, and no rows."""
@@ -167,7 +168,8 @@ def comparison_of(plan: Plan, played: Played) -> Comparison:
     table, (*_, old, new, pairs) = plan.tables[0], played.tallies
     games = [each.game for each in plan.tables]
     kinds, better = kinds_of(plan.measures, games, old, new), None
-    if edges := {f"edge:{bots[0]}": bots[0] for bots in table.alike if table.alike[1:]}:
+    if all(each.rivals for each in plan.tables):
+        edges = {f"edge:{bots[0]}": bots[0] for bots in table.rivals}
         # Choosing the better bot on one side alone would make its edge shrink on the other.
         key = max(edges, key=lambda edge: old.sums[edge].total + new.sums[edge].total)
         for tally in (old, new, pairs):

@@ -55,10 +55,11 @@ class Report(Shown):
     rows: tuple[Row, ...] = attrs.field(default=(), hash=False, repr=False)
     """With ``rows=True``, a flat dict for each game. :func:`replay` gives its match."""
     _kinds: Mapping[str, Kind] = attrs.field(factory=dict, eq=False, repr=False)
+    _remark: str = attrs.field(default="", repr=False)
 
     def to_json(self) -> dict[str, Any]:
         """The report as a dict for ``json.dumps``, without timing, rows or empty ``sides``."""
-        names = [field.name for field in attrs.fields(Report)[1:-2]]
+        names = [field.name for field in attrs.fields(Report)[1:-3]]
         kept = [name for name in names if name != "sides" or self.sides]
         return game_json(self.game) | {name: plain(getattr(self, name)) for name in kept}
 
@@ -132,6 +133,7 @@ def report_of(plan: Plan, played: Played, at: int) -> Report:
         measures=estimates,
         rows=tuple(played.rows[at :: len(plan.tables)]),
         kinds=kinds,
+        remark=table.seating.remark,
     )
 
 
@@ -195,8 +197,10 @@ def game_json(game: Game) -> dict[str, Any]:
 
 
 def caveats(report: Report) -> Iterator[str]:
-    """Sentences on what the figures leave out: games that did not end, and moves never made."""
+    """Sentences on what the figures rest on: the seating, unfinished games and unused moves."""
     name = title(report.game)
+    if report._remark:
+        yield f"In {name}, {report._remark}."
     if report.unfinished:
         yield (
             f"Unfinished after {counted(report.move_limit, 'move')}: "

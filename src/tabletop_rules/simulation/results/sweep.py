@@ -110,7 +110,7 @@ def _cells(kind: Kind, estimates: list[Estimate | None]) -> list[str]:
 def shown_measures(plan: Plan, show: Any) -> tuple[str, ...]:
     """The argument ``show``, checked before any game is played."""
     if show is None:
-        edge = ["first_bot_edge"] * any(table.alike[1:] for table in plan.tables)
+        edge = ["first_bot_edge"] * any(table.rivals for table in plan.tables)
         return ("length", "score", "advantage_0", *edge, *plan.measures)
     if isinstance(show, str) or not isinstance(show, Iterable) or not (names := tuple(show)):
         raise SetupError(f"show is a list of the names of measures, not {quote(show)}")

@@ -43,10 +43,11 @@ class Tournament(Shown):
     as half."""
     rows: tuple[Row, ...] = attrs.field(hash=False, repr=False)
     """With ``rows=True``, a flat dict for each game."""
+    _remark: str = attrs.field(default="", repr=False)
 
     def to_json(self) -> dict[str, Any]:
         """The tournament as a dict for ``json.dumps``. It holds no timing, and no rows."""
-        names = [field.name for field in attrs.fields(Tournament)[1:-1]]
+        names = [field.name for field in attrs.fields(Tournament)[1:-2]]
         return game_json(self.game) | {name: plain(getattr(self, name)) for name in names}
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
@@ -71,6 +72,8 @@ class Tournament(Shown):
         if not all(each.interval for each in self.ratings.values()):
             yield "Some bots never finished ahead of the others, or level with them."
             yield "So the ratings have no intervals, and the gaps may be far wider."
+        if self._remark:
+            yield f"{self._remark.capitalize()}."
         if self.unfinished:
             yield f"Unfinished, and counted as draws: {counted(self.unfinished, 'game')}."
 
@@ -109,4 +112,5 @@ def tournament_of(plan: Plan, played: Played) -> Tournament:
             for one in order
         },
         rows=tuple(played.rows),
+        remark=table.seating.remark,
     )

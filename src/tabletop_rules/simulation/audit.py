@@ -1,0 +1,206 @@
+"""Checks that workers which loaded the plan for themselves play as the caller does.
+
+Comparing constants finds a difference that few games show. Playing some of the workers' games
+again finds one of any other origin.
+"""
+
+import gc
+import math
+import random
+import sys
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property, partial
+from typing import Any, Final, TypeAlias
+
+from tabletop_rules.engine.game import Game
+from tabletop_rules.registry.bot import Bot
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.groups import PASS
+from tabletop_rules.rules.views import View
+from tabletop_rules.simulation.constants import is_constant
+from tabletop_rules.simulation.faults import SimulationError
+from tabletop_rules.simulation.measures import of_caller
+from tabletop_rules.simulation.plan import Plan, Trace
+from tabletop_rules.simulation.playing import Outcome, deal_seed, generator, play
+from tabletop_rules.simulation.readings import Readings, readings
+from tabletop_rules.simulation.titles import title
+
+# The rules, each bot and each measure get this much time at once, and this share of the run's.
+_FIRST_SECONDS: Final = 0.2
+_SHARE: Final = 0.02
+# How long to look for a second answer from something that has disagreed with a worker.
+_REPEATS: Final = 200
+_REPEAT_SECONDS: Final = 1.0
+
+_OUTSIDE: Final = frozenset({"time", "socket", "_socket", "select", "_io"})
+_ADVICE: Final = (
+    "Workers import each module afresh, or keep it as it was when they started. Make the value a "
+    "setting or an argument, or change it in the module's source and start new workers, or use "
+    "one job"
+)
+
+Asked: TypeAlias = list[tuple[View[Any], str]]
+"""The views that one seat was shown, each with the worker's answer."""
+
+
+Trial: TypeAlias = Callable[[Callable[[], bool]], object]
+"""Gives what differs from the worker's game, or ``None``. Its argument says when to give up."""
+
+
+class Audit:
+    """Raises :class:`SimulationError` on seeing that a worker differs from this process."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._start = plan, time.perf_counter()
+        self._cleared: set[tuple[str, str]] = set()
+        self._changing: set[tuple[str, str]] = set()
+        self._untried: dict[int, Readings] = {}
+        self._spent: defaultdict[Hashable, float] = defaultdict(float)
+
+    @cached_property
+    def _readings(self) -> Readings:
+        return self._plan.readings()
+
+    def check(self, theirs: Readings, traces: Sequence[Trace]) -> None:
+        """Look at what a worker's code reads, and at as many of its games as there is time for."""
+        ours = self._readings
+        for key in sorted(theirs.keys() & (ours.keys() - self._cleared)):
+            if theirs[key] != ours[key] and None not in theirs[key] | ours[key]:
+                if is_constant(*key):
+                    name = ".".join(key)
+                    raise SimulationError(f"{name} has another value in a worker. {_ADVICE}")
+                self._cleared.add(key)
+        self._changing |= {key for key, digests in theirs.items() if key[0] and None in digests}
+        for trace in traces:
+            if self._time_left(trace.table) > 0:
+                self._check_game(trace)
+
+    def _check_game(self, trace: Trace) -> None:
+        plan, table = self._plan, self._plan.tables[trace.table]
+        for code in (*table.bots, *plan.measures.values()):  # one may change what another reads
+            if id(code) not in self._untried:
+                self._untried[id(code)] = readings(code)
+        game, start = table.game, time.perf_counter()
+        played = _played_again(plan, trace)
+        self._spent[trace.table] += (time.perf_counter() - start) * len(plan.tables)
+        if played is None:
+            if _is_repeatable(lambda _: not _played_again(plan, trace)):
+                raise self._refusal("the rules give another result", trace)
+            self._spent[trace.table] = math.inf
+            return
+        outcome, asked = played
+        for seat, at in enumerate(trace.seated):
+            bot, key = table.bots[at], ("bot", table.entrants.index(table.entrants[at]))
+            if self._differs(key, bot, partial(_other_move, game, bot, outcome, asked[seat])):
+                raise self._refusal(f"the bot {bot.name!r} makes another move", trace)
+        for name, measure in plan.measures.items() if outcome.state.over else ():
+            if self._differs(name, measure, partial(_other_value, plan, name, outcome, trace)):
+                raise self._refusal(f"the measure {name!r} gives another value", trace)
+
+    def _differs(self, key: Hashable, code: object, trial: Trial) -> bool:
+        """Whether a bot or a measure disagrees with a worker, though never with itself."""
+        if (left := self._time_left(key)) <= 0:
+            return False
+        start, before = time.perf_counter(), self._untried[id(code)]
+        with suppress(Exception, SystemExit):  # it may need what only the workers have
+            if trial(lambda: time.perf_counter() > start + left) is None:
+                self._spent[key] += time.perf_counter() - start
+                return False
+            is_known = not any(None in before[each] or each in self._changing for each in before)
+            if is_known and _is_repeatable(trial) and readings(code) == before:
+                return True
+        self._spent[key] = math.inf
+        return False
+
+    def _time_left(self, key: Hashable) -> float:
+        return _FIRST_SECONDS + _SHARE * (time.perf_counter() - self._start) - self._spent[key]
+
+    def _refusal(self, deed: str, trace: Trace) -> SimulationError:
+        game = title(self._plan.tables[trace.table].game)
+        return SimulationError(
+            f"{deed} in a worker than here, in game {trace.number} of {game}. {_ADVICE}. "
+            "If the code depends on the order of a set, sort that"
+        )
+
+
+def _played_again(plan: Plan, trace: Trace) -> tuple[Outcome, list[Asked]] | None:
+    """The game of a worker's moves, if they lead to the same result here."""
+    table, seed = plan.tables[trace.table], deal_seed(plan.seed, trace.number)
+    moves, asked = deque(trace.moves), [Asked() for _ in trace.seated]
+
+    def follow(game: Game, view: View[Any], random: object) -> Any:
+        answer = moves.popleft()[0] if moves[0][1] == view.seat else str(PASS)
+        asked[view.seat or 0].append((view, answer))
+        return answer
+
+    with suppress(SimulationError):
+        bots = [Bot("worker", follow)] * len(asked)
+        outcome = play(table.game, bots, seed, plan.move_limit, plan.events)
+        if plan.facts(table, outcome, trace.seated) == trace.facts:
+            return outcome, asked
+    return None
+
+
+def _other_move(
+    game: Game, bot: Bot, outcome: Outcome, asked: Asked, is_enough: Callable[[], bool]
+) -> tuple[int, Action] | None:
+    """The first answer of a bot that is not the worker's, and which of its answers that is."""
+    own = generator(outcome.seed, (asked and asked[0][0].seat) or 0)
+    for at, (view, theirs) in enumerate(asked):
+        ours = str(bot.choose(game, view, own))
+        if ours != theirs and str(move := game.parse_action(ours)) != theirs:
+            return at, move
+        if is_enough():
+            break
+    return None
+
+
+def _other_value(
+    plan: Plan, name: str, outcome: Outcome, trace: Trace, is_enough: object
+) -> list[object] | None:
+    """A measure's value, if it is not the worker's. Machines may round the last digits apart."""
+    game, theirs = plan.tables[trace.table].game, trace.measured.get(name)
+    ours = of_caller({name: plan.measures[name]}, game, outcome, trace.number).get(name)
+    is_close = ours is not None and theirs is not None and math.isclose(ours, theirs, abs_tol=1e-12)
+    return None if ours == theirs or is_close else [ours]
+
+
+def _is_repeatable(trial: Trial) -> bool:
+    """Whether it keeps finding one difference, and asks no clock, network or dice of its own."""
+    if sys.getprofile():  # a profiler is at work, so there is no watching it
+        return False
+    outside, collects = list[object](), gc.isenabled()
+
+    def watch(frame: object, event: str, called: Any) -> None:
+        if event == "c_call" and _is_outside(called):
+            outside.append(called)
+
+    gc.disable()  # a collection may run anyone's code
+    sys.setprofile(watch)
+    try:
+        first = trial(lambda: bool(outside))
+    finally:
+        sys.setprofile(None)
+        if collects:
+            gc.enable()
+    deadline = time.perf_counter() + _REPEAT_SECONDS
+    for _ in range(_REPEATS):
+        if outside or not first or trial(lambda: False) != first:
+            return False
+        if time.perf_counter() > deadline:
+            break
+    return True
+
+
+def _is_outside(called: Any) -> bool:
+    holder, name = getattr(called, "__self__", None), called.__name__
+    return (
+        (getattr(called, "__module__", None) or type(holder).__module__) in _OUTSIDE
+        or holder is getattr(random.random, "__self__", None)
+        or (holder is datetime and name in ("now", "utcnow", "today"))
+        or name in ("urandom", "getpid")
+    )
