@@ -60,6 +60,7 @@ def test_the_clock_begins_again_after_a_restart_or_a_timeout_but_not_by_leaving(
     room.host.come_back(room.tokens[0])
     assert room.update().time_left == 10
     room.restart()
+    assert room.update(1).time_left == 30
     room.time.advance(30.5)
     assert room.update().players[0].is_away
     room.host.come_back(room.tokens[0])
@@ -122,6 +123,21 @@ def test_a_bot_that_thinks_for_longer_than_the_pause_is_as_slow_when_it_has_no_c
     room.play(1, "pass")
     room.play(0, "offer")
     assert times_of_changes(room, 10) == [3]
+
+
+@pytest.mark.parametrize("lucky", [0, 2])
+def test_a_slow_bot_is_as_slow_over_a_first_move_that_is_forced(lucky):
+    def think(view):
+        room.time.advance(3 if len(view.legal_actions) > 1 else 0)
+
+    room = with_bot(preferring("bot", "pass", before=think), [None, None, "bot"], lucky)
+    room.play(0, "offer")
+    assert len(room.game.legal_actions(stored_match(room).state, seat=2)) == 1 + (lucky == 2)
+    assert times_of_changes(room, 10) == [3]
+
+
+def stored_match(room):
+    return room.host._tables.find(room.invitation).status.table.story.match
 
 
 def raising(game, view, random):

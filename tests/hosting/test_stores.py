@@ -16,8 +16,6 @@ from tabletop_rules.hosting import Host, MemoryStore, Player, SQLiteStore
 from tests.hosting.clockwork import Clockwork, Room, llama, refusal
 from tests.hosting.games import Fixed, fixed
 
-SAMPLE = Path(__file__).with_name("format-1")
-
 
 @pytest.fixture(params=["memory", "sqlite"])
 def store(request, tmp_path):
@@ -98,10 +96,10 @@ def test_a_move_that_cannot_be_stored_is_not_made_and_bots_and_clocks_try_again(
     "spoil",
     [
         lambda text: text.replace("llama", "alpaca"),
-        lambda text: text.replace('{"format":1', '{"format":2'),
+        lambda text: text.replace('{"format":2', '{"format":3'),
         lambda text: json.dumps({**json.loads(text), "seats": []}),
         lambda text: json.dumps({**json.loads(text), "changed": "today"}),
-        lambda text: json.dumps({**json.loads(text), "moves": [[1, "draw"]]}),
+        lambda text: json.dumps({**json.loads(text), "moves": [[1, "draw", None]]}),
         lambda text: text[:-9],
         lambda text: "[]",
     ],
@@ -196,12 +194,35 @@ def test_a_kill_loses_no_move_that_was_acknowledged(tmp_path):
     assert cursor - int(acknowledged) in (0, 1)
 
 
-def test_a_database_in_format_1_opens_whole(tmp_path):
-    """The sample never changes: it stands for the files that users have."""
-    sql(tmp_path / "tables", (SAMPLE / "tables.sql").read_text(encoding="utf-8"))
-    given = json.loads((SAMPLE / "tokens.json").read_text(encoding="utf-8"))
+def sample(name, path):
+    """Make a database, and give its tokens. A sample never changes: it stands for users' files."""
+    folder = Path(__file__).with_name(name)
+    sql(path, (folder / "tables.sql").read_text(encoding="utf-8"))
+    return json.loads((folder / "tokens.json").read_text(encoding="utf-8"))
+
+
+def test_a_database_in_format_2_opens_whole(tmp_path):
+    token = sample("format-2", tmp_path / "tables")["playing"]
     with closing(SQLiteStore(tmp_path / "tables")) as store:
-        host = Host(store, scheduler=(time := Clockwork()))
+        host = Host(store, scheduler=Clockwork())
+        update = host.update(token)
+        assert update.players == (Player("Ann"), Player("Bob"), Player(bot="random"))
+        assert (update.game_number, update.position, update.time_left) == (2, 1_000_004, 60)
+        assert str(update.view.table.hands[0]) == "1 2 4 4 5 5 llama"
+        assert tr.Match.loads(host.record(token)).state.over
+        host.play(token, "quit", at=update.position)
+
+
+@pytest.mark.parametrize("is_stored_again", [False, True])
+def test_a_database_in_format_1_opens_whole(tmp_path, is_stored_again):
+    given, time = sample("format-1", tmp_path / "tables"), Clockwork()
+    with closing(SQLiteStore(tmp_path / "tables")) as store:
+        if is_stored_again:
+            time.time += 365 * 24 * 3600
+            with Host(store, scheduler=time):
+                time.advance(3600)
+            assert {json.loads(store.get(key))["format"] for key in store.keys()} == {2}  # noqa: SIM118
+        host = Host(store, scheduler=time)
         assert host.update(given["waiting"]).players == (Player("Ann"), Player())
         update = host.update(given["playing"], 1_000_001)
         assert update.players == (Player("Zoë"), Player("Bob", "heuristic"), Player(bot="random"))

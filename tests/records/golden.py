@@ -12,7 +12,7 @@ import tabletop_rules as tr
 from tests.cli.sitting import tabletop
 from tests.records.stacks import STACKS, short_game
 
-RECORDS = Path(__file__).with_name("format-1")
+RECORDS = Path(__file__).with_name("format-3")
 TRANSCRIPTS = Path(__file__).with_name("transcripts")
 GAMES = [stack for stack in STACKS if "+" not in stack]
 _MOST_MOVES = 50

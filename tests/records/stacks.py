@@ -1,5 +1,6 @@
 """Every shipped game with every stack of its variants, and matches played at random."""
 
+import json
 from functools import cache
 from itertools import combinations
 from random import Random
@@ -31,6 +32,12 @@ def short_game(stack, players=3):
     """A game of a few dozen moves."""
     brief = {"end_score": 22, "cards_to_end": 4}
     return load(stack, players, **{k: v for k, v in brief.items() if k in load(stack).options})
+
+
+def in_format_2(text):
+    """A record without its digests, so that a test can change its moves."""
+    fields = {name: value for name, value in json.loads(text).items() if name != "digests"}
+    return json.dumps(fields | {"format": 2})
 
 
 def played(game, seed, moves=None, script=None):

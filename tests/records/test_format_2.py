@@ -11,9 +11,10 @@ import pytest
 import tabletop_rules as tr
 from tabletop_rules.testing import scripted
 from tests.engine.crowds import Crowded, crowd
+from tests.records.stacks import in_format_2
 
 RECORDS = Path(__file__).with_name("format-2")
-SCHEMA = json.loads((files("tabletop_rules.records") / "record-2.schema.json").read_text())
+SCHEMA = json.loads((files("tabletop_rules.records") / "record.schema.json").read_text())
 FITS = jsonschema.Draft202012Validator(SCHEMA).is_valid
 DEAL = ["1 2 3 | 5 7 9 | 4 6 8"]
 MATCH = scripted(crowd(), "round", (2, "pick 6"), (0, "pick 1"), shuffles=DEAL)
@@ -29,22 +30,15 @@ def test_a_format_2_record_keeps_opening_whole(path):
     saved, match = json.loads(text), loads(text)
     assert FITS(saved)
     assert (match.state.over, match.meta) == (True, saved["meta"])
-    assert json.loads(match.dumps()) == saved
+    assert json.loads(in_format_2(match.dumps())) == saved
 
 
 def test_only_a_move_that_needs_its_seat_has_it():
     saved = json.loads(MATCH.dumps())
-    assert (saved["format"], saved["meta"]) == (2, {})
+    assert (saved["format"], saved["meta"]) == (3, {})
     assert saved["actions"] == ["round", {"seat": 2, "action": "pick 6"}, "pick 1"]
     assert MATCH.seats == (0, 2, 0)
     assert loads(MATCH.dumps()) == pickle.loads(pickle.dumps(MATCH)) == MATCH
-
-
-def test_format_1_is_written_whenever_it_suffices():
-    in_order = scripted(crowd(), "round", (0, "pick 1"), (1, "pick 5"), shuffles=DEAL)
-    for match in (in_order, MATCH.at(1), in_order.with_meta({"a": 1}).with_meta({})):
-        assert json.loads(match.dumps())["format"] == 1
-        assert "meta" not in match.dumps()
 
 
 def test_matches_differ_by_who_moved_and_undo_takes_back_one_answer():
@@ -95,7 +89,7 @@ def test_meta_that_a_record_could_not_hold_is_refused_at_once(meta, words):
     ],
 )
 def test_a_wrong_record_is_refused_by_its_field_or_move(changes, words, fits):
-    saved = json.loads(MATCH.dumps()) | changes
+    saved = json.loads(in_format_2(MATCH.dumps())) | changes
     assert FITS(saved) is fits
     with pytest.raises(tr.RecordError, match=words):
         loads(json.dumps(saved))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import tabletop_rules as tr
 from tabletop_rules.records import record
 from tests.records.bidding import Bidding, bidding
-from tests.records.stacks import STACKS, load, played, short_game
+from tests.records.stacks import STACKS, in_format_2, load, played, short_game
 
 MATCH = played(load("llama+party"), "hush-hush", 12)
 TEXT = MATCH.dumps()
@@ -41,10 +41,10 @@ def refusal(text, **arguments):
     return str(caught.value)
 
 
-def test_format_1_has_these_fields():
+def test_a_record_has_these_fields():
     game = load("llama+party", 2, end_score=30)
     assert json.loads(tr.Match.start(game, 2**100).play("DRAW").dumps()) == {
-        "format": 1,
+        "format": 3,
         "game": "llama",
         "players": 2,
         "variants": ["party"],
@@ -59,7 +59,9 @@ def test_format_1_has_these_fields():
         "seed": "1267650600228229401496703205376",
         "script": None,
         "actions": ["draw"],
+        "digests": ["63e7bf6d", "a8a17bf7"],
         "scores": [0, 0],
+        "meta": {},
     }
 
 
@@ -111,8 +113,8 @@ def test_a_missing_field_is_named(field):
 @pytest.mark.parametrize(
     ("path", "value", "words"),
     [
-        ("format", 3, "'format' of the record: format 3 is newer than format 2"),
-        ("format", 0, "'format' of the record: expected 1 or 2, not 0"),
+        ("format", 4, "'format' of the record: format 4 is newer than format 3"),
+        ("format", 0, "'format' of the record: expected 1 to 3, not 0"),
         ("format", True, "'format' of the record: expected a whole number, not true"),
         ("game", None, "'game' of the record: expected text, not null"),
         ("players", "3", "'players' of the record: expected a whole number, not text"),
@@ -126,6 +128,10 @@ def test_a_missing_field_is_named(field):
         ("script", [], "'script' of the record: expected an object"),
         ("script", {"shuffles": [[1]]}, "'script.shuffles[0][0]' of the record: expected text"),
         ("actions/2", 3, "'actions' of the record: move 3 must be text"),
+        ("format", 2, "'digests' of the record: unknown field"),
+        ("digests", [], "'digests' of the record: it has 0, but one for the deal and one for each"),
+        ("digests/1", 12345678, "'digests[1]' of the record: expected text"),
+        ("digests/1", "", "'digests[1]' of the record: expected 8 digits"),
         ("scores/1", 0.5, "'scores[1]' of the record: expected a whole number, not 0.5"),
         ("score", [], "unknown field 'score' (did you mean 'scores'?)"),
     ],
@@ -148,6 +154,9 @@ def test_the_reader_and_the_schema_refuse_a_wrong_shape(path, value, words):
         ("plugins/game/revision", 99, "'plugins' of the record: the game 'llama' is needed in rev"),
         ("script", {"shuffles": [["1"]]}, "'script' of the record: entry 1 of the script's"),
         ("actions/4", "dance", "move 5 of the record's actions, 'dance': unknown action"),
+        ("actions/11", GONE, "'digests' of the record: it has 13, but"),
+        ("digests/12", "00000000", "move 12 of the record's actions"),
+        ("seed", "other", "the record's deal: it now gives other cards"),
         ("scores", [1, 2, 3], "'scores' of the record: the moves give ["),
         ("scores", GOOD["scores"][:2], "'scores' of the record: the moves give ["),
     ],
@@ -159,13 +168,13 @@ def test_a_record_that_is_not_true_is_refused_by_its_field_or_move(path, value, 
 
 
 def test_an_illegal_move_is_named_with_the_reason():
-    text = changed("actions", ["quit", "quit", "draw"])
+    text = changed("actions", ["quit", "quit", "draw"], in_format_2(TEXT))
     assert refusal(text).startswith("move 3 of the record's actions, 'draw': the only seat still")
 
 
 def test_a_move_after_the_end_is_refused():
     match = played(short_game("llama"), 1)
-    text = changed("actions", [*map(str, match.actions), "quit"], match.dumps())
+    text = changed("actions", [*map(str, match.actions), "quit"], in_format_2(match.dumps()))
     assert f"move {match.move_count + 1} of the record's actions, 'quit': the game" in refusal(text)
 
 
@@ -281,7 +290,7 @@ def test_an_option_added_since_a_record_was_made_takes_its_default():
         ("check_setup", "'plugins'"),
         ("set_up", "'options'"),
         ("bid", "move 1"),
-        ("scores", "move 2"),
+        ("scores", "deal"),
     ],
 )
 def test_a_fault_in_the_rules_is_a_record_error_too(rule, words):
@@ -349,7 +358,7 @@ def test_a_record_with_any_bytes_damaged_opens_soundly_or_is_refused(text, rando
 def test_damaged_notation_is_refused_at_its_move_unless_the_rules_allow_it(n, at, lost, added):
     before, action = MATCH.at(n), GOOD["actions"][n]
     damaged = action[:at] + added + action[at + lost :]
-    text = changed("actions", [*GOOD["actions"][:n], damaged])
+    text = changed("actions", [*GOOD["actions"][:n], damaged], in_format_2(TEXT))
     if MATCH.game.explain(before.state, damaged):
         assert refusal(text).startswith(f"move {n + 1} of the record's actions")
     else:

@@ -32,11 +32,12 @@ HURRY = "const slow = setTimeout; window.setTimeout = (f, ms) => slow(f, ms / 20
 class Server:
     def __init__(self, folder):
         self._folder, self._port, self.output = folder, "0", ""
+        self.plugins = [*PLUGINS]
         self._start()
 
     def _start(self):
         command = [sys.executable, "-m", "tabletop_rules", "serve", "--port", self._port]
-        command += ["--pause", "0.01", *[f"--plugin={each}" for each in PLUGINS]]
+        command += ["--pause", "0.01", *[f"--plugin={each}" for each in self.plugins]]
         self._process = subprocess.Popen(
             command, cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
@@ -218,6 +219,45 @@ def test_a_seat_outlasts_a_start_with_the_wrong_database(server, browse, tmp_pat
     server.restart(lambda: move_files(tmp_path / "away", tmp_path))
     page.wait_for_selector("#problem:empty", state="attached")
     assert page.inner_text(".mine .name") == "Ana <b>"
+
+
+HOUSE_RULE = """
+import tabletop_rules as tr
+from tabletop_llama import LlamaRules
+
+@tr.variant("house")
+class House(LlamaRules):
+    def card_penalty(self, card):
+        return {}
+"""
+
+
+def test_a_table_outlasts_an_edit_to_its_rules_and_gives_its_record(server, browse, tmp_path):
+    def edit(penalty):
+        server.restart(lambda: (tmp_path / "house.py").write_text(HOUSE_RULE.format(penalty)))
+
+    server.plugins.append("house.py")
+    edit(5)
+    page = browse(390)
+    open_table(page, server.url, "llama", ["house"], {"end_score": "1"})
+    page.click("[data-do=start]")
+    page.click("[data-move=quit]")
+    page.wait_for_selector("[data-do=rematch]", state="attached")
+    edit(30)
+    page.wait_for_selector("#problem:has-text('rules have been edited')")
+    page.reload()
+    with page.expect_download() as download:
+        page.click("#kept button")
+    match = tr.Match.load(download.value.path(), plugins=[house_rule(tmp_path, 5)])
+    assert match.game.is_over(match.state)
+    edit(5)
+    page.wait_for_selector(".mine")
+    assert page.inner_text("#kept") == ""
+
+
+def house_rule(folder, penalty):
+    (path := folder / "as_played.py").write_text(HOUSE_RULE.format(penalty))
+    return import_plugin(str(path))
 
 
 def test_a_deck_file_is_corrected_and_uploaded_again(server, browse, tmp_path):

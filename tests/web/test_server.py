@@ -33,6 +33,7 @@ class Rude(LlamaRules):
 class Listed(LlamaRules):
     rows = tr.setting([{"word": "x" * 40}], "A table.", from_text=lambda text: 1 / 0)
     broken = tr.setting(0, "A number.", from_file=lambda content: 1 / 0)
+    doubtful = tr.setting(0, "A size.", from_file=lambda content: (1, "one", ["<i> is odd"]))
 
 
 @tr.variant("undrawable")
@@ -225,13 +226,19 @@ def test_a_deck_is_uploaded_as_data(site, delimiter):
     assert len(site.host.update(token).game.deck) == 20
 
 
+def test_the_lobby_shows_a_readers_warnings_as_text(site):
+    files = {"listed.doubtful": next(iter(upload(b"x").values()))}
+    order = {"game": "llama", "variants": ["listed"], "files": files}
+    assert "Warning: &lt;i&gt; is odd" in site.client.post("/lobby", json=order).json()["html"]
+
+
 def test_an_upload_is_read_as_on_the_command_line_and_the_uploader_is_told(site):
     text = "Наша колода\nКолір;Видно;Квіти;Колючки;Тварина;Кількість;<i>Ціна\n"
     text += "білий;1;1;низ;;7 шт;5\nсиній;3;1;ліво;змія;2;5\n"
     order = {"game": "ouch", "files": upload(text.encode("cp1251"))}
     html = site.client.post("/lobby", json=order).json()["html"]
     assert "9 cards, 2 animals" in html
-    assert "Warning: column 7 ('&lt;i&gt;Ціна') is ignored" in html
+    assert "Warning" not in html
     html = site.client.post("/lobby", json={**order, "language": "uk"}).json()["html"]
     assert "9 карт, 2 тварини" in html
     deck = site.host.update(site.open(**order)["token"]).game.deck

@@ -5,14 +5,13 @@ cards. So play never waits for a bot that is thinking about a move out of turn.
 """
 
 import math
-import threading
-from collections import deque
 from collections.abc import Callable
 from random import Random, SystemRandom
 from typing import Any, Protocol
 
 import attrs
 
+from tabletop_rules.bots.pacing import Pace, think_anyway
 from tabletop_rules.bots.search import Ismcts
 from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game
@@ -73,17 +72,19 @@ class Bots:
         self._turns: dict[int, _Turn] = {}
         self._loaded: dict[str, Bot] = {}
         self._failed: set[tuple[int, str]] = set()
-        self._times: dict[str, deque[float]] = {}
-        self._lock = threading.Lock()
+        self._pace = Pace()
 
-    def follow(self, table: Table, since: float) -> None:
-        """Set each bot thinking that has a new choice. All last saw a change at ``since``."""
+    def follow(self, table: Table, since: float, is_attended: bool) -> None:
+        """Set each bot thinking that has a new choice. All last saw a change at ``since``.
+
+        A bot plays for a person only while somebody is at the table.
+        """
         story, turns = table.story, {}
         seats = [pair for pair in enumerate(table.saved.seats) if pair[1].bot and table.has_started]
         SystemRandom().shuffle(seats)  # so that no seat wins every race
         for seat, player in seats:
             view, position = story.seen[seat].view, story.position(seat)
-            if player.bot and view.legal_actions:
+            if player.bot and view.legal_actions and (is_attended or not player.name):
                 turn = self._turns.get(seat)
                 if turn is None or turn.position != position:
                     is_awaited = seat in view.movers
@@ -129,6 +130,7 @@ class Bots:
             self._loaded[turn.bot] = hosted_bot(turn.bot, game, self._services)
         view = question(game, state, turn.seat)
         action = self._loaded[turn.bot](game, view, Random())
+        think_anyway(self._loaded[turn.bot], game, state, turn.seat)
         if declines(view, action):
             return None
         if refusal := game.explain(state, action, seat=turn.seat):
@@ -150,11 +152,7 @@ class Bots:
     def _hold(self, turn: _Turn, action: Action | None, took: float) -> None:
         pause = self._services.pause
         if turn.is_awaited:
-            # A quick answer from a slow bot would show that it had no choice.
-            with self._lock:
-                times = self._times.setdefault(turn.bot, deque(maxlen=50))
-                times.append(took)
-                pause = max(pause, *times)
+            pause = max(pause, self._pace.seconds(turn.bot, took))
         else:
             pause *= Random().uniform(0.6, 0.9)  # before the next bot, but a person can be first
         if action is not None:

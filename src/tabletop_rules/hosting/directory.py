@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import suppress
+from functools import partial
 
 from tabletop_rules.errors import IllegalAction, RecordError
 from tabletop_rules.hosting import refusals
@@ -72,30 +73,27 @@ class Directory:
         if live:
             live.end(refusals.UNKNOWN_TOKEN)
 
-    def _sweep(self) -> None:
+    def _sweep(self, seconds: float = 0) -> None:
+        """Visit each table. The host has been running for ``seconds`` since it last did."""
         keys: list[str] = []
         with self._adding, suppress(IllegalAction), refusing(refusals.STORE_FAILED, "list"):
             if self._is_closed:
                 return
             interval = min(3600, self._services.limits.idle_seconds / 10)
-            self._cancel_sweep = self._services.scheduler.call_later(interval, self._sweep)
+            again = partial(self._sweep, interval)
+            self._cancel_sweep = self._services.scheduler.call_later(interval, again)
             keys = list(self._store.keys())
         for key in keys:
             with suppress(IllegalAction), refusing(refusals.STORE_FAILED, key):
-                self._visit(key)
+                if not seconds:
+                    self._resume(key)
+                elif self._entry(key).age(seconds):
+                    self._forget(key)
 
-    def _visit(self, key: str) -> None:
-        """Delete a table that has expired, and load one whose bots or clock may have work."""
-        oldest = self._services.scheduler.now() - self._services.limits.idle_seconds
+    def _resume(self, key: str) -> None:
+        """Load a table whose bots may have work."""
         with self._adding:
-            if self._is_closed or (text := self._store.get(key)) is None:
-                return
-            try:
-                saved = Saved.loads(text)
-            except RecordError:
-                return  # it may be a later version's, so it stays
-            has_expired = saved.changed <= oldest and self._store.swap(key, text, None)
-        if has_expired:
-            self._forget(key)
-        elif not saved.over:
-            _ = self._entry(key).status
+            text = None if self._is_closed else self._store.get(key)
+        with suppress(RecordError):  # whoever asks for that table is told
+            if text is not None and not Saved.loads(text).over:
+                _ = self._entry(key).status

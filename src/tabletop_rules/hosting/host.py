@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Final, Self
 
 from tabletop_rules.engine.game import Game, check_game
@@ -45,7 +46,7 @@ class Host:
         store: where the tables are kept: by default, in memory. Those that it already has resume.
         plugins: the games, variants and bots that are not installed, as ``tr.load`` takes them.
         pause: the seconds that a bot's move takes, so that people can follow and can move out of
-            turn. A bot that thinks for longer takes as long over its easy moves too.
+            turn. A bot that thinks for longer takes as long over its forced moves too.
         limits: by default, ``Limits()``.
         scheduler: by default, real time and threads of its own.
     """
@@ -121,8 +122,9 @@ class Host:
         live = self._tables.find(invitation)
         name = checked_name(name, self._services.limits.name_length)
         token = f"{invitation.partition('.')[0]}.{secrets.token_urlsafe(_SECRET_BYTES)}"
-        live.status.table.reader(invitation)
+        live.saved.reader(invitation)
         live.change(lambda table: table.joined(name, token, seat))
+        live.arrive(live.saved.reader(token))
         return token
 
     def start(self, token: str) -> None:
@@ -133,15 +135,15 @@ class Host:
         """The table as this token may know it, with the frames after ``cursor``.
 
         0 gives the present game from its deal. Pass each update's cursor to the next call, and
-        each frame comes exactly once. Once the table is loaded, this does not wait for the store.
+        each frame comes exactly once. At a table in use, this does not wait for the store.
         """
         live = self._tables.find(token)
+        live.arrive(live.saved.reader(token))
         status = live.status
         table, story = status.table, status.table.story
-        seat = table.reader(token)
-        with refusing(refusals.UNREADABLE, live.key):
+        seat = table.saved.reader(token)
+        with refusing(refusals.RULES_EDITED, live.key):
             frames = table.frames(seat, cursor, self._services.plugins)
-        time_left = max(0.0, status.deadline - self._services.scheduler.now())
         return Update(
             game=table.game,
             seat=seat,
@@ -152,7 +154,7 @@ class Host:
             cursor=table.cursor(seat),
             position=story.position(seat) if table.has_started else 0,
             game_number=story.number,
-            time_left=time_left if status.is_timed else None,
+            time_left=status.time_left(self._services.scheduler.now()) if status.is_timed else None,
             problem=status.problem,
         )
 
@@ -162,9 +164,11 @@ class Host:
         It is called on the thread that made the change, so keep it short. Calls may overlap.
         It is also called when the table expires or the host closes: :meth:`update` then refuses.
         Watch first and then take an update, so that nothing falls between the two.
+
+        A seat that is watched counts as someone at the table, so stop when its person disconnects.
         """
         live = self._tables.find(token)
-        return live.watch(live.status.table.reader(token), callback)
+        return live.watch(live.status.table.saved.reader(token), callback)
 
     def play(self, token: str, action: Action | str, *, at: int) -> None:
         """Make a move that was chosen at ``update.position``. A person who was away is back.
@@ -201,10 +205,13 @@ class Host:
         self._change(token, lambda table, seat: table.rematched())
 
     def record(self, token: str) -> str:
-        """The record of the last game that was finished here. Its ``meta`` has the ``names``."""
-        table = self._tables.find(token).status.table
-        table.reader(token)
-        record = table.saved.record if table.saved.over else table.saved.previous
+        """The record of the last game that was finished here. Its ``meta`` has the ``names``.
+
+        A table that no longer opens, because its rules were edited, gives it too.
+        """
+        saved = self._tables.find(token).saved
+        saved.reader(token)
+        record = saved.record if saved.over else saved.previous
         if record is None:
             raise IllegalAction(refusals.NOT_OVER)
         return record
@@ -222,4 +229,7 @@ class Host:
         self.close()
 
     def _change(self, token: str, step: Callable[[Table, int], Table]) -> None:
-        self._tables.find(token).change(lambda table: step(table, table.seat(token)))
+        live = self._tables.find(token)
+        with suppress(IllegalAction):  # another host may have seated this token since
+            live.arrive(live.saved.reader(token))
+        live.change(lambda table: step(table, table.seat(token)))

@@ -24,7 +24,7 @@ class Limits:
     tables: int = attrs.field(default=1000, validator=_check)
     """The number of tables in the store, finished ones included."""
     idle_seconds: float = attrs.field(default=7 * 24 * 3600, validator=_check)
-    """A table is deleted once it has not changed for this long."""
+    """A table is deleted after so long with no change, counting only time in which it was open."""
     name_length: int = attrs.field(default=24, validator=_check)
     """The characters in a person's name."""
     search_iterations: int = attrs.field(default=10_000, validator=_check)

@@ -25,31 +25,48 @@ class Status:
     table: Table
     since: float
     """When spectators last saw the position or the seats change."""
-    deadline: float
-    """It counts only while :attr:`is_timed`."""
+    seconds: float
+    """What was on the clock at ``running_since``. It counts only while :attr:`is_timed`."""
+    running_since: float | None = None
+    """``None`` while nobody is at the table: the clock then stands still."""
     problem: Refusal | None = None
+
+    @property
+    def is_attended(self) -> bool:
+        """Whether someone who has a seat is at the table."""
+        return self.running_since is not None
 
     @property
     def is_timed(self) -> bool:
         """Whether the clock is running."""
-        return bool(self.table.saved.clock and self.table.awaited_people)
+        return bool(self.is_attended and self.table.saved.clock and self.table.awaited_people)
+
+    def time_left(self, now: float) -> float:
+        """The seconds on the clock."""
+        gone = 0 if self.running_since is None else now - self.running_since
+        return max(0.0, self.seconds - gone)
+
+    def deserted(self, now: float) -> "Status":
+        """With nobody at the table."""
+        return attrs.evolve(self, seconds=self.time_left(now), running_since=None)
 
     def then(self, table: Table, now: float) -> "Status":
         """The status after a change. Its times follow only what a spectator can see."""
         old = self.table
         is_new = table.story.position(None) != old.story.position(None) or not old.has_started
-        restarts = is_new or (self.deadline <= now and not self.is_timed)
+        restarts = is_new or not (self.time_left(now) or old.awaited_people)
         is_public = table.cursor(None) != old.cursor(None)
         return Status(
             table,
             now if is_new or table.saved.seats != old.saved.seats else self.since,
-            now + (table.saved.clock or 0) if restarts else self.deadline,
+            (table.saved.clock or 0) if restarts else self.seconds,
+            now if restarts and self.is_attended else self.running_since,
             None if is_public and self.problem is not refusals.BOT_FAILED else self.problem,
         )
 
     def shown_to(self, reader: int | None) -> tuple[object, ...]:
         """What differs if this reader's update would."""
-        return self.table.cursor(reader), self.table.saved.seats, self.problem
+        return self.table.cursor(reader), self.table.saved.seats, self.is_timed, self.problem
 
 
 class LiveTable:
@@ -72,10 +89,20 @@ class LiveTable:
                 self._refresh()
         return self._usable()
 
+    @property
+    def saved(self) -> Saved:
+        """What is stored, even if the rules no longer fit it."""
+        try:
+            return self.status.table.saved
+        except IllegalAction as error:
+            if error.refusal is not refusals.RULES_EDITED:
+                raise
+            return Saved.loads(self._text or "")
+
     def create(self, table: Table) -> None:
         """Store a new table."""
         with self._changing():
-            if not self._commit(table):
+            if not self._commit(table, self._scheduler.now()):
                 raise IllegalAction(refusals.STORE_FAILED)
 
     def change(self, step: Callable[[Table], Table]) -> None:
@@ -90,7 +117,7 @@ class LiveTable:
                     if self._refresh():
                         continue
                     raise
-                if new is not old and self._commit(new):
+                if new is not old and self._commit(new, self._scheduler.now()):
                     return
                 if not self._refresh() and new is old:
                     return
@@ -102,15 +129,39 @@ class LiveTable:
             if isinstance(self._status, Status):
                 self._status = attrs.evolve(self._status, problem=problem)
 
+    def arrive(self, reader: int | None) -> None:
+        """Note a sign of life. One from a seat lets the clock and the stand-ins go on."""
+        if reader is not None and not self.status.is_attended:
+            self._attend()
+
     def watch(self, reader: int | None, callback: Job) -> Callable[[], None]:
         """Add a watcher, and return the function that removes it."""
         entry = object()
         self._watchers[entry] = reader, callback
 
         def stop() -> None:
-            self._watchers.pop(entry, None)
+            if self._watchers.pop(entry, None) and reader is not None and not self._is_watched():
+                self._scheduler.call_later(0, self._depart)  # so that this need not wait
 
+        if reader is not None:
+            self._attend()  # which waits for any departure that has not seen this watcher
         return stop
+
+    def age(self, seconds: float) -> bool:
+        """Count seconds in which people could have come back, and say whether the table is gone.
+
+        Nobody can come back to one that does not open, so it stays as it is.
+        """
+        with self._changing():
+            self._refresh()
+            if not isinstance(self._status, Status):
+                return self._text is None
+            saved = (table := self._status.table).saved
+            idle = min(saved.idle + seconds, self._scheduler.now() - saved.changed)
+            if idle >= self._services.limits.idle_seconds:
+                return self._services.store.swap(self.key, self._text, None)
+            self._commit(table, saved.changed, idle)
+            return False
 
     def end(self, reason: Refusal) -> None:
         """Stop the bots and the clock, and refuse every call from now on."""
@@ -158,15 +209,17 @@ class LiveTable:
             if text is None:
                 raise IllegalAction(refusals.UNKNOWN_TOKEN)
             with refusing(refusals.UNREADABLE, self.key):
-                table = Table.of(Saved.loads(text), self._services.plugins)
+                saved = Saved.loads(text)
+            with refusing(refusals.RULES_EDITED, self.key):
+                table = Table.of(saved, self._services.plugins)
         except IllegalAction as error:
             self._halt(error.refusal)
         else:
             self._adopt(table)
         return True
 
-    def _commit(self, table: Table) -> bool:
-        saved = attrs.evolve(table.saved, changed=self._scheduler.now())
+    def _commit(self, table: Table, changed: float, idle: float = 0) -> bool:
+        saved = attrs.evolve(table.saved, changed=changed, idle=idle)
         text = saved.dumps()
         with refusing(refusals.STORE_FAILED, self.key):
             if not self._services.store.swap(self.key, self._text, text):
@@ -177,21 +230,41 @@ class LiveTable:
 
     def _adopt(self, table: Table) -> None:
         old, now = self._status, self._scheduler.now()
-        first = Status(table, now, now + (table.saved.clock or 0))
-        self._status = status = old.then(table, now) if isinstance(old, Status) else first
-        self._bots.follow(table, status.since)
+        first = Status(table, now, table.saved.clock or 0)
+        status = old.then(table, now) if isinstance(old, Status) else first
+        # With no watcher to go by, people who are all away are taken to have gone.
+        have_gone = all(seat.bot for seat in table.saved.seats) and not self._is_watched()
+        self._run(status.deserted(now) if have_gone else status)
+
+    def _is_watched(self) -> bool:
+        return any(reader is not None for reader, _ in self._watchers.copy().values())
+
+    def _attend(self) -> None:
+        with self._changing():
+            if isinstance(self._status, Status) and not self._status.is_attended:
+                now = self._scheduler.now()
+                self._run(attrs.evolve(self._status, since=now, running_since=now))
+
+    def _depart(self) -> None:
+        with self._changing():
+            if isinstance(self._status, Status) and not self._is_watched():
+                self._run(self._status.deserted(self._scheduler.now()))
+
+    def _run(self, status: Status) -> None:
+        self._status = status
+        self._bots.follow(status.table, status.since, status.is_attended)
         self._stop_clock()
         if status.is_timed:
-            self._set_clock(status.deadline, status.deadline - now)
+            self._set_clock(status)
 
     def _halt(self, reason: Refusal) -> None:
         self._status = reason
         self._bots.stop()
         self._stop_clock()
 
-    def _set_clock(self, deadline: float, seconds: float) -> None:
+    def _set_clock(self, status: Status) -> None:
         def step(table: Table) -> Table:
-            is_due = self._usable().deadline == deadline
+            is_due = self._usable().running_since == status.running_since
             return table.left(*table.awaited_people) if is_due else table
 
         def run_out() -> None:
@@ -202,4 +275,6 @@ class LiveTable:
                     self.report(error.refusal)
                     self._scheduler.call_later(RETRY_SECONDS, run_out)
 
-        self._stop_clock = self._scheduler.call_later(max(0, seconds), run_out)
+        self._stop_clock = self._scheduler.call_later(
+            status.time_left(self._scheduler.now()), run_out
+        )

@@ -21,7 +21,12 @@ BAD_CURSOR: Final = Refusal("bad-cursor", "this table has not reached that point
 CLOSED: Final = Refusal("closed", "the server is stopping")
 STORE_FAILED: Final = Refusal("store-failed", "the server cannot read or save this table just now")
 UNREADABLE: Final = Refusal(
-    "unreadable-table", "this table no longer opens: its game may have been changed or removed"
+    "unreadable-table", "this table no longer opens: it is damaged, or a later version stored it"
+)
+RULES_EDITED: Final = Refusal(
+    "unreadable-table",
+    "this table no longer opens, because its rules have been edited or removed since it was "
+    "played: undo that and restart the server, and the table will be back as it was",
 )
 RULES_FAILED: Final = Refusal(
     "rules-failed", "a move could not be made, because of a fault in the game's code"

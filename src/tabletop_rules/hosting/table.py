@@ -6,14 +6,13 @@ from typing import Final, Self
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import IllegalAction, RecordError, as_whole_number, quote
+from tabletop_rules.errors import IllegalAction, as_whole_number
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.names import looks
 from tabletop_rules.hosting.saved import FREE, Saved, Seat, digest
 from tabletop_rules.hosting.story import CURSORS_PER_GAME, Story
 from tabletop_rules.hosting.updates import Frame
 from tabletop_rules.records.match import Match
-from tabletop_rules.records.reloading import cause
 from tabletop_rules.rules.actions import Action
 
 # The time to write a record grows with the game, so the latest moves are kept beside it.
@@ -33,20 +32,15 @@ class Table:
     @classmethod
     def new(cls, game: Game, seats: tuple[Seat, ...], stand_in: str, clock: float | None) -> Self:
         """A table with its first game."""
-        saved = Saved(seats, stand_in, clock, 0, 1, False, "", (), None)
+        saved = Saved(seats, stand_in, clock, 0, 0, 1, False, "", (), None)
         return cls(saved, Story.of(Match.start(game), 1))._seated(seats)
 
     @classmethod
     def of(cls, saved: Saved, plugins: Iterable[object]) -> Self:
         """A stored table, replayed."""
         match = Match.loads(saved.record, plugins=plugins)
-        if match.game.players != len(saved.seats):
-            raise RecordError("the table and its record differ in the number of seats")
-        for number, (seat, action) in enumerate(saved.moves, match.move_count + 1):
-            try:
-                match = match.play(action, seat=seat)
-            except Exception as error:
-                raise RecordError(f"move {number}, {quote(action)}: {cause(error)}") from error
+        for seat, action, happened in saved.moves:
+            match = match._replay(action, seat, happened)
         return cls(saved, Story.of(match, saved.number))
 
     @property
@@ -65,18 +59,9 @@ class Table:
         movers = self.story.seen[None].view.movers if self.has_started else ()
         return [seat for seat in movers if self.saved.seats[seat].bot is None]
 
-    def reader(self, token: str) -> int | None:
-        """The seat of one of this table's tokens, or ``None`` for its invitation."""
-        if "." not in token:
-            return None
-        digests = [seat.token for seat in self.saved.seats]
-        if (given := digest(token)) not in digests:
-            raise IllegalAction(refusals.UNKNOWN_TOKEN)
-        return digests.index(given)
-
     def seat(self, token: str) -> int:
         """The seat of a token that must have one."""
-        if (seat := self.reader(token)) is None:
+        if (seat := self.saved.reader(token)) is None:
             raise IllegalAction(refusals.SPECTATOR)
         return seat
 
@@ -137,7 +122,8 @@ class Table:
         if refusal := self.game.explain(self.story.match.state, action, seat=seat):
             raise IllegalAction(refusal)
         action = self.game.parse_action(str(action))
-        story, moves = self.story.played(seat, action), (*self.saved.moves, (seat, str(action)))
+        story = self.story.played(seat, action)
+        moves = (*self.saved.moves, (seat, str(action), story.match._last_digest))
         if story.is_over or len(moves) >= _MOVES_PER_RECORD:
             return self._recorded(self.saved, story)
         return type(self)(attrs.evolve(self.saved, moves=moves), story)

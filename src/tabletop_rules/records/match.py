@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from functools import cached_property
+from itertools import islice, zip_longest
 from typing import Any, Generic, Self, cast
 
 import attrs
 
-from tabletop_rules.components.chance import Seed, seed_text
+from tabletop_rules.components.chance import Chance, Seed, seed_text
 from tabletop_rules.components.script import Script
 from tabletop_rules.engine.game import Game, R, check_game, internals, picture_of
 from tabletop_rules.engine.step import Step
@@ -19,7 +20,7 @@ from tabletop_rules.errors import (
     as_whole_number,
     quote,
 )
-from tabletop_rules.records import files
+from tabletop_rules.records import digests, files
 from tabletop_rules.records.decoding import MOST_BYTES
 from tabletop_rules.records.plays import Play
 from tabletop_rules.records.record import Record, fault, meta_text
@@ -143,7 +144,8 @@ class Match(Generic[R]):
         """
         moves = tuple([(play.seat, str(play.action)) for play in self._plays()])
         recipe, scores = internals(self.game).recipe, self.game.scores(self.state)
-        return Record(recipe, self._seed, self._script, moves, scores, self._meta).dumps()
+        happened = tuple([match._last_digest for match in self._backwards()][::-1])
+        return Record(recipe, self._seed, self._script, moves, happened, scores, self._meta).dumps()
 
     @classmethod
     def loads(cls, text: str | bytes, *, plugins: Iterable[object] = ()) -> "Match[Any]":
@@ -151,7 +153,8 @@ class Match(Generic[R]):
 
         ``plugins`` is what :func:`load` was given, if the game uses any that is not installed.
         The result is untyped, since a record names its game in text.
-        Whatever is wrong with a record, the error is a :class:`RecordError`.
+        Whatever is wrong with a record, the error is a :class:`RecordError`. That includes rules
+        that have been edited, so that the same moves would now give another game.
         """
         record = Record.loads(text)
         game = game_of(record.recipe, plugins)
@@ -159,13 +162,10 @@ class Match(Generic[R]):
             match = cls.start(game, record.seed, script=record.script, meta=json.loads(record.meta))
         except Exception as error:
             raise fault("script" if record.script else "options", cause(error)) from error
-        for number, (seat, action) in enumerate(record.moves, 1):
-            try:
-                match = match.play(action, seat=MOVER if seat is None else seat)
-            except Exception as error:
-                raise RecordError(
-                    f"move {number} of the record's actions, {quote(action)}: {cause(error)}"
-                ) from error
+        if record.digests:
+            match._check_digest(record.digests[0], "the record's deal")
+        for (seat, action), digest in zip_longest(record.moves, record.digests[1:]):
+            match = match._replay(action, MOVER if seat is None else seat, digest)
         match._check_scores(record.scores)
         return match
 
@@ -215,6 +215,36 @@ class Match(Generic[R]):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    @cached_property
+    def _last_digest(self) -> str:
+        """Of the last move, or else of the deal."""
+        state = self._step.state
+        if self._last is None:
+            return digests.of_deal(self.game, Chance(self._seed, script=self._script), state)
+        return digests.of_move(self.game, self._last[0].state, Play(*self._last[1:]), state)
+
+    def _replay(self, action: str, seat: int | Mover, digest: str | None) -> Self:
+        """The match after a stored move, if that is legal and turns out as it did."""
+        what = f"move {self.move_count + 1} of the record's actions, {quote(action)}"
+        try:
+            match = self.play(action, seat=seat)
+        except Exception as error:
+            raise RecordError(f"{what}: {cause(error)}") from error
+        if digest is not None:
+            match._check_digest(digest, what)
+        return match
+
+    def _check_digest(self, stored: str, what: str) -> None:
+        try:
+            found = self._last_digest
+        except Exception as error:
+            raise RecordError(f"{what}: {cause(error)}") from error
+        if found != stored:
+            raise RecordError(
+                f"{what}: it now gives other cards, dice, turns or scores than when it was played. "
+                "The rules or the record have been edited since: undo that, and it opens again"
+            )
 
     def _summary(self) -> tuple[object, ...]:
         return self.move_count, self.game, self._seed, self._script, self._meta

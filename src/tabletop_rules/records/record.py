@@ -1,6 +1,7 @@
-"""A saved game in format 1 or 2. The schemas beside this file describe them to other programs."""
+"""A saved game, in any format. The schema beside this file describes it to other programs."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 from typing import Any, Final, Self, TypeVar
 
@@ -10,11 +11,12 @@ from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.components.script import Script
 from tabletop_rules.errors import RecordError, SetupError, quote, unknown, without_point
 from tabletop_rules.records.decoding import decode
+from tabletop_rules.records.digests import LENGTH
 from tabletop_rules.rules.settings import frozen
 
 T = TypeVar("T")
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 LONGEST_META: Final = 10_000
 MOST_ACTIONS: Final = 100_000
 LONGEST_SEED: Final = 1000
@@ -24,6 +26,8 @@ _FIELDS = (
     *("format", "game", "players", "variants", "options", "plugins"),
     *("seed", "script", "actions", "scores"),
 )
+_LATER_FIELDS = {1: (), 2: ("meta",), 3: ("meta", "digests")}
+_DIGEST = re.compile(f"[0-9a-f]{{{LENGTH}}}")
 _KINDS: dict[type, str] = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
 
 
@@ -36,6 +40,8 @@ class Record:
     script: Script | None
     moves: tuple[tuple[int | None, str], ...]
     """Each action, with its seat if that was not the seat to move."""
+    digests: tuple[str, ...]
+    """One for the deal and one for each move. Formats 1 and 2 have none."""
     scores: tuple[int, ...]
     meta: str
     """As JSON."""
@@ -57,23 +63,23 @@ class Record:
         data = decode(text)
         if not isinstance(data, dict):
             raise RecordError(f"a record is a JSON object, not {_described(data)}")
-        is_first = _format(data) == 1
-        _check_names(data, "", _FIELDS if is_first else (*_FIELDS, "meta"))
+        number = _format(data)
+        _check_names(data, "", (*_FIELDS, *_LATER_FIELDS[number]))
         return cls(
             _recipe(data),
             _seed(data["seed"]),
             _script(data["script"]),
-            _moves(data["actions"], has_seats=not is_first),
+            moves := _moves(data["actions"], has_seats=number > 1),
+            _digests(data["digests"], len(moves)) if "digests" in data else (),
             _items(data["scores"], "scores", int),
             _meta(data.get("meta", {})),
         )
 
     def _fields(self) -> dict[str, object]:
-        recipe, meta = self.recipe, json.loads(self.meta)
-        is_first = not meta and all(seat is None for seat, _ in self.moves)
+        recipe = self.recipe
         actions = [a if seat is None else {"seat": seat, "action": a} for seat, a in self.moves]
         return {
-            "format": 1 if is_first else 2,
+            "format": FORMAT,
             "game": recipe.game.name,
             "players": recipe.players,
             "variants": [variant.name for variant in recipe.variants],
@@ -85,8 +91,9 @@ class Record:
             "seed": self.seed,
             "script": self.script.streams if self.script else None,
             "actions": actions,
+            "digests": self.digests,
             "scores": self.scores,
-            **({} if is_first else {"meta": meta}),
+            "meta": json.loads(self.meta),
         }
 
 
@@ -120,7 +127,7 @@ def _format(data: dict[str, Any]) -> int:
             "tabletop_rules reads: upgrade it",
         )
     if number < 1:
-        raise fault("format", f"expected 1 or {FORMAT}, not {quote(number)}")
+        raise fault("format", f"expected 1 to {FORMAT}, not {quote(number)}")
     return number
 
 
@@ -182,6 +189,17 @@ def _move(index: int, value: object, has_seats: bool) -> tuple[int | None, str]:
     move = _check_names(value, field, ("seat", "action"))
     seat = _typed(move["seat"], f"{field}.seat", int)
     return seat, _typed(move["action"], f"{field}.action", str)
+
+
+def _digests(value: object, moves: int) -> tuple[str, ...]:
+    digests = _items(value, "digests", str)
+    if len(digests) != moves + 1:
+        wanted = f"one for the deal and one for each action make {moves + 1:,}"
+        raise fault("digests", f"it has {len(digests):,}, but {wanted}")
+    for index, digest in enumerate(digests):
+        if not _DIGEST.fullmatch(digest):
+            raise fault(f"digests[{index}]", f"expected {LENGTH} digits from 0 to 9 and a to f")
+    return digests
 
 
 def meta_text(meta: object) -> str:

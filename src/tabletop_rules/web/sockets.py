@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError
 from tabletop_rules.hosting import Host, Update
+from tabletop_rules.hosting.refusals import RULES_EDITED
 from tabletop_rules.web.orders import taken
 from tabletop_rules.web.presence import Presence, Room
 from tabletop_rules.web.reading import speaker_for
@@ -140,8 +141,14 @@ class Connection:
         return message
 
     async def _refuse(self, refusal: Refusal, *, is_final: bool) -> None:
-        text = self._speaker.say(refusal)
-        await self._send({"refusal": text, "code": refusal.code, "final": is_final})
+        say = self._speaker
+        message: dict[str, object]
+        message = {"refusal": say.say(refusal), "code": refusal.code, "final": is_final}
+        if refusal is RULES_EDITED:
+            with suppress(IllegalAction):  # no game was finished here
+                record = await asyncio.to_thread(self._host.record, self._token)
+                message["kept"] = {"record": record, "label": say.text("Download the record")}
+        await self._send(message)
 
     async def _send(self, message: object) -> None:
         # As ASCII, which a plugin's text with a lone surrogate can be too.

@@ -48,7 +48,8 @@ export function showTable({ part, complain, words, language }, invitation) {
     next();  // whoever has moved has seen enough of the last move
   }
 
-  function receive({ screens, refusal, code, final, token, record }) {
+  function receive({ screens, refusal, code, final, token, record, kept }) {
+    offerRecord(kept);
     if (!screens || isFresh) isBusy = false;
     if (refusal || isFresh) playedAt = undefined;
     wasRefused = Boolean(refusal);
@@ -76,10 +77,21 @@ export function showTable({ part, complain, words, language }, invitation) {
     } else if (token) {
       sit(token);
     } else if (record) {
-      const href = URL.createObjectURL(new Blob([record], { type: "application/json" }));
-      const download = `${part("title").textContent.replaceAll(" ", "")}.json`;
-      Object.assign(document.createElement("a"), { href, download }).click();
+      save(record);
     }
+  }
+
+  function save(record) {
+    const href = URL.createObjectURL(new Blob([record], { type: "application/json" }));
+    const download = `${part("title").textContent.replaceAll(" ", "")}.json`;
+    Object.assign(document.createElement("a"), { href, download }).click();
+  }
+
+  // A table that no longer opens still has its last finished game.
+  function offerRecord(kept) {
+    if (!kept) return part("kept").replaceChildren();
+    const button = part("kept").firstChild ?? part("kept").appendChild(document.createElement("button"));
+    Object.assign(button, { textContent: kept.label, onclick: () => save(kept.record) });
   }
 
   // A seat belongs to a tab, so that one browser can play several. Another tab can ask for it.
