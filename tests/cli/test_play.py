@@ -2,6 +2,7 @@ import errno
 import os
 import shlex
 import tempfile
+import time
 from pathlib import Path
 from random import Random
 
@@ -86,7 +87,9 @@ def test_a_whole_move_that_is_illegal_is_not_taken_as_short_for_another():
     for card in top:
         cards.remove(card)
     tr.Match.start(game, script=tr.Script([top + cards])).save("g.json")
-    assert "No: you have no 1" in tabletop("play --resume g.json", "play 1").out
+    assert (
+        "No: you have no 1" in tabletop("play --resume g.json --seats human,random", "play 1").out
+    )
     assert moves() == []
 
 
@@ -273,10 +276,6 @@ def test_humans_share_a_terminal_unseen_and_go_on_after_a_kill():
         screen.type()
         assert screen.until("Seat 1, press Enter when").partition(WIPE)[2].startswith("Seat 1, p")
     with terminal("play --resume g.json") as screen:
-        screen.until("Who plays the 2 seats? [human,heuristic] ")
-        screen.type("human")
-        screen.until("No: this game has 2 seats")
-        screen.type("human, human")
         assert str(DEAL.hands[1]) not in screen.until("Seat 1, press Enter when")
         screen.type()
         turn = uncoloured(screen.until("Seat 1> "))
@@ -288,15 +287,74 @@ def test_humans_share_a_terminal_unseen_and_go_on_after_a_kill():
         assert screen.process.wait() == 130
 
 
-@pytest.mark.parametrize("seats", ["random,human,human", "human,random,heuristic"])
-def test_resuming_without_seats_gives_no_humans_seat_to_a_bot(seats):
-    tabletop(
-        f"play llama --option end_score=500 --seed 4 --seats {seats} --save g.json",
-        *["2", "1"] * 20,
-    )
+@pytest.mark.parametrize("moves_typed", [0, 2])
+@pytest.mark.parametrize("seats", ["random,human,human", "ismcts:3,human,heuristic"])
+def test_a_saved_game_knows_who_sat_where(seats, moves_typed):
+    tabletop(f"play llama --seed 4 --seats {seats} --save g.json", *["1"] * moves_typed)
     saved = tr.Match.load("g.json")
-    assert f"--resume g.json --seats {seats}" in tabletop("play --resume g.json").out
+    out = tabletop("play --resume g.json").out
+    assert f"--resume g.json --seats {seats}" in out
+    assert "Seat 0 is dealt 6 cards" in out or moves_typed
+    assert shown(saved.state.hands[0]) not in out
     assert tr.Match.load("g.json") == saved
+
+
+def test_other_seats_can_be_given_and_are_then_the_saved_ones():
+    tabletop(f"{SOLO} --save g.json")
+    tabletop("play --resume g.json --seats human,human")
+    assert "seat 0 human, seat 1 human" in tabletop("play --resume g.json").out
+
+
+@pytest.mark.parametrize(
+    ("meta", "words"),
+    [
+        ({}, "g.json does not say who plays each seat: add --seats, as in --seats human,heuristic"),
+        ({"played_by": [1, 2]}, "does not say who plays each seat"),
+        ({"played_by": ["human", "gone"]}, "need --plugin or --seats: a seat takes 'human' or a"),
+    ],
+)
+def test_seats_that_are_not_known_are_asked_for_and_nothing_is_shown_or_played(meta, words):
+    match = tr.Match.start(load("llama", 2), 7, meta=meta).play("draw")
+    match.save("g.json")
+    run = tabletop("play --resume g.json", "quit")
+    assert (run.status, run.out) == (1, "")
+    assert words in " ".join(run.err.split())
+    assert tr.Match.load("g.json") == match
+
+
+PONDERING = """
+import time
+import tabletop_rules as tr
+from tests.hosting import games
+
+def ponder(view):
+    time.sleep(3 if len(view.legal_actions) > 1 else 0)
+
+@tr.hookimpl
+def tabletop_games():
+    return [games.Fixed]
+
+@tr.hookimpl
+def tabletop_bots():
+    return [games.preferring("bot", "pass", before=ponder)]
+"""
+
+
+@pytest.mark.parametrize("lucky", [1, 2])
+def test_a_bot_takes_as_long_whatever_it_holds_from_its_first_move(lucky, monkeypatch):
+    """Only the lucky seat may throw out of turn, and has a choice in the window."""
+    slept, marks = [], []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    monkeypatch.setattr(time, "monotonic", lambda: sum(slept))
+    Path("pondering.py").write_text(PONDERING)
+
+    def mark():
+        marks.append(sum(slept))
+
+    command = f"play fixed --plugin pondering.py --option lucky={lucky} --seats human,bot,bot"
+    run = tabletop(command, mark, "offer", mark)
+    # Both bots are asked before the person's turn, in the window, and in the turn after it.
+    assert (run.err, marks) == ("", [6, 18])
 
 
 def test_a_rescue_that_fails_too_leaves_no_empty_file(monkeypatch, tmp_path):

@@ -24,14 +24,14 @@ def test_a_game_opens_with_its_goal_and_tells_its_rules():
 def test_names_are_saved_and_come_back(folder):  # noqa: F811
     out = tabletop("play llama --seats random,human --names [red]Bo --save g.json", "quit").out
     assert "[red]Bo quits the round." in out
-    assert json.loads((folder / "g.json").read_text())["meta"] == {"names": [None, "[red]Bo"]}
+    assert json.loads((folder / "g.json").read_text())["meta"]["names"] == [None, "[red]Bo"]
     assert "[red]Bo> " in tabletop("play --resume g.json --seats random,human").out
     assert "[red]Bo steigt aus" in tabletop("replay g.json --language de").out
 
 
-def test_a_game_with_no_names_keeps_the_first_format_and_a_hosts_own_names_are_passed_over(folder):  # noqa: F811
+def test_a_hosts_own_names_are_passed_over(folder):  # noqa: F811
     tabletop("play llama --save g.json")
-    assert json.loads((folder / "g.json").read_text())["format"] == 1
+    assert json.loads((folder / "g.json").read_text())["meta"].keys() == {"played_by"}
     tr.Match.load("g.json").with_meta({"names": {"host": 1}}).save("g.json")
     assert "Seat 0 is dealt" in tabletop("replay g.json").out
 

@@ -17,7 +17,7 @@ from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.lookup import usual_bot
 
 HUMAN: Final = "human"
-_MOVES_RECALLED: Final = 200
+_SAVED_AS: Final = "played_by"
 _LONGEST_NAME: Final = 40
 
 
@@ -42,24 +42,28 @@ class Seating:
     @classmethod
     def usual(cls, game: Game) -> Self:
         """One human, against the game's own bot if it has one."""
-        return cls.of(game, [HUMAN, *[_usual_bot(game)] * (game.players - 1)])
+        bot = usual_bot(catalog(plugins=internals(game).origin.plugins), game.name)
+        return cls.of(game, [HUMAN, *[bot] * (game.players - 1)])
 
     @classmethod
-    def likely(cls, match: Match) -> Self:
-        """Who has played a saved match, which its record does not say.
+    def saved(cls, match: Match, path: str) -> Self:
+        """Who was playing when the match was saved."""
+        game, names = match.game, match.meta.get(_SAVED_AS)
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise SetupError(
+                f"{path} does not say who plays each seat: add --seats, as in "
+                f"--seats {cls.usual(game)}"
+            )
+        try:
+            return cls.of(game, names)
+        except SetupError as error:
+            raise SetupError(
+                f"the seats saved in {path} need --plugin or --seats: {error}"
+            ) from error
 
-        A bot's move follows from the position. So a seat is a bot's if that bot would have made
-        all its recent moves, and otherwise a human's. With no human, the first seat gets one.
-        """
-        game = match.game
-        rivals = [load_bot(name, game) for name in dict.fromkeys([_usual_bot(game), "random"])]
-        fitting = [rivals] * game.players
-        for _ in range(min(match.move_count, _MOVES_RECALLED)):
-            after, match = match, match.undo()
-            seat = after._last_seat()
-            fitting[seat] = [bot for bot in fitting[seat] if _leads_to(match, seat, bot, after)]
-        names = [bots[0].name if bots else HUMAN for bots in fitting]
-        return cls.of(game, names if HUMAN in names else [HUMAN, *names[1:]])
+    def noted_in(self, match: Match) -> Match:
+        """The match with these seats in its ``meta``."""
+        return match.with_meta({**match.meta, _SAVED_AS: self.names})
 
     @property
     def humans(self) -> list[int]:
@@ -91,18 +95,6 @@ def seat_names(text: str) -> list[str]:
     if not all(names):
         raise SetupError(f"write the seats as in human,random,random, not {quote(text)}")
     return names
-
-
-def _usual_bot(game: Game) -> str:
-    return usual_bot(catalog(plugins=internals(game).origin.plugins), game.name)
-
-
-def _leads_to(match: Match, seat: int, bot: Bot, after: Match) -> bool:
-    try:
-        moved = bot_move(match, seat, bot)
-        return moved is not None and bool(moved.state == after.state)
-    except PluginError:
-        return False
 
 
 def bot_move(match: Match, seat: int, bot: Bot) -> Match | None:

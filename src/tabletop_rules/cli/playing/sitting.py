@@ -65,7 +65,8 @@ class Sitting:
         autosave, say = self._autosave(), match_speaker(match, self.language)
         self._say_what_was_read(say)
         try:
-            seating = self._seating(match, keyboard, say)
+            seating = self._seating(match)
+            match = seating.noted_in(match)
             if self.names is not None:
                 match = match.with_meta({**match.meta, "names": seating.named(self.names)})
                 say = match_speaker(match, self.language)
@@ -128,20 +129,10 @@ class Sitting:
         )
         return Autosave(path, replace=self.overwrite or resumed)
 
-    def _seating(self, match: Match, keyboard: Keyboard, say: Speaker) -> Seating:
-        game = match.game
+    def _seating(self, match: Match) -> Seating:
         if self.seats is not None:
-            return Seating.of(game, seat_names(self.seats))
-        usual = Seating.likely(match) if self.resume else Seating.usual(game)
-        while self.resume and keyboard.is_attended and not game.is_over(match.state):
-            answer = keyboard.ask(
-                say.text("Who plays the {count:seat|seats}? ", count=game.players) + f"[{usual}] "
-            )
-            try:
-                return Seating.of(game, seat_names(answer)) if answer else usual
-            except SetupError as error:
-                self._console.print(say.text("No: {reason}", reason=error), style="red")
-        return usual
+            return Seating.of(match.game, seat_names(self.seats))
+        return Seating.saved(match, self.resume) if self.resume else Seating.usual(match.game)
 
     def _play(
         self, table: Table, seating: Seating, autosave: Autosave | None, say: Speaker

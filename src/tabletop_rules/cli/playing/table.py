@@ -1,9 +1,11 @@
 """One sitting at the terminal: whose turn it is, and what each human is shown."""
 
+import time
 from collections.abc import Callable, Container, Iterator
 
 from rich.console import Console
 
+from tabletop_rules.bots.pacing import Pace, think_anyway
 from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.prompt import Command, Prompt
@@ -12,6 +14,7 @@ from tabletop_rules.cli.playing.story import Narrator, Position, news
 from tabletop_rules.engine.asking import asking_order, declines, question
 from tabletop_rules.engine.game import Game, internals
 from tabletop_rules.records.match import Match
+from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.groups import PASS, Together, Window
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.visibility import Shows
@@ -39,15 +42,14 @@ class Table:
         self._seating = seating
         self._say = say
         self._hints = hints
+        self._pace = Pace()
         self._narrator = Narrator(console, match, say, self._players())
         self._prompt = Prompt(console, keyboard, match.game, say)
         humans = seating.humans
         self._takes_turns_looking = len(humans) > 1 and _keeps_secrets(match.game)
         self._viewer = humans[0] if len(humans) == 1 else None
         self._has_fresh_secret = False
-        self._heard: Position = None
-        if match.move_count:
-            self._heard = _before_last_move(match, humans) if humans else match
+        self._heard = _before_last_move(match, humans or match.game.rules.seats)
 
     def play(self, after_move: Callable[[Match], None]) -> None:
         """Play until the game is over. Raises ``EOFError`` if the humans leave first."""
@@ -101,9 +103,20 @@ class Table:
         for seat in order:
             if seat in sharing:
                 yield self._shared_move(sorted(sharing)) if seat == sharing[0] else None
+            elif bot := self._seating.bots[seat]:
+                yield self._bot_move(seat, bot)
             elif game.legal_actions(match.state, seat=seat):
-                bot = self._seating.bots[seat]
-                yield bot_move(match, seat, bot) if bot else self._human_move(seat)
+                yield self._human_move(seat)
+
+    def _bot_move(self, seat: int, bot: Bot) -> Match | None:
+        """A bot's answer, after a time that does not show whether it had a choice, or any move."""
+        game, match, began = self._game, self.match, time.monotonic()
+        moved = bot_move(match, seat, bot) if game.legal_actions(match.state, seat=seat) else None
+        if self._seating.humans:
+            think_anyway(bot, game, match.state, seat)
+            took = time.monotonic() - began
+            time.sleep(self._pace.seconds(bot.name, took) - took)
+        return moved
 
     def _shared_move(self, seats: list[int]) -> Match | None:
         while True:
