@@ -146,12 +146,6 @@ def test_check_finds_a_layout_that_spies():
         check("llama", variants=[Spy], players=2, effort=0.01)
 
 
-@pytest.mark.parametrize("own", ["grid", lambda self, state, seat: 1, lambda self: 1])
-def test_a_game_may_use_the_name_layout_for_something_else(own):
-    game = tr.load(type("Own", (Race,), {"name": "own", "layout": own}), players=2)
-    assert "felt" in game.view(game.start(), 0)._repr_html_()
-
-
 def test_a_notebook_shows_a_view_and_a_match_with_no_secret():
     game = tr.load("llama", players=2)
     match = tr.Match.start(game, 7, meta={"names": ["Ana", None]})

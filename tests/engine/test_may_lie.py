@@ -175,12 +175,3 @@ def test_a_rule_that_rules_nothing_out_leaves_the_samples_as_they_were():
     plain, asking = secrets(alike), secrets(alike, limited(lambda spot, card: True))
     one, other = [game.sample(game.view(game.start(1), 0), 5) for game in (plain, asking)]
     assert (one.hands, one.box) == (other.hands, other.box)
-
-
-@pytest.mark.parametrize(
-    "own", [lambda self, state, seat, rank: False, lambda self, view, seat, card: False, False]
-)
-def test_a_games_own_use_of_the_name_stays_its_own(own):
-    game = tr.load(type("Liars", (Secrets,), {"may_lie": own}), players=3)
-    view = game.view(game.start(1), 0)
-    assert game.view(game.sample(view, 0), 0) == view

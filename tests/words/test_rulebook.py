@@ -113,12 +113,6 @@ def test_a_variant_of_functions_and_a_game_of_decisions_have_one():
     assert "- `pass`: Let a chance to move go by." in crowd().how_to_play()
 
 
-@pytest.mark.parametrize("own", ["Run.", lambda self, state: "Run.", property(lambda self: 1)])
-def test_a_game_may_use_the_name_for_something_else(own):
-    game = tr.load(type("Own", (Race,), {"name": "own", "how_to_play": own}), players=2)
-    assert "The highest score wins." in game.how_to_play()
-
-
 def test_the_rule_may_give_one_string_and_must_give_something():
     def told(rule):
         return tr.load(type("Own", (Race,), {"name": "own", "how_to_play": rule}), players=2)

@@ -12,7 +12,7 @@ from tabletop_rules.assembly.stacking import Stack, label, sole
 from tabletop_rules.assembly.variant_self import VariantSelf
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.changes import Refinement, Replacement
-from tabletop_rules.rules.class_bodies import marked, open_rules, own_names
+from tabletop_rules.rules.class_bodies import marked, open_rules
 from tabletop_rules.rules.decorators import Rule, Verb
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.variants import Variant
@@ -59,11 +59,7 @@ class _Composer:
         }
         self._deck_layers: list[Layer] = []
         own = {name: self._values[setting] for name, setting in marked(base, Setting).items()}
-        facts = {
-            "players": players,
-            "seats": range(players),
-            "_tabletop_own_names": own_names(base),
-        }
+        facts = {"players": players, "seats": range(players)}
         for name, value in (own | facts | {"_values": MappingProxyType(self._values)}).items():
             self._set(name, value)
         self._selves = {

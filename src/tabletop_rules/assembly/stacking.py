@@ -8,7 +8,7 @@ import attrs
 from tabletop_rules.errors import PluginError, SetupError, listing, quote, unknown
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
-from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked, own_names
+from tabletop_rules.rules.class_bodies import clash, is_variant_class, latest, marked, open_rules
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.hints import signature
 from tabletop_rules.rules.settings import Setting
@@ -27,6 +27,7 @@ class Stack:
     @classmethod
     def of(cls, base: type[Rules[Any]], variants: Sequence[Variant]) -> "Stack":
         """Order the variants, and refuse those that do not fit the game or each other."""
+        _check_core_rules(base)
         names = {variant.name for variant in variants}
         for variant in sorted(variants, key=lambda variant: variant.name):
             _check_company(variant, names)
@@ -42,9 +43,7 @@ class Stack:
                     yield variant, change
 
     def defines(self, name: str) -> bool:
-        """Whether the game or a variant has changed one of the core's ``LATE_RULES``."""
-        if name in own_names(self.base):
-            return False
+        """Whether the game or a variant has changed one of the core's rules."""
         changes: list[tuple[Variant, Refinement | Replacement]]
         changes = [*self.changes(Refinement), *self.changes(Replacement)]
         is_changed = any(change.rule._name == name for _, change in changes)
@@ -144,6 +143,26 @@ def sole(proposals: Sequence[tuple[Variant, T]], what: str, fix: str) -> T:
 
 def _has_setting(base: type, setting: Setting[Any]) -> bool:
     return any(vars(cls).get(setting._name) is setting for cls in base.__mro__)
+
+
+def _check_core_rules(base: type[Rules[Any]]) -> None:
+    """Refuse a member that has the name of a rule which the engine calls, and cannot be it."""
+    members: dict[str, Any] = marked(base, object)
+    for name in (*open_rules(Rules), "empty_table"):
+        ours, theirs = vars(Rules)[name], members[name]
+        if theirs is ours:
+            continue
+        where = f"game {base.name!r}: {base.__name__}.{name}"
+        if problem := clash(name, theirs):
+            raise PluginError(f"{where} {problem}")
+        wanted = list(signature(getattr(ours, "_function", ours)).parameters)
+        try:
+            signature(getattr(theirs, "_function", theirs)).bind(*wanted)
+        except TypeError:
+            raise PluginError(
+                f"{where} is a rule of every game, called as {name}({', '.join(wanted)}): take "
+                "those parameters, or give your method another name"
+            ) from None
 
 
 def _check_company(variant: Variant, names: set[str]) -> None:

@@ -10,7 +10,6 @@ from tabletop_rules.drawing.pieces import LONGEST_WORD, Pieces
 from tabletop_rules.drawing.zones import ZoneDrawer
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.base import core_rule
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.zones import LONGEST_FAN, Zone
@@ -86,7 +85,7 @@ def _plate(
 
 def _checked_zones(pieces: Pieces, view: View[Any], events: Sequence[Event]) -> list[Zone]:
     rules = pieces.rules
-    given = core_rule(rules, "layout")(view, tuple(events))
+    given = rules.layout(view, tuple(events))
     zones: list[Any] = [given] if given is None else list(given)
     for zone in zones:
         if not isinstance(zone, Zone) or zone.seat not in (None, *rules.seats):

@@ -20,7 +20,7 @@ from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import NotationError, Refusal, SetupError, quote, wrong_type
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.base import Rules, core_rule
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
@@ -208,9 +208,7 @@ class Game(Generic[R]):
     def teams(self, state: State) -> tuple[tuple[int, ...], ...]:
         """The sides, as tuples of seats. In some games they are a secret until the end."""
         state = self._referee.own(state)
-        return self._fixed_sides or checked_sides(
-            core_rule(self.rules, "teams")(state), self.players, str(self)
-        )
+        return self._fixed_sides or checked_sides(self.rules.teams(state), self.players, str(self))
 
     def payoffs(self, state: State) -> tuple[float, ...]:
         """What the game is worth to each seat: 0 until it is over."""
@@ -219,7 +217,7 @@ class Game(Generic[R]):
             return (0.0,) * self.players
         if not self._internals.has_payoffs:
             return usual_payoffs(self.teams(state), self.rules.winners(state))
-        return checked_payoffs(core_rule(self.rules, "payoffs")(state), self.players, str(self))
+        return checked_payoffs(self.rules.payoffs(state), self.players, str(self))
 
     @accelerated
     def view(self: "Game[Rules[S]]", state: State, seat: int | None) -> View[S]:

@@ -10,7 +10,7 @@ from tabletop_rules.engine.missing_return import may_return_none
 from tabletop_rules.errors import PluginError, listing, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.base import Rules, core_rule
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import PASS, Group, Window
 from tabletop_rules.rules.state import State
 
@@ -33,7 +33,7 @@ class Offers:
 
     def __init__(self, stack: Stack, rules: Rules[Any], table: ActionTable) -> None:
         self._stack, self._rules, self._table = stack, rules, table
-        self._out_of_turn = core_rule(rules, "out_of_turn")
+        self._out_of_turn = rules.out_of_turn
         self.has_out_of_turn = bool(table.out_of_turn)
         # A rule that offers a move which has no mark is asked too, and then refused.
         self.has_several = stack.defines("out_of_turn") or bool(table.groups or table.out_of_turn)

@@ -13,7 +13,6 @@ from tabletop_rules.registry import hooks
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
-from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.docstrings import summary_of
 from tabletop_rules.rules.variants import Variant
 
@@ -160,7 +159,7 @@ def _check_game(cls: type[Rules[Any]]) -> None:
         raise PluginError(f"its game {cls.name!r} needs player_counts, such as range(2, 5)")
     if reloaded := [base.__name__ for base in cls.__mro__ if latest(base) is not base]:
         raise PluginError(f"{reloaded[0]} has been reloaded, so reload {cls.__module__} too")
-    rules = marked(cls, Rule)
+    rules = marked(cls, object)
     needed = ["scores"] if cls.decisions else ["legal_actions", "scores"]
     missing = [name for name in needed if rules[name] is vars(Rules)[name]]
     if cls.empty_table is Rules.empty_table:

@@ -1,7 +1,6 @@
 """The base class of every game's rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from types import MethodType
 from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar
 
 from tabletop_rules._speed.accelerator import accelerated
@@ -66,7 +65,6 @@ class Rules(Generic[S]):
     seats: range
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
-    _tabletop_own_names: frozenset[str] = frozenset()
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], object]]
     _tabletop_rotated: Callable[..., S]
 
@@ -221,9 +219,9 @@ class Rules(Generic[S]):
         """What a finished game is worth to each seat, for search and training.
 
         By default the sides with a winner share 1 and the others -1, and each seat gets its side's
-        share in full.
+        share in full. If there are several sides and all win, or none, each seat gets 0.
         """
-        sides = checked_sides(core_rule(self, "teams")(state), self.players, self.name)
+        sides = checked_sides(self.teams(state), self.players, self.name)
         return usual_payoffs(sides, self.winners(state))
 
     @rule
@@ -283,11 +281,3 @@ class Rules(Generic[S]):
     def hints(self, view: View[S]) -> Iterable[str]:
         """Advice for the seat, such as exact odds, worked out from its view."""
         return ()
-
-
-def core_rule(rules: Rules[Any], name: str) -> Callable[..., Any]:
-    """One of ``LATE_RULES``: the default, if the game uses that name for something else."""
-    if name in rules._tabletop_own_names:
-        return MethodType(vars(Rules)[name]._function, rules)
-    rule: Callable[..., Any] = getattr(rules, name)
-    return rule

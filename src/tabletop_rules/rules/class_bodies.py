@@ -1,8 +1,8 @@
 """What is written in the class of a game or a variant: its rules, its settings, its overrides."""
 
 import copy
-import inspect
 from collections.abc import Mapping
+from types import MethodType
 from typing import Any, Final, TypeVar
 
 import attrs
@@ -14,18 +14,6 @@ T = TypeVar("T")
 
 DEFINITION: Final = "_tabletop_definition"
 INHERITED: Final = object()
-
-LATE_RULES: Final = {
-    "out_of_turn": 2,
-    "teams": 1,
-    "payoffs": 1,
-    "payoff_bounds": 0,
-    "may_lie": 3,
-    "how_to_play": 0,
-    "layout": 2,
-}
-"""Rules of the core whose names a game may already use, with how many arguments each takes."""
-_SEATS: Final = ("seat", "player")
 
 
 @attrs.frozen(eq=False)
@@ -64,38 +52,29 @@ def keep_marks(cls: type) -> None:
     overrides = {}
     for name, new in marked(cls, object).items():
         old = inherited_mark(cls, name)
-        if old is not None and old is not new and not _is_unrelated(name, old, new):
+        if old is not None and old is not new:
             overrides[name] = vars(cls).get(name, INHERITED)
             setattr(cls, name, _override(old, new))
     setattr(cls, DEFINITION, Definition(cls, overrides))
 
 
-def own_names(cls: type) -> frozenset[str]:
-    """Those of ``LATE_RULES`` that mean something else in this game."""
-    written = marked(cls, object)
-    return frozenset([name for name in LATE_RULES if not _fits(name, written[name])])
+def clash(name: str, value: object) -> str | None:
+    """Why a member cannot be the core's rule of its name, if it is no method."""
+    if isinstance(value, Setting):
+        return (
+            f"is a setting, but {name} is a rule of every game: rename it, and pass name={name!r}"
+        )
+    if isinstance(value, Rule) and value._verb:
+        return f"is an action, but {name} is a rule of every game: rename the method, not its verb"
+    if not _is_method(value):
+        return "is a rule: override it with a method that takes self, or give yours another name"
+    return None
 
 
-def _is_unrelated(name: str, old: object, new: object) -> bool:
-    return name in LATE_RULES and _fits(name, old) and not _fits(name, new)
-
-
-def _fits(name: str, value: object) -> bool:
-    """Whether this is a method that takes what the core's rule does."""
-    function = value._function if isinstance(value, Rule) else value
-    if not inspect.isfunction(function) or (isinstance(value, Rule) and value._verb):
-        return False
-    code = inspect.unwrap(function).__code__
-    if code.co_argcount != 1 + LATE_RULES[name]:
-        return False
-    if not LATE_RULES[name]:
-        return True
-    first, *others = [each.strip("_") for each in code.co_varnames[1 : code.co_argcount]]
-    if name == "layout":
-        return others[0] == "events" or (first in ("view", "") and others[0] not in _SEATS)
-    if name == "may_lie":
-        return others[0] == "spot" or (first in ("view", "v", "") and others[0] not in _SEATS)
-    return first in ("state", "table", "")
+def _is_method(value: object) -> bool:
+    """Whether it is given ``self`` first, as a function is, or a decorator's wrapper of one."""
+    binds = callable(value) and hasattr(type(value), "__get__") and hasattr(value, "__name__")
+    return isinstance(value, Rule) or (binds and not isinstance(value, staticmethod | MethodType))
 
 
 def inherited_mark(cls: type, name: str) -> Rule[..., Any] | Setting[Any] | None:
@@ -104,10 +83,10 @@ def inherited_mark(cls: type, name: str) -> Rule[..., Any] | Setting[Any] | None
     return next((each for each in found if isinstance(each, Rule | Setting)), None)
 
 
-def _override(old: Rule[..., Any] | Setting[Any], new: object) -> object:
+def _override(old: Rule[..., Any] | Setting[Any], new: Any) -> object:
     if isinstance(old, Setting):
         return new if isinstance(new, Setting) else old._with_default(new)
-    if not (inspect.isfunction(new) or isinstance(new, Rule)):
+    if not _is_method(new):
         return new
     rule = copy.copy(new) if isinstance(new, Rule) else Rule(new)
     rule._name = old._name

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from tabletop_rules.components.cards import Deck
-from tabletop_rules.rules.base import Rules, core_rule
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.sides import Sides, checked_sides
 
 
@@ -27,7 +27,7 @@ def fixed_teams(rules: Rules[Any]) -> Sides:
             raise AttributeError(name)
 
     with suppress(Exception):  # a rule that is wrong is reported where the game calls it
-        sides = checked_sides(core_rule(rules, "teams")(Probe()), rules.players, rules.name)
+        sides = checked_sides(rules.teams(Probe()), rules.players, rules.name)
         if not reads and 1 < len(sides) < rules.players:
             return sides
     return ()

@@ -12,6 +12,7 @@ from tabletop_rules.rules.class_bodies import (
     DEFINITION,
     INHERITED,
     Definition,
+    clash,
     definition_of,
     inherited_mark,
     is_variant_class,
@@ -93,6 +94,9 @@ def read(cls: type) -> tuple[list[Change], dict[str, Setting[Any]]]:
     """The changes that a variant's class makes, in the order written, and its settings."""
     own = own_parts(cls)
     written = {name: value for body in bodies(cls) for name, value in body.items()}
+    for name in open_rules(Rules):
+        if name in written and (problem := clash(name, written[name])):
+            raise _fault(cls, name, problem)
     changes = [
         change
         for name, value in written.items()

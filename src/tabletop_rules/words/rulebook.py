@@ -8,7 +8,7 @@ from tabletop_rules.assembly.forms import Form
 from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Card
 from tabletop_rules.errors import PluginError, quote
-from tabletop_rules.rules.base import Rules, core_rule
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.changes import NewValue, Refinement, Replacement
 from tabletop_rules.rules.docstrings import (
     bullets,
@@ -42,7 +42,7 @@ def rulebook(stack: Stack, rules: Rules[Any], table: ActionTable) -> Iterator[st
 
 def game_rules(rules: Rules[Any]) -> list[Text]:
     """What the rule ``how_to_play`` gives. The first paragraph is the goal."""
-    given = core_rule(rules, "how_to_play")()
+    given = rules.how_to_play()
     listed = (
         paragraphs(given) if type(given) is str else [given] if isinstance(given, str) else given
     )
