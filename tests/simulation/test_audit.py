@@ -9,7 +9,6 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.simulation import SimulationError, compare, simulate, sweep, tournament
-from tabletop_rules.simulation.constants import is_constant
 from tests.engine.crowds import crowd
 from tests.simulation import tunable
 from tests.simulation.test_cluster import local_cluster
@@ -36,22 +35,18 @@ def run(bot=tunable.gambler, rules=tunable.Tuned, measure=tunable.weighted, **ar
 
 
 @pytest.mark.parametrize(
-    ("holder", "attribute", "value", "name"),
+    ("holder", "attribute", "value", "words"),
     [
-        (tunable, "BONUS", 1, "BONUS"),
-        (tunable, "JACKPOT", 5, "JACKPOT"),  # which none of these games shows
-        (tunable.Tuned, "handicap", 5, "Tuned.handicap"),
-        (tunable, "ODDS", {"high": 0.5001}, "ODDS"),
-        (tunable.TASTE, "daring", 0.0001, "TASTE"),
-        (tunable, "threshold", lambda: 0.5001, "threshold"),
-        (tunable, "WEIGHT", 2, "WEIGHT"),
+        (tunable, "BONUS", 1, "the rules"),
+        (tunable.Tuned, "handicap", 5, "the rules"),
+        (tunable, "ODDS", {"high": 0.6}, "the bot 'gambler'"),
+        (tunable, "WEIGHT", 2, "the measure 'it'"),
     ],
 )
-@pytest.mark.parametrize("bot", [tunable.gambler, tunable.hurried_gambler])
-def test_a_changed_constant_is_named(pool, monkeypatch, bot, holder, attribute, value, name):
+def test_a_changed_constant_is_refused(pool, monkeypatch, holder, attribute, value, words):
     monkeypatch.setattr(holder, attribute, value)
-    with pytest.raises(SimulationError, match=f"^tests.simulation.tunable.{name} has another val"):
-        run(bot, executor=pool)
+    with pytest.raises(SimulationError, match=f"^{words} .* in a worker than here"):
+        run(executor=pool)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +57,7 @@ def test_a_changed_constant_is_named(pool, monkeypatch, bot, holder, attribute, 
         ({"measure": tunable.loaded_measure}, "the measure 'it' gives another value"),
     ],
 )
-def test_any_other_difference_is_found_by_playing_again(pool, monkeypatch, reader, words):
+def test_the_same_run_passes_until_a_value_is_changed(pool, monkeypatch, reader, words):
     assert run(**reader, executor=pool) == run(**reader)
     monkeypatch.setattr(tunable, "LOADED", 1.0)
     with pytest.raises(SimulationError, match=f"^{words} in a worker than here, in game 0 of"):
@@ -97,18 +92,16 @@ def test_caches_counters_and_clocks_are_no_difference(pool):
     assert run(tunable.diarist) == run(tunable.diarist, executor=pool)
 
 
-@pytest.mark.parametrize(
-    "name", ["timed", "tiring", "unseeded", "own_dice", "fresh_dice", "unsorted"]
-)
+@pytest.mark.parametrize("name", ["timed", "unseeded", "own_dice", "fresh_dice"])
 def test_a_bot_that_need_not_repeat_itself_is_not_refused(pool, monkeypatch, name):
     monkeypatch.setenv("FAST_MACHINE", "1")
-    monkeypatch.setitem(tunable.COUNTS, "moves", 10**6)
     assert run(getattr(tunable, name), measure=tunable.seconds, executor=pool).games == 20
 
 
-def test_nor_is_one_that_reads_what_another_keeps(pool, monkeypatch):
+def test_a_bot_whose_memory_makes_it_play_otherwise_there_is_refused(pool, monkeypatch):
     monkeypatch.setitem(tunable.COUNTS, "moves", 10**6)
-    assert simulate(game(), [tunable.listener, tunable.diarist], games=4, executor=pool).games == 4
+    with pytest.raises(SimulationError, match="the bot 'tiring'"):
+        run(tunable.tiring, executor=pool)
 
 
 def test_such_a_bot_does_not_excuse_the_others(pool, monkeypatch):
@@ -134,8 +127,8 @@ def test_moves_out_of_turn_are_followed(pool):
 def test_a_pool_that_started_before_the_change_is_refused(method, monkeypatch):
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as started:
         assert run(executor=started) == run()
-        monkeypatch.setattr(tunable, "JACKPOT", 5)
-        with pytest.raises(SimulationError, match="JACKPOT"):
+        monkeypatch.setattr(tunable, "BONUS", 1)
+        with pytest.raises(SimulationError, match="the rules give another result"):
             run(executor=started)
 
 
@@ -147,7 +140,7 @@ def test_jobs_give_the_callers_result_or_are_refused(method):
         "tunable.BONUS = 1; print(run(jobs=2) == run())"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    refused = "tunable.BONUS has another value in a worker" in done.stderr
+    refused = "the rules give another result in a worker" in done.stderr
     assert (done.stdout, refused) == (("True\n", False) if method == "fork" else ("", True))
 
 
@@ -155,57 +148,22 @@ def test_a_script_that_its_workers_import_is_checked_too(tmp_path):
     (script := tmp_path / "script.py").write_text(
         "import multiprocessing, threading, tabletop_rules as tr\n"
         "from tabletop_rules.simulation import simulate\n"
-        "LOCK, RARELY = threading.Lock(), 1e-9\n"
+        "LOCK, ODDS = threading.Lock(), 0\n"
         "def bot(game, view, random):\n"
-        "    with LOCK: return view.legal_actions[-(random.random() < RARELY)]\n"
+        "    with LOCK: return view.legal_actions[-(random.random() < ODDS)]\n"
         "if __name__ == '__main__':\n"
         "    multiprocessing.set_start_method('spawn')\n"
-        "    RARELY = 2e-9\n"
+        "    ODDS = 1\n"
         "    simulate(tr.load('llama', players=2), [bot, bot], games=2, jobs=2)\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
-    assert "__main__.RARELY has another value in a worker" in done.stderr
+    assert "the bot 'bot' makes another move in a worker" in done.stderr
 
 
 def test_a_dask_cluster_is_checked(monkeypatch):
     with local_cluster(1) as started, started.get_client() as client:
-        monkeypatch.setattr(tunable, "JACKPOT", 5)
+        monkeypatch.setattr(tunable, "BONUS", 1)
         ways = {"scheduler": started.scheduler_address}, {"executor": client}
         for way in (*ways, {"executor": client.get_executor()}):
-            with pytest.raises(SimulationError, match="JACKPOT"):
+            with pytest.raises(SimulationError, match="the rules give another result"):
                 run(**way)
-
-
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ("X = 2 * 3", True),
-        ("N = 3\nX: dict = {n: -n for n in range(N)}", True),
-        ("X, Y = 1, 2", True),
-        ("X = frozenset({'a', 'b'})", True),
-        ("X = 'a b'.split()", True),
-        ("from tests.simulation.tunable import BONUS as X", True),
-        ("from tests.simulation.tunable import STARTED as X", False),
-        ("X = list({'a', 'b'})", False),
-        ("S = {'a', 'b'}\nX = list(S)", False),
-        ("import time\nT = time.time()\nX = T + 1", False),
-        ("X = __file__", False),
-        ("X = {}", False),
-        ("X = dict()", False),
-        ("X = None", False),
-        ("X = 1\nif len(__file__) > 9:\n    X = 2", False),
-        ("X = 0\ndef f():\n    global X\n    X += 1", False),
-        ("X = {0: 1}\ndef f(n):\n    X[n] = 2", False),
-        ("X = {0: [1]}\ndef f(n):\n    X[0].append(n)", False),
-        ("import time\nclass C:\n    at = time.time()\nX = C()", False),
-    ],
-)
-def test_a_constant_is_what_every_import_gives_alike(source, expected, tmp_path, monkeypatch):
-    (tmp_path / f"{tmp_path.name}.py").write_text(source)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setitem(sys.modules, tmp_path.name, __import__(tmp_path.name))
-    try:
-        assert is_constant(tmp_path.name, "X") is expected
-    finally:
-        monkeypatch.undo()
-        del sys.modules[tmp_path.name]

@@ -3,26 +3,16 @@
 import os
 import random
 import time
-from dataclasses import dataclass
 from functools import cache
 
 import tabletop_rules as tr
 from tests.simulation.toys import HIGH, LOW, Grab
 
-
-@dataclass
-class Taste:
-    daring: float = 0.0
-
-
 BONUS = 0
-JACKPOT = 1000
 ODDS = {"high": 0.5}
-TASTE = Taste()
 WEIGHT = 1
 UNREAD = 1
-LOADED = float(os.environ.get("NO_SUCH_VARIABLE", "0"))
-"""No constant, as far as the source can tell. Only a game shows that it differs."""
+LOADED = 0.0
 
 PROCESS, STARTED = os.getpid(), time.time()
 SEEN = {}
@@ -37,8 +27,7 @@ class Tuned(Grab):
 
     def scores(self, state):
         first, *others = state.points
-        first += JACKPOT * (first > 10**6) + self.handicap * (first > 10**6)
-        return (first + BONUS, *others)
+        return (first + BONUS + self.handicap, *others)
 
 
 class Loaded(Grab):
@@ -48,16 +37,8 @@ class Loaded(Grab):
         return (state.points[0] + LOADED, *state.points[1:])
 
 
-def threshold():
-    return ODDS["high"] + TASTE.daring
-
-
 def gambler(game, view, random):
-    return HIGH if random.random() < threshold() else LOW
-
-
-def hurried_gambler(game, view, random):
-    return gambler(game, view, random) if time.time() else LOW
+    return HIGH if random.random() < ODDS["high"] else LOW
 
 
 def loaded(game, view, random):
@@ -105,14 +86,6 @@ def own_dice(game, view, own):
 
 def fresh_dice(game, view, own):
     return HIGH if random.Random().random() < 0.2 else LOW
-
-
-def unsorted(game, view, own):
-    return own.choice([tr.Action("take", int(text) % 2) for text in set("0123456789")])
-
-
-def listener(game, view, random):
-    return HIGH if COUNTS["moves"] >= 10**6 else LOW
 
 
 def seconds(match):

@@ -1,8 +1,4 @@
-"""Checks that workers which loaded the plan for themselves play as the caller does.
-
-Comparing constants finds a difference that few games show. Playing some of the workers' games
-again finds one of any other origin.
-"""
+"""Plays some of the workers' games again, to check that they play as the caller does."""
 
 import gc
 import math
@@ -13,7 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Final, TypeAlias
 
 from tabletop_rules.engine.game import Game
@@ -21,16 +17,14 @@ from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.views import View
-from tabletop_rules.simulation.constants import is_constant
 from tabletop_rules.simulation.faults import SimulationError
 from tabletop_rules.simulation.measures import of_caller
 from tabletop_rules.simulation.plan import Plan, Trace
 from tabletop_rules.simulation.playing import Outcome, deal_seed, generator, play
-from tabletop_rules.simulation.readings import Readings, readings
 from tabletop_rules.simulation.titles import title
 
 # The rules, each bot and each measure get this much time at once, and this share of the run's.
-_FIRST_SECONDS: Final = 0.2
+_FIRST_SECONDS: Final = 0.5
 _SHARE: Final = 0.02
 # How long to look for a second answer from something that has disagreed with a worker.
 _REPEATS: Final = 200
@@ -38,9 +32,8 @@ _REPEAT_SECONDS: Final = 1.0
 
 _OUTSIDE: Final = frozenset({"time", "socket", "_socket", "select", "_io"})
 _ADVICE: Final = (
-    "Workers import each module afresh, or keep it as it was when they started. Make the value a "
-    "setting or an argument, or change it in the module's source and start new workers, or use "
-    "one job"
+    "Workers import each module afresh, so they miss a value that was changed there while running. "
+    "Make that value a setting or an argument, or use one job"
 )
 
 Asked: TypeAlias = list[tuple[View[Any], str]]
@@ -56,34 +49,16 @@ class Audit:
 
     def __init__(self, plan: Plan) -> None:
         self._plan, self._start = plan, time.perf_counter()
-        self._cleared: set[tuple[str, str]] = set()
-        self._changing: set[tuple[str, str]] = set()
-        self._untried: dict[int, Readings] = {}
         self._spent: defaultdict[Hashable, float] = defaultdict(float)
 
-    @cached_property
-    def _readings(self) -> Readings:
-        return self._plan.readings()
-
-    def check(self, theirs: Readings, traces: Sequence[Trace]) -> None:
-        """Look at what a worker's code reads, and at as many of its games as there is time for."""
-        ours = self._readings
-        for key in sorted(theirs.keys() & (ours.keys() - self._cleared)):
-            if theirs[key] != ours[key] and None not in theirs[key] | ours[key]:
-                if is_constant(*key):
-                    name = ".".join(key)
-                    raise SimulationError(f"{name} has another value in a worker. {_ADVICE}")
-                self._cleared.add(key)
-        self._changing |= {key for key, digests in theirs.items() if key[0] and None in digests}
+    def check(self, traces: Sequence[Trace]) -> None:
+        """Look at as many of these games as there is time for."""
         for trace in traces:
             if self._time_left(trace.table) > 0:
                 self._check_game(trace)
 
     def _check_game(self, trace: Trace) -> None:
         plan, table = self._plan, self._plan.tables[trace.table]
-        for code in (*table.bots, *plan.measures.values()):  # one may change what another reads
-            if id(code) not in self._untried:
-                self._untried[id(code)] = readings(code)
         game, start = table.game, time.perf_counter()
         played = _played_again(plan, trace)
         self._spent[trace.table] += (time.perf_counter() - start) * len(plan.tables)
@@ -95,23 +70,22 @@ class Audit:
         outcome, asked = played
         for seat, at in enumerate(trace.seated):
             bot, key = table.bots[at], ("bot", table.entrants.index(table.entrants[at]))
-            if self._differs(key, bot, partial(_other_move, game, bot, outcome, asked[seat])):
+            if self._differs(key, partial(_other_move, game, bot, outcome, asked[seat])):
                 raise self._refusal(f"the bot {bot.name!r} makes another move", trace)
-        for name, measure in plan.measures.items() if outcome.state.over else ():
-            if self._differs(name, measure, partial(_other_value, plan, name, outcome, trace)):
+        for name in plan.measures if outcome.state.over else ():
+            if self._differs(name, partial(_other_value, plan, name, outcome, trace)):
                 raise self._refusal(f"the measure {name!r} gives another value", trace)
 
-    def _differs(self, key: Hashable, code: object, trial: Trial) -> bool:
+    def _differs(self, key: Hashable, trial: Trial) -> bool:
         """Whether a bot or a measure disagrees with a worker, though never with itself."""
         if (left := self._time_left(key)) <= 0:
             return False
-        start, before = time.perf_counter(), self._untried[id(code)]
+        start = time.perf_counter()
         with suppress(Exception, SystemExit):  # it may need what only the workers have
             if trial(lambda: time.perf_counter() > start + left) is None:
                 self._spent[key] += time.perf_counter() - start
                 return False
-            is_known = not any(None in before[each] or each in self._changing for each in before)
-            if is_known and _is_repeatable(trial) and readings(code) == before:
+            if _is_repeatable(trial):
                 return True
         self._spent[key] = math.inf
         return False
@@ -170,7 +144,10 @@ def _other_value(
 
 
 def _is_repeatable(trial: Trial) -> bool:
-    """Whether it keeps finding one difference, and asks no clock, network or dice of its own."""
+    """Whether it keeps finding one difference, and asks no clock, network or dice of its own.
+
+    Repeating is not enough: a search for a fixed time often agrees with itself on one machine.
+    """
     if sys.getprofile():  # a profiler is at work, so there is no watching it
         return False
     outside, collects = list[object](), gc.isenabled()

@@ -10,9 +10,8 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.registry.by_value import Copy
 from tabletop_rules.simulation.plan import Plan, Played
-from tabletop_rules.simulation.readings import Readings
 
-_TRACED: Final = 8
+_TRACED: Final = 16
 
 
 class Batch(NamedTuple):
@@ -20,12 +19,10 @@ class Batch(NamedTuple):
 
     played: Played
     seconds: float
-    readings: Readings | None = None
-    """What the code reads there, unless the worker has the caller's very plan."""
 
 
 class Parcel:
-    """A plan that always pickles. What is wrong with it is raised when it is played.
+    """A plan that always pickles. What is wrong with it is raised when it is opened.
 
     An executor that fails to pickle or unpickle a task tends to break as a whole, and to lose
     the reason. Within one process it is never pickled, so threads can run any bot.
@@ -49,40 +46,25 @@ class Parcel:
                 return pickle.dumps(plan)
             return PluginError(f"{_blamed(plan, error)}. Or use one job, which needs no pickle")
 
-    def play(self, numbers: range) -> Batch:
-        """Play some games, with the plan's games and bots loaded in this process."""
+    @property
+    def is_copy(self) -> bool:
+        """Whether it has been pickled, so that a worker loads the plan for itself."""
+        return not isinstance(self._content, Plan)
+
+    def open(self) -> Plan:
+        """The plan, with its games and bots loaded in this process."""
         if isinstance(self._content, PluginError):
             raise self._content
-        if isinstance(self._content, Plan):
-            return _timed(self._content, numbers, 0)
-        return _unsealed(self._content).play(numbers)
-
-
-class _Loaded:
-    """A plan that a worker has loaded for itself, and so must account for."""
-
-    def __init__(self, plan: Plan) -> None:
-        self._plan, self._unplayed = plan, plan.readings()
-
-    def play(self, numbers: range) -> Batch:
-        return _timed(self._plan, numbers, _TRACED)._replace(readings=self._readings)
-
-    @cached_property
-    def _readings(self) -> Readings:
-        """Taken after the first games, which may import more. What they changed is no constant."""
-        now = self._plan.readings()
-        return {key: to if self._unplayed.get(key, to) == to else {None} for key, to in now.items()}
-
-
-def _timed(plan: Plan, numbers: range, traced: int) -> Batch:
-    start = time.perf_counter()
-    return Batch(plan.play(numbers, traced), time.perf_counter() - start)
+        return self._content if isinstance(self._content, Plan) else _unsealed(self._content)
 
 
 def play_batch(parcel: Parcel, numbers: range) -> Batch | TabletopError:
     """A worker's task. A fault is returned, since its cause may not survive being pickled."""
     try:
-        return parcel.play(numbers)
+        plan = parcel.open()
+        start = time.perf_counter()
+        played = plan.play(numbers, _TRACED if parcel.is_copy else 0)
+        return Batch(played, time.perf_counter() - start)
     except TabletopError as fault:
         if fault.__cause__:
             fault.add_note("".join(traceback.format_exception(fault.__cause__)).rstrip())
@@ -106,7 +88,7 @@ def _blamed(plan: Plan, error: Exception) -> str:
 
 
 @lru_cache(maxsize=4)
-def _unsealed(sealed: Copy | bytes) -> _Loaded:
+def _unsealed(sealed: Copy | bytes) -> Plan:
     try:
         plan: Plan = sealed.open() if isinstance(sealed, Copy) else pickle.loads(sealed)
     except Exception as error:
@@ -114,4 +96,4 @@ def _unsealed(sealed: Copy | bytes) -> _Loaded:
             f"a worker could not load the game, its bots or its measures: {error}. Every worker "
             "needs the same Python, and the plugins and modules that they import"
         ) from error
-    return _Loaded(plan)
+    return plan

@@ -1,13 +1,11 @@
 """What is to be played, and the playing of a part of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import attrs
 
-from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.errors import TabletopError
+from tabletop_rules.engine.game import Game
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.pickling import packed, unpacked
@@ -15,7 +13,6 @@ from tabletop_rules.simulation import measures, ratings
 from tabletop_rules.simulation.intervals import Number
 from tabletop_rules.simulation.measures import COUNTS, Measures, Values, mean
 from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fault, with_record
-from tabletop_rules.simulation.readings import Readings, readings
 from tabletop_rules.simulation.rows import Row, blank_row, row_of
 from tabletop_rules.simulation.seating import Seating
 from tabletop_rules.simulation.tally import Key, Tally
@@ -140,17 +137,6 @@ class Plan:
         met = _meetings(table.game, outcome, seated) if table.seating.rated else None
         built_in = measures.of_game(table.game, outcome)
         return built_in, measures.points(outcome), outcome.winners, outcome.sides, met
-
-    def readings(self) -> Readings:
-        """What its rules, bots and measures read, in this process."""
-        roots: list[object] = [*self.measures.values()]
-        for table in self.tables:
-            stack = internals(table.game).stack
-            roots += [stack.base, *stack.variants, *table.bots]
-            if any(bot.name.startswith("ismcts") for bot in table.bots):
-                with suppress(TabletopError):  # the search plays out with it, if there is one
-                    roots.append(load_bot("heuristic", table.game))
-        return readings(*roots)
 
     def _values(self, game: Game, outcome: Outcome, number: int) -> Values:
         values = measures.of_game(game, outcome)

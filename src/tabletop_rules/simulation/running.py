@@ -89,9 +89,8 @@ def run(
     total, audit = plan.play(range(0)), Audit(plan)
     take = rows if callable(rows) else total.rows.append
     with _workers(Parcel(plan), jobs, executor, scheduler) as workers:
-        for played, (batch, _, readings) in workers.play(games):
-            if readings is not None:
-                audit.check(readings, batch.traces)
+        for played, batch in workers.play(games):
+            audit.check(batch.traces)
             for tally, part in zip(total.tallies, batch.tallies, strict=True):
                 tally.merge(part)
             for row in batch.rows:

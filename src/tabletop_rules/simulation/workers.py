@@ -12,6 +12,7 @@ import attrs
 from tabletop_rules.errors import TabletopError
 from tabletop_rules.simulation.faults import SimulationError
 from tabletop_rules.simulation.parcel import Batch, Parcel, play_batch
+from tabletop_rules.simulation.plan import Played
 
 _BATCH_SECONDS: Final = 0.25
 _BATCHES_AHEAD: Final = 4
@@ -43,7 +44,7 @@ class Workers:
 
         return cls(submit, 1, ahead=1)
 
-    def play(self, games: int) -> Iterator[tuple[int, Batch]]:
+    def play(self, games: int) -> Iterator[tuple[int, Played]]:
         """Each batch in order, with the number of games played so far.
 
         Batches are sized by the clock, which is safe because tallies are exact. They are taken
@@ -62,7 +63,7 @@ class Workers:
             numbers, batch = self._next_batch()
             seconds += batch.seconds
             size = min(4 * len(numbers), int(_BATCH_SECONDS * numbers.stop / seconds))
-            yield numbers.stop, batch
+            yield numbers.stop, batch.played
 
     def cancel(self) -> None:
         """Withdraw the batches that have not started."""
