@@ -4,13 +4,13 @@ Records hold these, so the method must never change. ``docs/reference/records.md
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from typing import Any, Final
+from itertools import zip_longest
+from typing import Any, Final, TypeAlias
 
 import attrs
 
-from tabletop_rules.assembly.fields import Field
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile, Place
@@ -19,6 +19,9 @@ from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.state import State
 
 LENGTH: Final = 8
+
+_Change: TypeAlias = tuple[tuple[int, ...], str, str]
+"""The indices of a pile or a hand in its field, and its cards before and after."""
 
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -58,7 +61,9 @@ class _Listener:
 def _digest(
     game: Game, before: State | None, after: State, seat: int | None, faces: list[str]
 ) -> str:
-    changes = [_changes(field, before, after) for field in internals(game).layout.card_fields]
+    fields = internals(game).layout.card_fields
+    values = [(None if before is None else each.read(before), each.read(after)) for each in fields]
+    changes = [_changes(old, new) for old, new in values if old is not new]
     # The fields are sorted by what happened in them, so that their names and order do not count.
     facts = [
         seat,
@@ -71,27 +76,19 @@ def _digest(
     return sha256(_as_json(facts).encode()).hexdigest()[:LENGTH]
 
 
-def _changes(
-    field: Field, before: State | None, after: State
-) -> list[tuple[tuple[int, ...], str, str]]:
-    """Each pile or hand of a field that has changed: its indices, and its cards then and now."""
-    old, new = () if before is None else field.read(before), field.read(after)
-    if old is new:
-        return []
-    then, now = dict(_places(old)), dict(_places(new))
-    changed = [at for at in sorted(then.keys() | now.keys()) if then.get(at) is not now.get(at)]
-    named = [(at, _names(then.get(at)), _names(now.get(at))) for at in changed]
-    return [each for each in named if each[1] != each[2]]
-
-
-def _places(value: Any, at: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Place[Any]]]:
-    if isinstance(value, Place):
-        yield at, value
-    else:
-        for index, entry in enumerate(value):
-            yield from _places(entry, (*at, index))
+def _changes(old: Any, new: Any, at: tuple[int, ...] = ()) -> list[_Change]:
+    """The piles and hands that differ in two values of a field. ``None`` has no cards."""
+    if isinstance(old, Place) or isinstance(new, Place):
+        then, now = _names(old), _names(new)
+        return [] if then == now else [(at, then, now)]
+    return [
+        change
+        for index, (then, now) in enumerate(zip_longest(old or (), new or ()))
+        if then is not now
+        for change in _changes(then, now, (*at, index))
+    ]
 
 
 def _names(place: Place[Any] | None) -> str:
-    names = [card.name.casefold() for card in place.cards] if place else []
-    return " ".join(sorted(names) if isinstance(place, Hand) else names)
+    names = "" if place is None else " ".join([card.name for card in place.cards]).casefold()
+    return " ".join(sorted(names.split())) if isinstance(place, Hand) else names
