@@ -150,3 +150,10 @@ def test_finding_the_bots_does_not_import_the_search():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.split() == ["tabletop_rules.bots"]
+
+
+def test_a_heuristic_that_cannot_be_loaded_is_an_error_and_not_random_play():
+    rival = tr.Bot("heuristic", lambda game, view, random: view.legal_actions[0], game="llama")
+    game = tr.load("llama", players=2, plugins=[rival])
+    with pytest.raises(tr.PluginError, match="more than one plugin offers the bot 'heuristic'"):
+        tr.load_bot("ismcts:5", game)(game, game.view(game.start(7), 0), Random(1))

@@ -15,10 +15,12 @@ import attrs
 from tabletop_rules.bots.budget import Budget, Meter
 from tabletop_rules.bots.rewards import Judge
 from tabletop_rules.bots.tree import Result, Tree, back_up
-from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import SetupError, TabletopError
+from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.lookup import usual_bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.views import View
 
@@ -140,7 +142,5 @@ class _Search:
 @lru_cache(maxsize=16)
 def _guide(game: Game, rules: object) -> Bot | None:
     """The game's own ``heuristic``. Equal games may have other plugins, so ``rules`` is the key."""
-    try:
-        return load_bot("heuristic", game)
-    except TabletopError:
-        return None
+    name = usual_bot(catalog(plugins=internals(game).origin.plugins), game.name)
+    return None if name == "random" else load_bot(name, game)
