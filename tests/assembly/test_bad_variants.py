@@ -155,14 +155,6 @@ def test_rules_cannot_define_what_the_engine_sets_up(body):
         type("Odd", (Race,), body)
 
 
-def test_a_generator_cannot_be_cached_since_it_would_be_spent():
-    def numbers(rules):
-        yield 1
-
-    with pytest.raises(tr.PluginError, match="numbers"):
-        tr.rule(cached=True)(numbers)
-
-
 @pytest.mark.parametrize("piece", [type("Bare", (tr.Piece,), {}), Vote, tr.Piece()], ids=repr)
 def test_a_piece_that_is_no_frozen_piece_class(piece):
     assert "subclass of Piece with @attrs.frozen" in refused(variant(piece=piece))

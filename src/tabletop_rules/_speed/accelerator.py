@@ -38,7 +38,11 @@ def accelerated(function: F) -> F:
 
 
 def remembered(function: F, most: int = REMEMBERED) -> F:
-    """``lru_cache``, with a quicker look-up in front of it where there is the accelerator."""
+    """``lru_cache``, with a quicker look-up in front of it where there is the accelerator.
+
+    It is for a function that gives one result for equal arguments, such as ``1`` and ``True``.
+    Any other needs ``exactly_cached``.
+    """
     return in_front_of(cast(F, lru_cache(most)(function)), most)
 
 

@@ -12,6 +12,7 @@ from typing import Any, Self, cast
 import attrs
 
 from tabletop_rules._speed.drafts import CACHED_HASH, caches_hash
+from tabletop_rules._speed.exact import types_in
 
 _living: weakref.WeakValueDictionary[object, Any] = weakref.WeakValueDictionary()
 _lock = threading.RLock()
@@ -24,6 +25,7 @@ def _all_compared(fields: Iterable[Any]) -> bool:
 class Interning(type):
     """Makes equal instances of an attrs class the same object, and compares them by identity.
 
+    Fields that are equal but of other types, as ``1`` and ``True`` are, make another instance.
     A class with an ``eq=`` on a field is left as attrs made it, since its equal instances differ.
     """
 
@@ -69,7 +71,7 @@ def _intern(instance: Any) -> Any:
         return instance
     key = read(instance)
     with _lock:
-        return _living.setdefault(key, instance)
+        return _living.setdefault((key, types_in(key)), instance)
 
 
 def _restore(cls: Any, values: tuple[object, ...]) -> Any:

@@ -14,6 +14,7 @@ from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import GROUPS, PASS, Window
 from tabletop_rules.rules.unlisted import Unlisted
+from tabletop_rules.text import folded
 
 Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
 """A turn action's function, its arguments, and the verb that it counts as if the turn then ends."""
@@ -130,6 +131,12 @@ class ActionTable:
         verb = getattr(action, "verb", None)
         return [form for form in self.forms if form.verb == verb and form.numbers(action.args)]
 
+    def _as_listed(self, action: Action) -> Action:
+        """The listed action with equal arguments: a rule may offer an enum's text, say."""
+        listed, _ = self.parser.claims.get(folded(str(action)), (action, ""))
+        is_equal = type(action) is Action and listed.verb == action.verb
+        return listed if is_equal and listed.args == action.args else action
+
     def _place_of(self, action: Action) -> tuple[tuple[int, ...], Action]:
         """What sorts an action among the others, and the action with its arguments in order."""
         if action in self.positions:
@@ -139,6 +146,8 @@ class ActionTable:
             if (ordered := form.action(numbers)) in self.positions:
                 return self._place_of(ordered)
             return (self.positions[form], len(numbers), *numbers), ordered
+        if (listed := self._as_listed(action)) is not action:
+            return self._place_of(listed)
         forms = [form for form in self.forms if form.verb == getattr(action, "verb", None)]
         raise PluginError(
             f"{self.name} offers {quote(action)}, which it never declared: it must equal "
@@ -169,7 +178,7 @@ class ActionTable:
 
     def _out_of_turn_offer(self, *offered: Action) -> tuple[Action, ...]:
         for action in offered:
-            if not self.is_among(action, self.out_of_turn):
+            if not self.is_among(self._as_listed(action), self.out_of_turn):
                 raise PluginError(
                     f"{self.name} offers {quote(action)} out of turn: mark a function (rules, "
                     "state, seat, *args) for it with @action(verb, out_of_turn=True)"

@@ -5,7 +5,7 @@ from functools import partial
 from types import MappingProxyType, MethodType
 from typing import Any, NamedTuple
 
-from tabletop_rules._speed.accelerator import remembered
+from tabletop_rules.assembly.caching import cached_rule
 from tabletop_rules.assembly.deck_checks import Call, Layer, check_deck
 from tabletop_rules.assembly.event_checks import check_announcements
 from tabletop_rules.assembly.stacking import Stack, label, sole
@@ -93,7 +93,7 @@ class _Composer:
         for name, rule in self._marks.items():
             call = self._calls[name]
             if rule._cached:
-                self._set(name, remembered(call))
+                self._set(name, cached_rule(call, name))
             elif call == MethodType(rule._function, self.rules):
                 setattr(type(self.rules), name, rule._function)
             else:

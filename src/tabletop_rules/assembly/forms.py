@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Final
 
+from tabletop_rules._speed.exact import types_in
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Hand
 from tabletop_rules.errors import PluginError, quote, some_of
@@ -58,7 +59,11 @@ class _Named:
         self.numbers, self.value = range(len(values)), values.__getitem__
         self.label = "CARD" if values and isinstance(values[0], Card) else "WORD"
         self._words = {folded(str(value)): at for at, value in enumerate(values)}
-        self.of_word, self.of_value = self._words.get, {v: at for at, v in enumerate(values)}.get
+        self.of_word = self._words.get
+        self.of_value: Callable[[Any], int | None] = {v: at for at, v in enumerate(values)}.get
+        if len(set(values)) < len(values):  # such as 1 and True
+            exact = {_exact(value): at for at, value in enumerate(values)}
+            self.of_value = lambda value: exact.get(_exact(value))
         for at, value in enumerate(values):
             word = folded(str(value))
             if word.split() != [word] or self._words[word] != at:
@@ -84,7 +89,11 @@ def _kind(given: Any, rules: Rules[Any], owner: str) -> _Kind:
             f"{owner}: a kind of Unlisted is a class of Card, int, a range, an enum or a list, "
             f"not {quote(given)}"
         )
-    return _Named(tuple(dict.fromkeys(given)), owner)
+    return _Named(list({_exact(value): value for value in given}.values()), owner)
+
+
+def _exact(value: object) -> tuple[object, object]:
+    return value, types_in(value)
 
 
 class Form:
@@ -98,7 +107,8 @@ class Form:
         self._ids, self._rules = unlisted._ids, rules
         given = unlisted._kinds
         made = [_kind(each, rules, f"{owner}, in {verb!r}") for each in given]
-        self.kinds = [made[given.index(each)] for each in given]
+        keys = list(map(_exact, given))
+        self.kinds = [made[keys.index(key)] for key in keys]
 
     def __str__(self) -> str:
         return " ".join([self.verb, *[kind.label for kind in self.kinds], *["..."] * self.repeats])

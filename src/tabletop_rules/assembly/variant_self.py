@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NoReturn
 
-from tabletop_rules._speed.accelerator import remembered
+from tabletop_rules.assembly.caching import cached_rule
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import marked
@@ -55,7 +55,7 @@ class VariantSelf:
 
     def _add_own_rule(self, name: str, rule: Rule[..., Any]) -> None:
         call = getattr(self.instance, name)
-        call = remembered(call) if rule._cached else call
+        call = cached_rule(call, name) if rule._cached else call
         object.__setattr__(self.instance, name, call)
         # A task that `later` made finds it by this name.
         if rule._name in vars(self._rules):

@@ -11,6 +11,7 @@ import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.drafts import drafts
+from tabletop_rules._speed.exact import simple
 from tabletop_rules.components import pools
 from tabletop_rules.components.cards import C, Card, listed_cards
 from tabletop_rules.components.knowledge import Known, bits, in_hand_order, part_of, spelt_out, tidy
@@ -96,6 +97,7 @@ class Place(Generic[C]):
         return SetupError(f"there is no {card} in this {type(self).__name__.lower()} to remove")
 
 
+@simple
 class Pile(Place[C]):
     """Cards in order, top first.
 
@@ -187,6 +189,7 @@ class Pile(Place[C]):
         return tuple(hands), rest
 
 
+@simple
 class Hand(Place[C]):
     """Cards with no order: two hands with the same cards are equal.
 

@@ -8,6 +8,7 @@ from typing import cast
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated, remembered
+from tabletop_rules._speed.exact import simple
 from tabletop_rules._speed.interning import Interned
 from tabletop_rules.components.cards import check_word
 from tabletop_rules.errors import SetupError, listing, quote
@@ -29,6 +30,7 @@ class Token(Interned):
         return self.name
 
 
+@simple
 @attrs.frozen(init=False, repr=False)
 class Purse:
     """Tokens that someone holds, from a supply of these ``kinds`` that never runs out.

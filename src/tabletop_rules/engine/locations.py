@@ -8,7 +8,7 @@ import attrs
 from tabletop_rules.assembly.fields import Field, Layout
 from tabletop_rules.components.knowledge import bits
 from tabletop_rules.components.piles import Place
-from tabletop_rules.errors import PluginError, as_whole_number, quote, unknown
+from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.base import Where
 from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
@@ -36,7 +36,8 @@ class Location:
         fields = {f.name: f for f in layout.fields if f.holds_cards and f.piece == piece}
         if not isinstance(name, str) or name not in fields:
             raise PluginError(f"cannot move cards: {unknown('field of cards', name, fields)}")
-        path = [at for at in map(as_whole_number, indices) if at is not None and at >= 0]
+        # Routes are remembered by equality, so an index counts by its value alone.
+        path = [hash(at) for at in indices if at == hash(at) and at >= 0]
         if len(path) < len(indices):
             raise fields[name].fault(f"takes indices from 0; got {quote(where)}")
         if fields[name].visibility.per_seat and not path:

@@ -1,12 +1,12 @@
 """Actions: a verb and its arguments."""
 
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import Any, Final
 
 import attrs
 
 from tabletop_rules._speed.accelerator import in_front_of
+from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules._speed.interning import Interned, Interning
 from tabletop_rules.errors import wrong_type
 
@@ -15,7 +15,7 @@ REMEMBERED_ACTIONS: Final = 32_768
 
 
 # Rules build the same few actions on every turn: make that one look-up.
-_remembered = lru_cache(REMEMBERED_ACTIONS, typed=True)(Interning.__call__)
+_remembered = exactly_cached(Interning.__call__, REMEMBERED_ACTIONS)
 
 
 def _action(*parts: Any, **named: Any) -> Any:

@@ -1,6 +1,5 @@
 """The marks that open a method of the rules to variants: ``@rule`` and ``@action``."""
 
-import inspect
 from collections.abc import Callable, Hashable, Iterable
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
@@ -63,8 +62,6 @@ class Rule(Generic[P, T]):
     def __init__(
         self, function: Callable[..., T], *, cached: bool = False, verb: Verb | None = None
     ) -> None:
-        if cached and inspect.isgeneratorfunction(function):
-            raise PluginError(f"the cached rule {function.__name__} must return a tuple, not yield")
         if cached and "state" in signature(function).parameters:
             raise PluginError(f"the rule {function.__name__} takes a state, so it cannot be cached")
         self._function = function
@@ -97,9 +94,9 @@ def rule(*, cached: bool) -> _Marker: ...
 def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False) -> Any:
     """Open a method of the rules to variants. Its docstring goes into the reference.
 
-    With ``cached=True`` the results are remembered, refinements included. Use it for a rule whose
-    arguments take few values, such as cards, and never for one that takes a state. A name that
-    starts with an underscore gets the cache, and stays out of the reference.
+    With ``cached=True`` the results are remembered, refinements included, and are read-only. Use it
+    for a rule whose arguments take few values, such as cards, and never for one that takes a state.
+    A name that starts with an underscore gets the cache, and stays out of the reference.
     """
     if function is None:
         return lambda function: Rule(function, cached=cached)

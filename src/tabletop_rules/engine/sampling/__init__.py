@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
+from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules.assembly.fields import Field, Layout, with_values
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import Chance, chance_after, shuffled
@@ -42,7 +42,7 @@ class Sampler:
         self._resampled = [field for field in layout.fields if field.visibility.resample]
         self._last: tuple[View[Any], tuple[Tally, Dealer | None]] | None = None
         self._dealer_for: Callable[[View[Any]], Dealer | None]
-        self._dealer_for = lru_cache(_REMEMBERED_VIEWS)(self._dealer)
+        self._dealer_for = exactly_cached(self._dealer, _REMEMBERED_VIEWS)
 
     def state(self, view: View[Any], seed: str, game: str) -> State:
         """A state that masks to this view's table, as a function of the view and the seed alone."""
