@@ -59,6 +59,52 @@ def test_a_decision_may_keep_the_turn_and_keeping_it_twice_is_the_same():
     assert [(state.turn, state.trail) for state in ends] == [(0, ("after",)), (1, ("after",))]
 
 
+def keep(state):
+    return state.keep_turn()
+
+
+@attrs.frozen
+class Keeping(Vote):
+    def apply(self, rules, state, action):
+        return state.keep_turn()
+
+
+def resting(then):
+    """The changes that add ``rest``, an action that does not end the turn."""
+    rest = tr.action("rest", ends_turn=False)(lambda rules, state: then(rules, state))
+    return rest, after(Race.legal_actions, lambda actions: [*actions, tr.Action("rest")])
+
+
+@pytest.mark.parametrize(
+    ("changes", "moves"),
+    [
+        ([after(Race.end_turn, keep)], ["pass"]),
+        ([after(Race.end_turn, keep), scheduling(Race.skip, Vote(1))], ["pass", "yes"]),
+        ([scheduling(Race.end_turn, Keeping(1))], ["pass", "yes"]),
+        ([after(Race.set_up, keep)], []),
+        (resting(lambda rules, state: keep(rules.end_turn(state, "rest"))), ["rest"]),
+    ],
+)
+def test_keeping_a_turn_that_has_passed_is_refused_with_the_remedy(changes, moves):
+    game = race(variant(*changes, decisions=[Vote, Keeping]))
+    with pytest.raises(tr.PluginError, match=r"keep_turn\(\) with no end_turn.*with_turn"):
+        play(game, game.start(), *moves)
+
+
+@pytest.mark.parametrize(
+    ("then", "answers"),
+    [
+        (lambda rules, state: keep(state), []),
+        (lambda rules, state: state.schedule(Keeping(1), Keeping(2)), ["yes", "no"]),
+        (lambda rules, state: keep(state.schedule(Race.end_turn.later("rest"), Vote(1))), ["no"]),
+    ],
+)
+def test_an_action_that_does_not_end_the_turn_may_keep_it_too(then, answers):
+    game = race(variant(*resting(then), decisions=[Vote, Keeping]))
+    state = play(game, game.start(), "rest", *answers)
+    assert (state.turn, state.agenda) == (0, ())
+
+
 @pytest.mark.parametrize(
     ("cancelled", "left"),
     [

@@ -23,7 +23,7 @@ from tabletop_rules.errors import (
     unknown,
 )
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.agenda import RuleCall, Task
+from tabletop_rules.rules.agenda import RuleCall, Task, TurnGoesOn
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import GameOver
 from tabletop_rules.rules.groups import Group
@@ -176,17 +176,18 @@ class Referee:
         else:
             function, args, verb = self._table.performer(action, self._table.out_of_turn)
             args = (seat, *args)
-        return self.settle(self._turn_closed(function(state, *args), verb))
+        return self.settle(self._turn_closed(function(state, *args), verb, state.turn))
 
-    def _turn_closed(self, state: Any, verb: str | None) -> Any:
+    def _turn_closed(self, state: Any, verb: str | None, turn: int) -> Any:
         """Let ``end_turn`` follow an action: now, or after all that the action has scheduled."""
         if type(state) is not self._state_class:
             state = self._checked(state)
-        if verb is None or state.over:
+        if state.over:
             return state
         if state.agenda:
-            return state._with_agenda((*state.agenda, end_turn(verb)))
-        return self._end_turn(state, verb)
+            last = TurnGoesOn(turn) if verb is None else end_turn(verb)
+            return state._with_agenda((*state.agenda, last))
+        return state if verb is None else self._end_turn(state, verb)
 
     @accelerated
     def settle(self, state: Any, done: int = 0) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import attrs
 
-from tabletop_rules.errors import Refusal
+from tabletop_rules.errors import PluginError, Refusal
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.json_values import kind_of, plain_fields
 from tabletop_rules.rules.seats import Seat
@@ -46,13 +46,32 @@ class RuleCall(Task[Any, Any]):
 
 
 @attrs.frozen
-class KeepTurn(Task[Any, Any]):
-    """Takes the call of ``end_turn`` that closes a turn off the end of the agenda."""
+class TurnGoesOn(Task[Any, Any]):
+    """Follows all that an action has scheduled, where ``end_turn`` does not."""
+
+    seat: int | None = None
+    """Who had the turn, if the action has ``ends_turn=False`` and so may pass it on by itself."""
 
     def run(self, rules: Any, state: Any) -> Any:
-        last = state.agenda[-1] if state.agenda else None
-        ends_turn = isinstance(last, RuleCall) and last.rule == "end_turn"
-        return state._with_agenda(state.agenda[:-1]) if ends_turn else state
+        return state
+
+
+@attrs.frozen
+class KeepTurn(Task[Any, Any]):
+    """Takes the call of ``end_turn`` that closes a turn off the agenda."""
+
+    def run(self, rules: Any, state: Any) -> Any:
+        agenda = state.agenda
+        rest = [e for e in agenda if not (isinstance(e, RuleCall) and e.rule == "end_turn")]
+        if len(rest) < len(agenda):
+            return state._with_agenda((*rest, TurnGoesOn()) if rest else ())
+        if TurnGoesOn() in agenda or TurnGoesOn(state.turn) in agenda:
+            return state
+        raise PluginError(
+            f"a rule of {rules.name} calls keep_turn() with no end_turn to come: call it in an "
+            "action, or in what an action schedules. In end_turn, return the state without "
+            "calling super(). Once the turn has passed, give it back with state.with_turn(seat)"
+        )
 
 
 @attrs.frozen

@@ -132,7 +132,8 @@ class State(Evolving):
     def keep_turn(self) -> Self:
         """A state in which the turn goes on: ``end_turn`` does not follow this action.
 
-        Call it in the action, or in a task or a decision that the action scheduled.
+        Call it in the action, or in a task or a decision that the action scheduled. Anywhere
+        else, as in ``end_turn`` itself, it is too late, and the move raises ``PluginError``.
         """
         return self._with_agenda((KeepTurn(), *self.agenda))
 

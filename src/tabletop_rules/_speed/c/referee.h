@@ -89,13 +89,14 @@ static PyObject *settled(Call *c, PyObject *referee, PyObject *value) {
     return CALL(c, twin_of(known.settle), referee, value, keep(c, PyLong_FromSsize_t(done)));
 }
 
-/* referee._turn_closed(state, verb) */
-static PyObject *turn_closed(Call *c, PyObject *referee, PyObject *value, PyObject *verb) {
+/* referee._turn_closed(state, verb, turn) */
+static PyObject *turn_closed(Call *c, PyObject *referee, PyObject *value, PyObject *verb,
+                             PyObject *turn) {
     State state = of_this_game(c, referee, value);
     PyObject *over = PEEK_FIELD(state, over), *agenda = as_tuple(HOLD_FIELD(c, state, agenda));
     if (!value || (!agenda && PyErr_Occurred())) return NULL;
-    if (!agenda || over != Py_False)
-        return CALL_METHOD(c, referee, names._turn_closed, value, verb);
+    if (!agenda || over != Py_False || (verb == Py_None && SIZE(agenda)))
+        return CALL_METHOD(c, referee, names._turn_closed, value, verb, turn);
     if (verb == Py_None) return value;
     if (!SIZE(agenda)) return CALL(c, HOLD(c, referee, Referee, _end_turn), value, verb);
     PyObject *task = CALL(c, known.end_turn, verb);
@@ -120,8 +121,10 @@ static PyObject *performed(Call *c, PyObject *referee, PyObject *value, PyObject
     }
     PyObject *performer = as_tuple(entry(c, HOLD(c, referee, Referee, _performers), action));
     if (!performer || SIZE(performer) != 3 || !as_tuple(ITEM(performer, 1))) return NULL;
+    PyObject *turn = HOLD_FIELD(c, now.state, turn);
+    if (!turn) return NULL;
     value = call_spread(c, ITEM(performer, 0), value, ITEM(performer, 1));
-    return settled(c, referee, turn_closed(c, referee, value, ITEM(performer, 2)));
+    return settled(c, referee, turn_closed(c, referee, value, ITEM(performer, 2), turn));
 }
 
 /* referee.perform(state, action, seat) */
