@@ -12,7 +12,7 @@ from sphinx.domains.python import PythonDomain
 _TYPE = r"~?(?:\w+\.)*"
 _PUBLIC_SPELLINGS = {
     r"Refinement \| .*?Rule\[\.\.\., ~?(?:\w+\.)*Any\]": "~tabletop_rules.Change",
-    r"Annotated\[int, 'seat'\]": "~tabletop_rules.Seat",
+    r"Annotated\[\S*SeatNumber, 'seat'\]": "~tabletop_rules.Seat",
     r"Annotated\[tuple\[(\S+), \.\.\.\], 'per seat'\]": r"~tabletop_rules.PerSeat[\1]",
     rf"str \| {_TYPE}Sequence\[str \| {_TYPE}Styled \| {_TYPE}Card\]": "~tabletop_rules.Line",
     rf"Mapping\[str, {_TYPE}Deck\[.*?Die\] \| None\]": "~tabletop_rules.Streams",

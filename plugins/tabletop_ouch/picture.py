@@ -135,7 +135,7 @@ def _reminders(rules: CactusRules, table: OuchState) -> Iterator[str]:
         yield "  " + tr.Text(
             "A snake waits: if seat {seat} is pricked, seat {owner} gets the card.",
             seat=seat,
-            owner=owner,
+            owner=tr.Seat(owner),
         )
 
 

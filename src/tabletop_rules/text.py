@@ -24,7 +24,7 @@ class Blank(NamedTuple):
     name: str
     spec: str
     seat_word: str
-    """The word before it, such as ``"Seat "``, if that makes the value a seat."""
+    """The word before it, such as ``"Seat "``, which a player's name stands in for too."""
 
 
 Template = tuple[str | Blank, ...]
@@ -76,6 +76,18 @@ class Verbatim(str):
     __slots__ = ()
 
 
+class SeatNumber(int):
+    """A seat as a value of a text. It shows as the player's name, if there is one."""
+
+    __slots__ = ()
+
+
+class Count(int):
+    """A number that is known to be no seat, whatever word comes before it."""
+
+    __slots__ = ()
+
+
 class Text(str):
     """English text that can be said again with the players' names, and in their language.
 
@@ -85,7 +97,8 @@ class Text(str):
     >>> Text("Seat {seat} has {n:point|points}.", seat=2, n=1)
     'Seat 2 has 1 point.'
 
-    ``Seat {x}`` or ``seat {x}`` becomes a player's name, and so does ``seats {x}`` for several.
+    A seat becomes a player's name, together with the word ``seat`` before it. Write
+    ``Seat {x}`` or ``seat {seat}``, and anywhere else give the value as ``Seat(number)``.
     A list is joined with spaces, or as ``{x:and}``, ``{x:or}`` or ``{x:,}`` says. ``{x:^8}``,
     ``{x:<8}`` and ``{x:>8}`` pad. A value may be another ``Text``.
     """
@@ -122,7 +135,7 @@ class Text(str):
         return _text, (self._template, self._fields)
 
 
-_SIMPLE: Final = (int, str, Verbatim)
+_SIMPLE: Final = (int, str, Verbatim, SeatNumber, Count)
 
 
 def _joined(first: str, second: str) -> Text:
@@ -181,11 +194,14 @@ class Voice:
             number = len(value) if hasattr(value, "__len__") else value
             return f"{number} {self.plural(number, spec.split('|'))}"
         items = _items(value)
-        if blank.seat_word:
-            seats = [value] if items is None else items
-            if seats and all(type(seat) is int for seat in seats):
-                last = spec if spec in ("or", ",") else "and"
+        seats = [value] if items is None else items
+        if blank.seat_word and seats and all(type(n) in (int, SeatNumber, Count) for n in seats):
+            last = spec if spec in ("or", ",") else "and"
+            marks = (SeatNumber, int) if _calls_it_a_seat(blank, items is None) else (SeatNumber,)
+            if all(type(seat) in marks for seat in seats):
                 return _padded(self.seats(blank.seat_word, seats, last), spec)
+            numbers = self.listing(list(map(str, seats)), last)
+            return _padded(self.no_seat(blank.seat_word) + numbers, spec)
         if items is None:
             said = self.say(value)
         elif not items:
@@ -197,6 +213,13 @@ class Voice:
 
 
 ENGLISH: Final = Voice()
+
+
+def _calls_it_a_seat(blank: Blank, is_one: bool) -> bool:
+    """Whether a template leaves no doubt, as "gives each seat {count} cards" would."""
+    if is_one:
+        return blank.seat_word == "Seat " or (blank.seat_word, blank.name) == ("seat ", "seat")
+    return blank.seat_word[0] == "S" or blank.name == "seats"
 
 
 def _items(value: Any) -> Sequence[Any] | None:
@@ -239,6 +262,8 @@ def _fact(value: object) -> Any:
         return _fact(value.value)
     if isinstance(value, float):
         return json_number(value)
+    if isinstance(value, SeatNumber | Count):
+        return int(value)
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, Mapping):

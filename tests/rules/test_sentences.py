@@ -73,6 +73,27 @@ def test_a_wrong_template_is_refused_at_load(sentence, words):
     assert words in str(caught.value)
 
 
+@pytest.mark.parametrize("wrong", ["card.siut", "card.name.frist", "seat.name", "best.siut"])
+def test_an_attribute_that_no_such_value_has_is_refused_at_load(wrong):
+    def told(path):
+        @attrs.frozen
+        class Told(tr.Event):
+            sentence = f"It is {{{path}}}."
+            seat: tr.Seat
+            card: tr.Card | None
+
+            @property
+            def best(self) -> tr.PlayingCard:
+                return QUEEN
+
+        race(variant(events=[Told]))
+        return Told(0, TWO)
+
+    assert [str(told(path)) for path in ("card.suit", "best.rank")] == ["It is clubs.", "It is q."]
+    with pytest.raises(tr.PluginError, match=f"{wrong}}} names an unknown attribute"):
+        told(wrong)
+
+
 def test_an_event_may_use_the_name_sentence_for_something_else():
     @attrs.frozen
     class Jailed(tr.Event):

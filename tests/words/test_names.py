@@ -7,8 +7,9 @@ import pytest
 from rich.cells import cell_len
 
 import tabletop_rules as tr
+from tabletop_rules.engine.game import speaker
 from tests.engine.crowds import Pick, crowd
-from tests.engine.toys import race
+from tests.engine.toys import race, variant
 from tests.records.stacks import STACKS, load, played, short_game
 from tests.words.telling import everything_told
 
@@ -82,6 +83,101 @@ def test_a_plugin_with_no_words_gets_names_from_its_annotations():
     assert "Hands Ana:" in game.render(view, names=NAMES)
     assert "Hands 0:" in game.render(view)
     assert game.narrate(Pick(0), names=NAMES) == "Ana: pick a card."
+
+
+@attrs.frozen
+class Trick:
+    winner: tr.Seat
+    points: int
+
+
+def gave(template):
+    @attrs.frozen
+    class Gave(tr.Event):
+        sentence = template
+        giver: tr.Seat = 0
+        taker: tr.Seat | None = 1
+        both: tuple[tr.Seat, ...] = (0, 1)
+        group: frozenset[tr.Seat] = frozenset([1])
+        bid: tuple[tr.Seat, int] = (1, 1)
+        trick: Trick = Trick(1, 0)
+        count: int = 1
+        counts: tr.PerSeat[int] = (0, 1)
+        seat: int = 1
+
+        @property
+        def last(self) -> tr.Seat:
+            return self.count
+
+    return Gave()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "named", "plain"),
+    [
+        ("It has seats {count} free.", "It has seats 1 free.", None),
+        ("It gives each seat {count} card.", "It gives each seat 1 card.", None),
+        ("Seat {count} more.", "Seat 1 more.", None),
+        ("Seats {counts:and}.", "Seats 0 and 1.", None),
+        ("{giver} gives to {taker}.", "Ann gives to Bo.", "0 gives to 1."),
+        (
+            "From seat {giver} to player {taker}.",
+            "From Ann to player Bo.",
+            "From seat 0 to player 1.",
+        ),
+        ("{both:and}, {group}; {bid}", "Ann and Bo, Bo; Bo 1", "0 and 1, 1; 1 1"),
+        ("For seats {both}.", "For Ann and Bo.", "For seats 0 and 1."),
+        ("{trick.winner}, seat {trick.points}", "Bo, seat 0", "1, seat 0"),
+        ("Then {last:>3}.", "Then  Bo.", "Then   1."),
+        ("Seat {seat} waves.", "Bo waves.", "Seat 1 waves."),
+        (
+            property(lambda self: tr.Text("{one}, seat {n}", one=self.both[1], n=self.count)),
+            "Bo, seat 1",
+            "1, seat 1",
+        ),
+    ],
+)
+def test_the_annotation_says_what_is_a_seat(sentence, named, plain):
+    event = gave(sentence)
+    assert GAME.narrate(event, names=["Ann", "Bo", "Cy"]) == named
+    assert str(event) == GAME.narrate(event) == (plain or named)
+    assert type(event.giver) is type(event.to_json()["giver"]) is int
+
+
+@pytest.mark.parametrize(
+    ("template", "value", "named"),
+    [
+        ("Seat {it} wins", 1, "Bo wins"),
+        ("Seats {it} win", (0, 1), "Ann and Bo win"),
+        ("has seats {it} free", 1, "has seats 1 free"),
+        ("Seats {it} free", 1, "Seats 1 free"),
+        ("deal each seat {it} card", 1, "deal each seat 1 card"),
+        ("ask seat {it}", tr.Seat(1), "ask Bo"),
+        ("ask {it:or}", [tr.Seat(0), tr.Seat(1)], "ask Ann or Bo"),
+    ],
+)
+def test_a_value_with_no_annotation_is_a_seat_only_beyond_doubt(template, value, named):
+    refusal = tr.Refusal("no", template, it=value)
+    assert GAME.narrate(refusal, names=["Ann", "Bo", "Cy"]) == named
+
+
+def test_seats_get_names_where_a_plugin_has_written_no_words():
+    @attrs.frozen
+    class Passed(tr.Event):
+        giver: tr.Seat
+        takers: tuple[tr.Seat, ...]
+
+    @attrs.frozen
+    class Marks(tr.Piece):
+        order: tuple[tr.Seat, ...] = tr.public((1, 0))
+        targets: tr.PerSeat[tr.Seat | None] = tr.public((2, None, None))
+
+    game, names = race(variant(piece=Marks)), ["Ann", "Bo", "Cy"]
+    view = game.view(game.start(), 0)
+    assert game.narrate(Passed(0, (1, 2)), names=names) == "Passed: giver Ann, takers Bo Cy."
+    assert game.render(view, names=names).endswith("Order: Bo Ann\nTargets: Cy - -")
+    zones = [zone.value for zone in game.rules.layout(view, ()) if isinstance(zone.value, str)]
+    assert list(map(speaker(game, names).say, zones)) == ["Bo, Ann", "Cy"]
 
 
 def test_a_plugin_with_plain_strings_keeps_its_own_words():

@@ -1,11 +1,13 @@
 """`how_to_play`."""
 
+import re
+
 import pytest
 
 import tabletop_rules as tr
 from tabletop_llama import LlamaRules
 from tests.engine.crowds import crowd
-from tests.engine.toys import Race, race, variant
+from tests.engine.toys import Race, Vote, race, variant
 from tests.records.stacks import STACKS, load
 
 
@@ -64,7 +66,7 @@ def test_a_docstring_is_the_text_and_may_name_options():
         """Drawing has a price, which a first line
         is too short for.
 
-        It is {fee:point|points}, not {this} or {, see :class:`~a.B` and ``x``.
+        It is {fee:point|points}, not {{this}} or {, see :class:`~a.B` and ``x``.
 
         - One
           item.
@@ -85,6 +87,75 @@ def test_a_docstring_is_the_text_and_may_name_options():
         "- One item.\n- Two.",
         "- `toll.capped` = yes: Whether it stops at {40}.",
     ]
+
+
+def documented(place, text):
+    """A class's members, with this text in one place that players read."""
+
+    def rule(self, state, *verb):
+        return state
+
+    rule.__doc__ = text
+    return {
+        "first line": {"__doc__": text},
+        "docstring": {"__doc__": f"Mine.\n\n{text}"},
+        "rule": {"end_turn": rule},
+        "action": {"rest": tr.action("rest")(rule)},
+        "decision": {"decisions": [type("Ask", (Vote,), {"__doc__": text})]},
+        "how_to_play": {"how_to_play": lambda self: [text]},
+        "option": {"toll": tr.setting(1, text)},
+    }[place]
+
+
+def loaded(place, text, is_variant):
+    body = {"__doc__": "Mine.", **documented(place, text)}
+    if not is_variant:
+        return tr.load(type("Own", (Race,), {"summary": "", **body}), players=2)
+    decisions = body.pop("decisions", ())
+    return race(tr.variant("own", decisions=decisions)(type("Own", (Race,), body)))
+
+
+FILLED = ["first line", "docstring", "rule", "action", "decision", "how_to_play"]
+
+
+@pytest.mark.parametrize("is_variant", [False, True])
+@pytest.mark.parametrize("place", [*FILLED, "option"])
+@pytest.mark.parametrize(
+    "wrong", ["{gaol}", "{gaol:a|b}", "{ gaol }", "{race.goal}", "{goal:point}", "{goal!r}"]
+)
+def test_a_placeholder_that_names_nothing_is_refused_at_load(wrong, place, is_variant):
+    with pytest.raises(tr.PluginError, match=f"race.*{re.escape(wrong)}"):
+        loaded(place, f"Reach {wrong}.", is_variant)
+
+
+@pytest.mark.parametrize("is_variant", [False, True])
+@pytest.mark.parametrize("place", FILLED)
+def test_every_docstring_may_name_an_option_and_show_braces(place, is_variant):
+    text = loaded(place, "Reach {goal:point|points}, {{goal}} or {1, 2}.", is_variant).how_to_play()
+    assert "Reach 5 points, {goal} or {1, 2}." in text
+
+
+def test_a_misspelt_option_in_a_summary_gets_the_nearest():
+    with pytest.raises(tr.PluginError, match=r"\{fees\}.*did you mean 'fee'.*\{\{fees\}\}"):
+        race(variant(summary="Pay {fees}.", settings={"fee": tr.setting(2, "The price.")}))
+
+
+def test_a_listed_summary_has_the_value_of_a_games_option():
+    @tr.variant("short")
+    class Short(LlamaRules):
+        """It ends at {end_score}, with {hand_size} cards."""
+
+        end_score = 20
+
+    summaries = [offer.summary for offer in tr.catalog(plugins=[Short]).variants]
+    assert "It ends at 20, with 6 cards." in summaries
+
+
+def test_a_refusal_that_was_given_no_value_for_its_placeholder_is_a_fault():
+    bare = tr.replace(Race.explain, lambda *args: tr.Refusal("big", "{number} is too much"))
+    game = race(variant(bare))
+    with pytest.raises(tr.PluginError, match=r"'big' of race \+ house has no value for \{number\}"):
+        game.explain(game.start(), "add 3")
 
 
 def test_with_a_short_docstring_the_rules_speak_for_themselves():

@@ -1,6 +1,6 @@
 """Tells apart values that Python holds equal: ``1``, ``1.0`` and ``True``, however nested."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import lru_cache, partial, update_wrapper
 from typing import Any, Final, TypeVar, cast
 
@@ -21,9 +21,9 @@ def simple(cls: C) -> C:
     return cls
 
 
-def types_in(value: Any) -> Hashable:
+def types_in(value: Any) -> object:
     """The class of a value and of all its parts. Equal values are alike if these are equal too."""
-    cls = type(value)
+    cls: Any = type(value)
     if cls in _SIMPLE:
         return cls
     if cls.__hash__ is object.__hash__:

@@ -71,14 +71,16 @@ class _FixedCounter(Counter[Any]):
 
 
 def _fixed(value: Any, rule: str) -> Any:
-    cls = type(value)
+    cls: Any = type(value)
     if cls in _MET:
         return value
-    # The usual results come first: a rule with many arguments is seldom found in its cache.
+    # The usual results come first, since a rule that takes a whole hand often misses its cache.
     if (cls is MappingProxyType and _MET.issuperset(map(type, value.values()))) or (
         isinstance(value, tuple) and _MET.issuperset(map(type, value))
     ):
         return value
+    if (fields := _frozen_fields(cls)) is not None:
+        return _with_fixed_fields(value, fields, rule)
     if issubclass(cls, _FIXED):
         _MET.add(cls)
         return value
@@ -95,8 +97,6 @@ def _fixed(value: Any, rule: str) -> Any:
         entries = {key: _fixed(part, rule) for key, part in value.items()}
         is_fixed = cls is not dict and all(map(is_, entries.values(), value.values()))
         return value if is_fixed else MappingProxyType(entries)
-    if (fields := _frozen_fields(cls)) is not None:
-        return _with_fixed_fields(value, fields, rule)
     if isinstance(value, Iterator | MappingView):
         parts = list(islice(value, _LONGEST + 1))  # type: ignore[arg-type]
         if len(parts) > _LONGEST:
@@ -113,6 +113,8 @@ def _fixed(value: Any, rule: str) -> Any:
 
 @lru_cache(maxsize=512)
 def _frozen_fields(cls: Any) -> list[str] | None:
+    if issubclass(cls, _FIXED):
+        return None
     if attrs.has(cls) and cls.__setattr__ is Token.__setattr__:  # which all frozen classes share
         return list(attrs.fields_dict(cls))
     if getattr(getattr(cls, "__dataclass_params__", None), "frozen", False):

@@ -52,7 +52,7 @@ def picture(
     def seat(number: int) -> Html:
         name, is_winner, is_moving = speaker.seat(number), number in view.winners, number in movers
         facts = name, (notes or {}).get(number), view.scores[number], is_winner, is_moving
-        plate = pieces.recalled((facts, type(facts[2])), lambda: _plate(pieces, *facts))
+        plate = pieces.recalled((facts, str(facts[2])), lambda: _plate(pieces, *facts))
         own_zones = [drawer.zone(zone) for zone in zones if zone.seat == number]
         theirs = tag("div", "zones", own_zones, pieces.team_badge(number))
         states = " mine" * (number == view.seat) + " moving" * is_moving + " winner" * is_winner

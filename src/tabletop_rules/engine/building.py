@@ -17,6 +17,7 @@ from tabletop_rules.engine.referee import Referee
 from tabletop_rules.engine.sampling import Sampler
 from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.settings import FixedDict
+from tabletop_rules.words.rulebook import check_placeholders
 
 
 def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
@@ -28,6 +29,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     object.__setattr__(rules, "_tabletop_rotated", partial(rotated, read_layout, recipe.players))
     rules.check_setup()
     table, layout, digest = ActionTable(stack, rules, moves), read_layout(), recipe.digest()
+    check_placeholders(stack, rules, table)
     referee = Referee(stack, rules, table, layout, digest)
     sampler = Sampler(table.name, layout, rules, stack.defines("may_lie"))
     has_teams, has_payoffs = stack.defines("teams"), stack.defines("payoffs")

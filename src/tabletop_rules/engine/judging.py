@@ -6,6 +6,7 @@ from tabletop_rules.assembly.action_table import ActionTable
 from tabletop_rules.engine.offers import Offer, Offers, to_move, unanswered
 from tabletop_rules.errors import (
     NotationError,
+    PluginError,
     Refusal,
     SetupError,
     quote,
@@ -15,8 +16,9 @@ from tabletop_rules.errors import (
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.docstrings import placeholder_in
 from tabletop_rules.rules.groups import PASS, Group
-from tabletop_rules.rules.seats import MOVER, checked_seat
+from tabletop_rules.rules.seats import MOVER, Seat, checked_seat
 from tabletop_rules.rules.state import State, movers
 from tabletop_rules.text import Text, Verbatim
 
@@ -72,7 +74,7 @@ class Judge:
         # The rule explain is not asked: it speaks to the seat whose turn it is, about its hand.
         if head is None and action and self._table.is_among(action, self._table.out_of_turn):
             return Refusal("not-allowed", "'{action}' is not possible now", action=_short(action))
-        if len(awaited := movers(state)) > 1:
+        if len(awaited := list(map(Seat, movers(state)))) > 1:
             why = Text("seats {movers} are to move, not seat {seat}", movers=awaited, seat=seat)
         else:
             why = Text("seat {movers} is to move, not seat {seat}", movers=awaited, seat=seat)
@@ -106,6 +108,11 @@ class Judge:
             code, reason = "not-allowed", self._rules.explain(state, action)
         if reason is not None and not isinstance(reason, Refusal):
             raise self._offers.returned("explain", reason, "a Refusal(code, message), or None")
+        if reason and (found := placeholder_in(vars(reason).get("_said", reason.message))):
+            raise PluginError(
+                f"the refusal {reason.code!r} of {self._table.name} has no value for {found}: "
+                "pass it by name, as in Refusal(code, template, card=card)"
+            )
         return reason or Refusal(code, self._general_reason(action, legal, decision is not None))
 
     def _general_reason(self, action: Action, legal: Offer, is_asked: bool) -> Text:

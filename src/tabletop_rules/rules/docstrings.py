@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
+from tabletop_rules.errors import PluginError, quote, unknown
+from tabletop_rules.rules.changes import NewValue
 from tabletop_rules.rules.class_bodies import marked, open_rules
 from tabletop_rules.rules.settings import Setting
-from tabletop_rules.text import Text, Verbatim, escaped, literal
+from tabletop_rules.text import Text, Verbatim, escaped, literal, parsed
 
 NOT_FOR_PLAYERS: Final = frozenset(
     {"streams", "check_setup", "explain", "payoffs", "payoff_bounds", "may_lie"}
@@ -15,6 +17,9 @@ NOT_FOR_PLAYERS: Final = frozenset(
 )
 
 _LONGEST_VALUE: Final = 8
+_PLACEHOLDER: Final = re.compile(
+    r"\{(?P<twice>\{)?\s*(?P<name>[^\W\d][\w.-]*)\s*(?P<spec>[:!][^{}]*)?\}(?(twice)\})"
+)
 
 Options = Mapping[str, tuple[str, Setting[Any], Any]]
 """By the name that a docstring uses: the option's name for callers, its setting and its value."""
@@ -39,12 +44,37 @@ def game_options(rules: Any) -> Options:
     return {name: (s._option or name, s, rules.option(s)) for name, s in settings.items()}
 
 
-def summary_of(part: Any, options: Options | None = None) -> Text:
-    """A game's or a variant's summary, with the options that it names: by default as they come."""
-    if options is None:
-        own = marked(part, Setting) if isinstance(part, type) else getattr(part, "settings", {})
-        options = {name: (name, each, each.default) for name, each in own.items()}
-    return filled(str(part.summary), options)
+def variant_options(variant: Any, rules: Any) -> Options:
+    """A variant's own options, as its docstrings name them."""
+    return {
+        name.replace("-", "_"): (f"{variant.name}.{name}", setting, rules.option(setting))
+        for name, setting in variant.settings.items()
+    }
+
+
+def options_of(part: Any, rules: Any) -> Options:
+    """All that the docstrings of a game or of a variant may name."""
+    own = {} if isinstance(part, type) else variant_options(part, rules)
+    return {**game_options(rules), **own}
+
+
+def summary_of(part: Any) -> Text:
+    """The summary of a game or a variant that is not loaded, with its options as they come."""
+    cls = part if isinstance(part, type) else getattr(part, "_class", None)
+    settings: dict[str, Setting[Any]] = {}
+    for base in reversed(cls.__mro__ if cls else ()):  # a variant's plain value hides the setting
+        settings |= {name: each for name, each in vars(base).items() if isinstance(each, Setting)}
+    settings |= getattr(part, "settings", {}) if part is not cls else {}
+    changes = () if part is cls else getattr(part, "changes", ())
+    new = {each.setting: each.value for each in changes if isinstance(each, NewValue)}
+    options = {
+        name.replace("-", "_"): (name, each, new.get(each, each.default))
+        for name, each in settings.items()
+    }
+    try:
+        return filled(str(part.summary), options)
+    except PluginError:  # only a load can tell whether its game has that option
+        return literal(str(part.summary))
 
 
 def described_game(rules: Any, core: type) -> Iterator[str]:
@@ -90,12 +120,34 @@ def described(
 
 
 def filled(paragraph: str, options: Options) -> Text:
-    """A paragraph with each ``{option}`` filled in. Any other brace is left as it is."""
-    parts = re.split(r"(\{(\w+)(?::[^{}|]+\|[^{}|]+)?\})", paragraph)
-    template = escaped(parts[0])
-    for blank, name, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        template += (blank if name in options else escaped(blank)) + escaped(text)
-    return Text(template, **{name: _said(value) for name, (_, _, value) in options.items()})
+    """A paragraph with each ``{option}`` filled in. ``{{word}}`` gives the word in braces."""
+    template, end = "", 0
+    for found in _PLACEHOLDER.finditer(paragraph):
+        template += escaped(paragraph[end : found.start()])
+        template += found[0] if found["twice"] else _blank(found, options)
+        end = found.end()
+    values = {name: _said(value) for name, (_, _, value) in options.items()}
+    return Text(template + escaped(paragraph[end:]), **values)
+
+
+def _blank(found: re.Match[str], options: Options) -> str:
+    name = found["name"].replace("-", "_")
+    where = f"{found[0]} in the text {quote(found.string)}"
+    if name not in options:
+        problem = unknown("option", name, options)
+        raise PluginError(f"{where} names an {problem}. To show the braces, write {{{found[0]}}}")
+    blank = f"{{{name}{found['spec'] or ''}}}"
+    try:
+        parsed(blank)
+    except ValueError as error:
+        raise PluginError(f"{where} is malformed: {error}") from None
+    return blank
+
+
+def placeholder_in(text: str) -> str | None:
+    """The first thing that reads as a placeholder, in plain text that nothing will fill."""
+    found = None if isinstance(text, Text) else _PLACEHOLDER.search(text)
+    return found[0] if found else None
 
 
 def _said(value: object) -> object:

@@ -8,9 +8,9 @@ from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.json_values import kind_of, plain_fields
-from tabletop_rules.rules.seats import PerSeat, Seat
+from tabletop_rules.rules.seats import PerSeat, Seat, with_seats_marked
 from tabletop_rules.rules.sentences import sentence_of
-from tabletop_rules.text import Text
+from tabletop_rules.text import Text, Verbatim
 
 PRIVATE: Final = "tabletop_rules.private"
 
@@ -64,10 +64,16 @@ class Event:
         if (text := sentence_of(self)) is not None:
             return text
         fields = {name: value for name, value in plain_fields(self).items() if value is not None}
-        known = [
-            Text("seat {seat}", seat=value) if name == "seat" else f"{name} {value}"
-            for name, value in fields.items()
-        ]
+        marked, known = with_seats_marked(self), list[str]()
+        for name, value in fields.items():
+            if name == "seat":
+                known.append(Text("seat {seat}", seat=getattr(marked, name)))
+            elif (seats := getattr(marked, name)) is not getattr(self, name) and not isinstance(
+                value, dict
+            ):
+                known.append(Text("{name} {seats}", name=Verbatim(name), seats=seats))
+            else:
+                known.append(f"{name} {value}")
         kind = self.kind.replace("-", " ").capitalize()
         return Text("{kind}: {known:,}." if known else "{kind}.", kind=kind, known=known)
 

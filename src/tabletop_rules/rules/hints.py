@@ -5,8 +5,13 @@ import sys
 import types
 import typing
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
+
+import attrs
+
+from tabletop_rules.text import SeatNumber
 
 DEEPEST: Final = 8
 """How far to follow the arguments of an annotation, since it may hold itself."""
@@ -58,6 +63,8 @@ def resolved(hint: Any, scope: Mapping[Any, Hint] | None = None) -> Hint:
         elif hasattr(origin, "__value__"):  # from a `type` statement
             given = [resolved(arg, scope) for arg in args]
             hint, scope = origin.__value__, dict(zip(origin.__type_params__, given, strict=False))
+        elif hint is SeatNumber:
+            hint = int
         elif hint is tuple:
             hint = tuple[Any, ...]
         else:
@@ -69,6 +76,27 @@ def resolved(hint: Any, scope: Mapping[Any, Hint] | None = None) -> Hint:
 def class_hints(cls: Any) -> dict[str, Any]:
     """The annotations of a class and its bases. Raises ``NameError`` for one that is not found."""
     return typing.get_type_hints(cls, include_extras=True)
+
+
+@lru_cache(maxsize=1024)
+def member_hints(cls: Any) -> dict[str, Hint]:
+    """What each field and property of an attrs class holds, where its annotation can be read."""
+    found = {}
+    for base in reversed(cls.__mro__):
+        own = attrs.fields(base) if "__attrs_attrs__" in vars(base) else ()
+        holders: dict[str, Any] = {
+            each.name: types.SimpleNamespace(__annotations__={"return": each.type or Any})
+            for each in own
+            if not each.inherited
+        }
+        holders |= {name: p.fget for name, p in vars(base).items() if isinstance(p, property)}
+        scope = getattr(sys.modules.get(base.__module__), "__dict__", {})
+        for name, holder in holders.items():
+            found[name] = resolved(Any)
+            with suppress(Exception):  # it may name what only a type checker has
+                hints = typing.get_type_hints(holder, scope, include_extras=True)
+                found[name] = resolved(hints["return"])
+    return found
 
 
 def signature(function: Callable[..., Any]) -> inspect.Signature:

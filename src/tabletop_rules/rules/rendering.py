@@ -12,8 +12,9 @@ from tabletop_rules.components.piles import Place
 from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.errors import SetupError, unknown
-from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, SeatNumber, marks_of
-from tabletop_rules.text import Text, width
+from tabletop_rules.rules.hints import member_hints
+from tabletop_rules.rules.seats import PER_SEAT_MARK, marks_of, seats_marked
+from tabletop_rules.text import SeatNumber, Text, width
 
 _CODES = {
     "bold": "1",
@@ -113,6 +114,7 @@ def field_lines(
     """A plain rendering of any fields of a view's table or of a piece."""
     for name in names:
         label, value = field_label(name), getattr(holder, name)
+        value = seats_marked(value, member_hints(holder.__class__)[name])
         marks = marks_of(holder.__class__, name)
         if isinstance(value, tuple) and any(isinstance(v, _SEVERAL) for v in value):
             by_seat = PER_SEAT_MARK in marks and len(value) == players
@@ -124,9 +126,7 @@ def field_lines(
                     *_parts(entry, deck),
                 ]
         else:
-            is_seat = SEAT_MARK in marks and type(value) is int
-            parts = [Text("{seat}", seat=SeatNumber(value))] if is_seat else _parts(value, deck)
-            yield [Text("{label}:", label=label), *parts]
+            yield [Text("{label}:", label=label), *_parts(value, deck)]
 
 
 def _parts(value: object, deck: Deck[Any]) -> list[str | Card]:
@@ -141,5 +141,5 @@ def _parts(value: object, deck: Deck[Any]) -> list[str | Card]:
         return [Text("yes") if value else Text("no")]
     if isinstance(value, Card):
         return [value]
-    is_worded = isinstance(value, str | Purse | Token | enum.Enum)
+    is_worded = isinstance(value, str | Purse | Token | enum.Enum | SeatNumber)
     return ["-" if value is None else Text("{value}", value=value) if is_worded else str(value)]

@@ -11,11 +11,12 @@ from tabletop_rules.components.piles import Pile
 from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.hints import Hint, member_hints
 from tabletop_rules.rules.rendering import Styled
-from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, SEATS_MARK, SeatNumber, marks_of
+from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, marks_of, seats_marked
 from tabletop_rules.rules.state import own_fields
 from tabletop_rules.rules.views import View
-from tabletop_rules.text import Text
+from tabletop_rules.text import SeatNumber, Text
 
 EDGES: Final = ("top", "right", "bottom", "left")
 LONGEST_FAN: Final = 13
@@ -80,22 +81,31 @@ def field_zones(view: View[Any]) -> Iterator[Zone]:
     players = len(view.scores)
     bare = {action.verb: action for action in view.legal_actions if not action.args}
     for holder in (view.table, *view.table._pieces):
-        for name, marks, is_held in _declared(holder.__class__):
+        for name, hint, marks, is_held in _declared(holder.__class__):
             value = getattr(holder, name)
+            if SEAT_MARK in marks and type(value) is int and 0 <= value < players:
+                yield Zone(name, True, seat=value)
+                continue
+            value = seats_marked(value, hint)
             if PER_SEAT_MARK in marks and isinstance(value, tuple) and len(value) == players:
                 for seat, entry in enumerate(value):
-                    yield Zone(
-                        name, entry.cards if _is_spread(entry, is_held) else entry, seat=seat
-                    )
-            elif SEAT_MARK in marks and type(value) is int and 0 <= value < players:
-                yield Zone(name, True, seat=value)
-            elif SEATS_MARK in marks and isinstance(value, tuple | frozenset):
-                seats = sorted(value) if isinstance(value, frozenset) else value
-                names = [SeatNumber(each) for each in seats if type(each) is int]
-                yield Zone(name, Text("{names:,}", names=names) if names else None)
+                    shown = entry.cards if _is_spread(entry, is_held) else _named(entry)
+                    yield Zone(name, shown, seat=seat)
             else:  # the move `draw` goes with a `draw_pile`
                 move = bare.get(name.partition("_")[0]) if isinstance(value, Pile) else None
-                yield Zone(name, value, move=move)
+                yield Zone(name, _named(value), move=move)
+
+
+def _named(value: object) -> object:
+    """A value with text in place of its seats, so that they get their names."""
+    if isinstance(value, SeatNumber):
+        return Text("{seat}", seat=value)
+    if not isinstance(value, tuple | frozenset):
+        return value
+    seats = [each for each in value if each is not None]
+    if seats and all(isinstance(each, SeatNumber) for each in seats):
+        return Text("{names:,}", names=sorted(seats) if isinstance(value, frozenset) else seats)
+    return tuple(map(_named, value)) if type(value) is tuple else value
 
 
 def _is_spread(value: object, is_held: bool) -> bool:
@@ -106,9 +116,14 @@ def _is_spread(value: object, is_held: bool) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _declared(cls: Any) -> list[tuple[str, tuple[object, ...], bool]]:
-    """Each field's name, its marks, and whether some seats see more of it than others."""
+def _declared(cls: Any) -> list[tuple[str, Hint, tuple[object, ...], bool]]:
+    """Each field's name, annotation and marks, and whether some seats see more than others."""
     return [
-        (each.name, marks_of(cls, each.name), each.metadata[visibility.KEY].sees is not None)
+        (
+            each.name,
+            member_hints(cls)[each.name],
+            marks_of(cls, each.name),
+            each.metadata[visibility.KEY].sees is not None,
+        )
         for each in own_fields(cls)
     ]

@@ -53,7 +53,7 @@ def description(
             for name, setting in stack.settings().items()
         },
         "cards": [_card(card, count, speaker) for card, count in counts.items()],
-        "verbs": list(_verbs(stack, table, speaker)),
+        "verbs": list(_verbs(stack, rules, table, speaker)),
         "actions": [action.to_json() for action in table.listed],
     }
 
@@ -105,8 +105,10 @@ def _card(card: Card, count: int, speaker: Speaker) -> dict[str, Any]:
     }
 
 
-def _verbs(stack: Stack, table: ActionTable, speaker: Speaker) -> Iterator[dict[str, Any]]:
-    kinds = list(kinds_of_move(stack, table))
+def _verbs(
+    stack: Stack, rules: Rules[Any], table: ActionTable, speaker: Speaker
+) -> Iterator[dict[str, Any]]:
+    kinds = list(kinds_of_move(stack, rules, table))
     for verb in dict.fromkeys([each.verb for each in table.positions]):
         docs = [doc for moves, doc in kinds if doc and any(each.verb == verb for each in moves)]
         declared = [each for each in table.positions if each.verb == verb]

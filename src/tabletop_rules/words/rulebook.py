@@ -15,11 +15,13 @@ from tabletop_rules.rules.docstrings import (
     described,
     filled,
     game_options,
+    options_of,
     paragraphs,
-    summary_of,
+    placeholder_in,
+    variant_options,
 )
 from tabletop_rules.rules.variants import Variant
-from tabletop_rules.text import Text, Verbatim, literal
+from tabletop_rules.text import Text, Verbatim
 from tabletop_rules.words.moves import kinds_of_move
 
 _MOST_SHOWN: Final = 9
@@ -49,27 +51,36 @@ def game_rules(rules: Rules[Any]) -> list[Text]:
     texts = list(listed or ())
     if not texts or not all(isinstance(text, str) for text in texts):
         raise PluginError(f"how_to_play of {rules.name} must give paragraphs, not {quote(texts)}")
-    return list(map(literal, texts))
-
-
-def variant_options(variant: Variant, rules: Rules[Any]) -> dict[str, Any]:
-    """A variant's own options, as its docstrings name them."""
-    return {
-        name: (f"{variant.name}.{name}", setting, rules.option(setting))
-        for name, setting in variant.settings.items()
-    }
+    options = game_options(rules)
+    return [text if isinstance(text, Text) else filled(text, options) for text in texts]
 
 
 def summaries(stack: Stack, rules: Rules[Any]) -> list[Text]:
     """The game's and then each variant's, with this game's option values."""
-    others = game_options(rules)
-    own = [summary_of(v, {**others, **variant_options(v, rules)}) for v in stack.variants]
-    return [summary_of(stack.base, others), *own]
+    return [filled(str(part.summary), options_of(part, rules)) for _, part in stack.owners()]
+
+
+def check_placeholders(stack: Stack, rules: Rules[Any], table: ActionTable) -> None:
+    """Refuse a docstring, a summary or an option's doc that would show players a placeholder."""
+    for name, setting in stack.settings().items():
+        if found := placeholder_in(setting.doc):
+            raise PluginError(
+                f"{table.name}: nothing fills {found} in the doc of the option {name}, which is "
+                "shown beside its value: leave it out"
+            )
+    try:
+        summaries(stack, rules)
+        game_rules(rules)
+        for variant in stack.variants:
+            list(variant_rules(variant, rules))
+        list(kinds_of_move(stack, rules, table))
+    except PluginError as error:
+        raise PluginError(f"{table.name}: {error}") from None
 
 
 def variant_rules(variant: Variant, rules: Rules[Any]) -> Iterator[str]:
     """What a variant's docstrings say."""
-    options, others = variant_options(variant, rules), game_options(rules)
+    options, others = dict(variant_options(variant, rules)), game_options(rules)
     first, *body = paragraphs(variant._class.__doc__ if variant._class else None) or [""]
     # A summary is by default the first line, which may stop in the middle of a sentence.
     if opening := first if first.startswith(variant.summary) else variant.summary:
@@ -88,7 +99,7 @@ def notation(stack: Stack, rules: Rules[Any], table: ActionTable) -> Iterator[st
     """A line for each kind of move, and the names of the cards if a move takes any."""
     yield from bullets(
         Text("{moves}: {meaning}" if meaning else "{moves}", moves=_shown(moves), meaning=meaning)
-        for moves, meaning in kinds_of_move(stack, table)
+        for moves, meaning in kinds_of_move(stack, rules, table)
     )
     named = {arg for action in table.listed for arg in action.args if isinstance(arg, Card)}
     has_form = any(kind.label == "CARD" for form in table.forms for kind in form.kinds)

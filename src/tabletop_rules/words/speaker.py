@@ -13,8 +13,18 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line, Styled, to_text
-from tabletop_rules.rules.seats import SeatNumber
-from tabletop_rules.text import Blank, Template, Text, Verbatim, Voice, blanks, has_words, parsed
+from tabletop_rules.text import (
+    Blank,
+    Count,
+    SeatNumber,
+    Template,
+    Text,
+    Verbatim,
+    Voice,
+    blanks,
+    has_words,
+    parsed,
+)
 from tabletop_rules.words.catalogues import Catalogue, catalogues, checked_language
 
 WORD: Final = "word"
@@ -56,7 +66,7 @@ class Speaker(Voice):
             return self._word(value)
         if isinstance(value, SeatNumber):
             return self._names.get(value) or str(value)
-        if type(value) is int or isinstance(value, Verbatim | Action | Unseen):
+        if type(value) is int or isinstance(value, Count | Verbatim | Action | Unseen):
             return str(value)
         if isinstance(value, Card):
             return self._word(str(value)) if self._is_in_label else self.label(value)

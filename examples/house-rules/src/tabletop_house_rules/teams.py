@@ -36,7 +36,8 @@ class Teams(LlamaRules):
         yield from super().render(attrs.evolve(view, scores=super().scores(view.table)))
         for pair in self.teams(view.table):
             total = view.scores[pair[0]]
-            yield "  " + tr.Text("Team total, seats {pair}: {total}", pair=pair, total=total)
+            seats = [tr.Seat(seat) for seat in pair]
+            yield "  " + tr.Text("Team total, seats {pair}: {total}", pair=seats, total=total)
 
     def _partner(self, seat: int) -> int:
         return (seat + self.players // 2) % self.players

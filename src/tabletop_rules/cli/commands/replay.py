@@ -7,7 +7,7 @@ import typer
 
 from tabletop_rules.cli.arguments import Language, Plugins, imported, match_speaker, terminal
 from tabletop_rules.records.match import Match
-from tabletop_rules.text import Text
+from tabletop_rules.text import SeatNumber, Text
 
 
 def command(
@@ -46,7 +46,7 @@ def command(
             narrator.show(view_of(after, listener))
     if last_view.to_move is not None:
         narrator.show(last_view)
-        if len(movers := last_view.movers) > 1:
+        if len(movers := list(map(SeatNumber, last_view.movers))) > 1:
             ending = say.text("The game is not over: seats {movers} are to move.", movers=movers)
         else:
             ending = say.text("The game is not over: seat {movers} is to move.", movers=movers)

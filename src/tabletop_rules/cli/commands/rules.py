@@ -69,7 +69,7 @@ def command(
 
 def _show_tables(console: Console, game: Game, options: list[str] | None) -> None:
     console.print(str(game), style="bold")
-    console.print(game.rules.summary, end="\n\n")
+    console.print(game.describe()["summary"], end="\n\n")
     show(console, _settings(game, typed_options(options)))
     show(console, _rules(game))
     if (additions := _additions(game)).rows:

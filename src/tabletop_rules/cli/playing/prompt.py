@@ -16,7 +16,7 @@ from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.views import View
-from tabletop_rules.text import Text, Verbatim, folded
+from tabletop_rules.text import SeatNumber, Text, Verbatim, folded
 from tabletop_rules.words.speaker import Speaker
 
 _MOST_NAMED = 20
@@ -181,7 +181,7 @@ class Prompt:
             question = self._say.text(
                 "Seat {seat}: move out of turn, before seat {mover}?",
                 seat=view.seat,
-                mover=view.to_move,
+                mover=SeatNumber(view.to_move or 0),
             )
             self._console.print(question, style="bold")
         menu.show(self._more)

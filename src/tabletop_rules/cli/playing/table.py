@@ -18,7 +18,7 @@ from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.groups import PASS, Together, Window
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.visibility import Shows
-from tabletop_rules.text import Text, Verbatim
+from tabletop_rules.text import SeatNumber, Text, Verbatim
 from tabletop_rules.words.rulebook import game_rules
 from tabletop_rules.words.speaker import Speaker
 
@@ -75,7 +75,8 @@ class Table:
         ]
         self._console.print(f"{self._game}: {', '.join(seats)}", style="bold")
         for number, team in enumerate(fixed_teams(self._game.rules), 1):
-            self._console.print(say.text("Team {number}: seats {team}.", number=number, team=team))
+            side = list(map(SeatNumber, team))
+            self._console.print(say.text("Team {number}: seats {team}.", number=number, team=side))
         if self._seating.humans:
             self._console.print(say.say(game_rules(self._game.rules)[0]))
             self._prompt.explain()
