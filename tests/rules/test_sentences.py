@@ -94,11 +94,24 @@ def test_an_attribute_that_no_such_value_has_is_refused_at_load(wrong):
         told(wrong)
 
 
-def test_an_event_may_use_the_name_sentence_for_something_else():
+def test_a_sentence_that_would_be_passed_over_is_refused():
     @attrs.frozen
     class Jailed(tr.Event):
-        sentence: str = "{years}"
+        sentence: str = "Off to jail."
 
+    @attrs.frozen
+    class Sorted(Vote):
+        any_order: bool = False
+
+    with pytest.raises(tr.PluginError, match=r"sentence of Jailed .* drop its annotation"):
+        race(variant(events=[Jailed]))
+    with pytest.raises(tr.PluginError, match=r"any_order of Sorted .* drop its annotation"):
+        race(variant(decisions=[Sorted]))
+    with pytest.raises(tr.PluginError, match="sentence of Told gives a plain str: give Text"):
+        str(attrs.frozen(type("Told", (tr.Event,), {"sentence": property(lambda self: "Hi.")}))())
+
+
+def test_an_event_with_its_own_str_needs_no_template():
     @attrs.frozen
     class Own(tr.Event):
         sentence = "%s {"
@@ -106,7 +119,6 @@ def test_an_event_may_use_the_name_sentence_for_something_else():
         def __str__(self):
             return self.sentence % "Own"
 
-    assert str(step_emitting(Jailed).events(0)[0]) == "Jailed: sentence {years}."
     assert str(step_emitting(Own).events(0)[0]) == "Own {"
 
 

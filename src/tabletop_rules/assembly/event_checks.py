@@ -71,6 +71,8 @@ def _fault(field: "attrs.Attribute[Any]", fields: dict[str, Any], base: type) ->
     secret = declared is not None and declared.shows is not None
     if field.name in _JSON_KEYS:
         return "has a name that its JSON already uses: rename it"
+    if field.name in _SETTINGS and hasattr(base, field.name):
+        return "is meant for the whole class: drop its annotation, or give the field another name"
     if base is Decision and (secret or PRIVATE in field.metadata):
         return "cannot be secret, since all see a decision: keep it in the state or in a piece"
     if secret:

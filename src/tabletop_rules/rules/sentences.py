@@ -32,7 +32,11 @@ def sentence_of(holder: Any) -> Text | None:
     for form in templates(holder.__class__):
         if all(getattr(holder, name) is not None for name in form.fields):
             return Text(form.template, **{path: _read(holder, path) for path in form.paths})
-    return own if isinstance(own := holder.sentence, Text) else None
+    own = holder.sentence
+    if type(own) is str and isinstance(type(holder).sentence, property):
+        name = type(holder).__name__
+        raise PluginError(f"the sentence of {name} gives a plain str: give Text(template, **facts)")
+    return own if isinstance(own, Text) else None
 
 
 def _read(value: Any, path: str) -> Any:
