@@ -62,6 +62,8 @@ def _cut(value: Any) -> str:
 
 
 def _type(hint: Any) -> str:
+    if hint in (tr.Seat, tr.Seat | None):
+        return "Seat" if hint == tr.Seat else "Seat | None"
     if hasattr(hint, "__metadata__"):
         return _type(typing.get_args(hint)[0])
     text = hint.__name__ if isinstance(hint, type) else str(hint)
