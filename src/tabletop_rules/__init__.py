@@ -55,7 +55,7 @@ from tabletop_rules.rules.visibility import (
 from tabletop_rules.rules.zones import Face, Zone
 from tabletop_rules.text import Text
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "HIDDEN",
