@@ -20,7 +20,7 @@ from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import SphinxDirective
 
 import tabletop_rules as tr
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.rules.changes import Refinement, Replacement
 from tabletop_rules.rules.class_bodies import open_rules
 from tabletop_rules.rules.decorators import Rule
@@ -109,7 +109,7 @@ class Examples:
 
 
 def _options(game: tr.Game, variant: tr.Variant | None) -> Iterator[list[str]]:
-    for name, setting in internals(game).stack.settings().items():
+    for name, setting in description_of(game).stack.settings().items():
         if variant is None or name.startswith(f"{variant.name}."):
             default = _code(plain(game.options[name]), "see above")
             allowed = "see above" if setting._check else setting._allowed()
@@ -122,7 +122,7 @@ def _parameter(parameter: inspect.Parameter) -> str:
 
 
 def _open_rules(game: tr.Game) -> Iterator[list[str]]:
-    for name, rule in open_rules(internals(game).stack.base).items():
+    for name, rule in open_rules(description_of(game).stack.base).items():
         signature = inspect.signature(rule._function)
         parameters = ", ".join(map(_parameter, list(signature.parameters.values())[1:]))
         returns = re.sub(r"\b(S|\w+State)\b", "state", _type(signature.return_annotation))
@@ -139,7 +139,7 @@ def _changes(variant: tr.Variant) -> Iterator[list[str]]:
 
 
 def _fields(game: tr.Game, view: tr.View[Any], variant: tr.Variant | None) -> Iterator[list[str]]:
-    for field in internals(game).layout.fields:
+    for field in description_of(game).fields:
         holder = view.table if field.piece is None else view.table._pieces[field.piece]
         if variant is None or type(holder) is variant.piece:
             yield [
@@ -152,13 +152,13 @@ def _fields(game: tr.Game, view: tr.View[Any], variant: tr.Variant | None) -> It
 def reference(name: str, variant_name: str | None = None) -> Iterator[str]:
     """The reference of a game, or of what one variant adds to it, as lines of Markdown."""
     game = tr.load(name, players=3, variants=[variant_name] if variant_name else [])
-    variant = internals(game).stack.variants[0] if variant_name else None
-    part, examples = variant or internals(game).stack.base, Examples(game)
+    variant = description_of(game).stack.variants[0] if variant_name else None
+    part, examples = variant or description_of(game).stack.base, Examples(game)
     yield from _table("Options", ["name", "default", "values", "meaning"], _options(game, variant))
     if variant:
         yield from _table("Rules that it changes", ["change", "meaning"], _changes(variant))
     else:
-        title = f"Rules open to variants, on `{internals(game).stack.base.__name__}`"
+        title = f"Rules open to variants, on `{description_of(game).stack.base.__name__}`"
         yield from _table(title, ["rule", "meaning"], _open_rules(game))
     key = f'`"variants"` → `"{variant.name}"`' if variant else '`"table"`'
     fields = _fields(game, examples.view, variant)

@@ -39,7 +39,6 @@ from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import Piece, State
 from tabletop_rules.rules.stock_events import Dealt, Discarded, Drew, Played, Revealed
 from tabletop_rules.rules.unlisted import Unlisted
-from tabletop_rules.rules.variants import Variant, variant
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import (
     HIDDEN,
@@ -54,6 +53,7 @@ from tabletop_rules.rules.visibility import (
 )
 from tabletop_rules.rules.zones import Face, Zone
 from tabletop_rules.text import Text
+from tabletop_rules.variants.variant import Variant, variant
 
 __version__ = "0.2.0"
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletop_rules as tr
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import sampler_of
 from tabletop_rules.engine.sampling.limits import limits
 from tabletop_rules.engine.sampling.walking import first_deal
 from tabletop_rules.testing import check
@@ -202,7 +202,7 @@ def played(seed, length):
 
 def allows_the_truth(state, seat):
     """Whether the true cards of each pile, in order, and of each hand fit that seat's limits."""
-    held = internals(GAME).sampler.holdings(GAME.view(state, seat))
+    held = sampler_of(GAME).holdings(GAME.view(state, seat))
     unseen, truths = [], []
     for holding in held:
         true = holding.field.read(state)

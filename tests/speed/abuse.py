@@ -10,7 +10,7 @@ from random import Random
 import attrs
 
 import tabletop_rules as tr
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import description_of, referee_of
 from tests.speed import grammar, vocabulary
 from tests.speed.vocabulary import ACT, CARDS, COINS, Again, Ask, Pot, Rigged, Table, a
 
@@ -37,7 +37,7 @@ def fresh():
     game = tr.load(Rigged, players=2, variants=[tr.Variant("pot", game="rigged", piece=Pot)])
     state, task = game.start(0), Rigged.score.later(1)
     tools = tr.Deck(CARDS), tr.Die("a b"), tr.Purse(COINS), task, tr.Card("fresh")
-    referee = internals(game).referee
+    referee = referee_of(game)
     parts = [game, referee, referee.offers, game._masker, referee._empty, state, state.chance]
     return game, state, tools, [*parts, state.stock, state.hands[0], state.discards, *tools]
 
@@ -136,7 +136,7 @@ def call_with_anything():
     shortcuts = [each for each in gc.get_objects() if type(each) is type(tr.put)]
     assert len(shortcuts) > 40 or not accelerator._compiled
     random, (game, _, _, parts) = Random(0), fresh()
-    values = [*parts, internals(game).table, game.rules, ACT, CARDS, 0, 1, "stock", *junk()]
+    values = [*parts, description_of(game).moves, game.rules, ACT, CARDS, 0, 1, "stock", *junk()]
     for shortcut in shortcuts if accelerator._compiled else ():
         for _ in range(1500):
             with suppress(Exception):

@@ -17,7 +17,7 @@ from tabletop_llama import LlamaRules
 from tabletop_rules.hosting import Host, MemoryStore
 from tabletop_rules.web.app import application
 from tests.cli.sitting import tabletop
-from tests.drawing.test_picture import MARKUP, elements, values
+from tests.display.test_picture import MARKUP, elements, values
 
 DECK = Path(tabletop_ouch.__file__).with_name("deck.csv")
 

@@ -12,7 +12,7 @@ from tabletop_rules.adapters import episodes
 from tabletop_rules.adapters.episodes import Position, Rewards
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.components.chance import Seed, seed_text
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import IllegalAction, SetupError, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
@@ -141,7 +141,7 @@ class _Masks(dict[tuple[Action, ...], NDArray[np.int8]]):
 
     def __missing__(self, legal: tuple[Action, ...]) -> NDArray[np.int8]:
         mask = np.zeros(len(self._game.actions), np.int8)
-        entries, ids = mask.data, internals(self._game).table.ids
+        entries, ids = mask.data, description_of(self._game).moves.ids
         for action in legal:
             entries[ids[action]] = 1
         if len(self) < _REMEMBERED_MASKS:

@@ -6,7 +6,7 @@ from typing import Any, Final, Literal, TypeAlias, get_args
 import attrs
 
 from tabletop_rules.engine.asking import asking_order, question
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import (
     IllegalAction,
     Refusal,
@@ -98,7 +98,7 @@ class Position:
 
     def legal_actions(self, game: Game) -> tuple[Action, ...]:
         """The answers of the seat that is asked."""
-        if not internals(game).offers.has_several or not self.asking:
+        if not description_of(game).has_several or not self.asking:
             return game.legal_actions(self.state)
         return self.view(game, self.asking[0]).legal_actions
 
@@ -108,7 +108,7 @@ class Position:
 
     def after(self, game: Game, action: Action) -> "Position":
         """The position after the seat that is asked has answered."""
-        if not internals(game).offers.has_several:
+        if not description_of(game).has_several:
             seat = game.to_move(state := game.apply(self.state, action))
             return Position(state, self.steps + 1, () if seat is None else (seat,))
         if self.declines(action):

@@ -11,6 +11,7 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote, unknown
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.groups import Together
+from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.views import View
 
 with needs_extra("pettingzoo"):
@@ -233,7 +234,7 @@ class TabletopParallelEnv(_Agents, ParallelEnv):  # type: ignore[misc]
         position = self._started()
         if not self._is_running:
             return ()
-        is_together = position.state.agenda and isinstance(position.state.agenda[0], Together)
+        is_together = isinstance(awaited(position.state), Together)
         return self.game.movers(position.state) if is_together else position.asking[:1]
 
     def _observations(self) -> ByAgent[Observation]:

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Final
 
 from tabletop_rules.bots.tree import Result
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.changes import Refinement, Replacement
 from tabletop_rules.rules.sides import is_draw, wins
@@ -18,7 +18,7 @@ _ROUNDING: Final = 1e-9
 
 def declared_bounds(game: Game) -> tuple[float, float] | None:
     """What the rule ``payoff_bounds`` gives, unless a variant has changed the payoffs alone."""
-    for variant in internals(game).stack.variants:
+    for variant in description_of(game).stack.variants:
         changed = {c.rule._name for c in variant.changes if isinstance(c, Refinement | Replacement)}
         if "payoffs" in changed and "payoff_bounds" not in changed:
             return None

@@ -15,7 +15,7 @@ import attrs
 from tabletop_rules.bots.budget import Budget, Meter
 from tabletop_rules.bots.rewards import Judge
 from tabletop_rules.bots.tree import Result, Tree, back_up
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.discovery import catalog
@@ -142,5 +142,5 @@ class _Search:
 @lru_cache(maxsize=16)
 def _guide(game: Game, rules: object) -> Bot | None:
     """The game's own ``heuristic``. Equal games may have other plugins, so ``rules`` is the key."""
-    name = usual_bot(catalog(plugins=internals(game).origin.plugins), game.name)
+    name = usual_bot(catalog(plugins=description_of(game).origin.plugins), game.name)
     return None if name == "random" else load_bot(name, game)

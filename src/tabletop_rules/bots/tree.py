@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 
 from tabletop_rules.bots.budget import Meter
 from tabletop_rules.engine.asking import declines, questions
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import RoundScored
@@ -72,8 +72,8 @@ class Tree:
         self._nodes: list[Node] = []
         self._numbers: dict[View[Any], int] = {}
         self._is_out_of_turn = view.seat not in view.movers
-        self._has_several = internals(game).offers.has_several
-        self._has_payoffs = internals(game).has_payoffs
+        self._has_several = description_of(game).has_several
+        self._has_payoffs = description_of(game).has_payoffs
         self._path: list[tuple[Node, Action]] = []
         self._is_growing = True
 

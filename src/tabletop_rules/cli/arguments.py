@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from tabletop_rules.engine.game import Game, internals, speaker
+from tabletop_rules.display.names import saved_names
+from tabletop_rules.engine.game import Game, description_of, speaker
 from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry import lookup
@@ -16,10 +17,9 @@ from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.loose_files import import_plugin
 from tabletop_rules.registry.offers import LOCAL
 from tabletop_rules.rules.settings import OptionText
-from tabletop_rules.words.names import saved_names
 
 if TYPE_CHECKING:
-    from tabletop_rules.words.speaker import Speaker
+    from tabletop_rules.display.speaker import Speaker
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game from `tabletop list`.")]
 Variants = Annotated[
@@ -77,9 +77,9 @@ def terminal(*, stderr: bool = False) -> Console:
 
 def chosen_language(game: Game, given: str | None) -> str:
     """The language of ``--language``, or else of the locale."""
-    from tabletop_rules.words.catalogues import local_language
+    from tabletop_rules.display.catalogues import local_language
 
-    return local_language(internals(game).stack) if given is None else given
+    return local_language(description_of(game).stack) if given is None else given
 
 
 def match_speaker(match: Match, language: str | None) -> "Speaker":

@@ -8,7 +8,10 @@ from types import ModuleType
 from typing import NamedTuple
 
 import tabletop_rules
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.display.catalogues import CORE, Catalogue, Home, homes, modules_of, source_of
+from tabletop_rules.display.extraction import Message, in_game, in_source
+from tabletop_rules.display.speaker import misfit
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, TabletopError, quote
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.records import files
@@ -16,9 +19,6 @@ from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.lookup import find
 from tabletop_rules.registry.offers import LOCAL, Offer
-from tabletop_rules.words.catalogues import CORE, Catalogue, Home, homes, modules_of, source_of
-from tabletop_rules.words.extraction import Message, in_game, in_source
-from tabletop_rules.words.speaker import misfit
 
 with needs_extra("translate"):
     from babel import Locale, UnknownLocaleError
@@ -48,7 +48,7 @@ class Sources(NamedTuple):
         for message, file in in_source(source):
             messages.setdefault(message, file)
         for game in _games(module, source):
-            others += homes(internals(game).stack)
+            others += homes(description_of(game).stack)
             for message in _own_messages(game, source):
                 messages.setdefault(message, "")
         return cls(home, messages, [each for each in dict.fromkeys(others) if each != home])
@@ -109,7 +109,7 @@ def _core_messages() -> list[Message]:
 
 def _own_messages(game: Game, source: Path) -> list[Message]:
     """A loaded game's messages, less the core's, and less its base game's if it is a variant."""
-    parts = internals(game)
+    parts = description_of(game)
     others = set(_core_messages())
     if game.variants and source_of(parts.stack.base.__module__) != source:
         plugins = parts.origin.plugins
@@ -119,8 +119,8 @@ def _own_messages(game: Game, source: Path) -> list[Message]:
 
 
 def _messages(game: Game) -> list[Message]:
-    parts = internals(game)
-    return in_game(parts.stack, game.rules, parts.table, parts.layout)
+    parts = description_of(game)
+    return in_game(parts.stack, game.rules, parts.moves, parts.fields)
 
 
 class Outcome(NamedTuple):

@@ -8,7 +8,7 @@ from tabletop_rules.engine.offers import Offers
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import PASS, Group, Together, Window
-from tabletop_rules.rules.state import State, set_legal
+from tabletop_rules.rules.state import State, awaited, set_legal
 from tabletop_rules.rules.visibility import HIDDEN
 
 
@@ -43,7 +43,7 @@ class Answers:
 
     def redrawn(self, state: State, seed: str) -> State:
         """A sample in which each hidden answer is one that its seat could have given there."""
-        group = state.agenda[0] if state.agenda else None
+        group = awaited(state)
         if not isinstance(group, Together):
             return state
         pairs = []

@@ -9,10 +9,10 @@ from typing import Any
 import attrs
 
 from tabletop_rules.components.chance import shuffled
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS, Window
-from tabletop_rules.rules.state import State
+from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.views import View
 
 
@@ -26,9 +26,9 @@ def asking_order(game: Game, state: State, number: int) -> Sequence[int]:
     movers = game.movers(state)
     seed, stream = state.chance._seed, "order of asking"
     if state.agenda:
-        is_race = isinstance(state.agenda[0], Window)
+        is_race = isinstance(awaited(state), Window)
         return (shuffled(movers, seed, stream, number) if is_race else movers)[:1]
-    if not internals(game).offers.has_out_of_turn:
+    if not description_of(game).has_out_of_turn:
         return movers
     others = [seat for seat in range(game.players) if seat != state.turn]
     return (*shuffled(others, seed, stream, number), state.turn)
@@ -47,7 +47,9 @@ def question(game: Game, state: State, seat: int) -> View[Any]:
     view = game.view(state, seat)
     if seat in view.movers:
         return view
-    return attrs.evolve(view, legal_actions=internals(game).table.offers(*view.legal_actions, PASS))
+    return attrs.evolve(
+        view, legal_actions=description_of(game).moves.offers(*view.legal_actions, PASS)
+    )
 
 
 def declines(view: View[Any], move: Action | str) -> bool:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules._speed.fast_copies import copier
-from tabletop_rules.assembly.fields import Layout
 from tabletop_rules.components.cards import Card, listed_cards
 from tabletop_rules.components.knowledge import bits, seats_in, tidy
 from tabletop_rules.components.piles import Hand, Pile, Place, pile_of, sorted_hand
 from tabletop_rules.components.pools import turned_over
+from tabletop_rules.description.fields import Fields
 from tabletop_rules.engine.locations import Location
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.rules.base import Rules, Where
@@ -28,13 +28,13 @@ class Route(NamedTuple):
     """The field and the index of each end, if no seat learns a card that it must remember."""
 
 
-def routes(rules: Rules[Any], layout: Callable[[], Layout]) -> Callable[[Where, Where], Route]:
+def routes(rules: Rules[Any], fields: Callable[[], Fields]) -> Callable[[Where, Where], Route]:
     """A function that gives the route for a source and a target."""
-    return remembered(lambda *ends: _route(rules, layout(), ends))
+    return remembered(lambda *ends: _route(rules, fields(), ends))
 
 
-def _route(rules: Rules[Any], layout: Layout, ends: tuple[Where, ...]) -> Route:
-    source, target = [Location.of(where, layout, rules.players) for where in ends]
+def _route(rules: Rules[Any], fields: Fields, ends: tuple[Where, ...]) -> Route:
+    source, target = [Location.of(where, fields, rules.players) for where in ends]
     careful = partial(_move, source, target)
     is_plain = all(end.field.piece is None and len(end.path) < 2 for end in (source, target))
     if not is_plain or source.field is target.field or source.seers is None or target.seers is None:
@@ -98,9 +98,9 @@ def _move(
     return moved(target.seen_by(moved(0)) if target.seers is None else target.seers)
 
 
-def rotated(layout: Callable[[], Layout], players: int, state: State, *where: Where) -> State:
+def rotated(fields: Callable[[], Fields], players: int, state: State, *where: Where) -> State:
     """The state after all the cards of each place have gone to the next, at the same time."""
-    locations = [Location.of(each, layout(), players) for each in where]
+    locations = [Location.of(each, fields(), players) for each in where]
     if len({(id(each.field), each.path) for each in locations}) < len(locations):
         raise SetupError(f"rotate_cards takes each pile or hand once, not {quote(where)}")
     places = [each.read(state) for each in locations]

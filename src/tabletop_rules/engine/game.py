@@ -7,11 +7,12 @@ import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.drafts import drafts
-from tabletop_rules.assembly.sameness import same_rules
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.internals import Internals
+from tabletop_rules.description.sameness import same_rules
+from tabletop_rules.description.whole import Description
+from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.engine.masking import Masker
 from tabletop_rules.engine.offers import to_move
 from tabletop_rules.engine.referee import Referee
@@ -28,12 +29,11 @@ from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, us
 from tabletop_rules.rules.state import State, movers
 from tabletop_rules.rules.views import S, View, loaded_games
 from tabletop_rules.text import Text
-from tabletop_rules.words.names import Names, checked_names
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
 
-    from tabletop_rules.words.speaker import Speaker
+    from tabletop_rules.display.speaker import Speaker
 
     R = TypeVar("R", bound=Rules[Any], default=Any, covariant=True)
 else:
@@ -68,7 +68,7 @@ class Game(Generic[R]):
     """The game's :class:`Rules` with the variants applied, for a bot to ask."""
     deck: Deck[Any]
     """Every card in the game."""
-    _internals: Internals
+    _description: Description
     _digest: str
     _referee: Referee
     _masker: Masker
@@ -77,7 +77,7 @@ class Game(Generic[R]):
 
     def __repr__(self) -> str:
         variants = f", variants={list(self.variants)}" if self.variants else ""
-        chosen = [f"{name!r}: {quote(v)}" for name, v in self._internals.chosen_options.items()]
+        chosen = [f"{name!r}: {quote(v)}" for name, v in self._description.chosen_options.items()]
         options = f", options={{{', '.join(chosen)}}}" if chosen else ""
         return f"Game({self.name!r}, players={self.players}{variants}{options})"
 
@@ -92,19 +92,19 @@ class Game(Generic[R]):
         return picture_of(self, view)
 
     def __str__(self) -> str:
-        return self._internals.table.name
+        return self._description.moves.name
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
             return NotImplemented
-        ours, theirs = self._internals, other._internals
+        ours, theirs = self._description, other._description
         return ours.recipe == theirs.recipe and same_rules(ours.stack, theirs.stack)
 
     def __hash__(self) -> int:
         return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._internals.origin.reduce(self._internals.recipe)
+        return self._description.origin.reduce(self._description.recipe)
 
     def __copy__(self) -> Self:
         return self
@@ -119,7 +119,7 @@ class Game(Generic[R]):
         Those of an :class:`Unlisted` are worked out when this is first read. If it gives no
         ``ids``, that raises :class:`SetupError`.
         """
-        return self._internals.table.actions
+        return self._description.moves.actions
 
     @accelerated
     def start(self: "Game[Rules[S]]", seed: Seed = None, *, script: Script | None = None) -> S:
@@ -154,7 +154,7 @@ class Game(Generic[R]):
 
     def parse_action(self, text: str) -> Action:
         """The action that this notation names, in any letter case, spacing and Unicode form."""
-        return self._internals.table.parser.parse(text)
+        return self._description.moves.parser.parse(text)
 
     @accelerated
     def apply(
@@ -215,7 +215,7 @@ class Game(Generic[R]):
         state = self._referee.own(state)
         if not state.over:
             return (0.0,) * self.players
-        if not self._internals.has_payoffs:
+        if not self._description.has_payoffs:
             return usual_payoffs(self.teams(state), self.rules.winners(state))
         return checked_payoffs(self.rules.payoffs(state), self.players, str(self))
 
@@ -235,7 +235,7 @@ class Game(Generic[R]):
         view.winners = tuple(self.rules.winners(full)) if full.over else ()
         view.table = self._masker.table(full, seat)
         view._game = self._digest
-        view._piece_owners = self._internals.layout.piece_owners
+        view._piece_owners = self._description.fields.piece_owners
         view._has_several = self._referee.offers.has_several
         view.__class__ = View
         return view  # type: ignore[no-any-return]
@@ -298,24 +298,24 @@ class Game(Generic[R]):
 
     def how_to_play(self, language: str | None = None) -> str:
         """The rules of this very game, with its variants and option values, as Markdown."""
-        from tabletop_rules.words.rulebook import rulebook
+        from tabletop_rules.display.rulebook import rulebook
 
-        paragraphs = rulebook(self._internals.stack, self.rules, self._internals.table)
+        paragraphs = rulebook(self._description.stack, self.rules, self._description.moves)
         return "\n\n".join(map(speaker(self, None, language).plain, paragraphs)) + "\n"
 
     def describe(self, language: str | None = None) -> dict[str, Any]:
         """Plain data for a lobby or a client: the options, the cards and the moves."""
-        from tabletop_rules.words.description import description
+        from tabletop_rules.display.overview import description
 
-        parts, say = self._internals, speaker(self, None, language)
-        return description(parts.stack, self.rules, parts.table, say)
+        parts, say = self._description, speaker(self, None, language)
+        return description(parts.stack, self.rules, parts.moves, say)
 
     def json_schema(self) -> dict[str, Any]:
         """A JSON Schema whose ``$defs`` has ``view``, ``event``, ``refusal`` and ``action``."""
-        from tabletop_rules.words.schema import schema
+        from tabletop_rules.display.schema import schema
 
-        parts = self._internals
-        return schema(parts.stack, self.rules, parts.table, parts.layout, parts.offers.has_several)
+        parts = self._description
+        return schema(parts.stack, self.rules, parts.moves, parts.fields, parts.has_several)
 
 
 def rendering(game: Game, view: View[Any]) -> list[Line]:
@@ -326,24 +326,34 @@ def rendering(game: Game, view: View[Any]) -> list[Line]:
 
 def picture_of(game: Game, view: View[Any], names: Names = None) -> str:
     """A view as HTML for a notebook."""
-    from tabletop_rules.drawing.pieces import Pieces
-    from tabletop_rules.drawing.table import standalone
+    from tabletop_rules.display.picture import standalone
+    from tabletop_rules.display.pieces import Pieces
 
-    pieces = Pieces(game._internals.stack, game.rules)
+    pieces = Pieces(game._description.stack, game.rules)
     return standalone(pieces, pieces.speaker_with(names), view)
 
 
 def speaker(game: Game, names: Names = None, language: str | None = None) -> "Speaker":
     """What says a game's texts with these names, in this language."""
-    from tabletop_rules.words.speaker import Speaker
+    from tabletop_rules.display.speaker import Speaker
 
     named = checked_names(names, game.players)
-    return Speaker(game._internals.stack, language, named, game.rules.paint)
+    return Speaker(game._description.stack, language, named, game.rules.paint)
 
 
-def internals(game: Game) -> Internals:
-    """What the core may know of a game beyond its public calls."""
-    return game._internals
+def description_of(game: Game) -> Description:
+    """What load has worked out about a game."""
+    return game._description
+
+
+def referee_of(game: Game) -> Referee:
+    """What runs its rules, for parts of the core that start or judge a game their own way."""
+    return game._referee
+
+
+def sampler_of(game: Game) -> Sampler:
+    """What deals its samples, for parts of the core that ask where a card may lie."""
+    return game._sampler
 
 
 def check_game(game: object) -> None:

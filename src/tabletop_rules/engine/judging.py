@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tabletop_rules.assembly.action_table import ActionTable
+from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.engine.offers import Offer, Offers, to_move, unanswered
 from tabletop_rules.errors import (
     NotationError,
@@ -19,15 +19,15 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.docstrings import placeholder_in
 from tabletop_rules.rules.groups import PASS, Group
 from tabletop_rules.rules.seats import MOVER, Seat, checked_seat
-from tabletop_rules.rules.state import State, movers
+from tabletop_rules.rules.state import State, awaited, movers
 from tabletop_rules.text import Text, Verbatim
 
 
 class Judge:
     """The seat is judged before the move, so that trying moves teaches a seat nothing."""
 
-    def __init__(self, rules: Rules[Any], table: ActionTable, offers: Offers) -> None:
-        self._rules, self._table, self._offers = rules, table, offers
+    def __init__(self, rules: Rules[Any], moves: ActionTable, offers: Offers) -> None:
+        self._rules, self._moves, self._offers = rules, moves, offers
 
     def verdict(self, state: State, move: object, given: object) -> tuple[int, Action] | Refusal:
         """The seat and the action of a move if it is legal, else the reason why not."""
@@ -62,34 +62,34 @@ class Judge:
 
     def _action(self, move: object) -> Action:
         if isinstance(move, Action):
-            return move if move in self._table.positions else self._table.parser.parse(str(move))
-        return self._table.parser.parse(move)
+            return move if move in self._moves.positions else self._moves.parser.parse(str(move))
+        return self._moves.parser.parse(move)
 
     def _not_awaited(self, state: State, seat: int, action: Action | None) -> Refusal:
-        head = state.agenda[0] if state.agenda else None
+        head = awaited(state)
         if isinstance(head, Group) and head._answer_of(seat) is not None:
             return Refusal("already-answered", "you have answered, and cannot answer again")
         if action is not None and (late := self._too_late(state, seat, action)):
             return late
         # The rule explain is not asked: it speaks to the seat whose turn it is, about its hand.
-        if head is None and action and self._table.is_among(action, self._table.out_of_turn):
+        if head is None and action and self._moves.is_among(action, self._moves.out_of_turn):
             return Refusal("not-allowed", "'{action}' is not possible now", action=_short(action))
-        if len(awaited := list(map(Seat, movers(state)))) > 1:
-            why = Text("seats {movers} are to move, not seat {seat}", movers=awaited, seat=seat)
+        if len(seats := list(map(Seat, movers(state)))) > 1:
+            why = Text("seats {movers} are to move, not seat {seat}", movers=seats, seat=seat)
         else:
-            why = Text("seat {movers} is to move, not seat {seat}", movers=awaited, seat=seat)
+            why = Text("seat {movers} is to move, not seat {seat}", movers=seats, seat=seat)
         return Refusal("not-your-turn", why)
 
     def _too_late(self, state: State, seat: int, action: Action) -> Refusal | None:
         """The refusal of an answer to the last window, if it can be nothing else."""
-        table = self._table
+        moves = self._moves
         was = next((type(each) for each in state._last_window if each.seat == seat), None)
-        if was is None or not (action is PASS or table.is_among(action, table.decisions[was])):
+        if was is None or not (action is PASS or moves.is_among(action, moves.decisions[was])):
             return None
         if (asked := _question(state, seat)) is not None:
-            is_for_now = table.is_among(action, table.decisions[type(asked)])
+            is_for_now = moves.is_among(action, moves.decisions[type(asked)])
         elif seat == state.turn and not state.agenda:
-            is_for_now = table.is_among(action, table.performers)
+            is_for_now = moves.is_among(action, moves.performers)
         else:
             is_for_now = False
         if is_for_now:
@@ -102,7 +102,7 @@ class Judge:
 
     def _why_not(self, state: State, seat: int, action: Action, legal: Offer) -> Refusal:
         if (decision := _question(state, seat)) is not None:
-            table = unanswered(state) if isinstance(state.agenda[0], Group) else state
+            table = unanswered(state) if isinstance(awaited(state), Group) else state
             code, reason = "decision-pending", decision.explain(self._rules, table, action)
         else:
             code, reason = "not-allowed", self._rules.explain(state, action)
@@ -110,16 +110,16 @@ class Judge:
             raise self._offers.returned("explain", reason, "a Refusal(code, message), or None")
         if reason and (found := placeholder_in(vars(reason).get("_said", reason.message))):
             raise PluginError(
-                f"the refusal {reason.code!r} of {self._table.name} has no value for {found}: "
+                f"the refusal {reason.code!r} of {self._moves.name} has no value for {found}: "
                 "pass it by name, as in Refusal(code, template, card=card)"
             )
         return reason or Refusal(code, self._general_reason(action, legal, decision is not None))
 
     def _general_reason(self, action: Action, legal: Offer, is_asked: bool) -> Text:
         facts = {"action": _short(action), "legal": some_of(legal, _quoted)}
-        if is_asked or self._table.is_among(action, self._table.performers):
+        if is_asked or self._moves.is_among(action, self._moves.performers):
             return Text("'{action}' is not possible now: choose {legal}", **facts)
-        if self._table.is_among(action, self._table.out_of_turn):
+        if self._moves.is_among(action, self._moves.out_of_turn):
             return Text("'{action}' is for another seat's turn: choose {legal}", **facts)
         return Text(
             "'{action}' answers a question that has not been asked: choose {legal}", **facts
@@ -136,7 +136,7 @@ def _quoted(action: Action) -> Text:
 
 def _question(state: State, seat: int) -> Decision[Any, Any] | None:
     """The decision that is waiting for this seat."""
-    head = state.agenda[0] if state.agenda else None
+    head = awaited(state)
     if isinstance(head, Group):
         return head._waiting.get(seat)
-    return head if isinstance(head, Decision) and head.seat == seat else None
+    return head if head is not None and head.seat == seat else None

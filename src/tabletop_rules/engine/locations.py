@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import attrs
 
-from tabletop_rules.assembly.fields import Field, Layout
 from tabletop_rules.components.knowledge import bits
 from tabletop_rules.components.piles import Place
+from tabletop_rules.description.fields import Field, Fields
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.base import Where
 from tabletop_rules.rules.seats import put
@@ -24,25 +24,25 @@ class Location:
     everyone: tuple[int | None, ...]
 
     @classmethod
-    def of(cls, where: Where, layout: Layout, players: int) -> Self:
+    def of(cls, where: Where, fields: Fields, players: int) -> Self:
         """The location that a rule named."""
         words = list(where) if isinstance(where, tuple) else [where]
         piece = None
         if words and isinstance(words[0], type):
-            if (named := words.pop(0)) not in layout.pieces:
+            if (named := words.pop(0)) not in fields.pieces:
                 raise PluginError(f"cannot move cards: {quote(named)} is no piece of this game")
-            piece = layout.pieces.index(named)
+            piece = fields.pieces.index(named)
         name, *indices = words or [None]
-        fields = {f.name: f for f in layout.fields if f.holds_cards and f.piece == piece}
-        if not isinstance(name, str) or name not in fields:
-            raise PluginError(f"cannot move cards: {unknown('field of cards', name, fields)}")
+        of_cards = {f.name: f for f in fields if f.holds_cards and f.piece == piece}
+        if not isinstance(name, str) or name not in of_cards:
+            raise PluginError(f"cannot move cards: {unknown('field of cards', name, of_cards)}")
         # Routes are remembered by equality, so an index counts by its value alone.
         path = [hash(at) for at in indices if at == hash(at) and at >= 0]
         if len(path) < len(indices):
-            raise fields[name].fault(f"takes indices from 0; got {quote(where)}")
-        if fields[name].visibility.per_seat and not path:
-            raise fields[name].fault(f"has an entry for each seat: write ({name!r}, seat)")
-        return cls(fields[name], tuple(path), (*range(players), None))
+            raise of_cards[name].fault(f"takes indices from 0; got {quote(where)}")
+        if of_cards[name].visibility.per_seat and not path:
+            raise of_cards[name].fault(f"has an entry for each seat: write ({name!r}, seat)")
+        return cls(of_cards[name], tuple(path), (*range(players), None))
 
     @cached_property
     def seers(self) -> int | None:

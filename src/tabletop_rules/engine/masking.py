@@ -5,12 +5,12 @@ from sys import intern
 from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import remembered
-from tabletop_rules.assembly.fields import Field, Layout, with_values
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.knowledge import Known, bit_of, tidy
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
+from tabletop_rules.description.fields import Field, Fields, with_values
 from tabletop_rules.rules.groups import Together
-from tabletop_rules.rules.state import State
+from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.visibility import HIDDEN, Shows, is_owner
 
 BLANK = Unseen()
@@ -48,12 +48,12 @@ class Masker:
 
     __slots__ = ("_hides_answers", "_of_pieces", "_of_state", "_only_state")
 
-    def __init__(self, layout: Layout, deck: Deck[Any], hides_answers: bool) -> None:
+    def __init__(self, fields: Fields, deck: Deck[Any], hides_answers: bool) -> None:
         self._hides_answers = hides_answers
         backs = face_down(deck)
-        fields = [f for f in layout.fields if f.holds_cards or f.visibility.shows]
-        self._of_state = tuple([_field_mask(f, backs) for f in fields if f.piece is None])
-        self._of_pieces = [(f, _mask(f, backs)) for f in fields if f.piece is not None]
+        masked = [f for f in fields if f.holds_cards or f.visibility.shows]
+        self._of_state = tuple([_field_mask(f, backs) for f in masked if f.piece is None])
+        self._of_pieces = [(f, _mask(f, backs)) for f in masked if f.piece is not None]
         self._only_state = not (hides_answers or self._of_pieces)
 
     def table(self, state: State, seat: int | None) -> State:
@@ -61,7 +61,7 @@ class Masker:
         changes: dict[str, Any] = {"chance": HIDDEN, "_game": ""}
         for name, mask, _, _, _ in self._of_state:
             changes[name] = mask(getattr(state, name), seat, state)
-        if self._hides_answers and state.agenda and isinstance(head := state.agenda[0], Together):
+        if self._hides_answers and isinstance(head := awaited(state), Together):
             changes["agenda"] = (head._seen_by(seat), *state.agenda[1:])
         if self._of_pieces:
             values = [(f, mask(f.read(state), seat, state)) for f, mask in self._of_pieces]

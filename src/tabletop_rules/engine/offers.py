@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules.assembly.action_table import ActionTable, Sorter
-from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.description.action_table import Sorter
+from tabletop_rules.description.whole import Description
 from tabletop_rules.engine.missing_return import may_return_none
 from tabletop_rules.errors import PluginError, listing, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import PASS, Group, Window
-from tabletop_rules.rules.state import State
+from tabletop_rules.rules.state import State, awaited
 
 Offer = tuple[Action, ...]
 
@@ -21,23 +21,17 @@ def to_move(state: State) -> int | None:
     """The seat to move in a state whose agenda has been worked off."""
     if state.over:
         return None
-    return state.agenda[0].seat if state.agenda else state.turn  # type: ignore[union-attr]
+    return state.turn if (decision := awaited(state)) is None else decision.seat
 
 
 class Offers:
     """Asks the rules for moves, and refuses an answer that is not a list of this game's."""
 
-    __slots__ = (
-        *("_last", "_out_of_turn", "_rules", "_stack", "_table", "has_out_of_turn", "has_several"),
-    )
+    __slots__ = ("_last", "_moves", "_out_of_turn", "_rules", "_stack", "has_several")
 
-    def __init__(self, stack: Stack, rules: Rules[Any], table: ActionTable) -> None:
-        self._stack, self._rules, self._table = stack, rules, table
-        self._out_of_turn = rules.out_of_turn
-        self.has_out_of_turn = bool(table.out_of_turn)
-        # A rule that offers a move which has no mark is asked too, and then refused.
-        self.has_several = stack.defines("out_of_turn") or bool(table.groups or table.out_of_turn)
-        """Whether any seat but ``to_move`` can ever have a move."""
+    def __init__(self, described: Description, rules: Rules[Any]) -> None:
+        self._stack, self._rules, self._moves = described.stack, rules, described.moves
+        self._out_of_turn, self.has_several = rules.out_of_turn, described.has_several
         self._last: tuple[State | None, dict[int, Offer]] = None, {}
 
     def of_seat(self, state: State, seat: int | None) -> Offer:
@@ -48,8 +42,8 @@ class Offers:
             return ()
         if not state.agenda:
             offered = self._out_of_turn(state, seat)
-            return self.sorted(self._table.out_of_turn_offers, offered, "out_of_turn")
-        head = state.agenda[0]
+            return self.sorted(self._moves.out_of_turn_offers, offered, "out_of_turn")
+        head = awaited(state)
         decision = head._waiting.get(seat) if isinstance(head, Group) else None
         if decision is None:
             return ()
@@ -68,18 +62,18 @@ class Offers:
         if decision.seat not in self._rules.seats:
             raise self.no_seat(decision.seat)
         offered = decision.legal_actions(self._rules, state)
-        return self.sorted(self._table.offers, offered)
+        return self.sorted(self._moves.offers, offered)
 
     def of_member(self, state: State, decision: Decision[Any, Any]) -> Offer:
         """What a decision of the group at the head offers, whatever the others have answered."""
         offer = self.of_decision(unanswered(state), decision)
-        return self._table.offers(*offer, PASS) if isinstance(state.agenda[0], Window) else offer
+        return self._moves.offers(*offer, PASS) if isinstance(awaited(state), Window) else offer
 
     def check_listed(self, decision: object) -> None:
         """Refuse an entry of the agenda that is no decision of this game."""
-        if type(decision) not in self._table.decisions:
+        if type(decision) not in self._moves.decisions:
             raise PluginError(
-                f"{self._table.name} scheduled {quote(decision)}: schedule a rule's later(), a "
+                f"{self._moves.name} scheduled {quote(decision)}: schedule a rule's later(), a "
                 "Task, or a Decision whose class the game or the variant lists in `decisions`"
             )
 
@@ -97,25 +91,25 @@ class Offers:
             raise self.returned(rule, offered, "a list of actions") from None
         for each in offered:
             if not isinstance(each, Action):
-                raise PluginError(f"{self._table.name} offers {quote(each)}, no Action") from None
+                raise PluginError(f"{self._moves.name} offers {quote(each)}, no Action") from None
 
     def returned(self, what: str, result: object, wanted: str) -> PluginError:
         """The error for a rule that gave something of the wrong type."""
         likely = listing(may_return_none(self._stack)) if result is None else ""
         return PluginError(
-            f"{what} of {self._table.name} returned a {type(result).__name__}: "
+            f"{what} of {self._moves.name} returned a {type(result).__name__}: "
             f"it must return {wanted}{likely and f'. Look for a missing return in {likely}'}"
         )
 
     def no_seat(self, seat: object) -> PluginError:
         """The error for a rule that gave the move to a seat that does not exist."""
         return PluginError(
-            f"a rule of {self._table.name} has seat {quote(seat)} to move, "
+            f"a rule of {self._moves.name} has seat {quote(seat)} to move, "
             f"but the seats are 0 to {self._rules.players - 1}"
         )
 
 
 def unanswered(state: State) -> State:
     """The state as it was when the group at the head of its agenda was opened."""
-    head: Any = state.agenda[0]
+    head: Any = awaited(state)
     return state._with_agenda((type(head)(*head.decisions), *state.agenda[1:]))

@@ -3,13 +3,11 @@
 from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated, remembered
-from tabletop_rules.assembly.action_table import ActionTable
-from tabletop_rules.assembly.fields import Layout
-from tabletop_rules.assembly.sameness import foreign_part
-from tabletop_rules.assembly.stacking import Stack
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance, Seed
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script, scripted_faces, scripted_order
+from tabletop_rules.description.sameness import foreign_part
+from tabletop_rules.description.whole import Description
 from tabletop_rules.engine.answering import Answers
 from tabletop_rules.engine.judging import Judge
 from tabletop_rules.engine.offers import Offers, to_move
@@ -54,26 +52,25 @@ class Referee:
     """
 
     __slots__ = (
-        *("_digest", "_empty", "_end_turn", "_layout", "_legal_actions", "_performers"),
-        *("_players", "_rules", "_seats", "_state_class", "_table", "_turn_offers"),
+        *("_digest", "_empty", "_end_turn", "_fields", "_legal_actions", "_performers"),
+        *("_players", "_rules", "_seats", "_state_class", "_moves", "_turn_offers"),
         *("answers", "judge", "offers"),
     )
 
-    def __init__(
-        self, stack: Stack, rules: Rules[Any], table: ActionTable, layout: Layout, digest: str
-    ) -> None:
+    def __init__(self, described: Description, rules: Rules[Any], digest: str) -> None:
+        moves, fields = described.moves, described.fields
         self._rules = rules
-        self._table = table
-        self._layout = layout
+        self._moves = moves
+        self._fields = fields
         # This very string marks the states made here. Any other is checked, even if it is equal.
         self._digest = digest
-        self.offers = Offers(stack, rules, table)
-        self.judge = Judge(rules, table, self.offers)
+        self.offers = Offers(described, rules)
+        self.judge = Judge(rules, moves, self.offers)
         self.answers = Answers(rules, self.offers, self._checked)
         self._end_turn, self._legal_actions = rules.end_turn, rules.legal_actions
-        self._performers = table.performers
-        self._turn_offers = table.turn_offers
-        pieces = tuple([piece.initial(rules) for piece in layout.pieces])
+        self._performers = moves.performers
+        self._turn_offers = moves.turn_offers
+        pieces = tuple([piece.initial(rules) for piece in fields.pieces])
         self._empty: State = rules.empty_table().evolve(_pieces=pieces, _game=digest)
         self._players, self._seats = rules.players, frozenset(rules.seats)
         self._state_class = type(self._empty)
@@ -103,7 +100,7 @@ class Referee:
         if state.over:
             events += (GameOver(tuple(rules.scores(state)), tuple(rules.winners(state))),)
         return Step(
-            state, events, rules.players, overheard(self._layout, state, events, rules.seats)
+            state, events, rules.players, overheard(self._fields, state, events, rules.seats)
         )
 
     def own_view(self, view: Any) -> View[Any]:
@@ -124,7 +121,7 @@ class Referee:
             pass
         if not isinstance(state, State):
             raise SetupError(
-                f"expected a state of {self._table.name}, not a {type(state).__name__}"
+                f"expected a state of {self._moves.name}, not a {type(state).__name__}"
             )
         if not state._game:
             raise SetupError("got a view's table, not a state: use game.sample(view, seed)")
@@ -136,12 +133,12 @@ class Referee:
         if digest != self._digest:
             raise SetupError(
                 f"this {what} belongs to another game, or to one with other players, variants or "
-                f"options than this {self._table.name}"
+                f"options than this {self._moves.name}"
             )
-        if part := foreign_part(table, self._empty, self._layout, self._table, self._rules.deck()):
+        if part := foreign_part(table, self._empty, self._fields, self._moves, self._rules.deck()):
             raise SetupError(
                 f"this {what} belongs to another game: its {part} is not the one that this "
-                f"{self._table.name} has. After a plugin is edited or reloaded, start again"
+                f"{self._moves.name} has. After a plugin is edited or reloaded, start again"
             )
 
     @accelerated
@@ -172,9 +169,9 @@ class Referee:
             try:
                 function, args, verb = self._performers[action]
             except KeyError:
-                function, args, verb = self._table.performer(action, self._performers)
+                function, args, verb = self._moves.performer(action, self._performers)
         else:
-            function, args, verb = self._table.performer(action, self._table.out_of_turn)
+            function, args, verb = self._moves.performer(action, self._moves.out_of_turn)
             args = (seat, *args)
         return self.settle(self._turn_closed(function(state, *args), verb, state.turn))
 
@@ -209,7 +206,7 @@ class Referee:
                 return state
             head, done = state.agenda[0], done + 1
             if done > _MOST_TASKS:
-                name = self._table.name
+                name = self._moves.name
                 raise PluginError(f"{name} never stops scheduling tasks, such as {head}")
             if isinstance(head, Task):
                 state = head.run(self._rules, state._with_agenda(state.agenda[1:]))
@@ -226,7 +223,7 @@ class Referee:
     def _checked(self, result: Any) -> State:
         """What a rule gave, if it is a state of this game or, from a cache, of an equal one."""
         if type(self._empty) is not self._state_class:  # as IPython's %autoreload leaves it
-            raise SetupError(f"the code of {self._table.name} has been reloaded: load it again")
+            raise SetupError(f"the code of {self._moves.name} has been reloaded: load it again")
         if type(result) is not self._state_class or result._game != self._digest:
             wanted = "the state it was given, or a copy made with evolve"
             raise self.offers.returned("a rule", result, wanted)
@@ -237,7 +234,7 @@ class Referee:
         for stream, entries in script.streams.items():
             if stream not in streams:
                 raise SetupError(
-                    f"{self._table.name} has no {stream} to script, only {listing(streams, 'and')}"
+                    f"{self._moves.name} has no {stream} to script, only {listing(streams, 'and')}"
                     if stream in (SHUFFLES, ROLLS) and streams
                     else f"the script has an {unknown('stream', stream, streams)}"
                 )

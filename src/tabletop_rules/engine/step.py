@@ -5,7 +5,7 @@ from typing import Any, Generic
 
 import attrs
 
-from tabletop_rules.assembly.fields import Layout
+from tabletop_rules.description.fields import Fields
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.seats import checked_seat
 from tabletop_rules.rules.state import State
@@ -37,14 +37,14 @@ class Step(Generic[S]):
 
 
 def overheard(
-    layout: Layout, state: State, events: Sequence[Any], seats: range
+    fields: Fields, state: State, events: Sequence[Any], seats: range
 ) -> frozenset[tuple[int, int | None]]:
     """Each event, by index, with each seat that ``redeclare`` tells it as its own seat is told."""
-    if not layout.telling:
+    if not fields.telling:
         return frozenset()
     return frozenset(
         (index, seat)
-        for field, classes in layout.telling
+        for field, classes in fields.telling
         for index, event in enumerate(events)
         if isinstance(event, classes)
         for seat in (*seats, None)

@@ -12,6 +12,7 @@ from tabletop_rules.hosting.updates import Frame
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Group
+from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.views import View
 
 CURSORS_PER_GAME: Final = 1_000_000  # more than a record has room for
@@ -81,7 +82,7 @@ class Story:
         return (self.number - 1) * CURSORS_PER_GAME
 
     def _then(self, after: Match, mover: int) -> Self:
-        head = after.state.agenda[0] if after.state.agenda else None
+        head = awaited(after.state)
         # A group that has only just opened has no answers.
         stays_open = isinstance(head, Group) and head._answer_of(mover) is not None
         seen = dict(self.seen)

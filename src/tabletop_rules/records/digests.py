@@ -14,7 +14,7 @@ import attrs
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile, Place
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.state import State
 
@@ -29,7 +29,7 @@ _as_json = json.JSONEncoder(separators=(",", ":")).encode
 def of_deal(game: Game, chance: Chance, dealt: State) -> str:
     """The digest of setting up with this chance."""
     listener: Any = _Listener(chance, [])
-    internals(game).referee.start(listener)
+    referee_of(game).start(listener)
     return _digest(game, None, dealt, None, listener.faces)
 
 
@@ -61,7 +61,7 @@ class _Listener:
 def _digest(
     game: Game, before: State | None, after: State, seat: int | None, faces: list[str]
 ) -> str:
-    fields = internals(game).layout.card_fields
+    fields = description_of(game).fields.card_fields
     values = [(None if before is None else each.read(before), each.read(after)) for each in fields]
     changes = [_changes(old, new) for old, new in values if old is not new]
     # The fields are sorted by what happened in them, so that their names and order do not count.

@@ -10,7 +10,8 @@ import attrs
 
 from tabletop_rules.components.chance import Chance, Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.engine.game import Game, R, check_game, internals, picture_of
+from tabletop_rules.display.names import saved_names
+from tabletop_rules.engine.game import Game, R, check_game, description_of, picture_of
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import (
     IllegalAction,
@@ -30,7 +31,6 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.views import S
-from tabletop_rules.words.names import saved_names
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -143,7 +143,7 @@ class Match(Generic[R]):
         as it does past 5 MB or 100,000 actions.
         """
         moves = tuple([(play.seat, str(play.action)) for play in self._plays()])
-        recipe, scores = internals(self.game).recipe, self.game.scores(self.state)
+        recipe, scores = description_of(self.game).recipe, self.game.scores(self.state)
         happened = tuple([match._last_digest for match in self._backwards()][::-1])
         return Record(recipe, self._seed, self._script, moves, happened, scores, self._meta).dumps()
 

@@ -7,8 +7,8 @@ from typing import Any, Final, Self, TypeVar
 
 import attrs
 
-from tabletop_rules.assembly.recipe import Recipe, Source
 from tabletop_rules.components.script import Script
+from tabletop_rules.description.recipe import Recipe, Source
 from tabletop_rules.errors import RecordError, SetupError, quote, unknown, without_point
 from tabletop_rules.records.decoding import decode
 from tabletop_rules.records.digests import LENGTH

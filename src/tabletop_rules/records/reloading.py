@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from tabletop_rules.assembly.recipe import Recipe
+from tabletop_rules.description.recipe import Recipe
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.records.record import fault

@@ -17,7 +17,7 @@ import attrs
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import INHERITED, Definition, definition_of
 from tabletop_rules.rules.settings import Setting
-from tabletop_rules.rules.variants import Variant
+from tabletop_rules.variants.variant import Variant
 
 _tokens: dict[int, bytes] = {}
 _living: WeakValueDictionary[bytes, Any] = WeakValueDictionary()

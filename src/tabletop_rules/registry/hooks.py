@@ -7,7 +7,7 @@ import pluggy
 
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.variants import Variant
+from tabletop_rules.variants.variant import Variant
 
 PROJECT: Final = "tabletop_rules"
 """The name of the entry-point group too."""

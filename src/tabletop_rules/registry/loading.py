@@ -6,10 +6,9 @@ from typing import Any, TypeAlias, TypeVar, overload
 
 import attrs
 
-from tabletop_rules.assembly.recipe import Recipe, Source
-from tabletop_rules.assembly.stacking import Stack
+from tabletop_rules.description.recipe import Recipe, Source
 from tabletop_rules.engine.building import build
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import (
     PluginError,
     SetupError,
@@ -25,7 +24,8 @@ from tabletop_rules.registry.lookup import find, named, newest
 from tabletop_rules.registry.offers import LOCAL, Kind, Offer, current, kind_of, source_of
 from tabletop_rules.registry.pickling import packed, unpacked
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.variants import Variant
+from tabletop_rules.variants.stacking import Stack
+from tabletop_rules.variants.variant import Variant
 
 R = TypeVar("R", bound=Rules[Any])
 
@@ -100,7 +100,7 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     """The bot of this name for a game. What follows a colon sets it up, as in ``"ismcts:500"``."""
     if not isinstance(game, Game):
         raise SetupError(f"a bot is loaded for a game that load gave, not for {quote(game)}")
-    found = catalog(plugins=(*internals(game).origin.plugins, *listed_plugins(plugins)))
+    found = catalog(plugins=(*description_of(game).origin.plugins, *listed_plugins(plugins)))
     if named(found, "bot", name, game.name) or ":" not in name:
         plain: Bot = find(found, "bot", name, game.name).item
         return plain

@@ -14,7 +14,7 @@ from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
 from tabletop_rules.rules.docstrings import summary_of
-from tabletop_rules.rules.variants import Variant
+from tabletop_rules.variants.variant import Variant
 
 Kind = Literal["game", "variant", "bot"]
 

@@ -15,7 +15,7 @@ from tabletop_rules.registry.by_value import Copy, importable_values, is_importa
 from tabletop_rules.registry.hooks import PROJECT
 from tabletop_rules.registry.loose_files import file_of, import_file
 from tabletop_rules.registry.offers import kind_of
-from tabletop_rules.rules.variants import Variant
+from tabletop_rules.variants.variant import Variant
 
 
 class ImportPath(NamedTuple):

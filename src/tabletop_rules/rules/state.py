@@ -171,11 +171,17 @@ class State(Evolving):
         return self.evolve(_log=log)
 
 
+def awaited(state: State) -> Decision[Any, Any] | None:
+    """The decision or the group that play is waiting for, or ``None`` on an ordinary turn."""
+    head = state.agenda[0] if state.agenda else None
+    return head if isinstance(head, Decision) else None
+
+
 def movers(state: State) -> tuple[int, ...]:
     """The seats that play is waiting for, in a state whose agenda has been worked off."""
     if state.over:
         return ()
-    head: Any = state.agenda[0] if state.agenda else None
+    head = awaited(state)
     if isinstance(head, Group):
         return tuple(head._waiting)
     return (state.turn if head is None else head.seat,)

@@ -12,7 +12,7 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.groups import Group, Together
 from tabletop_rules.rules.json_values import plain, plain_fields
-from tabletop_rules.rules.state import Piece, State, movers, own_fields
+from tabletop_rules.rules.state import Piece, State, awaited, movers, own_fields
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -54,13 +54,13 @@ class View(Generic[S]):
 
         Where several seats are asked, it is this seat's if that is waiting, and else the first.
         """
-        head = self.table.agenda[0] if self.table.agenda else None
+        head = awaited(self.table)
         if isinstance(head, Group):
             waiting = head._waiting
             return waiting[
                 self.seat if self.seat is not None and self.seat in waiting else head.seat
             ]
-        return head if isinstance(head, Decision) else None
+        return head
 
     @property
     def movers(self) -> tuple[int, ...]:
@@ -70,7 +70,7 @@ class View(Generic[S]):
     @property
     def answer(self) -> Action | None:
         """What this seat has answered in a :class:`Together` that is still waiting for others."""
-        head = self.table.agenda[0] if self.table.agenda else None
+        head = awaited(self.table)
         answer = head._answer_of(self.seat) if isinstance(head, Together) else None
         return answer if isinstance(answer, Action) else None
 

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from typing import Any, Final
 
 from tabletop_rules.components.chance import Seed
-from tabletop_rules.engine.game import Game, check_game, internals
+from tabletop_rules.engine.game import Game, check_game, description_of
 from tabletop_rules.errors import SetupError, as_whole_number
 from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.discovery import listed_plugins
@@ -105,7 +105,7 @@ def compare(
     sides, seated, offered = {"base": base, "changed": changed}, entrants(bots), list[object]()
     for game in sides.values():
         check_game(game)
-        offered += internals(game).origin.plugins
+        offered += description_of(game).origin.plugins
     everywhere = (*listed_plugins(plugins), *offered)
     tables = [_table(game, seated, everywhere, {"side": side}) for side, game in sides.items()]
     plan = plan_of(tables, seed, move_limit, rows, measures, events, is_paired=True)

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from numbers import Integral, Real
 from typing import Any, Final, NamedTuple, TypeAlias, cast
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules import sides
@@ -68,7 +68,7 @@ def built_in(name: str, *games: Game) -> Kind:
     if kind := (_OF_THE_END | OF_PLAY).get(name):
         return kind
     label = _ADVANTAGES.get(name, f"seat {name.rpartition('_')[2]} advantage")
-    players, has_teams = games[0].players, any(internals(game).has_teams for game in games)
+    players, has_teams = games[0].players, any(description_of(game).has_teams for game in games)
     most = (players - 1) / players  # a seat that wins alone, or with teams one that loses alone
     return Kind(label, Scale(-most if has_teams else -1 / players, most, swings=True), is_rate=True)
 

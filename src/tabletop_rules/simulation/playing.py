@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from tabletop_rules.engine.asking import declines, question, questions
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, described, quote, wrong_type
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot, Choose
@@ -55,7 +55,7 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: 
     generators = [generator(seed, seat) for seat in range(game.players)]
     moves: list[tuple[Action, int]] = []
     choices, standings, move = [], [], None
-    has_several = internals(game).offers.has_several
+    has_several = description_of(game).has_several
     try:
         step = game.opening(seed) if events else None
         state, heard = (step.state, [*step.all_events]) if step else (game.start(seed), [])
@@ -154,7 +154,7 @@ def _result(
         raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
     if not set(winners := game.winners(state)) <= set(range(game.players)):
         raise PluginError(f"winners must give seats, not {quote(winners)}")
-    return winners, game.teams(state) if internals(game).has_teams else None, state
+    return winners, game.teams(state) if description_of(game).has_teams else None, state
 
 
 def generator(seed: str, seat: int) -> Random:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from tabletop_rules.engine.game import Game, R, check_game, internals
+from tabletop_rules.engine.game import Game, R, check_game, description_of
 from tabletop_rules.errors import IllegalAction, NotationError, SetupError
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.events import RoundScored
@@ -30,12 +30,14 @@ def blank_row(games: Sequence[Game], measures: Iterable[str], events: bool) -> R
 
 
 def _verbs(game: Game) -> list[str]:
-    parts = internals(game)
-    return [*parts.table.verbs, *[PASS.verb] * parts.offers.has_several]
+    parts = description_of(game)
+    return [*parts.moves.verbs, *[PASS.verb] * parts.has_several]
 
 
 def _kinds(game: Game) -> list[str]:
-    listed: list[Any] = [cls for _, part in internals(game).stack.owners() for cls in part.events]
+    listed: list[Any] = [
+        cls for _, part in description_of(game).stack.owners() for cls in part.events
+    ]
     return sorted({cls.kind for cls in (*listed, *STOCK_EVENTS, RoundScored)})
 
 

@@ -6,7 +6,7 @@ from typing import Final, Self
 
 import attrs
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.introspection import fixed_teams
@@ -108,7 +108,7 @@ def _sides_of(game: Game) -> tuple[list[Sides], bool]:
 
     A rule that reads the state may give anything until the sides are settled, so games are played.
     """
-    if not internals(game).has_teams:
+    if not description_of(game).has_teams:
         return [_alone(game)], True
     if fixed := fixed_teams(game.rules):
         return [tuple(sorted(fixed))], True

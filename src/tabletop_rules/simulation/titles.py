@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import quote
 
 OPTION: Final = "option:"
@@ -12,7 +12,7 @@ OPTION: Final = "option:"
 
 def title(game: Game) -> str:
     """A game's name with its variants, and the options that are not as those leave them."""
-    chosen = internals(game).chosen_options
+    chosen = description_of(game).chosen_options
     return ", ".join([str(game), *[_option(name, value, game) for name, value in chosen.items()]])
 
 

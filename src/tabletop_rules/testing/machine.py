@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.records.match import Match
@@ -86,7 +86,7 @@ class MatchMachine(RuleBasedStateMachine):
         """Go on from the last record, and compare with the match that was saved."""
         assert self._saved
         record, self.match = self._saved
-        loaded = Match.loads(record, plugins=internals(self.match.game).origin.plugins)
+        loaded = Match.loads(record, plugins=description_of(self.match.game).origin.plugins)
         _compare("load", loaded, self.match)
         self.match = loaded
 

@@ -11,7 +11,7 @@ from functools import cache, partial
 from random import Random
 from typing import Any
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.records.match import Match
@@ -81,7 +81,7 @@ def _finished_matches(draw: st.DrawFn, games: st.SearchStrategy[Game]) -> Match:
     match, _ = _drawn(draw, games)
     if not match.state.over:
         # A race between the verbs gives a short ending, in any game.
-        tastes = [{}, *[{verb: 1000.0} for verb in internals(match.game).table.verbs]]
+        tastes = [{}, *[{verb: 1000.0} for verb in description_of(match.game).moves.verbs]]
         race = zip(*[_onwards(match, Random(0), verbs) for verbs in tastes], strict=False)
         match = next(each for level in race for each in level if each.state.over)
     note_moves(match)

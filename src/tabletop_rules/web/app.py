@@ -15,7 +15,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
-from tabletop_rules.drawing.table import stylesheet
+from tabletop_rules.display.picture import stylesheet
 from tabletop_rules.errors import IllegalAction, SetupError, TabletopError
 from tabletop_rules.hosting import Host, Limits
 from tabletop_rules.hosting.names import checked_name

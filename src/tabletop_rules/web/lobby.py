@@ -6,9 +6,9 @@ from typing import Any, Final
 
 import attrs
 
-from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.drawing.markup import Content, Html, tag
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.display.markup import Content, Html, tag
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import TabletopError
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.lookup import find, usual_bot
@@ -16,9 +16,9 @@ from tabletop_rules.registry.offers import Offer
 from tabletop_rules.rules.docstrings import summary_of
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.sides import Sides
+from tabletop_rules.variants.stacking import Stack
 from tabletop_rules.web.orders import Order, bounds
 from tabletop_rules.web.reading import rules_html, speaker_for
-from tabletop_rules.words.speaker import Speaker
 
 _CLOCKS: Final = (15, 30, 60, 120, 300)
 
@@ -130,8 +130,11 @@ def _seats(
 
 
 def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[Html]:
-    own = speaker_for(internals(game).stack, language)
-    options, settings = game.describe(own.language)["options"], internals(game).stack.settings()
+    own = speaker_for(description_of(game).stack, language)
+    options, settings = (
+        game.describe(own.language)["options"],
+        description_of(game).stack.settings(),
+    )
     kept = {name: given for name, given in order.options.items() if name in options}
     order = attrs.evolve(order, options=kept)
     fields = [

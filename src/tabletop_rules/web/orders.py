@@ -11,7 +11,7 @@ from typing import Any, Final, Self, TypeVar
 
 import attrs
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
@@ -99,7 +99,7 @@ class Order:
     def readings(self) -> dict[str, Reading]:
         """The value of each option that is filled in, with what a file's reader says of it."""
         game = self.plain_game()
-        offered, settings = game.describe()["options"], internals(game).stack.settings()
+        offered, settings = game.describe()["options"], description_of(game).stack.settings()
         if strays := self.options.keys() - offered:
             raise SetupError(unknown("option", min(strays), offered))
         found = {

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
-from tabletop_rules.drawing.markup import Html, joined, tag
-from tabletop_rules.drawing.pieces import Pieces
+from tabletop_rules.display.markup import Html, joined, tag
+from tabletop_rules.display.pieces import Pieces
+from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.hosting import Update
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import Verbatim
-from tabletop_rules.words.speaker import Speaker
 
 _MOST_BUTTONS: Final = 12
 

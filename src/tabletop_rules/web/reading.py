@@ -5,12 +5,12 @@ from typing import Final
 
 from markdown_it import MarkdownIt
 
-from tabletop_rules.assembly.stacking import Stack
-from tabletop_rules.drawing.markup import Html
-from tabletop_rules.drawing.pieces import Pieces
-from tabletop_rules.engine.game import Game, internals
-from tabletop_rules.words.catalogues import SOURCE_LANGUAGE, languages, nearest
-from tabletop_rules.words.speaker import Speaker
+from tabletop_rules.display.catalogues import SOURCE_LANGUAGE, languages, nearest
+from tabletop_rules.display.markup import Html
+from tabletop_rules.display.pieces import Pieces
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.engine.game import Game, description_of
+from tabletop_rules.variants.stacking import Stack
 
 _OWN_NAMES: Final = {"en": "English", "de": "Deutsch", "uk": "Українська"}
 # A plugin's text may have emphasis, lists and code, and nothing that loads or leads anywhere.
@@ -32,7 +32,7 @@ def language_names(stack: Stack | None) -> dict[str, str]:
 @lru_cache(maxsize=32)
 def pieces_of(game: Game, language: str) -> Pieces:
     """How a game's cards look."""
-    return Pieces(internals(game).stack, game.rules, language)
+    return Pieces(description_of(game).stack, game.rules, language)
 
 
 @lru_cache(maxsize=256)

@@ -6,15 +6,15 @@ It is given only updates, so nothing here can show a reader more than it may kno
 from collections.abc import Sequence
 from typing import Any, Final
 
-from tabletop_rules.drawing.markup import Html, joined, tag
-from tabletop_rules.drawing.table import picture
-from tabletop_rules.engine.game import internals, rendering
+from tabletop_rules.display.markup import Html, joined, tag
+from tabletop_rules.display.picture import picture
+from tabletop_rules.display.rulebook import game_rules
+from tabletop_rules.engine.game import description_of, rendering
 from tabletop_rules.hosting import Frame, Player, Update
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.web import panels
 from tabletop_rules.web.reading import language_names, pieces_of, rules_html, speaker_for
-from tabletop_rules.words.rulebook import game_rules
 
 Screen = dict[str, Any]
 
@@ -27,7 +27,7 @@ class Screens:
 
     def __init__(self, first: Update, wanted_language: str) -> None:
         self._game = game = first.game
-        self._language = speaker_for(internals(game).stack, wanted_language).language
+        self._language = speaker_for(description_of(game).stack, wanted_language).language
         self._pieces = pieces_of(game, self._language)
         self.speaker = self._pieces.speaker
         self.shows_text = False
@@ -96,7 +96,9 @@ class Screens:
         return {
             "title": joined(str(game)),
             "tools": joined(tools),
-            "language": language_options(language_names(internals(game).stack), self._language),
+            "language": language_options(
+                language_names(description_of(game).stack), self._language
+            ),
             "goal": joined(say.say(game_rules(game.rules)[0])),
             "rules": joined([tag("div", "prose", rules_html(game, self._language)), close]),
         }

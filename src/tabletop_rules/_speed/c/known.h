@@ -18,10 +18,10 @@
 #define SLOTS(X)                                                                                \
     X(Chance, _script) X(Chance, _seed) X(Chance, _used)                                        \
     X(Deck, cards) X(Die, faces)                                                                \
-    X(Game, _internals) X(Game, _masker) X(Game, _referee) X(Game, players) X(Game, rules)      \
+    X(Game, _description) X(Game, _masker) X(Game, _referee) X(Game, players) X(Game, rules)    \
     X(Hand, _known) X(Hand, cards) X(Pile, _known) X(Pile, cards)                               \
     X(Masker, _of_state) X(Masker, _only_state)                                                 \
-    X(Offers, _rules) X(Offers, _table) X(Offers, has_several)                                  \
+    X(Offers, _rules) X(Offers, _moves) X(Offers, has_several)                                  \
     X(Purse, kinds) X(Purse, value)                                                             \
     X(Referee, _digest) X(Referee, _empty) X(Referee, _performers) X(Referee, _players)         \
     X(Referee, _rules) X(Referee, _state_class) X(Referee, _turn_offers) X(Referee, offers)     \
@@ -31,7 +31,7 @@
     X(View, scores) X(View, seat) X(View, table) X(View, to_move) X(View, winners)
 
 #define NAMES(X)                                                                                \
-    X(_function) X(_order) X(_tabletop_routes) X(_turn_closed) X(apply) X(decisions) X(layout)  \
+    X(_function) X(_order) X(_tabletop_routes) X(_turn_closed) X(apply) X(decisions) X(fields)  \
     X(legal_actions) X(of_decision) X(of_seat) X(offers) X(performers) X(piece_owners)          \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
     X(under) X(winners)

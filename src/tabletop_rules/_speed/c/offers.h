@@ -1,4 +1,4 @@
-/* The twins of engine/offers.py and of the sorting in assembly/action_table.py. */
+/* The twins of engine/offers.py and of the sorting in description/action_table.py. */
 
 #define LONGEST_OFFER 128
 
@@ -23,7 +23,7 @@ static PyObject *sorted_offer(Call *c, PyObject *among) {
     return tuple_of(c, sorted, count);
 }
 
-/* table._offer(*offered) and table._turn_offer(*offered) */
+/* moves._offer(*offered) and moves._turn_offer(*offered) */
 static PyObject *sort_offer(Call *c) { return sorted_offer(c, NULL); }
 
 static PyObject *sort_turn_offer(Call *c) {
@@ -47,12 +47,12 @@ static PyObject *checked_offer(Call *c, PyObject *offers, PyObject *sort, PyObje
 /* offers.of_decision(state, decision) */
 static PyObject *of_decision(Call *c) {
     PyObject *offers = c->args[0], *decision = c->args[2];
-    PyObject *rules = HOLD(c, offers, Offers, _rules), *table = HOLD(c, offers, Offers, _table);
+    PyObject *rules = HOLD(c, offers, Offers, _rules), *moves = HOLD(c, offers, Offers, _moves);
     PyObject *cls = hold(c, (PyObject *)Py_TYPE(decision));
     Py_ssize_t players, seat;
-    if (!cls || !entry(c, attribute(c, table, names.decisions), cls)) return NULL;
+    if (!cls || !entry(c, attribute(c, moves, names.decisions), cls)) return NULL;
     if (!as_number(attribute(c, rules, names.players), &players)) return NULL;
     if (!as_index(attribute(c, decision, names.seat), players, &seat)) return NULL;
     PyObject *offered = CALL_METHOD(c, decision, names.legal_actions, rules, c->args[1]);
-    return offered ? checked_offer(c, offers, attribute(c, table, names.offers), offered) : NULL;
+    return offered ? checked_offer(c, offers, attribute(c, moves, names.offers), offered) : NULL;
 }

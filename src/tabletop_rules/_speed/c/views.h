@@ -99,8 +99,8 @@ static PyObject *view(Call *c) {
     PyObject *to_move = mover(c, &now);
     if (to_move != Py_None && !as_index(to_move, players, &awaited)) return NULL;
 
-    PyObject *layout = attribute(c, HOLD(c, game, Game, _internals), names.layout);
-    PyObject *owners = attribute(c, layout, names.piece_owners);
+    PyObject *fields = attribute(c, HOLD(c, game, Game, _description), names.fields);
+    PyObject *owners = attribute(c, fields, names.piece_owners);
     PyObject *has_several = owners ? HOLD(c, offers, Offers, has_several) : NULL;
     if (!has_several) return NULL;
     PyObject *legal = number == awaited ? now.legal

@@ -11,7 +11,7 @@ from tabletop_rules.adapters.open_spiel.recall import Play
 from tabletop_rules.adapters.open_spiel.tree import Node, Tree
 from tabletop_rules.adapters.open_spiel.undrawn import Undrawn, out_of_reach
 from tabletop_rules.adapters.open_spiel.utility import Utility
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.seats import checked_seat
@@ -232,7 +232,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         return asking[0] if asking and steps != self._max_moves else _TERMINAL
 
     def _legal_actions(self, player: int) -> list[int]:
-        ids, play = internals(self._game).table.ids, self._play
+        ids, play = description_of(self._game).moves.ids, self._play
         return [ids[action] for action in play.position.legal_actions(self._game)] if play else []
 
     def _action_to_string(self, player: int, action: int) -> str:

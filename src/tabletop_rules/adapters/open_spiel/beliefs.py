@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from tabletop_rules.adapters.open_spiel.tree import Node, Tree
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import SetupError
 
 MOST_TRIED: Final = 10_000
@@ -92,7 +92,7 @@ def _moves(node: Node, true: Node, seat: int) -> list[int]:
     game, position = node.tree.game, node.play.position
     if position.asking[0] == seat:
         return [next(n.branch for n in true.path() if n.parent and n.parent.slot is None)]
-    return [internals(game).table.ids[action] for action in position.legal_actions(game)]
+    return [description_of(game).moves.ids[action] for action in position.legal_actions(game)]
 
 
 def _alike(candidates: list[Weighted], true: Node, seat: int) -> list[Weighted]:

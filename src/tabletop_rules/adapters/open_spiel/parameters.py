@@ -11,8 +11,8 @@ from urllib.parse import quote as percent_encoded
 from urllib.parse import unquote
 
 from tabletop_rules.adapters.episodes import MAX_MOVES
-from tabletop_rules.assembly.recipe import Recipe, Source
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.recipe import Recipe, Source
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.registry.loading import load, load_recipe
 from tabletop_rules.rules.json_values import plain
@@ -37,10 +37,10 @@ _not_installed: dict[tuple[Source, ...], list[tuple[object, ...]]] = {}
 
 def of_game(game: Game) -> dict[str, Any]:
     """The parameters that name this very game. Plugins that are not installed are remembered."""
-    recipe = internals(game).recipe
+    recipe = description_of(game).recipe
     sources = (recipe.game, *recipe.variants)
     namesake = 0
-    if plugins := internals(game).origin.plugins:
+    if plugins := description_of(game).origin.plugins:
         namesakes = _not_installed.setdefault(sources, [])
         if plugins not in namesakes:
             namesakes.append(plugins)
@@ -48,7 +48,7 @@ def of_game(game: Game) -> dict[str, Any]:
     # Not those at their default, of which one may be a whole deck.
     options = [
         f"{_encoded(name)}:{percent_encoded(json.dumps(value, separators=(',', ':')), safe='')}"
-        for name, value in plain(internals(game).chosen_options).items()
+        for name, value in plain(description_of(game).chosen_options).items()
     ]
     return {
         "game": _encoded(game.name),

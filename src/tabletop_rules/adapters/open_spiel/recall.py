@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.adapters.episodes import Position
 from tabletop_rules.adapters.open_spiel.undrawn import each_slot
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.engine.masking import BLANK
 from tabletop_rules.engine.step import Step
 from tabletop_rules.rules.actions import Action
@@ -131,7 +131,7 @@ class Play:
         lines = [f"moves: {self.position.steps}", f"to move: {self.game.to_move(state)}"]
         state = each_slot(state, lambda slot: BLANK)
         lines += [
-            f"{f.name}: {_json(plain(f.read(state)))}" for f in internals(self.game).layout.fields
+            f"{f.name}: {_json(plain(f.read(state)))}" for f in description_of(self.game).fields
         ]
         return "\n".join(lines)
 

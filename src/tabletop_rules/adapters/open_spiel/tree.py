@@ -20,11 +20,11 @@ from tabletop_rules.adapters.open_spiel.undrawn import (
 )
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, referee_of
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, listing, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Window
-from tabletop_rules.rules.state import State, set_legal
+from tabletop_rules.rules.state import State, awaited, set_legal
 
 _REMEMBERED_NODES: Final = 2**14
 """A solver walks one tree again and again. That of Leduc poker has about 9,500 nodes."""
@@ -144,7 +144,7 @@ class Tree:
             position, step = made_by(game, before, move)
         else:
             chance: Any = ExactChance(Chance(""), drawn)
-            step = internals(game).referee.opening(chance)
+            step = referee_of(game).opening(chance)
             position = Position.at(game, step.state)
         if step:
             # All that the adapter may be asked about this position must be settled now.
@@ -201,7 +201,7 @@ def _still_needed(drawn: Drawn, state: Any) -> Drawn:
 def _with_order_drawn(game: Game, position: Position, drawn: Drawn) -> Position:
     """Where several seats could be asked next, chance picks one, as the seed does in other play."""
     state, asking = position.state, position.asking
-    is_window = state.agenda and isinstance(state.agenda[0], Window)
+    is_window = isinstance(awaited(state), Window)
     rivals = tuple(sorted(game.movers(state) if is_window else asking[:-1]))
     if len(rivals) < 2:
         return position

@@ -4,7 +4,7 @@ from typing import Final
 
 from tabletop_rules.adapters.episodes import Rewards, check_choice, final_rewards
 from tabletop_rules.bots.rewards import beyond_bounds, declared_bounds, off_zero
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.state import State
 
@@ -19,9 +19,9 @@ class Utility:
         check_choice("rewards", rewards, Rewards)
         self._rewards = rewards
         are_payoffs = rewards == "payoffs"
-        self.is_zero_sum = are_payoffs and internals(game).stack.is_zero_sum
+        self.is_zero_sum = are_payoffs and description_of(game).stack.is_zero_sum
         self._bounds = declared_bounds(game) if are_payoffs else None
-        widest = 1.0 if are_payoffs and not internals(game).has_payoffs else _ANY_REWARD
+        widest = 1.0 if are_payoffs and not description_of(game).has_payoffs else _ANY_REWARD
         low, high = self._bounds or (-widest, widest)
         self.low, self.high = min(low, 0.0), max(high, 0.0)  # a game that is cut off pays 0
 
@@ -31,6 +31,6 @@ class Utility:
         if state.over and self._bounds and (problem := beyond_bounds(returns, self._bounds)):
             raise PluginError(f"in {game}, {problem}")
         if self.is_zero_sum and (problem := off_zero(returns)):
-            verb = "fix" if internals(game).has_payoffs else "define"
+            verb = "fix" if description_of(game).has_payoffs else "define"
             raise PluginError(f"in {game}, {problem}: {verb} the rule payoffs, or drop zero_sum")
         return list(returns)

@@ -7,7 +7,7 @@ from typing import Any, Self
 from tabletop_rules.adapters.tensors.blocks import joined
 from tabletop_rules.adapters.tensors.parts import parts_of
 from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.engine.game import Game, check_game, internals
+from tabletop_rules.engine.game import Game, check_game, referee_of
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.views import View
 
@@ -55,7 +55,7 @@ class Encoder:
         self.high = np.array([entry.high for entry in entries], np.float32)
         self._about = [part.block.about for part in parts]
         self._zeros = np.zeros(self.shape, np.float32)
-        self._own_view = internals(game).referee.own_view
+        self._own_view = referee_of(game).own_view
         self._write = program.compiled(repr(self))
 
     def encode(self, view: View[Any]) -> NDArray[np.float32]:

@@ -1,7 +1,7 @@
 """The parts of a game's tensor: what every view has, and then each declared field."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,11 +11,12 @@ from tabletop_rules.adapters.tensors import blocks, values
 from tabletop_rules.adapters.tensors.blocks import Block, Entry
 from tabletop_rules.adapters.tensors.hints import HintReader
 from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.assembly.fields import Field
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.fields import Field
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.groups import GROUPS, Group, Together
+from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.visibility import Shows
 
 _MISFITS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -68,7 +69,7 @@ def _common(game: Game) -> Iterator[Part]:
         ("winners", "view.winners", attrs.evolve(blocks.summed(seat), about="seats")),
     ]
     owners = {
-        cls: owner for owner, part in internals(game).stack.owners() for cls in part.decisions
+        cls: owner for owner, part in description_of(game).stack.owners() for cls in part.decisions
     }
     groups = [cls for cls in GROUPS if owners.pop(cls, None)]
     if owners:
@@ -79,7 +80,7 @@ def _common(game: Game) -> Iterator[Part]:
         kinds = blocks.either(cases, or_none=True)
         rows += [
             ("movers", "view.movers", attrs.evolve(blocks.summed(seat), about="seats")),
-            ("group", "table.agenda", blocks.converted(kinds, _open_group)),
+            ("group", "table", blocks.converted(kinds, _open_group)),
         ]
     if Together in groups:
         rows.append(("answer", "view.answer", values.action(game.actions)))
@@ -90,8 +91,8 @@ def _is_a(cls: type, value: object) -> bool:
     return type(value) is cls
 
 
-def _open_group(agenda: Sequence[object]) -> Group | None:
-    return agenda[0] if agenda and isinstance(agenda[0], Group) else None
+def _open_group(table: State) -> Group | None:
+    return head if isinstance(head := awaited(table), Group) else None
 
 
 def _agenda(game: Game, owners: Mapping[type[Decision[Any, Any]], str]) -> Block:
@@ -116,11 +117,11 @@ def _agenda(game: Game, owners: Mapping[type[Decision[Any, Any]], str]) -> Block
 
 
 def _declared(game: Game) -> Iterator[Part]:
-    first, layout = game.start(0), internals(game).layout
-    for field in layout.fields:
+    first, fields = game.start(0), description_of(game).fields
+    for field in fields:
         shown = read = "table"
         if field.piece is not None:
-            shown = f"variants.{layout.piece_owners[field.piece]}"
+            shown = f"variants.{fields.piece_owners[field.piece]}"
             read = f"table._pieces[{field.piece}]"
         where = f"{field.owner}: the field {field.name}"
         try:

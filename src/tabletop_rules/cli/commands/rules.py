@@ -26,7 +26,7 @@ from tabletop_rules.cli.arguments import (
 )
 from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.tables import show, table
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
 from tabletop_rules.rules.class_bodies import open_rules
@@ -79,13 +79,15 @@ def _show_tables(console: Console, game: Game, options: list[str] | None) -> Non
 def _settings(game: Game, chosen: Container[str]) -> Table:
     listed = table("Settings", "name", "value", "changed by", "meaning")
     listed.columns[0].no_wrap = True
-    for name, setting in internals(game).stack.settings().items():
+    for name, setting in description_of(game).stack.settings().items():
         value = game.options[name]
         text = value if isinstance(value, str) else json.dumps(plain(value))
         if len(text) > _LONGEST_VALUE and not isinstance(value, str):
             text = f"({len(value)} entries)"
         changers = [
-            v.name for v, each in internals(game).stack.changes(NewValue) if each.setting is setting
+            v.name
+            for v, each in description_of(game).stack.changes(NewValue)
+            if each.setting is setting
         ]
         by = "--option" if name in chosen else ", ".join(changers)
         listed.add_row(name, text, by, setting.doc)
@@ -93,7 +95,7 @@ def _settings(game: Game, chosen: Container[str]) -> Table:
 
 
 def _rules(game: Game) -> Table:
-    stack = internals(game).stack
+    stack = description_of(game).stack
     changes = [(f"{v.name} replaces", each.rule._name) for v, each in stack.changes(Replacement)]
     changes += [(f"{v.name} refines", each.rule._name) for v, each in stack.changes(Refinement)]
     listed = table("Rules open to variants", "name", "changed by", "meaning")
@@ -107,11 +109,11 @@ def _rules(game: Game) -> Table:
 
 def _additions(game: Game) -> Table:
     listed = table("What else the variants bring", "variant", "kind", "name")
-    for variant, rule in internals(game).stack.changes(Rule):
+    for variant, rule in description_of(game).stack.changes(Rule):
         listed.add_row(variant.name, "action", rule._verb.word if rule._verb else "")
-    for variant, change in internals(game).stack.changes(Redeclaration):
+    for variant, change in description_of(game).stack.changes(Redeclaration):
         listed.add_row(variant.name, "visibility", f"{change.field}: {change.visibility.name}")
-    for variant in internals(game).stack.variants:
+    for variant in description_of(game).stack.variants:
         for decision in variant.decisions:
             listed.add_row(variant.name, "decision", decision.kind)
         if variant.piece:

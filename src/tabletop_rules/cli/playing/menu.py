@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.text import Text
 
 from tabletop_rules.components.cards import Card
+from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.text import Verbatim, folded
-from tabletop_rules.words.speaker import Speaker
 
 _PAGE = 24
 _MOST_AT_ONCE = 60

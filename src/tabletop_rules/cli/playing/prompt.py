@@ -6,18 +6,18 @@ from typing import Any
 
 from rich.console import Console
 
-from tabletop_rules.assembly.parsing import unknown_action
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.menu import Menu, labelled
+from tabletop_rules.description.parsing import unknown_action
+from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.asking import declines
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import NotationError, Refusal, some_of
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import SeatNumber, Text, Verbatim, folded
-from tabletop_rules.words.speaker import Speaker
 
 _MOST_NAMED = 20
 """In a game with more actions than this, a typing slip is answered with the legal ones only."""
@@ -38,7 +38,7 @@ class Prompt:
     def __init__(self, console: Console, keyboard: Keyboard, game: Game, say: Speaker) -> None:
         self._console, self._say = console, say
         self._keyboard = keyboard
-        parser = internals(game).table.parser
+        parser = description_of(game).moves.parser
         notations = parser.claims
         # A game's own words come first: its moves may be numbers, or be called "undo".
         self._is_numbered = not any(notation.isdecimal() for notation in notations)
@@ -152,7 +152,7 @@ class Prompt:
         fitting = [action for action in legal if _is_short_for(text, str(action))] or [
             action for label, action in shown.items() if _is_short_for(_bare(text), label)
         ]
-        table = internals(match.game).table
+        table = description_of(match.game).moves
         if not fitting:
             # The verb may be left out of an illegal move too, and the rules then say what is wrong.
             verbs = dict.fromkeys([action.verb for action in legal])

@@ -8,7 +8,7 @@ from typing import Final, Self
 import attrs
 
 from tabletop_rules.engine.asking import declines, question
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
@@ -42,7 +42,7 @@ class Seating:
     @classmethod
     def usual(cls, game: Game) -> Self:
         """One human, against the game's own bot if it has one."""
-        bot = usual_bot(catalog(plugins=internals(game).origin.plugins), game.name)
+        bot = usual_bot(catalog(plugins=description_of(game).origin.plugins), game.name)
         return cls.of(game, [HUMAN, *[bot] * (game.players - 1)])
 
     @classmethod

@@ -23,12 +23,12 @@ from tabletop_rules.cli.playing.autosave import Autosave
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.seating import Seating, seat_names
 from tabletop_rules.cli.playing.table import Table
+from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import RecordError, SetupError, TabletopError
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.loading import load
 from tabletop_rules.rules.settings import OptionText
 from tabletop_rules.text import Verbatim
-from tabletop_rules.words.speaker import Speaker
 
 _USUAL_SEATS = 3
 _INTERRUPTED = 130

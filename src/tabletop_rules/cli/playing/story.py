@@ -11,11 +11,11 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import rendering
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
-from tabletop_rules.words.speaker import Speaker
 
 Position: TypeAlias = Match | None
 """An earlier point of a match. ``None`` lies before it was set up."""

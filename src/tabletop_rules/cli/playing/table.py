@@ -11,16 +11,17 @@ from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import HUMAN, Seating, bot_move
 from tabletop_rules.cli.playing.story import Narrator, Position, news
+from tabletop_rules.display.rulebook import game_rules
+from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.asking import asking_order, declines, question
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.bot import Bot
 from tabletop_rules.rules.groups import PASS, Together, Window
 from tabletop_rules.rules.introspection import fixed_teams
+from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.visibility import Shows
 from tabletop_rules.text import SeatNumber, Text, Verbatim
-from tabletop_rules.words.rulebook import game_rules
-from tabletop_rules.words.speaker import Speaker
 
 
 class Table:
@@ -200,7 +201,7 @@ class Table:
 def _silent_move(match: Match, viewer: int | None) -> str:
     """Words for a last move that had no events. They never name what may be a secret."""
     seat = match._last_seat()
-    before, after = [next(iter(each.state.agenda), None) for each in (match.undo(), match)]
+    before, after = [awaited(each.state) for each in (match.undo(), match)]
     if isinstance(before, Together):
         return Text("Seat {seat} has chosen.", seat=seat)
     is_open = isinstance(after, Window) and after._answer_of(seat) is not None
@@ -211,9 +212,9 @@ def _silent_move(match: Match, viewer: int | None) -> str:
 
 def _keeps_secrets(game: Game) -> bool:
     """Whether the state has a place for what only some seats see, or for a secret move."""
-    declared = [field.visibility for field in internals(game).layout.fields]
+    declared = [field.visibility for field in description_of(game).fields]
     has_place = any(each.sees is not None or each.shows is Shows.NOTHING for each in declared)
-    return has_place or Together in internals(game).table.groups
+    return has_place or Together in description_of(game).moves.groups
 
 
 def _before_last_move(match: Match, seats: Container[int | None]) -> Position:

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, listing, quote
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.lookup import named
@@ -96,7 +96,7 @@ def _about_the_base(name: str, asked: str, base: Game) -> dict[str, str]:
         "game": base.name,
         "asked": asked,
         "players": str(base.players),
-        **_classes(internals(base).stack.base, type(base.rules.empty_table())),
+        **_classes(description_of(base).stack.base, type(base.rules.empty_table())),
         "sign": "+" if base.rules.low_score_wins else "-",
         "worse": "more" if base.rules.low_score_wins else "fewer",
     }

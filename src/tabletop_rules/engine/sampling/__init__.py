@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tabletop_rules._speed.exact import exactly_cached
-from tabletop_rules.assembly.fields import Field, Layout, with_values
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import Chance, chance_after, shuffled
 from tabletop_rules.components.piles import Hand, Pile, Place
+from tabletop_rules.description.fields import Field, Fields, with_values
 from tabletop_rules.engine.masking import BLANK, face_down
 from tabletop_rules.engine.sampling.dealer import Dealer, NoDeal
 from tabletop_rules.engine.sampling.gaps import Holding, holdings, in_words
@@ -27,19 +27,19 @@ _REMEMBERED_VIEWS = 8
 class Sampler:
     """Fills in the secrets of a view's table."""
 
-    def __init__(self, name: str, layout: Layout, rules: Rules[Any], has_may_lie: bool) -> None:
-        self._name, self._layout, self._rules = name, layout, rules
+    def __init__(self, name: str, fields: Fields, rules: Rules[Any], has_may_lie: bool) -> None:
+        self._name, self._fields, self._rules = name, fields, rules
         self.may_lie = rules.may_lie if has_may_lie else None
         self._counts: dict[Card, int] = dict(Counter(rules.deck().cards))
         self._face_down = face_down(rules.deck())
         # The pile of unknown size comes last, and takes what is left.
         self._card_fields = sorted(
-            layout.card_fields,
+            fields.card_fields,
             key=lambda field: field.visibility.shows is Shows.NOTHING,
         )
         self._dealt = [field for field in self._card_fields if field.visibility.shows]
         self._takes_rest = any(field.visibility.shows is Shows.NOTHING for field in self._dealt)
-        self._resampled = [field for field in layout.fields if field.visibility.resample]
+        self._resampled = [field for field in fields if field.visibility.resample]
         self._last: tuple[View[Any], tuple[Tally, Dealer | None]] | None = None
         self._dealer_for: Callable[[View[Any]], Dealer | None]
         self._dealer_for = exactly_cached(self._dealer, _REMEMBERED_VIEWS)
@@ -75,7 +75,7 @@ class Sampler:
     def holdings(self, view: View[Any]) -> list[Holding]:
         """Each pile and hand of a view, with what may lie in place of its unseen cards."""
         fields, unseen = self._card_fields, self._unseen(view.table)[0]
-        return list(holdings(view, self._layout, fields, unseen, self._face_down, self.may_lie))
+        return list(holdings(view, self._fields, fields, unseen, self._face_down, self.may_lie))
 
     def _dealer(self, view: View[Any]) -> Dealer | None:
         """``None`` if any unseen card may lie anywhere."""

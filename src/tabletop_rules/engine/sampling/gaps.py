@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tabletop_rules.assembly.fields import Field, Layout, is_by_seat, places
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Pile, Place
+from tabletop_rules.description.fields import Field, Fields, is_by_seat, places
 from tabletop_rules.engine.masking import BLANK
 from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.views import View
@@ -32,19 +32,19 @@ class Holding(NamedTuple):
 
 def holdings(
     view: View[Any],
-    layout: Layout,
-    fields: Sequence[Field],
+    fields: Fields,
+    dealt: Sequence[Field],
     unseen: Sequence[Card],
     backs: Mapping[Card, Card],
     may_lie: MayLie | None,
 ) -> Iterator[Holding]:
-    """Each pile and hand in these fields, of which one that is hidden whole comes last."""
+    """Each pile and hand in the dealt fields, of which one that is hidden whole comes last."""
     kinds, spare = tuple(dict.fromkeys(unseen)), len(unseen)
-    for field in fields:
+    for field in dealt:
         for path, value in _paths(field.read(view.table), ()):
             place = Pile([BLANK] * spare) if value is HIDDEN else value
             gaps = []
-            for spot in _spots(layout, field, path, place):
+            for spot in _spots(fields, field, path, place):
                 look = place.cards[spot.index]
                 cards = kinds if look is BLANK else [c for c in kinds if backs[c] is look]
                 cards = [c for c in cards if may_lie(view, spot, c)] if may_lie else cards
@@ -54,19 +54,19 @@ def holdings(
 
 
 def secret_places(
-    layout: Layout, view: View[Any], state: Any
+    fields: Fields, view: View[Any], state: Any
 ) -> Iterator[tuple[Place[Any], Place[Any], list[Spot]]]:
     """Each pile or hand that may be secret: in the view, in the state, and its unseen spots."""
-    for field in layout.fields:
+    for field in fields:
         if field.holds_cards and field.visibility.shows:
             both = zip(_paths(field.read(view.table), ()), places(field.read(state)), strict=True)
             for (path, value), true in both:
                 seen = Pile([BLANK] * len(true)) if value is HIDDEN else value
-                yield seen, true, _spots(layout, field, path, seen)
+                yield seen, true, _spots(fields, field, path, seen)
 
 
-def _spots(layout: Layout, field: Field, path: tuple[int, ...], place: Place[Any]) -> list[Spot]:
-    named = (field.name,) if field.piece is None else (layout.pieces[field.piece], field.name)
+def _spots(fields: Fields, field: Field, path: tuple[int, ...], place: Place[Any]) -> list[Spot]:
+    named = (field.name,) if field.piece is None else (fields.pieces[field.piece], field.name)
     where = (*named, *path) if path or named[1:] else field.name
     seat = path[0] if path and is_by_seat(field) else None
     unseen = [index for index, look in enumerate(place.cards) if type(look) is Unseen]

@@ -5,10 +5,10 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules.assembly.fields import places
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Hand, Place, hand_of, pile_of
 from tabletop_rules.components.pools import Pool, Tracked
+from tabletop_rules.description.fields import places
 from tabletop_rules.engine.masking import BLANK
 
 Supply = dict[Card, Iterator[Card]]

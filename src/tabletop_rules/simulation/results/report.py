@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.simulation.intervals import NEVER_VARIED, TOO_FEW, Moments, of_mean, wilson
@@ -118,7 +118,7 @@ def report_of(plan: Plan, played: Played, at: int) -> Report:
         kinds["first_bot_edge"] = kind = built_in("first_bot_edge", table.game)
         estimates["first_bot_edge"] = estimate(tally.moments("edge:0"), kind)
     length, counts = estimates["length"], tuple(sorted(tally.lengths.items()))
-    unused = [verb for verb in internals(table.game).table.verbs if MOVES + verb not in kinds]
+    unused = [verb for verb in description_of(table.game).moves.verbs if MOVES + verb not in kinds]
     return Report(
         game=table.game,
         seed=plan.seed,

@@ -4,8 +4,8 @@ import pickle
 from collections import deque
 from functools import lru_cache
 
-from tabletop_rules.assembly.forms import Form
-from tabletop_rules.engine.game import internals
+from tabletop_rules.description.forms import Form
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import IllegalAction
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
@@ -24,7 +24,7 @@ _MOST_IDS = 50_000
 
 def notation_round_trips(move: Move) -> None:
     """Each action's text names it and no other, here and in any other process."""
-    game, random, table = move.game, move.random(), internals(move.game).table
+    game, random, table = move.game, move.random(), description_of(move.game).moves
     actions = [] if move.plays else [*some(table.listed, random, _MOST_NOTATIONS)]
     if table.forms:
         actions += [play.action for play in some(legal_plays(game, move.state), random, _OFFERED)]
@@ -45,7 +45,7 @@ def notation_round_trips(move: Move) -> None:
 
 def offers_have_ids(move: Move) -> None:
     """The ``ids`` of an ``Unlisted`` leave out no move that is offered."""
-    table = internals(move.game).table
+    table = description_of(move.game).moves
     for play in legal_plays(move.game, move.state) if table.forms else ():
         forms = [each for each in table.declared(play.action) if isinstance(each, Form)]
         if forms and all(_leaves_out(form, play.action) for form in forms):
@@ -74,7 +74,7 @@ def calls_agree(move: Move) -> None:
     legal = legal_plays(game, state)
     if legal_plays(game, state.evolve()) != legal:
         raise Broken("an equal state has other legal actions: work them out from the state alone")
-    seats = move.observers() if internals(game).offers.has_several else []
+    seats = move.observers() if description_of(game).has_several else []
     senders = dict.fromkeys([None, *[seat for seat in seats if seat != game.to_move(state)]])
     tried = attempts(game, [play.action for play in legal], random)
     plays = [Play(action, seat) for seat in senders for action in tried]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tabletop_rules.components.piles import Pile
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.engine.sampling.gaps import secret_places
 from tabletop_rules.testing.errors import Broken, Note
 from tabletop_rules.testing.play.moves import Move
@@ -38,7 +38,9 @@ def piles_are_shuffled(move: Move) -> Iterator[Note]:
         return
     game = move.game
     states = [move.state, *[game.start(f"{move.seed}:{n}") for n in range(_OTHER_SEEDS)]]
-    piles = [secret_places(internals(game).layout, game.view(each, None), each) for each in states]
+    piles = [
+        secret_places(description_of(game).fields, game.view(each, None), each) for each in states
+    ]
     for (_, pile, spots), *others in zip(*piles, strict=False):
         is_fixed = isinstance(pile, Pile) and all(pile.cards == each[1].cards for each in others)
         if is_fixed and len({pile.cards[spot.index] for spot in spots}) >= _FEWEST_KINDS:

@@ -8,10 +8,10 @@ is the same in both, the real contents differ, and no shuffle has wiped the diff
 from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
-from tabletop_rules.assembly.fields import Field, places
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.pools import Share
-from tabletop_rules.engine.game import internals
+from tabletop_rules.description.fields import Field, places
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.rules.agenda import RuleCall
 from tabletop_rules.testing.checks.leaks_in_turns import judge_turns
 from tabletop_rules.testing.errors import Broken, Note
@@ -87,7 +87,7 @@ def _only_known_cards_differ(pair: Pair) -> bool:
 
 def _shares(pair: Pair, sight: Sight) -> list[tuple[str, Share]]:
     """What the seat knows of watched shuffles, by field."""
-    fields = internals(pair.game).layout.card_fields
+    fields = description_of(pair.game).fields.card_fields
     held = [(f.name, place) for f in fields for place in places(f.read(sight.view.table))]
     return [(name, share) for name, place in held for share in place._shares]
 
@@ -106,7 +106,7 @@ def _judge_shuffles(pair: Pair) -> Iterator[Note]:
 
 
 def _is_same_but_for_a_secret(pair: Pair) -> bool:
-    secret = [f for f in internals(pair.game).layout.fields if f.holds_cards or f.visibility.shows]
+    secret = [f for f in description_of(pair.game).fields if f.holds_cards or f.visibility.shows]
     if any(f.read(pair.twin.view.table) != f.read(pair.real.view.table) for f in secret):
         return False
     return not pair.twin.state.over and pair.shuffles_alike() and pair.is_possible()
@@ -129,7 +129,7 @@ def _judge_agenda(pair: Pair) -> None:
 
 def _judge_fields(pair: Pair) -> Iterator[Note]:
     """A public field may hold the answer to a question, but not an unseen card itself."""
-    for field in internals(pair.game).layout.fields:
+    for field in description_of(pair.game).fields:
         ours, theirs = field.read(pair.real.view.table), field.read(pair.twin.view.table)
         if ours == theirs:
             continue

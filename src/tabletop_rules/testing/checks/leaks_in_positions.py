@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
 from tabletop_rules.testing.checks.reports import shown
@@ -57,7 +57,7 @@ def drawn_from_the_view_alone(move: Move) -> None:
     events = real.step.events(seat)
 
     def told() -> list[str]:
-        has_layout = internals(game).stack.defines("layout")
+        has_layout = description_of(game).stack.defines("layout")
         zones = game.rules.layout(view, events) if has_layout else None
         return [*shown(game, view), *map(game.narrate, events), *map(repr, zones or ())]
 
@@ -119,14 +119,14 @@ def _compare(
 
 def _sight(game: Game, seat: int | None, tried: Sequence[Action], state: Any) -> dict[str, Any]:
     # Settled once, or each call below would work out the legal actions again.
-    state = internals(game).referee.own(state)
+    state = referee_of(game).own(state)
     view = game.view(state, seat)
     sight: dict[str, Any] = {
         "the scores": view.scores,
         "its legal actions": tuple(map(str, view.legal_actions)),
         "agenda": view.table.agenda,
     }
-    for field in internals(game).layout.fields:
+    for field in description_of(game).fields:
         sight[f"the field {field.name} of {field.owner}"] = field.read(view.table)
     if seat in view.movers:
         refusals = [game.explain(state, action, seat=seat) for action in tried]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tabletop_rules.assembly.fields import places
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Place
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.fields import places
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
@@ -70,7 +70,7 @@ def _stays_hidden(pair: Pair) -> bool:
         named = {str(change.old), str(change.new)}
         if named.isdisjoint([*map(str, shown), *_cards_told(real)]):
             return True
-    secret = [f for f in internals(game).layout.fields if f.visibility.resample]
+    secret = [f for f in description_of(game).fields if f.visibility.resample]
     is_alike = all(f.read(real.view.table) == f.read(twin.view.table) for f in secret)
     is_alike = is_alike and _laid_out(game, real) == _laid_out(game, twin) and pair.shuffles_alike()
     return is_alike and pair.survives() and _cards_told(real) == _cards_told(twin)
@@ -78,7 +78,7 @@ def _stays_hidden(pair: Pair) -> bool:
 
 def _laid_out(game: Game, sight: Sight) -> list[list[Card]]:
     """The cards that show in each pile and hand."""
-    fields = internals(game).layout.card_fields
+    fields = description_of(game).fields.card_fields
     held = [place for field in fields for place in places(field.read(sight.view.table))]
     return [[card for card in place if type(card) is not Unseen] for place in held]
 
@@ -113,7 +113,7 @@ def _is_all_that_tells(pair: Pair) -> bool:
     game, state, rest = pair.game, pair.real.state, _questions(pair.twin.view.table)
     later = [_answered(game, state, answer, rest) for answer in _answers(game, state)]
     tables = [game.view(each, pair.seat).table for each in (state, *later)]
-    fields, theirs = internals(game).layout.fields, pair.twin.view.table
+    fields, theirs = description_of(game).fields, pair.twin.view.table
     return any(all(f.read(table) == f.read(theirs) for f in fields) for table in tables)
 
 

@@ -3,7 +3,7 @@
 import pickle
 import random
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.match import Match
 from tabletop_rules.testing.errors import Broken
@@ -65,5 +65,5 @@ def same_from_a_record(move: Move) -> None:
         match = match.play(play.action, seat=play.by)
     if match.state != move.state:
         raise Broken(f"the same seed and moves give another game when played again: {_FIX}")
-    if Match.loads(match.dumps(), plugins=internals(game).origin.plugins).state != move.state:
+    if Match.loads(match.dumps(), plugins=description_of(game).origin.plugins).state != move.state:
         raise Broken(f"the game's record opens to another state: {_FIX}")

@@ -4,9 +4,9 @@ import json
 import unicodedata
 from typing import Any
 
-from tabletop_rules.drawing.pieces import Pieces
-from tabletop_rules.drawing.table import picture
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.display.picture import picture
+from tabletop_rules.display.pieces import Pieces
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import quote
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.stock_events import STOCK_EVENTS
@@ -25,7 +25,7 @@ def events_declared(move: Move) -> None:
     """Each event's class is in the ``events`` of the game or of a variant."""
     for event in move.step.all_events:
         cls = type(event)
-        owners = internals(move.game).stack.owners()
+        owners = description_of(move.game).stack.owners()
         if cls not in (RoundScored, GameOver, *STOCK_EVENTS) and all(
             cls not in part.events for _, part in owners
         ):
@@ -90,9 +90,12 @@ def views_readable(move: Move) -> None:
     chosen = move.random().choice(views)
     if not move.plays:
         game.how_to_play()
-    has_own = internals(game).stack.defines("layout")
+    has_own = description_of(game).stack.defines("layout")
     if move.state.over or len(move.plays) % (_OWN_LAYOUT_EVERY if has_own else _LAYOUT_EVERY) == 0:
-        pieces, events = Pieces(internals(game).stack, game.rules), move.step.events(chosen.seat)
+        pieces, events = (
+            Pieces(description_of(game).stack, game.rules),
+            move.step.events(chosen.seat),
+        )
         picture(pieces, pieces.speaker, chosen, events, legal=chosen.legal_actions)
     for view in [view for view in views if view is chosen or view.legal_actions]:
         lines = shown(game, view)

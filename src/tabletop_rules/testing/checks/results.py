@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tabletop_rules.bots.rewards import beyond_bounds, declared_bounds, off_zero
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.testing.errors import Broken, Note
 from tabletop_rules.testing.play.moves import Move
 
@@ -16,8 +16,8 @@ def result_adds_up(move: Move) -> Iterator[Note]:
     scores, winners, payoffs = game.scores(state), game.winners(state), game.payoffs(state)
     if problem := beyond_bounds(payoffs, declared_bounds(game)):
         raise Broken(problem)
-    if internals(game).stack.is_zero_sum and (problem := off_zero(payoffs)):
-        if internals(game).has_payoffs:
+    if description_of(game).stack.is_zero_sum and (problem := off_zero(payoffs)):
+        if description_of(game).has_payoffs:
             raise Broken(f"{problem}: fix the rule payoffs, or give the variant zero_sum=False")
         # With no payoffs of its own, a game may well use that name for its scores.
         yield Note("payoffs", f"{problem}: the default payoffs need two or more sides of one size")

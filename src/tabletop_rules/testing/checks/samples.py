@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tabletop_rules.assembly.fields import Field
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.fields import Field
+from tabletop_rules.engine.game import Game, description_of, sampler_of
 from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import unmarked
@@ -30,7 +30,7 @@ ASK_EVERYONE = (
 def truth_is_allowed(move: Move) -> None:
     """The rule ``may_lie`` allows the cards that truly lie there. The seats take turns."""
     game, state = move.game, move.state
-    if internals(game).sampler.may_lie and not state.over:
+    if sampler_of(game).may_lie and not state.over:
         _allows_the_truth(
             game, state, [*range(game.players), None][len(move.plays) % (game.players + 1)]
         )
@@ -73,7 +73,7 @@ def _is_possible(game: Game, state: Any, what: str) -> None:
 
 
 def _how_to_limit(game: Game) -> str:
-    resamples = any(field.visibility.resample for field in internals(game).layout.fields)
+    resamples = any(field.visibility.resample for field in description_of(game).fields)
     return (
         "If real play cannot reach such a sample, say in the rule may_lie where cards cannot be"
         + ", and have each resampler give only values that fit the table" * resamples
@@ -129,7 +129,7 @@ def _agrees(game: Game, view: View[Any], sample: Any) -> None:
         return
     problem = f"a sample from the view of {who(view.seat)} shows that seat another view"
     if again.table != view.table and any(
-        f.visibility.resample for f in internals(game).layout.fields
+        f.visibility.resample for f in description_of(game).fields
     ):
         raise Broken(f"{problem}: a resampler must return values that fit all that the seat sees")
     raise Broken(
@@ -140,7 +140,7 @@ def _agrees(game: Game, view: View[Any], sample: Any) -> None:
 
 
 def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
-    game, fields = move.game, internals(move.game).layout.fields
+    game, fields = move.game, description_of(move.game).fields
     if len({sample.chance for sample in (*samples, move.state)}) <= len(samples):
         raise Broken("samples share their future chance, with each other or with the real game")
     edits = hidden_edits(game, move.state, view.seat, move.random())

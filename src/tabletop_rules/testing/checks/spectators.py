@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.components.cards import Unseen
 from tabletop_rules.components.piles import Place
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.testing.errors import Note
 from tabletop_rules.testing.play.moves import Move
@@ -25,7 +25,7 @@ def spectator_sees_least(move: Move) -> Iterator[Note]:
     if state.over:
         return
     watched = game.view(state, None).table
-    secret = [field for field in internals(game).layout.fields if field.visibility.shows]
+    secret = [field for field in description_of(game).fields if field.visibility.shows]
     for seat in range(game.players):
         table = game.view(state, seat).table
         for field in secret:

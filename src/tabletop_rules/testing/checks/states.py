@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from tabletop_rules.engine.game import internals
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import listing
 from tabletop_rules.testing.errors import Broken
 from tabletop_rules.testing.play.moves import Move, fresh_hash
@@ -47,7 +47,7 @@ def hashable_and_untouched(move: Move) -> None:
 def cards_conserved(move: Move) -> None:
     """The piles and hands hold the deck, no more and no less."""
     found, deck = (
-        Counter(internals(move.game).layout.cards(move.state)),
+        Counter(description_of(move.game).fields.cards(move.state)),
         Counter(move.game.deck.cards),
     )
     if found.items() != deck.items():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.checks import CHECKS, Check, When
@@ -63,7 +63,7 @@ def noted(
     notes: Iterable[Note], game: Game, seed: Seed, plays: tuple[Play, ...], check: Check | None
 ) -> list[Finding]:
     """Those of the notes that no plugin intends."""
-    unmeant = [note for note in notes if not internals(game).stack.intends(note.name)]
+    unmeant = [note for note in notes if not description_of(game).stack.intends(note.name)]
     return [Finding(*note, None, game, seed, plays, check, is_note=True) for note in unmeant]
 
 

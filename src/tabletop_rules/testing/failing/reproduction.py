@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.pickling import ImportPath, packed
@@ -103,7 +103,7 @@ def _statement(opening: str, items: Iterable[str], closing: str) -> str:
 def _plugins(game: Game) -> tuple[list[str], list[str]]:
     """The import lines and the names of the plugins that are not installed."""
     imports, names = [], []
-    for plugin in {id(plugin): plugin for plugin in internals(game).origin.plugins}.values():
+    for plugin in {id(plugin): plugin for plugin in description_of(game).origin.plugins}.values():
         path = _path(plugin)
         if path is None:
             label = getattr(plugin, "__name__", None) or getattr(plugin, "name", "plugin")

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TypeVar
 
-from tabletop_rules.assembly.forms import Form
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.forms import Form
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.rules.actions import Action
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def some(items: Sequence[T], random: Random, most: int = _MOST) -> Sequence[T]:
 
 def attempts(game: Game, legal: Sequence[Action], random: Random) -> list[Action]:
     """Well-formed moves, legal or not. Where they are drawn, some are close to a legal one."""
-    table = internals(game).table
+    table = description_of(game).moves
     if len(table.listed) <= _MOST:
         found = [*table.listed]
     else:

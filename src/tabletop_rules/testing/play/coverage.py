@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.rules.groups import members
 from tabletop_rules.testing.play.moves import Move
 
@@ -11,9 +11,13 @@ class Coverage:
     """Ticks off verbs, decisions and events. One that never comes is often not wired in."""
 
     def __init__(self, setups: Sequence[Game]) -> None:
-        parts = [part for _, part in internals(setups[0]).stack.owners()]
+        parts = [part for _, part in description_of(setups[0]).stack.owners()]
         self._waiting: dict[object, str] = {
-            **{verb: f"the move {verb}" for game in setups for verb in internals(game).table.verbs},
+            **{
+                verb: f"the move {verb}"
+                for game in setups
+                for verb in description_of(game).moves.verbs
+            },
             **{cls: f"the decision {cls.kind}" for part in parts for cls in part.decisions},
             **{cls: f"the event {cls.kind}" for part in parts for cls in part.events},
         }

@@ -9,7 +9,7 @@ import attrs
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
 from tabletop_rules.components.tokens import Purse
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.testing.play.moves import Move
 
 _EVERY_SO_OFTEN = 200
@@ -64,7 +64,7 @@ def _details(move: Move) -> Iterator[Hashable]:
 def traits(game: Game, state: Any) -> set[Hashable]:
     """What a position is like, field by field: whether a pile is empty, or a flag is set."""
     return {
-        (at, _roughly(field.read(state))) for at, field in enumerate(internals(game).layout.fields)
+        (at, _roughly(field.read(state))) for at, field in enumerate(description_of(game).fields)
     }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog, listed_plugins
 from tabletop_rules.registry.loading import Named, game_offer, load
@@ -62,7 +62,7 @@ def setups_of(
 def notable_values(game: Game) -> dict[str, list[object]]:
     """For each option, its value in this game and then the others that are worth trying."""
     found = {}
-    for name, setting in internals(game).stack.settings().items():
+    for name, setting in description_of(game).stack.settings().items():
         value = game.options[name]
         found[name] = [value, *[each for each in _notable(setting, value) if each != value]]
     return found
@@ -116,13 +116,13 @@ class LoadCall:
     @classmethod
     def of(cls, game: Game) -> "LoadCall":
         """Names get their distribution, and options are given, only where that is needed."""
-        plugins, recipe = internals(game).origin.plugins, internals(game).recipe
+        plugins, recipe = description_of(game).origin.plugins, description_of(game).recipe
         found = catalog(plugins=plugins)
         offers: dict[object, Offer]
         offers = {(o.kind, o.game, o.name, o.distribution): o for o in found.offers}
         keys = [("game", None, recipe.game)] + [("variant", game.name, v) for v in recipe.variants]
         names = [unique_name(found, offers[k, of, s.name, s.distribution]) for k, of, s in keys]
-        options = plain(internals(game).chosen_options)
+        options = plain(description_of(game).chosen_options)
         return cls(names[0], tuple(names[1:]), options, plugins)
 
     def setups(self) -> list[Game]:

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from random import Random
 from typing import Any
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
 
@@ -34,7 +34,7 @@ class Style:
     @classmethod
     def numbered(cls, game: Game, number: int, random: Random) -> "Style":
         """Styles in a row: each verb is forced in turn, then avoided, then chance takes over."""
-        verbs = dict.fromkeys([each.verb for each in internals(game).table.positions])
+        verbs = dict.fromkeys([each.verb for each in description_of(game).moves.positions])
         planned = [{verb: weight} for weight in (_MOSTLY, _RARELY) for verb in verbs]
         return cls(game, random, planned[number] if number < len(planned) else None)
 
@@ -63,7 +63,7 @@ class Style:
 def legal_plays(game: Game, state: Any) -> list[Play]:
     """Every move that any seat may make."""
     plays, mover = [Play(action) for action in game.legal_actions(state)], game.to_move(state)
-    for seat in range(game.players) if internals(game).offers.has_several else ():
+    for seat in range(game.players) if description_of(game).has_several else ():
         if seat != mover:
             plays += [Play(action, seat) for action in game.legal_actions(state, seat=seat)]
     return plays

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.testing.errors import Note
 from tabletop_rules.testing.play.moves import Move
 
@@ -43,9 +43,7 @@ class Secrets:
     """The values that play and samples give to each field with a resampler."""
 
     def __init__(self, game: Game) -> None:
-        self._fields = [
-            field for field in internals(game).layout.fields if field.visibility.resample
-        ]
+        self._fields = [field for field in description_of(game).fields if field.visibility.resample]
         self._games: defaultdict[Kind, dict[Hashable, set[object]]] = defaultdict(dict)
         self._true: defaultdict[Kind, Counter[Hashable]] = defaultdict(Counter)
         self._drawn: defaultdict[Kind, Counter[Hashable]] = defaultdict(Counter)

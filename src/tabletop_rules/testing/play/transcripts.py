@@ -6,7 +6,7 @@ from functools import reduce
 from random import Random
 from typing import Any, NamedTuple
 
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.play.attempts import attempts, some
 from tabletop_rules.testing.play.moves import Move, Seed
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 def transcript(line: Line) -> list[Entry]:
     """Play the line again. An exception ends the transcript."""
     game, entries, number = line.game, list[Entry](), 0
-    for action in internals(game).table.listed[:_FIRST_IDS] if 0 in line.examined else ():
+    for action in description_of(game).moves.listed[:_FIRST_IDS] if 0 in line.examined else ():
         entries.append(Entry(0, "the action with one id", str(action)))
     try:
         step = game.opening(line.seed)

@@ -10,14 +10,15 @@ from typing import Any, TypeVar
 
 import attrs
 
-from tabletop_rules.assembly.fields import Field
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.knowledge import bits, spelt_out
 from tabletop_rules.components.piles import Hand, Place
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.fields import Field
+from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Together
+from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.visibility import HIDDEN
 
 _SAMPLES = 4
@@ -97,7 +98,7 @@ class _Spot:
 def hidden_edits(game: Game, state: Any, seat: int | None, random: Random) -> list[Edit]:
     """Pairs of unseen cards change places, and other secrets get other values."""
     view = game.view(state, seat)
-    fields = internals(game).layout.fields
+    fields = [*description_of(game).fields]
     spots = [
         spot
         for index, field in enumerate(fields)
@@ -138,11 +139,11 @@ def _reordering(number: int, one: _Spot, other: _Spot, **more: Any) -> Reorderin
 
 def other_answers(game: Game, state: Any, seat: int | None, random: Random) -> Iterator[Change]:
     """Another seat has given another answer in the ``Together`` that is waiting. These overlap."""
-    head = state.agenda[0] if state.agenda else None
+    head = awaited(state)
     pairs = head._pairs if isinstance(head, Together) else []
     given = [(each, a) for each, a in pairs if isinstance(a, Action) and each.seat != seat]
     for decision, answer in random.sample(given, min(len(given), 2)):
-        legal = internals(game).offers.of_member(state, decision)
+        legal = referee_of(game).offers.of_member(state, decision)
         others = [*other_moves(answer, legal, random)] or [
             OtherChoice("", answer, each, each) for each in legal[:2] if each is not answer
         ]

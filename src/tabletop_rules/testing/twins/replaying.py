@@ -5,16 +5,16 @@ from typing import Any
 
 import attrs
 
-from tabletop_rules.assembly.fields import Field, with_values
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.components.script import ROLLS, SHUFFLES
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.fields import Field, with_values
+from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.groups import Together
-from tabletop_rules.rules.state import unmarked
+from tabletop_rules.rules.state import awaited, unmarked
 from tabletop_rules.testing.play.moves import Move
 from tabletop_rules.testing.twins.changes import (
     Change,
@@ -76,7 +76,7 @@ def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
     game, draws = move.game, list[Draw]()
     if not move.plays:
         chance: Any = Rigged(Chance(move.seed), changes, draws)
-        return Outcome(internals(game).referee.opening(chance), draws)
+        return Outcome(referee_of(game).opening(chance), draws)
     last = move.plays[-1]
     chosen = [c.action for c in changes if isinstance(c, OtherChoice) and c.answering is None]
     before = edited(move.before, changes).evolve(chance=Rigged(move.before.chance, changes, draws))
@@ -86,9 +86,9 @@ def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
 
 def _check_answers(game: Game, state: Any) -> None:
     """Raise for a twin in which a seat could not have given the answer that is pending."""
-    head = state.agenda[0] if state.agenda else None
+    head = awaited(state)
     for decision, answer in head._pairs if isinstance(head, Together) else ():
-        if answer is not None and answer not in internals(game).offers.of_member(state, decision):
+        if answer is not None and answer not in referee_of(game).offers.of_member(state, decision):
             raise SetupError(f"seat {decision.seat} cannot have answered '{answer}'")
 
 
@@ -96,8 +96,9 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
     """A new copy of a state, with the edits and the other answers among these changes."""
     for change in changes:
         if isinstance(change, OtherChoice) and change.answering is not None:
-            head = state.agenda[0]._answered(change.answering, change.action)
-            state = state.evolve(agenda=(head, *state.agenda[1:]))
+            group: Any = awaited(state)
+            answered = group._answered(change.answering, change.action)
+            state = state.evolve(agenda=(answered, *state.agenda[1:]))
     fields: dict[int, tuple[Field, dict[Path, object]]] = {}
     for change in changes:
         for field, path, value in change.values if isinstance(change, Edit) else ():
@@ -108,7 +109,7 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
 
 def forgotten(game: Game, state: Any) -> Any:
     """A copy of a state in which no seat has been shown any card."""
-    fields = internals(game).layout.card_fields
+    fields = description_of(game).fields.card_fields
     return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
 
 

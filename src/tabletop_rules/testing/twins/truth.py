@@ -5,7 +5,7 @@ from typing import Any
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Hand
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.engine.game import Game, description_of, sampler_of
 from tabletop_rules.engine.sampling.gaps import secret_places
 from tabletop_rules.engine.sampling.walking import first_deal
 from tabletop_rules.rules.spots import Spot
@@ -14,10 +14,10 @@ from tabletop_rules.rules.views import View
 
 def ruled_out(game: Game, view: View[Any], state: Any) -> tuple[Spot, Card] | None:
     """A card that the view's seat thinks cannot be where it is in this state, with its spot."""
-    may_lie = internals(game).sampler.may_lie
+    may_lie = sampler_of(game).may_lie
     if may_lie is None:
         return None
-    for seen, true, spots in secret_places(internals(game).layout, view, state):
+    for seen, true, spots in secret_places(description_of(game).fields, view, state):
         if not isinstance(true, Hand):
             cards = [true.cards[spot.index] for spot in spots]
         else:

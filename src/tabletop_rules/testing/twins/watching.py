@@ -7,9 +7,9 @@ from typing import Any
 
 import attrs
 
-from tabletop_rules.assembly.fields import places
 from tabletop_rules.components.cards import Card, Unseen
-from tabletop_rules.engine.game import Game, internals
+from tabletop_rules.description.fields import places
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.play.moves import Move
 from tabletop_rules.testing.twins.changes import Change, Edit, OtherChoice
@@ -86,7 +86,7 @@ class Pair:
     def survives(self, states: Sequence[Any] = ()) -> bool:
         """Whether the change still makes a difference to the secrets, here or in later states."""
         real, twin = states or (self.real.state, self.twin.state)
-        for field in internals(self.game).layout.fields:
+        for field in description_of(self.game).fields:
             ours, theirs = field.read(real), field.read(twin)
             if not field.holds_cards:
                 if field.visibility.shows and names(differences(ours, theirs), self.change):
@@ -101,7 +101,7 @@ class Pair:
     def is_deduced(self) -> bool:
         """Whether ``may_lie`` says that the seat can now rule the twin out, as after a hint."""
         ours, theirs = self.real.view, self.twin.view
-        fields = internals(self.game).layout.card_fields
+        fields = description_of(self.game).fields.card_fields
         is_alike = all(f.read(ours.table) == f.read(theirs.table) for f in fields)
         return is_alike and ruled_out(self.game, ours, self.twin.state) is not None
 

@@ -1,0 +1,1 @@
+"""What load works out once about a game: its fields, moves, decisions and events."""

@@ -1,0 +1,220 @@
+"""Every action that a loaded game can offer: its id, its text, and the code that performs it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+from tabletop_rules._speed.accelerator import REMEMBERED, accelerated, in_front_of, remembered
+from tabletop_rules.description.forms import Form
+from tabletop_rules.description.parsing import Parser
+from tabletop_rules.errors import PluginError, SetupError, quote, unknown
+from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.groups import GROUPS, PASS, Window
+from tabletop_rules.rules.unlisted import Unlisted
+from tabletop_rules.text import folded
+from tabletop_rules.variants.composition import TurnMove
+from tabletop_rules.variants.stacking import Stack, check_parameters
+
+Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
+"""A turn action's function, its arguments, and the verb that it counts as if the turn then ends."""
+Declared = Action | Form
+"""What a plugin has declared: one action, or a form that stands for many."""
+Sorter = Callable[..., tuple[Action, ...]]
+"""From the actions that a rule offers, to the same, checked and in the order of their ids."""
+
+_LONGEST = 64
+
+
+class ActionTable:
+    """The actions of a game and its variants, gathered and checked once, at load."""
+
+    def __init__(self, stack: Stack, rules: Rules[Any], moves: Sequence[TurnMove]) -> None:
+        self.name = " + ".join([stack.base.name, *[variant.name for variant in stack.variants]])
+        self.performers: dict[Declared, Performer] = {}
+        self.out_of_turn: dict[Declared, Performer] = {}
+        self.decisions: dict[type, set[Declared]] = {}
+        """Each class of decision, with its answers."""
+        self.positions: dict[Declared, int] = {}
+        """All that is declared, in order."""
+        self.forms: list[Form] = []
+        self.parser = Parser()
+        for move in moves:
+            self._add_verb(move, _counted_verb(move, moves))
+        for owner, part in stack.owners():
+            for decision in part.decisions:
+                self._add_decision(owner, decision, rules)
+        if PASS in self.out_of_turn:
+            raise PluginError(f"{self.name} has 'pass' out of turn, where it declines: rename it")
+        self.groups = self.decisions.keys() & GROUPS
+        self.verbs = tuple(dict.fromkeys([each.verb for each in self.positions]))
+        """The verbs that the plugins have declared, which the shared ``pass`` is not."""
+        if (Window in self.groups or self.out_of_turn) and "pass" not in self.parser.claims:
+            self._declare("the core", PASS, False, rules)
+        self.listed = tuple([each for each in self.positions if isinstance(each, Action)])
+        # Each different offer is checked and sorted once, and all its states share one tuple.
+        memo = _remembered_if_short if self.forms else remembered
+        self.turn_offers: Sorter = memo(self._turn_offer)
+        self.offers: Sorter = memo(self._offer)
+        self.out_of_turn_offers: Sorter = memo(self._out_of_turn_offer)
+        self._fitting = remembered(self._forms_of, REMEMBERED_ACTIONS)
+        self._places = remembered(self._place_of, REMEMBERED_ACTIONS)
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        """Every action, in the order of the ids."""
+        for form in self.forms:
+            if not form.has_ids:
+                raise SetupError(
+                    f"{self.name} has no action ids, since {form.owner} does not list the "
+                    f"arguments of '{form}': its Unlisted needs ids="
+                )
+        unlisted = [form.action(each) for form in self.forms for each in form.every_choice()]
+        return self._offer(*self.listed, *unlisted)
+
+    @cached_property
+    def ids(self) -> dict[Action, int]:
+        """The id of each action."""
+        return _Ids({action: index for index, action in enumerate(self.actions)})
+
+    def declared(self, action: Action) -> Sequence[Declared]:
+        """The action itself if it is listed, and else the forms that it fits."""
+        return (action,) if action in self.positions else self._fitting(action)
+
+    def is_among(self, action: Action, declared: Any) -> bool:
+        """Whether an action is one of ``performers``, of ``out_of_turn`` or of a decision's."""
+        return action in declared or any(each in declared for each in self.declared(action))
+
+    def performer(self, action: Action, among: dict[Declared, Performer]) -> Performer:
+        """What performs an action, listed or not."""
+        function, _, verb = next(among[each] for each in self.declared(action) if each in among)
+        return function, action.args, verb
+
+    def _add_verb(self, move: TurnMove, counted: str) -> None:
+        owner, verb, function, rules = move
+        choices = verb.choices(rules) if verb.choices else [()]
+        for number, choice in enumerate([choices] if isinstance(choices, Unlisted) else choices):
+            args = choice if isinstance(choice, tuple) else (choice,)
+            declared = self._declare(owner, Action(verb.word, *args), verb.any_order, rules)
+            if number == 0 or isinstance(declared, Form):
+                _check_function(move, choice, args if isinstance(declared, Action) else declared)
+            performer = (function, args, counted if verb.ends_turn else None)
+            performers = self.out_of_turn if verb.out_of_turn else self.performers
+            if performers.setdefault(declared, performer) != performer:
+                raise PluginError(
+                    f"{owner} has two functions for the action '{declared}': keep one"
+                )
+
+    def _add_decision(self, owner: str, decision: Any, rules: Any) -> None:
+        if decision in self.decisions:
+            return
+        answers = self.decisions[decision] = set()
+        for action in decision.actions(rules):
+            if not isinstance(action, Action):
+                raise PluginError(f"{owner} offers {quote(action)}: write Action(verb, *args)")
+            answers.add(self._declare(owner, action, decision.any_order, rules))
+
+    def _declare(self, owner: str, action: Action, any_order: bool, rules: Any) -> Declared:
+        declared: Declared = action
+        if Unlisted not in map(type, action.args):
+            self.parser.claim(owner, action, any_order)
+        elif len(action.args) > 1:
+            raise PluginError(f"{owner}: an Unlisted stands for all the arguments of '{action}'")
+        else:
+            declared = Form(owner, action.verb, action.args[0], any_order, rules)
+            self.parser.claim_form(declared)
+            self.forms.append(declared)
+        self.positions.setdefault(declared, len(self.positions))
+        return declared
+
+    def _forms_of(self, action: Action) -> list[Form]:
+        verb = getattr(action, "verb", None)
+        return [form for form in self.forms if form.verb == verb and form.numbers(action.args)]
+
+    def _as_listed(self, action: Action) -> Action:
+        """The listed action with equal arguments: a rule may offer an enum's text, say."""
+        listed, _ = self.parser.claims.get(folded(str(action)), (action, ""))
+        is_equal = type(action) is Action and listed.verb == action.verb
+        return listed if is_equal and listed.args == action.args else action
+
+    def _place_of(self, action: Action) -> tuple[tuple[int, ...], Action]:
+        """What sorts an action among the others, and the action with its arguments in order."""
+        if action in self.positions:
+            return (self.positions[action],), action
+        for form in self._fitting(action):
+            numbers = form.numbers(action.args) or ()
+            if (ordered := form.action(numbers)) in self.positions:
+                return self._place_of(ordered)
+            return (self.positions[form], len(numbers), *numbers), ordered
+        if (listed := self._as_listed(action)) is not action:
+            return self._place_of(listed)
+        forms = [form for form in self.forms if form.verb == getattr(action, "verb", None)]
+        raise PluginError(
+            f"{self.name} offers {quote(action)}, which it never declared: it must equal "
+            "an Action from the choices of an @action, or from a decision's actions"
+            + "".join([f", or have the values for '{form}'" for form in forms])
+        )
+
+    @accelerated
+    def _offer(self, *offered: Action) -> tuple[Action, ...]:
+        placed = dict(map(self._places, offered))
+        return tuple(map(placed.__getitem__, sorted(placed)))
+
+    @accelerated
+    def _turn_offer(self, *offered: Action) -> tuple[Action, ...]:
+        if not offered:
+            raise PluginError(
+                f"{self.name} offers no action, yet the game is not over: "
+                "offer one, schedule a decision, pass the turn on, or set over=True"
+            )
+        actions = self._offer(*offered)
+        for action in actions:
+            if not self.is_among(action, self.performers):
+                raise PluginError(
+                    f"{self.name} offers '{action}' on a turn: mark an @action for it"
+                    + ", without out_of_turn=True" * self.is_among(action, self.out_of_turn)
+                )
+        return actions
+
+    def _out_of_turn_offer(self, *offered: Action) -> tuple[Action, ...]:
+        for action in offered:
+            if not self.is_among(self._as_listed(action), self.out_of_turn):
+                raise PluginError(
+                    f"{self.name} offers {quote(action)} out of turn: mark a function (rules, "
+                    "state, seat, *args) for it with @action(verb, out_of_turn=True)"
+                )
+        return self._offer(*offered)
+
+
+def _remembered_if_short(sort: Sorter) -> Sorter:
+    """Offers of unlisted moves may be long and never recur, and would fill the memory."""
+    cached = lru_cache(REMEMBERED)(sort)
+    return in_front_of(lambda *offered: (cached if len(offered) <= _LONGEST else sort)(*offered))
+
+
+class _Ids(dict[Action, int]):
+    def __missing__(self, action: Action) -> int:
+        raise PluginError(f"'{action}' is offered, but is not among the ids= of its Unlisted")
+
+
+def _check_function(move: TurnMove, choice: object, args: tuple[Any, ...] | Form) -> None:
+    verb = move.verb
+    given = f"choices= gives {quote(choice)}" if verb.choices else "it has no choices="
+    fewest = len(args.kinds if isinstance(args, Form) else args)
+    for count in range(fewest, fewest + 1 + (isinstance(args, Form) and args.repeats)):
+        wanted = ["state", *["seat"] * verb.out_of_turn, *["choice"] * count]
+        check_parameters(move.function, wanted, f"{move.owner} performs {verb.word!r} ({given})")
+
+
+def _counted_verb(move: TurnMove, moves: Sequence[TurnMove]) -> str:
+    """The verb that ``end_turn`` is given after this move."""
+    verbs = {each.verb.word: each.verb for each in reversed(moves)}
+    verb = move.verb
+    for _ in moves:
+        if verb.counts_as in (None, verb.word):
+            return verb.word
+        if verb.counts_as not in verbs:
+            problem = unknown("verb", verb.counts_as, sorted(verbs))
+            raise PluginError(f"{move.owner}: {move.verb.word!r} counts as an {problem}")
+        verb = verbs[verb.counts_as]
+    raise PluginError(f"{move.owner}: the counts_as of {move.verb.word!r} forms a cycle")

@@ -1,0 +1,1 @@
+"""A loaded game for people: words, text and pictures."""

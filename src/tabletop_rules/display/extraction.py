@@ -1,0 +1,120 @@
+"""Lists all that a plugin says to players, for its catalogues.
+
+Sentences are read from its source. The names of cards and moves, and the rules that docstrings
+give, are read from its games as they load.
+"""
+
+import ast
+import enum
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+from tabletop_rules.components.cards import Card
+from tabletop_rules.description.action_table import ActionTable
+from tabletop_rules.description.fields import Fields
+from tabletop_rules.display.overview import arguments, option_label
+from tabletop_rules.display.rulebook import rulebook, summaries
+from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
+from tabletop_rules.errors import PluginError
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.introspection import die_faces
+from tabletop_rules.rules.rendering import field_label
+from tabletop_rules.rules.sentences import templates
+from tabletop_rules.text import Text, Verbatim, escaped, has_words, literal
+from tabletop_rules.variants.stacking import Stack
+
+_TEMPLATE_AT: Final = {"Text": 0, "text": 0, "Refusal": 1}
+"""The calls that take a template, and where. ``text`` is the core's own ``Speaker.text``."""
+
+
+class Message(NamedTuple):
+    """An entry of a catalogue."""
+
+    source: str
+    context: str | None = None
+
+
+def in_source(source: Path) -> Iterator[tuple[Message, str]]:
+    """The messages that are written out in a file or a package, each with its file's name."""
+    files = sorted(source.rglob("*.py")) if source.is_dir() else [source]
+    for file in files:
+        name = file.relative_to(source.parent).as_posix()
+        try:
+            nodes = [n for n in ast.walk(ast.parse(file.read_bytes())) if hasattr(n, "lineno")]
+            nodes.sort(key=lambda node: (vars(node)["lineno"], vars(node)["col_offset"]))
+            yield from [
+                (each, name) for node in nodes for each in _in_node(node) if _is_worded(each)
+            ]
+        except (SyntaxError, ValueError) as error:
+            raise PluginError(f"cannot read {name}: {error}") from None
+
+
+def _in_node(node: ast.AST) -> Iterator[Message]:
+    if isinstance(node, ast.Call):
+        called = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+        if called == "Token":
+            yield from [Message(name, WORD) for name in _strings(node.args[:1])]
+        elif (at := _TEMPLATE_AT.get(called)) is not None:
+            is_literal = called == "Refusal" and not node.keywords
+            for text in _strings(node.args[at : at + 1]):
+                yield Message((escaped(text) if is_literal else text).strip())
+    elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        if getattr(target, "id", None) == "sentence":
+            yield from [Message(text.strip()) for text in _strings([node.value])]
+
+
+def _strings(nodes: Iterable[ast.expr]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+        elif isinstance(node, ast.Tuple | ast.List):
+            yield from _strings(node.elts)
+        elif isinstance(node, ast.IfExp):
+            yield from _strings([node.body, node.orelse])
+
+
+def in_game(stack: Stack, rules: Rules[Any], moves: ActionTable, fields: Fields) -> list[Message]:
+    """The messages that a loaded game has, whichever plugin they come from."""
+    docs = [literal(setting.doc) for setting in stack.settings().values()]
+    found = list(_in_text([*summaries(stack, rules), *docs, *rulebook(stack, rules, moves)]))
+    for _, part in stack.owners():
+        classes: list[Any] = [*part.events, *part.decisions]
+        found += [Message(form.template.strip()) for cls in classes for form in templates(cls)]
+    found += [Message(each.verb, MOVE) for each in moves.positions]
+    found += [Message(word, WORD) for word in _words(stack, rules, moves, fields)]
+    for card in rules.deck().kinds:
+        look = rules.paint(card).text
+        label = Speaker(paint=rules.paint).label(card)
+        found += _in_text(look) if isinstance(look, Text) else [Message(label, WORD)]
+    return [each for each in dict.fromkeys(found) if _is_worded(each)]
+
+
+def _words(stack: Stack, rules: Rules[Any], moves: ActionTable, fields: Fields) -> Iterator[str]:
+    args = [arg for each in moves.positions for arg in arguments(each)]
+    yield from [str(arg) for arg in args if not isinstance(arg, Card)]
+    yield from die_faces(rules)
+    yield from [field_label(field.name) for field in fields]
+    for name, setting in stack.settings().items():
+        yield option_label(name)
+        yield from [choice for choice in setting._choices if isinstance(choice, str)]
+
+
+def _in_text(value: object) -> Iterator[Message]:
+    if isinstance(value, Text):
+        yield Message(value._template.strip())
+        for inner in value._fields.values():
+            yield from _in_text(inner)
+    elif isinstance(value, list | tuple):
+        for inner in value:
+            yield from _in_text(inner)
+    elif isinstance(value, str | enum.Enum | Card) and not isinstance(value, Verbatim):
+        yield Message(str(value), WORD)
+
+
+def _is_worded(message: Message) -> bool:
+    if message.context is None:
+        return has_words(message.source) or message.source == SEAT
+    # Such as 10h or 3+, which are the same in any language.
+    return sum(map(str.isalpha, message.source)) > 2 or message.context == MOVE

@@ -1,0 +1,139 @@
+"""A loaded game as plain data, for a lobby or a client."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
+
+import attrs
+
+from tabletop_rules.components.cards import Card
+from tabletop_rules.description.action_table import ActionTable, Declared
+from tabletop_rules.description.forms import Form
+from tabletop_rules.display.catalogues import languages
+from tabletop_rules.display.moves import kinds_of_move
+from tabletop_rules.display.rulebook import summaries
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.errors import PluginError
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.json_values import plain
+from tabletop_rules.rules.rendering import field_label
+from tabletop_rules.rules.settings import FixedDict, Setting
+from tabletop_rules.text import literal
+from tabletop_rules.variants.stacking import Stack
+
+_TYPES: Final[dict[type | None, str]] = {
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    tuple: "array",
+    FixedDict: "object",
+}
+
+
+def description(
+    stack: Stack, rules: Rules[Any], moves: ActionTable, speaker: Speaker
+) -> dict[str, Any]:
+    """What :meth:`Game.describe` gives."""
+    summary, *others = map(speaker.say, summaries(stack, rules))
+    counts = Counter(rules.deck().cards)
+    return {
+        "name": stack.base.name,
+        "summary": summary,
+        "players": rules.players,
+        "player_counts": list(rules.player_counts),
+        "low_score_wins": bool(rules.low_score_wins),
+        "variants": [
+            {"name": v.name, "summary": s} for v, s in zip(stack.variants, others, strict=True)
+        ],
+        "languages": list(languages(stack)),
+        "options": {
+            name: _option(stack, name, setting, rules.option(setting), speaker)
+            for name, setting in stack.settings().items()
+        },
+        "cards": [_card(card, count, speaker) for card, count in counts.items()],
+        "verbs": list(_verbs(stack, rules, moves, speaker)),
+        "actions": [action.to_json() for action in moves.listed],
+    }
+
+
+def _option(
+    stack: Stack, name: str, setting: Setting[Any], value: object, speaker: Speaker
+) -> dict[str, Any]:
+    try:
+        default = stack.default(name, setting)
+    except PluginError:  # two variants differ on it, and the caller has settled it
+        default = value
+    # A check takes over from the other tests, and may take values of several types.
+    is_checked = setting._check is not None
+    return {
+        "label": speaker.say(option_label(name)),
+        "doc": speaker.say(literal(setting.doc)),
+        "type": None if is_checked else _TYPES.get(setting._kind()),
+        "value": plain(value),
+        "default": plain(default),
+        "nullable": setting.default is None,
+        "minimum": None if is_checked else setting._minimum,
+        "maximum": None if is_checked else setting._maximum,
+        "choices": None if is_checked else plain(setting._choices) or None,
+    }
+
+
+def option_label(name: str) -> str:
+    """What an option is called in a form."""
+    return field_label(name.rpartition(".")[2])
+
+
+def _card(card: Card, count: int, speaker: Speaker) -> dict[str, Any]:
+    fields = [field.name for field in attrs.fields(type(card))]
+    members = {name: each for cls in type(card).__mro__[::-1] for name, each in vars(cls).items()}
+    properties = [name for name, each in members.items() if isinstance(each, property)]
+    attributes = {}
+    for name in [name for name in fields + properties if name[0] != "_"]:
+        try:
+            attributes[name] = plain(getattr(card, name))
+        except Exception:  # a property that only some cards have, or a value with no JSON form
+            continue
+    return {
+        "name": attributes.pop("name"),
+        "label": speaker.label(card),
+        "style": speaker.painted(card).style,
+        "back": attributes.pop("back"),
+        "count": count,
+        "attributes": attributes,
+    }
+
+
+def _verbs(
+    stack: Stack, rules: Rules[Any], moves: ActionTable, speaker: Speaker
+) -> Iterator[dict[str, Any]]:
+    kinds = list(kinds_of_move(stack, rules, moves))
+    for verb in dict.fromkeys([each.verb for each in moves.positions]):
+        docs = [doc for moves, doc in kinds if doc and any(each.verb == verb for each in moves)]
+        declared = [each for each in moves.positions if each.verb == verb]
+        words = [arg for each in declared for arg in arguments(each) if _kind(arg) == "word"]
+        yield {
+            "verb": verb,
+            "label": speaker.verb(verb),
+            "doc": " ".join(map(speaker.say, docs)),
+            "forms": list(map(list, dict.fromkeys(map(_form, declared)))),
+            "words": {str(word): speaker.say(str(word)) for word in words},
+        }
+
+
+def arguments(declared: Declared) -> Sequence[object]:
+    """The arguments of an action, or the fixed words that a form can take."""
+    if isinstance(declared, Action):
+        return declared.args
+    return [kind.value(n) for kind in declared.kinds if kind.label == "WORD" for n in kind.numbers]
+
+
+def _form(declared: Declared) -> tuple[str, ...]:
+    if isinstance(declared, Form):
+        return (*[kind.label.lower() for kind in declared.kinds], *["..."] * declared.repeats)
+    return tuple(map(_kind, declared.args))
+
+
+def _kind(arg: object) -> str:
+    return "card" if isinstance(arg, Card) else "number" if type(arg) is int else "word"

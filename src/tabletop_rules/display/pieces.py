@@ -1,0 +1,165 @@
+"""How cards, tokens and dice look in one game and one language."""
+
+import re
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any, Final, NamedTuple
+
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.standard_deck import PlayingCard
+from tabletop_rules.components.tokens import Purse
+from tabletop_rules.display.markup import Html, joined, tag
+from tabletop_rules.display.names import Names, checked_names
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.introspection import die_faces, fixed_teams
+from tabletop_rules.rules.rendering import Styled, field_label
+from tabletop_rules.rules.zones import Face
+from tabletop_rules.text import width
+from tabletop_rules.variants.stacking import Stack
+
+_SUITS: Final = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
+_AS_TEXT: Final = "\ufe0e"
+_MOST_RECALLED: Final = 8192
+_SHORT: Final = 3
+LONGEST_WORD: Final = 14
+_TEAM_COLOURS: Final = ("blue", "orange", "purple", "green")
+_TOKEN_COLOURS: Final = ("black", "red", "green", "yellow", "blue", "purple", "orange", "pink")
+
+
+class Look(NamedTuple):
+    """A card without the element around it, which may be a button."""
+
+    classes: str
+    inside: Html
+    label: str
+
+
+class Pieces:
+    """It has no names in it, so all the tables of a game can share one."""
+
+    def __init__(self, stack: Stack, rules: Rules[Any], language: str | None = None) -> None:
+        self.rules, self._stack, self._language = rules, stack, language
+        self.speaker = speaker = self.speaker_with(None)
+        self.card = cache(self._card)
+        self.move = lru_cache(_MOST_RECALLED)(self._move)
+        self._recalled: dict[Hashable, Html] = {}
+        self.label = cache(lambda name: speaker.say(field_label(name)))
+        self.text = cache(speaker.text)
+
+    def recalled(self, key: Hashable, draw: Callable[[], Html]) -> Html:
+        """What ``draw`` gave for this key before, if that is still remembered."""
+        if (html := self._recalled.get(key)) is None:
+            if len(self._recalled) >= _MOST_RECALLED:
+                self._recalled.clear()
+            html = self._recalled[key] = draw()
+        return html
+
+    def speaker_with(self, names: Names) -> Speaker:
+        """A speaker that calls a card what its picture shows."""
+        named = checked_names(names, self.rules.players)
+        return Speaker(self._stack, self._language, named, self._paint)
+
+    def _paint(self, card: Card) -> Styled:
+        """A card of the standard deck gets its suit's sign, unless its game has another label."""
+        look = self.rules.paint(card)
+        if not isinstance(card, PlayingCard) or look.text.strip("[]") != card.name:
+            return look
+        is_red = card.suit in ("hearts", "diamonds")
+        label = (
+            card.rank.upper() + _SUITS[card.suit] + _AS_TEXT if card.suit in _SUITS else look.text
+        )
+        return Styled(label, "red" if is_red and look.style == "bold" else look.style)
+
+    @cached_property
+    def die_faces(self) -> frozenset[str]:
+        """The faces of the dice that the game rolls."""
+        return frozenset(die_faces(self.rules))
+
+    @cached_property
+    def team_numbers(self) -> dict[int, int]:
+        """Each seat's team, from 1, in a game whose teams are fixed."""
+        return {seat: n for n, team in enumerate(fixed_teams(self.rules), 1) for seat in team}
+
+    def team_badge(self, seat: int) -> Html | None:
+        """The mark of a seat's team, if it has one."""
+        if (number := self.team_numbers.get(seat)) is None:
+            return None
+        name = self.speaker.text("Team {number}", number=number)
+        return tag("span", f"team {_TEAM_COLOURS[(number - 1) % len(_TEAM_COLOURS)]}", name)
+
+    def _card(self, card: Card) -> Look:
+        if isinstance(card, Unseen):
+            back = self.speaker.say(card.back) if card.back else ""
+            inside = _long_label(back) if back else Html()
+            return Look("card back", inside, f"{self.text('face down')} {back}".strip())
+        label, style = self.speaker.label(card), self.speaker.painted(card).style
+        if label.endswith(_AS_TEXT):
+            rank, suit = label[:-2], label[-2:]
+            inside = joined([tag("span", "index", rank, tag("br"), suit), tag("span", "big", suit)])
+        elif width(label) <= (_SHORT - label.isalpha()):
+            inside = joined([tag("span", "index", label), tag("span", "big", label)])
+        else:
+            inside = _long_label(label)
+        return Look(f"card {style}", inside, label)
+
+    def face(self, face: Face) -> Look:
+        """A card with what its game has added."""
+        usual, said = self.card(face.card), list(map(self.speaker.plain, face.lines))
+        classes = usual.classes
+        if face.style:
+            classes = f"card {face.style}{' back' * isinstance(face.card, Unseen)}"
+        marks = [tag("span", f"spikes {edge}") for edge in face.spikes]
+        marks += [tag("span", f"held {face.held}")] if face.held else []
+        inside = joined([_lines(said) if said else usual.inside, marks])
+        return Look(f"{classes} own" if said else classes, inside, " ".join(said) or usual.label)
+
+    def purse(self, purse: Purse) -> Html:
+        """A chip for each kind of token, with its worth on it, and how many there are."""
+        chips = [
+            tag(
+                "span",
+                "chips",
+                tag("span", f"chip {kind.name if kind.name in _TOKEN_COLOURS else ''}", kind.value),
+                f"×{purse.count(kind)}",
+            )
+            for kind in purse.held
+        ]
+        return tag("span", "purse", chips, role="img", aria_label=self.speaker.say(purse))
+
+    def die(self, face: str) -> Html:
+        """A die, in the colour of the card that has its name."""
+        twins = [card for card in self.rules.deck().kinds if card.name == face]
+        style, said = self.rules.paint(twins[0]).style if twins else "bold", self.speaker.say(face)
+        return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said, title=said)
+
+    def _move(self, action: Action) -> str:
+        """What a move is called on a button."""
+        args = [
+            self.card(arg).label if isinstance(arg, Card) else self.speaker.say(arg)
+            for arg in action.args
+        ]
+        text = " ".join([self.speaker.verb(action.verb), *args])
+        return text[:1].upper() + text[1:]
+
+
+def drawn(look: Look) -> Html:
+    """A card that cannot be clicked."""
+    return tag("span", look.classes, look.inside, role="img", aria_label=look.label)
+
+
+def _long_label(label: str) -> Html:
+    lines = _lines(re.split(r"[-_\s]+", label), title=label)
+    return joined([tag("span", f"spine {_letters([label])}", label, title=label), lines])
+
+
+def _lines(lines: Sequence[str], title: str | None = None) -> Html:
+    is_long = max(map(width, lines), default=0) > 6
+    classes = f"lines{' long' * is_long} {_letters(lines)}"
+    return tag("span", classes, [tag("span", "", each) for each in lines], title=title)
+
+
+def _letters(lines: Sequence[str]) -> str:
+    """The class that shrinks text until its longest line fits on a card."""
+    return f"n{min(max(map(width, ['.', *lines])), LONGEST_WORD)}"

@@ -1,0 +1,204 @@
+"""Says a game's texts with the players' names, in one language."""
+
+import enum
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, Final, Self
+
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.tokens import Purse, Token
+from tabletop_rules.display.catalogues import Catalogue, catalogues, checked_language
+from tabletop_rules.errors import Refusal
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.rendering import Line, Styled, to_text
+from tabletop_rules.text import (
+    Blank,
+    Count,
+    SeatNumber,
+    Template,
+    Text,
+    Verbatim,
+    Voice,
+    blanks,
+    has_words,
+    parsed,
+)
+from tabletop_rules.variants.stacking import Stack
+
+WORD: Final = "word"
+"""The context of a value's name in a catalogue: a card, a token, the face of a die."""
+SEAT: Final = "Seat {seat}"
+"""The entry of a catalogue for a player with no name."""
+MOVE: Final = "move"
+"""The context of a verb's label."""
+
+
+class Speaker(Voice):
+    """Made for each call, since one game may be told in several languages at once."""
+
+    def __init__(
+        self,
+        stack: Stack | None = None,
+        language: object = None,
+        names: dict[int, str] | None = None,
+        paint: Callable[[Any], Styled] = lambda card: Styled(str(card)),
+    ) -> None:
+        self.language = checked_language(language, stack)
+        self._catalogues = () if language is None else catalogues(stack, self.language)
+        self._names, self._paint = names or {}, paint
+        self._catalogue: Catalogue | None = None
+        self._is_in_label = False
+        self._first: Speaker | None = None
+        """It says a refusal that is quoted in a sentence which has fallen back to English."""
+
+    def text(self, template: str, /, **fields: object) -> str:
+        """A text of the core's own, said at once."""
+        return self.say(Text(template, **fields))
+
+    def say(self, value: object) -> str:
+        """A text, an event, a decision, a refusal or a value, in words."""
+        if isinstance(value, Text):
+            is_as_written = value._is_fixed and not (self._names or self._catalogues)
+            return str(value) if is_as_written else self._text(value)
+        if type(value) is str:
+            return self._word(value)
+        if isinstance(value, SeatNumber):
+            return self._names.get(value) or str(value)
+        if type(value) is int or isinstance(value, Count | Verbatim | Action | Unseen):
+            return str(value)
+        if isinstance(value, Card):
+            return self._word(str(value)) if self._is_in_label else self.label(value)
+        if isinstance(value, Refusal):
+            return (self._first or self).say(value._text)
+        if isinstance(value, Event | Decision):
+            is_usual = type(value).__str__ in (Event.__str__, Decision.__str__)
+            said = value._tabletop_text() if is_usual else str(value)
+            return self.say(said) if isinstance(said, Text) else said
+        if isinstance(value, Purse):
+            counts = [(value.count(kind), kind.name) for kind in value.held]
+            held = [f"{count} {self._word(name, count)}" for count, name in counts]
+            return ", ".join(held) or self.text("no tokens")
+        if isinstance(value, enum.Enum) and type(value).__str__ is enum.Enum.__str__:
+            return self._word(value.name.lower().replace("_", " "))
+        if isinstance(said := str(value), Text):
+            return self.say(said)
+        return self._word(said) if isinstance(value, str | Token | enum.Enum) else said
+
+    def plain(self, part: object) -> str:
+        """A part of a line. Unlike a value in a text, a plain string stays as it is."""
+        return part if type(part) is str else self.say(part)
+
+    def lines(self, lines: Iterable[Line], colour: bool = False) -> str:
+        """The lines of a rendering, as text."""
+        return to_text(lines, self.painted, self.plain, colour)
+
+    def painted(self, card: Card) -> Styled:
+        """How a card looks, in this language."""
+        look = self._paint(card)
+        if isinstance(look.text, Text):
+            return Styled(self._but(_is_in_label=True).say(look.text), look.style)
+        if not self._catalogues:
+            return look
+        label = _unbracketed(look.text)
+        return Styled(look.text.replace(label, self._word(label), 1), look.style)
+
+    def label(self, card: Card) -> str:
+        """What a card is called: its look, without the brackets."""
+        return _unbracketed(self.painted(card).text) or str(card)
+
+    def verb(self, verb: str) -> str:
+        """What a kind of move is called on a button."""
+        return self._find(verb, MOVE)[0] or verb.replace("-", " ")
+
+    def has_name(self, seat: int) -> bool:
+        """Whether a seat's player has a name."""
+        return seat in self._names
+
+    def seat(self, seat: int) -> str:
+        """A player's name, or else the seat's number in words."""
+        return self._names.get(seat) or self.text("Seat {seat}", seat=seat)
+
+    def seats(self, seat_word: str, seats: Sequence[int], last: str) -> str:
+        """Seats by name. In another language, one with no name is named by its number."""
+        words, _ = self._find(SEAT)
+        if words:
+            numbered = [words.replace("{seat}", str(seat)) for seat in seats]
+        elif self._names.keys().isdisjoint(seats):
+            return super().seats(seat_word, seats, last)
+        else:
+            numbered = [
+                f"{'seat' if at else seat_word[:4]} {seat}" for at, seat in enumerate(seats)
+            ]
+        return self.listing(list(map(self._names.get, seats, numbered)), last)
+
+    def no_seat(self, seat_word: str) -> str:
+        """A translation has no such word."""
+        return "" if self._catalogue else seat_word
+
+    def plural(self, number: Any, forms: Sequence[str]) -> str:
+        """The form that the catalogue of the sentence gives this number."""
+        if self._catalogue is None or not isinstance(number, int):
+            return super().plural(number, forms)
+        return forms[min(self._catalogue.plural(abs(number)), len(forms) - 1)]
+
+    def _text(self, text: Text) -> str:
+        source = text._template
+        if not self._catalogues or not has_words(source):
+            return self.fill(parsed(source), text._fields)
+        words, catalogue = self._find(source.strip())
+        if template := _translated(source, words):
+            return self._but(_catalogue=catalogue).fill(template, text._fields)
+        english = self._but(_catalogue=None, _catalogues=(), _first=self)
+        return english.fill(parsed(source), text._fields)
+
+    def _word(self, word: str, number: int = 1) -> str:
+        words, catalogue = self._find(word, WORD) if self._catalogues else ("", None)
+        return self._but(_catalogue=catalogue).plural(number, words.split("|")) if words else word
+
+    def _find(self, source: str, context: str | None = None) -> tuple[str, Catalogue | None]:
+        for catalogue in self._catalogues:
+            if words := catalogue.find(source, context):
+                return words, catalogue
+        return "", None
+
+    def _but(self, **changes: object) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), **changes)
+        return other
+
+
+def _unbracketed(text: str) -> str:
+    return text.strip().removeprefix("[").removesuffix("]").strip()
+
+
+@lru_cache(maxsize=4096)
+def _translated(source: str, words: str) -> Template | None:
+    """A translation that can be filled: with the spaces around its source, and its seats."""
+    if not words or misfit(source, words):
+        return None
+    seat_words = {blank.name: blank.seat_word for blank in blanks(source)}
+    before, _, after = source.partition(source.strip())
+    return tuple(
+        part._replace(seat_word=seat_words[part.name]) if isinstance(part, Blank) else part
+        for part in parsed(before + words + after)
+    )
+
+
+def misfit(source: str, words: str, plurals: int | None = None) -> str | None:
+    """Why a translation cannot stand for its source, if it cannot."""
+    try:
+        theirs = {(blank.name, "|" in blank.spec) for blank in blanks(words)}
+    except ValueError as error:
+        return str(error)
+    ours = {(blank.name, "|" in blank.spec) for blank in blanks(source)}
+    if {name for name, _ in theirs} != (names := {name for name, _ in ours}):
+        wanted = ", ".join([f"{{{name}}}" for name in sorted(names)])
+        return f"it must have the placeholders {wanted}" if names else "it must have no placeholder"
+    if strays := [name for name, is_plural in theirs - ours if is_plural]:
+        return f"{{{strays[0]}}} has no plural forms in English, so it may be no number"
+    for blank in blanks(words):
+        if plurals and plurals > 1 and blank.spec.count("|") not in (0, plurals - 1):
+            return f"this language has {plurals} plural forms, so give {{{blank.name}}} as many"
+    return None

@@ -1,1 +1,0 @@
-"""A view as a picture in HTML and CSS: the table of `tabletop serve`, and of a notebook."""

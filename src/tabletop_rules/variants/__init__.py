@@ -1,0 +1,1 @@
+"""Reads variants, and stacks them on a game's rules."""
