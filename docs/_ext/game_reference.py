@@ -21,11 +21,11 @@ from sphinx.util.docutils import SphinxDirective
 
 import tabletop_rules as tr
 from tabletop_rules.engine.game import description_of
-from tabletop_rules.rules.changes import Refinement, Replacement
 from tabletop_rules.rules.class_bodies import open_rules
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.events import PRIVATE
 from tabletop_rules.rules.json_values import plain
+from tabletop_rules.variants.changes import Refinement, Replacement
 
 _GAMES_FOR_EXAMPLES = 60
 _LONGEST_VALUE = 60

@@ -20,15 +20,12 @@ from tabletop_rules.errors import (
     TabletopError,
 )
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.discovery import BrokenPlugin, Catalog, catalog
-from tabletop_rules.registry.hooks import hookimpl
 from tabletop_rules.registry.loading import load, load_bot
-from tabletop_rules.registry.offers import Offer
+from tabletop_rules.registry.offers import Bot, Offer, hookimpl
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, Task
 from tabletop_rules.rules.base import Rules, Streams
-from tabletop_rules.rules.changes import Change, redeclare, refine, replace
 from tabletop_rules.rules.decorators import action, rule
 from tabletop_rules.rules.events import Event, GameOver, RoundScored, private
 from tabletop_rules.rules.groups import Together, Window
@@ -53,6 +50,7 @@ from tabletop_rules.rules.visibility import (
 )
 from tabletop_rules.rules.zones import Face, Zone
 from tabletop_rules.text import Text
+from tabletop_rules.variants.changes import Change, redeclare, refine, replace
 from tabletop_rules.variants.variant import Variant, variant
 
 __version__ = "0.2.0"

@@ -17,8 +17,8 @@ from tabletop_rules.errors import (
     quote,
 )
 from tabletop_rules.extras import needs_extra
-from tabletop_rules.registry.bot import Choose
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.offers import Choose
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.seats import checked_seat

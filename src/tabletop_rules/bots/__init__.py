@@ -6,8 +6,7 @@ Each look at the whole catalog imports this module, so the search is imported on
 from typing import TYPE_CHECKING, Any
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.registry.bot import Bot, Choose
-from tabletop_rules.registry.hooks import hookimpl
+from tabletop_rules.registry.offers import Bot, Choose, hookimpl
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.views import View
 

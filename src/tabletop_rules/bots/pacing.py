@@ -8,7 +8,7 @@ from typing import Final
 
 from tabletop_rules.engine.asking import question
 from tabletop_rules.engine.game import Game
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.state import State
 
 _MOST_SAMPLES: Final = 50

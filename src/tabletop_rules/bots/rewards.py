@@ -8,8 +8,8 @@ from typing import Final
 from tabletop_rules.bots.tree import Result
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, quote
-from tabletop_rules.rules.changes import Refinement, Replacement
 from tabletop_rules.rules.sides import is_draw, wins
+from tabletop_rules.variants.changes import Refinement, Replacement
 
 _SWINGS_LEFT: Final = 2
 """A lead of this many usual swings makes a side ``e`` times as likely to win as a rival."""

@@ -17,10 +17,9 @@ from tabletop_rules.bots.rewards import Judge
 from tabletop_rules.bots.tree import Result, Tree, back_up
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
-from tabletop_rules.registry.bot import Bot
-from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.discovery import catalog, usual_bot
 from tabletop_rules.registry.loading import load_bot
-from tabletop_rules.registry.lookup import usual_bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.views import View
 

@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules.bots.budget import Meter
 from tabletop_rules.engine.asking import declines, questions
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import RoundScored
 from tabletop_rules.rules.seats import MOVER

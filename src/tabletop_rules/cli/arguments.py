@@ -11,7 +11,6 @@ from tabletop_rules.display.names import saved_names
 from tabletop_rules.engine.game import Game, description_of, speaker
 from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry import lookup
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.loose_files import import_plugin
@@ -99,11 +98,6 @@ def typed_options(options: list[str] | None) -> dict[str, OptionText]:
             raise SetupError(f"the option {name.strip()} is given twice")
         typed[name.strip()] = OptionText(text)
     return typed
-
-
-def usual_players(name: str, wanted: int, plugins: Modules) -> int:
-    """The number of seats nearest to ``wanted`` that a game allows."""
-    return lookup.usual_players(lookup.find(catalog(plugins=plugins), "game", name), wanted)
 
 
 def load_game(

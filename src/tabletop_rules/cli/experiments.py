@@ -19,12 +19,10 @@ from tabletop_rules.cli.arguments import (
     Plugins,
     plugin_flags,
     terminal,
-    usual_players,
 )
 from tabletop_rules.cli.row_file import row_file
 from tabletop_rules.errors import SetupError
-from tabletop_rules.registry.discovery import catalog
-from tabletop_rules.registry.lookup import find, usual_bot
+from tabletop_rules.registry.discovery import catalog, find, usual_bot, usual_players
 
 if TYPE_CHECKING:
     from tabletop_rules.simulation import Comparison, Report, SimulationError, Sweep, Tournament

@@ -15,9 +15,8 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, TabletopError, quote
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.records import files
-from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.discovery import catalog, find
 from tabletop_rules.registry.loading import load
-from tabletop_rules.registry.lookup import find
 from tabletop_rules.registry.offers import LOCAL, Offer
 
 with needs_extra("translate"):

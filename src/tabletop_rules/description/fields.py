@@ -11,11 +11,11 @@ from tabletop_rules.components.piles import Place
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.changes import Redeclaration
 from tabletop_rules.rules.hints import DEEPEST, class_hints, resolved
 from tabletop_rules.rules.seats import PER_SEAT_MARK
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.visibility import HIDDEN, Shows, Visibility
+from tabletop_rules.variants.changes import Redeclaration
 from tabletop_rules.variants.stacking import Stack, label, sole
 
 

@@ -9,7 +9,6 @@ from tabletop_rules.description.forms import Form
 from tabletop_rules.display.moves import kinds_of_move
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.changes import NewValue, Refinement, Replacement
 from tabletop_rules.rules.docstrings import (
     bullets,
     described,
@@ -21,6 +20,7 @@ from tabletop_rules.rules.docstrings import (
     variant_options,
 )
 from tabletop_rules.text import Text, Verbatim
+from tabletop_rules.variants.changes import NewValue, Refinement, Replacement
 from tabletop_rules.variants.stacking import Stack
 from tabletop_rules.variants.variant import Variant
 

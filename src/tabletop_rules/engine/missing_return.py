@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from types import FunctionType
 
-from tabletop_rules.rules.changes import Refinement, Replacement
 from tabletop_rules.rules.class_bodies import marked
 from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.variants.changes import Refinement, Replacement
 from tabletop_rules.variants.stacking import Stack, label
 
 _MAY_GIVE_NONE = ("explain", "check_setup", "payoff_bounds")

@@ -21,8 +21,8 @@ from tabletop_rules.hosting.scheduling import Job
 from tabletop_rules.hosting.services import RETRY_SECONDS, Services, log
 from tabletop_rules.hosting.table import Table
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 
 

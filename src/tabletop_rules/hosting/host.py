@@ -25,8 +25,7 @@ from tabletop_rules.hosting.services import Services, refusing
 from tabletop_rules.hosting.stores import MemoryStore, Store
 from tabletop_rules.hosting.table import Table
 from tabletop_rules.hosting.updates import Player, Update
-from tabletop_rules.registry.discovery import catalog, listed_plugins
-from tabletop_rules.registry.lookup import usual_bot
+from tabletop_rules.registry.discovery import catalog, listed_plugins, usual_bot
 from tabletop_rules.rules.actions import Action
 
 _SECRET_BYTES: Final = 16

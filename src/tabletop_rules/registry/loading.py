@@ -18,10 +18,16 @@ from tabletop_rules.errors import (
     quote,
     without_point,
 )
-from tabletop_rules.registry.bot import Bot
-from tabletop_rules.registry.discovery import Catalog, catalog, catalog_for, listed_plugins
-from tabletop_rules.registry.lookup import find, named, newest
-from tabletop_rules.registry.offers import LOCAL, Kind, Offer, current, kind_of, source_of
+from tabletop_rules.registry.discovery import (
+    Catalog,
+    catalog,
+    catalog_for,
+    find,
+    listed_plugins,
+    named,
+    newest,
+)
+from tabletop_rules.registry.offers import LOCAL, Bot, Kind, Offer, current, kind_of, source_of
 from tabletop_rules.registry.pickling import packed, unpacked
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.variants.stacking import Stack

@@ -1,20 +1,83 @@
-"""What one plugin offers, checked."""
+"""What a plugin offers through its hooks, checked. No hook is called during play."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import ModuleType
-from typing import Any, Final, Literal
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 
 import attrs
 import pluggy
 
+from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError, quote, unknown
-from tabletop_rules.registry import hooks
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
-from tabletop_rules.rules.docstrings import summary_of
+from tabletop_rules.rules.docstrings import filled
+from tabletop_rules.rules.settings import Setting
+from tabletop_rules.rules.views import View
+from tabletop_rules.text import Text, literal
+from tabletop_rules.variants.changes import NewValue
 from tabletop_rules.variants.variant import Variant
+
+if TYPE_CHECKING:
+    from random import Random
+
+Choose: TypeAlias = Callable[[Game, View[Any], "Random"], Action]
+
+
+@attrs.frozen
+class Bot:
+    """A way to choose moves. Call it as ``bot(game, view, random)``.
+
+    It is given a view and a generator of its own: never the state, and never the game's chance.
+
+    Args:
+        name: lower-case words joined by hyphens.
+        choose: the function ``(game, view, random)`` that returns one of the view's legal actions.
+        summary: one line for ``tabletop list``.
+        game: the game that it is written for, or ``None`` if it plays them all.
+        configure: for a bot that is asked for as ``name:text``, a function of that text that
+            returns another ``choose``, or raises :class:`SetupError`.
+    """
+
+    name: str
+    choose: Choose = attrs.field(repr=False)
+    summary: str = attrs.field(default="", kw_only=True, repr=False)
+    game: str | None = attrs.field(default=None, kw_only=True)
+    configure: Callable[[str], Choose] | None = attrs.field(default=None, kw_only=True, repr=False)
+
+    def __call__(self, game: Game, view: View[Any], random: "Random") -> Action:
+        """The bot's move in this view."""
+        return self.choose(game, view, random)
+
+
+PROJECT: Final = "tabletop_rules"
+"""The name of the entry-point group too."""
+
+hookspec = pluggy.HookspecMarker(PROJECT)
+hookimpl = pluggy.HookimplMarker(PROJECT)
+"""Marks a plugin's ``tabletop_games``, ``tabletop_variants`` or ``tabletop_bots``."""
+
+
+@hookspec
+def tabletop_games() -> Iterable[type[Rules[Any]]]:
+    """Return the rules classes of the plugin's games, old revisions included."""
+    raise NotImplementedError
+
+
+@hookspec
+def tabletop_variants() -> Iterable[Variant | type[Rules[Any]]]:
+    """Return the plugin's variants, old revisions included."""
+    raise NotImplementedError
+
+
+@hookspec
+def tabletop_bots() -> Iterable[Bot]:
+    """Return the plugin's bots."""
+    raise NotImplementedError
+
 
 Kind = Literal["game", "variant", "bot"]
 
@@ -66,6 +129,25 @@ def current(item: Any) -> Any:
     return Variant.of(source) if is_variant_class(source) else source
 
 
+def summary_of(part: Any) -> Text:
+    """The summary of a game or a variant that is not loaded, with its options as they come."""
+    cls = part if isinstance(part, type) else getattr(part, "_class", None)
+    settings: dict[str, Setting[Any]] = {}
+    for base in reversed(cls.__mro__ if cls else ()):  # a variant's plain value hides the setting
+        settings |= {name: each for name, each in vars(base).items() if isinstance(each, Setting)}
+    settings |= getattr(part, "settings", {}) if part is not cls else {}
+    changes = () if part is cls else getattr(part, "changes", ())
+    new = {each.setting: each.value for each in changes if isinstance(each, NewValue)}
+    options = {
+        name.replace("-", "_"): (name, each, new.get(each, each.default))
+        for name, each in settings.items()
+    }
+    try:
+        return filled(str(part.summary), options)
+    except PluginError:  # only a load can tell whether its game has that option
+        return literal(str(part.summary))
+
+
 def offers_of(plugin: object, distribution: str) -> list[Offer]:
     """Ask a plugin's hooks. A game, a variant or a bot may also stand for itself."""
     kind = kind_of(plugin)
@@ -81,8 +163,8 @@ def offers_of(plugin: object, distribution: str) -> list[Offer]:
 
 def _ask_hooks(plugin: object, distribution: str) -> Iterator[tuple[Kind, object]]:
     # A manager for each plugin, so that a fault has one owner and spoils nothing else.
-    manager = pluggy.PluginManager(hooks.PROJECT)
-    manager.add_hookspecs(hooks)
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(sys.modules[__name__])
     manager.register(plugin)
     marks = {
         name: opts for name in dir(plugin) if (opts := manager.parse_hookimpl_opts(plugin, name))

@@ -6,15 +6,23 @@ script: that sends its code. Each does as it would for the plugin's states, so t
 
 import copyreg
 import importlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from operator import attrgetter
 from types import ModuleType
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+import attrs
 
 from tabletop_rules.errors import PluginError
-from tabletop_rules.registry.by_value import Copy, importable_values, is_importable, is_main
-from tabletop_rules.registry.hooks import PROJECT
 from tabletop_rules.registry.loose_files import file_of, import_file
-from tabletop_rules.registry.offers import kind_of
+from tabletop_rules.registry.offers import PROJECT, kind_of
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.class_bodies import INHERITED, Definition, definition_of
+from tabletop_rules.rules.settings import Setting
 from tabletop_rules.variants.variant import Variant
 
 
@@ -125,3 +133,123 @@ def _pickles(plugin: object) -> bool:
     except (pickle.PicklingError, TypeError, AttributeError):
         return False
     return True
+
+
+_tokens: dict[int, bytes] = {}
+_living: WeakValueDictionary[bytes, Any] = WeakValueDictionary()
+_sources: dict[bytes, int] = {}
+"""For each token: the process whose own object it names, or the hash of the copy last opened."""
+
+
+class Copy(NamedTuple):
+    """An object's pickle. Where the object was made, it opens to the object itself."""
+
+    token: bytes
+    data: bytes
+
+    @classmethod
+    def of(cls, original: object, part: object = None) -> "Copy":
+        """A copy of an object, or of a part that will do, with the code that it uses."""
+        import cloudpickle
+
+        return cls(_token(original), cloudpickle.dumps(part or original))
+
+    def open(self) -> Any:
+        """The object. Equal copies open to one object, as a plugin that is listed twice must."""
+        import pickle
+
+        # A forked process has the original too, but as it was at the fork.
+        found = _living.get(self.token)
+        if found is None or _sources[self.token] not in (os.getpid(), hash(self.data)):
+            found = pickle.loads(self.data)
+            _remember(found, self.token, hash(self.data))
+        return found
+
+
+def importable_values() -> Iterator[tuple[str, str, object]]:
+    """Each module's name, with each attribute and its value. The main script comes last."""
+    modules = [m for m in list(sys.modules.values()) if type(m) is ModuleType and is_importable(m)]
+    for module in sorted(modules, key=lambda module: is_main(module.__name__)):
+        yield from [(module.__name__, name, value) for name, value in list(vars(module).items())]
+
+
+def is_importable(module: ModuleType) -> bool:
+    """Whether ``import`` finds this module by its name."""
+    name = getattr(module, "__name__", "")
+    has_source = getattr(module, "__spec__", None) or is_main(name)
+    return sys.modules.get(name) is module and bool(has_source)
+
+
+def is_main(module: str) -> bool:
+    """Whether this names the script or the notebook, which a worker may not have."""
+    return module in ("__main__", "__mp_main__")
+
+
+def _token(original: object) -> bytes:
+    """A name for this very object, which unlike its ``id`` no later object will have."""
+    if _living.get(token := _tokens.get(id(original), b"")) is not original:
+        _remember(original, token := os.urandom(16), os.getpid())
+    return token
+
+
+def _remember(value: object, token: bytes, source: int) -> None:
+    _tokens[id(value)], _sources[token] = token, source
+    with suppress(TypeError):  # it takes no weak reference, so each copy opens to a new one
+        _living[token] = value
+
+
+def _reduce_setting(setting: Setting[Any]) -> tuple[Any, ...]:
+    """Settings are told apart by identity, so each must arrive as the one that is there."""
+    for module, name, value in importable_values():
+        if is_main(module):
+            break
+        if value is setting:
+            return _imported, (module, name)
+        if issubclass(type(value), type | Variant):
+            for key in [key for key, each in _settings(value, module) if each is setting]:
+                return _imported, (module, name, key)
+    fields = {field.name: getattr(setting, field.name) for field in attrs.fields(Setting)}
+    return _known_setting, (_token(setting),), fields, None, None, _fill
+
+
+def _settings(holder: Any, module: str) -> list[tuple[str, object]]:
+    if isinstance(holder, Variant):
+        return [*holder.settings.items()]
+    is_defined_there = issubclass(holder, Rules) and holder.__module__ == module
+    return [*vars(holder).items()] if is_defined_there else []
+
+
+def _imported(module: str, name: str, key: str | None = None) -> object:
+    import importlib
+
+    holder = getattr(importlib.import_module(module), name)
+    return holder if key is None else dict(_settings(holder, module))[key]
+
+
+def _known_setting(token: bytes) -> object:
+    if (setting := _living.get(token)) is None:
+        _remember(setting := object.__new__(Setting), token, 0)
+    return setting
+
+
+def _fill(setting: object, fields: dict[str, object]) -> None:
+    for name, value in fields.items():
+        setattr(setting, name, value)
+
+
+def _reduce_definition(definition: Definition) -> tuple[Any, ...]:
+    inherited = [name for name, value in definition.overrides.items() if value is INHERITED]
+    return _definition, (definition.cls, definition.overrides, inherited, definition.variant)
+
+
+def _definition(
+    cls: type, overrides: dict[str, object], inherited: list[str], variant: Any
+) -> Definition:
+    # The class is still empty, but for the marks that it got as a game's and a variant's has not.
+    for name in definition_of(cls).overrides if variant else ():
+        delattr(cls, name)
+    return Definition(cls, overrides | dict.fromkeys(inherited, INHERITED), variant)
+
+
+copyreg.pickle(Setting, _reduce_setting)
+copyreg.pickle(Definition, _reduce_definition)

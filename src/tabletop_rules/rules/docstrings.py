@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from tabletop_rules.errors import PluginError, quote, unknown
-from tabletop_rules.rules.changes import NewValue
 from tabletop_rules.rules.class_bodies import marked, open_rules
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.text import Text, Verbatim, escaped, literal, parsed
@@ -56,25 +55,6 @@ def options_of(part: Any, rules: Any) -> Options:
     """All that the docstrings of a game or of a variant may name."""
     own = {} if isinstance(part, type) else variant_options(part, rules)
     return {**game_options(rules), **own}
-
-
-def summary_of(part: Any) -> Text:
-    """The summary of a game or a variant that is not loaded, with its options as they come."""
-    cls = part if isinstance(part, type) else getattr(part, "_class", None)
-    settings: dict[str, Setting[Any]] = {}
-    for base in reversed(cls.__mro__ if cls else ()):  # a variant's plain value hides the setting
-        settings |= {name: each for name, each in vars(base).items() if isinstance(each, Setting)}
-    settings |= getattr(part, "settings", {}) if part is not cls else {}
-    changes = () if part is cls else getattr(part, "changes", ())
-    new = {each.setting: each.value for each in changes if isinstance(each, NewValue)}
-    options = {
-        name.replace("-", "_"): (name, each, new.get(each, each.default))
-        for name, each in settings.items()
-    }
-    try:
-        return filled(str(part.summary), options)
-    except PluginError:  # only a load can tell whether its game has that option
-        return literal(str(part.summary))
 
 
 def described_game(rules: Any, core: type) -> Iterator[str]:

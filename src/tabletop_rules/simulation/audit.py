@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, Final, TypeAlias
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.views import View

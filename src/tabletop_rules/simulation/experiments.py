@@ -7,9 +7,9 @@ from typing import Any, Final
 from tabletop_rules.components.chance import Seed
 from tabletop_rules.engine.game import Game, check_game, description_of
 from tabletop_rules.errors import SetupError, as_whole_number
-from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.discovery import listed_plugins
 from tabletop_rules.registry.loading import Named
+from tabletop_rules.registry.offers import Bot, Choose
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.simulation.grid import grid_of
 from tabletop_rules.simulation.measures import Measures

@@ -8,9 +8,8 @@ import attrs
 
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError, SetupError, quote
-from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load
-from tabletop_rules.registry.offers import current, kind_of
+from tabletop_rules.registry.offers import Bot, current, kind_of
 from tabletop_rules.rules.settings import OptionText
 from tabletop_rules.simulation.plan import Table
 from tabletop_rules.simulation.titles import OPTION, size, worded

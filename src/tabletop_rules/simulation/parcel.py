@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Final, NamedTuple
 
 from tabletop_rules.errors import PluginError, TabletopError
-from tabletop_rules.registry.by_value import Copy
+from tabletop_rules.registry.pickling import Copy
 from tabletop_rules.simulation.plan import Plan, Played
 
 _TRACED: Final = 16

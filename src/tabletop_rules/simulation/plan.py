@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.registry.bot import Bot
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.registry.pickling import packed, unpacked
 from tabletop_rules.simulation import measures, ratings
 from tabletop_rules.simulation.intervals import Number

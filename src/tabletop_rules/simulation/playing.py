@@ -11,8 +11,8 @@ from tabletop_rules.engine.asking import declines, question, questions
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, described, quote, wrong_type
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry.bot import Bot, Choose
 from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.offers import Bot, Choose
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import PASS

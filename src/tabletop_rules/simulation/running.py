@@ -7,7 +7,7 @@ from typing import Any
 
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.errors import SetupError, as_whole_number, quote
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.simulation.audit import Audit
 from tabletop_rules.simulation.cluster import cluster, dask_workers, is_client
 from tabletop_rules.simulation.measures import Measures, is_reserved

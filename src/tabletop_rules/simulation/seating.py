@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, listing
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.simulation import ratings

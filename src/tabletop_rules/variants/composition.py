@@ -6,11 +6,11 @@ from types import MappingProxyType, MethodType
 from typing import Any, NamedTuple
 
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.changes import Refinement, Replacement
 from tabletop_rules.rules.class_bodies import marked, open_rules
 from tabletop_rules.rules.decorators import Rule, Verb
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.variants.caching import cached_rule
+from tabletop_rules.variants.changes import Refinement, Replacement
 from tabletop_rules.variants.deck_checks import Call, Layer, check_deck
 from tabletop_rules.variants.stacking import Stack, label, sole
 from tabletop_rules.variants.variant import Variant

@@ -10,11 +10,11 @@ import attrs
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.changes import Change
 from tabletop_rules.rules.class_bodies import definition_of, is_variant_class, latest
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.state import Piece
+from tabletop_rules.variants.changes import Change
 from tabletop_rules.variants.variant_classes import declare, game_class, read
 
 T = TypeVar("T")

@@ -7,7 +7,6 @@ from typing import Any
 
 from tabletop_rules.errors import PluginError, unknown
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.changes import Change, NewValue, Refinement, Replacement
 from tabletop_rules.rules.class_bodies import (
     DEFINITION,
     INHERITED,
@@ -22,6 +21,7 @@ from tabletop_rules.rules.class_bodies import (
 )
 from tabletop_rules.rules.decorators import Rule, RuleRef
 from tabletop_rules.rules.settings import Setting
+from tabletop_rules.variants.changes import Change, NewValue, Refinement, Replacement
 from tabletop_rules.variants.super_calls import reached_by_super
 
 _ARGUMENTS = (

@@ -10,10 +10,8 @@ from tabletop_rules.display.markup import Content, Html, tag
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import TabletopError
-from tabletop_rules.registry.discovery import catalog
-from tabletop_rules.registry.lookup import find, usual_bot
-from tabletop_rules.registry.offers import Offer
-from tabletop_rules.rules.docstrings import summary_of
+from tabletop_rules.registry.discovery import catalog, find, usual_bot
+from tabletop_rules.registry.offers import Offer, summary_of
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.variants.stacking import Stack

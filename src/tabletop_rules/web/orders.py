@@ -13,9 +13,8 @@ import attrs
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
-from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.discovery import catalog, usual_players
 from tabletop_rules.registry.loading import load
-from tabletop_rules.registry.lookup import find, usual_players
 from tabletop_rules.rules.settings import Reading, frozen
 
 T = TypeVar("T")
@@ -72,7 +71,7 @@ class Order:
         if not offers.games:
             raise SetupError("no game is installed")
         game = taken(data, "game", str, "")
-        usual = usual_players(find(offers, "game", game), _USUAL_SEATS)
+        usual = usual_players(game, _USUAL_SEATS, plugins)
         typed, files = taken(data, "options", dict, {}), taken(data, "files", dict, {})
         options: dict[str, str | bytes] = {name: taken(typed, name, str, "") for name in typed}
         return cls(

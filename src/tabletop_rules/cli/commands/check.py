@@ -73,7 +73,7 @@ class _Run:
     verdicts: list[str] = attrs.Factory(list)
 
     def check_all(self, only: str | None) -> None:
-        from tabletop_rules.registry.lookup import find
+        from tabletop_rules.registry.discovery import find
         from tabletop_rules.testing.play.stacks import stacks_of, unique_name
 
         found = catalog(plugins=self.search["plugins"])

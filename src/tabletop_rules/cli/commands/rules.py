@@ -22,16 +22,16 @@ from tabletop_rules.cli.arguments import (
     note_unused,
     terminal,
     typed_options,
-    usual_players,
 )
 from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.tables import show, table
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
-from tabletop_rules.rules.changes import NewValue, Redeclaration, Refinement, Replacement
+from tabletop_rules.registry.discovery import usual_players
 from tabletop_rules.rules.class_bodies import open_rules
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.json_values import plain
+from tabletop_rules.variants.changes import NewValue, Redeclaration, Refinement, Replacement
 
 _LONGEST_VALUE = 40
 

@@ -12,8 +12,8 @@ from tabletop_rules.cli.arguments import (
     imported,
     load_game,
     note_unused,
-    usual_players,
 )
+from tabletop_rules.registry.discovery import usual_players
 
 Bots = Annotated[str, typer.Option(metavar="A,B,...", help="The bots to rate: two or more.")]
 Players = Annotated[

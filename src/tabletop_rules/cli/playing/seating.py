@@ -11,10 +11,9 @@ from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, described, quote
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry.bot import Bot
-from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.discovery import catalog, usual_bot
 from tabletop_rules.registry.loading import load_bot
-from tabletop_rules.registry.lookup import usual_bot
+from tabletop_rules.registry.offers import Bot
 
 HUMAN: Final = "human"
 _SAVED_AS: Final = "played_by"

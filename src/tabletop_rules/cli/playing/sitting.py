@@ -17,7 +17,6 @@ from tabletop_rules.cli.arguments import (
     plugin_flags,
     terminal,
     typed_options,
-    usual_players,
 )
 from tabletop_rules.cli.playing.autosave import Autosave
 from tabletop_rules.cli.playing.keyboard import Keyboard
@@ -26,6 +25,7 @@ from tabletop_rules.cli.playing.table import Table
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import RecordError, SetupError, TabletopError
 from tabletop_rules.records.match import Match
+from tabletop_rules.registry.discovery import usual_players
 from tabletop_rules.registry.loading import load
 from tabletop_rules.rules.settings import OptionText
 from tabletop_rules.text import Verbatim

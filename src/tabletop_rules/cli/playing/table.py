@@ -16,7 +16,7 @@ from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.asking import asking_order, declines, question
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry.bot import Bot
+from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.groups import PASS, Together, Window
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.state import awaited

@@ -9,8 +9,7 @@ from typing import Any
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, listing, quote
-from tabletop_rules.registry.discovery import catalog
-from tabletop_rules.registry.lookup import named
+from tabletop_rules.registry.discovery import catalog, named
 from tabletop_rules.registry.offers import NAME
 from tabletop_rules.testing.play.setups import setups_of
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from tabletop_rules.registry.discovery import Catalog
-from tabletop_rules.registry.lookup import named
+from tabletop_rules.registry.discovery import Catalog, named
 from tabletop_rules.registry.offers import Offer
 
 
