@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -33,6 +35,16 @@ def test_a_format_3_record_keeps_opening_with_the_same_digests(path):
     assert FITS(saved)
     assert match.game.is_over(match.state)
     assert json.loads(match.dumps())["digests"] == saved["digests"]
+
+
+def test_the_records_in_a_database_of_the_former_example_server_keep_opening():
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(RECORDS.with_name("released_tables.sql").read_text(encoding="utf-8"))
+        first, second = [
+            tr.Match.loads(text) for (text,) in db.execute("SELECT record FROM tables")
+        ]
+    assert [len(hand) for hand in first.state.hands] == [7, 7, 6]
+    assert (second.game.variants, second.move_count) == (("party",), 0)
 
 
 @pytest.mark.parametrize("game", GAMES)
