@@ -1,10 +1,10 @@
 """The time, and the threads on which bots and clocks run."""
 
-import heapq
-import itertools
+import sched
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol, TypeAlias
 
 Job: TypeAlias = Callable[[], object]
@@ -28,10 +28,7 @@ class Threads:
 
     def __init__(self) -> None:
         self._epoch = time.time() - time.monotonic()  # so that setting the date ends no turn
-        self._numbers = itertools.count()
-        self._times: list[tuple[float, int]] = []
-        self._jobs: dict[int, Job] = {}
-        self._changed = threading.Condition()
+        self._jobs, self._changed = sched.scheduler(), threading.Event()
         self._is_closed = False
         threading.Thread(target=self._keep_time, name="tabletop-timer", daemon=True).start()
 
@@ -41,39 +38,28 @@ class Threads:
 
     def call_later(self, seconds: float, job: Job) -> Job:
         """As :meth:`Scheduler.call_later`."""
-        with self._changed:
-            number = next(self._numbers)
-            self._jobs[number] = job
-            if len(self._times) > 2 * len(self._jobs) + 100:
-                self._times = sorted([each for each in self._times if each[1] in self._jobs])
-            heapq.heappush(self._times, (self.now() + seconds, number))
-            if self._times[0][1] == number:
-                self._changed.notify()
-        return lambda: self._cancel(number)
+        entry = self._jobs.enter(seconds, 0, self._start, (job,))
+        self._changed.set()
+
+        def cancel() -> None:
+            with suppress(ValueError):  # it has started
+                self._jobs.cancel(entry)
+
+        return cancel
 
     def close(self) -> None:
         """Start no more jobs."""
-        with self._changed:
-            self._is_closed = True
-            self._changed.notify()
-
-    def _cancel(self, number: int) -> None:
-        with self._changed:
-            self._jobs.pop(number, None)
+        self._is_closed = True
+        self._changed.set()
 
     def _keep_time(self) -> None:
-        while job := self._next_due():
-            try:
-                threading.Thread(target=job, name="tabletop-job", daemon=True).start()
-            except RuntimeError:  # the system has no thread to spare
-                self.call_later(1, job)
+        while not self._is_closed:
+            self._changed.wait(min(self._jobs.run(blocking=False) or 3600, 3600))
+            self._changed.clear()
 
-    def _next_due(self) -> Job | None:
-        with self._changed:
-            while not self._is_closed:
-                wait = self._times[0][0] - self.now() if self._times else threading.TIMEOUT_MAX
-                if wait > 0:
-                    self._changed.wait(min(wait, 3600))
-                elif job := self._jobs.pop(heapq.heappop(self._times)[1], None):
-                    return job
-        return None
+    def _start(self, job: Job) -> None:
+        try:
+            if not self._is_closed:
+                threading.Thread(target=job, name="tabletop-job", daemon=True).start()
+        except RuntimeError:  # the system has no thread to spare
+            self.call_later(1, job)
