@@ -80,7 +80,11 @@ def test_meta_that_a_record_could_not_hold_is_refused_at_once(meta, words):
         ({"meta": None}, "'meta' of the record: expected an object", False),
         ({"meta": {"a": "x" * 10_000}}, "'meta' of the record: meta is longer", True),
         ({"format": 1}, "'meta' of the record: unknown field", False),
-        ({"actions": [["round"]]}, "move 1 must be text, or an object", False),
+        (
+            {"actions": [["round"]]},
+            r"actions\[0\]' of the record: expected text or an object",
+            False,
+        ),
         ({"actions": [{"seat": 0}]}, r"actions\[0\].action' of the record: it is missing", False),
         ({"actions": [{"seat": None, "action": "round"}]}, "expected a whole number", False),
         ({"actions": [{"seat": 0, "action": "round", "x": 1}]}, "unknown field 'x'", False),

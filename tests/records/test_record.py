@@ -2,6 +2,7 @@ import json
 import sys
 from importlib.resources import files
 
+import fastjsonschema
 import jsonschema
 import pytest
 from hypothesis import given, settings
@@ -65,9 +66,8 @@ def test_a_record_has_these_fields():
     }
 
 
-def test_the_schema_is_one_and_has_the_readers_limit():
+def test_the_schema_is_one():
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
-    assert SCHEMA["properties"]["actions"]["maxItems"] == record.MOST_ACTIONS
 
 
 @pytest.mark.parametrize("stack", STACKS)
@@ -114,24 +114,24 @@ def test_a_missing_field_is_named(field):
     ("path", "value", "words"),
     [
         ("format", 4, "'format' of the record: format 4 is newer than format 3"),
-        ("format", 0, "'format' of the record: expected 1 to 3, not 0"),
+        ("format", 0, "'format' of the record: expected 1 or more, not 0"),
         ("format", True, "'format' of the record: expected a whole number, not true"),
         ("game", None, "'game' of the record: expected text, not null"),
         ("players", "3", "'players' of the record: expected a whole number, not text"),
         ("variants", "party", "'variants' of the record: expected a list, not text"),
-        ("variants", ["party", "party"], "'variants' of the record: a variant is listed twice"),
+        ("variants", ["party", "party"], "'variants' of the record: an entry is listed twice"),
         ("options", [], "'options' of the record: expected an object, not a list"),
         ("plugins/game/revision", "1", "'plugins.game.revision' of the record: expected a whole"),
         ("plugins/game/module", "os", "'plugins.game.module' of the record: unknown field"),
         ("seed", 7, "'seed' of the record: expected text, not a whole number"),
-        pytest.param("seed", "7" * 1001, "'seed' of the record: it is longer", id="long seed"),
+        pytest.param("seed", "7" * 1001, "'seed' of the record: 1,001 is past the", id="long seed"),
         ("script", [], "'script' of the record: expected an object"),
         ("script", {"shuffles": [[1]]}, "'script.shuffles[0][0]' of the record: expected text"),
-        ("actions/2", 3, "'actions' of the record: move 3 must be text"),
+        ("actions/2", 3, "'actions[2]' of the record: expected text or an object"),
         ("format", 2, "'digests' of the record: unknown field"),
-        ("digests", [], "'digests' of the record: it has 0, but one for the deal and one for each"),
+        ("digests", [], "'digests' of the record: it must contain at least 1"),
         ("digests/1", 12345678, "'digests[1]' of the record: expected text"),
-        ("digests/1", "", "'digests[1]' of the record: expected 8 digits"),
+        ("digests/1", "", "'digests[1]' of the record: expected 8 hex digits"),
         ("scores/1", 0.5, "'scores[1]' of the record: expected a whole number, not 0.5"),
         ("score", [], "unknown field 'score' (did you mean 'scores'?)"),
     ],
@@ -191,8 +191,9 @@ def test_a_move_after_the_end_is_refused():
         (changed("options/end_score", float("nan")), "NaN is no JSON number"),
         (TEXT.replace('"end_score": 40', '"end_score": 1e999'), "option end_score"),
         ('{"format": ' + "1" * 5000 + "}", "too many digits"),
-        ("[" * 1_000_000, "nested more than 32 deep"),
-        ('["\\\\", "\\"", ' + '{"a":' * 32, "nested more than 32 deep"),
+        ("[" * 1_000_000, "nested too deeply"),
+        (TEXT.replace('"end_score": 40', f'"end_score": {"[" * 700}{"]" * 700}'), "too deeply"),
+        (TEXT.replace('"end_score": 40', f'"end_score": {"[" * 40}{"]" * 40}'), "end_score"),
         (TEXT + " " * 5_000_000, "larger than the limit of 5 MB"),
         (TEXT.replace("hush-hush", "é" * 2_500_000), "larger than the limit of 5 MB"),
         (changed("actions", ["quit"] * 100_001), "100,001 is past the limit of 100,000 actions"),
@@ -238,7 +239,8 @@ def test_a_record_past_the_limit_of_size_is_not_written():
 
 
 def test_the_limit_of_actions_is_the_same_for_writing_and_reading(monkeypatch):
-    monkeypatch.setattr(record, "MOST_ACTIONS", MATCH.move_count - 1)
+    schema = json.loads(json.dumps(SCHEMA).replace("100000", str(MATCH.move_count - 1)))
+    monkeypatch.setattr(record, "_validator", lambda: fastjsonschema.compile(schema))
     assert tr.Match.loads(MATCH.undo().dumps()) == MATCH.undo()
     with pytest.raises(tr.RecordError, match=r"would not open again.*past the limit"):
         MATCH.dumps()

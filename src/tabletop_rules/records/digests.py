@@ -18,7 +18,7 @@ from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.state import State
 
-LENGTH: Final = 8
+_LENGTH: Final = 8
 
 _Change: TypeAlias = tuple[tuple[int, ...], str, str]
 """The indices of a pile or a hand in its field, and its cards before and after."""
@@ -73,7 +73,7 @@ def _digest(
         faces,
         sorted(filter(None, changes)),
     ]
-    return sha256(_as_json(facts).encode()).hexdigest()[:LENGTH]
+    return sha256(_as_json(facts).encode()).hexdigest()[:_LENGTH]
 
 
 def _changes(old: Any, new: Any, at: tuple[int, ...] = ()) -> list[_Change]:

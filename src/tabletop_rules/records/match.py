@@ -22,9 +22,8 @@ from tabletop_rules.errors import (
     quote,
 )
 from tabletop_rules.records import digests, files
-from tabletop_rules.records.decoding import MOST_BYTES
 from tabletop_rules.records.plays import Play
-from tabletop_rules.records.record import Record, fault, meta_text
+from tabletop_rules.records.record import MOST_BYTES, Record, fault, meta_text
 from tabletop_rules.records.reloading import cause, game_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules

@@ -1,34 +1,32 @@
-"""A saved game, in any format. The schema beside this file describes it to other programs."""
+"""A saved game as JSON, in any format. The schema beside this file defines its shape."""
 
 import json
-import re
-from collections.abc import Collection, Mapping
-from typing import Any, Final, Self, TypeVar
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any, Final, NoReturn, Self
 
 import attrs
 
 from tabletop_rules.components.script import Script
 from tabletop_rules.description.recipe import Recipe, Source
-from tabletop_rules.errors import RecordError, SetupError, quote, unknown, without_point
-from tabletop_rules.records.decoding import decode
-from tabletop_rules.records.digests import LENGTH
+from tabletop_rules.errors import RecordError, SetupError, listing, quote, unknown
 from tabletop_rules.rules.settings import frozen
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from fastjsonschema import JsonSchemaValueException
 
 FORMAT: Final = 3
+MOST_BYTES: Final = 5_000_000
 LONGEST_META: Final = 10_000
-MOST_ACTIONS: Final = 100_000
-LONGEST_SEED: Final = 1000
 
-_LONGEST_PROBLEM = 1000
-_FIELDS = (
-    *("format", "game", "players", "variants", "options", "plugins"),
-    *("seed", "script", "actions", "scores"),
-)
-_LATER_FIELDS = {1: (), 2: ("meta",), 3: ("meta", "digests")}
-_DIGEST = re.compile(f"[0-9a-f]{{{LENGTH}}}")
-_KINDS: dict[type, str] = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+_LONGEST_PROBLEM: Final = 1000
+_KINDS: Final = {
+    **dict.fromkeys(["integer", int], "a whole number"),
+    **dict.fromkeys(["string", str], "text"),
+    **dict.fromkeys(["array", list], "a list"),
+    **dict.fromkeys(["object", dict], "an object"),
+}
 
 
 @attrs.frozen(repr=False)
@@ -60,20 +58,26 @@ class Record:
     @classmethod
     def loads(cls, text: object) -> Self:
         """The record in this text, if it has the right shape."""
-        data = decode(text)
-        if not isinstance(data, dict):
-            raise RecordError(f"a record is a JSON object, not {_described(data)}")
-        number = _format(data)
-        _check_names(data, "", (*_FIELDS, *_LATER_FIELDS[number]))
-        return cls(
-            _recipe(data),
-            _seed(data["seed"]),
-            _script(data["script"]),
-            moves := _moves(data["actions"], has_seats=number > 1),
-            _digests(data["digests"], len(moves)) if "digests" in data else (),
-            _items(data["scores"], "scores", int),
-            _meta(data.get("meta", {})),
-        )
+        try:
+            data = _checked(_decoded(text))
+            recipe = _recipe(data)
+        except RecursionError:
+            raise RecordError("the record is nested too deeply") from None
+        moves = [
+            (None, each) if isinstance(each, str) else (int(each["seat"]), each["action"])
+            for each in data["actions"]
+        ]
+        digests = tuple(data.get("digests", ()))
+        if "digests" in data and len(digests) != len(moves) + 1:
+            wanted = f"one for the deal and one for each action make {len(moves) + 1:,}"
+            raise fault("digests", f"it has {len(digests):,}, but {wanted}")
+        try:
+            meta = meta_text(data.get("meta", {}))
+        except SetupError as error:
+            raise fault("meta", str(error).removeprefix("meta: ")) from None
+        script = None if data["script"] is None else Script(streams=data["script"])
+        scores = tuple(map(int, data["scores"]))
+        return cls(recipe, data["seed"], script, tuple(moves), digests, scores, meta)
 
     def _fields(self) -> dict[str, object]:
         recipe = self.recipe
@@ -104,104 +108,6 @@ def fault(field: str, problem: object) -> RecordError:
     return RecordError(f"field {quote(field)} of the record: {text}")
 
 
-def _json(name: str, value: object) -> str:
-    try:
-        return json.dumps(value)
-    except (TypeError, ValueError) as error:
-        raise fault(name, error) from error
-
-
-def _provenance(source: Source) -> dict[str, object]:
-    return {"distribution": source.distribution, "revision": source.revision}
-
-
-def _format(data: dict[str, Any]) -> int:
-    # First of all, since another format may have other fields.
-    if "format" not in data:
-        raise fault("format", "it is missing, so this is not a saved game")
-    number = _typed(data["format"], "format", int)
-    if number > FORMAT:
-        raise fault(
-            "format",
-            f"format {quote(number)} is newer than format {FORMAT}, which this version of "
-            "tabletop_rules reads: upgrade it",
-        )
-    if number < 1:
-        raise fault("format", f"expected 1 to {FORMAT}, not {quote(number)}")
-    return number
-
-
-def _recipe(data: dict[str, Any]) -> Recipe:
-    names = dict.fromkeys(_items(data["variants"], "variants", str))
-    if len(names) < len(data["variants"]):
-        raise fault("variants", "a variant is listed twice")
-    plugins = _check_names(data["plugins"], "plugins", ("game", "variants"))
-    variants = _check_names(plugins["variants"], "plugins.variants", names)
-    return Recipe.of(
-        _source(_typed(data["game"], "game", str), plugins["game"], "plugins.game"),
-        _typed(data["players"], "players", int),
-        tuple([_source(name, variants[name], f"plugins.variants.{name}") for name in names]),
-        _typed(data["options"], "options", dict),
-    )
-
-
-def _source(name: str, value: object, field: str) -> Source:
-    entry = _check_names(value, field, ("distribution", "revision"))
-    return Source(
-        name,
-        _typed(entry["distribution"], f"{field}.distribution", str),
-        _typed(entry["revision"], f"{field}.revision", int),
-    )
-
-
-def _seed(value: object) -> str:
-    # Every shuffle hashes the whole seed, so a huge one would make a replay take hours.
-    seed = _typed(value, "seed", str)
-    if len(seed) > LONGEST_SEED:
-        raise fault("seed", f"it is longer than the limit of {LONGEST_SEED:,} characters")
-    return seed
-
-
-def _script(value: object) -> Script | None:
-    if value is None:
-        return None
-    streams = _typed(value, "script", dict)
-    for stream, entries in streams.items():
-        for index, entry in enumerate(_typed(entries, f"script.{stream}", list)):
-            _items(entry, f"script.{stream}[{index}]", str)
-    return Script(streams=streams)
-
-
-def _moves(value: object, has_seats: bool) -> tuple[tuple[int | None, str], ...]:
-    actions = _typed(value, "actions", list)
-    if len(actions) > MOST_ACTIONS:
-        raise fault("actions", f"{len(actions):,} is past the limit of {MOST_ACTIONS:,} actions")
-    return tuple([_move(index, each, has_seats) for index, each in enumerate(actions)])
-
-
-def _move(index: int, value: object, has_seats: bool) -> tuple[int | None, str]:
-    if type(value) is str:
-        return None, value
-    if not has_seats or type(value) is not dict:
-        wanted = "text, or an object with a seat and an action" if has_seats else "text"
-        raise fault("actions", f"move {index + 1} must be {wanted}, not {_described(value)}")
-    field = f"actions[{index}]"
-    move = _check_names(value, field, ("seat", "action"))
-    seat = _typed(move["seat"], f"{field}.seat", int)
-    return seat, _typed(move["action"], f"{field}.action", str)
-
-
-def _digests(value: object, moves: int) -> tuple[str, ...]:
-    digests = _items(value, "digests", str)
-    if len(digests) != moves + 1:
-        wanted = f"one for the deal and one for each action make {moves + 1:,}"
-        raise fault("digests", f"it has {len(digests):,}, but {wanted}")
-    for index, digest in enumerate(digests):
-        if not _DIGEST.fullmatch(digest):
-            raise fault(f"digests[{index}]", f"expected {LENGTH} digits from 0 to 9 and a to f")
-    return digests
-
-
 def meta_text(meta: object) -> str:
     """A host's own data as JSON, in one spelling."""
     if not isinstance(meta, Mapping):
@@ -215,41 +121,127 @@ def meta_text(meta: object) -> str:
     return text
 
 
-def _meta(value: object) -> str:
+def _json(name: str, value: object) -> str:
     try:
-        return meta_text(_typed(value, "meta", dict))
-    except SetupError as error:
-        raise fault("meta", str(error).removeprefix("meta: ")) from None
+        return json.dumps(value)
+    except (TypeError, ValueError) as error:
+        raise fault(name, error) from error
 
 
-def _check_names(value: object, field: str, names: Collection[str]) -> dict[str, Any]:
-    """An object that has exactly these fields."""
-    found: dict[str, Any] = _typed(value, field, dict)
-    prefix = f"{field}." if field else ""
-    for name in names:
-        if name not in found:
-            raise fault(prefix + name, "it is missing")
-    for name in found:
-        if name not in names:
-            raise fault(prefix + name, unknown("field", name, names))
-    return found
+def _provenance(source: Source) -> dict[str, object]:
+    return {"distribution": source.distribution, "revision": source.revision}
 
 
-def _items(value: object, field: str, kind: type[T]) -> tuple[T, ...]:
-    items = _typed(value, field, list)
-    return tuple(
-        [
-            item if type(item) is kind else _typed(item, f"{field}[{index}]", kind)
-            for index, item in enumerate(items)
-        ]
-    )
+def _recipe(data: dict[str, Any]) -> Recipe:
+    def source(name: str, entry: dict[str, Any]) -> Source:
+        return Source(name, entry["distribution"], int(entry["revision"]))
+
+    names, entries = data["variants"], data["plugins"]["variants"]
+    if entries.keys() != set(names):
+        raise _wrong_names("plugins.variants.", entries, names, names)
+    game = source(data["game"], data["plugins"]["game"])
+    variants = tuple([source(name, entries[name]) for name in names])
+    return Recipe.of(game, int(data["players"]), variants, data["options"])
 
 
-def _typed(value: object, field: str, kind: type[T]) -> T:
-    value = without_point(value) if kind is int else value
-    if type(value) is not kind:
-        raise fault(field, f"expected {_KINDS[kind]}, not {_described(value)}")
-    return value
+def _decoded(given: object) -> object:
+    data = given.encode(errors="surrogatepass") if isinstance(given, str) else given
+    if not isinstance(data, bytes | bytearray):
+        raise RecordError(f"a record is JSON text, not a {type(given).__name__}")
+    if len(data) > MOST_BYTES:
+        raise RecordError(f"the record is larger than the limit of {MOST_BYTES // 10**6} MB")
+    try:
+        return json.loads(data, object_pairs_hook=_without_repeats, parse_constant=_no_constant)
+    except json.JSONDecodeError as error:
+        raise RecordError(f"the record {_not_json(error)}") from None
+    except UnicodeDecodeError as error:
+        problem = f"byte {error.start} is not valid {error.encoding.upper()}"
+        raise RecordError(f"the record is not JSON: {problem}") from None
+    except ValueError:
+        raise RecordError("the record holds a number with too many digits") from None
+
+
+def _not_json(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "is empty"
+    is_open = error.doc.lstrip().startswith("{") and error.msg != "Extra data"
+    state = "is cut short" if is_open and "}" not in error.doc[error.pos :] else "is not JSON"
+    return f"{state}: {error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise RecordError(f"the record has the field {quote(name)} twice")
+        fields[name] = value
+    return fields
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise RecordError(f"the record is not JSON: {name} is no JSON number")
+
+
+@cache
+def _validator() -> Callable[[Any], object]:
+    # Not jsonschema, which takes 20 times as long over a record, and is slow to import.
+    import fastjsonschema
+
+    schema = json.loads(pkgutil.get_data(__name__, "record.schema.json") or b"")
+    return fastjsonschema.compile(schema)
+
+
+def _checked(data: object) -> dict[str, Any]:
+    from fastjsonschema import JsonSchemaValueException
+
+    if not isinstance(data, dict):
+        raise RecordError(f"a record is a JSON object, not {_described(data)}")
+    # First of all, since another format may have other fields.
+    if "format" not in data:
+        raise fault("format", "it is missing, so this is not a saved game")
+    if isinstance(number := data["format"], int | float) and number >= FORMAT + 1:
+        raise fault(
+            "format",
+            f"format {quote(number)} is newer than format {FORMAT}, which this version of "
+            "tabletop_rules reads: upgrade it",
+        )
+    try:
+        _validator()(data)
+    except JsonSchemaValueException as error:
+        raise _misshapen(error) from None
+    return data
+
+
+def _misshapen(error: "JsonSchemaValueException") -> RecordError:
+    field, value, bound = (error.name or "").partition(".")[2], error.value, error.rule_definition
+    match error.rule:
+        case "required" | "additionalProperties":
+            required, known = error.definition["required"], error.definition.get("properties", ())
+            return _wrong_names(field and f"{field}.", value, required, known)
+        case "type":
+            kinds = [_KINDS.get(each, each) for each in ([bound] if type(bound) is str else bound)]
+            return fault(field, f"expected {listing(kinds)}, not {_described(value)}")
+        case "maxItems" | "maxLength":
+            unit = field if error.rule == "maxItems" else "characters"
+            return fault(field, f"{len(value):,} is past the limit of {bound:,} {unit}")
+        case "minimum":
+            return fault(field, f"expected {bound} or more, not {quote(value)}")
+        case "uniqueItems":
+            return fault(field, "an entry is listed twice")
+        case "pattern":
+            return fault(field, f"expected {error.definition['title']}")
+        case None:
+            return fault(field, "unknown field in this format")
+    return fault(field, error.message.replace(error.name or "", "it", 1))
+
+
+def _wrong_names(
+    prefix: str, found: Mapping[str, object], required: Iterable[str], known: Iterable[str]
+) -> RecordError:
+    if missing := [name for name in required if name not in found]:
+        return fault(prefix + missing[0], "it is missing")
+    stray = next(name for name in found if name not in known)
+    return fault(prefix + stray, unknown("field", stray, known))
 
 
 def _described(value: object) -> str:

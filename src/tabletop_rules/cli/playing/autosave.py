@@ -4,8 +4,8 @@ import os
 
 from tabletop_rules.errors import RecordError
 from tabletop_rules.records import files
-from tabletop_rules.records.decoding import MOST_BYTES
 from tabletop_rules.records.match import Match
+from tabletop_rules.records.record import MOST_BYTES
 
 
 class Autosave:
