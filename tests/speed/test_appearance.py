@@ -86,6 +86,31 @@ def test_a_build_from_other_sources_is_not_used(accelerator, tmp_path):
     assert "out of date" in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "fault"),
+    [
+        ("rules/views.py", "    seat: int | None\n", "{old}{new}", "does not set View._extra"),
+        ("components/chance.py", "    _seed: str\n", "{old}{new}", "does not set Chance._extra"),
+        ("components/piles.py", "    _known: Known", "{new}{old}", "does not set Hand._extra"),
+        ("components/chance.py", "_used", "_spent", "cannot use Chance._used"),
+    ],
+)
+def test_a_class_whose_fields_have_changed_is_left_to_python(
+    accelerator, tmp_path, file, old, new, fault
+):
+    changed = shutil.copytree(Path(tr.__file__).parent, tmp_path / "tabletop_rules") / file
+    field = "    _extra: int = attrs.field(init=False, eq=False, repr=False)\n"
+    changed.write_text(changed.read_text().replace(old, new.format(old=old, new=field)))
+    code = """import sys, tabletop_rules as tr, tabletop_rules.cli
+game = tr.load("llama", players=3)
+print(game.view(game.start(7), 0).table.hands[0])
+sys.argv[1:] = ["--version"]
+tr.cli.main()"""
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert said.startswith("1 1 3 5 5 6\n")
+    assert f"(pure Python: the C accelerator does not fit the Python code: it {fault})" in said
+
+
 def test_each_twin_in_c_has_a_marked_function():
     listed = re.findall(r'^    \{"([\w.]+)", ', Path(sources.FOLDER, "module.c").read_text(), re.M)
     texts = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))

@@ -52,6 +52,13 @@ def in_front_of(cached: F, most: int = REMEMBERED) -> F:
 
 
 def connect(**parts: object) -> None:
-    """Hand over what ``c/known.h`` lists. Until then, every call goes to the Python function."""
-    if _compiled:
-        _compiled.connect(parts)
+    """Hand over what ``c/known.h`` lists. Until then, every call goes to the Python function.
+
+    That stays so if they are not what the C was written for, and :data:`STATUS` then says why.
+    """
+    global STATUS
+    try:
+        if _compiled:
+            _compiled.connect(parts)
+    except ImportError as error:
+        STATUS = f"pure Python: {error}"

@@ -11,6 +11,9 @@
     X(Action) X(Card) X(Chance) X(Decision) X(Deck) X(Die) X(Game) X(Group) X(Hand) X(Masker)   \
     X(Offers) X(Pile) X(Purse) X(Referee) X(RuleCall) X(Task) X(View)
 
+/* Those whose instances the C code makes, slot by slot. SLOTS lists every slot that they have. */
+#define BUILT(X) X(Chance) X(Hand) X(Pile) X(View)
+
 #define CONSTANTS(X)                                                                            \
     X(BLANK) X(HIDDEN) X(MOVER) X(ROLLS) X(SHUFFLES) X(blanks) X(copied_fields) X(counted)      \
     X(end_turn) X(fewest) X(hand_of) X(pile_of) X(settle)
@@ -84,6 +87,15 @@ static Py_ssize_t offset_of(Call *c, PyTypeObject *cls, PyObject *name) {
     PyMemberDef *member = ((PyMemberDescrObject *)found)->d_member;
     bool is_slot = member->type == T_OBJECT_EX && !member->flags;
     return is_slot && PyType_IsSubtype(cls, PyDescr_TYPE(found)) ? member->offset : 0;
+}
+
+/* The name of a slot of the class that SLOTS does not list, or NULL if it lists them all. */
+static const char *unknown_slot(PyTypeObject *cls) {
+#define OR_IS(each, slot) || (cls == known.each && member->offset == offsets.each##_##slot)
+    for (PyTypeObject *base = cls; base; base = base->tp_base)
+        for (PyMemberDef *member = base->tp_members; member && member->name; member++)
+            if (!(false SLOTS(OR_IS))) return member->name;
+    return NULL;
 }
 
 static bool learn_class(PyObject *parts, const char *name, PyTypeObject **cls) {

@@ -21,7 +21,6 @@
 #include "tuples.h"
 #include "memory.h"
 #include "shortcuts.h"
-#include "release.h"
 #include "shapes.h"
 #include "states.h"
 #include "piles.h"
@@ -107,26 +106,27 @@ static PyObject *remembered(PyObject *module, PyObject *args) {
     return new_shortcut(twin, NULL, most > 0 ? most : 1);
 }
 
+#define MISFIT "the C accelerator does not fit the Python code: "
+
+/* Raises ImportError, with the reason, if the Python code is not what the C was written for. */
 static PyObject *connect_parts(PyObject *module, PyObject *parts) {
     static bool has_tried;
     if (!PyDict_CheckExact(parts)) return PyErr_Format(PyExc_TypeError, "connect takes a dict");
     is_connected = false;
-    if (has_tried) Py_RETURN_NONE; /* the core has been reloaded, so what we know may be stale */
+    if (has_tried) return PyErr_Format(PyExc_ImportError, "the library has been reloaded");
     has_tried = true;
     Call c;
     begin(&c, NULL, 0, NULL);
     const char *fault = learn(&c, parts);
     end(&c, NULL);
-    if (!fault && !(take_over_operators(known.Pile) && take_over_operators(known.Hand)))
-        fault = "the operators of Pile and Hand";
-    if (fault) return PyErr_Format(PyExc_RuntimeError, "the accelerator cannot use %s", fault);
+    if (fault) return PyErr_Format(PyExc_ImportError, MISFIT "it cannot use %s", fault);
+#define CHECK(cls)                           \
+    if ((fault = unknown_slot(known.cls)))   \
+        return PyErr_Format(PyExc_ImportError, MISFIT "it does not set " #cls ".%s", fault);
+    BUILT(CHECK)
+    if (!take_over_operators(known.Pile) || !take_over_operators(known.Hand))
+        return PyErr_Format(PyExc_ImportError, MISFIT "it cannot use the operators of a place");
     set_up_shake();
-    usual_release = known.Referee->tp_dealloc;
-    release_quickly(known.Pile->tp_base);
-    release_quickly(known.Pile);
-    release_quickly(known.Hand);
-    release_quickly(known.Chance);
-    release_quickly(known.View);
     is_connected = true;
     Py_RETURN_NONE;
 }

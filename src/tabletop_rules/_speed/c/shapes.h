@@ -61,7 +61,6 @@ static Shape *new_shape(Call *c, PyTypeObject *cls) {
     }
 #define AND_HAS(each) && shape->each
     shape->is_state = shape->is_plain CORE_FIELDS(AND_HAS);
-    if (shape->is_plain) release_quickly(cls);
     return PyErr_Occurred() ? NULL : shape;
 }
 
