@@ -226,6 +226,16 @@ def test_a_deck_is_uploaded_as_data(site, delimiter):
     assert len(site.host.update(token).game.deck) == 20
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_upload_of_json_keeps_its_letters_or_is_refused(site, encoding):
+    (content,) = upload('[{"word": "Blüte"}]'.encode(encoding)).values()
+    made = site.open(variants=["listed"], files={"listed.rows": content})
+    if encoding == "cp1252":
+        assert "option listed.rows: the file is not JSON in UTF-8" in made["refusal"]
+    else:
+        assert site.host.update(made["token"]).game.options["listed.rows"] == ({"word": "Blüte"},)
+
+
 def test_the_lobby_shows_a_readers_warnings_as_text(site):
     files = {"listed.doubtful": next(iter(upload(b"x").values()))}
     order = {"game": "llama", "variants": ["listed"], "files": files}

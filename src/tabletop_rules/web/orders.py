@@ -1,7 +1,6 @@
 """What the lobby's form asks for, checked. It can name only what the server already offers."""
 
 import base64
-import codecs
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -137,16 +136,17 @@ def _reading(
     # Never through a setting's from_text, which may open files and trusts whoever typed.
     if isinstance(given, str):
         return _value(given, option), "", ()
-    is_wide = given.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = given.decode("utf-16" if is_wide else "utf-8-sig", "replace").strip()
     if from_file is None:
-        return _value(text or "[]", option), "", ()
+        try:
+            return json.loads(given), "", ()
+        except (ValueError, RecursionError) as error:
+            raise SetupError(f"option {name}: the file is not JSON in UTF-8: {error}") from None
     try:
         value, summary, warnings = from_file(given)
         return frozen(value), summary, warnings
     except (SetupError, ValueError) as error:
         with suppress(ValueError, RecursionError):
-            return json.loads(text), "", ()  # the value itself, as a record holds it
+            return json.loads(given), "", ()  # the value itself, as a record holds it
         raise SetupError(f"option {name}: {error}") from None
     except Exception as error:
         raise PluginError(f"option {name}: its reader raised {type(error).__name__}") from error
