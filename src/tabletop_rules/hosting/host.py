@@ -17,11 +17,10 @@ from tabletop_rules.errors import (
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.bots import hosted_bot
 from tabletop_rules.hosting.directory import Directory
-from tabletop_rules.hosting.limits import Limits, is_positive
 from tabletop_rules.hosting.names import checked_name
 from tabletop_rules.hosting.saved import Seat
 from tabletop_rules.hosting.scheduling import Scheduler, Threads
-from tabletop_rules.hosting.services import Services, refusing
+from tabletop_rules.hosting.services import Limits, Services, is_positive, refusing
 from tabletop_rules.hosting.stores import MemoryStore, Store
 from tabletop_rules.hosting.table import Table
 from tabletop_rules.hosting.updates import Player, Update
