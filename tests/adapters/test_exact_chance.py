@@ -12,7 +12,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.engine.game import referee_of
-from tabletop_rules.testing.twins.replaying import Rigged
+from tabletop_rules.testing.conformance.twins import Rigged
 from tests.adapters.stacks import HARD_CASES, SHIPPED, eager, load
 from tests.engine.crowds import crowd
 from tests.engine.toys import race

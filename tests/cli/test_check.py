@@ -54,7 +54,7 @@ def site(tmp_path, monkeypatch):
         return attrs.evolve(found, offers=offers)
 
     monkeypatch.setattr("tabletop_rules.cli.commands.check.catalog", only_strangers)
-    monkeypatch.setattr("tabletop_rules.testing.checks.elsewhere.first_different", lambda _: None)
+    monkeypatch.setattr("tabletop_rules.testing.conformance.search.first_different", lambda _: None)
     return Site(tmp_path, monkeypatch)
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.testing import ConformanceError, check, check_moves
-from tabletop_rules.testing.play.setups import facts_of, setups_of
+from tabletop_rules.testing.conformance.setups import facts_of, setups_of
 from tests.engine.toys import Race, variant
 from tests.testing import broken, subtle
 from tests.testing.test_faults import failure, name

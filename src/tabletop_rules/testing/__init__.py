@@ -4,8 +4,8 @@ Hypothesis strategies are in :mod:`tabletop_rules.testing.strategies`, which nee
 ``testing``. What is here needs nothing more.
 """
 
-from tabletop_rules.testing.errors import ConformanceError
+from tabletop_rules.testing.conformance.failures import ConformanceError
+from tabletop_rules.testing.conformance.suite import Report, check, check_moves
 from tabletop_rules.testing.scripting import scripted
-from tabletop_rules.testing.suite import Report, check, check_moves
 
 __all__ = ["ConformanceError", "Report", "check", "check_moves", "scripted"]

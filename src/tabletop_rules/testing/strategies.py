@@ -6,34 +6,40 @@ A failing example is reported with the call of :func:`~tabletop_rules.testing.sc
 plays it again.
 """
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import accumulate
 from random import Random
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import PluginError
+from tabletop_rules.errors import PluginError, SetupError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.records.match import Match
+from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.testing.machine import MatchMachine
-from tabletop_rules.testing.picks import SEEDS, after, after_run, games, note_moves, runs
-from tabletop_rules.testing.play.novelty import traits
-from tabletop_rules.testing.play.setups import setups_of, with_default
-from tabletop_rules.testing.play.styles import Style
+from tabletop_rules.testing.conformance.search import traits
+from tabletop_rules.testing.conformance.setups import setups_of, with_default
+from tabletop_rules.testing.conformance.styles import Style, legal_plays
 
 with needs_extra("testing"):
+    from hypothesis import currently_in_test_context, note
     from hypothesis import strategies as st
+    from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 __all__ = ["MatchMachine", "finished_matches", "matches", "setups", "states"]
 
 _KEPT = 7
-_RUNS = runs(200)
+_DRAWN_MOVES = 200
 # With fewer picks, Hypothesis is dropping moves, and random ones must not take their place.
 _ENOUGH_PICKS = 190
 _MOVES_IN_ONE_STYLE = 500
 _MOST_MOVES = 20_000
+SEEDS = st.integers(0, 2**32)
+_LAST_PICK = 255
+_MOVES_IN_A_RUN = 60
 
 
 def setups(
@@ -102,7 +108,7 @@ def _matches(draw: st.DrawFn, games: st.SearchStrategy[Game]) -> Match:
 
 def _drawn(draw: st.DrawFn, games: st.SearchStrategy[Game]) -> tuple[Match, bool]:
     """A whole game, or only its drawn moves if these have been shrunk. Also, whether they have."""
-    game, seed, run = draw(games), draw(SEEDS), draw(_RUNS)
+    game, seed, run = draw(games), draw(SEEDS), draw(runs(_DRAWN_MOVES))
     match = after_run(Match.start(game, seed), run)
     if len(run.picks) < _ENOUGH_PICKS:
         return match, True
@@ -129,3 +135,173 @@ def _turning_points(match: Match) -> list[int]:
         every.append(every[-1].undo())
     firsts = {trait: each.move_count for each in every for trait in traits(each.game, each.state)}
     return sorted(set(firsts.values()))
+
+
+def games(game: object) -> st.SearchStrategy[Game]:
+    """A strategy for one game, or the strategy that was given."""
+    if not isinstance(game, Game | st.SearchStrategy):
+        raise SetupError("expected a game from tabletop_rules.load, or a strategy such as setups")
+    return st.just(game) if isinstance(game, Game) else game
+
+
+class Run(NamedTuple):
+    """Moves in one style. Style 0 likes all moves equally."""
+
+    style: int
+    picks: list[int]
+
+
+def runs(most: int) -> st.SearchStrategy[Run]:
+    """Runs of nearly this many picks, of which shrinking can drop any."""
+    # The style is no integer of its own, since Hypothesis copies like values over each other,
+    # and most examples would then be near repeats.
+    return st.binary(min_size=most + 2, max_size=most + 2).map(_run)
+
+
+def _run(drawn: bytes) -> Run:
+    return Run(int.from_bytes(drawn[:2]), [pick for pick in drawn[2:] if pick])
+
+
+def after_run(match: Match, run: Run) -> Match:
+    """The match after a move for each pick, or at its end."""
+    style, picks = run
+    random = _Steered(style)
+    offset = random.random() if style else 0  # so that moves between two picks come up too
+    player = Style(match.game, random, None if style else {})
+    for pick in picks:
+        if match.state.over:
+            break
+        random.share = (pick - 1 + offset) / _LAST_PICK
+        match = after(match, player.choose(match.state))
+    return match
+
+
+class _Steered(Random):
+    """Leaves a style's tastes to chance, but not its choice of a move."""
+
+    share = 0.0
+
+    def choices(self, population: Any, weights: Any = None, **_: Any) -> list[Any]:
+        bounds = list(accumulate(weights))
+        return [population[bisect(bounds, self.share * bounds[-1], hi=len(bounds) - 1)]]
+
+
+def after(match: Match, play: Play) -> Match:
+    """The match after a move. If a rule raises an exception, the report says how to get there."""
+    try:
+        return match.play(play.action, seat=play.by)
+    except Exception:
+        note_moves(match, play)
+        raise
+
+
+def note_moves(match: Match, *further: Play) -> None:
+    """If this example fails, report the call of ``scripted`` that plays it again."""
+    if currently_in_test_context():
+        note(_ScriptedCall(match, further))
+
+
+class _ScriptedCall:
+    """Hypothesis asks for the text only when it prints it."""
+
+    def __init__(self, match: Match, further: tuple[Play, ...]) -> None:
+        self._match, self._further = match, further
+
+    def __repr__(self) -> str:
+        moves = [
+            str(action) if seat is None else (seat, str(action))
+            for action, seat in (*self._match._plays(), *self._further)
+        ]
+        arguments = ", ".join(["game", *map(repr, moves), f"seed={self._match._seed!r}"])
+        remark = ", and the last move raises" if self._further else ""
+        return f"# game is {self._match.game!r}{remark}\nmatch = scripted({arguments})"
+
+
+class MatchMachine(RuleBasedStateMachine):
+    """Plays, undoes, saves and loads a match, in any order. Subclass it to add invariants.
+
+    It checks that undoing and loading give the states and events that were there before::
+
+        class MyGame(MatchMachine):
+            game = setups("my-game")
+
+            @invariant()
+            def no_score_is_below_zero(self):
+                assert min(self.match.game.scores(self.match.state)) >= 0
+
+        TestMyGame = MyGame.TestCase
+    """
+
+    game: ClassVar[Game | st.SearchStrategy[Game]]
+    """What to play: a loaded game, or a strategy such as :func:`setups`. A subclass sets it."""
+    match: Match
+    """The match now. Its ``game`` is the one being played."""
+
+    def __init__(self) -> None:
+        if not hasattr(self, "game"):
+            raise SetupError(
+                f"{type(self).__name__} names no game: in a subclass of MatchMachine, "
+                "set game = tabletop_rules.load(...) or game = setups(...)"
+            )
+        self._games = games(self.game)
+        self._saved: tuple[str, Match] | None = None
+        super().__init__()
+
+    @initialize(game=st.runner().flatmap(lambda machine: machine._games), seed=SEEDS)
+    def start(self, game: Game, seed: int) -> None:
+        """Set the game up."""
+        self.match = Match.start(game, seed)
+
+    @precondition(lambda self: not self.match.state.over)
+    @rule(index=st.integers(min_value=0))
+    def play(self, index: int) -> None:
+        """Make one move. The index counts round the legal moves of all seats."""
+        plays = legal_plays(self.match.game, self.match.state)
+        self.match = after(self.match, plays[index % len(plays)])
+
+    @precondition(lambda self: not self.match.state.over)
+    @rule(run=runs(_MOVES_IN_A_RUN))
+    def play_many(self, run: Run) -> None:
+        """Make a run of moves in one style, to reach late positions."""
+        self.match = after_run(self.match, run)
+
+    @precondition(lambda self: self.match.move_count)
+    @rule()
+    def undo(self) -> None:
+        """Take back a move, and compare with a new match that never made it."""
+        expected = Match.start(self.match.game, self.match._seed, script=self.match._script)
+        for play in self.match._plays()[:-1]:
+            expected = expected.play(play.action, seat=play.by)
+        undone = self.match.undo()
+        _compare("undo", undone, expected)
+        self.match = undone
+
+    @rule()
+    def save(self) -> None:
+        """Keep the record of the match, in memory."""
+        self._saved = self.match.dumps(), self.match
+
+    @precondition(lambda self: self._saved)
+    @rule()
+    def load(self) -> None:
+        """Go on from the last record, and compare with the match that was saved."""
+        assert self._saved
+        record, self.match = self._saved
+        loaded = Match.loads(record, plugins=description_of(self.match.game).origin.plugins)
+        _compare("load", loaded, self.match)
+        self.match = loaded
+
+    def teardown(self) -> None:
+        """Add the seed and the moves to the report of a failure."""
+        if hasattr(self, "match"):
+            note_moves(self.match)
+
+
+def _compare(rule_name: str, got: Match, expected: Match) -> None:
+    if got._plays() != expected._plays():
+        raise AssertionError(f"{rule_name} gives other moves")
+    for number, (ours, theirs) in enumerate(zip(got._steps(0), expected._steps(0), strict=True)):
+        if ours != theirs:
+            what = "other events" if ours.state == theirs.state else "another state"
+            when = f"move {number}" if number else "setting up"
+            raise AssertionError(f"{rule_name} gives {what} after {when}")

@@ -74,7 +74,7 @@ class _Run:
 
     def check_all(self, only: str | None) -> None:
         from tabletop_rules.registry.discovery import find
-        from tabletop_rules.testing.play.stacks import stacks_of, unique_name
+        from tabletop_rules.testing.conformance.setups import stacks_of, unique_name
 
         found = catalog(plugins=self.search["plugins"])
         games = found.games if only is None else [find(found, "game", only)]

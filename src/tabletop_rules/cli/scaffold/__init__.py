@@ -11,7 +11,7 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, listing, quote
 from tabletop_rules.registry.discovery import catalog, named
 from tabletop_rules.registry.offers import NAME
-from tabletop_rules.testing.play.setups import setups_of
+from tabletop_rules.testing.conformance.setups import setups_of
 
 _LONGEST_NAME = 40
 

@@ -1,20 +1,25 @@
 """The set-ups of a game that are worth playing, and the call that loads each of them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import attrs
 
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import SetupError
-from tabletop_rules.registry.discovery import catalog, listed_plugins
+from tabletop_rules.errors import SetupError, TabletopError
+from tabletop_rules.registry.discovery import Catalog, catalog, listed_plugins, named
 from tabletop_rules.registry.loading import Named, game_offer, load
 from tabletop_rules.registry.offers import Offer, kind_of
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.settings import Setting
-from tabletop_rules.testing.play.pairwise import Row, covering_rows
-from tabletop_rules.testing.play.stacks import unique_name
+
+Row = tuple[int, ...]
+"""The index of a value for each parameter. Index 0 is the usual value."""
+Value = tuple[int, int]
+"""A parameter, and the index of one of its values."""
 
 
 def setups_of(
@@ -125,6 +130,80 @@ class LoadCall:
         options = plain(description_of(game).chosen_options)
         return cls(names[0], tuple(names[1:]), options, plugins)
 
-    def setups(self) -> list[Game]:
-        """All the set-ups of this game and these variants."""
-        return setups_of(self.name, self.variants, None, None, self.plugins)
+
+def sister_setups(game: Game) -> list[Game]:
+    """All the set-ups of this game and its variants."""
+    try:
+        call = LoadCall.of(game)
+        return setups_of(call.name, call.variants, None, None, call.plugins)
+    except TabletopError:  # it loads only with the options that it has
+        return []
+
+
+def covering_rows(
+    sizes: Sequence[int], first: Sequence[Row], is_allowed: Callable[[Row], bool]
+) -> list[Row]:
+    """The first rows and then others, which bring in each single value as early as they can.
+
+    A pair is given up if it is allowed in none of the first rows.
+    """
+    values = [(parameter, at) for parameter, size in enumerate(sizes) for at in range(size)]
+    wanted = dict.fromkeys([pair for pair in combinations(values, 2) if pair[0][0] != pair[1][0]])
+    rows: list[Row] = []
+    used = Counter[Value]()
+
+    def add(row: Row) -> None:
+        rows.append(row)
+        used.update(enumerate(row))
+        for pair in combinations(enumerate(row), 2):
+            wanted.pop(pair, None)
+
+    def merit(row: Row, value: Value) -> tuple[bool, int]:
+        pairs = [(min(each, value), max(each, value)) for each in enumerate(row)]
+        return not used[value], sum(pair in wanted for pair in pairs)
+
+    for row in first:
+        add(row)
+    while wanted:
+        pair = min(wanted, key=lambda pair: sorted(map(used.__getitem__, pair)))
+        del wanted[pair]
+        row = next(filter(is_allowed, [_with(each, pair) for each in first]), ())
+        for parameter in range(len(row)):
+            if parameter not in dict(pair):
+                own = [value for value in values if value[0] == parameter]
+                own.sort(key=lambda value: merit(row, value), reverse=True)
+                row = next(filter(is_allowed, [_with(row, [value]) for value in own]))
+        if row:
+            add(row)
+    return rows
+
+
+def _with(row: Row, values: Iterable[Value]) -> Row:
+    return tuple((dict(enumerate(row)) | dict(values)).values())
+
+
+def unique_name(found: Catalog, offer: Offer) -> str:
+    """The name to ask for: with the distribution, if two plugins claim it."""
+    rivals = {each.distribution for each in named(found, offer.kind, offer.name, offer.game)}
+    return f"{offer.distribution}:{offer.name}" if len(rivals) > 1 else offer.name
+
+
+def stacks_of(found: Catalog, game: Offer) -> tuple[list[list[str]], list[list[str]]]:
+    """A game's variants one by one, and then in pairs, each with all that it requires."""
+    variants = [offer for offer in found.variants if offer.game == game.name]
+    stacks: dict[tuple[str, ...], int] = {}
+    for size in (1, 2):
+        for chosen in combinations(variants, size):
+            names = [unique_name(found, offer) for offer in _with_required(chosen, variants)]
+            stacks.setdefault(tuple(sorted(names)), size)
+    alone, paired = [[list(names) for names in stacks if stacks[names] == n] for n in (1, 2)]
+    return alone, paired
+
+
+def _with_required(chosen: Iterable[Offer], variants: Sequence[Offer]) -> list[Offer]:
+    needed = list(chosen)
+    for offer in needed:
+        for name in offer.item.requires:
+            if all(each.name != name for each in needed):
+                needed += [each for each in variants if each.name == name][:1]
+    return needed

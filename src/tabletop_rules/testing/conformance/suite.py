@@ -12,14 +12,12 @@ from tabletop_rules.errors import IllegalAction, SetupError, quote, wrong_type
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.testing.checks import When
-from tabletop_rules.testing.failing.findings import Finding, checks_for, line, run
-from tabletop_rules.testing.failing.reproduction import error_for, note_for
-from tabletop_rules.testing.failing.shrinking import shrink
-from tabletop_rules.testing.play.moves import Move, Seed
-from tabletop_rules.testing.play.setups import setups_of
+from tabletop_rules.testing.conformance.checks import Finding, When, checks_for, line, run
+from tabletop_rules.testing.conformance.failures import error_for, note_for, shrink
+from tabletop_rules.testing.conformance.moves import Move, Seed
+from tabletop_rules.testing.conformance.search import THOROUGH, Search
+from tabletop_rules.testing.conformance.setups import setups_of
 from tabletop_rules.testing.scripting import Scripted, legal_move
-from tabletop_rules.testing.search import THOROUGH, Search
 
 _LAST = checks_for(When.LAST_MOVE, When.AFTERWARDS, When.ONCE)
 
@@ -87,7 +85,7 @@ def check(
         if strict and search.notes:
             given = {"players": players, "options": options, "effort": effort, "seed": seed}
             raise error_for(next(notes), given)
-        counts = (search.setups_played, len(search.lines), search.moves, len(search.examined))
+        counts = (search.setups_played, len(search.games), search.moves, len(search.examined))
         return Report(*counts, search.never_seen, tuple(map(note_for, notes)))
     # Outside the handler, or the search would show in the traceback of a rule that raises.
     raise error_for(_root_cause(found, setups))

@@ -1,24 +1,39 @@
 """A position shows a seat nothing that depends on what the seat cannot know."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import attrs
+
+from tabletop_rules.components.cards import Unseen
 from tabletop_rules.components.chance import Chance
+from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
-from tabletop_rules.testing.checks.reports import shown
-from tabletop_rules.testing.errors import Broken
-from tabletop_rules.testing.play.attempts import attempts
-from tabletop_rules.testing.play.moves import Move, who
-from tabletop_rules.testing.twins.changes import Change, hidden_edits, other_answers, other_draws
-from tabletop_rules.testing.twins.differences import first_difference, parts
-from tabletop_rules.testing.twins.replaying import edited, replayed
-from tabletop_rules.testing.twins.truth import ruled_out
+from tabletop_rules.rules.visibility import HIDDEN
+from tabletop_rules.testing.conformance.moves import Broken, Move, Note, attempts, who
+from tabletop_rules.testing.conformance.twins import (
+    Change,
+    edited,
+    first_difference,
+    hidden_edits,
+    other_answers,
+    other_draws,
+    parts,
+    replayed,
+    ruled_out,
+)
+from tabletop_rules.testing.conformance.wording import shown
 
 _OTHER_SEED = Change("the shuffles and rolls to come were others", None, None)
+_FORGOTTEN = (
+    ". If the seat has seen those cards, move them with move_cards or rotate_cards, "
+    "so that it remembers them"
+)
 
 
 def no_seed_or_state(move: Move) -> None:
@@ -135,3 +150,39 @@ def _sight(game: Game, seat: int | None, tried: Sequence[Action], state: Any) ->
             for action, refusal in zip(tried, refusals, strict=True)
         ]
     return sight
+
+
+def spectator_sees_least(move: Move) -> Iterator[Note]:
+    """Compare the spectator's fields and events with each seat's."""
+    game, state = move.game, move.state
+    if state.over:
+        return
+    watched = game.view(state, None).table
+    secret = [field for field in description_of(game).fields if field.visibility.shows]
+    for seat in range(game.players):
+        table = game.view(state, seat).table
+        for field in secret:
+            if _shows_more(ours := field.read(watched), theirs := field.read(table)):
+                text = f"a spectator sees {field.name} as {ours!r}, and seat {seat} as {theirs!r}"
+                yield Note(f"spectator:{field.name}", text + _FORGOTTEN * field.holds_cards)
+    for event in move.step.all_events:
+        heard = event.as_seen_by(None)
+        for seat in range(game.players) if heard is not None else ():
+            if _tells_more(heard, event.as_seen_by(seat)):
+                text = f"a spectator is told {str(heard)!r}, and seat {seat} is told less"
+                yield Note(f"spectator:{event.kind}", text)
+
+
+def _shows_more(ours: Any, theirs: Any) -> bool:
+    if ours is HIDDEN or theirs is HIDDEN:
+        return ours is not HIDDEN
+    if isinstance(ours, Place):
+        return any(type(card) is not Unseen for card in Counter(ours) - Counter(theirs))
+    return isinstance(ours, tuple) and any(map(_shows_more, ours, theirs))
+
+
+def _tells_more(ours: Any, theirs: Any) -> bool:
+    if type(theirs) is not type(ours):
+        return theirs is None
+    values = zip(*[attrs.astuple(each, recurse=False) for each in (ours, theirs)], strict=True)
+    return any(one is not None and other is None for one, other in values)

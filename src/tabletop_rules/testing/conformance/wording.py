@@ -11,8 +11,7 @@ from tabletop_rules.errors import quote
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.stock_events import STOCK_EVENTS
 from tabletop_rules.rules.views import View
-from tabletop_rules.testing.errors import Broken
-from tabletop_rules.testing.play.moves import Move, who
+from tabletop_rules.testing.conformance.moves import Broken, Move, who
 
 # A picture takes longer than all else here, and the usual layout is the core's own.
 _OWN_LAYOUT_EVERY, _LAYOUT_EVERY = 3, 50

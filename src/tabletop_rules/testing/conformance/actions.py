@@ -9,11 +9,9 @@ from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import IllegalAction
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.testing.checks.replay import is_portable, same_again
-from tabletop_rules.testing.errors import Broken, raised
-from tabletop_rules.testing.play.attempts import attempts, some
-from tabletop_rules.testing.play.moves import Move
-from tabletop_rules.testing.play.styles import MOST_MOVES, legal_plays, played_out
+from tabletop_rules.testing.conformance.moves import Broken, Move, attempts, raised, some
+from tabletop_rules.testing.conformance.replay import is_portable, same_again
+from tabletop_rules.testing.conformance.styles import MOST_MOVES, legal_plays, played_out
 
 _OFFERED = 60
 _SENT = 12

@@ -1,7 +1,8 @@
 """Finds the twins of a move that one seat can tell from the real move."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +11,20 @@ import attrs
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.description.fields import places
 from tabletop_rules.engine.game import Game, description_of
+from tabletop_rules.errors import PluginError
+from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.views import View
-from tabletop_rules.testing.play.moves import Move
-from tabletop_rules.testing.twins.changes import Change, Edit, OtherChoice
-from tabletop_rules.testing.twins.differences import differences
-from tabletop_rules.testing.twins.naming import names
-from tabletop_rules.testing.twins.replaying import Outcome, edited, replayed
-from tabletop_rules.testing.twins.truth import ruled_out
+from tabletop_rules.testing.conformance.moves import Move
+from tabletop_rules.testing.conformance.twins import (
+    Change,
+    Edit,
+    OtherChoice,
+    Outcome,
+    differences,
+    edited,
+    replayed,
+    ruled_out,
+)
 
 
 @attrs.frozen(slots=False)
@@ -126,3 +134,37 @@ def noticed(move: Move, real: Sight, changes: Sequence[Change]) -> Iterator[Pair
         yield from noticed(move, real, changes[half:])
     elif twin:
         yield Pair(move, changes[0], real, twin)
+
+
+def names(pairs: Iterable[tuple[Any, Any]], change: Change) -> bool:
+    """Whether one of these differences is the change itself."""
+    secret = {_word(change.old), _word(change.new)}
+    # Cards may be named as numbers are, and a count that differs is not the card.
+    kinds = (Card, str) if isinstance(change.old, Card) else object
+    return any(isinstance(old, kinds) and {_word(old), _word(new)} == secret for old, new in pairs)
+
+
+def moves_cards(change: Change) -> bool:
+    """Whether unseen cards change places. A seat that chooses a card may name it."""
+    return isinstance(change.old, Card) and not isinstance(change, OtherChoice)
+
+
+def card_in_text(ours: Any, theirs: Any, change: Change) -> object:
+    """The one of two swapped cards that a text in ``ours`` has where ``theirs`` has the other."""
+    for old, new in differences(ours, theirs):
+        if isinstance(old, str) and isinstance(new, str):
+            for gone, come in ((change.old, change.new), (change.new, change.old)):
+                if _count(gone, old) > _count(gone, new) and _count(come, old) < _count(come, new):
+                    return gone
+    return None
+
+
+def _count(card: object, text: str) -> int:
+    return len(re.findall(rf"(?<![^\W_]){re.escape(str(card))}(?![^\W_])", text, re.IGNORECASE))
+
+
+def _word(value: object) -> str:
+    try:
+        return str(plain(value))
+    except PluginError:  # a secret that no seat ever sees needs no JSON
+        return str(value)

@@ -1,6 +1,7 @@
 """Samples are fit for a bot to search."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from tabletop_rules.description.fields import Field
@@ -9,11 +10,9 @@ from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import unmarked
 from tabletop_rules.rules.views import View
-from tabletop_rules.testing.errors import Broken, raised
-from tabletop_rules.testing.play.moves import Move, who
-from tabletop_rules.testing.play.styles import played_out
-from tabletop_rules.testing.twins.changes import hidden_edits
-from tabletop_rules.testing.twins.truth import ruled_out
+from tabletop_rules.testing.conformance.moves import Broken, Move, Note, raised, who
+from tabletop_rules.testing.conformance.styles import played_out
+from tabletop_rules.testing.conformance.twins import hidden_edits, ruled_out
 
 _SEEDS = 2
 _PATIENCE = 1_000
@@ -25,6 +24,13 @@ ASK_EVERYONE = (
     "Ask each seat that might react, whatever it holds, in a Window, or offer the move in the "
     "rule out_of_turn"
 )
+_FEWEST_VALUES = 20
+_DRAWN = 3
+_OFTEN = 0.04
+"""The share of one side's values that the other side must lack."""
+
+Kind = tuple[str, int | None]
+"""A field's name, and the number of seats where its entries are taken together."""
 
 
 def truth_is_allowed(move: Move) -> None:
@@ -169,3 +175,71 @@ def _is_constant(game: Game, view: View[Any], fields: Sequence[Field]) -> bool:
     values = ([field.read(sample) for field in fields] for sample in samples)
     first = next(values)
     return all(value == first for value in values)
+
+
+class Secrets:
+    """The values that play and samples give to each field with a resampler."""
+
+    def __init__(self, game: Game) -> None:
+        self._fields = [field for field in description_of(game).fields if field.visibility.resample]
+        self._games: defaultdict[Kind, dict[Hashable, set[object]]] = defaultdict(dict)
+        self._true: defaultdict[Kind, Counter[Hashable]] = defaultdict(Counter)
+        self._drawn: defaultdict[Kind, Counter[Hashable]] = defaultdict(Counter)
+
+    def add(self, move: Move, is_examined: bool) -> None:
+        """Note the true values after a move, and those of some samples if it is examined."""
+        game, state = move.game, move.state
+        for kind, value in self._values(game, state):
+            self._games[kind].setdefault(value, set()).add(move.seed)
+        if self._fields and is_examined and not state.over:
+            random = move.random()
+            view = game.view(state, random.choice([*range(game.players), None]))
+            for _ in range(_DRAWN):
+                sample = game.sample(view, random.getrandbits(32))
+                for tally, source in ((self._true, state), (self._drawn, sample)):
+                    for kind, value in self._values(game, source):
+                        tally[kind][value] += 1
+
+    def _values(self, game: Game, state: Any) -> Iterator[tuple[Kind, Hashable]]:
+        for field in self._fields:
+            entries = [*_entries(field.read(state))]
+            yield from [((field.name, None), entry) for entry in entries]
+            if entries[1:]:
+                yield (field.name, game.players), tuple(sorted(entries, key=repr))
+
+    def notes(self) -> Iterator[Note]:
+        """A note for each field whose values differ by more than chance would explain."""
+        for kind, drawn in self._drawn.items():
+            name, played = kind[0], Counter({v: len(s) for v, s in self._games[kind].items()})
+            if (value := _stranger(drawn, played)) is not _NONE:
+                text = f"the resampler of {name} gives {value!r}, which play never did"
+                yield Note(f"resampler:{name}", text)
+            elif (value := _stranger(self._true[kind], drawn)) is not _NONE:
+                text = f"play gives {name} the value {value!r}, which its resampler never did"
+                yield Note(f"resampler:{name}", text)
+
+
+_NONE = object()
+
+
+def _entries(value: Any) -> Iterator[Hashable]:
+    if isinstance(value, tuple):
+        for each in value:
+            yield from _entries(each)
+    else:
+        yield value
+
+
+def _stranger(given: Counter[Any], known: Counter[Any]) -> object:
+    """The commonest value given that is not known, if such values are too many to be rare ones."""
+    if known.total() < _FEWEST_VALUES:
+        return _NONE
+    strange = Counter({value: count for value, count in given.items() if value not in known})
+    # The values that were seen once or twice tell how likely one is that was not seen at all.
+    unseen = (1 + sum([count for count in known.values() if count < 3])) / known.total()
+    if all(type(value) in (int, float) for value in (*given, *known)) and unseen > _OFTEN:
+        margin = (max(known) - min(known)) / 2
+        low, high = min(known) - margin, max(known) + margin
+        strange, unseen = Counter({v: n for v, n in strange.items() if not low <= v <= high}), 0
+    is_often = strange.total() > given.total() * (_OFTEN + 3 * unseen)
+    return strange.most_common(1)[0][0] if is_often else _NONE

@@ -1,22 +1,118 @@
-"""Writes a failure as an error, with a test that shows it again."""
+"""Makes a failure as short and as plain as it can be."""
 
 import json
 import re
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import PluginError
+from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.pickling import ImportPath, packed
-from tabletop_rules.testing.checks import PROMISES
-from tabletop_rules.testing.errors import ConformanceError
-from tabletop_rules.testing.failing.findings import Finding
-from tabletop_rules.testing.play.setups import LoadCall
+from tabletop_rules.testing.conformance.checks import PROMISES, Finding, When, line, run
+from tabletop_rules.testing.conformance.moves import Move, Seed
+from tabletop_rules.testing.conformance.setups import LoadCall, with_default
+from tabletop_rules.testing.conformance.styles import legal_plays
 
+# The last three kinds play whole games or start processes, so they get few tries.
+_TRIES = {
+    When.EVERY_MOVE: 400,
+    When.UNUSUAL_MOVE: 150,
+    When.LAST_MOVE: 10,
+    When.AFTERWARDS: 10,
+    When.ONCE: 0,
+}
+_OTHER_SEEDS = 5
 _WIDTH = 88
 _MOVES_SHOWN = 6
+
+
+class ConformanceError(TabletopError, AssertionError):
+    """A game breaks a property that every game must have.
+
+    If a rule raised an exception, that is the ``__cause__``, with its traceback.
+    """
+
+    check: str
+    """The name of the check that failed, such as ``"secrets"``, or of the note."""
+    problem: str
+    """What went wrong, and how to fix it."""
+    moves: tuple[str, ...]
+    """The moves that lead to it."""
+    reproduction: str
+    """The source of a test that fails in the same way."""
+
+    def __init__(
+        self, message: str, check: str, problem: str, moves: tuple[str, ...], reproduction: str
+    ) -> None:
+        super().__init__(message, check, problem, moves, reproduction)
+        self.check, self.problem = check, problem
+        self.moves, self.reproduction = moves, reproduction
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def shrink(finding: Finding, setups: Sequence[Game]) -> Finding:
+    """The same failure after fewer moves, with fewer seats and options if it can."""
+    tries = _TRIES[finding.check.when if finding.check else When.EVERY_MOVE]
+    tried = set()
+    while True:
+        for candidate in _simpler(finding, setups):
+            if candidate in tried:
+                continue
+            tried.add(candidate)
+            if len(tried) > tries:
+                return finding
+            if found := _fails_alike(finding, *candidate):
+                finding = found
+                break
+        else:
+            return finding
+
+
+def _simpler(
+    finding: Finding, setups: Sequence[Game]
+) -> Iterator[tuple[Game, Seed, tuple[Play, ...]]]:
+    game, seed, plays = finding.game, finding.seed, finding.plays
+    size = len(plays)
+    if size:
+        yield game, seed, ()
+    for simpler in setups:
+        if simpler.players < game.players and simpler.options == setups[0].options:
+            yield simpler, seed, plays
+    for option in game.options:
+        if (simpler := with_default(game, option, setups[0])) is not game:
+            yield simpler, seed, plays
+    while size := size // 2:
+        for at in range(len(plays) - size, -size, -size):
+            yield game, seed, plays[: max(at, 0)] + plays[at + size :]
+    # The moves before the last may only have waited for the right cards.
+    for other in range(_OTHER_SEEDS):
+        for kept in range(1, min(len(plays), 3)):
+            yield game, other, plays[-kept:]
+
+
+def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]) -> Finding | None:
+    """Play those of the plays that are legal in their turn, and run the check that failed."""
+    waiting = iter(plays)
+
+    def next_legal(move: Move) -> Play | None:
+        return next(filter(legal_plays(game, move.state).__contains__, waiting), None)
+
+    checks = [finding.check] if finding.check else []
+    moves = line(game, seed, next_legal)
+    try:
+        for move in moves if checks and checks[0].when is When.EVERY_MOVE else deque(moves, 1):
+            for note in run(move, checks):
+                if note.name == finding.name:
+                    return note
+    except Finding as found:
+        same = (found.name, found.check, type(found.cause))
+        return found if same == (finding.name, finding.check, type(finding.cause)) else None
+    return None
 
 
 def error_for(finding: Finding, search: Mapping[str, object] | None = None) -> ConformanceError:

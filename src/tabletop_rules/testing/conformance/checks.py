@@ -1,0 +1,168 @@
+"""The checks, in the order in which they run: a cause comes before what it would break."""
+
+import enum
+from collections.abc import Callable, Iterable, Iterator
+
+import attrs
+
+from tabletop_rules.engine.game import Game, description_of
+from tabletop_rules.errors import PluginError
+from tabletop_rules.records.plays import Play
+from tabletop_rules.testing.conformance import (
+    actions,
+    leaks_in_moves,
+    leaks_in_positions,
+    processes,
+    replay,
+    samples,
+    states,
+    wording,
+)
+from tabletop_rules.testing.conformance.moves import Broken, Move, Note, Seed, raised
+
+PROMISES = {
+    "frozen": "states are deeply immutable and hashable, and a move leaves the old one as it was",
+    "replay": "the same seed and moves give the same game, also after pickling and from a record",
+    "cards": "every card of the deck lies in exactly one pile or hand",
+    "chance": "a shuffle or a roll is not used twice",
+    "invariants": "what the game and its variants declare in broken_invariants holds",
+    "notation": "each action has a notation of its own, which parses back to it",
+    "actions": "legal_actions, explain, apply and step agree about every action",
+    "events": "events are of declared classes, read as sentences and give JSON",
+    "views": "views give JSON and can be rendered, and scores, sides and payoffs are well formed",
+    "secrets": "changing what a seat cannot know changes nothing that it is shown",
+    "samples": "a sample is a possible state that agrees with its view, and can be played out",
+    "payoffs": "the payoffs of a zero-sum game sum to zero",
+    "ends": "nobody is stuck, and play ends",
+    # These give notes, which fail only a strict check.
+    "hidden-fact": "no field that a seat sees tells it a fact about a secret",
+    "hidden-turn": "whose turn it is, and whether the game goes on, depend on no secret",
+    "resampler": "a resampler gives the values that play does",
+    "spectator": "a spectator sees nothing that some seat does not",
+    "unshuffled": "the order of a face-down pile depends on the seed",
+    "winners": "no seat that loses has a better score or payoff than a winner",
+    "no-winner": "some game has a winner",
+}
+_STUCK = ("offers no action", "never stops scheduling")
+
+
+class When(enum.Enum):
+    """The moves that a check is run on."""
+
+    EVERY_MOVE = enum.auto()
+    UNUSUAL_MOVE = enum.auto()
+    LAST_MOVE = enum.auto()
+    AFTERWARDS = enum.auto()
+    """Some of the unusual moves, once all games have passed the other checks."""
+    ONCE = enum.auto()
+
+
+@attrs.frozen
+class Check:
+    """A function that raises ``Broken`` or yields notes, and the promise that it tests."""
+
+    name: str
+    when: When
+    run: Callable[[Move], Iterable[Note] | None]
+
+
+CHECKS = (
+    Check("frozen", When.UNUSUAL_MOVE, states.deeply_immutable),
+    Check("frozen", When.EVERY_MOVE, states.hashable_and_untouched),
+    Check("replay", When.EVERY_MOVE, replay.same_again),
+    Check("cards", When.EVERY_MOVE, states.cards_conserved),
+    Check("invariants", When.EVERY_MOVE, states.invariants_hold),
+    Check("samples", When.EVERY_MOVE, samples.truth_is_allowed),
+    Check("notation", When.UNUSUAL_MOVE, actions.notation_round_trips),
+    Check("actions", When.UNUSUAL_MOVE, actions.calls_agree),
+    Check("actions", When.UNUSUAL_MOVE, actions.offers_have_ids),
+    Check("replay", When.UNUSUAL_MOVE, replay.same_after_pickling),
+    Check("events", When.EVERY_MOVE, wording.events_declared),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.no_seed_or_state),
+    Check("events", When.UNUSUAL_MOVE, wording.events_readable),
+    Check("views", When.UNUSUAL_MOVE, wording.views_readable),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.position_keeps_secrets),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.drawn_from_the_view_alone),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_moves.move_keeps_secrets),
+    Check("chance", When.UNUSUAL_MOVE, replay.chance_is_kept),
+    Check("chance", When.UNUSUAL_MOVE, replay.piles_are_shuffled),
+    Check("samples", When.UNUSUAL_MOVE, samples.samples_fit),
+    Check("payoffs", When.EVERY_MOVE, states.result_adds_up),
+    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.spectator_sees_least),
+    Check("replay", When.LAST_MOVE, replay.same_from_a_record),
+    Check("ends", When.LAST_MOVE, actions.play_ends),
+    Check("samples", When.AFTERWARDS, samples.samples_play_out),
+    Check("replay", When.ONCE, processes.same_in_another_process),
+)
+
+
+@attrs.define(eq=False)
+class Finding(Exception):
+    """A failure, with the line of play that shows it."""
+
+    name: str
+    problem: str
+    cause: BaseException | None
+    game: Game
+    seed: Seed
+    plays: tuple[Play, ...]
+    check: Check | None
+    """The check that found it on the last move.
+
+    It is ``None`` if that move itself raised, and for a note that rests on many games.
+    """
+    is_note: bool = False
+
+
+def make(game: Game, seed: Seed, last: Move | None, play: Play | None) -> Move:
+    """Set the game up, or make the move after ``last``. An exception becomes a finding."""
+    try:
+        return last.then(play) if last and play else Move.opening(game, seed)
+    except Exception as error:
+        plays = (*last.plays, play) if last and play else ()
+        what = f"'{play}' is offered" if play else "the game loads"
+        problem = f"{what}, but {raised(error)}"
+        raise Finding(_name("actions", error), problem, error, game, seed, plays, None) from None
+
+
+def run(move: Move, checks: Iterable[Check]) -> list[Finding]:
+    """Raise a finding for the first of these checks that fails. If none does, give their notes."""
+    notes: list[Finding] = []
+    for check in checks:
+        try:
+            if (made := check.run(move)) is not None:
+                notes += noted(made, move.game, move.seed, move.plays, check)
+        except Exception as error:
+            broken = error if isinstance(error, Broken) else Broken(raised(error))
+            cause = error.__cause__ if broken is error else error
+            name = _name(broken.check or check.name, cause)
+            where = (move.game, move.seed, move.plays)
+            raise Finding(name, str(broken), cause, *where, check) from None
+    return notes
+
+
+def noted(
+    notes: Iterable[Note], game: Game, seed: Seed, plays: tuple[Play, ...], check: Check | None
+) -> list[Finding]:
+    """Those of the notes that no plugin intends."""
+    unmeant = [note for note in notes if not description_of(game).stack.intends(note.name)]
+    return [Finding(*note, None, game, seed, plays, check, is_note=True) for note in unmeant]
+
+
+def _name(usual: str, error: BaseException | None) -> str:
+    stuck = isinstance(error, PluginError) and any(words in str(error) for words in _STUCK)
+    return "ends" if stuck and usual == "actions" else usual
+
+
+def checks_for(*kinds: When) -> list[Check]:
+    """The checks for moves of these kinds."""
+    return [check for check in CHECKS if check.when in kinds]
+
+
+def line(game: Game, seed: Seed, choose: Callable[[Move], Play | None]) -> Iterator[Move]:
+    """The setting up, then each move, until ``choose`` gives none."""
+    move = make(game, seed, None, None)
+    yield move
+    while (play := choose(move)) is not None:
+        move = make(game, seed, move, play)
+        yield move

@@ -1,1 +1,0 @@
-"""From a failed check to a short test that shows it again."""

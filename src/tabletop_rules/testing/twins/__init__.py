@@ -1,1 +1,0 @@
-"""Twins of a position or a move, which differ from it only in secrets."""
