@@ -59,7 +59,8 @@ def test_a_move_makes_a_table_young_again():
     room.time.advance(6 * DAY)
     room.play(0, "draw")
     room.time.advance(6 * DAY)
-    assert is_kept(room)
+    room.play(1, "draw")
+    assert room.update().cursor == 3
 
 
 def test_after_a_restart_the_clock_waits_for_a_player_and_not_for_a_spectator():

@@ -4,6 +4,8 @@ import threading
 from contextlib import suppress
 from functools import partial
 
+import attrs
+
 from tabletop_rules.errors import IllegalAction, RecordError
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.live import LiveTable
@@ -18,6 +20,7 @@ class Directory:
     def __init__(self, services: Services) -> None:
         self._services, self._store = services, services.store
         self._live: dict[str, LiveTable] = {}
+        self._opening: dict[str, bool] = {}
         self._lock = threading.Lock()
         self._adding = threading.Lock()
         self._is_closed = False
@@ -85,15 +88,40 @@ class Directory:
             keys = list(self._store.keys())
         for key in keys:
             with suppress(IllegalAction), refusing(refusals.STORE_FAILED, key):
-                if not seconds:
-                    self._resume(key)
-                elif self._entry(key).age(seconds):
-                    self._forget(key)
+                self._visit(key, seconds)
 
-    def _resume(self, key: str) -> None:
-        """Load a table whose bots may have work."""
+    def _visit(self, key: str, seconds: float) -> None:
         with self._adding:
             text = None if self._is_closed else self._store.get(key)
-        with suppress(RecordError):  # whoever asks for that table is told
-            if text is not None and not Saved.loads(text).over:
-                _ = self._entry(key).status
+        if text is None:
+            return
+        try:
+            saved = Saved.loads(text)
+        except RecordError:
+            return  # it may be a later version's, so it stays
+        if seconds:
+            self._age(key, text, saved, seconds)
+        elif not saved.over:
+            _ = self._entry(key).status  # which sets its bots going
+
+    def _age(self, key: str, text: str, saved: Saved, seconds: float) -> None:
+        """Count seconds in which people could have come back, and delete a table that expires."""
+        unchanged = self._services.scheduler.now() - saved.changed
+        if unchanged < seconds or not self._opens(key, saved):
+            return
+        aged = attrs.evolve(saved, idle=min(saved.idle + seconds, unchanged))
+        new = aged.dumps() if aged.idle < self._services.limits.idle_seconds else None
+        with self._adding:
+            is_done = not self._is_closed and self._store.swap(key, text, new)
+        if is_done and new is None:
+            del self._opening[key]
+            self._forget(key)
+
+    def _opens(self, key: str, saved: Saved) -> bool:
+        """Whether the rules still fit a table. It is not kept in memory for this."""
+        if key not in self._opening:
+            self._opening[key] = False
+            with suppress(RecordError):
+                Table.of(saved, self._services.plugins)
+                self._opening[key] = True
+        return self._opening[key]

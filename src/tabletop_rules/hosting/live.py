@@ -102,7 +102,7 @@ class LiveTable:
     def create(self, table: Table) -> None:
         """Store a new table."""
         with self._changing():
-            if not self._commit(table, self._scheduler.now()):
+            if not self._commit(table):
                 raise IllegalAction(refusals.STORE_FAILED)
 
     def change(self, step: Callable[[Table], Table]) -> None:
@@ -117,7 +117,7 @@ class LiveTable:
                     if self._refresh():
                         continue
                     raise
-                if new is not old and self._commit(new, self._scheduler.now()):
+                if new is not old and self._commit(new):
                     return
                 if not self._refresh() and new is old:
                     return
@@ -146,22 +146,6 @@ class LiveTable:
         if reader is not None:
             self._attend()  # which waits for any departure that has not seen this watcher
         return stop
-
-    def age(self, seconds: float) -> bool:
-        """Count seconds in which people could have come back, and say whether the table is gone.
-
-        Nobody can come back to one that does not open, so it stays as it is.
-        """
-        with self._changing():
-            self._refresh()
-            if not isinstance(self._status, Status):
-                return self._text is None
-            saved = (table := self._status.table).saved
-            idle = min(saved.idle + seconds, self._scheduler.now() - saved.changed)
-            if idle >= self._services.limits.idle_seconds:
-                return self._services.store.swap(self.key, self._text, None)
-            self._commit(table, saved.changed, idle)
-            return False
 
     def end(self, reason: Refusal) -> None:
         """Stop the bots and the clock, and refuse every call from now on."""
@@ -218,8 +202,8 @@ class LiveTable:
             self._adopt(table)
         return True
 
-    def _commit(self, table: Table, changed: float, idle: float = 0) -> bool:
-        saved = attrs.evolve(table.saved, changed=changed, idle=idle)
+    def _commit(self, table: Table) -> bool:
+        saved = attrs.evolve(table.saved, changed=self._scheduler.now(), idle=0)
         text = saved.dumps()
         with refusing(refusals.STORE_FAILED, self.key):
             if not self._services.store.swap(self.key, self._text, text):
