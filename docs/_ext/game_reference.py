@@ -24,7 +24,7 @@ from tabletop_rules.engine.game import description_of
 from tabletop_rules.rules.class_bodies import open_rules
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.events import PRIVATE
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.variants.changes import Refinement, Replacement
 
 _GAMES_FOR_EXAMPLES = 60
@@ -142,8 +142,9 @@ def _fields(game: tr.Game, view: tr.View[Any], variant: tr.Variant | None) -> It
     for field in description_of(game).fields:
         holder = view.table if field.piece is None else view.table._pieces[field.piece]
         if variant is None or type(holder) is variant.piece:
+            written = typing.get_type_hints(type(holder), include_extras=True)
             yield [
-                f"`{field.name}`: `{_type(field.hint)}`",
+                f"`{field.name}`: `{_type(written[field.name])}`",
                 f"{_field_doc(type(holder), field.name)} Declared `{field.visibility.name}`.",
                 f"`{_cut(plain(field.read(view.table)))}`",
             ]

@@ -1,7 +1,6 @@
 """The declared fields of a loaded game, from which views, samples and tensors are derived."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import attrs
@@ -11,10 +10,10 @@ from tabletop_rules.components.piles import Place
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.hints import DEEPEST, class_hints, resolved
-from tabletop_rules.rules.seats import PER_SEAT_MARK
 from tabletop_rules.rules.state import Piece, State, own_fields
-from tabletop_rules.rules.visibility import HIDDEN, Shows, Visibility
+from tabletop_rules.rules.visibility import Shows, Visibility
+from tabletop_rules.shapes.places import places
+from tabletop_rules.shapes.tree import UNANNOTATED, Shape, class_shape
 from tabletop_rules.variants.changes import Redeclaration
 from tabletop_rules.variants.stacking import Stack, label, sole
 
@@ -26,11 +25,16 @@ class Field:
     owner: str
     piece: int | None
     name: str
-    hint: Any
+    shape: Shape
     visibility: Visibility
     holds_cards: bool
     was_public: bool = False
     """Whether the game shows it to everyone, and a variant has declared it again."""
+
+    @property
+    def by_seat(self) -> bool:
+        """Whether it has an entry for each seat, going by who sees it or by its annotation."""
+        return self.visibility.per_seat or any(each.by_seat for each in self.shape.options)
 
     def read(self, state: State) -> Any:
         """Its value in a state or in a view's table."""
@@ -79,19 +83,13 @@ class Fields:
         """The fields that hold piles or hands."""
         return [field for field in self._all if field.holds_cards]
 
+    def places(self, state: State) -> list[Place[Any]]:
+        """Every pile and hand of a state or of a view's table."""
+        return places(*[field.read(state) for field in self.card_fields])
+
     def cards(self, state: State) -> list[Card]:
         """Every card that lies somewhere in a state or in a view's table."""
-        fields = self.card_fields
-        return [card for f in fields for place in places(f.read(state)) for card in place.cards]
-
-
-def places(value: Any) -> Iterator[Place[Any]]:
-    """The piles and hands in the value of a field that holds cards."""
-    if isinstance(value, Place):
-        yield value
-    elif value is not HIDDEN:
-        for entry in value:
-            yield from places(entry)
+        return [card for place in self.places(state) for card in place.cards]
 
 
 def with_values(state: State, values: list[tuple[Field, Any]]) -> dict[str, Any]:
@@ -112,26 +110,26 @@ def _fields(owner: str, piece: int | None, cls: Any, base: Any) -> Iterator[Fiel
         raise PluginError(
             f"{owner}: {quote(cls)} must be a subclass of {base.__name__} with @attrs.frozen"
         )
-    try:
-        hints = class_hints(cls)
-    except NameError as error:
+    shapes = class_shape(cls).fields
+    if unread := [shape.unread for shape in shapes.values() if shape.unread]:
+        class_shape.cache_clear()  # a notebook may yet define the name, and load again
         raise PluginError(
-            f"{owner}: the types of {cls.__name__} must be importable from its module: {error}"
-        ) from None
+            f"{owner}: the types of {cls.__name__} must be importable from its module: {unread[0]}"
+        )
     for each in attrs.fields(cls):
         if visibility.KEY in each.metadata and each not in own_fields(cls):
             raise PluginError(f"{owner}: the field {each.name} is the engine's: use another name")
     for each in own_fields(cls):
-        declared, hint = each.metadata.get(visibility.KEY), hints.get(each.name)
-        field = Field(owner, piece, each.name, hint, declared or Visibility(""), _is_places(hint))
+        declared, shape = each.metadata.get(visibility.KEY), shapes[each.name]
+        field = Field(owner, piece, each.name, shape, declared or Visibility(""), shape.is_places)
         if declared is None:
             raise field.fault(
                 f"of {cls.__name__} does not say who sees it: declare it with public(), "
                 "owner_only(), count_only() or another visibility"
             )
-        if hint is None:
+        if shape is UNANNOTATED:
             raise field.fault("needs a type annotation")
-        if not field.holds_cards and _mentions_places(hint):
+        if not field.holds_cards and any(inner.is_place for inner in shape.walk()):
             raise field.fault(
                 "nests a Pile or a Hand inside another type: make it a Pile, a Hand or a tuple of "
                 "them (an empty pile for none), and keep other values in fields of their own"
@@ -163,7 +161,7 @@ def _check_secret(field: Field, fields: list[Field]) -> None:
     declared = field.visibility
     if declared.shows is None:
         return
-    if declared.per_seat and resolved(field.hint).origin is not tuple:
+    if declared.per_seat and field.shape.cls is not tuple:
         raise field.fault(f"is {declared.name}, so it must be a tuple with an entry for each seat")
     if not field.holds_cards:
         if declared.sees is None and declared.shows is not Shows.NOTHING:
@@ -174,32 +172,7 @@ def _check_secret(field: Field, fields: list[Field]) -> None:
         raise field.fault("holds cards, which samples deal by themselves: leave out resample=")
     elif declared.shows is Shows.NOTHING:
         first = next(f for f in fields if f.holds_cards and f.visibility.shows is Shows.NOTHING)
-        if field is not first or resolved(field.hint).origin is tuple:
+        if field is not first or field.shape.cls is tuple:
             raise field.fault(
                 "cannot be nobody(): only one pile may hide its size, use count_only()"
             )
-
-
-def is_by_seat(field: Field) -> bool:
-    """Whether the field has an entry for each seat, going by who sees it or by its annotation."""
-    return field.visibility.per_seat or PER_SEAT_MARK in resolved(field.hint).marks
-
-
-def _is_places(given: Any, depth: int = 0) -> bool:
-    hint = resolved(given)
-    if hint.origin is tuple and depth < DEEPEST:
-        entries = hint.entries()
-        return bool(entries) and all(_is_places(entry, depth + 1) for entry in entries)
-    return isinstance(hint.origin, type) and issubclass(hint.origin, Place)
-
-
-def _mentions_places(given: Any, inside: tuple[object, ...] = ()) -> bool:
-    hint = resolved(given)
-    cls, inner = hint.origin, hint.entries()
-    if isinstance(cls, type) and issubclass(cls, Place):
-        return True
-    if isinstance(cls, type) and attrs.has(cls) and cls not in inside:
-        with suppress(NameError):  # what cannot be found is no pile
-            hints = class_hints(cls)
-            inner += [resolved(hints.get(field.name)) for field in attrs.fields(cls)]
-    return len(inside) < DEEPEST and any(_mentions_places(e, (*inside, cls)) for e in inner)

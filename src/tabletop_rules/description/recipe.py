@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 
 
 @attrs.frozen

@@ -16,9 +16,9 @@ from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.rendering import field_label
 from tabletop_rules.rules.settings import FixedDict, Setting
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.text import literal
 from tabletop_rules.variants.stacking import Stack
 

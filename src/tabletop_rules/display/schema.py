@@ -1,28 +1,21 @@
-"""The JSON Schema of a game's views, events, refusals and actions, from its annotations."""
+"""The JSON Schema of a game's views, events, refusals and actions, from its shapes."""
 
-import enum
-import typing
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Final
+from collections.abc import Iterable, Mapping
+from typing import Any, Final, assert_never
 
 import attrs
 
-from tabletop_rules.components.cards import Card, Unseen
-from tabletop_rules.components.piles import Place
-from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.fields import Field, Fields
-from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.docstrings import paragraphs
 from tabletop_rules.rules.events import PRIVATE, Event, GameOver, RoundScored
 from tabletop_rules.rules.groups import GROUPS
-from tabletop_rules.rules.hints import DEEPEST, Hint, class_hints, resolved
-from tabletop_rules.rules.json_values import plain
-from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK
 from tabletop_rules.rules.stock_events import STOCK_EVENTS
 from tabletop_rules.rules.visibility import Shows
+from tabletop_rules.shapes.tree import UNROLLED, Kind, Shape, class_shape
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.variants.stacking import Stack
 
 Schema = dict[str, Any]
@@ -94,94 +87,79 @@ def _view(reader: "_Reader", fields: Fields, has_several: bool, has_decisions: b
 
 @attrs.frozen
 class _Reader:
-    """From an annotation to the schema of what ``plain`` makes of its values."""
+    """From a shape to the schema of what ``plain`` makes of its values."""
 
     players: int
     has_unseen: bool = True
-    depth: int = 0
+    inside: tuple[type, ...] = ()
 
     def field(self, field: Field) -> Schema:
-        declared, hint = field.visibility, resolved(field.hint)
+        declared, shape = field.visibility, field.shape
         reader = attrs.evolve(self, has_unseen=declared.shows is not None)
         if declared.shows is Shows.NOTHING:
             return _ref("hidden")
         if declared.shows is None or field.holds_cards:
-            return reader.of(hint)
+            return reader.of(shape)
         if declared.per_seat:
-            entries = [reader.of(each) for each in hint.entries()]
-            return _list(_either([*entries, _ref("hidden")]))
-        return _either([reader.of(hint), _ref("hidden")])
+            return _list(_either([*map(reader.of, shape.parts or [shape.entry]), _ref("hidden")]))
+        return _either([reader.of(shape), _ref("hidden")])
 
     def announcement(self, cls: Any, base: Any) -> Schema:
-        found = _object({"kind": {"const": cls.kind}, **self._fields(cls, {}), "text": _TEXT})
+        fields = {name: self.of(shape) for name, shape in class_shape(cls).fields.items()}
+        for field in attrs.fields(cls):
+            if PRIVATE in field.metadata:
+                fields[field.name] = _either([fields[field.name], _NULL])
+        found = _object({"kind": {"const": cls.kind}, **fields, "text": _TEXT})
         if cls.to_json is not base.to_json:
             found = {"type": "object"}
         about = paragraphs(cls.__doc__)[:1]
         return {"description": about[0], **found} if about else found
 
-    def of(self, hint: Hint) -> Schema:
-        origin, inner = hint.origin, attrs.evolve(self, depth=self.depth + 1)
-        if self.depth > DEEPEST:  # a type that holds itself
-            return {}
-        if SEAT_MARK in hint.marks:
-            return _ref("seat")
-        if hint.is_union:
-            return _either(list(map(inner.of, hint.entries())))
-        if origin is typing.Literal:
-            return {"enum": plain(hint.args)}
-        if origin is tuple and hint.args and ... not in hint.args:
-            entries = list(map(inner.of, hint.entries()))
-            return {**_list(_either(entries), len(entries)), "prefixItems": entries}
-        if origin in (tuple, frozenset, list, Sequence):
-            entry = inner.of(hint.entries()[0]) if hint.args else {}
-            # It may be empty until it is dealt, so only the most is known.
-            most = {"maxItems": self.players} if PER_SEAT_MARK in hint.marks else {}
-            return {**_list(entry), **most}
-        return inner._of_class(hint) if isinstance(origin, type) else {}
+    def of(self, shape: Shape) -> Schema:
+        match kind := shape.kind:
+            case Kind.NONE:
+                return _NULL
+            case Kind.BOOL:
+                return {"type": "boolean"}
+            case Kind.WHOLE | Kind.FLAGS:
+                return _WHOLE
+            case Kind.NUMBER:
+                return {"anyOf": [{"type": "number"}, {"enum": ["Infinity", "-Infinity", "NaN"]}]}
+            case Kind.TEXT | Kind.TOKEN | Kind.ACTION:
+                return _TEXT
+            case Kind.SEAT | Kind.CARD | Kind.UNSEEN | Kind.PURSE | Kind.HIDDEN:
+                return _ref(kind.name.lower())
+            case Kind.CHOICE:
+                return {"enum": plain(shape.choices)}
+            case Kind.PILE | Kind.HAND:
+                return _list(_either([_ref("card"), *[_ref("unseen")] * self.has_unseen]))
+            case Kind.ROW:
+                return _row(list(map(self.of, shape.parts)))
+            case Kind.SEQUENCE | Kind.SET:
+                # It may be empty until it is dealt, so only the most is known.
+                most = {"maxItems": self.players} if shape.by_seat else {}
+                return {**_list(self.of(shape.entry)), **most}
+            case Kind.MAPPING:
+                values = self.of(shape.entry) if len(shape.parts) == 2 else {}
+                return {"type": "object", "additionalProperties": values}
+            case Kind.UNION:
+                return _either(map(self.of, shape.parts))
+            case Kind.RECORD:
+                return self._record(shape)
+            case Kind.OTHER | Kind.LOOP:
+                return {}
+            case _:
+                assert_never(kind)
 
-    def _of_class(self, hint: Hint) -> Schema:
-        cls = hint.origin
-        if issubclass(cls, enum.Flag):
-            return _WHOLE
-        if issubclass(cls, enum.Enum):
-            return {"enum": plain(list(cls))}
-        if issubclass(cls, Unseen):
-            return _ref("unseen")
-        if issubclass(cls, Place):
-            return _list(_either([_ref("card"), *[_ref("unseen")] * self.has_unseen]))
-        if issubclass(cls, Mapping):
-            values = self.of(hint.entries()[1]) if len(hint.args) == 2 else {}
-            return {"type": "object", "additionalProperties": values}
-        for kinds, found in _SIMPLE:
-            if issubclass(cls, kinds):
-                return found
-        if not attrs.has(cls):
+    def _record(self, shape: Shape) -> Schema:
+        if self.inside.count(shape.cls) == UNROLLED:
             return {}
+        within = attrs.evolve(self, inside=(*self.inside, shape.cls))
+        fields = {name: within.of(field) for name, field in shape.fields.items()}
+        if issubclass(shape.cls, tuple):
+            return _row([*fields.values()])
         # A subclass's instance has more fields.
-        is_closed = not cls.__subclasses__()
-        return {**_object(self._fields(cls, hint.bound())), "additionalProperties": not is_closed}
-
-    def _fields(self, cls: Any, bound: Mapping[Any, Hint]) -> dict[str, Schema]:
-        try:
-            hints = class_hints(cls)
-        except NameError:
-            hints = {}
-        found = {}
-        for field in attrs.fields(cls):
-            own = self.of(resolved(hints.get(field.name, Any), bound))
-            found[field.name] = _either([own, _NULL]) if PRIVATE in field.metadata else own
-        return found
-
-
-_SIMPLE: Final[list[tuple[Any, Schema]]] = [
-    (type(None), _NULL),
-    (bool, {"type": "boolean"}),
-    (int, _WHOLE),
-    (float, {"anyOf": [{"type": "number"}, {"enum": ["Infinity", "-Infinity", "NaN"]}]}),
-    ((str, Token, Action), _TEXT),
-    (Card, {"$ref": "#/$defs/card"}),
-    (Purse, {"$ref": "#/$defs/purse"}),
-]
+        return {**_object(fields), "additionalProperties": bool(shape.cls.__subclasses__())}
 
 
 def _ref(name: str) -> Schema:
@@ -200,6 +178,12 @@ def _object(properties: Mapping[str, Schema]) -> Schema:
 def _list(entry: Schema, length: int | None = None) -> Schema:
     size = {} if length is None else {"minItems": length, "maxItems": length}
     return {"type": "array", "items": entry, **size}
+
+
+def _row(entries: list[Schema]) -> Schema:
+    if not entries:
+        return _list({}, 0)
+    return {**_list(_either(entries), len(entries)), "prefixItems": entries}
 
 
 def _either(options: Iterable[Schema]) -> Schema:

@@ -10,9 +10,9 @@ from tabletop_rules.components.piles import Place
 from tabletop_rules.description.fields import Field, Fields
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.base import Where
-from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import Shows, is_owner
+from tabletop_rules.shapes.places import entry_at, with_entry
 
 
 @attrs.frozen
@@ -72,9 +72,7 @@ class Location:
 
     def read(self, state: State) -> Place[Any]:
         """The pile or the hand."""
-        value = self.field.read(state)
-        for index in self.path:
-            value = value[index] if isinstance(value, tuple) and index < len(value) else None
+        value = entry_at(self.field.read(state), self.path)
         if not isinstance(value, Place):
             where = quote((self.field.name, *self.path) if self.path else self.field.name)
             problem = "needs a further index in" if isinstance(value, tuple) else "has nothing at"
@@ -84,11 +82,7 @@ class Location:
     def write(self, state: State, place: Place[Any]) -> State:
         """The state with another pile or hand here."""
         field = self.field
-        change = {field.name: _with(field.read(state), self.path, place)}
+        change = {field.name: with_entry(field.read(state), self.path, place)}
         if field.piece is None:
             return state.evolve(**change)
         return state.with_piece(state._pieces[field.piece].evolve(**change))
-
-
-def _with(value: Any, path: tuple[int, ...], place: Place[Any]) -> Any:
-    return put(value, path[0], _with(value[path[0]], path[1:], place)) if path else place

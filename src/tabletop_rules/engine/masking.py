@@ -12,6 +12,7 @@ from tabletop_rules.description.fields import Field, Fields, with_values
 from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.visibility import HIDDEN, Shows, is_owner
+from tabletop_rules.shapes.places import with_places
 
 BLANK = Unseen()
 
@@ -97,10 +98,10 @@ def _mask(field: Field, backs: dict[Card, Card]) -> Mask:
 
 
 def _shower(field: Field) -> Mask:
-    def show(value: Any, seat: int | None, state: State) -> Any:
+    def show(value: Any, seat: int | None, state: object = None) -> Any:
         if isinstance(value, Place):
             return value._with_knowledge(_own_marks(value, seat)) if value._known else value
-        return tuple([show(entry, seat, state) for entry in _entries(field, value)])
+        return with_places(value, show, seat, field.fault)
 
     return show if field.holds_cards else lambda value, seat, state: value
 
@@ -111,9 +112,9 @@ def _hider(field: Field, backs: dict[Card, Card]) -> Mask:
         return lambda value, seat, state: HIDDEN
     all_blank, all_backs = shows is Shows.COUNT or not backs, shows is Shows.BACKS
 
-    def hide(value: Any, seat: int | None, state: State) -> Any:
+    def hide(value: Any, seat: int | None, state: object = None) -> Any:
         if not isinstance(value, Place):
-            return tuple([hide(entry, seat, state) for entry in _entries(field, value)])
+            return with_places(value, hide, seat, field.fault)
         cards, known = value.cards, value._known and _own_marks(value, seat)
         if all_blank and not known:
             return blanks(type(value), len(cards))
@@ -140,9 +141,3 @@ def _own_marks(place: Place[Any], seat: int | None) -> Known:
     bit = bit_of(seat)
     shares = [share for share in place._shares if share.bit == bit]
     return tidy([mark & bit for mark in place._known], shares)
-
-
-def _entries(field: Field, value: object) -> tuple[Any, ...]:
-    if not isinstance(value, tuple):
-        raise field.fault(f"must hold piles or hands, not a {type(value).__name__}")
-    return value

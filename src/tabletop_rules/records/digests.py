@@ -6,7 +6,6 @@ Records hold these, so the method must never change. ``docs/reference/records.md
 import json
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from itertools import zip_longest
 from typing import Any, Final, TypeAlias
 
 import attrs
@@ -17,10 +16,11 @@ from tabletop_rules.components.piles import Hand, Pile, Place
 from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.state import State
+from tabletop_rules.shapes.places import Path, located
 
 _LENGTH: Final = 8
 
-_Change: TypeAlias = tuple[tuple[int, ...], str, str]
+_Change: TypeAlias = tuple[Path, str, str]
 """The indices of a pile or a hand in its field, and its cards before and after."""
 
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
@@ -76,17 +76,12 @@ def _digest(
     return sha256(_as_json(facts).encode()).hexdigest()[:_LENGTH]
 
 
-def _changes(old: Any, new: Any, at: tuple[int, ...] = ()) -> list[_Change]:
+def _changes(old: Any, new: Any) -> list[_Change]:
     """The piles and hands that differ in two values of a field. ``None`` has no cards."""
-    if isinstance(old, Place) or isinstance(new, Place):
-        then, now = _names(old), _names(new)
-        return [] if then == now else [(at, then, now)]
-    return [
-        change
-        for index, (then, now) in enumerate(zip_longest(old or (), new or ()))
-        if then is not now
-        for change in _changes(then, now, (*at, index))
-    ]
+    then, now = dict(located(old)), dict(located(new))
+    pairs = [(path, then.get(path), now.get(path)) for path in sorted(then | now)]
+    named = [(path, _names(one), _names(other)) for path, one, other in pairs if one is not other]
+    return [change for change in named if change[1] != change[2]]
 
 
 def _names(place: Place[Any] | None) -> str:

@@ -9,6 +9,7 @@ from tabletop_rules._speed.accelerator import in_front_of
 from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules._speed.interning import Interned, Interning
 from tabletop_rules.errors import wrong_type
+from tabletop_rules.shapes.tree import Kind, shaped
 
 REMEMBERED_ACTIONS: Final = 32_768
 """Enough for every three cards of a pack of 52."""
@@ -38,6 +39,7 @@ class _Remembering(Interning):
     __call__: Any = in_front_of(_action, REMEMBERED_ACTIONS)
 
 
+@shaped(Kind.ACTION)
 @attrs.frozen(init=False, repr=False)
 class Action(Interned, metaclass=_Remembering):
     """A move: a verb, and arguments such as cards, numbers or words. ``str`` gives its notation.

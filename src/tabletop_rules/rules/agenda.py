@@ -11,9 +11,9 @@ import attrs
 
 from tabletop_rules.errors import PluginError, Refusal
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.json_values import kind_of, plain_fields
 from tabletop_rules.rules.seats import Seat
 from tabletop_rules.rules.sentences import sentence_of
+from tabletop_rules.shapes.values import kind_of, plain_fields
 from tabletop_rules.text import Text
 
 R = TypeVar("R")

@@ -7,9 +7,9 @@ import attrs
 from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules import visibility
-from tabletop_rules.rules.json_values import kind_of, plain_fields
-from tabletop_rules.rules.seats import PerSeat, Seat, with_seats_marked
+from tabletop_rules.rules.seats import PerSeat, Seat
 from tabletop_rules.rules.sentences import sentence_of
+from tabletop_rules.shapes.values import kind_of, plain_fields, seats_marked
 from tabletop_rules.text import Text, Verbatim
 
 PRIVATE: Final = "tabletop_rules.private"
@@ -64,7 +64,7 @@ class Event:
         if (text := sentence_of(self)) is not None:
             return text
         fields = {name: value for name, value in plain_fields(self).items() if value is not None}
-        marked, known = with_seats_marked(self), list[str]()
+        marked, known = seats_marked(self), list[str]()
         for name, value in fields.items():
             if name == "seat":
                 known.append(Text("seat {seat}", seat=getattr(marked, name)))

@@ -12,8 +12,9 @@ from tabletop_rules.components.piles import Place
 from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.errors import SetupError, unknown
-from tabletop_rules.rules.hints import member_hints
-from tabletop_rules.rules.seats import PER_SEAT_MARK, marks_of, seats_marked
+from tabletop_rules.rules.visibility import is_by_seat
+from tabletop_rules.shapes.tree import class_shape
+from tabletop_rules.shapes.values import seats_marked
 from tabletop_rules.text import SeatNumber, Text, width
 
 _CODES = {
@@ -114,10 +115,9 @@ def field_lines(
     """A plain rendering of any fields of a view's table or of a piece."""
     for name in names:
         label, value = field_label(name), getattr(holder, name)
-        value = seats_marked(value, member_hints(holder.__class__)[name])
-        marks = marks_of(holder.__class__, name)
+        value = seats_marked(value, class_shape(holder.__class__).fields[name])
         if isinstance(value, tuple) and any(isinstance(v, _SEVERAL) for v in value):
-            by_seat = PER_SEAT_MARK in marks and len(value) == players
+            by_seat = is_by_seat(holder.__class__, name) and len(value) == players
             for index, entry in enumerate(value):
                 which = SeatNumber(index) if by_seat else index
                 yield [

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, TypeAlias
 import attrs
 
 from tabletop_rules.errors import PluginError, unknown
-from tabletop_rules.rules.hints import Hint, member_hints, resolved
-from tabletop_rules.rules.seats import seats_marked, with_seats_marked
+from tabletop_rules.shapes.tree import ANY, Kind, Shape, class_shape
+from tabletop_rules.shapes.values import seats_marked
 from tabletop_rules.text import Count, Text, blanks
 
 Forms: TypeAlias = str | tuple[str, ...]
 
 
-class Form(NamedTuple):
+class Wording(NamedTuple):
     """One template of a sentence."""
 
     template: str
@@ -28,7 +28,7 @@ class Form(NamedTuple):
 
 def sentence_of(holder: Any) -> Text | None:
     """The first form of its class's sentence for which it has every value, filled in."""
-    holder = with_seats_marked(holder)
+    holder = seats_marked(holder)
     for form in templates(holder.__class__):
         if all(getattr(holder, name) is not None for name in form.fields):
             return Text(form.template, **{path: _read(holder, path) for path in form.paths})
@@ -42,10 +42,9 @@ def sentence_of(holder: Any) -> Text | None:
 def _read(value: Any, path: str) -> Any:
     """A value of a sentence, which is a seat or a count as its annotation says."""
     for name in path.split("."):
-        hints = member_hints(value.__class__) if attrs.has(type(value)) else {}
-        hint = hints.get(name) or resolved(Any)
-        value = seats_marked(getattr(value, name), hint)
-    if name == "seat" or hint.origin in (Any, object):
+        shape = _members(value.__class__).get(name, ANY)
+        value = seats_marked(getattr(value, name), shape)
+    if name == "seat" or shape.cls in (Any, object):
         return value
     if type(value) in (tuple, frozenset, list):
         return type(value)([Count(each) if type(each) is int else each for each in value])
@@ -53,7 +52,7 @@ def _read(value: Any, path: str) -> Any:
 
 
 @lru_cache(maxsize=1024)
-def templates(cls: Any) -> tuple[Form, ...]:
+def templates(cls: Any) -> tuple[Wording, ...]:
     """The forms of a class's sentence. It has none if it uses that name for something else."""
     listed = cls.sentence if isinstance(cls.sentence, tuple | list) else [cls.sentence]
     if "sentence" in attrs.fields_dict(cls) or not all(isinstance(form, str) for form in listed):
@@ -64,37 +63,40 @@ def templates(cls: Any) -> tuple[Form, ...]:
         raise PluginError(f"the sentence of {cls.__name__} is wrong: {error}") from None
 
 
-def _checked(template: str, cls: Any) -> Form:
-    form = Form(template, tuple([blank.name for blank in blanks(template)]))
+def _checked(template: str, cls: Any) -> Wording:
+    form = Wording(template, tuple([blank.name for blank in blanks(template)]))
     fields = attrs.fields_dict(cls)
     for name in form.fields:
         if name not in fields and not isinstance(getattr(cls, name, None), property):
             raise ValueError(f"it names an {unknown('field', name, fields)}")
     for path in form.paths:
         first, *names = path.split(".")
-        hints = [member_hints(cls)[first]]
+        shapes = [class_shape(cls).members[first]]
         for name in names:
-            hints = _attribute_hints(hints, name, path)
+            shapes = _attribute_shapes(shapes, name, path)
     return form
 
 
-def _attribute_hints(hints: list[Hint], name: str, path: str) -> list[Hint]:
+def _attribute_shapes(shapes: list[Shape], name: str, path: str) -> list[Shape]:
     """What an attribute of these may hold. It may be a subclass's, as ``suit`` is of a card."""
-    options = [each for hint in hints for each in (hint.entries() if hint.is_union else [hint])]
-    classes = [each.origin for each in options if each.origin is not type(None)]
+    classes = [each.cls for shape in shapes for each in shape.options if each.kind is not Kind.NONE]
     if not all(cls in (int, str, tuple) or _is_closed(cls) for cls in classes):
-        return [resolved(Any)]
+        return [ANY]
     for cls in classes:
-        classes += cls.__subclasses__() if attrs.has(cls) else ()
-    members = [member_hints(cls) if attrs.has(cls) else {} for cls in classes]
-    if found := [each[name] for each in members if name in each]:
+        classes += cls.__subclasses__() if _members(cls) else ()
+    if found := [_members(cls)[name] for cls in classes if name in _members(cls)]:
         return found
     if any(hasattr(cls, name) for cls in classes):
-        return [resolved(Any)]
-    valid = [each for own in members for each in own if each[0] != "_"]
+        return [ANY]
+    valid = [each for cls in classes for each in _members(cls) if each[0] != "_"]
     raise ValueError(f"{{{path}}} names an {unknown('attribute', name, valid)}")
+
+
+def _members(cls: type) -> dict[str, Shape]:
+    shape = class_shape(cls)
+    return shape.members if shape.fields else {}
 
 
 def _is_closed(cls: object) -> bool:
     """Whether the class shows all the attributes that an instance can have."""
-    return isinstance(cls, type) and attrs.has(cls) and not hasattr(cls, "__getattr__")
+    return isinstance(cls, type) and bool(_members(cls)) and not hasattr(cls, "__getattr__")

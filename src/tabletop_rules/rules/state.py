@@ -8,7 +8,6 @@ import attrs
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.fast_copies import Evolving, compiled
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.components.piles import Place
 from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, KeepTurn, Task
@@ -17,6 +16,7 @@ from tabletop_rules.rules.groups import Group
 from tabletop_rules.rules.rendering import Line, field_lines
 from tabletop_rules.rules.seats import Seat, put
 from tabletop_rules.rules.visibility import HIDDEN
+from tabletop_rules.shapes.places import unmarked
 
 if TYPE_CHECKING:
     from tabletop_rules.rules.views import View
@@ -185,14 +185,6 @@ def movers(state: State) -> tuple[int, ...]:
     if isinstance(head, Group):
         return tuple(head._waiting)
     return (state.turn if head is None else head.seat,)
-
-
-@accelerated
-def unmarked(value: object) -> object:
-    """A value without its marks of who knows which card, which are themselves a secret."""
-    if isinstance(value, Place):
-        return value._with_knowledge(()) if value._known else value
-    return tuple(map(unmarked, value)) if type(value) is tuple else value
 
 
 def _no_piece(cls: type) -> SetupError:

@@ -1,18 +1,17 @@
 """What one seat may know of a state."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, cast
 from weakref import WeakValueDictionary
 
 import attrs
 
 from tabletop_rules.components.cards import Card
-from tabletop_rules.components.piles import Place
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.groups import Group, Together
-from tabletop_rules.rules.json_values import plain, plain_fields
 from tabletop_rules.rules.state import Piece, State, awaited, movers, own_fields
+from tabletop_rules.shapes.places import places
+from tabletop_rules.shapes.values import plain, plain_fields
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -79,7 +78,7 @@ class View(Generic[S]):
         """Every card that lies on the table or in a piece, :class:`Unseen` ones included."""
         holders: tuple[State | Piece, ...] = (self.table, *self.table._pieces)
         values = [getattr(each, f.name) for each in holders for f in own_fields(type(each))]
-        return tuple(_cards_in(values))
+        return tuple([card for place in places(*values) for card in place.cards])
 
     def _repr_html_(self) -> str | None:
         game = loaded_games.get(id(self._game))
@@ -102,13 +101,3 @@ class View(Generic[S]):
             "variants": {owner: plain_fields(piece) for owner, piece in pieces},
             **{name: plain(getattr(self, name)) for name in several},
         }
-
-
-def _cards_in(values: Iterable[object]) -> list[Card]:
-    cards: list[Card] = []
-    for value in values:
-        if isinstance(value, Place):
-            cards += value.cards
-        elif type(value) is tuple:
-            cards += _cards_in(value)
-    return cards

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 import attrs
 
+from tabletop_rules.shapes.tree import Kind, class_shape, shaped
+
 if TYPE_CHECKING:
     from random import Random
 
@@ -18,6 +20,7 @@ KEY: Final = "tabletop_rules.visibility"
 Resampler: TypeAlias = Callable[[Any, Any, "Random"], object]
 
 
+@shaped(Kind.HIDDEN)
 class Hidden(enum.Enum):
     """The type of :data:`HIDDEN`."""
 
@@ -58,6 +61,13 @@ class Visibility:
         if self.sees is None:
             return self.shows is None
         return self.sees(state, seat, owner) if self.per_seat else self.sees(state, seat)
+
+
+def is_by_seat(cls: Any, name: str) -> bool:
+    """Whether a field has an entry for each seat, going by who sees it or by its annotation."""
+    declared = attrs.fields_dict(cls)[name].metadata.get(KEY)
+    options = class_shape(cls).fields[name].options
+    return bool(declared and declared.per_seat) or any(each.by_seat for each in options)
 
 
 def _field(default: T, visibility: Visibility) -> T:

@@ -11,11 +11,11 @@ from tabletop_rules.components.piles import Pile
 from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.hints import Hint, member_hints
 from tabletop_rules.rules.rendering import Styled
-from tabletop_rules.rules.seats import PER_SEAT_MARK, SEAT_MARK, marks_of, seats_marked
 from tabletop_rules.rules.state import own_fields
 from tabletop_rules.rules.views import View
+from tabletop_rules.shapes.tree import Shape, class_shape
+from tabletop_rules.shapes.values import seats_marked
 from tabletop_rules.text import SeatNumber, Text
 
 EDGES: Final = ("top", "right", "bottom", "left")
@@ -81,13 +81,12 @@ def field_zones(view: View[Any]) -> Iterator[Zone]:
     players = len(view.scores)
     bare = {action.verb: action for action in view.legal_actions if not action.args}
     for holder in (view.table, *view.table._pieces):
-        for name, hint, marks, is_held in _declared(holder.__class__):
-            value = getattr(holder, name)
-            if SEAT_MARK in marks and type(value) is int and 0 <= value < players:
-                yield Zone(name, True, seat=value)
+        for name, shape, by_seat, is_held in _declared(holder.__class__):
+            value = seats_marked(getattr(holder, name), shape)
+            if type(value) is SeatNumber and 0 <= value < players:
+                yield Zone(name, True, seat=int(value))
                 continue
-            value = seats_marked(value, hint)
-            if PER_SEAT_MARK in marks and isinstance(value, tuple) and len(value) == players:
+            if by_seat and isinstance(value, tuple) and len(value) == players:
                 for seat, entry in enumerate(value):
                     shown = entry.cards if _is_spread(entry, is_held) else _named(entry)
                     yield Zone(name, shown, seat=seat)
@@ -116,13 +115,13 @@ def _is_spread(value: object, is_held: bool) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _declared(cls: Any) -> list[tuple[str, Hint, tuple[object, ...], bool]]:
-    """Each field's name, annotation and marks, and whether some seats see more than others."""
+def _declared(cls: Any) -> list[tuple[str, Shape, bool, bool]]:
+    """Each field's name and shape, whether it goes by seat, and whether it is a seat's secret."""
     return [
         (
             each.name,
-            member_hints(cls)[each.name],
-            marks_of(cls, each.name),
+            class_shape(cls).fields[each.name],
+            visibility.is_by_seat(cls, each.name),
             each.metadata[visibility.KEY].sees is not None,
         )
         for each in own_fields(cls)

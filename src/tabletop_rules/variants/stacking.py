@@ -9,8 +9,8 @@ from tabletop_rules.errors import PluginError, SetupError, listing, quote, unkno
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import clash, is_variant_class, latest, marked, open_rules
 from tabletop_rules.rules.decorators import Rule
-from tabletop_rules.rules.hints import signature
 from tabletop_rules.rules.settings import Setting
+from tabletop_rules.shapes.tree import signature
 from tabletop_rules.variants.changes import NewValue, Redeclaration, Refinement, Replacement
 from tabletop_rules.variants.variant import Variant
 

@@ -15,7 +15,7 @@ from tabletop_rules.description.recipe import Recipe, Source
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.registry.loading import load, load_recipe
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 
 DEFAULTS: Final = {
     "game": "",

@@ -12,7 +12,7 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.engine.masking import BLANK
 from tabletop_rules.engine.step import Step
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 
 
 @attrs.frozen

@@ -9,8 +9,8 @@ import attrs
 
 from tabletop_rules.adapters.tensors import blocks, values
 from tabletop_rules.adapters.tensors.blocks import Block, Entry
-from tabletop_rules.adapters.tensors.hints import HintReader
 from tabletop_rules.adapters.tensors.program import Program
+from tabletop_rules.adapters.tensors.reader import ShapeReader
 from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, quote
@@ -18,6 +18,7 @@ from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.groups import GROUPS, Group, Together
 from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.visibility import Shows
+from tabletop_rules.shapes.tree import class_shape
 
 _MISFITS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
@@ -100,8 +101,8 @@ def _agenda(game: Game, owners: Mapping[type[Decision[Any, Any]], str]) -> Block
     cases = []
     for cls, owner in owners.items():
         # Its seat is the observer's if that is asked, and else the seat to move.
-        names = [field.name for field in attrs.fields(cls) if field.name != "seat"]
-        block = HintReader(game, f"{owner}: the decision {cls.__name__}").fields(cls, names)
+        reader = ShapeReader(game, f"{owner}: the decision {cls.__name__}")
+        block = reader.fields(class_shape(cls), but="seat")
         cases.append((cls.kind, partial(_is_a, cls), block))
     pending = blocks.either(cases, or_none=False)
 
@@ -135,9 +136,9 @@ def _field_block(game: Game, field: Field, where: str, first: object) -> Block:
     declared, samples = field.visibility, [first]
     if declared.shows is Shows.NOTHING:
         return attrs.evolve(values.NOTHING, about="never seen")
-    reader = HintReader(game, where, declared.shows in (Shows.BACKS, Shows.TOP_BACK))
+    reader = ShapeReader(game, where, declared.shows in (Shows.BACKS, Shows.TOP_BACK))
     hides = declared.shows is not None and not field.holds_cards
     if declared.per_seat:
-        return reader.entries(field.hint, samples, by_seat=True, secret=hides)
-    block = reader.block(field.hint, samples)
+        return reader.entries(field.shape, samples, by_seat=True, secret=hides)
+    block = reader.block(field.shape, samples)
     return blocks.secret(block) if hides else block

@@ -34,13 +34,13 @@ def _indices(program: Program, keys: Sequence[Hashable], start: int) -> str:
     return program.constant({key: index for index, key in enumerate(keys, start)})
 
 
-def choice(values: Sequence[Hashable], names: Sequence[str], what: str) -> Block:
+def choice(values: Sequence[Hashable], names: Sequence[object], what: str) -> Block:
     """One of a few values, as a single 1 among zeros."""
 
     def emit(program: Program, at: int, value: str) -> None:
         program.put(f"{_indices(program, values, at)}[{value}]")
 
-    return Block(f"one of {len(values)} {what}", [Entry(f"={name}") for name in names], emit)
+    return Block(f"one of {len(values)} {what}", [Entry(f"={name!s}") for name in names], emit)
 
 
 def flags(members: Sequence[Any]) -> Block:

@@ -30,7 +30,7 @@ from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import usual_players
 from tabletop_rules.rules.class_bodies import open_rules
 from tabletop_rules.rules.decorators import Rule
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.variants.changes import NewValue, Redeclaration, Refinement, Replacement
 
 _LONGEST_VALUE = 40

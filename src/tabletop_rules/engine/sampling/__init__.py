@@ -7,7 +7,7 @@ from typing import Any
 from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import Chance, chance_after, shuffled
-from tabletop_rules.components.piles import Hand, Pile, Place
+from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.description.fields import Field, Fields, with_values
 from tabletop_rules.engine.masking import BLANK, face_down
 from tabletop_rules.engine.sampling.dealer import Dealer, NoDeal
@@ -16,10 +16,11 @@ from tabletop_rules.engine.sampling.limits import limits
 from tabletop_rules.engine.sampling.unseen import Supply, Tally, filled, tally
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.hints import resolved
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN, Shows
+from tabletop_rules.shapes.places import with_places
+from tabletop_rules.shapes.tree import Kind
 
 _REMEMBERED_VIEWS = 8
 
@@ -147,8 +148,5 @@ class Sampler:
 
 def _dealt(field: Field, value: Any, supply: Supply) -> Any:
     if value is HIDDEN:
-        cls = Hand if issubclass(resolved(field.hint).origin, Hand) else Pile
-        return cls(supply[BLANK])
-    if isinstance(value, Place):
-        return filled(value, supply)
-    return tuple([_dealt(field, entry, supply) for entry in value])
+        return (Hand if field.shape.kind is Kind.HAND else Pile)(supply[BLANK])
+    return with_places(value, filled, supply, field.fault)

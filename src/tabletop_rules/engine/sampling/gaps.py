@@ -1,15 +1,16 @@
 """The unseen cards of a view: where each lies, and what its back and ``may_lie`` allow there."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Pile, Place
-from tabletop_rules.description.fields import Field, Fields, is_by_seat, places
+from tabletop_rules.description.fields import Field, Fields
 from tabletop_rules.engine.masking import BLANK
 from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN
+from tabletop_rules.shapes.places import Path, located, places
 
 MayLie = Callable[[View[Any], Spot, Card], object]
 
@@ -41,7 +42,7 @@ def holdings(
     """Each pile and hand in the dealt fields, of which one that is hidden whole comes last."""
     kinds, spare = tuple(dict.fromkeys(unseen)), len(unseen)
     for field in dealt:
-        for path, value in _paths(field.read(view.table), ()):
+        for path, value in _seen(field, view):
             place = Pile([BLANK] * spare) if value is HIDDEN else value
             gaps = []
             for spot in _spots(fields, field, path, place):
@@ -59,7 +60,7 @@ def secret_places(
     """Each pile or hand that may be secret: in the view, in the state, and its unseen spots."""
     for field in fields:
         if field.holds_cards and field.visibility.shows:
-            both = zip(_paths(field.read(view.table), ()), places(field.read(state)), strict=True)
+            both = zip(_seen(field, view), places(field.read(state)), strict=True)
             for (path, value), true in both:
                 seen = Pile([BLANK] * len(true)) if value is HIDDEN else value
                 yield seen, true, _spots(fields, field, path, seen)
@@ -68,17 +69,14 @@ def secret_places(
 def _spots(fields: Fields, field: Field, path: tuple[int, ...], place: Place[Any]) -> list[Spot]:
     named = (field.name,) if field.piece is None else (fields.pieces[field.piece], field.name)
     where = (*named, *path) if path or named[1:] else field.name
-    seat = path[0] if path and is_by_seat(field) else None
+    seat = path[0] if path and field.by_seat else None
     unseen = [index for index, look in enumerate(place.cards) if type(look) is Unseen]
     return [Spot(field.name, seat, index, where) for index in unseen]
 
 
-def _paths(value: Any, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Any]]:
-    if isinstance(value, tuple):
-        for at, entry in enumerate(value):
-            yield from _paths(entry, (*path, at))
-    else:
-        yield path, value
+def _seen(field: Field, view: View[Any]) -> Iterable[tuple[Path, Any]]:
+    value = field.read(view.table)
+    return [((), HIDDEN)] if value is HIDDEN else located(value)
 
 
 def in_words(spot: Spot) -> str:

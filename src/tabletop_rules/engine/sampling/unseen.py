@@ -8,8 +8,8 @@ from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Hand, Place, hand_of, pile_of
 from tabletop_rules.components.pools import Pool, Tracked
-from tabletop_rules.description.fields import places
 from tabletop_rules.engine.masking import BLANK
+from tabletop_rules.shapes.places import places
 
 Supply = dict[Card, Iterator[Card]]
 """The cards to deal in place of each kind of unseen card."""
@@ -24,7 +24,7 @@ def tally(counts: dict[Card, int], values: Sequence[Any]) -> Tally | None:
     left = counts.copy()
     gaps: dict[Card, int] = {}
     pools: list[Pool] = []
-    for place in places(values):
+    for place in places(*values):
         cards = place.cards
         if type(place._known) is Tracked:
             pools += [share.pool for share in place._known.shares]

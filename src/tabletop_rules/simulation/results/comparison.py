@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 import attrs
 
 from tabletop_rules.errors import listing
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.simulation.intervals import CONFIDENCE, of_difference
 from tabletop_rules.simulation.measures import EVENTS, Kind, built_in
 from tabletop_rules.simulation.plan import Plan, Played

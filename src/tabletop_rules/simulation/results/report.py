@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.simulation.intervals import NEVER_VARIED, TOO_FEW, Moments, of_mean, wilson
 from tabletop_rules.simulation.measures import EVENTS, MOVES, OF_PLAY, Kind, built_in, custom
 from tabletop_rules.simulation.plan import Plan, Played

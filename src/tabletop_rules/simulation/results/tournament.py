@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.rules.json_values import plain
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.simulation.intervals import wilson
 from tabletop_rules.simulation.plan import Plan, Played
 from tabletop_rules.simulation.ratings import head_to_head, ratings

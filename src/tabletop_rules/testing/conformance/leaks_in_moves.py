@@ -12,13 +12,14 @@ from typing import Any, NoReturn
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Place
 from tabletop_rules.components.pools import Share
-from tabletop_rules.description.fields import Field, places
+from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall
 from tabletop_rules.rules.groups import members
 from tabletop_rules.rules.views import View
+from tabletop_rules.shapes.places import places
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
 from tabletop_rules.testing.conformance.pairs import (
     Pair,

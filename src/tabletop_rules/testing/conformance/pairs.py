@@ -9,11 +9,11 @@ from typing import Any
 import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
-from tabletop_rules.description.fields import places
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
-from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.views import View
+from tabletop_rules.shapes.places import places
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.testing.conformance.moves import Move
 from tabletop_rules.testing.conformance.twins import (
     Change,

@@ -13,8 +13,8 @@ from tabletop_rules.registry.discovery import Catalog, catalog, listed_plugins, 
 from tabletop_rules.registry.loading import Named, game_offer, load
 from tabletop_rules.registry.offers import Offer, kind_of
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.json_values import plain
 from tabletop_rules.rules.settings import Setting
+from tabletop_rules.shapes.values import plain
 
 Row = tuple[int, ...]
 """The index of a value for each parameter. Index 0 is the usual value."""

@@ -1,0 +1,101 @@
+"""Values by their shapes: as plain data for ``json.dumps``, and with their seats marked."""
+
+import copy
+import re
+from functools import reduce
+from operator import is_
+from typing import Any, assert_never
+
+from tabletop_rules._speed.interning import Interned
+from tabletop_rules.errors import PluginError
+from tabletop_rules.shapes.tree import ANY, Kind, Shape, class_shape
+from tabletop_rules.text import SeatNumber, json_number
+
+_ALREADY_PLAIN = frozenset([int, str, bool, type(None)])
+
+
+def plain(value: Any) -> Any:
+    """A value of a view, an event or an option, as JSON holds it."""
+    if type(value) in _ALREADY_PLAIN:
+        return value
+    match kind := class_shape(value.__class__).kind:
+        case Kind.CARD | Kind.TOKEN | Kind.ACTION:
+            return str(value)
+        case Kind.UNSEEN:
+            return {"back": value.back} if value.back else None
+        case Kind.SEQUENCE | Kind.ROW | Kind.PILE | Kind.HAND:
+            return [plain(item) for item in value]
+        case Kind.PURSE:
+            held = {token.name: value.count(token) for token in value.kinds}
+            return {"value": value.value, "tokens": held}
+        case Kind.HIDDEN:
+            return {"hidden": True}
+        case Kind.CHOICE | Kind.FLAGS:
+            return plain(value.value)
+        case Kind.NONE | Kind.BOOL | Kind.TEXT:
+            return value
+        case Kind.WHOLE | Kind.SEAT:
+            return value if isinstance(value, int) else int(value)
+        case Kind.NUMBER:
+            return json_number(value if isinstance(value, float) else float(value))
+        case Kind.SET:
+            items = [plain(item) for item in value]
+            return sorted(items, key=None if all(type(item) is int for item in items) else str)
+        case Kind.MAPPING:
+            return {str(key): plain(item) for key, item in value.items()}
+        case Kind.RECORD:
+            return [*map(plain, value)] if isinstance(value, tuple) else plain_fields(value)
+        case Kind.OTHER | Kind.UNION | Kind.LOOP:
+            raise PluginError(
+                f"a {type(value).__qualname__} from {type(value).__module__} has no JSON form: "
+                "use numbers, text, enums, tuples, frozensets, components, or frozen attrs "
+                "classes or dataclasses"
+            )
+        case _:
+            assert_never(kind)
+
+
+def plain_fields(record: Any) -> dict[str, Any]:
+    """Each field of a record, by name."""
+    return {name: plain(getattr(record, name)) for name in class_shape(record.__class__).fields}
+
+
+def kind_of(cls: type) -> str:
+    """The name that a class goes by in JSON unless it sets one: ``TookPot`` is ``took-pot``."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", cls.__name__).lower().strip("_")
+
+
+def seats_marked(value: Any, shape: Shape = ANY) -> Any:
+    """The value with a ``SeatNumber`` wherever it, or a part of it, is annotated as a seat.
+
+    It is the same object if there is none. A record needs no shape, since its class gives one.
+    """
+    if shape.kind is Kind.UNION:
+        return reduce(seats_marked, shape.parts, value)
+    if type(value) in _ALREADY_PLAIN:
+        return SeatNumber(value) if shape.kind is Kind.SEAT and type(value) is int else value
+    if type(value) in (tuple, frozenset, list):
+        if not (shapes := shape.parts):
+            return value
+        shapes = shapes if len(shapes) == len(value) else shapes[:1] * len(value)
+        parts = list(map(seats_marked, value, shapes))
+        return value if all(map(is_, parts, value)) else type(value)(parts)
+    own = shape if shape.cls is value.__class__ else class_shape(value.__class__)
+    if own.kind is not Kind.RECORD or isinstance(value, Interned):
+        return value
+    changes = {}
+    for name, field in own.fields.items():
+        old = getattr(value, name, None)
+        if (new := seats_marked(old, field)) is not old:
+            changes[name] = new
+    return with_fields(value, changes) if changes else value
+
+
+def with_fields(record: Any, changes: dict[str, Any]) -> Any:
+    """A copy of a record with these fields changed, past its converters and validators."""
+    if hasattr(record, "_replace") and isinstance(record, tuple):
+        return record._replace(**changes)
+    changed = copy.copy(record)
+    for name, value in changes.items():
+        object.__setattr__(changed, name, value)
+    return changed
