@@ -28,10 +28,8 @@ _OTHER_OPTIONS = {
 }
 
 
-def load(stack, players, options, replaced=None):
-    """A pinned game. `replaced` maps a variant's name to the one to load in its place."""
+def load(stack, players, options):
     name, *variants = stack.split("+")
-    variants = [(replaced or {}).get(each, each) for each in variants]
     return tr.load(name, players=players, variants=variants, options=options)
 
 

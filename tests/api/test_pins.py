@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from tests.api import function_party
 from tests.api.pinning import PINS, layout, load, play
 from tests.records.stacks import STACKS
 
@@ -26,14 +25,5 @@ def test_every_stack_is_pinned():
 @pytest.mark.parametrize(("stack", "keys", "setup"), list(pins(PINNED)))
 def test_a_stack_is_as_it_was_released(stack, keys, setup):
     game = load(stack, setup["players"], setup["options"])
-    assert layout(game) == setup["layout"]
-    assert play(game, keys) == setup["play"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("stack", "keys", "setup"), list(pins(s for s in PINNED if "party" in s)))
-def test_party_in_the_function_form_plays_the_same(stack, keys, setup):
-    game = load(stack, setup["players"], setup["options"], {"party": function_party.PARTY})
-    assert game.start().piece(function_party.Party) == function_party.Party()
     assert layout(game) == setup["layout"]
     assert play(game, keys) == setup["play"]

@@ -13,13 +13,13 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import is_variant_class, latest, marked
+from tabletop_rules.rules.class_bodies import latest, marked
 from tabletop_rules.rules.docstrings import filled
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import Text, literal
 from tabletop_rules.variants.changes import NewValue
-from tabletop_rules.variants.variant import Variant
+from tabletop_rules.variants.variant import Variant, is_variant_class
 
 if TYPE_CHECKING:
     from random import Random

@@ -21,7 +21,6 @@ from tabletop_rules.errors import PluginError
 from tabletop_rules.registry.loose_files import file_of, import_file
 from tabletop_rules.registry.offers import PROJECT, kind_of
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import INHERITED, Definition, definition_of
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.variants.variant import Variant
 
@@ -237,19 +236,4 @@ def _fill(setting: object, fields: dict[str, object]) -> None:
         setattr(setting, name, value)
 
 
-def _reduce_definition(definition: Definition) -> tuple[Any, ...]:
-    inherited = [name for name, value in definition.overrides.items() if value is INHERITED]
-    return _definition, (definition.cls, definition.overrides, inherited, definition.variant)
-
-
-def _definition(
-    cls: type, overrides: dict[str, object], inherited: list[str], variant: Any
-) -> Definition:
-    # The class is still empty, but for the marks that it got as a game's and a variant's has not.
-    for name in definition_of(cls).overrides if variant else ():
-        delattr(cls, name)
-    return Definition(cls, overrides | dict.fromkeys(inherited, INHERITED), variant)
-
-
 copyreg.pickle(Setting, _reduce_setting)
-copyreg.pickle(Definition, _reduce_definition)

@@ -1,4 +1,4 @@
-"""What is written in the class of a game or a variant: its rules, its settings, its overrides."""
+"""What is written in a subclass of ``Rules``: its rules, its settings and its overrides."""
 
 import copy
 from collections.abc import Mapping
@@ -13,7 +13,6 @@ from tabletop_rules.rules.settings import Setting
 T = TypeVar("T")
 
 DEFINITION: Final = "_tabletop_definition"
-INHERITED: Final = object()
 
 
 @attrs.frozen(eq=False)
@@ -21,21 +20,16 @@ class Definition:
     """What each subclass of ``Rules`` remembers of its ``class`` statement."""
 
     cls: type
-    overrides: Mapping[str, object]
-    """What :func:`keep_marks` has marked, as it was written: ``INHERITED`` if in a base class."""
-    variant: Mapping[str, Any] | None = None
-    """The arguments of ``@variant``."""
+    overrides: Mapping[str, object] = attrs.Factory(dict)
+    """What :func:`keep_marks` has marked in the body, as it was written."""
+    borrowed: tuple[str, ...] = ()
+    """The names that it has marked on this class, though they are written in a base."""
 
 
 def definition_of(cls: type) -> Definition:
     """The class's own, never an inherited one."""
-    found: Definition = vars(cls).get(DEFINITION) or Definition(cls, {})
+    found: Definition = vars(cls).get(DEFINITION) or Definition(cls)
     return found
-
-
-def is_variant_class(item: object) -> bool:
-    """Whether this is a class with ``@variant``."""
-    return isinstance(item, type) and definition_of(item).variant is not None
 
 
 def latest(cls: type[T]) -> type[T]:
@@ -49,13 +43,14 @@ def latest(cls: type[T]) -> type[T]:
 
 def keep_marks(cls: type) -> None:
     """An override stays open to variants, and keeps what its mark said, repeated or not."""
-    overrides = {}
+    body, overrides = dict(vars(cls)), {}
     for name, new in marked(cls, object).items():
         old = inherited_mark(cls, name)
         if old is not None and old is not new:
-            overrides[name] = vars(cls).get(name, INHERITED)
+            overrides[name] = new
             setattr(cls, name, _override(old, new))
-    setattr(cls, DEFINITION, Definition(cls, overrides))
+    written = {name: new for name, new in overrides.items() if name in body}
+    setattr(cls, DEFINITION, Definition(cls, written, tuple(sorted(overrides.keys() - written))))
 
 
 def clash(name: str, value: object) -> str | None:

@@ -68,7 +68,6 @@ class Rule(Generic[P, T]):
         self._cached = cached
         self._verb = verb
         self._name = function.__name__
-        self._written_in: type | None = None
         self.__doc__ = function.__doc__
 
     def __set_name__(self, owner: type, name: str) -> None:

@@ -17,8 +17,8 @@ T = TypeVar("T")
 
 
 @attrs.frozen
-class Refinement:
-    """A function that wraps a rule. It is given the rule as it was, or calls ``super()``."""
+class Override:
+    """A function for an open rule."""
 
     rule: RuleRef[Any, ..., Any]
     function: Callable[..., Any]
@@ -27,13 +27,21 @@ class Refinement:
 
 
 @attrs.frozen
-class Replacement:
-    """A function that stands in for a rule."""
+class Refinement(Override):
+    """One that wraps the rule. It is given the rule as it was, or calls ``super()``."""
 
-    rule: RuleRef[Any, ..., Any]
-    function: Callable[..., Any]
-    written_in: type | None = None
-    """The variant's class, if the function is a method of it."""
+
+@attrs.frozen
+class Replacement(Override):
+    """One that stands in for the rule."""
+
+
+class OwnAction(Rule[..., Any]):
+    """An ``@action`` that is a method of a variant's class."""
+
+    def __init__(self, action: Rule[..., Any], written_in: type) -> None:
+        vars(self).update(vars(action))
+        self.written_in = written_in
 
 
 @attrs.frozen

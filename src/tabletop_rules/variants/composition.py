@@ -1,20 +1,23 @@
 """Builds the one object that holds a game's rules with every variant's changes applied."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from types import MappingProxyType, MethodType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
+from tabletop_rules.components.cards import Deck
+from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import marked, open_rules
 from tabletop_rules.rules.decorators import Rule, Verb
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.variants.caching import cached_rule
 from tabletop_rules.variants.changes import Refinement, Replacement
-from tabletop_rules.variants.deck_checks import Call, Layer, check_deck
 from tabletop_rules.variants.stacking import Stack, label, sole
-from tabletop_rules.variants.variant import Variant
-from tabletop_rules.variants.variant_self import VariantSelf
+from tabletop_rules.variants.variant import Variant, VariantClass
+
+Call = Callable[..., Any]
 
 
 class TurnMove(NamedTuple):
@@ -36,6 +39,7 @@ def assemble(
     for variant in stack.variants:
         composer.refine(variant)
     composer.finish()
+    composer.check_deck()
     return composer.rules, list(composer.moves())
 
 
@@ -55,15 +59,14 @@ class _Composer:
         self._calls: dict[str, Call] = {
             name: MethodType(rule._function, self.rules) for name, rule in self._marks.items()
         }
-        self._deck_layers: list[Layer] = []
+        self._deck_layers: list[tuple[Variant, Refinement, Call]] = []
+        """Each refinement of the rule ``deck``, with the rule below it."""
         own = {name: self._values[setting] for name, setting in marked(base, Setting).items()}
         facts = {"players": players, "seats": range(players)}
         for name, value in (own | facts | {"_values": MappingProxyType(self._values)}).items():
             self._set(name, value)
         self._selves = {
-            (variant, written): VariantSelf(
-                written, self.rules, self._values | _own(variant, options)
-            )
+            (variant, written): _Self(written, self.rules, self._values | _own(variant, options))
             for variant in stack.variants
             for written in _classes(variant)
         }
@@ -82,10 +85,10 @@ class _Composer:
                 each.stand_on({name: self._calls[name] for name in open_rules(self._stack.base)})
         for change in variant.changes:
             if isinstance(change, Refinement):
-                name, wrap = change.rule._name, partial(self._wrap, variant, change)
+                name = change.rule._name
                 if name == "deck":
-                    self._deck_layers.append(Layer(variant, wrap, self._calls[name]))
-                self._calls[name] = wrap(self._calls[name])
+                    self._deck_layers.append((variant, change, self._calls[name]))
+                self._calls[name] = self._wrap(variant, change, self._calls[name])
 
     def finish(self) -> None:
         for name, rule in self._marks.items():
@@ -98,7 +101,31 @@ class _Composer:
                 self._set(name, call)
         for each in self._selves.values():
             each.share()
-        check_deck(self._stack.base.name, self._calls["deck"], self._deck_layers)
+
+    def check_deck(self) -> None:
+        """Refuse two variants that each bring a card of one name, and a deck that is no deck."""
+        lowest = self._deck_layers[0][2] if self._deck_layers else self._calls["deck"]
+        plain = deck = _checked(lowest(), f"game {self._stack.base.name!r}")
+        claims: dict[str, Variant] = {}
+        for variant, change, below in self._deck_layers:
+            # What it adds to the plain deck is its own. Doubling another's cards claims nothing.
+            # One that builds on another variant's cards may fail here, and is judged below alone.
+            brought = set[str]()
+            with suppress(Exception):
+                brought = _names(self._wrap(variant, change, partial(Deck, plain))()) - _names(
+                    plain
+                )
+            for name in sorted(brought):
+                if (rival := claims.setdefault(name, variant)) is not variant:
+                    raise PluginError(
+                        f"variants {rival.name!r} and {variant.name!r} both bring a card named "
+                        f"{name!r}: one of them must rename it"
+                    )
+            try:
+                deck = _checked(self._wrap(variant, change, partial(Deck, deck))(), label(variant))
+            except SetupError as error:
+                raise SetupError(f"{label(variant)} cannot change this deck: {error}") from error
+            self._wrap(variant, change, below)  # which puts its super() back
 
     def moves(self) -> Iterator[TurnMove]:
         base, rules = self._stack.base, self.rules
@@ -108,7 +135,7 @@ class _Composer:
                 yield TurnMove(f"game {base.name!r}", verb, getattr(rules, name), rules)
         for variant, rule in self._stack.changes(Rule):
             if rule._verb:
-                own = self._self(variant, rule._written_in)
+                own = self._self(variant, _written_in(rule))
                 yield TurnMove(label(variant), rule._verb, MethodType(rule._function, own), own)
 
     def _wrap(self, variant: Variant, change: Refinement, previous: Call) -> Call:
@@ -129,12 +156,84 @@ class _Composer:
 
 def _classes(variant: Variant) -> Iterable[type]:
     """The class that a variant is written in. One that reuses others' changes has theirs."""
-    found = [
-        each._written_in if isinstance(each, Rule) else getattr(each, "written_in", None)
-        for each in variant.changes
-    ]
-    return dict.fromkeys(filter(None, [variant._class, *found]))
+    return dict.fromkeys(filter(None, [variant._class, *map(_written_in, variant.changes)]))
+
+
+def _written_in(change: object) -> type | None:
+    return getattr(change, "written_in", None)
 
 
 def _own(variant: Variant, options: Mapping[str, Any]) -> dict[Setting[Any], Any]:
     return {each: options[f"{variant.name}.{name}"] for name, each in variant.settings.items()}
+
+
+def _names(deck: Deck[Any]) -> set[str]:
+    return {card.name.casefold() for card in deck.kinds}
+
+
+def _checked(deck: object, owner: str) -> Deck[Any]:
+    if not isinstance(deck, Deck):
+        raise PluginError(f"{owner} must return a Deck from the rule deck, not {quote(deck)}")
+    return deck
+
+
+class _Self:
+    """The ``self`` of a variant's class: an instance apart from the rules, so that no names clash.
+
+    A class of ours stands between the variant's and the game's, where ``super()`` looks. It holds
+    the rules as the stack below left them, and passes all else on to the game's rules.
+    """
+
+    def __init__(self, cls: type, rules: Rules[Any], values: Mapping[Setting[Any], Any]) -> None:
+        written = VariantClass(cls)
+        self._rules, self._own, base = rules, written.own, written.base
+        self._below = type(base.__name__, (base,), {}, _assembled=True)
+        joined = type(cls.__name__, (cls, self._below), {}, _assembled=True)
+        self.instance: Any = object.__new__(joined)
+        for name, value in self._own.items():
+            setattr(joined, name, values[value] if isinstance(value, Setting) else value)
+            if isinstance(value, Setting):  # which Python reads faster from an instance
+                object.__setattr__(self.instance, name, values[value])
+        for name, rule in self._own.items():
+            if isinstance(rule, Rule):
+                self._add_own_rule(name, rule)
+
+    def stand_on(self, calls: Mapping[str, Callable[..., Any]]) -> None:
+        """Make these rules what ``super()`` gives."""
+        for name, call in calls.items():
+            setattr(self._below, name, staticmethod(call))
+
+    def share(self) -> None:
+        """Give ``self`` all that is the game's, once the game's rules are whole."""
+        rules = self._rules
+        for name, declared in marked(type(rules), object).items():
+            if name.startswith("__"):
+                continue
+            if hasattr(declared, "__get__") and not callable(declared):
+                setattr(self._below, name, property(partial(_read, rules, name)))
+                continue
+            if name not in vars(self._below):
+                setattr(self._below, name, staticmethod(getattr(rules, name)))
+            if name not in self._own:
+                object.__setattr__(self.instance, name, getattr(rules, name))
+
+    def _add_own_rule(self, name: str, rule: Rule[..., Any]) -> None:
+        call = getattr(self.instance, name)
+        call = cached_rule(call, name) if rule._cached else call
+        object.__setattr__(self.instance, name, call)
+        # A task that `later` made finds it by this name.
+        if rule._name in vars(self._rules):
+            call = partial(_ambiguous, rule._name.rpartition(".")[2])
+        if not hasattr(type(self._rules), rule._name):
+            object.__setattr__(self._rules, rule._name, call)
+
+
+def _ambiguous(name: str, *args: object, **kwargs: object) -> NoReturn:
+    raise PluginError(
+        f"two variants of this game have the rule {name}, so its later() could be either's: "
+        "write the rule in each variant's own class"
+    )
+
+
+def _read(rules: Rules[Any], name: str, instance: object) -> Any:
+    return getattr(rules, name)

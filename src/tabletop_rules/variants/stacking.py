@@ -1,18 +1,19 @@
 """The checks and the order that let strangers' variants change one game together."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeVar
 
 import attrs
 
 from tabletop_rules.errors import PluginError, SetupError, listing, quote, unknown
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import clash, is_variant_class, latest, marked, open_rules
+from tabletop_rules.rules.class_bodies import clash, latest, marked, open_rules
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.shapes.tree import signature
-from tabletop_rules.variants.changes import NewValue, Redeclaration, Refinement, Replacement
-from tabletop_rules.variants.variant import Variant
+from tabletop_rules.variants.changes import NewValue, Override, Redeclaration, Refinement
+from tabletop_rules.variants.variant import Variant, is_variant_class
 
 T = TypeVar("T")
 
@@ -44,9 +45,7 @@ class Stack:
 
     def defines(self, name: str) -> bool:
         """Whether the game or a variant has changed one of the core's rules."""
-        changes: list[tuple[Variant, Refinement | Replacement]]
-        changes = [*self.changes(Refinement), *self.changes(Replacement)]
-        is_changed = any(change.rule._name == name for _, change in changes)
+        is_changed = any(change.rule._name == name for _, change in self.changes(Override))
         return is_changed or marked(self.base, Rule)[name] is not vars(Rules)[name]
 
     @property
@@ -174,36 +173,31 @@ def _check_company(variant: Variant, names: set[str]) -> None:
         )
 
 
-def _all_before(variant: Variant, among: Sequence[Variant]) -> list[Variant]:
-    """Those that must come before this one, directly or through others."""
-    found = [variant]
-    for later in found:
-        found += [
-            each
-            for each in among
-            if (each.name in later.after or later.name in each.before) and each not in found[1:]
-        ]
-    return found[1:]
-
-
 def _ordered(variants: Sequence[Variant]) -> tuple[Variant, ...]:
-    waiting = sorted(variants, key=lambda variant: variant.name)
+    """By name, except where ``before`` and ``after`` say otherwise."""
+    named = {each.name: each for each in variants}
+    sorter = TopologicalSorter[str]()
+    for name, variant in sorted(named.items()):
+        sorter.add(
+            name, *[n for n in sorted(named) if n in variant.after or name in named[n].before]
+        )
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        raise PluginError(
+            f"variants {listing(map(repr, sorted(set(error.args[1]))), 'and')} have no "
+            "order: their `before` and `after` form a cycle, so take one of those out"
+        ) from None
+    ready: list[str] = []
     done: list[Variant] = []
-    while waiting:
-        ready = [variant for variant in waiting if not _all_before(variant, waiting)]
-        if not ready:
-            waiting = [variant for variant in waiting if variant in _all_before(variant, waiting)]
-            raise PluginError(
-                f"variants {listing([repr(each.name) for each in waiting], 'and')} have no "
-                "order: their `before` and `after` form a cycle, so take one of those out"
-            )
-        done.append(ready[0])
-        waiting.remove(ready[0])
+    while ready := sorted([*ready[1:], *sorter.get_ready()]):
+        done.append(named[ready[0]])
+        sorter.done(ready[0])
     return tuple(done)
 
 
 def _check_change(base: type[Rules[Any]], variant: Variant, change: object) -> None:
-    if isinstance(change, Refinement | Replacement):
+    if isinstance(change, Override):
         _check_function(base, variant, change)
     elif isinstance(change, NewValue):
         name = change.setting._name
@@ -220,7 +214,7 @@ def _check_change(base: type[Rules[Any]], variant: Variant, change: object) -> N
         )
 
 
-def _check_function(base: type, variant: Variant, change: Refinement | Replacement) -> None:
+def _check_function(base: type, variant: Variant, change: Override) -> None:
     if is_variant_class(change.rule._owner):
         raise PluginError(
             f"{label(variant)} changes {change.rule}, which is that variant's own: "

@@ -1,21 +1,33 @@
-"""Variants: a name, a game, and what changes about it."""
+"""Declaring a variant, and reading its class as the changes that the function form lists."""
 
+import dis
 import inspect
-from collections.abc import Callable, Iterable, Mapping
-from types import MappingProxyType
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache, reduce
+from types import CodeType, FunctionType, MappingProxyType
 from typing import Any, TypeVar
 
 import attrs
 
-from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import definition_of, is_variant_class, latest
+from tabletop_rules.rules.class_bodies import (
+    DEFINITION,
+    Definition,
+    clash,
+    definition_of,
+    inherited_mark,
+    latest,
+    marked,
+    open_rules,
+)
+from tabletop_rules.rules.decorators import Rule, RuleRef
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.state import Piece
-from tabletop_rules.variants.changes import Change
-from tabletop_rules.variants.variant_classes import declare, game_class, read
+from tabletop_rules.variants.changes import Change, NewValue, OwnAction, Refinement, Replacement
 
 T = TypeVar("T")
 ClassT = TypeVar("ClassT", bound=type[Rules[Any]])
@@ -35,6 +47,7 @@ def _names(items: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
+# A converter's annotation is the type of its argument, so each kind of list has its own.
 def _notes(items: Iterable[str]) -> tuple[str, ...]:
     return _listed(items)
 
@@ -115,17 +128,7 @@ class Variant:
         if not is_variant_class(written):
             name = getattr(written, "__name__", None) or quote(written)
             raise PluginError(f'{name} is not a variant: it needs @tr.variant("name") above it')
-        source = latest(written)
-        given = dict(definition_of(source).variant or {})
-        changes, settings = read(source)
-        declared = cls(**given)
-        made = attrs.evolve(
-            declared,
-            changes=(*changes, *declared.changes),
-            settings={**settings, **declared.settings},
-        )
-        object.__setattr__(made, "_class", source)
-        return made
+        return VariantClass(latest(written)).read()
 
     def __repr__(self) -> str:
         return f"Variant({self.name!r}, game={self.game!r})"
@@ -161,48 +164,235 @@ def variant(
     """
     if not isinstance(name, str):
         raise PluginError(f'write @variant("name"), with the name in brackets, not {quote(name)}')
-    given: dict[str, Any] = {
-        "name": name,
-        "changes": _changes(changes),
-        "settings": {} if settings is None else settings,
-        "piece": piece,
-        "decisions": _decisions(decisions),
-        "events": _events(events),
-        "before": _names(before),
-        "after": _names(after),
-        "requires": _names(requires),
-        "conflicts": _names(conflicts),
-        "revision": revision,
-        "zero_sum": zero_sum,
-        "intends": _notes(intends),
-    }
+    given = Variant(
+        name,
+        game="",
+        changes=changes,
+        settings={} if settings is None else settings,
+        piece=piece,
+        decisions=decisions,
+        events=events,
+        before=before,
+        after=after,
+        requires=requires,
+        conflicts=conflicts,
+        revision=revision,
+        zero_sum=zero_sum,
+        intends=intends,
+    )
 
     def mark(cls: ClassT) -> ClassT:
         if not (isinstance(cls, type) and issubclass(cls, Rules)):
             raise PluginError(f"variant {name!r} must be a subclass of its game's rules class")
-        parents = [found for each in cls.__mro__[1:] if (found := definition_of(each).variant)]
-        base = game_class(cls)
-        its_game = game or (parents[0]["game"] if parents else getattr(base, "name", None))
+        parents = [_arguments(each) for each in cls.__mro__[1:] if is_variant_class(each)]
+        base = _game_class(cls)
+        its_game = game or (parents[0].game if parents else getattr(base, "name", None))
         if its_game is None:
             raise PluginError(f"variant {name!r} needs game=, since {base.__name__} names no game")
         first_line = inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
-        about = {"game": its_game, "summary": first_line if summary is None else summary}
-        declare(cls, _inherited(parents, given) | about)
+        own = attrs.evolve(given, game=its_game, summary=first_line if summary is None else summary)
+        setattr(cls, DEFINITION, _unmarked(cls, reduce(_inheriting, parents, own)))
+        _name_rules(cls, name)
         Variant.of(cls)  # so that a mistake is raised where the class is written
         return cls
 
     return mark
 
 
-def _inherited(parents: Iterable[Mapping[str, Any]], given: Mapping[str, Any]) -> dict[str, Any]:
+def _inheriting(child: Variant, parent: Variant) -> Variant:
     """A class's arguments, with those that the methods which it inherits rely on."""
-    merged = dict(given)
-    for parent in parents:
-        merged["piece"] = merged["piece"] or parent["piece"]
-        if merged["zero_sum"] is None:
-            merged["zero_sum"] = parent["zero_sum"]
-        merged["settings"] = {**parent["settings"], **merged["settings"]}
-        for key in [key for key, value in given.items() if isinstance(value, tuple)]:
-            new = [each for each in parent[key] if each not in (given["name"], *merged[key])]
-            merged[key] = (*new, *merged[key])
-    return merged
+    lists: dict[str, Any] = {
+        key: [*[each for each in getattr(parent, key) if each not in (child.name, *own)], *own]
+        for key, own in attrs.asdict(child, recurse=False).items()
+        if isinstance(own, tuple)
+    }
+    return attrs.evolve(
+        child,
+        piece=child.piece or parent.piece,
+        zero_sum=parent.zero_sum if child.zero_sum is None else child.zero_sum,
+        settings={**parent.settings, **child.settings},
+        **lists,
+    )
+
+
+@attrs.frozen(eq=False)
+class _Declared(Definition):
+    """The definition of a class with ``@variant``."""
+
+    arguments: Variant = attrs.field(kw_only=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # cloudpickle makes the class again, empty, and it is then marked as a game's is.
+        return _unmarked, (self.cls, self.arguments)
+
+
+def _unmarked(cls: type, arguments: Variant) -> _Declared:
+    """Undo what was done to a variant's class as a subclass of a game."""
+    for name in definition_of(cls).borrowed:
+        delattr(cls, name)
+    for name, written in definition_of(cls).overrides.items():
+        if not _is_own_rule(inherited_mark(cls, name)):
+            setattr(cls, name, written)
+    return _Declared(cls, arguments=arguments)
+
+
+def _name_rules(cls: type, variant: str) -> None:
+    """Let ``later`` find each rule of the class. No rule of a game has a dot in its name."""
+    shared = open_rules(latest(_game_class(cls)))
+    for name, value in vars(cls).items():
+        if isinstance(value, Rule) and (value._verb or name not in shared):
+            value._name = value._name if _is_own_rule(value) else f"{variant}.{name}"
+        elif name in shared and isinstance(value, FunctionType):
+            vars(value)["later"] = RuleRef(cls, name).later
+
+
+def _is_own_rule(value: object) -> bool:
+    return isinstance(value, Rule) and "." in value._name
+
+
+def is_variant_class(item: object) -> bool:
+    """Whether this is a class with ``@variant``."""
+    return isinstance(item, type) and isinstance(definition_of(item), _Declared)
+
+
+def _arguments(cls: type) -> Variant:
+    arguments: Variant = vars(cls)[DEFINITION].arguments
+    return arguments
+
+
+def _game_class(cls: type) -> type[Rules[Any]]:
+    """The rules that a variant's class changes: the nearest base that names a game, if one does."""
+    bases = [c for c in cls.__mro__[1:] if issubclass(c, Rules) and not is_variant_class(c)]
+    return next((base for base in bases if isinstance(vars(base).get("name"), str)), bases[0])
+
+
+class VariantClass:
+    """What is written in a variant's class, and in its bases other than the game."""
+
+    def __init__(self, cls: type) -> None:
+        self._cls, self.base = cls, _game_class(cls)
+        self._game = latest(self.base)
+        self._bodies = [_body(c) for c in reversed(cls.__mro__) if c not in self.base.__mro__]
+        self.own: dict[str, Any] = {}
+        """The variant's settings, actions and helpers: all but its overrides of the game."""
+        shared = {**open_rules(self._game), **marked(self._game, Setting)}
+        for body in self._bodies:
+            for name, value in body.items():
+                is_new = isinstance(value, Setting) or (isinstance(value, Rule) and value._verb)
+                if isinstance(self.own.get(name), Setting) and not is_new:
+                    continue  # another default for it
+                if is_new or name in self.own or name not in shared:
+                    self.own[name] = value
+
+    def read(self) -> Variant:
+        """The variant, with the class's changes in the order written."""
+        written = {name: value for body in self._bodies for name, value in body.items()}
+        for name in open_rules(Rules):
+            if name in written and (problem := clash(name, written[name])):
+                raise self._fault(name, problem)
+        changes = [
+            self._own_part(name, value) if name in self.own else self._override(name, value)
+            for name, value in written.items()
+        ]
+        settings = {s._option or name: s for name, s in self.own.items() if isinstance(s, Setting)}
+        given = _arguments(self._cls)
+        made = attrs.evolve(
+            given,
+            changes=[*filter(None, changes), *given.changes],
+            settings={**settings, **given.settings},
+        )
+        object.__setattr__(made, "_class", self._cls)
+        return made
+
+    def _own_part(self, name: str, value: object) -> Change | None:
+        if isinstance(declared := self.own[name], Setting):
+            return None if value is declared else NewValue(declared, value)
+        if isinstance(value, Rule):
+            return OwnAction(value, self._cls) if value._verb else None
+        if name.startswith("_") or name.isupper() or isinstance(value, type):
+            return None
+        raise self._fault(name, _why_not_open(self._game, name, value))
+
+    def _override(self, name: str, value: Any) -> Change:
+        old = marked(self._game, object)[name]
+        if isinstance(old, Setting):
+            if hasattr(value, "__get__"):
+                raise self._fault(name, f"is a setting: give it a value, as in {name} = ...")
+            return NewValue(old, value)
+        function = value._function if isinstance(value, Rule) else value
+        if not callable(function) or isinstance(function, staticmethod):
+            raise self._fault(name, "is a rule: override it with a method that takes self")
+        if isinstance(value, Rule) and value._cached and isinstance(old, Rule) and not old._cached:
+            raise self._fault(name, "is not cached in the game: cache a helper of your own instead")
+        wraps = all(_calls_super(name, self.own | body) for body in self._bodies if name in body)
+        kind = Refinement if wraps else Replacement
+        return kind(RuleRef(self._game, name), function, self._cls)
+
+    def _fault(self, name: str, text: str) -> PluginError:
+        cls = self._cls
+        return PluginError(f"variant {_arguments(cls).name!r}: {cls.__name__}.{name} {text}")
+
+
+def _body(cls: type) -> dict[str, Any]:
+    """The members of one class, as they were written."""
+    definition = definition_of(cls)
+    return {
+        name: value
+        for name, value in {**vars(cls), **definition.overrides}.items()
+        if not name.startswith("__") and name not in (DEFINITION, *definition.borrowed)
+    }
+
+
+def _why_not_open(game: type, name: str, value: object) -> str:
+    if name in attrs.fields_dict(Variant) and not callable(value):
+        return f"is not set in the class: pass it to @variant as {name}="
+    if hasattr(game, name):
+        return f"is not open to variants in {game.__name__}: `tabletop rules` lists what is"
+    if callable(value) or hasattr(value, "__get__"):
+        problem = unknown("rule", name, open_rules(game))
+        return f"overrides an {problem}. A helper's name starts with _, and a move needs @action"
+    problem = unknown("setting", name, marked(game, Setting))
+    return f"sets an {problem}. Declare a new one with setting(), and a constant in capitals"
+
+
+# Where rules, decorators, properties and their like keep the function that was written.
+_HOLDERS = ("_function", "__wrapped__", "__func__", "fget", "func")
+
+
+def _calls_super(name: str, body: Mapping[str, object]) -> bool:
+    """Whether any method in the body of a class may call ``super().name``."""
+    for method, value in body.items():
+        reached = {each for function in _functions(value) for each in _reached(function.__code__)}
+        if name in reached or (None in reached and (method == name or method.startswith("_"))):
+            return True
+    return False
+
+
+def _functions(value: object) -> list[FunctionType]:
+    """The functions behind an attribute of a class, through any decorators."""
+    found = [value]
+    for each in found:
+        inner = [getattr(each, name, None) for name in _HOLDERS if hasattr(type(each), "__get__")]
+        for cell in each.__closure__ or () if isinstance(each, FunctionType) else ():
+            with suppress(ValueError):  # a variable with no value yet
+                inner.append(cell.cell_contents)
+        found += [new for new in inner if callable(new) and not any(new is old for old in found)]
+    return [each for each in found if isinstance(each, FunctionType)]
+
+
+@lru_cache(maxsize=1024)
+def _reached(code: CodeType) -> frozenset[str | None]:
+    """The attributes that code reads from ``super()``. ``None`` is one that cannot be told."""
+    nested = [_reached(each) for each in code.co_consts if isinstance(each, CodeType)]
+    return frozenset(_attributes(code) if "super" in code.co_names else ()).union(*nested)
+
+
+def _attributes(code: CodeType) -> Iterator[str | None]:
+    steps = (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
+    for step in steps:
+        if (step.opname, step.argval) == ("LOAD_GLOBAL", "super"):
+            # From Python 3.12 the call and the attribute are usually one instruction.
+            use = next((s for s in steps if s.opname in ("CALL", "LOAD_SUPER_ATTR")), step)
+            use = next(steps) if use.opname == "CALL" else use
+            is_read = use.opname in ("LOAD_SUPER_ATTR", "LOAD_METHOD", "LOAD_ATTR")
+            yield use.argval if is_read else None
