@@ -24,8 +24,9 @@ from tabletop_llama import LlamaRules
 from tabletop_rules.simulation import ratings, simulate
 from tabletop_rules.simulation.intervals import Moments, of_mean, student, wilson
 from tabletop_rules.simulation.measures import COUNTS, OF_PLAY, built_in
+from tabletop_rules.simulation.plan import Tally
 from tabletop_rules.simulation.results.comparison import differences
-from tabletop_rules.simulation.tally import Tally
+from tabletop_rules.simulation.seating import round_robin
 
 LEAST_COVERAGE = 0.93
 MOST_FALSE_ALARMS = 0.05
@@ -175,7 +176,7 @@ def drawn_tournament(elo, seats, games, random):
     """Gumbel's noise on each strength gives each two bots exactly the odds of their ratings."""
     places, results = tuple(zip(range(seats))), Counter()
     for number in range(games):
-        seated = ratings.seating(len(elo), places, number)
+        seated = round_robin(len(elo), places, number)
         noisy = [
             (elo[bot] * math.log(10) / 400 - math.log(random.expovariate(1)),) for bot in seated
         ]

@@ -90,8 +90,6 @@ def test_a_plot_is_saved(folder):
 
 def test_a_plot_without_the_extra_says_what_to_install_before_any_game(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
-    for name in [name for name in sys.modules if "simulation.results.plots" in name]:
-        monkeypatch.delitem(sys.modules, name)
     run = tabletop("simulate llama --games 4 --plot wins.png")
     assert (run.status, run.out) == (1, "")
     assert 'pip install ".[plot]"' in run.err

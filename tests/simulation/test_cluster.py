@@ -6,15 +6,15 @@ import sys
 import pytest
 
 import tabletop_rules as tr
-from tabletop_rules.simulation import BotError, SimulationError, cluster, simulate
+from tabletop_rules.simulation import BotError, SimulationError, simulate, workers
 from tests.simulation import toys
 from tests.simulation.toys import flaky, grab, high, low
 
 
-def local_cluster(workers, **arguments):
+def local_cluster(size, **arguments):
     distributed = pytest.importorskip("distributed")
     return distributed.LocalCluster(
-        n_workers=workers,
+        n_workers=size,
         threads_per_worker=1,
         host="127.0.0.1",
         protocol="tcp://",
@@ -95,7 +95,7 @@ def test_workers_in_threads_give_the_same_report():
 
 
 def test_a_cluster_with_no_workers_is_an_error_and_not_a_hang(monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(workers, "_PATIENCE_SECONDS", 0.1)
     with local_cluster(0) as started, pytest.raises(SimulationError, match="no workers"):
         llama(scheduler=started.scheduler_address)
 
@@ -116,7 +116,7 @@ def test_so_is_one_behind_a_clients_executor():
 
 def test_an_address_that_does_not_answer_is_named(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
@@ -124,7 +124,7 @@ def test_an_address_that_does_not_answer_is_named(monkeypatch):
             llama(scheduler=address)
 
 
-@pytest.mark.parametrize("address", ["pigeon://127.0.0.1:1", "tcp://127.0.0.1"])
+@pytest.mark.parametrize("address", ["pigeon://", "tcp://"])
 def test_a_malformed_address_is_named(address):
     pytest.importorskip("distributed")
     with pytest.raises(

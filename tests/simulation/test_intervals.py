@@ -83,6 +83,16 @@ def test_student_quantiles_have_their_known_values(confidence, freedom, known):
     assert student(confidence, freedom) == pytest.approx(known, abs=1e-6)
 
 
+# The last is the confidence of one measure among 200 in a comparison.
+@pytest.mark.parametrize("confidence", [0.95, 0.99, 0.9997, 0.99995])
+def test_student_quantiles_are_scipys(confidence):
+    stats = pytest.importorskip("scipy.stats")
+    for freedom in (*range(1, 41), 99, 499, 500, 501, 2000, 10**6):
+        known = stats.t.ppf((1 + confidence) / 2, freedom)
+        error = 1e-9 if freedom <= 500 else 1e-6
+        assert student(confidence, freedom) == pytest.approx(known, rel=error)
+
+
 def test_the_interval_of_students_sleep_data_grows_towards_its_one_far_value():
     hours = Moments.of([1.2, 2.4, 1.3, 1.3, 0, 1.0, 1.8, 0.8, 4.6, 1.4])
     low, high = of_mean(hours).interval

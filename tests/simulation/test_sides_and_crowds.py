@@ -26,11 +26,7 @@ def test_a_sides_win_counts_in_full_for_each_of_its_seats():
 
 def test_a_report_has_no_sides_where_each_seat_is_alone():
     report = simulate(shared(2), ["random"] * 2, games=2, seed=1)
-    assert (report.sides, "By side" in str(report), "sides" in report.to_json()) == (
-        (),
-        False,
-        False,
-    )
+    assert (report.sides, "By side" in str(report), report.to_json()["sides"]) == ((), False, [])
 
 
 def test_sides_that_are_settled_in_play_count_over_their_own_games():

@@ -151,6 +151,7 @@ def test_the_json_has_these_keys_and_no_timing():
         "games": 1,
         "unfinished": 0,
         "unused_verbs": ["wait"],
+        "sides": [],
         "move_limit": 10_000,
         "length": {"mean": 2, "interval": None, "shortest": 2, "longest": 2, "counts": [[2, 1]]},
     }

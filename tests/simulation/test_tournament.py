@@ -3,12 +3,14 @@ import math
 from collections import Counter
 from fractions import Fraction
 from itertools import permutations
+from random import Random
 
 import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.simulation import tournament
-from tabletop_rules.simulation.ratings import meetings, ratings, seating
+from tabletop_rules.simulation.ratings import meetings, ratings
+from tabletop_rules.simulation.seating import round_robin
 from tests.engine.crowds import shared
 from tests.simulation.toys import Grab, grab, high, low
 
@@ -29,7 +31,7 @@ def duels(wins):
 @pytest.mark.parametrize("bots", [2, 3, 5])
 @pytest.mark.parametrize("seats", [2, 3, 4, 6])
 def test_each_run_of_games_gives_every_bot_every_seat_and_the_most_bots_a_game(bots, seats):
-    games = [seating(bots, alone(seats), number) for number in range(7 * bots)]
+    games = [round_robin(bots, alone(seats), number) for number in range(7 * bots)]
     for start in range(0, len(games), bots):
         assert {tuple(sorted(seat)) for seat in zip(*games[start : start + bots], strict=True)} == {
             tuple(range(bots))
@@ -39,7 +41,7 @@ def test_each_run_of_games_gives_every_bot_every_seat_and_the_most_bots_a_game(b
 
 @pytest.mark.parametrize(("bots", "seats"), [(4, 2), (4, 4), (5, 3)])
 def test_every_seating_comes_once_before_any_comes_again(bots, seats):
-    games = [tuple(seating(bots, alone(seats), n)) for n in range(math.perm(bots, seats))]
+    games = [tuple(round_robin(bots, alone(seats), n)) for n in range(math.perm(bots, seats))]
     assert sorted(games) == list(permutations(range(bots), seats))
 
 
@@ -60,6 +62,30 @@ def test_results_in_the_very_odds_of_known_strengths_give_those_strengths():
     wins = {(a, b): strengths[a] * (a + b) for a, b in permutations(range(4), 2) if a + b != 3}
     found = [rating for rating, _ in ratings(4, duels(wins))]
     assert [10 ** ((each - found[0]) / 400) for each in found] == pytest.approx(strengths)
+
+
+@pytest.mark.parametrize("bots", [2, 3, 8, 30])
+def test_ratings_and_their_intervals_are_those_of_scipys_solvers(bots):
+    scipy, np = pytest.importorskip("scipy"), pytest.importorskip("numpy")
+    random = Random(bots)
+    wins = {(a, b): random.randint(1, 3 + 40 * a) for a, b in permutations(range(bots), 2)}
+    signs = np.array([np.eye(bots)[a] - np.eye(bots)[b] for a, b in wins])
+    games = np.array([*wins.values()])
+
+    def upsets(strengths):
+        return scipy.special.expit(-signs @ strengths)
+
+    def squares(weights):
+        return signs.T * weights @ signs
+
+    fit = scipy.optimize.root(lambda x: games * upsets(x) @ signs + x.sum(), [0] * bots, tol=1e-12)
+    upset, z = upsets(fit.x), scipy.stats.norm.ppf(0.975)
+    bread = scipy.linalg.pinvh(squares(games * upset * (1 - upset)), rtol=1e-9)
+    filling = squares(games * upset**2 + z**2 / bots * upset * (1 - upset))
+    margins = z * np.sqrt(np.diag(bread @ filling @ bread))
+    found = [(rating, *bounds.interval) for rating, bounds in ratings(bots, duels(wins))]
+    known = ELO * np.transpose([fit.x, fit.x - margins, fit.x + margins])
+    assert np.array(found) == pytest.approx(known, abs=1e-6)
 
 
 def test_nothing_but_draws_still_leaves_room():

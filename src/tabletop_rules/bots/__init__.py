@@ -18,6 +18,9 @@ def _at_random(game: Game, view: View[Any], random: "Random") -> Action:
     return random.choice(view.legal_actions)
 
 
+RANDOM = Bot("random", _at_random, summary="Picks any legal move, each as likely.")
+
+
 def _by_search(game: Game, view: View[Any], random: "Random") -> Action:
     from tabletop_rules.bots.budget import USUAL
     from tabletop_rules.bots.search import Ismcts
@@ -36,7 +39,7 @@ def _with_budget(text: str) -> Choose:
 def tabletop_bots() -> list[Bot]:
     """Offer the bots that need no help from a game."""
     return [
-        Bot("random", _at_random, summary="Picks any legal move, each as likely."),
+        RANDOM,
         Bot(
             "ismcts",
             _by_search,

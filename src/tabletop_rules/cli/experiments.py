@@ -105,7 +105,7 @@ class Run(NamedTuple):
         from tabletop_rules.simulation import SimulationError
 
         if self.plot is not None:
-            from tabletop_rules.simulation.results.plots import check_path
+            from tabletop_rules.simulation.results.figures import check_path
 
             check_path(self.plot)
         keywords |= {name: getattr(self, name) for name in _PASSED_ON}

@@ -17,10 +17,9 @@ from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.views import View
-from tabletop_rules.simulation.faults import SimulationError
 from tabletop_rules.simulation.measures import of_caller
 from tabletop_rules.simulation.plan import Plan, Trace
-from tabletop_rules.simulation.playing import Outcome, deal_seed, generator, play
+from tabletop_rules.simulation.playing import Outcome, SimulationError, deal_seed, generator, play
 from tabletop_rules.simulation.titles import title
 
 # The rules, each bot and each measure get this much time at once, and this share of the run's.
@@ -54,22 +53,22 @@ class Audit:
     def check(self, traces: Sequence[Trace]) -> None:
         """Look at as many of these games as there is time for."""
         for trace in traces:
-            if self._time_left(trace.table) > 0:
+            if self._time_left(trace.setup) > 0:
                 self._check_game(trace)
 
     def _check_game(self, trace: Trace) -> None:
-        plan, table = self._plan, self._plan.tables[trace.table]
-        game, start = table.game, time.perf_counter()
+        plan, setup = self._plan, self._plan.setups[trace.setup]
+        game, start = setup.game, time.perf_counter()
         played = _played_again(plan, trace)
-        self._spent[trace.table] += (time.perf_counter() - start) * len(plan.tables)
+        self._spent[trace.setup] += (time.perf_counter() - start) * len(plan.setups)
         if played is None:
             if _is_repeatable(lambda _: not _played_again(plan, trace)):
                 raise self._refusal("the rules give another result", trace)
-            self._spent[trace.table] = math.inf
+            self._spent[trace.setup] = math.inf
             return
         outcome, asked = played
         for seat, at in enumerate(trace.seated):
-            bot, key = table.bots[at], ("bot", table.entrants.index(table.entrants[at]))
+            bot, key = setup.bots[at], ("bot", setup.entrants.index(setup.entrants[at]))
             if self._differs(key, partial(_other_move, game, bot, outcome, asked[seat])):
                 raise self._refusal(f"the bot {bot.name!r} makes another move", trace)
         for name in plan.measures if outcome.state.over else ():
@@ -94,7 +93,7 @@ class Audit:
         return _FIRST_SECONDS + _SHARE * (time.perf_counter() - self._start) - self._spent[key]
 
     def _refusal(self, deed: str, trace: Trace) -> SimulationError:
-        game = title(self._plan.tables[trace.table].game)
+        game = title(self._plan.setups[trace.setup].game)
         return SimulationError(
             f"{deed} in a worker than here, in game {trace.number} of {game}. {_ADVICE}. "
             "If the code depends on the order of a set, sort that"
@@ -103,7 +102,7 @@ class Audit:
 
 def _played_again(plan: Plan, trace: Trace) -> tuple[Outcome, list[Asked]] | None:
     """The game of a worker's moves, if they lead to the same result here."""
-    table, seed = plan.tables[trace.table], deal_seed(plan.seed, trace.number)
+    setup, seed = plan.setups[trace.setup], deal_seed(plan.seed, trace.number)
     moves, asked = deque(trace.moves), [Asked() for _ in trace.seated]
 
     def follow(game: Game, view: View[Any], random: object) -> Any:
@@ -113,8 +112,8 @@ def _played_again(plan: Plan, trace: Trace) -> tuple[Outcome, list[Asked]] | Non
 
     with suppress(SimulationError):
         bots = [Bot("worker", follow)] * len(asked)
-        outcome = play(table.game, bots, seed, plan.move_limit, plan.events)
-        if plan.facts(table, outcome, trace.seated) == trace.facts:
+        outcome = play(setup.game, bots, seed, plan.move_limit, plan.events)
+        if plan.facts(setup, outcome, trace.seated) == trace.facts:
             return outcome, asked
     return None
 
@@ -137,7 +136,7 @@ def _other_value(
     plan: Plan, name: str, outcome: Outcome, trace: Trace, is_enough: object
 ) -> list[object] | None:
     """A measure's value, if it is not the worker's. Machines may round the last digits apart."""
-    game, theirs = plan.tables[trace.table].game, trace.measured.get(name)
+    game, theirs = plan.setups[trace.setup].game, trace.measured.get(name)
     ours = of_caller({name: plan.measures[name]}, game, outcome, trace.number).get(name)
     is_close = ours is not None and theirs is not None and math.isclose(ours, theirs, abs_tol=1e-12)
     return None if ours == theirs or is_close else [ours]

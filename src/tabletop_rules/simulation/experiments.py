@@ -1,26 +1,29 @@
-"""The four calls: ``simulate``, ``compare``, ``sweep`` and ``tournament``."""
+"""The four calls, ``simulate``, ``compare``, ``sweep`` and ``tournament``, and their arguments.
 
-from collections.abc import Callable, Iterable, Mapping
+Each makes a ``Plan``, has workers play it in batches, and makes its result from the sums.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any, Final
 
-from tabletop_rules.components.chance import Seed
+from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.engine.game import Game, check_game, description_of
-from tabletop_rules.errors import SetupError, as_whole_number
+from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.registry.discovery import listed_plugins
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.registry.offers import Bot, Choose
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.simulation.grid import grid_of
-from tabletop_rules.simulation.measures import Measures
-from tabletop_rules.simulation.plan import Table
+from tabletop_rules.simulation.measures import Measures, is_reserved
+from tabletop_rules.simulation.plan import Plan, Played, Setup
 from tabletop_rules.simulation.results.comparison import Comparison, comparison_of
 from tabletop_rules.simulation.results.report import Report, report_of
-from tabletop_rules.simulation.results.sweep import Sweep, shown_measures, sweep_of
+from tabletop_rules.simulation.results.sweep import Sweep, sweep_of
 from tabletop_rules.simulation.results.tournament import Tournament, tournament_of
 from tabletop_rules.simulation.rows import Row
-from tabletop_rules.simulation.running import entrants, plan_of, run
 from tabletop_rules.simulation.seating import Seating
+from tabletop_rules.simulation.sweeping import setups_of, shown_measures
+from tabletop_rules.simulation.workers import play_batches
 
 GAMES: Final = 1000
 MOVE_LIMIT: Final = 10_000
@@ -74,9 +77,9 @@ def simulate(
         PluginError: if a plugin, a bot or a measure cannot be sent to a worker or loaded there.
         SetupError: for an argument that does not fit.
     """
-    table = _table(game, entrants(bots), listed_plugins(plugins), {})
-    plan = plan_of([table], seed, move_limit, rows, measures, events)
-    return report_of(plan, run(plan, games, jobs, executor, scheduler, progress, rows), 0)
+    setup = _setup(game, _entrants(bots), listed_plugins(plugins), {})
+    plan = _plan([setup], seed, move_limit, rows, measures, events)
+    return report_of(plan, _run(plan, games, jobs, executor, scheduler, progress, rows), 0)
 
 
 def compare(
@@ -102,14 +105,14 @@ def compare(
     change alters the sides. ``games`` and ``progress`` count pairs. The other arguments and the
     errors are those of :func:`simulate`.
     """
-    sides, seated, offered = {"base": base, "changed": changed}, entrants(bots), list[object]()
+    sides, seated, offered = {"base": base, "changed": changed}, _entrants(bots), list[object]()
     for game in sides.values():
         check_game(game)
         offered += description_of(game).origin.plugins
     everywhere = (*listed_plugins(plugins), *offered)
-    tables = [_table(game, seated, everywhere, {"side": side}) for side, game in sides.items()]
-    plan = plan_of(tables, seed, move_limit, rows, measures, events, is_paired=True)
-    return comparison_of(plan, run(plan, games, jobs, executor, scheduler, progress, rows))
+    setups = [_setup(game, seated, everywhere, {"side": side}) for side, game in sides.items()]
+    plan = _plan(setups, seed, move_limit, rows, measures, events, is_paired=True)
+    return comparison_of(plan, _run(plan, games, jobs, executor, scheduler, progress, rows))
 
 
 def sweep(
@@ -148,11 +151,12 @@ def sweep(
             the score, the first seat's advantage, the first bot's edge and your own.
         plugins: plugins that are not installed, in which to look for all names.
     """
-    grid = grid_of(game, entrants(bots), players, variants, options, listed_plugins(plugins))
-    plan = plan_of(grid.tables, seed, move_limit, rows, measures, events)
+    seated, offered = _entrants(bots), listed_plugins(plugins)
+    setups, skipped = setups_of(game, seated, players, variants, options, offered)
+    plan = _plan(setups, seed, move_limit, rows, measures, events)
     shown = shown_measures(plan, show)
-    played = run(plan, games, jobs, executor, scheduler, progress, rows)
-    return sweep_of(plan, played, grid.skipped, shown)
+    played = _run(plan, games, jobs, executor, scheduler, progress, rows)
+    return sweep_of(plan, played, skipped, shown)
 
 
 def tournament(
@@ -177,10 +181,10 @@ def tournament(
     :func:`simulate`.
     """
     check_game(game)
-    listed = entrants(bots)
+    listed = _entrants(bots)
     seating = Seating.of_tournament(game, len(listed))
-    table = Table(game, listed, listed_plugins(plugins), seating=seating)
-    names = [bot.name for bot in table.bots]
+    setup = Setup(game, listed, listed_plugins(plugins), seating=seating)
+    names = [bot.name for bot in setup.bots]
     if len(names) < 2:
         raise SetupError(f"a tournament needs two bots or more, not {len(names)}")
     if twice := [name for name in names if names.count(name) > 1]:
@@ -190,17 +194,104 @@ def tournament(
         )
     if (number := as_whole_number(games)) is not None and number < len(names):
         raise SetupError(f"{len(names)} bots need {len(names)} games or more, not {number}")
-    plan = plan_of([table], seed, move_limit, rows, None, events=False)
-    return tournament_of(plan, run(plan, games, jobs, executor, scheduler, progress, rows))
+    plan = _plan([setup], seed, move_limit, rows, None, events=False)
+    return tournament_of(plan, _run(plan, games, jobs, executor, scheduler, progress, rows))
 
 
-def _table(
+def _run(
+    plan: Plan,
+    games: int,
+    jobs: int | None,
+    executor: Executor | None,
+    scheduler: str | None,
+    progress: Callable[[int], object] | None,
+    rows: bool | Callable[[Row], object],
+) -> Played:
+    """Play all the games of a plan, and add the batches up."""
+    games = _count("games", games)
+    jobs = None if jobs is None else min(games, _count("jobs", jobs))
+    if progress is not None and not callable(progress):
+        raise SetupError(f"progress is a function of the games played, not {quote(progress)}")
+    if scheduler is not None and executor is not None:
+        raise SetupError("give an executor or a scheduler, not both")
+    if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
+        raise SetupError(f"a scheduler is an address, tcp://HOST:PORT, not {quote(scheduler)}")
+    total = plan.play(range(0))
+    keep = rows if callable(rows) else total.rows.append
+
+    def take(batch: Played) -> None:
+        for tally, part in zip(total.tallies, batch.tallies, strict=True):
+            tally.merge(part)
+        for row in batch.rows:
+            keep(row)
+        if progress is not None:
+            progress(total.tallies[0].games)
+
+    play_batches(plan, games, jobs, executor, scheduler, take)
+    return total
+
+
+def _setup(
     game: Game, bots: tuple[str | Bot, ...], plugins: tuple[object, ...], label: Row
-) -> Table:
+) -> Setup:
     check_game(game)
     if len(bots) != game.players:
         raise SetupError(
             f"{game.name} was loaded with players={game.players}, so it needs one bot for "
             f"each seat, not {len(bots)} in all"
         )
-    return Table(game, bots, plugins, label)
+    return Setup(game, bots, plugins, label)
+
+
+def _plan(
+    setups: Sequence[Setup],
+    seed: Seed,
+    move_limit: int,
+    rows: object,
+    measures: Measures | None,
+    events: bool,
+    is_paired: bool = False,
+) -> Plan:
+    """The plan for these arguments, if they fit."""
+    if not isinstance(rows, bool) and not callable(rows):
+        raise SetupError(f"rows is True, False or a function of a row, not {quote(rows)}")
+    if not isinstance(events, bool):
+        raise SetupError(f"events is True or False, not {quote(events)}")
+    limit, checked = _count("move_limit", move_limit), _measures(measures)
+    return Plan(
+        tuple(setups), seed_text(seed), limit, checked, events, rows is not False, is_paired
+    )
+
+
+def _entrants(bots: Any) -> tuple[str | Bot, ...]:
+    """The argument ``bots``, with each function as a :class:`Bot`."""
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        raise SetupError(f"bots is a list, such as ['random', 'random'], not {quote(bots)}")
+    return tuple([_entrant(bot) for bot in bots])
+
+
+def _entrant(bot: Any) -> str | Bot:
+    if isinstance(bot, str | Bot):
+        return bot
+    if not callable(bot):
+        raise SetupError(f"a bot is a name, a Bot or a function, not {quote(bot)}")
+    return Bot(getattr(bot, "__name__", type(bot).__name__), bot)
+
+
+def _measures(measures: Any) -> Measures:
+    if not isinstance(measures, Mapping | None):
+        raise SetupError(f"measures maps names to functions of a match; got {quote(measures)}")
+    for name, measure in (measures or {}).items():
+        if not isinstance(name, str) or not name.strip():
+            raise SetupError(f"a measure's name is text, not {quote(name)}")
+        if is_reserved(name):
+            raise SetupError(f"the name {name!r} is taken by a column: give the measure another")
+        if not callable(measure):
+            raise SetupError(f"the measure {name!r} is a function of a match, not {quote(measure)}")
+    return dict(measures or {})
+
+
+def _count(name: str, value: Any) -> int:
+    if (number := as_whole_number(value)) is not None and number > 0:
+        return number
+    raise SetupError(f"{name} is a whole number from 1, not {quote(value)}")

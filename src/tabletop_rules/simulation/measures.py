@@ -15,9 +15,14 @@ from tabletop_rules.errors import described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules import sides
 from tabletop_rules.rules.events import GameOver
-from tabletop_rules.simulation.faults import SimulationError
 from tabletop_rules.simulation.intervals import ANY_NUMBER, Number, Scale
-from tabletop_rules.simulation.playing import Outcome, match_of, rules_fault, with_record
+from tabletop_rules.simulation.playing import (
+    Outcome,
+    SimulationError,
+    match_of,
+    rules_fault,
+    with_record,
+)
 from tabletop_rules.simulation.titles import title
 
 Measures: TypeAlias = Mapping[str, Callable[[Match], float | None]]

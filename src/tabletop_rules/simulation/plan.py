@@ -1,7 +1,9 @@
-"""What is to be played, and the playing of a part of it."""
+"""What is to be played, the playing of a batch of its games, and the sums that are kept of them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
@@ -9,17 +11,20 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.registry.pickling import packed, unpacked
-from tabletop_rules.simulation import measures, ratings
-from tabletop_rules.simulation.intervals import Number
+from tabletop_rules.simulation import measures
+from tabletop_rules.simulation.intervals import Moments, Number
 from tabletop_rules.simulation.measures import COUNTS, Measures, Values, mean
 from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fault, with_record
+from tabletop_rules.simulation.ratings import Meetings, meetings
 from tabletop_rules.simulation.rows import Row, blank_row, row_of
 from tabletop_rules.simulation.seating import Seating
-from tabletop_rules.simulation.tally import Key, Tally
+
+Key: TypeAlias = str | tuple[str, int | tuple[int, ...]]
+"""A measure's name, or wins or scores with the bot, seat or side that they are counted for."""
 
 
 @attrs.frozen
-class Table:
+class Setup:
     """A game, and who plays it."""
 
     game: Game
@@ -27,7 +32,7 @@ class Table:
     """The bots as they were asked for. A name is pickled even where its bot cannot be."""
     plugins: tuple[object, ...]
     label: Row = attrs.Factory(dict)
-    """The columns that tell its rows from those of other tables."""
+    """The columns that tell its rows from those of other set-ups."""
     bots: tuple[Bot, ...] = attrs.field(init=False)
     seating: Seating = attrs.field()
 
@@ -44,7 +49,7 @@ class Table:
 
     def __reduce__(self) -> tuple[Any, ...]:
         entrants, plugins = [[*map(packed, each)] for each in (self.entrants, self.plugins)]
-        return _table, (self.game, entrants, plugins, self.label, self.seating)
+        return _setup, (self.game, entrants, plugins, self.label, self.seating)
 
     @property
     def alike(self) -> list[list[int]]:
@@ -58,15 +63,55 @@ class Table:
         return self.alike if self.alike[1:] and self.seating.is_fair else []
 
 
-def _table(game: Game, entrants: list[Any], plugins: list[object], *rest: Any) -> Table:
+def _setup(game: Game, entrants: list[Any], plugins: list[object], *rest: Any) -> Setup:
     bots: Any = tuple(map(unpacked, entrants))
-    return Table(game, bots, tuple(map(unpacked, plugins)), *rest)
+    return Setup(game, bots, tuple(map(unpacked, plugins)), *rest)
+
+
+@attrs.define
+class Tally:
+    """The sums of each measure over some games."""
+
+    games: int = 0
+    sums: dict[Key, Moments] = attrs.Factory(dict)
+    lengths: Counter[int] = attrs.Factory(Counter)
+    unfinished: int = 0
+    meetings: Counter[Meetings] = attrs.Factory(Counter)
+    """In a tournament, how many games had each result."""
+
+    def add(self, games: Iterable[Mapping[Any, Number]]) -> None:
+        """Take in what some games count for."""
+        columns = defaultdict(list)
+        for values in games:
+            self.games += 1
+            for key, value in values.items():
+                columns[key].append(value)
+        self._take({key: Moments.of(column) for key, column in columns.items()})
+
+    def merge(self, other: "Tally") -> None:
+        """Take in all the games of another."""
+        self.games += other.games
+        self._take(other.sums)
+        self.lengths.update(other.lengths)
+        self.unfinished += other.unfinished
+        self.meetings.update(other.meetings)
+
+    def moments(self, key: Key) -> Moments:
+        """The sums of one measure, over the games that it applies to."""
+        found = self.sums.get(key, Moments())
+        if isinstance(key, str) and key.startswith(COUNTS) and found.size < self.games:
+            return found.merged(Moments(self.games - found.size, least=0, most=0))
+        return found
+
+    def _take(self, sums: Mapping[Key, Moments]) -> None:
+        for key, moments in sums.items():
+            self.sums[key] = self.sums[key].merged(moments) if key in self.sums else moments
 
 
 class Trace(NamedTuple):
     """One game, for another process to play again."""
 
-    table: int
+    setup: int
     number: int
     seated: list[int]
     moves: list[tuple[str, int]]
@@ -79,17 +124,18 @@ class Played(NamedTuple):
     """Some games, played."""
 
     tallies: list[Tally]
-    """One for each table. A comparison adds three for its pairs: base, changed and difference."""
+    """One for each set-up. A comparison adds three for its pairs: base, changed and difference."""
     rows: list[Row]
-    """Game by game, and within that table by table."""
+    """Game by game, and within that set-up by set-up."""
     traces: list[Trace]
+    seconds: float
 
 
 @attrs.frozen(eq=False)
 class Plan:
     """Tables that play the same seeds."""
 
-    tables: tuple[Table, ...]
+    setups: tuple[Setup, ...]
     seed: str
     move_limit: int
     measures: Measures
@@ -99,43 +145,42 @@ class Plan:
 
     def play(self, numbers: range, traced: int = 0) -> Played:
         """Play the games with these numbers, and keep traces of the first few."""
-        traces = []
-        tallies = [Tally() for _ in self.tables]
-        measured: list[list[Values]] = [[] for _ in self.tables]
-        counted: list[list[dict[Key, Number]]] = [[] for _ in self.tables]
-        rivals, rows = [table.rivals for table in self.tables], []
-        blank = blank_row([table.game for table in self.tables], self.measures, self.events)
+        start, traces = time.perf_counter(), []
+        tallies = [Tally() for _ in self.setups]
+        counted: list[list[dict[Key, Number]]] = [[] for _ in self.setups]
+        rivals, rows = [setup.rivals for setup in self.setups], []
+        blank = blank_row([setup.game for setup in self.setups], self.measures, self.events)
         for number in numbers:
             seed = deal_seed(self.seed, number)
-            for at, table in enumerate(self.tables):
-                seats = table.seating.seats(table.game, number, seed)
+            for at, setup in enumerate(self.setups):
+                seats = setup.seating.seats(setup.game, number, seed)
                 seated = _seated(seats)
-                bots = [table.bots[bot] for bot in seated]
-                outcome = play(table.game, bots, seed, self.move_limit, self.events)
-                values = self._values(table.game, outcome, number)
+                bots = [setup.bots[bot] for bot in seated]
+                outcome = play(setup.game, bots, seed, self.move_limit, self.events)
+                values = self._values(setup.game, outcome, number)
                 if number in numbers[:traced]:
                     moves = [(str(move), seat) for move, seat in outcome.moves]
-                    facts = self.facts(table, outcome, seated)
+                    facts = self.facts(setup, outcome, seated)
                     traces.append(Trace(at, number, seated, moves, facts, dict(values)))
                 if self.rows:
                     names = [bot.name for bot in bots]
-                    rows.append(table.label | row_of(blank, number, names, outcome, values))
-                if table.seating.rated:
-                    tallies[at].meetings[_meetings(table.game, outcome, seated)] += 1
+                    rows.append(setup.label | row_of(blank, number, names, outcome, values))
+                if setup.seating.rated:
+                    tallies[at].meetings[_meetings(setup.game, outcome, seated)] += 1
                 else:
                     values |= _edges(outcome, seats, rivals[at])
-                measured[at].append(values)
                 counted[at].append(dict([*values.items(), *_standings(outcome, seats)]))
                 tallies[at].lengths[len(outcome.moves)] += 1
                 tallies[at].unfinished += not outcome.state.over
         for tally, games in zip(tallies, counted, strict=True):
             tally.add(games)
-        return Played(tallies + (_paired(*measured) if self.is_paired else []), rows, traces)
+        tallies += _paired(*counted) if self.is_paired else []
+        return Played(tallies, rows, traces, time.perf_counter() - start)
 
-    def facts(self, table: Table, outcome: Outcome, seated: Sequence[int]) -> object:
+    def facts(self, setup: Setup, outcome: Outcome, seated: Sequence[int]) -> object:
         """All that the figures take from the rules in one game."""
-        met = _meetings(table.game, outcome, seated) if table.seating.rated else None
-        built_in = measures.of_game(table.game, outcome)
+        met = _meetings(setup.game, outcome, seated) if setup.seating.rated else None
+        built_in = measures.of_game(setup.game, outcome)
         return built_in, measures.points(outcome), outcome.winners, outcome.sides, met
 
     def _values(self, game: Game, outcome: Outcome, number: int) -> Values:
@@ -178,7 +223,7 @@ def _standings(
             yield (f"side {what}", side), mean([values[seat] for seat in side])
 
 
-def _meetings(game: Game, outcome: Outcome, seated: Sequence[int]) -> ratings.Meetings:
+def _meetings(game: Game, outcome: Outcome, seated: Sequence[int]) -> Meetings:
     """As for a search, payoffs decide and then scores. An unfinished game is a draw."""
     try:
         payoffs, sides = game.payoffs(outcome.state), game.teams(outcome.state)
@@ -187,14 +232,15 @@ def _meetings(game: Game, outcome: Outcome, seated: Sequence[int]) -> ratings.Me
         raise with_record(fault, game, outcome.seed, outcome.moves) from error
     sign = (-1 if game.rules.low_score_wins else 1) if outcome.state.over else 0
     merits = [(paid, sign * score) for paid, score in zip(payoffs, outcome.scores, strict=True)]
-    return ratings.meetings(seated, sides, merits)
+    return meetings(seated, sides, merits)
 
 
-def _paired(base: Sequence[Values], changed: Sequence[Values]) -> list[Tally]:
+def _paired(base: Sequence[dict[Key, Number]], changed: Sequence[dict[Key, Number]]) -> list[Tally]:
     """Each measure over the pairs in which both games have it."""
     olds, news, differences = [], [], []
     for old, new in zip(base, changed, strict=True):
-        names = [n for n in old | new if (n in old and n in new) or n.startswith(COUNTS)]
+        either = [key for key in old | new if isinstance(key, str)]
+        names = [n for n in either if (n in old and n in new) or n.startswith(COUNTS)]
         olds.append({name: old.get(name, 0) for name in names})
         news.append({name: new.get(name, 0) for name in names})
         differences.append({name: new.get(name, 0) - old.get(name, 0) for name in names})

@@ -1,4 +1,4 @@
-"""One game between bots."""
+"""One game between bots, and the faults that can stop it."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 
 from tabletop_rules.engine.asking import declines, question, questions
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import PluginError, SetupError, described, quote, wrong_type
+from tabletop_rules.errors import (
+    PluginError,
+    SetupError,
+    TabletopError,
+    described,
+    quote,
+    wrong_type,
+)
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot, Choose
@@ -19,8 +26,23 @@ from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
-from tabletop_rules.simulation.faults import BotError, SimulationError
 from tabletop_rules.simulation.titles import title
+
+
+class SimulationError(TabletopError):
+    """A simulation could not finish: the rules raised, or a worker or the cluster was lost."""
+
+    record: str | None = None
+    """If one game caused it, its record up to the error, for ``Match.loads``."""
+
+
+class BotError(SimulationError):
+    """A bot raised, or chose an illegal move. :func:`reproduce` makes it do so again."""
+
+    bot: str
+    """The bot's name."""
+    seat: int
+    """Where it sat."""
 
 
 class Outcome(NamedTuple):

@@ -1,10 +1,10 @@
-"""A tournament's arithmetic: who sits where, who beat whom, and the ratings that follow."""
+"""Who beat whom in a tournament, and the ratings that follow."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import count, permutations
+from itertools import permutations
 from typing import Final, TypeAlias
 
 from tabletop_rules.rules.sides import Sides
@@ -13,27 +13,13 @@ from tabletop_rules.simulation.intervals import CONFIDENCE, Bounds, normal
 Meetings: TypeAlias = tuple[tuple[int, int, Fraction], ...]
 """One game's result: each two bots that met, with the first one's share from 0 to 1."""
 
+Met: TypeAlias = dict[tuple[int, int], tuple[Fraction, int]]
+"""For each two bots that met, both ways round: the first one's points, and their games."""
+
 Matrix: TypeAlias = list[list[float]]
 
 _ELO: Final = 400 / math.log(10)
 _MOST_STEPS: Final = 200
-
-
-def seating(bots: int, places: Sides, number: int) -> list[int]:
-    """The bot in each seat of a game. The seats of one place get the same bot.
-
-    Each run of ``bots`` games gives every bot every seat once. The runs go through all the ways
-    to fill the other places, in long strides, so that a short tournament is well mixed too.
-    """
-    others = list(range(1, max(bots, len(places))))
-    orders = math.perm(len(others), len(places) - 1)
-    stride = next(each for each in count(orders * 618 // 1000) if math.gcd(each, orders) == 1)
-    order, chosen = number // bots * stride % orders, [0]
-    for _ in places[1:]:
-        order, at = divmod(order, len(others))
-        chosen.append(others.pop(at))
-    slots = {seat: slot for place, slot in zip(places, chosen, strict=True) for seat in place}
-    return [(slots[seat] + number) % bots for seat in sorted(slots)]
 
 
 def meetings(seated: Sequence[int], sides: Sides, merits: Sequence[tuple[float, ...]]) -> Meetings:
@@ -46,27 +32,27 @@ def meetings(seated: Sequence[int], sides: Sides, merits: Sequence[tuple[float, 
     return tuple([(*pair, Fraction(sum(of), 2 * len(of))) for pair, of in sorted(halves.items())])
 
 
-def head_to_head(results: Mapping[Meetings, int]) -> dict[tuple[int, int], tuple[Fraction, int]]:
-    """For each two bots that met, both ways round: the first one's points, and their games."""
-    table: dict[tuple[int, int], tuple[Fraction, int]] = {}
+def head_to_head(results: Mapping[Meetings, int]) -> Met:
+    """The results, added up by pair."""
+    met: Met = {}
     for result, games in sorted(results.items()):
         for one, other, share in result:
             for pair, won in (((one, other), share), ((other, one), 1 - share)):
-                points, met = table.get(pair, (Fraction(0), 0))
-                table[pair] = points + won * games, met + games
-    return table
+                points, before = met.get(pair, (Fraction(0), 0))
+                met[pair] = points + won * games, before + games
+    return met
 
 
 def ratings(bots: int, results: Mapping[Meetings, int]) -> list[tuple[float, Bounds]]:
     """The Bradley-Terry ratings on the Elo scale, with a mean of 0, and their intervals."""
-    table = head_to_head(results)
-    if not _all_reach_all(bots, table):
+    met = head_to_head(results)
+    if not _all_reach_all(bots, met):
         # The best fit is infinite. One draw more between each two bots gives a cautious one.
         for pair in permutations(range(bots), 2):
-            points, games = table.get(pair, (Fraction(0), 0))
-            table[pair] = points + Fraction(1, 2), games + 1
-        return [(_ELO * each, Bounds(None, "too one-sided")) for each in _fitted(bots, table)[0]]
-    strengths, inverse = _fitted(bots, table)
+            points, games = met.get(pair, (Fraction(0), 0))
+            met[pair] = points + Fraction(1, 2), games + 1
+        return [(_ELO * each, Bounds(None, "too one-sided")) for each in _fitted(bots, met)[0]]
+    strengths, inverse = _fitted(bots, met)
     variances = [0.0] * bots
     for weight, surprises in _surprises(bots, results, strengths):
         for bot, row in enumerate(inverse):
@@ -94,25 +80,21 @@ def _surprises(
         yield normal(CONFIDENCE) ** 2 / bots * chance * (1 - chance), [(a, 1), (b, -1)]
 
 
-def _all_reach_all(bots: int, table: Mapping[tuple[int, int], tuple[Fraction, int]]) -> bool:
+def _all_reach_all(bots: int, met: Met) -> bool:
     """Whether every bot has taken points from every other, at least by way of third ones."""
-    reach = [
-        {bot} | {b for (a, b), of in table.items() if a == bot and of[0]} for bot in range(bots)
-    ]
+    reach = [{bot} | {b for (a, b), of in met.items() if a == bot and of[0]} for bot in range(bots)]
     for by_way_of in range(bots):
         reach = [each | reach[by_way_of] if by_way_of in each else each for each in reach]
     return all(len(each) == bots for each in reach)
 
 
-def _fitted(
-    bots: int, table: Mapping[tuple[int, int], tuple[Fraction, int]]
-) -> tuple[list[float], Matrix]:
+def _fitted(bots: int, met: Met) -> tuple[list[float], Matrix]:
     """The likeliest strengths, by Newton's method, and the inverse of their information."""
     strengths = [0.0] * bots
     for _ in range(_MOST_STEPS):
         # The ones fix the mean, which the results leave open.
         slopes, information = [0.0] * bots, [[1.0] * bots for _ in range(bots)]
-        for (a, b), (points, games) in table.items():
+        for (a, b), (points, games) in met.items():
             chance = _expected(strengths, a, b)
             slopes[a] += float(points) - games * chance
             information[a][a] += games * chance * (1 - chance)
@@ -132,6 +114,8 @@ def _expected(strengths: Sequence[float], one: int, other: int) -> float:
 
 def _inverse(matrix: Matrix) -> Matrix:
     """By Gauss and Jordan. The matrix is positive definite, so no pivot is zero."""
+    # NumPy would add 70 MB to every installation, for one matrix with a row for each bot. A fit
+    # that needs no inverse, such as Zermelo's, would not spare it: the intervals use all of it.
     size = len(matrix)
     rows = [[*row, *[float(at == n) for n in range(size)]] for at, row in enumerate(matrix)]
     for at in range(size):

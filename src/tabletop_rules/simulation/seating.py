@@ -1,23 +1,22 @@
 """Who sits where in each game, so that partners stay together and all get a turn at each seat."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 from typing import Final, Self
 
 import attrs
 
+from tabletop_rules.bots import RANDOM
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, listing
-from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.sides import Sides
-from tabletop_rules.simulation import ratings
-from tabletop_rules.simulation.faults import SimulationError
-from tabletop_rules.simulation.playing import play
+from tabletop_rules.simulation.playing import SimulationError, play
 
 _TRIALS: Final = 20
 _TRIAL_MOVES: Final = 1000
-_AT_RANDOM: Final = Bot("random", lambda game, view, random: random.choice(view.legal_actions))
 _MIXED: Final = "the sides change from game to game, so different bots may have been partners"
 _UNEVEN: Final = (
     "sides of different sizes cannot change places unless one bot plays each, "
@@ -74,7 +73,7 @@ class Seating:
         """The seats of each bot in one game, by its position in the list."""
         sides = self.sides or _dealt(game, seed)
         if self.rated:
-            seated = ratings.seating(self.rated, sides, number)
+            seated = round_robin(self.rated, sides, number)
             return {bot: [at for at, each in enumerate(seated) if each == bot] for bot in seated}
         if len(self.teams) == len(sides):
             turned = [sides[(at + number) % len(sides)] for at in range(len(sides))]
@@ -84,6 +83,23 @@ class Seating:
             for ring in _rings(self.sides or _alone(game))
             for at, bot in enumerate(ring)
         }
+
+
+def round_robin(bots: int, places: Sides, number: int) -> list[int]:
+    """The bot in each seat of a tournament's game. The seats of one place get the same bot.
+
+    Each run of ``bots`` games gives every bot every seat once. The runs go through all the ways
+    to fill the other places, in long strides, so that a short tournament is well mixed too.
+    """
+    others = list(range(1, max(bots, len(places))))
+    orders = math.perm(len(others), len(places) - 1)
+    stride = next(each for each in count(orders * 618 // 1000) if math.gcd(each, orders) == 1)
+    order, chosen = number // bots * stride % orders, [0]
+    for _ in places[1:]:
+        order, at = divmod(order, len(others))
+        chosen.append(others.pop(at))
+    slots = {seat: slot for place, slot in zip(places, chosen, strict=True) for seat in place}
+    return [(slots[seat] + number) % bots for seat in sorted(slots)]
 
 
 def _rings(sides: Sides) -> Iterator[list[int]]:
@@ -115,7 +131,7 @@ def _sides_of(game: Game) -> tuple[list[Sides], bool]:
     ends = {}
     for seed in map(str, range(_TRIALS)):
         with suppress(SimulationError):  # the real games report a fault, with their own seed
-            outcome = play(game, [_AT_RANDOM] * game.players, seed, _TRIAL_MOVES, events=False)
+            outcome = play(game, [RANDOM] * game.players, seed, _TRIAL_MOVES, events=False)
             ends[seed] = tuple(sorted(outcome.sides or ()))
     are_dealt = all(_dealt(game, seed) == sides for seed, sides in ends.items())
     return sorted(set(ends.values())) or [_alone(game)], are_dealt

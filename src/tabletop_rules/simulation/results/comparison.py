@@ -1,21 +1,28 @@
 """What a change to the rules does to a game."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 import attrs
 
 from tabletop_rules.errors import listing
-from tabletop_rules.shapes.values import plain
 from tabletop_rules.simulation.intervals import CONFIDENCE, of_difference
 from tabletop_rules.simulation.measures import EVENTS, Kind, built_in
-from tabletop_rules.simulation.plan import Plan, Played
-from tabletop_rules.simulation.results.estimates import Difference
-from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Shown, form_for, span
+from tabletop_rules.simulation.plan import Plan, Played, Tally
+from tabletop_rules.simulation.results.figures import (
+    CLEAR,
+    FAINT,
+    NOTE,
+    as_percent,
+    canvas,
+    panels,
+    shape,
+)
+from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Result, form_for, span
 from tabletop_rules.simulation.results.report import (
     Report,
     caveats,
+    draw_overview,
     grouped,
     kinds_of,
     partial_label,
@@ -23,11 +30,12 @@ from tabletop_rules.simulation.results.report import (
     tells,
 )
 from tabletop_rules.simulation.rows import Row
-from tabletop_rules.simulation.tally import Tally
 from tabletop_rules.simulation.titles import counted, title
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
 
 FEWEST_PAIRS: Final = 30
 """With fewer there is no verdict."""
@@ -35,6 +43,7 @@ FEWEST_PAIRS: Final = 30
 _MAIN_SHARE: Final = 0.8
 """How much of the one chance in twenty of a false alarm the main measures get."""
 
+_MOST_ACROSS: Final = 4
 _MOST_EVENTS: Final = 2
 _SENTENCES: Final = {
     "length": ("Games are shorter, by {by} moves", "Games are longer, by {by} moves"),
@@ -52,7 +61,28 @@ _OF_YOURS: Final = ("The measure {name!r} falls, by {by}", "The measure {name!r}
 
 
 @attrs.frozen
-class Comparison(Shown):
+class Difference:
+    """One measure, without and with the change."""
+
+    base: float
+    """Its mean without the change."""
+    changed: float
+    """Its mean with the change."""
+    difference: float
+    """``changed`` less ``base``."""
+    interval: tuple[float, float] | None
+    """The interval for ``difference``, or ``None`` if the games cannot support one. All the
+    intervals of a comparison hold together with 95% confidence."""
+    beyond_noise: bool
+    """Whether the interval leaves out zero. It is never true with fewer than 30 pairs."""
+    reason: str | None
+    """Why there is no interval, in a few words."""
+    games: int
+    """How many pairs it rests on: those in which both games have the measure."""
+
+
+@attrs.frozen
+class Comparison(Result):
     """The result of :func:`compare`. ``print`` shows it as a table, with the verdict."""
 
     base: Report
@@ -86,17 +116,26 @@ class Comparison(Shown):
         return (*self._findings(), *dict.fromkeys([*caveats(self.base), *caveats(self.changed)]))
 
     def to_json(self) -> dict[str, Any]:
-        """The comparison as a dict for ``json.dumps``. It holds no timing, and no rows."""
-        names = ("better_bot", "length", "score", "first_seat", "edge", "verdict", "measures")
-        reports = {"base": self.base.to_json(), "changed": self.changed.to_json()}
-        return reports | {name: plain(getattr(self, name)) for name in names}
+        """The result as a dict for ``json.dumps``. It holds no timing, and no rows."""
+        data = super().to_json()
+        measures = data.pop("measures")  # the longest part goes last
+        return data | {"verdict": [*self.verdict], "measures": measures}
 
-    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
-        """A figure of the differences, saved if given a path. It needs the extra ``plot``."""
-        from tabletop_rules.simulation.results.plots import comparison_figure, saved
-
-        main = [(self._kinds[name], self.measures[name]) for name in self._main]
-        return saved(comparison_figure(self.base, self.changed, main), path)
+    def _figure(self) -> "Figure":
+        """Each main difference with its interval, above the two sides' win rates and lengths."""
+        base, changed = self.base, self.changed
+        pairs = f"{counted(base.games, 'pair')} of games"
+        height = 2.3 * shape(len(self._main), _MOST_ACROSS)[0] + 0.3
+        figure = canvas(height + 4.6, f"From {title(base.game)} to {title(changed.game)}: {pairs}")
+        rows = figure.add_gridspec(2, height_ratios=(height, 4.4), hspace=0.06)
+        above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
+        drawn = panels(above, [self._kinds[name].label for name in self._main], _MOST_ACROSS)
+        for axes, name in zip(drawn, self._main, strict=True):
+            _draw(axes, self._kinds[name], self.measures[name])
+        note = "The change in each measure. The intervals hold together with 95% confidence."
+        above.supxlabel(note, fontsize="medium", color=NOTE)
+        draw_overview(below, [base, changed])
+        return figure
 
     def _page(self) -> Page:
         base = self.base
@@ -164,17 +203,17 @@ class Comparison(Shown):
 
 
 def comparison_of(plan: Plan, played: Played) -> Comparison:
-    """The comparison of a plan's two tables."""
-    table, (*_, old, new, pairs) = plan.tables[0], played.tallies
-    games = [each.game for each in plan.tables]
+    """The comparison of a plan's two set-ups."""
+    setup, (*_, old, new, pairs) = plan.setups[0], played.tallies
+    games = [each.game for each in plan.setups]
     kinds, better = kinds_of(plan.measures, games, old, new), None
-    if all(each.rivals for each in plan.tables):
-        edges = {f"edge:{bots[0]}": bots[0] for bots in table.rivals}
+    if all(each.rivals for each in plan.setups):
+        edges = {f"edge:{bots[0]}": bots[0] for bots in setup.rivals}
         # Choosing the better bot on one side alone would make its edge shrink on the other.
         key = max(edges, key=lambda edge: old.sums[edge].total + new.sums[edge].total)
         for tally in (old, new, pairs):
             tally.sums["edge"] = tally.sums[key]
-        kinds["edge"], better = built_in("edge", *games), table.bots[edges[key]].name
+        kinds["edge"], better = built_in("edge", *games), setup.bots[edges[key]].name
     main = tuple([name for name in (*_SENTENCES, *plan.measures) if name in kinds])
     measures = differences(kinds, main, (old, new, pairs))
     return Comparison(
@@ -206,3 +245,28 @@ def differences(
             old.mean, new.mean, pairs.mean, interval, is_clear, reason, pairs.size
         )
     return found
+
+
+def _draw(axes: "Axes", kind: Kind, each: Difference) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    low, high = each.interval or (each.difference, each.difference)
+    form = form_for(each.interval, kind.is_rate)
+    colour, signed = CLEAR if each.beyond_noise else FAINT, f"+{form}"
+    axes.axvline(0, ymax=0.42, color=FAINT, linestyle="--", linewidth=1)
+    axes.plot([low, high], [0.2, 0.2], color=colour, linewidth=2.5, marker="|", markersize=12)
+    axes.plot([each.difference], [0.2], "o", color=colour, markersize=8)
+    reach = 1.2 * max(abs(low), abs(high)) or (0.05 if kind.is_rate else 1)
+    axes.set(xlim=(-reach, reach), ylim=(0, 1), yticks=[])
+    verdict = (
+        "beyond noise" if each.beyond_noise else "within noise" if each.interval else "not judged"
+    )
+    sides = f"from {each.base:{form}} to {each.changed:{form}}"
+    weight = "bold" if each.beyond_noise else "normal"
+    axes.text(0, 0.85, sides, ha="center", color=NOTE)
+    axes.text(0, 0.68, f"{each.difference:{signed}}: {verdict}", ha="center", fontweight=weight)
+    axes.text(0, 0.51, span(each.interval, signed, each.reason), ha="center", color=NOTE)
+    axes.xaxis.set_major_locator(MaxNLocator(4, symmetric=True))
+    if kind.is_rate:
+        as_percent(axes.xaxis)
+    axes.spines["left"].set_visible(False)

@@ -1,14 +1,24 @@
-"""How a result is written: once, as lines and tables, for both a terminal and a notebook."""
+"""What all results share: one page of lines and tables for a terminal and a notebook, and JSON."""
 
 import base64
 import html
 import math
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 
+import attrs
+
+from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import SetupError
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.simulation.intervals import Interval
+from tabletop_rules.simulation.results.figures import png, save
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 Cells: TypeAlias = Sequence[str]
 
@@ -16,7 +26,7 @@ _MOST_DECIMALS: Final = 6
 
 
 class Columns(NamedTuple):
-    """Tables that share their columns. The first row of each is its heading."""
+    """Printed tables that share their columns. The first row of each is its heading."""
 
     tables: Sequence[Sequence[Cells]]
 
@@ -25,16 +35,34 @@ Page: TypeAlias = Sequence[Sequence[str] | Columns]
 """Paragraphs, as their lines, and tables."""
 
 
-class Shown:
+@attrs.frozen
+class Result:
     """A result that prints as a table, and that a notebook shows with its figure."""
-
-    __slots__ = ()
 
     def _page(self) -> Page:
         raise NotImplementedError
 
-    def plot(self) -> Any:
+    def _figure(self) -> "Figure":
         raise NotImplementedError
+
+    def to_json(self) -> dict[str, Any]:
+        """The result as a dict for ``json.dumps``. It holds no timing, and no rows."""
+        data: dict[str, Any] = {}
+        for field in attrs.fields(type(self)):
+            value = getattr(self, field.name)
+            if isinstance(value, Game):
+                data |= {"game": value.name, "players": value.players}
+                data |= {"variants": list(value.variants), "options": plain(value.options)}
+            elif field.name != "rows" and not field.name.startswith("_"):
+                data[field.name] = _json(value)
+        return data
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """The result as a figure, saved if given a path. It needs the extra ``plot``."""
+        figure = self._figure()
+        if path is not None:
+            save(figure, path)
+        return figure
 
     def __str__(self) -> str:
         blocks = [_aligned(each) if isinstance(each, Columns) else each for each in self._page()]
@@ -47,10 +75,16 @@ class Shown:
     def _repr_html_(self) -> str:
         parts = [_html(block) for block in self._page() if block]
         with suppress(SetupError):  # without the extra, there is only the table
-            picture = base64.b64encode(self.plot()._repr_png_()).decode()
+            picture = base64.b64encode(png(self._figure())).decode()
             parts.append(f'<img src="data:image/png;base64,{picture}" alt="The same as a figure">')
         # The classes keep Jupyter from reading dollar signs as mathematics.
         return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
+
+
+def _json(value: object) -> Any:
+    if isinstance(value, tuple):
+        return [*map(_json, value)]
+    return value.to_json() if isinstance(value, Result) else plain(value)
 
 
 def _aligned(block: Columns) -> Iterator[str]:

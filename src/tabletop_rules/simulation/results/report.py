@@ -1,29 +1,84 @@
-"""What a simulation found."""
+"""What a simulation found, as figures, as a page and as a picture."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, Final
 
 import attrs
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
-from tabletop_rules.shapes.values import plain
 from tabletop_rules.simulation.intervals import NEVER_VARIED, TOO_FEW, Moments, of_mean, wilson
 from tabletop_rules.simulation.measures import EVENTS, MOVES, OF_PLAY, Kind, built_in, custom
-from tabletop_rules.simulation.plan import Plan, Played
-from tabletop_rules.simulation.results.estimates import Estimate, Length, Standing
-from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Shown, form_for, span
+from tabletop_rules.simulation.plan import Plan, Played, Tally
+from tabletop_rules.simulation.results.figures import (
+    CLEAR,
+    COLOURS,
+    FAINT,
+    as_percent,
+    canvas,
+    literal,
+    panels,
+)
+from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Result, form_for, span
 from tabletop_rules.simulation.rows import Row
-from tabletop_rules.simulation.tally import Tally
 from tabletop_rules.simulation.titles import counted, title
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure, SubFigure
+
+_MOST_BINS: Final = 30
 
 
 @attrs.frozen
-class Report(Shown):
+class Standing:
+    """How one bot fared over all seats, or one seat or side over all bots."""
+
+    name: str
+    """The bot's name, or ``"seat 0"`` and so on."""
+    win_rate: float
+    """Its share of the wins, as a fraction of all games. Sides that tie split a win."""
+    win_rate_interval: tuple[float, float]
+    """The 95% interval for ``win_rate``."""
+    score: float
+    """Its mean score."""
+    score_interval: tuple[float, float] | None
+    """The 95% interval for ``score``, or ``None`` if it was the same in every game."""
+
+
+@attrs.frozen
+class Length:
+    """How many moves the games took."""
+
+    mean: float
+    """The mean length."""
+    interval: tuple[float, float] | None
+    """The 95% interval for ``mean``, or ``None`` if it was the same in every game."""
+    shortest: int
+    """The length of the shortest game."""
+    longest: int
+    """The length of the longest game."""
+    counts: tuple[tuple[int, int], ...] = attrs.field(repr=False)
+    """Each length that occurred, in rising order, with its number of games."""
+
+
+@attrs.frozen
+class Estimate:
+    """A figure that the games point to: the mean of a measure, or a bot's rating."""
+
+    mean: float
+    """The figure."""
+    interval: tuple[float, float] | None
+    """Its 95% interval, or ``None`` if the games cannot support one."""
+    reason: str | None
+    """Why there is no interval, in a few words."""
+    games: int
+    """How many games it rests on."""
+
+
+@attrs.frozen
+class Report(Result):
     """The result of :func:`simulate`. ``print`` shows it as a table.
 
     An unfinished game counts in every figure that it can: nobody wins it, and its length and
@@ -57,17 +112,10 @@ class Report(Shown):
     _kinds: Mapping[str, Kind] = attrs.field(factory=dict, eq=False, repr=False)
     _remark: str = attrs.field(default="", repr=False)
 
-    def to_json(self) -> dict[str, Any]:
-        """The report as a dict for ``json.dumps``, without timing, rows or empty ``sides``."""
-        names = [field.name for field in attrs.fields(Report)[1:-3]]
-        kept = [name for name in names if name != "sides" or self.sides]
-        return game_json(self.game) | {name: plain(getattr(self, name)) for name in kept}
-
-    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
-        """A figure of the win rates and the lengths, saved if given a path. It needs ``plot``."""
-        from tabletop_rules.simulation.results.plots import report_figure, saved
-
-        return saved(report_figure(self), path)
+    def _figure(self) -> "Figure":
+        figure = canvas(4.0, f"{title(self.game)}: {counted(self.games, 'game')}")
+        draw_overview(figure, [self])
+        return figure
 
     def _page(self) -> Page:
         length = self.length
@@ -110,30 +158,30 @@ class Report(Shown):
 
 
 def report_of(plan: Plan, played: Played, at: int) -> Report:
-    """The report on one table of a plan."""
-    table, tally = plan.tables[at], played.tallies[at]
-    kinds = kinds_of(plan.measures, [table.game], tally)
+    """The report on one set-up of a plan."""
+    setup, tally = plan.setups[at], played.tallies[at]
+    kinds = kinds_of(plan.measures, [setup.game], tally)
     estimates = {name: estimate(tally.moments(name), kind) for name, kind in kinds.items()}
     if "edge:0" in tally.sums:
-        kinds["first_bot_edge"] = kind = built_in("first_bot_edge", table.game)
+        kinds["first_bot_edge"] = kind = built_in("first_bot_edge", setup.game)
         estimates["first_bot_edge"] = estimate(tally.moments("edge:0"), kind)
     length, counts = estimates["length"], tuple(sorted(tally.lengths.items()))
-    unused = [verb for verb in description_of(table.game).moves.verbs if MOVES + verb not in kinds]
+    unused = [verb for verb in description_of(setup.game).moves.verbs if MOVES + verb not in kinds]
     return Report(
-        game=table.game,
+        game=setup.game,
         seed=plan.seed,
         games=tally.games,
         unfinished=tally.unfinished,
         move_limit=plan.move_limit,
-        bots=tuple(standing(tally, "bot", i, bot.name) for i, bot in enumerate(table.bots)),
-        seats=tuple(standing(tally, "seat", i, f"seat {i}") for i in range(table.game.players)),
+        bots=tuple(standing(tally, "bot", i, bot.name) for i, bot in enumerate(setup.bots)),
+        seats=tuple(standing(tally, "seat", i, f"seat {i}") for i in range(setup.game.players)),
         length=Length(length.mean, length.interval, counts[0][0], counts[-1][0], counts),
         unused_verbs=tuple(sorted(unused)),
         sides=_sides(tally),
         measures=estimates,
-        rows=tuple(played.rows[at :: len(plan.tables)]),
+        rows=tuple(played.rows[at :: len(plan.setups)]),
         kinds=kinds,
-        remark=table.seating.remark,
+        remark=setup.seating.remark,
     )
 
 
@@ -186,16 +234,6 @@ def heading(game: Game, games: int, seed: str) -> str:
     return f"{title(game)}, {counted(game.players, 'seat')}: {counted(games, 'game')}, seed {seed}"
 
 
-def game_json(game: Game) -> dict[str, Any]:
-    """What was played, as JSON holds it."""
-    return {
-        "game": game.name,
-        "players": game.players,
-        "variants": list(game.variants),
-        "options": plain(game.options),
-    }
-
-
 def caveats(report: Report) -> Iterator[str]:
     """Sentences on what the figures rest on: the seating, unfinished games and unused moves."""
     name = title(report.game)
@@ -236,3 +274,58 @@ def _cells(each: Standing, reason: str | None) -> list[str]:
     wins = [f"{each.win_rate:.1%}", span(each.win_rate_interval, ".1%")]
     form = form_for(each.score_interval)
     return [each.name, *wins, f"{each.score:{form}}", span(each.score_interval, form, reason)]
+
+
+def draw_overview(figure: "Figure | SubFigure", reports: Sequence[Report]) -> None:
+    """Win rates by bot and by seat, and the games' lengths, for one report or two."""
+    by_bot, by_seat, lengths = panels(figure, ["wins by bot", "wins by seat", "game length"], 3)
+    # Partners win together, so an even share of theirs is what the seats won on average.
+    shares = [
+        fmean([seat.win_rate for seat in report.seats]) if report.sides else 1 / len(report.seats)
+        for report in reports
+    ]
+    _win_rates(by_bot, [report.bots for report in reports], shares)
+    _win_rates(by_seat, [report.seats for report in reports], shares)
+    _lengths(lengths, reports)
+    if len(reports) > 1:
+        names = [literal(title(report.game)) for report in reports]
+        figure.legend(by_bot.containers[::2], names, loc="outside lower center", ncols=2)
+
+
+def _win_rates(
+    axes: "Axes", reports: Sequence[Sequence[Standing]], shares: Sequence[float]
+) -> None:
+    players, height = len(reports[0]), 0.8 / len(reports)
+    for at, (standings, colour) in enumerate(zip(reports, COLOURS, strict=False)):
+        rows = [row - 0.4 + height * (at + 0.5) for row in range(players)]
+        rates = [each.win_rate for each in standings]
+        below = [each.win_rate - each.win_rate_interval[0] for each in standings]
+        above = [each.win_rate_interval[1] - each.win_rate for each in standings]
+        axes.barh(rows, rates, height, color=colour)
+        axes.errorbar(rates, rows, xerr=[below, above], fmt="none", color=CLEAR, capsize=3)
+        for row, each in zip(rows, standings, strict=True):
+            text = f"  {each.win_rate:.1%}"
+            axes.text(each.win_rate_interval[1], row, text, va="center", fontsize="small")
+    for share in set(shares):
+        axes.axvline(share, color=FAINT, linestyle="--", linewidth=1, zorder=0)
+    axes.set_yticks(range(players), [literal(each.name) for each in reports[0]])
+    axes.set_xlim(0, 1.2 * axes.get_xlim()[1])
+    axes.set_xticks([tick for tick in axes.get_xticks() if tick <= min(1, axes.get_xlim()[1])])
+    as_percent(axes.xaxis, decimals=0)
+    axes.invert_yaxis()
+    axes.set_xlabel("with 95% intervals; dashed: an even share")
+
+
+def _lengths(axes: "Axes", reports: Sequence[Report]) -> None:
+    shortest = min([report.length.shortest for report in reports])
+    longest = max([report.length.longest for report in reports])
+    # Bins of a whole number of moves, or some would hold more lengths than others.
+    width = (longest - shortest) // _MOST_BINS + 1
+    edges = [edge - 0.5 for edge in range(shortest, longest + width + 1, width)]
+    for report, colour in zip(reports, COLOURS, strict=False):
+        lengths = [length for length, _ in report.length.counts]
+        games = [count for _, count in report.length.counts]
+        axes.hist(lengths, edges, weights=games, color=colour, histtype="stepfilled", alpha=0.25)
+        axes.hist(lengths, edges, weights=games, color=colour, histtype="step", linewidth=1.8)
+    unfinished = sum([report.unfinished for report in reports])
+    axes.set(xlabel=f"moves ({unfinished:,} unfinished)" if unfinished else "moves", ylabel="games")

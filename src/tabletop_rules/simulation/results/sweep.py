@@ -1,27 +1,41 @@
-"""How a game changes over a grid of set-ups."""
+"""How a game changes over some set-ups."""
 
-import os
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from itertools import cycle, pairwise
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import attrs
 
-from tabletop_rules.errors import SetupError, quote, unknown
 from tabletop_rules.simulation.intervals import NEVER_VARIED
-from tabletop_rules.simulation.measures import COUNTS, OF_PLAY, Kind
+from tabletop_rules.simulation.measures import COUNTS, Kind
 from tabletop_rules.simulation.plan import Plan, Played
-from tabletop_rules.simulation.results.estimates import Estimate
-from tabletop_rules.simulation.results.pages import Columns, Page, Shown, form_for
-from tabletop_rules.simulation.results.report import Report, caveats, report_of
-from tabletop_rules.simulation.rows import Row, blank_row
-from tabletop_rules.simulation.titles import counted, worded
+from tabletop_rules.simulation.results.figures import (
+    COLOURS,
+    FAINT,
+    NOTE,
+    as_percent,
+    canvas,
+    literal,
+    panels,
+    shape,
+)
+from tabletop_rules.simulation.results.pages import Columns, Page, Result, form_for
+from tabletop_rules.simulation.results.report import Estimate, Report, caveats, report_of
+from tabletop_rules.simulation.rows import Row
+from tabletop_rules.simulation.titles import OPTION, counted, worded
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
+_MOST_ACROSS: Final = 3
+_MOST_TICKS: Final = 10
+_LEGEND_COLUMNS: Final = 4
+
+
 @attrs.frozen
-class Sweep(Shown):
+class Sweep(Result):
     """The result of :func:`sweep`. ``print`` shows it as a table."""
 
     setups: tuple[Row, ...] = attrs.field(hash=False)
@@ -38,19 +52,21 @@ class Sweep(Shown):
         """With ``rows=True``, those of all the reports."""
         return tuple([row for report in self.reports for row in report.rows])
 
-    def to_json(self) -> dict[str, Any]:
-        """The sweep as a dict for ``json.dumps``. It holds no timing, and no rows."""
-        return {
-            "setups": [dict(setup) for setup in self.setups],
-            "reports": [report.to_json() for report in self.reports],
-            "skipped": dict(self.skipped),
-        }
-
-    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
-        """A figure with a panel for each measure, saved if given a path. It needs ``plot``."""
-        from tabletop_rules.simulation.results.plots import saved, sweep_figure
-
-        return saved(sweep_figure(self._heading(), self._varied(), self._measures()), path)
+    def _figure(self) -> "Figure":
+        """A panel for each measure, with a point and an interval for each set-up."""
+        chart, measures = _chart(self._varied()), self._measures()
+        legend = 0.25 * shape(len(chart.lines), _LEGEND_COLUMNS)[0]
+        figure = canvas(1 + legend + 3 * shape(len(measures), _MOST_ACROSS)[0], self._heading())
+        drawn = panels(figure, [kind.label for kind, _ in measures], _MOST_ACROSS)
+        for axes, (kind, estimates) in zip(drawn, measures, strict=True):
+            _lines(axes, chart, estimates)
+            _scales(axes, chart, kind)
+        for axes in drawn[:: shape(len(measures), _MOST_ACROSS)[1]]:
+            axes.set_ylabel("mean, with 95% interval", color=NOTE)
+        if len(chart.lines) > 1:
+            names, columns = map(literal, chart.lines), shape(len(chart.lines), _LEGEND_COLUMNS)[1]
+            figure.legend(drawn[0].containers, [*names], loc="outside lower center", ncols=columns)
+        return figure
 
     def _page(self) -> Page:
         columns = [["Set-up", *[setup["setup"] for setup in self.setups]]]
@@ -107,24 +123,65 @@ def _cells(kind: Kind, estimates: list[Estimate | None]) -> list[str]:
     return [cell(each) if each else "" for each in estimates]
 
 
-def shown_measures(plan: Plan, show: Any) -> tuple[str, ...]:
-    """The argument ``show``, checked before any game is played."""
-    if show is None:
-        edge = ["first_bot_edge"] * any(table.rivals for table in plan.tables)
-        return ("length", "score", "advantage_0", *edge, *plan.measures)
-    if isinstance(show, str) or not isinstance(show, Iterable) or not (names := tuple(show)):
-        raise SetupError(f"show is a list of the names of measures, not {quote(show)}")
-    games = [table.game for table in plan.tables]
-    seats = [f"advantage_{seat}" for seat in range(max([game.players for game in games]))]
-    counts = [name for name in blank_row(games, (), plan.events) if name.startswith(COUNTS)]
-    known = ["length", "score", *seats, "first_bot_edge", *plan.measures, *OF_PLAY, *counts]
-    for name in names:
-        if name not in known:
-            raise SetupError(unknown("measure", name, known))
-    return names
-
-
 def sweep_of(plan: Plan, played: Played, skipped: dict[str, str], shown: tuple[str, ...]) -> Sweep:
-    """The sweep over a plan's tables."""
-    reports = [report_of(plan, played, at) for at in range(len(plan.tables))]
-    return Sweep(tuple([table.label for table in plan.tables]), tuple(reports), skipped, shown)
+    """The sweep over a plan's set-ups."""
+    reports = [report_of(plan, played, at) for at in range(len(plan.setups))]
+    return Sweep(tuple([setup.label for setup in plan.setups]), tuple(reports), skipped, shown)
+
+
+class _Chart(NamedTuple):
+    """What runs along the bottom, and the lines that all else makes."""
+
+    column: str
+    ticks: dict[Any, float]
+    is_numeric: bool
+    lines: dict[str, list[tuple[float, int]]]
+    """Each line's points: where it lies along the bottom, and the number of its set-up."""
+
+
+def _chart(varied: Mapping[str, Sequence[Any]]) -> _Chart:
+    def is_numeric(column: str) -> bool:
+        return all(type(value) in (int, float) for value in varied[column])
+
+    column = max(reversed([*varied]), key=lambda each: (len(set(varied[each])), is_numeric(each)))
+    values = dict.fromkeys(varied[column])
+    ticks = {value: value if is_numeric(column) else at for at, value in enumerate(values)}
+    lines: dict[str, list[tuple[float, int]]] = {}
+    for at, value in enumerate(varied[column]):
+        name = ", ".join([worded(other, varied[other][at]) for other in varied if other != column])
+        lines.setdefault(name, []).append((ticks[value], at))
+    return _Chart(column, ticks, is_numeric(column), lines)
+
+
+def _lines(axes: "Axes", chart: _Chart, estimates: Sequence[Estimate | None]) -> None:
+    gap = min([b - a for a, b in pairwise(sorted(chart.ticks.values()))], default=1)
+    count, styles = len(chart.lines), zip(cycle(COLOURS), cycle("osD^vP"))
+    for at, (points, (colour, marker)) in enumerate(
+        zip(chart.lines.values(), styles, strict=False)
+    ):
+        aside = gap * min(0.06, 0.5 / count) * (at - (count - 1) / 2)  # or intervals would overlap
+        found = [(x + aside, each) for x, setup in sorted(points) if (each := estimates[setup])]
+        ends = [(each.mean, *(each.interval or (each.mean,) * 2)) for _, each in found]
+        axes.errorbar(
+            [x for x, _ in found],
+            [mean for mean, _, _ in ends],
+            [[mean - low for mean, low, _ in ends], [high - mean for mean, _, high in ends]],
+            color=colour,
+            marker=marker,
+            linestyle="-" if chart.is_numeric else "none",
+            capsize=3,
+        )
+    if not chart.is_numeric:
+        axes.set_xlim(-0.5, len(chart.ticks) - 0.5)
+
+
+def _scales(axes: "Axes", chart: _Chart, kind: Kind) -> None:
+    names = [literal(value) for value in chart.ticks]
+    if len(names) <= _MOST_TICKS or not chart.is_numeric:
+        slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len("".join(names)) > 30 else {}
+        axes.set_xticks([*chart.ticks.values()], names, **slant)
+    axes.set_xlabel("seats" if chart.column == "players" else chart.column.removeprefix(OPTION))
+    if kind.is_rate:
+        as_percent(axes.yaxis)
+    if kind.is_rate and kind.scale.least < 0:  # an advantage, so 0 is fair
+        axes.axhline(0, color=FAINT, linestyle="--", linewidth=1, zorder=0)

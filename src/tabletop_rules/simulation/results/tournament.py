@@ -1,28 +1,28 @@
 """How several bots rank."""
 
-import os
+import math
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.shapes.values import plain
 from tabletop_rules.simulation.intervals import wilson
 from tabletop_rules.simulation.plan import Plan, Played
 from tabletop_rules.simulation.ratings import head_to_head, ratings
-from tabletop_rules.simulation.results.estimates import Estimate, Standing
-from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Shown, span
-from tabletop_rules.simulation.results.report import game_json, heading, standing
+from tabletop_rules.simulation.results.figures import CLEAR, COLOURS, FAINT, canvas, literal, panels
+from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Result, span
+from tabletop_rules.simulation.results.report import Estimate, Standing, heading, standing
 from tabletop_rules.simulation.rows import Row
 from tabletop_rules.simulation.titles import counted
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
 @attrs.frozen
-class Tournament(Shown):
+class Tournament(Result):
     """The result of :func:`tournament`. ``print`` shows it as two tables."""
 
     game: Game
@@ -45,17 +45,18 @@ class Tournament(Shown):
     """With ``rows=True``, a flat dict for each game."""
     _remark: str = attrs.field(default="", repr=False)
 
-    def to_json(self) -> dict[str, Any]:
-        """The tournament as a dict for ``json.dumps``. It holds no timing, and no rows."""
-        names = [field.name for field in attrs.fields(Tournament)[1:-2]]
-        return game_json(self.game) | {name: plain(getattr(self, name)) for name in names}
-
-    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
-        """A figure of both tables, saved if given a path. It needs the extra ``plot``."""
-        from tabletop_rules.simulation.results.plots import saved, tournament_figure
-
-        name = heading(self.game, self.games, self.seed)
-        return saved(tournament_figure(name, self.ratings, self.head_to_head), path)
+    def _figure(self) -> "Figure":
+        """The ratings with their intervals, beside the head-to-head table."""
+        names = [*map(literal, self.ratings)]
+        figure = canvas(2.4 + 0.5 * len(names), heading(self.game, self.games, self.seed))
+        left, right = panels(figure, ["rating", "how often it finished ahead"], 2)
+        _draw_ratings(left, self.ratings)
+        _draw_meetings(right, self.head_to_head)
+        for axes in (left, right):
+            axes.set_yticks(range(len(names)), names)
+            axes.set_ylim(len(names) - 0.5, -0.5)
+        right.set_xticks(range(len(names)), names, rotation=20 * (len(names) > 4))
+        return figure
 
     def _page(self) -> Page:
         ranking: list[Cells] = [["Bot", "rating", "95% interval", "games", "wins"]]
@@ -85,9 +86,9 @@ def _cell(each: Estimate | None) -> str:
 
 
 def tournament_of(plan: Plan, played: Played) -> Tournament:
-    """The tournament at a plan's one table."""
-    (table,), (tally,) = plan.tables, played.tallies
-    names = [bot.name for bot in table.bots]
+    """The tournament of a plan's one set-up."""
+    (setup,), (tally,) = plan.setups, played.tallies
+    names = [bot.name for bot in setup.bots]
     rated, met = ratings(len(names), tally.meetings), head_to_head(tally.meetings)
     order = sorted(range(len(names)), key=lambda bot: -round(rated[bot][0], 6))
 
@@ -99,7 +100,7 @@ def tournament_of(plan: Plan, played: Played) -> Tournament:
         return Estimate(rate := float(points / games), wilson(rate, games), None, games)
 
     return Tournament(
-        game=table.game,
+        game=setup.game,
         seed=plan.seed,
         games=tally.games,
         unfinished=tally.unfinished,
@@ -112,5 +113,32 @@ def tournament_of(plan: Plan, played: Played) -> Tournament:
             for one in order
         },
         rows=tuple(played.rows),
-        remark=table.seating.remark,
+        remark=setup.seating.remark,
     )
+
+
+def _draw_ratings(axes: "Axes", ratings: Mapping[str, Estimate]) -> None:
+    for row, each in enumerate(ratings.values()):
+        if each.interval:
+            axes.plot(each.interval, [row] * 2, color=COLOURS[0], linewidth=2.5, marker="|", ms=10)
+        axes.plot([each.mean], [row], "o", color=COLOURS[0], markersize=7)
+        axes.text(each.mean, row - 0.18, f"{each.mean:+z.0f}", ha="center", fontsize="small")
+    axes.axvline(0, color=FAINT, linestyle="--", linewidth=1, zorder=0)
+    axes.margins(x=0.08)
+    reason = next(iter(ratings.values())).reason
+    axes.set_xlabel(f"no intervals: {reason}" if reason else "Elo scale, with 95% intervals")
+
+
+def _draw_meetings(axes: "Axes", meetings: Mapping[str, Mapping[str, Estimate]]) -> None:
+    rates = [
+        [rivals[name].mean if name in rivals else math.nan for name in meetings]
+        for rivals in meetings.values()
+    ]
+    axes.imshow(rates, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
+    for row, of_bot in enumerate(rates):
+        for column, rate in enumerate(of_bot):
+            if not math.isnan(rate):
+                colour = "white" if abs(rate - 0.5) > 0.3 else CLEAR
+                axes.text(column, row, f"{rate:.0%}", ha="center", va="center", color=colour)
+    axes.set_xlabel("of this bot")
+    axes.spines[:].set_visible(False)

@@ -1,25 +1,20 @@
-"""The set-ups of a sweep: every combination of seats, variants and option values."""
+"""The arguments of a sweep: each combination of seats, variants and options, and what to show."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import PluginError, SetupError, quote
+from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.offers import Bot, current, kind_of
 from tabletop_rules.rules.settings import OptionText
-from tabletop_rules.simulation.plan import Table
+from tabletop_rules.simulation.measures import COUNTS, OF_PLAY
+from tabletop_rules.simulation.plan import Plan, Setup
+from tabletop_rules.simulation.rows import blank_row
 from tabletop_rules.simulation.titles import OPTION, size, worded
-
-
-class Grid(NamedTuple):
-    """The set-ups that load, and why each of the others does not."""
-
-    tables: list[Table]
-    skipped: dict[str, str]
 
 
 @attrs.frozen
@@ -55,34 +50,34 @@ class _Axis:
         return value if isinstance(value, str | int | float) else quote(value)
 
 
-def grid_of(
+def setups_of(
     game: Any,
     bots: Sequence[str | Bot],
     players: Any,
     variants: Any,
     options: Any,
     plugins: tuple[object, ...],
-) -> Grid:
-    """Load every set-up. It raises only if none loads."""
+) -> tuple[list[Setup], dict[str, str]]:
+    """The set-ups that load, and why each of the others does not. It raises if none loads."""
     if isinstance(game, Game):
         raise SetupError(f"sweep loads each set-up itself: give it the name {game.name!r}")
     if not bots:
         raise SetupError("bots needs one bot or more: the last one fills the remaining seats")
     axes = _axes(len(bots) if players is None else players, variants, options)
-    grid, faults = Grid([], {}), []
+    setups, skipped, faults = [], {}, []
     for picks in product(*[range(len(axis.values)) for axis in axes]):
         seats, stack, *values = [axis.values[at] for axis, at in zip(axes, picks, strict=True)]
         chosen = dict(zip(options or (), values, strict=True))
         try:
             loaded = load(game, players=seats, variants=stack, options=chosen, plugins=plugins)
             seated = (*bots, *[bots[-1]] * loaded.players)[: loaded.players]
-            grid.tables.append(Table(loaded, seated, (), _label(axes, picks, loaded)))
+            setups.append(Setup(loaded, seated, (), _label(axes, picks, loaded)))
         except (SetupError, PluginError) as fault:
-            grid.skipped[_label(axes, picks, None)["setup"]] = str(fault)
+            skipped[_label(axes, picks, None)["setup"]] = str(fault)
             faults.append(fault)
-    if not grid.tables:
+    if not setups:
         raise faults[0]
-    return grid
+    return setups, skipped
 
 
 def _axes(players: Any, variants: Any, options: Any) -> list[_Axis]:
@@ -110,3 +105,20 @@ def _label(axes: Sequence[_Axis], picks: Sequence[int], game: Game | None) -> di
     label = {axis.column: axis.label(at, game) for axis, at in zip(axes, picks, strict=True)}
     varied = [axis.column for axis in axes if axis.values[1:]] or ["players"]
     return {"setup": ", ".join([worded(column, label[column]) for column in varied]), **label}
+
+
+def shown_measures(plan: Plan, show: Any) -> tuple[str, ...]:
+    """The argument ``show``, checked before any game is played."""
+    if show is None:
+        edge = ["first_bot_edge"] * any(setup.rivals for setup in plan.setups)
+        return ("length", "score", "advantage_0", *edge, *plan.measures)
+    if isinstance(show, str) or not isinstance(show, Iterable) or not (names := tuple(show)):
+        raise SetupError(f"show is a list of the names of measures, not {quote(show)}")
+    games = [setup.game for setup in plan.setups]
+    seats = [f"advantage_{seat}" for seat in range(max([game.players for game in games]))]
+    counts = [name for name in blank_row(games, (), plan.events) if name.startswith(COUNTS)]
+    known = ["length", "score", *seats, "first_bot_edge", *plan.measures, *OF_PLAY, *counts]
+    for name in names:
+        if name not in known:
+            raise SetupError(unknown("measure", name, known))
+    return names
