@@ -23,20 +23,27 @@ from tabletop_rules.records.match import Match
 from tabletop_rules.registry.discovery import BrokenPlugin, Catalog, catalog
 from tabletop_rules.registry.loading import load, load_bot
 from tabletop_rules.registry.offers import Bot, Offer, hookimpl
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.actions import Action, Unlisted
 from tabletop_rules.rules.agenda import Decision, Task
 from tabletop_rules.rules.base import Rules, Streams
 from tabletop_rules.rules.decorators import action, rule
-from tabletop_rules.rules.events import Event, GameOver, RoundScored, private
+from tabletop_rules.rules.events import (
+    Dealt,
+    Discarded,
+    Drew,
+    Event,
+    GameOver,
+    Played,
+    Revealed,
+    RoundScored,
+    private,
+)
 from tabletop_rules.rules.groups import Together, Window
 from tabletop_rules.rules.rendering import Line, Styled
 from tabletop_rules.rules.seats import MOVER, PerSeat, Seat, put
 from tabletop_rules.rules.settings import setting
-from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import Piece, State
-from tabletop_rules.rules.stock_events import Dealt, Discarded, Drew, Played, Revealed
-from tabletop_rules.rules.unlisted import Unlisted
-from tabletop_rules.rules.views import View
+from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.rules.visibility import (
     HIDDEN,
     backs_only,

@@ -143,8 +143,58 @@ def test_a_forgotten_return_is_traced_to_its_function():
         previous(state)
 
     game = tr.load("race", players=2, plugins=[Race], variants=[variant(forgetful)])
-    with pytest.raises(tr.PluginError, match=r"missing return in forgetful of variant 'house'$"):
+    said = "the move 'pass' .* missing return in forgetful of variant 'house', skip of game 'race'"
+    with pytest.raises(tr.PluginError, match=said):
         game.apply(game.start(1), "pass")
+
+
+@attrs.frozen
+class Forgets(tr.Task):
+    def run(self, rules, state):
+        pass
+
+
+@attrs.frozen
+class Forgetting(tr.Decision):
+    @classmethod
+    def actions(cls, rules):
+        return [tr.Action("agree")]
+
+    def apply(self, rules, state, action):
+        pass
+
+
+class Mute(Forgetting):
+    def legal_actions(self, rules, state):
+        pass
+
+    @classmethod
+    def actions(cls, rules):
+        return []
+
+
+@pytest.mark.parametrize("moves", [str, tr.Action], ids=["text", "action"])
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (after(Race.set_up, lambda state: None), "the rule set_up"),
+        (after(Race.skip, lambda state: None), "the move 'pass'"),
+        (after(Race.end_turn, lambda state: None), "the rule end_turn"),
+        (after(Race.legal_actions, lambda actions: None), "the rule legal_actions"),
+        (scheduling(Race.skip, Forgets()), "Forgets.run"),
+        (scheduling(Race.skip, Mute(0)), "Mute.legal_actions"),
+        (scheduling(Race.skip, Forgetting(0)), "Forgetting.apply"),
+        (scheduling(Race.skip, tr.Window(Forgetting(0))), "Forgetting.apply"),
+        (scheduling(Race.skip, tr.Together(Forgetting(0))), "Forgetting.apply"),
+    ],
+)
+def test_what_gave_none_is_named(change, named, moves):
+    def play():
+        game = race(variant(change, decisions=[Forgetting, Mute, tr.Window, tr.Together]))
+        game.apply(game.apply(game.start(1), moves("pass")), moves("agree"))
+
+    with pytest.raises(tr.PluginError, match=f"^{named} of race . house returned a NoneType"):
+        play()
 
 
 def test_a_piece_with_no_first_value_says_how_to_give_it_one():

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletop_rules as tr
-from tabletop_rules.engine.sampling import counting
+from tabletop_rules.engine.sampling import dealing
 from tests.engine.toys import CARDS, Secrets, secrets, variant
 
 
@@ -65,7 +65,7 @@ def chances(deals):
 @pytest.fixture(params=["counted", "walked"])
 def method(request, monkeypatch):
     if request.param == "walked":
-        monkeypatch.setattr(counting, "MOST_STEPS", 0)
+        monkeypatch.setattr(dealing, "MOST_STEPS", 0)
 
 
 @pytest.mark.slow
@@ -91,7 +91,7 @@ def test_a_deal_is_found_exactly_where_one_exists(data, names, is_walked):
     allowed = [data.draw(st.sets(st.sampled_from("abcd"))) for _ in names]
     possible = fitting(names, allowed)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "MOST_STEPS", 0 if is_walked else counting.MOST_STEPS)
+        patch.setattr(dealing, "MOST_STEPS", 0 if is_walked else dealing.MOST_STEPS)
         if possible:
             assert {tuple(row) for row in rows(names, allowed, 5)} <= set(possible)
         else:

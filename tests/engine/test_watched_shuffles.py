@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import tabletop_rules as tr
 from tabletop_rules.engine.game import sampler_of
+from tabletop_rules.engine.sampling.dealing import first_deal
 from tabletop_rules.engine.sampling.limits import limits
-from tabletop_rules.engine.sampling.walking import first_deal
 from tabletop_rules.testing import check
 
 EVERYONE = (0, 1, 2, None)

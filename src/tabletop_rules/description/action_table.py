@@ -5,13 +5,12 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from tabletop_rules._speed.accelerator import REMEMBERED, accelerated, in_front_of, remembered
-from tabletop_rules.description.forms import Form
-from tabletop_rules.description.parsing import Parser
+from tabletop_rules.description.announcements import Decisions
+from tabletop_rules.description.notation import Form, Parser
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
-from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action
+from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action, Unlisted
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import GROUPS, PASS, Window
-from tabletop_rules.rules.unlisted import Unlisted
 from tabletop_rules.text import folded
 from tabletop_rules.variants.composition import TurnMove
 from tabletop_rules.variants.stacking import Stack, check_parameters
@@ -29,7 +28,9 @@ _LONGEST = 64
 class ActionTable:
     """The actions of a game and its variants, gathered and checked once, at load."""
 
-    def __init__(self, stack: Stack, rules: Rules[Any], moves: Sequence[TurnMove]) -> None:
+    def __init__(
+        self, stack: Stack, rules: Rules[Any], moves: Sequence[TurnMove], decisions: Decisions
+    ) -> None:
         self.name = " + ".join([stack.base.name, *[variant.name for variant in stack.variants]])
         self.performers: dict[Declared, Performer] = {}
         self.out_of_turn: dict[Declared, Performer] = {}
@@ -41,9 +42,8 @@ class ActionTable:
         self.parser = Parser()
         for move in moves:
             self._add_verb(move, _counted_verb(move, moves))
-        for owner, part in stack.owners():
-            for decision in part.decisions:
-                self._add_decision(owner, decision, rules)
+        for decision, (owner, _) in decisions.items():
+            self._add_decision(owner, decision, rules)
         if PASS in self.out_of_turn:
             raise PluginError(f"{self.name} has 'pass' out of turn, where it declines: rename it")
         self.groups = self.decisions.keys() & GROUPS
@@ -58,7 +58,7 @@ class ActionTable:
         self.offers: Sorter = memo(self._offer)
         self.out_of_turn_offers: Sorter = memo(self._out_of_turn_offer)
         self._fitting = remembered(self._forms_of, REMEMBERED_ACTIONS)
-        self._places = remembered(self._place_of, REMEMBERED_ACTIONS)
+        self._ranks = remembered(self._rank_of, REMEMBERED_ACTIONS)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
@@ -106,8 +106,6 @@ class ActionTable:
                 )
 
     def _add_decision(self, owner: str, decision: Any, rules: Any) -> None:
-        if decision in self.decisions:
-            return
         answers = self.decisions[decision] = set()
         for action in decision.actions(rules):
             if not isinstance(action, Action):
@@ -137,17 +135,17 @@ class ActionTable:
         is_equal = type(action) is Action and listed.verb == action.verb
         return listed if is_equal and listed.args == action.args else action
 
-    def _place_of(self, action: Action) -> tuple[tuple[int, ...], Action]:
+    def _rank_of(self, action: Action) -> tuple[tuple[int, ...], Action]:
         """What sorts an action among the others, and the action with its arguments in order."""
         if action in self.positions:
             return (self.positions[action],), action
         for form in self._fitting(action):
             numbers = form.numbers(action.args) or ()
             if (ordered := form.action(numbers)) in self.positions:
-                return self._place_of(ordered)
+                return self._rank_of(ordered)
             return (self.positions[form], len(numbers), *numbers), ordered
         if (listed := self._as_listed(action)) is not action:
-            return self._place_of(listed)
+            return self._rank_of(listed)
         forms = [form for form in self.forms if form.verb == getattr(action, "verb", None)]
         raise PluginError(
             f"{self.name} offers {quote(action)}, which it never declared: it must equal "
@@ -157,7 +155,7 @@ class ActionTable:
 
     @accelerated
     def _offer(self, *offered: Action) -> tuple[Action, ...]:
-        placed = dict(map(self._places, offered))
+        placed = dict(map(self._ranks, offered))
         return tuple(map(placed.__getitem__, sorted(placed)))
 
     @accelerated

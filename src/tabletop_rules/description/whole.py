@@ -7,8 +7,10 @@ from typing import Any, Protocol
 import attrs
 
 from tabletop_rules.description.action_table import ActionTable
+from tabletop_rules.description.announcements import Decisions, Events
 from tabletop_rules.description.fields import Fields
 from tabletop_rules.description.recipe import Recipe
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.variants.stacking import Stack
 
 
@@ -31,8 +33,13 @@ class Description:
     origin: Origin
     stack: Stack
     options: Mapping[str, Any]
-    moves: ActionTable
+    rules: Rules[Any]
     fields: Fields
+    moves: ActionTable
+    decisions: Decisions
+    """Each class of decision, ``Together`` and ``Window`` too, with who has listed it."""
+    events: Events
+    """Each class of event that it may emit, with who has listed it, if anyone has."""
 
     @cached_property
     def has_teams(self) -> bool:

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
-import attrs
-
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.action_table import ActionTable, Declared
-from tabletop_rules.description.forms import Form
+from tabletop_rules.description.notation import Form
+from tabletop_rules.description.whole import Description
 from tabletop_rules.display.catalogues import languages
 from tabletop_rules.display.moves import kinds_of_move
 from tabletop_rules.display.rulebook import summaries
@@ -18,6 +17,7 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.rendering import field_label
 from tabletop_rules.rules.settings import FixedDict, Setting
+from tabletop_rules.shapes.tree import class_shape
 from tabletop_rules.shapes.values import plain
 from tabletop_rules.text import literal
 from tabletop_rules.variants.stacking import Stack
@@ -32,10 +32,9 @@ _TYPES: Final[dict[type | None, str]] = {
 }
 
 
-def description(
-    stack: Stack, rules: Rules[Any], moves: ActionTable, speaker: Speaker
-) -> dict[str, Any]:
+def overview(described: Description, speaker: Speaker) -> dict[str, Any]:
     """What :meth:`Game.describe` gives."""
+    stack, rules, moves = described.stack, described.rules, described.moves
     summary, *others = map(speaker.say, summaries(stack, rules))
     counts = Counter(rules.deck().cards)
     return {
@@ -86,11 +85,8 @@ def option_label(name: str) -> str:
 
 
 def _card(card: Card, count: int, speaker: Speaker) -> dict[str, Any]:
-    fields = [field.name for field in attrs.fields(type(card))]
-    members = {name: each for cls in type(card).__mro__[::-1] for name, each in vars(cls).items()}
-    properties = [name for name, each in members.items() if isinstance(each, property)]
-    attributes = {}
-    for name in [name for name in fields + properties if name[0] != "_"]:
+    shape, attributes = class_shape(type(card)), {}
+    for name in [name for name in shape.fields | shape.members if name[0] != "_"]:
         try:
             attributes[name] = plain(getattr(card, name))
         except Exception:  # a property that only some cards have, or a value with no JSON form

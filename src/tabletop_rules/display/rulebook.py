@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.action_table import ActionTable, Declared
-from tabletop_rules.description.forms import Form
+from tabletop_rules.description.notation import Form
 from tabletop_rules.display.moves import kinds_of_move
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules

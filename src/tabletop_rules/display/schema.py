@@ -5,18 +5,15 @@ from typing import Any, Final, assert_never
 
 import attrs
 
-from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.fields import Field, Fields
+from tabletop_rules.description.whole import Description
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.docstrings import paragraphs
-from tabletop_rules.rules.events import PRIVATE, Event, GameOver, RoundScored
+from tabletop_rules.rules.events import PRIVATE, Event
 from tabletop_rules.rules.groups import GROUPS
-from tabletop_rules.rules.stock_events import STOCK_EVENTS
 from tabletop_rules.rules.visibility import Shows
 from tabletop_rules.shapes.tree import UNROLLED, Kind, Shape, class_shape
 from tabletop_rules.shapes.values import plain
-from tabletop_rules.variants.stacking import Stack
 
 Schema = dict[str, Any]
 
@@ -25,19 +22,16 @@ _TEXT: Final = {"type": "string"}
 _WHOLE: Final = {"type": "integer"}
 
 
-def schema(
-    stack: Stack, rules: Rules[Any], moves: ActionTable, fields: Fields, has_several: bool
-) -> Schema:
+def schema(described: Description) -> Schema:
     """What :meth:`Game.json_schema` gives."""
+    rules, moves = described.rules, described.moves
     reader, kinds = _Reader(rules.players), rules.deck().kinds
-    own = [event for _, part in stack.owners() for event in part.events]
-    events = dict.fromkeys([*own, *STOCK_EVENTS, RoundScored, GameOver])
-    decisions = [cls for cls in moves.decisions if cls not in GROUPS]
+    decisions = [cls for cls in described.decisions if cls not in GROUPS]
     backs = sorted({card.back or "plain" for card in kinds})
     verbs = list(dict.fromkeys([each.verb for each in moves.positions]))
     definitions = {
-        "view": _view(reader, fields, has_several, bool(decisions)),
-        "event": _either([reader.announcement(cls, Event) for cls in events]),
+        "view": _view(reader, described.fields, bool(decisions)),
+        "event": _either([reader.announcement(cls, Event) for cls in described.events]),
         "refusal": _object({"code": _TEXT, "message": _TEXT}),
         "action": _object(
             {"text": _TEXT, "verb": {"enum": verbs}, "args": _list(_either([_TEXT, _WHOLE]))}
@@ -61,12 +55,11 @@ def schema(
     return result
 
 
-def _view(reader: "_Reader", fields: Fields, has_several: bool, has_decisions: bool) -> Schema:
+def _view(reader: "_Reader", fields: Fields, has_decisions: bool) -> Schema:
     def of_holder(piece: int | None) -> Schema:
         return _object({f.name: reader.field(f) for f in fields if f.piece == piece})
 
     seat, seats = _ref("seat"), _list(_ref("seat"))
-    several = {"movers": seats, "answer": _either([_TEXT, _NULL])} if has_several else {}
     return _object(
         {
             "seat": _either([seat, _NULL]),
@@ -80,7 +73,8 @@ def _view(reader: "_Reader", fields: Fields, has_several: bool, has_decisions: b
             "variants": _object(
                 {name: of_holder(at) for at, name in enumerate(fields.piece_owners)}
             ),
-            **several,
+            "movers": seats,
+            "answer": _either([_TEXT, _NULL]),
         }
     )
 

@@ -1,6 +1,7 @@
 """A loaded game: the calls that a server, a bot or an experiment makes."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 import attrs
@@ -10,10 +11,15 @@ from tabletop_rules._speed.drafts import drafts
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script
-from tabletop_rules.description.sameness import same_rules
-from tabletop_rules.description.whole import Description
+from tabletop_rules.description.action_table import ActionTable
+from tabletop_rules.description.announcements import announcements
+from tabletop_rules.description.fields import Fields
+from tabletop_rules.description.recipe import Recipe, same_rules
+from tabletop_rules.description.whole import Description, Origin
 from tabletop_rules.display.names import Names, checked_names
+from tabletop_rules.display.rulebook import check_placeholders
 from tabletop_rules.engine.masking import Masker
+from tabletop_rules.engine.moving import rotated, routes
 from tabletop_rules.engine.offers import to_move
 from tabletop_rules.engine.referee import Referee
 from tabletop_rules.engine.sampling import Sampler
@@ -25,10 +31,13 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
+from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, usual_payoffs
 from tabletop_rules.rules.state import State, movers
 from tabletop_rules.rules.views import S, View, loaded_games
 from tabletop_rules.text import Text
+from tabletop_rules.variants.composition import assemble
+from tabletop_rules.variants.stacking import Stack
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -236,7 +245,6 @@ class Game(Generic[R]):
         view.table = self._masker.table(full, seat)
         view._game = self._digest
         view._piece_owners = self._description.fields.piece_owners
-        view._has_several = self._referee.offers.has_several
         view.__class__ = View
         return view  # type: ignore[no-any-return]
 
@@ -250,7 +258,7 @@ class Game(Generic[R]):
         """
         view, text = self._referee.own_view(view), seed_text(seed)
         dealt = self._sampler.state(view, text, self._digest)
-        state: S = self._referee.settle(self._referee.answers.redrawn(dealt, text))
+        state: S = self._referee.redrawn(dealt, text)
         return state
 
     def render(
@@ -305,17 +313,45 @@ class Game(Generic[R]):
 
     def describe(self, language: str | None = None) -> dict[str, Any]:
         """Plain data for a lobby or a client: the options, the cards and the moves."""
-        from tabletop_rules.display.overview import description
+        from tabletop_rules.display.overview import overview
 
-        parts, say = self._description, speaker(self, None, language)
-        return description(parts.stack, self.rules, parts.moves, say)
+        return overview(self._description, speaker(self, None, language))
 
     def json_schema(self) -> dict[str, Any]:
         """A JSON Schema whose ``$defs`` has ``view``, ``event``, ``refusal`` and ``action``."""
         from tabletop_rules.display.schema import schema
 
-        parts = self._description
-        return schema(parts.stack, self.rules, parts.moves, parts.fields, parts.has_several)
+        return schema(self._description)
+
+
+def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
+    """Put a game together from checked parts."""
+    rules, marked = assemble(stack, recipe.players, options)
+    events, decisions = announcements(stack)
+    # The fields are read late, since empty_table may count on check_setup. That may move cards.
+    fields = cache(partial(Fields.of, stack, rules))
+    object.__setattr__(rules, "_tabletop_routes", routes(rules, fields))
+    object.__setattr__(rules, "_tabletop_rotated", partial(rotated, fields, recipe.players))
+    rules.check_setup()
+    moves, digest = ActionTable(stack, rules, marked, decisions), recipe.digest()
+    described = Description(
+        recipe, origin, stack, options, rules, fields(), moves, decisions, events
+    )
+    check_placeholders(stack, rules, moves)
+    return Game(
+        name=stack.base.name,
+        players=recipe.players,
+        variants=tuple([variant.name for variant in stack.variants]),
+        options=FixedDict(options),
+        rules=rules,
+        deck=rules.deck(),
+        description=described,
+        digest=digest,
+        referee=Referee(described, digest),
+        masker=Masker(described),
+        sampler=Sampler(described),
+        fixed_sides=None if described.has_teams else tuple([(seat,) for seat in rules.seats]),
+    )
 
 
 def rendering(game: Game, view: View[Any]) -> list[Line]:

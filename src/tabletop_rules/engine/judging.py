@@ -3,7 +3,7 @@
 from typing import Any
 
 from tabletop_rules.description.action_table import ActionTable
-from tabletop_rules.engine.offers import Offer, Offers, to_move, unanswered
+from tabletop_rules.engine.offers import Moves, Offers, to_move, unanswered
 from tabletop_rules.errors import (
     NotationError,
     PluginError,
@@ -100,14 +100,15 @@ class Judge:
             action=_short(action),
         )
 
-    def _why_not(self, state: State, seat: int, action: Action, legal: Offer) -> Refusal:
+    def _why_not(self, state: State, seat: int, action: Action, legal: Moves) -> Refusal:
         if (decision := _question(state, seat)) is not None:
             table = unanswered(state) if isinstance(awaited(state), Group) else state
             code, reason = "decision-pending", decision.explain(self._rules, table, action)
         else:
             code, reason = "not-allowed", self._rules.explain(state, action)
         if reason is not None and not isinstance(reason, Refusal):
-            raise self._offers.returned("explain", reason, "a Refusal(code, message), or None")
+            wanted = "a Refusal(code, message), or None"
+            raise self._offers.returned(decision or "explain", reason, wanted, "explain")
         if reason and (found := placeholder_in(vars(reason).get("_said", reason.message))):
             raise PluginError(
                 f"the refusal {reason.code!r} of {self._moves.name} has no value for {found}: "
@@ -115,7 +116,7 @@ class Judge:
             )
         return reason or Refusal(code, self._general_reason(action, legal, decision is not None))
 
-    def _general_reason(self, action: Action, legal: Offer, is_asked: bool) -> Text:
+    def _general_reason(self, action: Action, legal: Moves, is_asked: bool) -> Text:
         facts = {"action": _short(action), "legal": some_of(legal, _quoted)}
         if is_asked or self._moves.is_among(action, self._moves.performers):
             return Text("'{action}' is not possible now: choose {legal}", **facts)

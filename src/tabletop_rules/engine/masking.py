@@ -8,7 +8,8 @@ from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.knowledge import Known, bit_of, tidy
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
-from tabletop_rules.description.fields import Field, Fields, with_values
+from tabletop_rules.description.fields import Field, with_values
+from tabletop_rules.description.whole import Description
 from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.visibility import HIDDEN, Shows, is_owner
@@ -49,13 +50,13 @@ class Masker:
 
     __slots__ = ("_hides_answers", "_of_pieces", "_of_state", "_only_state")
 
-    def __init__(self, fields: Fields, deck: Deck[Any], hides_answers: bool) -> None:
-        self._hides_answers = hides_answers
-        backs = face_down(deck)
-        masked = [f for f in fields if f.holds_cards or f.visibility.shows]
+    def __init__(self, described: Description) -> None:
+        self._hides_answers = Together in described.decisions
+        backs = face_down(described.rules.deck())
+        masked = [f for f in described.fields if f.holds_cards or f.visibility.shows]
         self._of_state = tuple([_field_mask(f, backs) for f in masked if f.piece is None])
         self._of_pieces = [(f, _mask(f, backs)) for f in masked if f.piece is not None]
-        self._only_state = not (hides_answers or self._of_pieces)
+        self._only_state = not (self._hides_answers or self._of_pieces)
 
     def table(self, state: State, seat: int | None) -> State:
         """The state with all that this seat may not know taken out."""

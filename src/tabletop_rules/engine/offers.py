@@ -1,20 +1,24 @@
 """What each seat may do in a state, as the rules and the waiting decisions offer it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.description.action_table import Sorter
 from tabletop_rules.description.whole import Description
-from tabletop_rules.engine.missing_return import may_return_none
 from tabletop_rules.errors import PluginError, listing, quote
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.agenda import Decision, RuleCall, Task
+from tabletop_rules.rules.class_bodies import marked
+from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.groups import PASS, Group, Window
 from tabletop_rules.rules.state import State, awaited
+from tabletop_rules.variants.changes import Refinement, Replacement
+from tabletop_rules.variants.stacking import Stack, label
 
-Offer = tuple[Action, ...]
+Moves = tuple[Action, ...]
+Source = str | Action | Task[Any, Any] | Decision[Any, Any] | None
+"""What has given a result: a rule by name, a move, a task or a decision. ``None`` is the core."""
 
 
 def to_move(state: State) -> int | None:
@@ -29,12 +33,12 @@ class Offers:
 
     __slots__ = ("_last", "_moves", "_out_of_turn", "_rules", "_stack", "has_several")
 
-    def __init__(self, described: Description, rules: Rules[Any]) -> None:
-        self._stack, self._rules, self._moves = described.stack, rules, described.moves
-        self._out_of_turn, self.has_several = rules.out_of_turn, described.has_several
-        self._last: tuple[State | None, dict[int, Offer]] = None, {}
+    def __init__(self, described: Description) -> None:
+        self._stack, self._rules, self._moves = described.stack, described.rules, described.moves
+        self._out_of_turn, self.has_several = self._rules.out_of_turn, described.has_several
+        self._last: tuple[State | None, dict[int, Moves]] = None, {}
 
-    def of_seat(self, state: State, seat: int | None) -> Offer:
+    def of_seat(self, state: State, seat: int | None) -> Moves:
         """A seat's moves in a state whose agenda has been worked off."""
         if seat == to_move(state):
             return state._legal or ()
@@ -56,15 +60,15 @@ class Offers:
         return offers[seat]
 
     @accelerated
-    def of_decision(self, state: State, decision: Decision[Any, Any]) -> Offer:
+    def of_decision(self, state: State, decision: Decision[Any, Any]) -> Moves:
         """What a waiting decision offers."""
         self.check_listed(decision)
         if decision.seat not in self._rules.seats:
             raise self.no_seat(decision.seat)
         offered = decision.legal_actions(self._rules, state)
-        return self.sorted(self._moves.offers, offered)
+        return self.sorted(self._moves.offers, offered, decision)
 
-    def of_member(self, state: State, decision: Decision[Any, Any]) -> Offer:
+    def of_member(self, state: State, decision: Decision[Any, Any]) -> Moves:
         """What a decision of the group at the head offers, whatever the others have answered."""
         offer = self.of_decision(unanswered(state), decision)
         return self._moves.offers(*offer, PASS) if isinstance(awaited(state), Window) else offer
@@ -77,28 +81,38 @@ class Offers:
                 "Task, or a Decision whose class the game or the variant lists in `decisions`"
             )
 
-    def sorted(self, sort: Sorter, offered: Any, rule: str = "legal_actions") -> Offer:
+    def sorted(self, sort: Sorter, offered: Any, source: Source = "legal_actions") -> Moves:
         """What a rule has offered, checked and in order."""
         try:
             return sort(*offered)
         except TypeError:
-            self._check(offered, rule)
+            self._check(offered, source)
             raise
 
-    def _check(self, offered: object, rule: str) -> None:
+    def _check(self, offered: object, source: Source) -> None:
         """Refuse what a rule offered, unless it is a list of actions."""
         if not isinstance(offered, Iterable):
-            raise self.returned(rule, offered, "a list of actions") from None
+            raise self.returned(source, offered, "a list of actions", "legal_actions") from None
         for each in offered:
             if not isinstance(each, Action):
                 raise PluginError(f"{self._moves.name} offers {quote(each)}, no Action") from None
 
-    def returned(self, what: str, result: object, wanted: str) -> PluginError:
-        """The error for a rule that gave something of the wrong type."""
-        likely = listing(may_return_none(self._stack)) if result is None else ""
+    def returned(
+        self, source: Source, result: object, wanted: str, method: str = "apply"
+    ) -> PluginError:
+        """The error for a result of the wrong type. ``method`` is the one called on a decision."""
+        source = source.rule if isinstance(source, RuleCall) else source
+        if isinstance(source, Task | Decision):
+            method = "run" if isinstance(source, Task) else method
+            suspects = [what := f"{type(source).__name__}.{method}"]
+        else:
+            what = f"the move '{source}'" if isinstance(source, Action) else f"the rule {source}"
+            suspects = [*_functions(self._stack, source)][::-1]
+        where = listing([*suspects, "a rule called from there"])
         return PluginError(
-            f"{what} of {self._moves.name} returned a {type(result).__name__}: "
-            f"it must return {wanted}{likely and f'. Look for a missing return in {likely}'}"
+            f"{what} of {self._moves.name} returned a {type(result).__name__}: it must return "
+            + wanted
+            + f". Look for a missing return in {where}" * (result is None)
         )
 
     def no_seat(self, seat: object) -> PluginError:
@@ -107,6 +121,20 @@ class Offers:
             f"a rule of {self._moves.name} has seat {quote(seat)} to move, "
             f"but the seats are 0 to {self._rules.players - 1}"
         )
+
+
+def _functions(stack: Stack, source: str | Action | None) -> Iterator[str]:
+    """The functions that make up a rule or a move, each with its plugin, the innermost first."""
+    own = marked(stack.base, Rule)
+    verb = source.verb if isinstance(source, Action) else None
+    names = [n for n, r in own.items() if n == source or (r._verb and r._verb.word == verb)]
+    yield from [f"{name} of game {stack.base.name!r}" for name in names]
+    for variant in stack.variants:
+        for change in variant.changes:
+            if isinstance(change, Refinement | Replacement) and change.rule._name in names:
+                yield f"{change.function.__name__} of {label(variant)}"
+            elif isinstance(change, Rule) and change._verb and change._verb.word == verb:
+                yield f"{change._function.__name__} of {label(variant)}"
 
 
 def unanswered(state: State) -> State:

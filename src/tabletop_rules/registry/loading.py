@@ -7,8 +7,7 @@ from typing import Any, TypeAlias, TypeVar, overload
 import attrs
 
 from tabletop_rules.description.recipe import Recipe, Source
-from tabletop_rules.engine.building import build
-from tabletop_rules.engine.game import Game, description_of
+from tabletop_rules.engine.game import Game, build, description_of
 from tabletop_rules.errors import (
     PluginError,
     SetupError,

@@ -17,9 +17,8 @@ from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.rendering import Line, Styled, field_lines
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.sides import checked_sides, usual_payoffs
-from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import Piece, State, own_fields
-from tabletop_rules.rules.views import View
+from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.rules.zones import Zone, field_zones
 from tabletop_rules.text import Text
 

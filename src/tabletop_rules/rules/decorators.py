@@ -8,8 +8,8 @@ import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules.actions import Unlisted
 from tabletop_rules.rules.agenda import RuleCall, Task
-from tabletop_rules.rules.unlisted import Unlisted
 from tabletop_rules.shapes.tree import signature
 
 P = ParamSpec("P")

@@ -45,7 +45,6 @@ class View(Generic[S]):
     of the secrets. It cannot be played on: :meth:`Game.sample` gives a state that can."""
     _game: str = attrs.field(repr=False)
     _piece_owners: tuple[str, ...] = attrs.field(repr=False)
-    _has_several: bool = attrs.field(repr=False)
 
     @property
     def decision(self) -> Decision[Any, Any] | None:
@@ -88,7 +87,6 @@ class View(Generic[S]):
         """The view as a dict for ``json.dumps``."""
         table, decision = self.table, self.decision
         pieces = zip(self._piece_owners, table._pieces, strict=True)
-        several = ("movers", "answer") if self._has_several else ()
         return {
             "seat": self.seat,
             "to_move": self.to_move,
@@ -99,5 +97,20 @@ class View(Generic[S]):
             "winners": plain(self.winners),
             "table": {f.name: plain(getattr(table, f.name)) for f in own_fields(type(table))},
             "variants": {owner: plain_fields(piece) for owner, piece in pieces},
-            **{name: plain(getattr(self, name)) for name in several},
+            "movers": plain(self.movers),
+            "answer": plain(self.answer),
         }
+
+
+@attrs.frozen
+class Spot:
+    """The position of one unseen card in a view, as :meth:`Rules.may_lie` gets it."""
+
+    field: str
+    """The name of the field, in the state or in a variant's piece."""
+    seat: int | None
+    """Whose entry it is in, or ``None`` if the field does not go by seat."""
+    index: int
+    """Its position in its pile or hand as the view shows that, from 0."""
+    place: str | tuple[Any, ...]
+    """That pile or hand, as :meth:`Rules.move_cards` names it."""

@@ -165,7 +165,7 @@ UNANNOTATED: Final = Shape(Kind.OTHER)
 
 
 @lru_cache(maxsize=1024)
-def class_shape(cls: type) -> Shape:
+def class_shape(cls: Any) -> Shape:
     """The shape of a class's instances, which is read once."""
     return shape_of(cls)
 
@@ -200,7 +200,7 @@ def shape_of(
         return Shape(Kind.UNION, typing.Union, parts)
     if origin is tuple and hasattr(annotation, "__args__") and ... not in args:
         return Shape(Kind.ROW, tuple, parts)
-    cls = types.NoneType if origin is None else int if origin is SeatNumber else origin
+    cls: Any = types.NoneType if origin is None else int if origin is SeatNumber else origin
     kind = _kind(cls) if isinstance(cls, type) else Kind.OTHER
     return Shape(kind, cls, parts, tuple(cls) if kind in (Kind.CHOICE, Kind.FLAGS) else ())
 

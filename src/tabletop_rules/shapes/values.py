@@ -93,7 +93,7 @@ def seats_marked(value: Any, shape: Shape = ANY) -> Any:
 
 def with_fields(record: Any, changes: dict[str, Any]) -> Any:
     """A copy of a record with these fields changed, past its converters and validators."""
-    if hasattr(record, "_replace") and isinstance(record, tuple):
+    if issubclass(type(record), tuple):
         return record._replace(**changes)
     changed = copy.copy(record)
     for name, value in changes.items():

@@ -8,9 +8,8 @@ from typing import Any, TypeAlias
 from tabletop_rules.engine.game import Game, R, check_game, description_of
 from tabletop_rules.errors import IllegalAction, NotationError, SetupError
 from tabletop_rules.records.match import Match
-from tabletop_rules.rules.events import RoundScored
+from tabletop_rules.rules.events import STOCK_EVENTS, RoundScored
 from tabletop_rules.rules.groups import PASS
-from tabletop_rules.rules.stock_events import STOCK_EVENTS
 from tabletop_rules.simulation.measures import EVENTS, MOVES, OF_PLAY, Values, points, shares
 from tabletop_rules.simulation.playing import Outcome, match_of
 from tabletop_rules.simulation.titles import title

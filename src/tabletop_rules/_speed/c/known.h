@@ -30,14 +30,14 @@
     X(Referee, _rules) X(Referee, _state_class) X(Referee, _turn_offers) X(Referee, offers)     \
     X(Referee, _end_turn) X(Referee, _legal_actions)                                            \
     X(RuleCall, args) X(RuleCall, named) X(RuleCall, rule)                                      \
-    X(View, _game) X(View, _has_several) X(View, _piece_owners) X(View, legal_actions)          \
+    X(View, _game) X(View, _piece_owners) X(View, legal_actions)                                \
     X(View, scores) X(View, seat) X(View, table) X(View, to_move) X(View, winners)
 
 #define NAMES(X)                                                                                \
     X(_function) X(_order) X(_tabletop_routes) X(_turn_closed) X(apply) X(decisions) X(fields)  \
     X(legal_actions) X(of_decision) X(of_seat) X(offers) X(performers) X(piece_owners)          \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
-    X(under) X(winners)
+    X(end_turn) X(under) X(winners)
 
 #define A_CLASS(each) PyTypeObject *each;
 #define AN_OBJECT(each) PyObject *each;

@@ -78,7 +78,7 @@ static const Listing listings[] = {
     {"Offers.of_decision", of_decision, 3},
     {"Referee.own", own, 2},
     {"Referee.perform", perform, 4},
-    {"Referee.settle", settle, 2},
+    {"Referee.settle", settle, 3},
     {"Game.start", start, 2},
     {"Game.to_move", to_move, 2},
     {"Game.legal_actions", legal_actions, 2},

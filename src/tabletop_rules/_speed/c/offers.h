@@ -31,8 +31,9 @@ static PyObject *sort_turn_offer(Call *c) {
     return performers ? sorted_offer(c, performers) : NULL;
 }
 
-/* offers.sorted(sort, offered) */
-static PyObject *checked_offer(Call *c, PyObject *offers, PyObject *sort, PyObject *offered) {
+/* offers.sorted(sort, offered, source) */
+static PyObject *checked_offer(Call *c, PyObject *offers, PyObject *sort, PyObject *offered,
+                               PyObject *source) {
     if (!sort || !offered) return NULL;
     if (PyList_CheckExact(offered) || PyTuple_CheckExact(offered)) {
         PyObject *offer = recalled(c, sort, PySequence_Fast_ITEMS(offered), Py_SIZE(offered));
@@ -41,7 +42,7 @@ static PyObject *checked_offer(Call *c, PyObject *offers, PyObject *sort, PyObje
         while (actions < SIZE(offered) && IS(ITEM(offered, actions), Action)) actions++;
         if (actions == SIZE(offered)) return keep(c, PyObject_Call(sort, offered, NULL));
     }
-    return CALL_METHOD(c, offers, names.sorted, sort, offered);
+    return CALL_METHOD(c, offers, names.sorted, sort, offered, source);
 }
 
 /* offers.of_decision(state, decision) */
@@ -54,5 +55,6 @@ static PyObject *of_decision(Call *c) {
     if (!as_number(attribute(c, rules, names.players), &players)) return NULL;
     if (!as_index(attribute(c, decision, names.seat), players, &seat)) return NULL;
     PyObject *offered = CALL_METHOD(c, decision, names.legal_actions, rules, c->args[1]);
-    return offered ? checked_offer(c, offers, attribute(c, moves, names.offers), offered) : NULL;
+    if (!offered) return NULL;
+    return checked_offer(c, offers, attribute(c, moves, names.offers), offered, decision);
 }

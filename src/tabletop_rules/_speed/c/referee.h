@@ -47,7 +47,7 @@ static inline PyObject *offering(State state, PyObject *offer) {
 static PyObject *turn_offer(Call *c, PyObject *referee, PyObject *state) {
     PyObject *offered = CALL(c, HOLD(c, referee, Referee, _legal_actions), state);
     PyObject *sort = HOLD(c, referee, Referee, _turn_offers);
-    return checked_offer(c, HOLD(c, referee, Referee, offers), sort, offered);
+    return checked_offer(c, HOLD(c, referee, Referee, offers), sort, offered, names.legal_actions);
 }
 
 static PyObject *run_task(Call *c, PyObject *rules, PyObject *task, PyObject *state) {
@@ -59,7 +59,7 @@ static PyObject *run_task(Call *c, PyObject *rules, PyObject *task, PyObject *st
     return call_spread(c, attribute(c, rules, rule), state, args);
 }
 
-static PyObject *settled(Call *c, PyObject *referee, PyObject *value) {
+static PyObject *settled(Call *c, PyObject *referee, PyObject *value, PyObject *source) {
     PyObject *rules = HOLD(c, referee, Referee, _rules);
     Py_ssize_t done = 0, players, turn;
     if (!rules || !as_number(PEEK(referee, Referee, _players), &players)) return NULL;
@@ -76,6 +76,7 @@ static PyObject *settled(Call *c, PyObject *referee, PyObject *value) {
         PyObject *head = ITEM(agenda, 0);
         if (PyObject_TypeCheck(head, known.Task)) {
             value = run_task(c, rules, head, without_head(c, state, agenda));
+            source = head;
             continue;
         }
         if (!PyObject_TypeCheck(head, known.Decision) || PyObject_TypeCheck(head, known.Group))
@@ -86,17 +87,18 @@ static PyObject *settled(Call *c, PyObject *referee, PyObject *value) {
         value = without_head(c, state, agenda);
     }
     if (!value || PyErr_Occurred()) return NULL;
-    return CALL(c, twin_of(known.settle), referee, value, keep(c, PyLong_FromSsize_t(done)));
+    return CALL(c, twin_of(known.settle), referee, value, source,
+                keep(c, PyLong_FromSsize_t(done)));
 }
 
-/* referee._turn_closed(state, verb, turn) */
-static PyObject *turn_closed(Call *c, PyObject *referee, PyObject *value, PyObject *verb,
-                             PyObject *turn) {
+/* referee._turn_closed(state, action, verb, turn) */
+static PyObject *turn_closed(Call *c, PyObject *referee, PyObject *value, PyObject *action,
+                             PyObject *verb, PyObject *turn) {
     State state = of_this_game(c, referee, value);
     PyObject *over = PEEK_FIELD(state, over), *agenda = as_tuple(HOLD_FIELD(c, state, agenda));
     if (!value || (!agenda && PyErr_Occurred())) return NULL;
     if (!agenda || over != Py_False || (verb == Py_None && SIZE(agenda)))
-        return CALL_METHOD(c, referee, names._turn_closed, value, verb, turn);
+        return CALL_METHOD(c, referee, names._turn_closed, value, action, verb, turn);
     if (verb == Py_None) return value;
     if (!SIZE(agenda)) return CALL(c, HOLD(c, referee, Referee, _end_turn), value, verb);
     PyObject *task = CALL(c, known.end_turn, verb);
@@ -117,14 +119,15 @@ static PyObject *performed(Call *c, PyObject *referee, PyObject *value, PyObject
         PyObject *head = ITEM(now.agenda, 0), *rules = HOLD(c, referee, Referee, _rules);
         if (PyObject_TypeCheck(head, known.Group)) return NULL;
         value = without_head(c, now.state, now.agenda);
-        return settled(c, referee, CALL_METHOD(c, head, names.apply, rules, value, action));
+        return settled(c, referee, CALL_METHOD(c, head, names.apply, rules, value, action), head);
     }
     PyObject *performer = as_tuple(entry(c, HOLD(c, referee, Referee, _performers), action));
     if (!performer || SIZE(performer) != 3 || !as_tuple(ITEM(performer, 1))) return NULL;
     PyObject *turn = HOLD_FIELD(c, now.state, turn);
     if (!turn) return NULL;
     value = call_spread(c, ITEM(performer, 0), value, ITEM(performer, 1));
-    return settled(c, referee, turn_closed(c, referee, value, ITEM(performer, 2), turn));
+    value = turn_closed(c, referee, value, action, ITEM(performer, 2), turn);
+    return settled(c, referee, value, names.end_turn);
 }
 
 /* referee.perform(state, action, seat) */
@@ -132,8 +135,8 @@ static PyObject *perform(Call *c) {
     return performed(c, c->args[0], c->args[1], c->args[2], c->args[3]);
 }
 
-/* referee.settle(state) */
-static PyObject *settle(Call *c) { return settled(c, c->args[0], c->args[1]); }
+/* referee.settle(state, source) */
+static PyObject *settle(Call *c) { return settled(c, c->args[0], c->args[1], c->args[2]); }
 
 /* referee.own(state) */
 static PyObject *own(Call *c) {
@@ -154,8 +157,8 @@ static PyObject *start(Call *c) {
         return NULL;
     }
     PyObject *state = WITH(c, empty, chance, new_chance(c, seed, empty_tuple));
-    return settled(c, referee,
-                   CALL_METHOD(c, HOLD(c, referee, Referee, _rules), names.set_up, state));
+    state = CALL_METHOD(c, HOLD(c, referee, Referee, _rules), names.set_up, state);
+    return settled(c, referee, state, names.set_up);
 }
 
 /* game.apply(state, action, seat=...) */

@@ -1,4 +1,4 @@
-/* The twins of engine/sampling/unseen.py. */
+/* The twins of engine/sampling/gaps.py. */
 
 #define MOST_KINDS 256
 

@@ -122,6 +122,5 @@ static PyObject *view(Call *c) {
     SET(result, View, table, table);
     SET(result, View, _game, digest);
     SET(result, View, _piece_owners, owners);
-    SET(result, View, _has_several, has_several);
     return result;
 }

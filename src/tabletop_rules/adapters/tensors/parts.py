@@ -69,9 +69,7 @@ def _common(game: Game) -> Iterator[Part]:
         ("scores", "view.scores", blocks.per_seat(values.NUMBER, game.players)),
         ("winners", "view.winners", attrs.evolve(blocks.summed(seat), about="seats")),
     ]
-    owners = {
-        cls: owner for owner, part in description_of(game).stack.owners() for cls in part.decisions
-    }
+    owners = {cls: each.owner for cls, each in description_of(game).decisions.items()}
     groups = [cls for cls in GROUPS if owners.pop(cls, None)]
     if owners:
         asked = "table.agenda and (view.decision, *table.agenda[1:])" if groups else "table.agenda"
@@ -96,7 +94,7 @@ def _open_group(table: State) -> Group | None:
     return head if isinstance(head := awaited(table), Group) else None
 
 
-def _agenda(game: Game, owners: Mapping[type[Decision[Any, Any]], str]) -> Block:
+def _agenda(game: Game, owners: Mapping[Any, str]) -> Block:
     """The pending decision with its fields, and how many more wait behind it."""
     cases = []
     for cls, owner in owners.items():

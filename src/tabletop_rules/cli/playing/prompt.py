@@ -8,7 +8,7 @@ from rich.console import Console
 
 from tabletop_rules.cli.playing.keyboard import Keyboard
 from tabletop_rules.cli.playing.menu import Menu, labelled
-from tabletop_rules.description.parsing import unknown_action
+from tabletop_rules.description.notation import unknown_action
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.asking import declines
 from tabletop_rules.engine.game import Game, description_of

@@ -8,14 +8,21 @@ from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import Chance, chance_after, shuffled
 from tabletop_rules.components.piles import Hand, Pile
-from tabletop_rules.description.fields import Field, Fields, with_values
+from tabletop_rules.description.fields import Field, with_values
+from tabletop_rules.description.whole import Description
 from tabletop_rules.engine.masking import BLANK, face_down
-from tabletop_rules.engine.sampling.dealer import Dealer, NoDeal
-from tabletop_rules.engine.sampling.gaps import Holding, holdings, in_words
+from tabletop_rules.engine.sampling.dealing import Dealer, NoDeal
+from tabletop_rules.engine.sampling.gaps import (
+    Holding,
+    Supply,
+    Tally,
+    filled,
+    holdings,
+    in_words,
+    tally,
+)
 from tabletop_rules.engine.sampling.limits import limits
-from tabletop_rules.engine.sampling.unseen import Supply, Tally, filled, tally
 from tabletop_rules.errors import PluginError
-from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN, Shows
@@ -28,9 +35,10 @@ _REMEMBERED_VIEWS = 8
 class Sampler:
     """Fills in the secrets of a view's table."""
 
-    def __init__(self, name: str, fields: Fields, rules: Rules[Any], has_may_lie: bool) -> None:
-        self._name, self._fields, self._rules = name, fields, rules
-        self.may_lie = rules.may_lie if has_may_lie else None
+    def __init__(self, described: Description) -> None:
+        fields, rules = described.fields, described.rules
+        self._name, self._fields, self._rules = described.moves.name, fields, rules
+        self.may_lie = rules.may_lie if described.stack.defines("may_lie") else None
         self._counts: dict[Card, int] = dict(Counter(rules.deck().cards))
         self._face_down = face_down(rules.deck())
         # The pile of unknown size comes last, and takes what is left.

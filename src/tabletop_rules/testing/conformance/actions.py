@@ -4,7 +4,7 @@ import pickle
 from collections import deque
 from functools import lru_cache
 
-from tabletop_rules.description.forms import Form
+from tabletop_rules.description.notation import Form
 from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import IllegalAction
 from tabletop_rules.records.plays import Play

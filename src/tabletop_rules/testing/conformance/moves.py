@@ -9,7 +9,7 @@ import attrs
 
 from tabletop_rules._speed.interning import Interned
 from tabletop_rules.components.piles import Place
-from tabletop_rules.description.forms import Form
+from tabletop_rules.description.notation import Form
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.engine.step import Step
 from tabletop_rules.records.plays import Play

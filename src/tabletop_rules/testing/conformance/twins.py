@@ -20,15 +20,14 @@ from tabletop_rules.components.script import ROLLS, SHUFFLES
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.engine.game import Game, description_of, referee_of, sampler_of
+from tabletop_rules.engine.sampling.dealing import first_deal
 from tabletop_rules.engine.sampling.gaps import secret_places
-from tabletop_rules.engine.sampling.walking import first_deal
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Together
-from tabletop_rules.rules.spots import Spot
 from tabletop_rules.rules.state import awaited, unmarked
-from tabletop_rules.rules.views import View
+from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.testing.conformance.moves import Move
 

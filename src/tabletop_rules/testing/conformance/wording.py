@@ -8,8 +8,7 @@ from tabletop_rules.display.picture import picture
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import quote
-from tabletop_rules.rules.events import Event, GameOver, RoundScored
-from tabletop_rules.rules.stock_events import STOCK_EVENTS
+from tabletop_rules.rules.events import STOCK_EVENTS, Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.conformance.moves import Broken, Move, who
 

@@ -1,39 +1,61 @@
-"""Load-time checks on the classes through which a game tells the seats things."""
+"""The classes through which a game tells the seats things: its events and its decisions."""
 
 from collections.abc import Container
-from typing import Any, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import attrs
 
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.events import PRIVATE, Event, GameOver, RoundScored
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.events import PRIVATE, STOCK_EVENTS, Event, GameOver, RoundScored
 from tabletop_rules.rules.groups import GROUPS
 from tabletop_rules.rules.sentences import templates
-from tabletop_rules.rules.stock_events import STOCK_EVENTS
 from tabletop_rules.variants.stacking import Stack
+from tabletop_rules.variants.variant import Variant
 
 _JSON_KEYS = ("kind", "text")
 _SETTINGS = {"kind", "any_order", "sentence"}
 
 
-def check_announcements(stack: Stack) -> None:
-    """Refuse events and decisions that would clash in JSON, or tell a secret by mistake."""
+class Listing(NamedTuple):
+    """Who has listed an event or a decision."""
+
+    owner: str
+    """The words that name it in an error."""
+    part: type[Rules[Any]] | Variant
+
+
+Events: TypeAlias = dict[type[Event], Listing | None]
+Decisions: TypeAlias = dict[type[Decision[Any, Any]], Listing]
+
+
+def announcements(stack: Stack) -> tuple[Events, Decisions]:
+    """All the events, with ``None`` for the core's that nobody lists, and all the decisions.
+
+    Refuses those that would clash in JSON, or tell a secret by mistake.
+    """
+    found: dict[type, dict[Any, Any]] = {Event: {}, Decision: {}}
     claims: dict[tuple[type, str], tuple[type, str]] = {
         (Event, event.kind): (event, "the core") for event in (RoundScored, GameOver)
     }
     for owner, part in stack.owners():
         for base, listed in ((Event, part.events), (Decision, part.decisions)):
-            noun = base.__name__.lower()
-            for cls in [each for each in listed if each not in (*STOCK_EVENTS, *GROUPS)]:
-                _check_class(owner, cls, base)
-                claimed, rival = claims.setdefault((base, cls.kind), (cls, owner))
-                if claimed is not cls:
-                    raise PluginError(
-                        f"{rival} and {owner} both have {'an' if base is Event else 'a'} {noun} "
-                        f"of kind {cls.kind!r}: one of them must set another `kind`"
-                    )
+            noun = "an event" if base is Event else "a decision"
+            for cls in listed:
+                if cls not in (*STOCK_EVENTS, *GROUPS):
+                    _check_class(owner, cls, base)
+                    claimed, rival = claims.setdefault((base, cls.kind), (cls, owner))
+                    if claimed is not cls:
+                        raise PluginError(
+                            f"{rival} and {owner} both have {noun} of kind {cls.kind!r}: "
+                            "one of them must set another `kind`"
+                        )
+                found[base].setdefault(cls, Listing(owner, part))
+    for event in (*STOCK_EVENTS, RoundScored, GameOver):
+        found[Event].setdefault(event, None)
+    return found[Event], found[Decision]
 
 
 def _check_class(owner: str, cls: Any, base: type) -> None:
