@@ -8,8 +8,8 @@ from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of, sampler_of
 from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.state import unmarked
 from tabletop_rules.rules.views import View
+from tabletop_rules.shapes.places import unmarked
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, raised, who
 from tabletop_rules.testing.conformance.styles import played_out
 from tabletop_rules.testing.conformance.twins import hidden_edits, ruled_out

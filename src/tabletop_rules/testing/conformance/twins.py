@@ -26,9 +26,10 @@ from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Together
-from tabletop_rules.rules.state import awaited, unmarked
+from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.rules.visibility import HIDDEN
+from tabletop_rules.shapes.places import unmarked
 from tabletop_rules.testing.conformance.moves import Move
 
 _SAMPLES = 4
