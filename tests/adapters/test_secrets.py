@@ -26,7 +26,7 @@ def adapted(game):
 
 def shown(play, seat):
     """All that the two adapters tell a seat in this position."""
-    env, game = adapted(play.game)
+    env, game = adapted(play.position.game)
     env.reset(seed=0)
     env._move_to(play.position)
     state = game.new_initial_state()

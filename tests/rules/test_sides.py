@@ -6,7 +6,7 @@ from functools import reduce
 import pytest
 
 import tabletop_rules as tr
-from tabletop_rules.bots.rewards import Judge
+from tabletop_rules.bots.search import Judge
 from tabletop_rules.bots.tree import Result
 from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.testing import check

@@ -8,16 +8,16 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from tabletop_rules.adapters import episodes
-from tabletop_rules.adapters.episodes import Position, Rewards
+from tabletop_rules.adapters.episodes import Position, Terms, check_choice, checked_id
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import IllegalAction, SetupError, quote
+from tabletop_rules.errors import SetupError, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules.actions import Action
 
 RenderMode: TypeAlias = Literal["ansi", "human", None]
+Observation: TypeAlias = dict[str, NDArray[Any]]
 
 _REMEMBERED_MASKS = 1024
 
@@ -30,16 +30,14 @@ class Environment:
     encoder: Encoder
     """What makes the observation tensors. Print it to see their layout."""
 
-    def __init__(self, game: Game, render_mode: Any, max_moves: int, rewards: Rewards) -> None:
-        episodes.check_choice("render_mode", render_mode, RenderMode)
-        episodes.check_choice("rewards", rewards, Rewards)
+    def __init__(self, terms: Terms, render_mode: Any) -> None:
+        check_choice("render_mode", render_mode, RenderMode)
+        self.game = game = terms.game
         self.encoder = Encoder(game)
-        self.game = game
         self.render_mode = render_mode
         name = "+".join([game.name, *game.variants])
         self.metadata: dict[str, Any] = {"name": name, "render_modes": ["ansi", "human"]}
-        self._actions, self._masks = game.actions, _Masks(game)
-        self._max_moves, self._rewards = episodes.checked_limit(max_moves), rewards
+        self._terms, self._actions, self._masks = terms, game.actions, _Masks(game)
         # Only a seed that was given starts a series. Copies would share one that was drawn.
         self._series: str | None = None
         self._episode = 0
@@ -52,7 +50,7 @@ class Environment:
         """The table as text, as a spectator sees it. In the mode ``"human"`` it is printed."""
         if self.render_mode is None:
             return None
-        text = self.game.render(self._started().view(self.game, None))
+        text = self.game.render(self._started().view(None))
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")
@@ -66,7 +64,7 @@ class Environment:
         for answer in self._answers:
             if not position.declines(answer):
                 match = match.play(answer, seat=position.asking[0])
-            position = position.after(self.game, answer)
+            position = position.after(answer)
         return match
 
     def close(self) -> None:
@@ -98,8 +96,7 @@ class Environment:
         self._move_to(Position.at(self.game, self.game.start(self._seed)))
 
     def _move_to(self, position: Position) -> None:
-        self._position = position
-        self._is_running = bool(position.asking) and position.steps < self._max_moves
+        self._position, self._is_running = position, self._terms.goes_on(position)
 
     def _started(self) -> Position:
         if self._position is None:
@@ -108,22 +105,23 @@ class Environment:
 
     def _running(self) -> Position:
         if not self._is_running:
-            raise self._ended()
+            raise self._terms.ended(self._started())
         return self._started()
 
-    def _ended(self) -> IllegalAction:
-        return episodes.ended(self.game, self._started().state, self._max_moves)
-
     def _action(self, given: object) -> Action:
-        return self._actions[episodes.checked_id(given, len(self._actions))]
+        return self._actions[checked_id(given, len(self._actions))]
 
     def _outcome(self) -> tuple[tuple[float, ...], bool, bool]:
         """Each seat's reward, and whether the episode is terminated, or truncated."""
         position = self._started()
         if self._is_running:
             return (0.0,) * self.game.players, False, False
-        rewards = episodes.final_rewards(self.game, position.state, self._rewards)
-        return rewards, not position.asking, bool(position.asking)
+        return self._terms.paid(position), not position.asking, bool(position.asking)
+
+    def _observation(self, seat: int, is_asked: bool) -> Observation:
+        view = (self._position or self._started()).view(seat)
+        mask = self._masks[view.legal_actions if is_asked else ()]
+        return {"observation": self.encoder.encode(view), "action_mask": mask.copy()}
 
     def _show(self) -> None:
         if self.render_mode == "human":

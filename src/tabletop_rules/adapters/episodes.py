@@ -1,7 +1,7 @@
-"""What the adapters share: action ids, rewards, the move limit, and whom to ask."""
+"""What the adapters share: action ids, whom to ask, and how an episode ends."""
 
 from collections.abc import Sequence
-from typing import Any, Final, Literal, TypeAlias, get_args
+from typing import Any, Final, Literal, Self, TypeAlias, get_args
 
 import attrs
 
@@ -33,25 +33,6 @@ def check_choice(name: str, given: object, choices: Any) -> None:
         raise SetupError(f"{name} is {listing(map(repr, get_args(choices)))}, not {quote(given)}")
 
 
-def final_rewards(game: Game, state: State, rewards: Rewards) -> tuple[float, ...]:
-    """Each seat's reward for a game that is over or cut off."""
-    if rewards == "payoffs":
-        return game.payoffs(state)
-    # Also when it is cut off: a reward of 0 would pay a seat with penalties to stall.
-    sign = -1 if game.rules.low_score_wins else 1
-    return tuple([float(sign * score) for score in game.scores(state)])
-
-
-def checked_limit(max_moves: object) -> int:
-    """A move limit as an ``int``."""
-    number = as_whole_number(max_moves)
-    if number is None or not 1 <= number <= LARGEST_INT:
-        raise SetupError(
-            f"max_moves is a whole number from 1 to {LARGEST_INT}, not {quote(max_moves)}"
-        )
-    return number
-
-
 def checked_id(given: object, count: int, what: str = "an action id") -> int:
     """One of ``count`` ids as an ``int``."""
     if type(given) is int and 0 <= given < count:
@@ -63,14 +44,6 @@ def checked_id(given: object, count: int, what: str = "an action id") -> int:
     return number
 
 
-def ended(game: Game, state: State, max_moves: int) -> IllegalAction:
-    """The error for a move after the end of a game or after the move limit."""
-    if game.is_over(state):
-        return IllegalAction(Refusal("game-over", "the game is over"))
-    message = f"the game was cut off at its limit of {max_moves} moves: raise max_moves"
-    return IllegalAction(Refusal("move-limit", message))
-
-
 @attrs.define
 class Position:
     """A state, with the one seat that an adapter asks next.
@@ -79,6 +52,7 @@ class Position:
     only those that have such a move would tell who has one.
     """
 
+    game: Game
     state: State
     steps: int
     """The answers so far. To decline counts as one."""
@@ -88,29 +62,71 @@ class Position:
     @classmethod
     def at(cls, game: Game, state: State, steps: int = 0) -> "Position":
         """A state in which nobody has been asked yet."""
-        return cls(state, steps, asking_order(game, state, steps))
+        return cls(game, state, steps, asking_order(game, state, steps))
 
-    def view(self, game: Game, seat: int | None) -> View[Any]:
+    def view(self, seat: int | None) -> View[Any]:
         """What a seat may know. If it is being asked out of turn, it may also ``pass``."""
         if len(self.asking) > 1 and seat is not None and seat == self.asking[0]:
-            return question(game, self.state, seat)
-        return game.view(self.state, seat)
+            return question(self.game, self.state, seat)
+        return self.game.view(self.state, seat)
 
-    def legal_actions(self, game: Game) -> tuple[Action, ...]:
+    def legal_actions(self) -> tuple[Action, ...]:
         """The answers of the seat that is asked."""
-        if not description_of(game).has_several or not self.asking:
-            return game.legal_actions(self.state)
-        return self.view(game, self.asking[0]).legal_actions
+        if not description_of(self.game).has_several or not self.asking:
+            return self.game.legal_actions(self.state)
+        return self.view(self.asking[0]).legal_actions
+
+    def legal_ids(self) -> list[int]:
+        """The same as ids."""
+        ids = description_of(self.game).moves.ids
+        return [ids[action] for action in self.legal_actions()]
 
     def declines(self, action: Action) -> bool:
         """Whether this answer is no move at all."""
         return action is PASS and len(self.asking) > 1
 
-    def after(self, game: Game, action: Action) -> "Position":
+    def after(self, action: Action) -> "Position":
         """The position after the seat that is asked has answered."""
-        if not description_of(game).has_several:
-            seat = game.to_move(state := game.apply(self.state, action))
-            return Position(state, self.steps + 1, () if seat is None else (seat,))
+        if not description_of(self.game).has_several:
+            seat = self.game.to_move(state := self.game.apply(self.state, action))
+            return Position(self.game, state, self.steps + 1, () if seat is None else (seat,))
         if self.declines(action):
-            return Position(self.state, self.steps + 1, self.asking[1:])
-        return self.at(game, game.apply(self.state, action, seat=self.asking[0]), self.steps + 1)
+            return Position(self.game, self.state, self.steps + 1, self.asking[1:])
+        state = self.game.apply(self.state, action, seat=self.asking[0])
+        return self.at(self.game, state, self.steps + 1)
+
+
+class Terms:
+    """What every adapter is told: the game, when to cut it off, and what to pay."""
+
+    def __init__(self, game: Game, max_moves: int, rewards: Rewards) -> None:
+        check_choice("rewards", rewards, Rewards)
+        limit = as_whole_number(max_moves)
+        if limit is None or not 1 <= limit <= LARGEST_INT:
+            raise SetupError(
+                f"max_moves is a whole number from 1 to {LARGEST_INT}, not {quote(max_moves)}"
+            )
+        self.game, self.max_moves, self.rewards = game, limit, rewards
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def goes_on(self, position: Position) -> bool:
+        """Whether the game is neither over nor cut off."""
+        return bool(position.asking) and position.steps < self.max_moves
+
+    def paid(self, position: Position) -> tuple[float, ...]:
+        """Each seat's reward for a game that is over or cut off."""
+        game, state = position.game, position.state
+        if self.rewards == "payoffs":
+            return game.payoffs(state)
+        # Also when it is cut off: a reward of 0 would pay a seat with penalties to stall.
+        sign = -1 if game.rules.low_score_wins else 1
+        return tuple([float(sign * score) for score in game.scores(state)])
+
+    def ended(self, position: Position) -> IllegalAction:
+        """The error for a move after the end of a game or after the move limit."""
+        if not position.asking:
+            return IllegalAction(Refusal("game-over", "the game is over"))
+        message = f"the game was cut off at its limit of {self.max_moves} moves: raise max_moves"
+        return IllegalAction(Refusal("move-limit", message))

@@ -6,7 +6,7 @@ from random import Random
 from secrets import randbits
 from typing import Any, Literal, Self, TypeAlias
 
-from tabletop_rules.adapters.episodes import MAX_MOVES, Rewards, check_choice
+from tabletop_rules.adapters.episodes import MAX_MOVES, Rewards, Terms, check_choice
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import (
     IllegalAction,
@@ -64,7 +64,7 @@ def env(
         max_moves: a game that is not over after this many moves, of all seats, is truncated.
         rewards: the game's ``"payoffs"``, or its ``"scores"``, negated if the lowest wins.
     """
-    return TabletopEnv(game, opponents, seat, on_illegal, render_mode, max_moves, rewards)
+    return TabletopEnv(Terms(game, max_moves, rewards), render_mode, opponents, seat, on_illegal)
 
 
 class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
@@ -77,15 +77,14 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
 
     def __init__(
         self,
-        game: Game,
+        terms: Terms,
+        render_mode: str | None,
         opponents: Opponents,
         seat: int | None,
         on_illegal: OnIllegal,
-        render_mode: str | None,
-        max_moves: int,
-        rewards: Rewards,
     ) -> None:
-        super().__init__(game, render_mode, max_moves, rewards)
+        super().__init__(terms, render_mode)
+        game = self.game
         check_choice("on_illegal", on_illegal, OnIllegal)
         self.metadata["render_fps"] = 1
         self.observation_space = self._tensor_space()
@@ -134,7 +133,7 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         position, move = self._running(), self._action(action)
         if position.asking[0] != self._seat:
             raise SetupError("a bot has failed in this episode: call reset()")
-        legal = position.legal_actions(self.game)
+        legal = position.legal_actions()
         is_illegal = move not in legal
         if is_illegal and self._on_illegal == "random":
             move = self._generators[self._seat].choice(legal)
@@ -147,12 +146,12 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
     def action_masks(self) -> NDArray[np.bool_]:
         """Whether each action is legal now. After the end, none is."""
         position = self._started()
-        legal = position.legal_actions(self.game) if self._is_running else ()
+        legal = position.legal_actions() if self._is_running else ()
         return self._masks[legal].astype(np.bool_)
 
     def view(self) -> View[Any]:
         """The view behind the learner's observation."""
-        return self._started().view(self.game, self._seat)
+        return self._started().view(self._seat)
 
     def __copy__(self) -> Self:
         # An opponent may be a model that is still learning.
@@ -162,12 +161,12 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         return int(self.np_random.integers(2**63))
 
     def _answer(self, move: Action) -> None:
-        self._move_to(self._started().after(self.game, move))
+        self._move_to(self._started().after(move))
         self._answers.append(move)
 
     def _play_bots(self) -> None:
         while self._is_running and (seat := (position := self._started()).asking[0]) != self._seat:
-            view = position.view(self.game, seat)
+            view = position.view(seat)
             if position.declines(PASS) and len(view.legal_actions) == 1:
                 self._answer(PASS)
                 continue
@@ -183,10 +182,8 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
 
     def _observed(self, *, was_illegal: bool) -> tuple[Tensor, dict[str, Any]]:
         self._show()
-        view = self.view()
-        mask = self._masks[view.legal_actions if self._is_running else ()].copy()
-        info = {"seat": self._seat, "action_mask": mask, "illegal": was_illegal}
-        return self.encoder.encode(view), info
+        seen = self._observation(self._seat, self._is_running)
+        return seen.pop("observation"), {"seat": self._seat, **seen, "illegal": was_illegal}
 
 
 def _checked_seed(seed: object) -> int | None:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from tabletop_rules.adapters.episodes import MAX_MOVES, Position, Rewards, checked_id
+from tabletop_rules.adapters.episodes import MAX_MOVES, Position, Rewards, Terms, checked_id
 from tabletop_rules.components.chance import Seed
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, quote, unknown
@@ -20,13 +20,12 @@ with needs_extra("pettingzoo"):
     from numpy.typing import NDArray
     from pettingzoo import AECEnv, ParallelEnv
 
-    from tabletop_rules.adapters.environment import Environment
+    from tabletop_rules.adapters.environment import Environment, Observation
 
 __all__ = ["TabletopEnv", "TabletopParallelEnv", "env", "parallel_env"]
 
 T = TypeVar("T")
 ByAgent = dict[str, T]
-Observation = dict[str, NDArray[Any]]
 
 
 def env(
@@ -45,7 +44,7 @@ def env(
         max_moves: a game that is not over after this many moves is truncated.
         rewards: the game's ``"payoffs"``, or its ``"scores"``, negated if the lowest wins.
     """
-    return TabletopEnv(game, render_mode, max_moves, rewards)
+    return TabletopEnv(Terms(game, max_moves, rewards), render_mode)
 
 
 def parallel_env(
@@ -56,7 +55,7 @@ def parallel_env(
     rewards: Rewards = "payoffs",
 ) -> "TabletopParallelEnv":
     """The same as :func:`env`, but all the seats of a ``Together`` act in one step."""
-    return TabletopParallelEnv(game, render_mode, max_moves, rewards)
+    return TabletopParallelEnv(Terms(game, max_moves, rewards), render_mode)
 
 
 class _Agents(Environment):
@@ -65,10 +64,9 @@ class _Agents(Environment):
     state_space: spaces.Box
     """The space of :meth:`state`."""
 
-    def __init__(
-        self, game: Game, render_mode: str | None, max_moves: int, rewards: Rewards
-    ) -> None:
-        super().__init__(game, render_mode, max_moves, rewards)
+    def __init__(self, terms: Terms, render_mode: str | None) -> None:
+        super().__init__(terms, render_mode)
+        game = self.game
         self.metadata["is_parallelizable"] = False
         self._seats = {f"player_{seat}": seat for seat in range(game.players)}
         self.possible_agents = list(self._seats)
@@ -89,17 +87,12 @@ class _Agents(Environment):
 
     def view(self, agent: str) -> View[Any]:
         """The view behind this agent's observation: for a bot, or for the scores so far."""
-        return self._started().view(self.game, self._seat(agent))
+        return self._started().view(self._seat(agent))
 
     def state(self) -> NDArray[np.float32]:
         """For a central critic: a spectator's tensor, but with every card face up."""
         state = self._started().state
         return self.encoder.encode(attrs.evolve(self.game.view(state, None), table=state))
-
-    def _observation(self, seat: int, is_asked: bool) -> Observation:
-        view = (self._position or self._started()).view(self.game, seat)
-        mask = self._masks[view.legal_actions if is_asked else ()]
-        return {"observation": self.encoder.encode(view), "action_mask": mask.copy()}
 
     def _seat(self, agent: str) -> int:
         try:
@@ -132,11 +125,7 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
     at the end, and all agents end together. A copy plays the same episode on, apart.
     """
 
-    def __init__(
-        self, game: Game, render_mode: str | None, max_moves: int, rewards: Rewards = "payoffs"
-    ) -> None:
-        super().__init__(game, render_mode, max_moves, rewards)
-        self.agent_selection = self.possible_agents[0]
+    agent_selection = "player_0"
 
     def reset(self, seed: Seed = None, options: dict[str, Any] | None = None) -> None:
         """Start a new game: that of ``game.start(seed)``, if a seed is given.
@@ -158,14 +147,14 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
         """
         if self._is_running and self._position:
             move = self._actions[checked_id(action, len(self._actions))]
-            self._move_to(self._position.after(self.game, move))
+            self._move_to(self._position.after(move))
             self._answers.append(move)
             if self.render_mode == "human":
                 self.render()
         elif action is None and self.agents:
             self._was_dead_step(None)
         else:
-            raise self._ended()
+            raise self._terms.ended(self._started())
 
     def observe(self, agent: str) -> Observation:
         """What this agent may know, in new arrays."""
@@ -175,7 +164,7 @@ class TabletopEnv(_Agents, AECEnv):  # type: ignore[misc]
     def _move_to(self, position: Position) -> None:
         if position.asking:
             self.agent_selection = self.possible_agents[position.asking[0]]
-        if position.asking and 0 < position.steps < self._max_moves:
+        if position.asking and 0 < position.steps < self._terms.max_moves:
             self._position = position
         else:  # the start or the end
             super()._move_to(position)
@@ -219,7 +208,7 @@ class TabletopParallelEnv(_Agents, ParallelEnv):  # type: ignore[misc]
         for seat in self._asked():
             try:
                 moves.append(self._action(given.get(seat)))
-                position = position.after(self.game, moves[-1])
+                position = position.after(moves[-1])
             except IllegalAction as error:
                 named = f"{self.possible_agents[seat]}: {error.refusal.message}"
                 raise IllegalAction(Refusal(error.refusal.code, named)) from None

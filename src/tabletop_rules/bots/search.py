@@ -6,6 +6,7 @@ come, and they are compared sample by sample. The worse ones drop out as the bud
 """
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any, Final
@@ -13,7 +14,6 @@ from typing import Any, Final
 import attrs
 
 from tabletop_rules.bots.budget import Budget, Meter
-from tabletop_rules.bots.rewards import Judge
 from tabletop_rules.bots.tree import Result, Tree, back_up
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
@@ -21,6 +21,7 @@ from tabletop_rules.registry.discovery import catalog, usual_bot
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.sides import is_draw, wins
 from tabletop_rules.rules.views import View
 
 # No move is dropped as worse than the guide's before this many samples and this much budget.
@@ -29,6 +30,8 @@ _LEAST_USED: Final = 0.1
 # In standard errors: how far behind the guide's move is hopeless, and how far ahead is enough.
 _HOPELESS: Final = 2.0
 _CONVINCING: Final = 0.9
+_SWINGS_LEFT: Final = 2
+"""A lead of this many usual swings makes a side ``e`` times as likely to win as a rival."""
 
 
 @attrs.frozen
@@ -143,3 +146,83 @@ def _guide(game: Game, rules: object) -> Bot | None:
     """The game's own ``heuristic``. Equal games may have other plugins, so ``rules`` is the key."""
     name = usual_bot(catalog(plugins=description_of(game).origin.plugins), game.name)
     return None if name == "random" else load_bot(name, game)
+
+
+class Judge:
+    """Turns results into rewards from 0 to 1, on scales that it learns from them."""
+
+    def __init__(self, scores: Sequence[int], low_score_wins: bool) -> None:
+        self._scores = scores
+        self._sign = -1 if low_score_wins else 1
+        self._squares, self._count = 0.0, 0
+        self._points, self._payoffs = [[_Range() for _ in scores] for _ in range(2)]
+
+    def points(self, result: Result, seat: int) -> float:
+        """A seat's score, so that more is better."""
+        return self._sign * result.scores[seat]
+
+    def rewards(self, results: Sequence[Result]) -> list[list[float]]:
+        """For each result, a reward for each seat. All are judged on one scale."""
+        for result in results:
+            changes = [new - old for new, old in zip(result.scores, self._scores, strict=True)]
+            gains = _by_side(result, changes)
+            self._squares += (max(gains) - min(gains)) ** 2
+            if not self._squares:  # once the sides have parted, these are never read
+                for seat, seen in enumerate(self._points):
+                    seen.add(self.points(result, seat))
+            for seen, payoff in zip(self._payoffs, result.payoffs or (), strict=False):
+                seen.add(payoff)
+        self._count += len(results)
+        return [self._reward(result) for result in results]
+
+    def _reward(self, result: Result) -> list[float]:
+        standing = self._standing(result)
+        if result.payoffs is not None:
+            return [
+                seen.place(payoff) if seen.width else fallback
+                for seen, payoff, fallback in zip(
+                    self._payoffs, result.payoffs, standing, strict=True
+                )
+            ]
+        if result.winners is None:
+            return standing
+        # The margin still counts once the game is over: it tells moves apart in fewer samples.
+        shared = wins(result.sides, result.winners)
+        if is_draw(result.sides, shared):  # it pays the same whether all have won or none
+            shared = [len(result.sides)] * len(shared)
+        return [(each + (n and 1 / n)) / 2 for each, n in zip(standing, shared, strict=True)]
+
+    def _standing(self, result: Result) -> list[float]:
+        """Each seat's chance of winning by the scores. If sides never part, how good its own is."""
+        if not self._squares and any(seen.width for seen in self._points):
+            return [seen.place(self.points(result, at)) for at, seen in enumerate(self._points)]
+        scale = _SWINGS_LEFT * math.sqrt(self._squares / self._count) or 1
+        points = _by_side(result, [self._sign * score for score in result.scores])
+        best = max(points)
+        weights = [math.exp((each - best) / scale) for each in points]
+        total = sum(weights)
+        shares = {s: w / total for side, w in zip(result.sides, weights, strict=True) for s in side}
+        return [shares[seat] for seat in range(len(shares))]
+
+
+def _by_side(result: Result, values: Sequence[float]) -> list[float]:
+    if len(result.sides) == len(values):
+        return [values[seat] for (seat,) in result.sides]
+    return [sum([values[seat] for seat in side]) / len(side) for side in result.sides]
+
+
+class _Range:
+    """The least and the greatest of some numbers."""
+
+    def __init__(self) -> None:
+        self._low, self._high = math.inf, -math.inf
+
+    def add(self, value: float) -> None:
+        self._low, self._high = min(self._low, value), max(self._high, value)
+
+    @property
+    def width(self) -> float:
+        return max(0, self._high - self._low)
+
+    def place(self, value: float) -> float:
+        return (value - self._low) / self.width if self.width else 0.5

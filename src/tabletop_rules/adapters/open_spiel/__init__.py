@@ -5,22 +5,23 @@ from random import Random
 from typing import Any, Literal, Self, TypeAlias
 
 from tabletop_rules.adapters import episodes
+from tabletop_rules.adapters.episodes import Position, Rewards, Terms
 from tabletop_rules.adapters.open_spiel import parameters
 from tabletop_rules.adapters.open_spiel.beliefs import Beliefs
 from tabletop_rules.adapters.open_spiel.recall import Play
 from tabletop_rules.adapters.open_spiel.tree import Node, Tree
 from tabletop_rules.adapters.open_spiel.undrawn import Undrawn, out_of_reach
-from tabletop_rules.adapters.open_spiel.utility import Utility
+from tabletop_rules.bots.rewards import beyond_bounds, declared_bounds, off_zero
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import SetupError
+from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.seats import checked_seat
 from tabletop_rules.rules.views import View
 
 with needs_extra("openspiel"):
+    import numpy as np
     import pyspiel
 
-    from tabletop_rules.adapters.open_spiel.observer import NOT_DEALT, Observer
     from tabletop_rules.adapters.tensors import Encoder
 
 __all__ = ["TabletopGame", "TabletopState", "game"]
@@ -31,6 +32,8 @@ ChanceMode: TypeAlias = Literal["seed", "exact"]
 # choose that, a byte each.
 _SEED_BYTES = 8
 _OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
+_NOT_DEALT = "not dealt"
+_ANY_REWARD = 1e9  # OpenSpiel wants finite bounds, even where none is known
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
@@ -39,7 +42,7 @@ def game(
     *,
     max_moves: int = episodes.MAX_MOVES,
     chance: ChanceMode = "exact",
-    rewards: episodes.Rewards = "payoffs",
+    rewards: Rewards = "payoffs",
 ) -> "TabletopGame":
     """A ``pyspiel.Game`` that plays this game. ``pyspiel.load_game(str(it))`` gives it again.
 
@@ -63,30 +66,31 @@ class TabletopGame(pyspiel.Game):  # type: ignore[misc]
     """What makes the observation tensors. Print it to see their layout."""
 
     def __init__(
-        self,
-        game: Game,
-        max_moves: int,
-        chance: ChanceMode = "exact",
-        rewards: episodes.Rewards = "payoffs",
+        self, game: Game, max_moves: int, chance: ChanceMode = "exact", rewards: Rewards = "payoffs"
     ) -> None:
-        encoder, max_moves = Encoder(game), episodes.checked_limit(max_moves)
+        encoder, terms = Encoder(game), Terms(game, max_moves, rewards)
         episodes.check_choice("chance", chance, ChanceMode)
-        utility, tree = Utility(game, rewards), Tree(game) if chance == "exact" else None
+        are_payoffs = rewards == "payoffs"  # a game declares nothing about its scores
+        is_zero_sum = are_payoffs and description_of(game).stack.is_zero_sum
+        bounds = declared_bounds(game) if are_payoffs else None
+        widest = 1.0 if are_payoffs and not description_of(game).has_payoffs else _ANY_REWARD
+        low, high = bounds or (-widest, widest)
+        tree = Tree(game) if chance == "exact" else None
         info = pyspiel.GameInfo(
             num_distinct_actions=len(game.actions),
             max_chance_outcomes=tree.most_outcomes if tree else len(_OUTCOMES),
             num_players=game.players,
-            min_utility=utility.low,
-            max_utility=utility.high,
-            utility_sum=0.0 if utility.is_zero_sum else None,
-            max_game_length=max_moves,
+            min_utility=min(low, 0.0),  # a game that is cut off pays 0
+            max_utility=max(high, 0.0),
+            utility_sum=0.0 if is_zero_sum else None,
+            max_game_length=terms.max_moves,
         )
-        kind = _game_type(str(game), game.rules.player_counts, utility.is_zero_sum)
-        modes = parameters.unusual(chance=chance, rewards=rewards)
-        super().__init__(kind, info, parameters.of_game(game) | {"max_moves": max_moves} | modes)
-        self.game = game
-        self.encoder = encoder
-        self._modes, self._utility = (chance, rewards), utility
+        kind = _game_type(str(game), game.rules.player_counts, is_zero_sum)
+        named = parameters.of_game(game) | {"max_moves": terms.max_moves}
+        super().__init__(kind, info, named | parameters.unusual(chance=chance, rewards=rewards))
+        self.game, self.encoder = game, encoder
+        self._terms, self._chance = terms, chance
+        self._bounds, self._is_zero_sum = bounds, is_zero_sum
         self._tree, self._beliefs = tree, tree and Beliefs(tree)
 
     def new_initial_state(self) -> "TabletopState":
@@ -101,15 +105,26 @@ class TabletopGame(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(
         self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
-    ) -> Observer:
+    ) -> "Observer":
         """An observer of what one seat sees, or with ``PrivateInfoType.NONE`` a spectator."""
         if isinstance(iig_obs_type, Mapping):  # how C++ calls it when it gives no type
             iig_obs_type, params = None, iig_obs_type
         return Observer(self.encoder, iig_obs_type, params)
 
+    def _returns(self, position: Position) -> list[float]:
+        """The rewards for a game that has ended. A solver would not notice a false declaration."""
+        game, returns = self.game, self._terms.paid(position)
+        is_bound = position.state.over and self._bounds
+        if is_bound and (problem := beyond_bounds(returns, self._bounds)):
+            raise PluginError(f"in {game}, {problem}")
+        if self._is_zero_sum and (problem := off_zero(returns)):
+            verb = "fix" if description_of(game).has_payoffs else "define"
+            raise PluginError(f"in {game}, {problem}: {verb} the rule payoffs, or drop zero_sum")
+        return list(returns)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # OpenSpiel's own pickling would lose the Python side.
-        return TabletopGame, (self.game, self.max_game_length(), *self._modes)
+        return TabletopGame, (self.game, self._terms.max_moves, self._chance, self._terms.rewards)
 
 
 class TabletopState(pyspiel.State):  # type: ignore[misc]
@@ -125,8 +140,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: TabletopGame) -> None:
         super().__init__(game)
-        self._game = game.game
-        self._max_moves: int = game.max_game_length()
+        self._terms = game._terms
         self._player = _CHANCE
         if game._tree:
             self._go_to(game._tree.root)
@@ -144,7 +158,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         """What a seat may know, as the library's own bots take it. ``None`` is a spectator."""
         if self._play is None:
             raise SetupError("nothing has been dealt yet: apply the chance outcomes first")
-        return self._play.position.view(self._game, checked_seat(player, self._game.players))
+        return self._play.position.view(checked_seat(player, self._terms.game.players))
 
     def resample_from_infostate(
         self, player_id: int, probability_sampler: Callable[[], float]
@@ -155,7 +169,7 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         there are too many to list. With ``chance="seed"`` it has none: ``history()`` starts empty,
         and the other seats' information states are ones that never occur in play.
         """
-        seat = checked_seat(player_id, self._game.players)
+        seat = checked_seat(player_id, self._terms.game.players)
         if seat is None:
             raise SetupError("resampling needs a seat, not None")
         sample = TabletopState(self.get_game())
@@ -194,9 +208,9 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
     def returns(self) -> list[float]:
         """Each seat's reward: 0 until the end."""
         if self._play is None or self._player != _TERMINAL:
-            return [0.0] * self._game.players
-        utility: Utility = self.get_game()._utility
-        return utility.returns(self._game, self._play.position.state)
+            return [0.0] * self._terms.game.players
+        game: TabletopGame = self.get_game()
+        return game._returns(self._play.position)
 
     def apply_action(self, action: int) -> None:
         """Make a move. Raises :class:`~tabletop_rules.IllegalAction` for one that is not legal."""
@@ -208,17 +222,19 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
             count = self._node.tree.most_outcomes if self._node else len(_OUTCOMES)
             return episodes.checked_id(action, count, "a chance outcome")
         if self._play and self._player == _TERMINAL:
-            raise episodes.ended(self._game, self._play.position.state, self._max_moves)
-        return episodes.checked_id(action, len(self._game.actions))
+            raise self._terms.ended(self._play.position)
+        return episodes.checked_id(action, len(self._terms.game.actions))
 
     def _apply_action(self, action: int) -> None:
         action = self._checked(action)
         if self._node:
             self._go_to(self._node.tree.child(self._node, action))
         elif self._seeded:
-            self._move_to(self._seeded.after(self._game.actions[action]))
+            self._move_to(self._seeded.after(self._terms.game.actions[action]))
         elif len(drawn := [*self.history(), action]) == _SEED_BYTES:
-            self._move_to(Play.dealt(self._game, self._game.opening(int.from_bytes(drawn))))
+            self._move_to(
+                Play.dealt(self._terms.game, self._terms.game.opening(int.from_bytes(drawn)))
+            )
 
     def _go_to(self, node: Node) -> None:
         self._node = node
@@ -228,23 +244,23 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         self._seeded, self._player = play, self._asked(play)
 
     def _asked(self, play: Play) -> int:
-        steps, asking = play.position.steps, play.position.asking
-        return asking[0] if asking and steps != self._max_moves else _TERMINAL
+        return play.position.asking[0] if self._terms.goes_on(play.position) else _TERMINAL
 
     def _legal_actions(self, player: int) -> list[int]:
-        ids, play = description_of(self._game).moves.ids, self._play
-        return [ids[action] for action in play.position.legal_actions(self._game)] if play else []
+        return play.position.legal_ids() if (play := self._play) else []
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _CHANCE:
             return self._node.describe(action) if self._node else f"seed byte {action}"
-        return str(self._game.actions[episodes.checked_id(action, len(self._game.actions))])
+        return str(
+            self._terms.game.actions[episodes.checked_id(action, len(self._terms.game.actions))]
+        )
 
     def __str__(self) -> str:
         try:
-            table = str(self._play or NOT_DEALT)
+            table = str(self._play or _NOT_DEALT)
         except Undrawn:
-            raise out_of_reach(self._game) from None
+            raise out_of_reach(self._terms.game) from None
         # Some solvers tell the nodes of a tree apart by this text.
         return f"{table}\nhistory: {self.history_str()}" if self._node else table
 
@@ -258,6 +274,46 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
     def __reduce__(self) -> tuple[Any, ...]:
         # OpenSpiel's own pickling finds the game by name, which a new process may not know.
         return _deserialised, (self.get_game(), self.serialize())
+
+
+class Observer:
+    """OpenSpiel's protocol for observers written in Python."""
+
+    def __init__(self, encoder: Encoder, kind: Any, params: Mapping[str, Any] | None) -> None:
+        kind = kind or pyspiel.IIGObservationType(perfect_recall=False)
+        if params:
+            raise SetupError(f"an observer takes no parameters; got {quote(params)}")
+        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
+            raise SetupError(
+                "an observer shows what a seat or a spectator sees: ask for public_info, "
+                "with the private_info SINGLE_PLAYER or NONE"
+            )
+        self._encoder = encoder
+        self._is_seated = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        self._recalls = recalls = kind.perfect_recall
+        # No tensor of a fixed size could recall a whole game.
+        self.tensor = None if recalls else np.zeros(encoder.shape, np.float32)
+        self.dict = {} if recalls else {"observation": self.tensor}
+
+    def set_from(self, state: TabletopState, player: int) -> None:
+        if self.tensor is not None:
+            seat, is_dealt = self._seat(player), state._play is not None
+            try:
+                self.tensor[:] = self._encoder.encode(state.view(seat)) if is_dealt else 0
+            except Undrawn:
+                raise out_of_reach(self._encoder.game) from None
+
+    def string_from(self, state: TabletopState, player: int) -> str:
+        play, seat = state._play, self._seat(player)
+        if play is None:
+            return _NOT_DEALT
+        try:
+            return play.information_state(seat) if self._recalls else play.seen(seat)
+        except Undrawn:
+            raise out_of_reach(self._encoder.game) from None
+
+    def _seat(self, player: int) -> int | None:
+        return checked_seat(player, self._encoder.game.players) if self._is_seated else None
 
 
 def _deserialised(game: TabletopGame, text: str) -> Any:
@@ -289,9 +345,8 @@ class _Factory:
     # OpenSpiel lets go of its factories after Python has shut down. Freeing a function then aborts
     # the process. A class refers to itself, and so is not freed.
     def __new__(cls, given: Mapping[str, Any]) -> Any:
-        return TabletopGame(
-            parameters.to_game(given), given["max_moves"], given["chance"], given["rewards"]
-        )
+        loaded = parameters.to_game(given)
+        return TabletopGame(loaded, given["max_moves"], given["chance"], given["rewards"])
 
 
 pyspiel.register_game(_game_type("Any game of tabletop_rules", (1, episodes.LARGEST_INT)), _Factory)

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from tabletop_rules.adapters.open_spiel.tree import Node, Tree
-from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import SetupError
 
 MOST_TRIED: Final = 10_000
@@ -89,10 +88,9 @@ class Beliefs:
 def _moves(node: Node, true: Node, seat: int) -> list[int]:
     """The ids of the moves to try: the seat knows its own, and perhaps no other."""
     assert node.play is not None
-    game, position = node.tree.game, node.play.position
-    if position.asking[0] == seat:
+    if node.play.position.asking[0] == seat:
         return [next(n.branch for n in true.path() if n.parent and n.parent.slot is None)]
-    return [description_of(game).moves.ids[action] for action in position.legal_actions(game)]
+    return node.play.position.legal_ids()
 
 
 def _alike(candidates: list[Weighted], true: Node, seat: int) -> list[Weighted]:

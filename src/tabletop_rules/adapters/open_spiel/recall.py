@@ -30,10 +30,11 @@ class Made(NamedTuple):
     step: Step | None
 
 
-def made_by(game: Game, position: Position, action: Action) -> Made:
+def made_by(position: Position, action: Action) -> Made:
     """The result of an answer by the seat that is asked."""
     if position.declines(action):
-        return Made(position.after(game, action), None)
+        return Made(position.after(action), None)
+    game = position.game
     step = game.step(position.state, action, seat=position.asking[0])
     return Made(Position.at(game, step.state, position.steps + 1), step)
 
@@ -50,7 +51,6 @@ class Play:
     replaying what it has missed, so a rollout pays nothing for it. Nothing else here changes.
     """
 
-    game: Game
     position: Position
     _past: Past
     _memories: dict[int | None, Memory | Made]
@@ -63,40 +63,42 @@ class Play:
     def __reduce__(self) -> tuple[Any, ...]:
         # As a list, since pickle would walk the chain by recursion.
         oldest = min([memory.position.steps for memory in self._memories.values()])
-        return _restored, (self.game, self.position, self._since(oldest), self._memories)
+        return _restored, (self.position, self._since(oldest), self._memories)
 
     @classmethod
     def dealt(cls, game: Game, step: Step) -> Self:
         """A new game, from its opening."""
-        return cls.begun(game, Made(Position.at(game, step.state), step))
+        return cls.begun(Made(Position.at(game, step.state), step))
 
     @classmethod
-    def begun(cls, game: Game, deal: Made) -> Self:
+    def begun(cls, deal: Made) -> Self:
         """The same, once it is known whom to ask."""
-        return cls(game, deal.position, None, dict.fromkeys((*range(game.players), None), deal))
+        seats = (*range(deal.position.game.players), None)
+        return cls(deal.position, None, dict.fromkeys(seats, deal))
 
     def after(self, action: Action, made: Made | None = None) -> "Play":
         """The game after a move. Give its result if a replay could not find that again."""
-        position = made.position if made else self.position.after(self.game, action)
-        return Play(self.game, position, (action, made, self._past), {**self._memories})
+        position = made.position if made else self.position.after(action)
+        return Play(position, (action, made, self._past), {**self._memories})
 
     def resampled(self, seat: int, seed: str) -> "Play":
         """A game that this seat cannot tell from this one.
 
         The other seats' memories start afresh, since the true ones would name their true cards.
         """
-        state = self.game.sample(self.game.view(self.position.state, seat), seed)
+        game = self.position.game
+        state = game.sample(game.view(self.position.state, seat), seed)
         position = attrs.evolve(self.position, state=state)
-        if self.game.movers(state) != self.game.movers(self.position.state):
-            position = Position.at(self.game, state, position.steps)  # a decision was skipped
+        if game.movers(state) != game.movers(self.position.state):
+            position = Position.at(game, state, position.steps)  # a decision was skipped
         memories: dict[int | None, Memory | Made]
         memories = dict.fromkeys(self._memories, Memory("Resampled.\n", position))
         memories[seat] = Memory(self.recalled(seat), position)
-        return Play(self.game, position, None, memories)
+        return Play(position, None, memories)
 
     def seen(self, seat: int | None) -> str:
         """The seat's view, as JSON."""
-        return _json(self.position.view(self.game, seat).to_json())
+        return _json(self.position.view(seat).to_json())
 
     def information_state(self, seat: int | None) -> str:
         """All that the seat recalls, and then its view."""
@@ -106,12 +108,12 @@ class Play:
 
     def recalled(self, seat: int | None) -> str:
         """A line for the deal and for each move, as this seat saw it."""
-        game, memory = self.game, self._memories[seat]
+        game, memory = self.position.game, self._memories[seat]
         lines = [memory.text if isinstance(memory, Memory) else _line(game, memory.step, seat)]
         position = memory.position
         for action, made in self._since(position.steps):
             sender = position.asking[0]
-            position, step = made or made_by(game, position, action)
+            position, step = made or made_by(position, action)
             line = _line(game, step, seat) if step else f"Seat {sender} does not interrupt.\n"
             lines.append(f"[{action}] {line}" if sender == seat else line)
         text = "".join(lines)
@@ -127,22 +129,18 @@ class Play:
 
     def __str__(self) -> str:
         """The whole table, for a referee: every card that has been drawn, but no seed."""
-        state = self.position.state
-        lines = [f"moves: {self.position.steps}", f"to move: {self.game.to_move(state)}"]
+        game, state = self.position.game, self.position.state
+        lines = [f"moves: {self.position.steps}", f"to move: {game.to_move(state)}"]
         state = each_slot(state, lambda slot: BLANK)
-        lines += [
-            f"{f.name}: {_json(plain(f.read(state)))}" for f in description_of(self.game).fields
-        ]
+        lines += [f"{f.name}: {_json(plain(f.read(state)))}" for f in description_of(game).fields]
         return "\n".join(lines)
 
 
-def _restored(
-    game: Game, position: Position, answers: list[tuple[Action, Made | None]], memories: Any
-) -> Play:
+def _restored(position: Position, answers: list[tuple[Action, Made | None]], memories: Any) -> Play:
     past: Past = None
     for action, made in answers:
         past = action, made, past
-    return Play(game, position, past, memories)
+    return Play(position, past, memories)
 
 
 def _line(game: Game, step: Any, seat: int | None) -> str:

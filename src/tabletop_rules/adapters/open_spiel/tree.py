@@ -117,9 +117,9 @@ class Tree:
         """A refusal must not wait for a card to be drawn, whatever ``explain`` reads."""
         assert node.play is not None
         position, move = node.play.position, self.game.actions[branch]
-        if move not in position.legal_actions(self.game):
+        if move not in position.legal_actions():
             state = each_slot(position.state, lambda slot: min(slot.urn.left(node.drawn), key=str))
-            attrs.evolve(position, state=state).after(self.game, move)
+            attrs.evolve(position, state=state).after(move)
         return move
 
     def _node(self, play: Play | None, move: Action | None, drawn: Drawn) -> Node:
@@ -130,7 +130,7 @@ class Tree:
             except Undrawn as asked:
                 slot = asked.slot
             else:
-                after = play.after(move, made) if play and move else Play.begun(self.game, made)
+                after = play.after(move, made) if play and move else Play.begun(made)
                 return Node(self, after, _still_needed(drawn, made.position.state))
             outcomes = self._outcomes(slot, drawn)
             if len(outcomes) > 1:
@@ -141,7 +141,7 @@ class Tree:
         game = self.game
         if play and move:
             before = attrs.evolve(play.position, state=_knowing(play.position.state, drawn))
-            position, step = made_by(game, before, move)
+            position, step = made_by(before, move)
         else:
             chance: Any = ExactChance(Chance(""), drawn)
             step = referee_of(game).opening(chance)
@@ -151,7 +151,7 @@ class Tree:
             views = [game.view(step.state, seat) for seat in (*range(game.players), None)]
             each_slot((step.all_events, *[view.table for view in views]), read)
             game.payoffs(step.state)
-        return Made(_with_order_drawn(game, position, drawn), step)
+        return Made(_with_order_drawn(position, drawn), step)
 
     def _outcomes(self, slot: Slot, drawn: Drawn) -> dict[int, Outcome]:
         if slot.filled(drawn) is not slot:
@@ -198,11 +198,11 @@ def _still_needed(drawn: Drawn, state: Any) -> Drawn:
     }
 
 
-def _with_order_drawn(game: Game, position: Position, drawn: Drawn) -> Position:
+def _with_order_drawn(position: Position, drawn: Drawn) -> Position:
     """Where several seats could be asked next, chance picks one, as the seed does in other play."""
     state, asking = position.state, position.asking
     is_window = isinstance(awaited(state), Window)
-    rivals = tuple(sorted(game.movers(state) if is_window else asking[:-1]))
+    rivals = tuple(sorted(position.game.movers(state) if is_window else asking[:-1]))
     if len(rivals) < 2:
         return position
     first = read(Slot(Urn(_ASKING, -1, 0, rivals), 0).filled(drawn))
