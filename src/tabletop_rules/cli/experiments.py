@@ -7,20 +7,27 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
+import attrs
 import typer
 
 from tabletop_rules.cli.arguments import (
+    GameName,
     Json,
     Modules,
     Plugins,
+    imported,
+    load_game,
+    note_unused,
     plugin_flags,
     terminal,
 )
 from tabletop_rules.cli.row_file import row_file
+from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import catalog, find, usual_bot, usual_players
 
@@ -61,16 +68,6 @@ Csv = Annotated[
 NoEvents = Annotated[bool, typer.Option("--no-events", help="Do not count events. It is quicker.")]
 
 
-def seated(game: str, seats: str | None, plugins: Modules) -> list[str]:
-    """The bots that ``--seats`` names, or the usual ones."""
-    if seats is None:
-        offers = catalog(plugins=plugins)
-        first = usual_bot(offers, find(offers, "game", game).name)
-        others = ["random"] * (usual_players(game, _USUAL_SEATS, plugins) - 1)
-        return [first, *others]
-    return split(seats, "--seats needs a bot for each seat, as in random,random")
-
-
 def split(text: str, wanted: str) -> list[str]:
     """The entries between the commas, leaving those in brackets and double quotes alone."""
     entries, depth = [""], 0
@@ -85,9 +82,11 @@ def split(text: str, wanted: str) -> list[str]:
     return entries
 
 
-class Run(NamedTuple):
-    """The flags of every experiment."""
+@attrs.frozen
+class Run:
+    """The arguments of every experiment."""
 
+    name: GameName
     games: Games = GAMES
     seed: Seed = None
     jobs: Jobs = None
@@ -97,6 +96,25 @@ class Run(NamedTuple):
     plot: Plot = None
     csv: Csv = None
     plugins: Plugins = None
+
+    @cached_property
+    def modules(self) -> Modules:
+        """What ``--plugin`` names."""
+        return imported(self.plugins)
+
+    def seated(self, seats: str | None) -> list[str]:
+        """The bots that ``--seats`` names, or the usual ones."""
+        if seats is None:
+            offers = catalog(plugins=self.modules)
+            first = usual_bot(offers, find(offers, "game", self.name).name)
+            others = ["random"] * (usual_players(self.name, _USUAL_SEATS, self.modules) - 1)
+            return [first, *others]
+        return split(seats, "--seats needs a bot for each seat, as in random,random")
+
+    def game(self, players: int, variants: list[str] | None, options: list[str] | None) -> Game:
+        """The game to play."""
+        note_unused(self.name, variants, self.modules)
+        return load_game(self.name, players, variants, options, self.modules)
 
     def __call__(
         self, experiment: "Callable[..., Result]", *arguments: object, **keywords: object
@@ -122,13 +140,15 @@ class Run(NamedTuple):
 
 
 def with_run(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags of :class:`Run`, which it gets as its first argument."""
+    """Give a command the arguments of :class:`Run`, which it gets as its first."""
 
     def whole(**given: Any) -> None:
-        command(Run(*[given.pop(name) for name in Run._fields]), **given)
+        command(Run(*[given.pop(name) for name in shared]), **given)
 
     _, *own = inspect.signature(command).parameters.values()
-    parameters = [*own, *inspect.signature(Run).parameters.values()]
+    shared = inspect.signature(Run).parameters
+    game, *flags = shared.values()
+    parameters = [game, *own, *flags]
     vars(whole)["__signature__"], whole.__doc__ = inspect.Signature(parameters), command.__doc__
     whole.__annotations__ = {each.name: each.annotation for each in parameters}
     return whole

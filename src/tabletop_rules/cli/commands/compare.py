@@ -5,13 +5,7 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli import experiments as shared
-from tabletop_rules.cli.arguments import (
-    GameName,
-    imported,
-    load_game,
-    note_unused,
-    typed_options,
-)
+from tabletop_rules.cli.arguments import load_game, note_unused, typed_options
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.loading import load
 
@@ -36,7 +30,6 @@ BaseOptions = Annotated[
 @shared.with_run
 def command(
     run: shared.Run,
-    name: GameName,
     variants: Variants = None,
     options: Options = None,
     base_variants: BaseVariants = None,
@@ -49,16 +42,10 @@ def command(
 
     if not variants and not options:
         raise SetupError("name the change to compare, with --variant NAME or --option NAME=VALUE")
-    modules = imported(run.plugins)
-    bots = shared.seated(name, seats, modules)
-    base = load_game(name, len(bots), base_variants, base_options, modules)
-    all_variants = [*(base_variants or ()), *(variants or ())]
-    all_options = typed_options(base_options) | typed_options(options)
-    note_unused(name, all_variants, modules)
-    run(
-        compare,
-        base,
-        load(name, players=len(bots), variants=all_variants, options=all_options, plugins=modules),
-        bots,
-        events=not no_events,
-    )
+    bots = run.seated(seats)
+    base = load_game(run.name, len(bots), base_variants, base_options, run.modules)
+    stack = [*(base_variants or ()), *(variants or ())]
+    chosen = typed_options(base_options) | typed_options(options)
+    note_unused(run.name, stack, run.modules)
+    changed = load(run.name, players=len(bots), variants=stack, options=chosen, plugins=run.modules)
+    run(compare, base, changed, bots, events=not no_events)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli import experiments as shared
-from tabletop_rules.cli.arguments import GameName, imported, note_unused, typed_options
+from tabletop_rules.cli.arguments import note_unused, typed_options
 from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.settings import OptionText
 
@@ -35,7 +35,6 @@ Show = Annotated[
 @shared.with_run
 def command(
     run: shared.Run,
-    name: GameName,
     variants: Variants = None,
     options: Options = None,
     players: Players = None,
@@ -50,13 +49,13 @@ def command(
         raise SetupError(
             "name what to vary, with --option NAME=A,B, --variant A,B or --players A,B"
         )
-    modules, stacks = imported(run.plugins), _stacks(variants or [])
-    note_unused(name, [variant for stack in stacks for variant in stack], modules)
+    stacks = _stacks(variants or [])
+    note_unused(run.name, [variant for stack in stacks for variant in stack], run.modules)
     run(
         sweep,
-        name,
-        shared.seated(name, seats, modules),
-        plugins=modules,
+        run.name,
+        run.seated(seats),
+        plugins=run.modules,
         players=_numbers(players) if players else None,
         variants=stacks,
         options={option: _values(option, each) for option, each in typed_options(options).items()},

@@ -5,14 +5,7 @@ from typing import Annotated
 import typer
 
 from tabletop_rules.cli import experiments as shared
-from tabletop_rules.cli.arguments import (
-    GameName,
-    Options,
-    Variants,
-    imported,
-    load_game,
-    note_unused,
-)
+from tabletop_rules.cli.arguments import Options, Variants
 from tabletop_rules.registry.discovery import usual_players
 
 Bots = Annotated[str, typer.Option(metavar="A,B,...", help="The bots to rate: two or more.")]
@@ -25,7 +18,6 @@ Players = Annotated[
 @shared.with_run
 def command(
     run: shared.Run,
-    name: GameName,
     bots: Bots,
     players: Players = None,
     variants: Variants = None,
@@ -34,8 +26,6 @@ def command(
     """Play several bots against each other, and rate them."""
     from tabletop_rules.simulation import tournament
 
-    modules = imported(run.plugins)
-    note_unused(name, variants, modules)
     entrants = shared.split(bots, "--bots needs names, as in heuristic,random")
-    seats = usual_players(name, len(entrants), modules) if players is None else players
-    run(tournament, load_game(name, seats, variants, options, modules), entrants)
+    seats = usual_players(run.name, len(entrants), run.modules) if players is None else players
+    run(tournament, run.game(seats, variants, options), entrants)
