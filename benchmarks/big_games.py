@@ -7,43 +7,32 @@ The last part plays each deal of Hearts twice. Two opposite seats search with sa
 half an hour of CPU time.
 """
 
-import argparse
 import gc
 import importlib
-import sys
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
-from pathlib import Path
 from random import Random
 from statistics import fmean, median, stdev
 from typing import Any
 
 import attrs
+from common import example, flags, seconds
 
 import tabletop_rules as tr
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
-sys.path += [str(EXAMPLES / "classics" / "src"), str(EXAMPLES / "house-rules" / "src")]
 SEARCH = "ismcts:60"
 
 
 @cache
 def classic(name: str, limited: bool = True, **options: str) -> tr.Game:
-    (rules,) = importlib.import_module(f"tabletop_classics.{name}").tabletop_games()
+    (rules,) = example(name).tabletop_games()
     if not limited:
         rules = type(rules.__name__, (rules,), {})
         rules.may_lie = vars(tr.Rules)["may_lie"]  # so it is dealt as a game with no such rule is
     return tr.load(rules, players=4, options=options)
-
-
-def seconds(work: Callable[[int], object], times: int) -> float:
-    start = time.process_time()
-    for number in range(times):
-        work(number)
-    return (time.process_time() - start) / times
 
 
 def positions(game: tr.Game, seed: int, liked: str) -> Iterator[Any]:
@@ -81,14 +70,17 @@ def pairs_of_views(name: str, games: int) -> Iterator[tuple[Any, ...]]:
                 yield game, game.view(ours, ours.turn), free, free.view(theirs, theirs.turn)
 
 
+def sample_seconds(game: tr.Game, view: tr.View[Any], count: int) -> float:
+    return seconds(map(partial(game.sample, view), range(count)).__next__, count)
+
+
 def time_samples(name: str, games: int, repeats: int) -> None:
     rows, views = [], list(pairs_of_views(name, games))[:200]
     gc.freeze()  # or one view would be charged for a collection of all the others
     for game, view, free, free_view in views:
-        first = seconds(partial(game.sample, view), 1)
-        limited, plain = [
-            seconds(partial(g.sample, v), repeats) for g, v in ((game, view), (free, free_view))
-        ]
+        first = sample_seconds(game, view, 1)
+        limited = sample_seconds(game, view, repeats)
+        plain = sample_seconds(free, free_view, repeats)
         rows.append(
             (first, limited, limited / plain, (first + limited * repeats) / (plain * (repeats + 1)))
         )
@@ -137,7 +129,7 @@ def time_moves(title: str, choices: Any) -> None:
     memory = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     texts = ("dial 9 9 9", "dial 9 x 9", "dail 9 9 9")
-    slowest = max(seconds(lambda _, text=text: game.explain(state, text), 20) for text in texts)
+    slowest = max(seconds(partial(game.explain, state, text), 20) for text in texts)
     print(
         f"{title}: loads in {taken * 1e3:.0f} ms and {memory / 1e6:.1f} MB, "
         f"and refuses a move in {slowest * 1e3:.2f} ms"
@@ -161,8 +153,7 @@ def points_saved(search: str, seed: int) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--quick", action="store_true", help="only see that it works")
+    parser = flags(__doc__)
     parser.add_argument("--deals", type=int, default=68, help="of Hearts; 0 leaves that part out")
     parser.add_argument("--jobs", type=int, default=2, help="how many processes play")
     arguments = parser.parse_args()

@@ -8,12 +8,13 @@ is 1 if a bot misses its target. A full run takes about 45 minutes of CPU time, 
 the rows for ismcts.
 """
 
-import argparse
 import statistics
 import sys
 import time
 from random import Random
 from typing import Any, NamedTuple
+
+from common import flags
 
 import tabletop_rules as tr
 from tabletop_rules.simulation import simulate
@@ -73,8 +74,7 @@ def measure(row: Row, jobs: int, quick: bool) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--quick", action="store_true", help="only see that it works")
+    parser = flags(__doc__)
     parser.add_argument("--jobs", type=int, default=2, help="how many processes play")
     parser.add_argument("--only", default="", help="the rows with this in 'GAME SEATS'")
     arguments = parser.parse_args()

@@ -9,7 +9,6 @@ changes on average. Ratings are tried on drawn results of bots whose strengths a
 figures depend on the seeds alone. The exit status is 1 if a target is missed.
 """
 
-import argparse
 import math
 import sys
 from collections import Counter
@@ -18,6 +17,7 @@ from random import Random
 from statistics import fmean
 
 import numpy as np
+from common import SEATS, flags, load
 
 import tabletop_rules as tr
 from tabletop_llama import LlamaRules
@@ -31,7 +31,6 @@ from tabletop_rules.simulation.seating import round_robin
 LEAST_COVERAGE = 0.93
 MOST_FALSE_ALARMS = 0.05
 
-SEATS = 4
 BOTS = ["heuristic", *["random"] * (SEATS - 1)]
 MAIN = ("length", "score", "advantage_0", "edge")
 SIZES = (32, 100, 300, 1000)
@@ -55,7 +54,7 @@ CHANGES = {
 
 @cache
 def kind(name):
-    return built_in(name, tr.load("llama", players=SEATS))
+    return built_in(name, load("llama"))
 
 
 def pool(games, jobs, **rules):
@@ -204,8 +203,7 @@ def tournaments(trials):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--quick", action="store_true", help="only see that it works")
+    parser = flags(__doc__)
     parser.add_argument("--jobs", type=int, default=1, help="how many processes play the pools")
     parser.add_argument("--only", choices=["games", "ratings"], help="measure only this")
     arguments = parser.parse_args()

@@ -6,28 +6,19 @@ The workloads of a group take short turns on one core, in CPU time. A ratio is t
 turns, so that a machine whose speed drifts affects both sides alike.
 """
 
-import argparse
-import importlib
 import random
-import sys
-from pathlib import Path
 from statistics import median
 from typing import Any
 
 import pyspiel
 import rlcard
 import workloads
+from common import flags, load
 from open_spiel.python.algorithms.cfr import CFRPlusSolver
-from timekeeper import seconds_a_unit
-from workloads import SEATS, Workload
+from workloads import Workload, seconds_a_unit
 
 import tabletop_rules as tr
 from tabletop_rules.adapters import gymnasium, open_spiel, pettingzoo
-
-
-def poker(name: str) -> tr.Game:
-    sys.path.append(str(Path(__file__).parents[1] / "examples" / "classics" / "src"))
-    return tr.load(name, players=2, plugins=[importlib.import_module(f"tabletop_classics.{name}")])
 
 
 def parallel_steps(game: tr.Game) -> Workload:
@@ -98,7 +89,7 @@ def environments(game: tr.Game, peer: Workload, name: str) -> dict[str, Workload
 
 
 def solve(name: str, count: int) -> None:
-    game = open_spiel.game(poker(name))
+    game = open_spiel.game(load(name, 2))
     solver = pyspiel.CFRPlusSolver(game)
     for _ in range(count):
         solver.evaluate_and_update_policy()
@@ -111,25 +102,24 @@ def solve(name: str, count: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--quick", action="store_true", help="only see that it works")
+    parser = flags(__doc__)
     parser.add_argument("--solve", type=int, metavar="ITERATIONS", help="run CFR+ on poker instead")
     arguments = parser.parse_args()
     if arguments.solve:
         for name in ("kuhn", "leduc"):
             solve(name, arguments.solve)
         return
-    turns, llama = 1 if arguments.quick else 51, tr.load("llama", players=SEATS)
+    turns, llama = 1 if arguments.quick else 51, load("llama")
     leduc = workloads.rlcard_steps(rlcard.make("leduc-holdem", {"seed": 0}))
     compare("Steps of llama", environments(llama, workloads.uno_tensor_steps(), "UNO"), turns)
-    compare("Steps of leduc", environments(poker("leduc"), leduc, "Leduc"), turns)
+    compare("Steps of leduc", environments(load("leduc", 2), leduc, "Leduc"), turns)
     compare("Children of a state", {f"after {n} moves": children(n) for n in (10, 9000)}, turns)
     modes = {f"chance={m}": open_spiel.game(llama, chance=m) for m in ("seed", "exact")}
     compare("Moves of llama", {m: workloads.spiel_moves(g) for m, g in modes.items()}, turns)
     for name in ["kuhn"] if arguments.quick else ["kuhn", "leduc"]:
         games = {
             "OpenSpiel's own game": pyspiel.load_game(f"{name}_poker"),
-            "ours": open_spiel.game(poker(name)),
+            "ours": open_spiel.game(load(name, 2)),
         }
         group = {side: iterations(game) for side, game in games.items()}
         compare(f"Iterations of CFR+ on {name}", group, min(turns, 7))

@@ -6,7 +6,6 @@ All workloads take short turns on one core, in CPU time. A ratio is the median o
 that a machine whose speed drifts affects both sides alike.
 """
 
-import argparse
 import json
 import os
 import platform
@@ -16,6 +15,8 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
+
+from common import flags
 
 HERE = Path(__file__).parent
 SHIPPED = ["llama", "llama + party + no-drama", "llama-dice", "ouch"]
@@ -50,7 +51,7 @@ class Side:
             "PYTHONPYCACHEPREFIX": bytecode,  # kept between turns, as an installed library's is
             "PYTHONDONTWRITEBYTECODE": "",
         }
-        command, pipe = [sys.executable, str(HERE / "timekeeper.py")], subprocess.PIPE
+        command, pipe = [sys.executable, str(HERE / "workloads.py")], subprocess.PIPE
         self.process = subprocess.Popen(
             command, env=self._environment, stdin=pipe, stdout=pipe, text=True
         )
@@ -103,8 +104,7 @@ def report(times: Times, row: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--quick", action="store_true", help="only see that it works")
+    parser = flags(__doc__)
     parser.add_argument("--baseline", type=Path, help="a checkout of another commit, to time too")
     parser.add_argument("--only", default="", help="only the workloads with this in their name")
     arguments = parser.parse_args()

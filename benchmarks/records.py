@@ -7,10 +7,10 @@ median of such games with the default options; the timed ones have an end that i
 Times are CPU time, the best of several runs.
 """
 
-import argparse
 import statistics
-import time
 from collections.abc import Callable
+
+from common import flags, seconds
 
 import tabletop_rules as tr
 
@@ -24,26 +24,19 @@ def played(game: tr.Game, seed: int, most: int) -> tr.Match:
     return match
 
 
-def seconds(call: Callable[[], object], repeats: int, runs: int) -> float:
-    def run() -> float:
-        start = time.process_time()
-        for _ in range(repeats):
-            call()
-        return (time.process_time() - start) / repeats
-
-    return min(run() for _ in range(runs))
-
-
 def row(match: tr.Match, runs: int) -> str:
+    def best(work: Callable[[], object], repeats: int) -> float:
+        return min(seconds(work, repeats) for _ in range(runs))
+
     text, length = match.dumps(), match.move_count
     repeats = max(1, 2000 // length)
-    load = seconds(lambda: tr.Match.loads(text), repeats, runs)
-    dump = seconds(match.dumps, repeats, runs)
+    load = best(lambda: tr.Match.loads(text), repeats)
+    dump = best(match.dumps, repeats)
     # A move that ends no round, so that every row times the same work.
     while match.state.seats_in < match.game.players:
         match = match.undo()
-    play = seconds(lambda: match.play("quit"), 1000, runs)
-    undo = seconds(match.undo, 10_000, runs)
+    play = best(lambda: match.play("quit"), 1000)
+    undo = best(match.undo, 10_000)
     return (
         f"{length:>8,} {len(text) / 1e3:>8.1f} {load * 1e3:>9.2f} {load / length * 1e6:>10.1f} "
         f"{dump * 1e3:>9.2f} {play * 1e6:>8.1f} {undo * 1e6:>8.2f}"
@@ -51,9 +44,7 @@ def row(match: tr.Match, runs: int) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--quick", action="store_true", help="only see that it works")
-    quick = parser.parse_args().quick
+    quick = flags(__doc__).parse_args().quick
     game = tr.load("llama", players=3)
     lengths = [played(game, seed, MOST_ACTIONS).move_count for seed in range(5 if quick else 201)]
     usual = statistics.median_low(lengths)

@@ -8,12 +8,13 @@ two idle cores. Memory is the largest resident size of the command or any of its
 --csv writes a row for each game. The exit status is 1 if a target is missed. It needs a Unix.
 """
 
-import argparse
 import os
 import subprocess
 import sys
 import time
 from typing import NamedTuple
+
+from common import flags
 
 LEAST_SPEED_UP = 1.7
 MOST_GROWTH = 0.10
@@ -66,8 +67,7 @@ def memory(games: int, jobs: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--quick", action="store_true", help="only see that it works")
+    parser = flags(__doc__)
     parser.add_argument("--only", choices=["speed", "memory"], help="measure only this")
     arguments = parser.parse_args()
     quick, met = arguments.quick, []

@@ -9,7 +9,6 @@ clients run in this process, so it needs two idle cores. The exit status is 1 af
 if the 99th percentile misses the target.
 """
 
-import argparse
 import asyncio
 import gc
 import json
@@ -24,6 +23,7 @@ import urllib.request
 from random import Random
 from typing import Any
 
+from common import flags
 from websockets.asyncio.client import ClientConnection, connect
 
 INTERVAL = 2.0
@@ -98,10 +98,9 @@ async def load(address: str, tables: int, seconds: float) -> tuple[list[float], 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = flags(__doc__)
     parser.add_argument("--tables", type=int, default=500)
     parser.add_argument("--seconds", type=float, default=120)
-    parser.add_argument("--quick", action="store_true", help="only check that it runs")
     args = parser.parse_args()
     tables, seconds = (10, 4) if args.quick else (args.tables, args.seconds)
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -1,17 +1,26 @@
 """The work that `peers.py` times: uniform random play with four seats, deals included.
 
 A workload does a batch of work and returns how many units that was, as a rule player decisions.
+Run as a script, this is one process of `peers.py`: it reads a workload's name and a seed, and
+prints what it measures.
 """
 
 import copy
+import gc
+import json
 import random
+import sys
+import time
+import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 from unittest import mock
 
 import pyspiel
 import rlcard
+from common import SEATS, load
 from rlcard.games.uno.game import UnoGame
 
 import tabletop_rules as tr
@@ -20,7 +29,7 @@ from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.bots.tree import Tree
 from tabletop_rules.simulation import simulate
 
-SEATS = 4
+TURN_SECONDS = 0.02
 Workload = Callable[[random.Random], int]
 
 
@@ -31,6 +40,10 @@ def positions(game: tr.Game, rng: random.Random) -> Iterator[Any]:
         while actions := game.legal_actions(state):
             yield state
             state = game.apply(state, rng.choice(actions))
+
+
+def some_positions(game: tr.Game, count: int) -> list[Any]:
+    return list(islice(positions(game, random.Random(0)), count))
 
 
 def moves(game: tr.Game) -> Workload:
@@ -76,7 +89,7 @@ def spiel_moves(game: Any) -> Workload:
 
 def branches(game: tr.Game) -> Workload:
     """A move from a state that stays as it was."""
-    states = list(islice(positions(game, random.Random(0)), 500))
+    states = some_positions(game, 500)
 
     def branch(rng: random.Random) -> int:
         for state in states:
@@ -99,7 +112,7 @@ def uno_branches() -> Workload:
 
 def samples(game: tr.Game) -> Workload:
     """A view and a sample of it: what an iteration of a search starts with."""
-    states = list(islice(positions(game, random.Random(0)), 100))
+    states = some_positions(game, 100)
 
     def sample(rng: random.Random) -> int:
         for state in states:
@@ -121,11 +134,7 @@ def simulated_games(game: tr.Game) -> Workload:
 
 def search_iterations(game: tr.Game) -> Workload:
     """A search may stop short of its budget, so the iterations are counted as they begin."""
-    bot, states = (
-        tr.load_bot("ismcts:60", game),
-        list(islice(positions(game, random.Random(0)), 99)),
-    )
-    iterate = Tree.iterate
+    bot, states, iterate = tr.load_bot("ismcts:60", game), some_positions(game, 99), Tree.iterate
 
     def search(rng: random.Random) -> int:
         state, begun = rng.choice(states), []
@@ -185,3 +194,55 @@ def _uno() -> Any:
     uno = UnoGame(num_players=SEATS)
     uno.np_random.seed(0)
     return uno
+
+
+OURS: dict[str, Callable[[tr.Game], Workload]] = {
+    "move": moves,
+    "branch": branches,
+    "view and sample": samples,
+    "tensor step": tensor_steps,
+    "PettingZoo step": pettingzoo_steps,
+    "simulated game": simulated_games,
+    "ismcts iteration": search_iterations,
+}
+PEERS: dict[str, Callable[[], Workload]] = {
+    "RLCard: move": uno_moves,
+    "RLCard: branch": uno_branches,
+    "RLCard: tensor step": uno_tensor_steps,
+    "OpenSpiel: crazy_eights": partial(open_spiel_moves, "crazy_eights", players=SEATS),
+    "OpenSpiel: hearts": partial(open_spiel_moves, "hearts"),
+    "OpenSpiel: hanabi": partial(open_spiel_moves, "hanabi", players=SEATS),
+}
+
+
+@cache
+def workload(name: str) -> Workload:
+    title, _, kind = name.partition(": ")
+    return PEERS[name]() if name in PEERS else OURS[kind](load(title))
+
+
+def seconds_a_unit(work: Workload, rng: random.Random) -> float:
+    units, start = 0, time.process_time()
+    while (spent := time.process_time() - start) < TURN_SECONDS or not units:
+        units += work(rng)
+    return spent / units
+
+
+def bytes_a_state(game: tr.Game) -> float:
+    """What a list of states keeps alive, beyond the tables that earlier play has filled."""
+    states, count = positions(game, random.Random(0)), 3000
+    list(islice(states, count))
+    tracemalloc.start()
+    history = list(islice(states, count))
+    gc.collect()
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return kept / len(history)
+
+
+if __name__ == "__main__":
+    for name, seed in map(json.loads, sys.stdin):
+        if name.endswith(": bytes"):
+            print(bytes_a_state(load(name.removesuffix(": bytes"))), flush=True)
+        else:
+            print(seconds_a_unit(workload(name), random.Random(seed)), flush=True)
