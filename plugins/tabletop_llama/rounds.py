@@ -205,17 +205,16 @@ class RoundRules(tr.Rules[S]):
         return tr.Styled(f"[{card}]", _STYLES.get(card.value, "bold"))
 
     @tr.rule
-    def render(self, view: tr.View[S]) -> Iterable[tr.Line]:
-        """A line for each seat: its points, its tokens and its hand."""
-        table = view.table
-        for seat, (hand, purse) in enumerate(zip(table.hands, table.purses, strict=True)):
-            name = ("> " if seat == view.to_move else "  ") + tr.Text("Seat {seat}", seat=seat)
-            score = view.scores[seat]
-            points = " " * (3 - len(str(score))) + tr.Text("{score:point|points}", score=score)
-            tokens = tr.Text("({purse})", purse=purse) if purse.held else ""
-            status = [tr.Styled(tr.Text("quit"), "dim")] if table.has_quit[seat] else []
-            you = tr.Styled(name) if seat == view.seat else name
-            yield [you, "\t", points, "\t", tokens, "\t", *hand, *status]
+    def layout(self, view: tr.View[S], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
+        """Text has a quiet mark for a seat that has quit, and only the top of a discard pile."""
+        for zone in super().layout(view, events):
+            match zone.name, zone.value:
+                case "has_quit", True:
+                    yield attrs.evolve(zone, text=[tr.Styled(tr.Text("quit"), "dim")])
+                case "discard_pile", tr.Pile() as pile:
+                    yield attrs.evolve(zone, text=pile.cards[:1])
+                case _:
+                    yield zone
 
     @tr.rule
     def how_to_play(self) -> Iterable[str]:

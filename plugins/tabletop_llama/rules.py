@@ -144,14 +144,6 @@ class LlamaRules(RoundRules[LlamaState]):
         return None
 
     @tr.rule
-    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
-        """The seats, then the two piles."""
-        table = view.table
-        yield from super().render(view)
-        left = tr.Text("Draw pile: {count}", count=len(table.draw_pile))
-        yield ["  " + tr.Text("Discard pile:"), table.discard_pile.top, "  " + left]
-
-    @tr.rule
     def how_to_play(self) -> Iterable[str]:
         """The goal, a round and a turn, and the scoring."""
         goal, *scoring = super().how_to_play()

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
+import attrs
+
 import tabletop_rules as tr
 from tabletop_llama import LlamaCard, RoundRules
 from tabletop_llama_dice import events
@@ -121,20 +123,15 @@ class DiceRules(TileRules):
         return None
 
     @tr.rule
-    def render(self, view: tr.View[DiceState]) -> Iterable[tr.Line]:
-        """The seats, then the row and the dice."""
-        table = view.table
-        yield from super().render(view)
-        row = table.row if isinstance(table.row, tr.Hand) and table.row else ["-"]
-        yield ["  " + tr.Text("Row:"), *row]
-        if table.dice:
-            label = tr.Text("Dice:") if view.decision else tr.Text("Last roll:")
-            yield ["  " + label, *map(self._die, table.dice)]
-
-    def _die(self, face: str) -> tr.Styled:
-        tiles = self.matching((face,), self.deck().kinds)
-        style = self.paint(tiles[0]).style if tiles else "bold"
-        return tr.Styled(tr.Text("<{face}>", face=face), style)
+    def layout(self, view: tr.View[DiceState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
+        """Text leaves out the tiles that are out of play."""
+        for zone in super().layout(view, events):
+            if zone.name in ("discard_pile", "box"):
+                yield attrs.evolve(zone, text=())
+            elif zone.name == "dice" and not view.decision:
+                yield attrs.evolve(zone, label=tr.Text("Last roll"))
+            else:
+                yield zone
 
     @tr.rule
     def how_to_play(self) -> Iterable[str]:

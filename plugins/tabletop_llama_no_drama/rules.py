@@ -17,12 +17,6 @@ class NoDrama(tr.Piece):
     holder: tr.Seat | None = tr.public(None)
     """The seat that holds it, or ``None`` while it is in the centre."""
 
-    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
-        where: str | tr.Styled = tr.Text("in the centre")
-        if self.holder is not None:
-            where = tr.Styled(tr.Text("seat {seat}", seat=self.holder))
-        yield ["  " + tr.Text("No Drama card:"), where]
-
 
 @attrs.frozen
 class NoDramaTaken(tr.Event):
@@ -125,7 +119,8 @@ class NoDramaRules(LlamaRules):
         """The card lies in front of its holder, or in the centre."""
         yield from [zone for zone in super().layout(view, events) if zone.name != "holder"]
         holder = view.table.piece(NoDrama).holder
-        yield tr.Zone("holder", True, seat=holder, label=tr.Text("No Drama"))
+        label = tr.Text("No Drama card in the centre") if holder is None else tr.Text("No Drama")
+        yield tr.Zone("holder", True, seat=holder, label=label)
 
 
 NO_DRAMA = tr.Variant.of(NoDramaRules)

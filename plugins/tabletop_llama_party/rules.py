@@ -21,11 +21,6 @@ class Party(tr.Piece):
     extra_turn: bool = tr.public(False)
     """Whether this turn is one that a plus card earned."""
 
-    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
-        if self.extra_turn:
-            whose = tr.Text("Seat {seat} has an extra turn", seat=view.table.turn)
-            yield [tr.Styled("  " + whose, "pink")]
-
 
 @attrs.frozen
 class EarnedExtraTurn(tr.Event):
@@ -118,6 +113,11 @@ class PartyRules(LlamaRules):
         """The pink llama is pink."""
         painted = super().paint(card)
         return tr.Styled(painted.text, "pink") if card == PINK_LLAMA else painted
+
+    def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
+        """An extra turn is marked at the seat that has it."""
+        for zone in super().layout(view, events):
+            yield attrs.evolve(zone, seat=view.table.turn) if zone.name == "extra_turn" else zone
 
 
 PARTY = tr.Variant.of(PartyRules)

@@ -39,7 +39,7 @@ def lines(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
         yield from _reminders(rules, table)
 
 
-def story(event: tr.Event) -> Iterator[tr.Line]:
+def narration(event: tr.Event) -> Iterator[tr.Line]:
     """An event, with the turned card drawn below a flip."""
     text = tr.Text("{event}", event=event)
     if isinstance(event, events.Pricked | events.Collected):

@@ -207,7 +207,7 @@ class OuchRules(CactusRules):
     @tr.rule
     def narrate(self, event: tr.Event) -> Iterable[tr.Line]:
         """An event's sentence, and a picture of a flipped card with its thorns."""
-        return picture.story(event)
+        return picture.narration(event)
 
     @tr.rule
     def hints(self, view: tr.View[OuchState]) -> Iterable[str]:

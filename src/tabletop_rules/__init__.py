@@ -27,6 +27,7 @@ from tabletop_rules.rules.actions import Action, Unlisted
 from tabletop_rules.rules.agenda import Decision, Task
 from tabletop_rules.rules.base import Rules, Streams
 from tabletop_rules.rules.decorators import action, rule
+from tabletop_rules.rules.drawing import Face, Line, Styled, Zone
 from tabletop_rules.rules.events import (
     Dealt,
     Discarded,
@@ -39,7 +40,6 @@ from tabletop_rules.rules.events import (
     private,
 )
 from tabletop_rules.rules.groups import Together, Window
-from tabletop_rules.rules.rendering import Line, Styled
 from tabletop_rules.rules.seats import MOVER, PerSeat, Seat, put
 from tabletop_rules.rules.settings import setting
 from tabletop_rules.rules.state import Piece, State
@@ -55,7 +55,6 @@ from tabletop_rules.rules.visibility import (
     seen_by,
     top_back_only,
 )
-from tabletop_rules.rules.zones import Face, Zone
 from tabletop_rules.text import Text
 from tabletop_rules.variants.changes import Change, redeclare, refine, replace
 from tabletop_rules.variants.variant import Variant, variant

@@ -13,13 +13,13 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.fields import Fields
+from tabletop_rules.display.layout import field_label
 from tabletop_rules.display.overview import arguments, option_label
 from tabletop_rules.display.rulebook import rulebook, summaries
 from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.introspection import die_faces
-from tabletop_rules.rules.rendering import field_label
 from tabletop_rules.rules.sentences import templates
 from tabletop_rules.text import Text, Verbatim, escaped, has_words, literal
 from tabletop_rules.variants.stacking import Stack

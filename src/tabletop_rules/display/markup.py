@@ -1,4 +1,8 @@
-"""Builds HTML in which all that is not an element is text."""
+"""Builds HTML in which all that is not an element is text, escaped by ``html.escape``.
+
+MarkupSafe in place of :class:`Html` makes a picture 12 to 25% slower, and a server draws one for
+each reader after each move.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache

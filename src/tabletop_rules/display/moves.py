@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tabletop_rules.description.action_table import ActionTable, Declared
+from tabletop_rules.display.docstrings import filled, options_of, paragraphs
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import marked
 from tabletop_rules.rules.decorators import Rule
-from tabletop_rules.rules.docstrings import filled, options_of, paragraphs
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.text import Text
 from tabletop_rules.variants.stacking import Stack

@@ -9,13 +9,13 @@ from tabletop_rules.description.action_table import ActionTable, Declared
 from tabletop_rules.description.notation import Form
 from tabletop_rules.description.whole import Description
 from tabletop_rules.display.catalogues import languages
+from tabletop_rules.display.layout import field_label
 from tabletop_rules.display.moves import kinds_of_move
 from tabletop_rules.display.rulebook import summaries
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.rendering import field_label
 from tabletop_rules.rules.settings import FixedDict, Setting
 from tabletop_rules.shapes.tree import class_shape
 from tabletop_rules.shapes.values import plain

@@ -1,19 +1,27 @@
-"""The whole table: the seats round it, and the centre."""
+"""A view as HTML: the seats round the table, their zones, and which click makes which move."""
 
 import pkgutil
-from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any, Final, NamedTuple, TypeGuard
 
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.piles import Hand, Pile
+from tabletop_rules.components.standard_deck import as_shown
+from tabletop_rules.components.tokens import Purse
+from tabletop_rules.display.layout import LONGEST_FAN, is_bare, is_drawn, label_of, worded, zones_of
 from tabletop_rules.display.markup import Html, joined, tag
-from tabletop_rules.display.pieces import LONGEST_WORD, Pieces
+from tabletop_rules.display.pieces import LONGEST_WORD, Look, Pieces, drawn
 from tabletop_rules.display.speaker import Speaker
-from tabletop_rules.display.zones import ZoneDrawer
-from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.drawing import Face, Zone
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.views import View
-from tabletop_rules.rules.zones import LONGEST_FAN, Zone
+
+_PLAIN: Final = (Hand, Pile, Purse, int, bool)
+_SPREAD: Final = 4
+"""How many of a pile's top cards show, which is enough for a trick."""
 
 # As references, since one wide character would make the whole picture slower to copy and encode.
 _STAR, _ARROW = Html("&#x2605;"), Html("&#x25b6;&#xfe0e;")
@@ -45,8 +53,8 @@ def picture(
     legal: Sequence[Action] = (),
 ) -> Picture:
     """``events`` led to the view, ``notes`` go by the names, and ``legal`` can be clicked."""
-    zones = _checked_zones(pieces, view, events)
-    drawer = ZoneDrawer(pieces, speaker, zones, legal, view.seat)
+    zones = zones_of(pieces.rules, view, events)
+    drawer = _ZoneDrawer(pieces, speaker, zones, legal, view.seat)
     players, movers, own = len(view.scores), view.movers, view.seat or 0
 
     def seat(number: int) -> Html:
@@ -83,17 +91,175 @@ def _plate(
     )
 
 
-def _checked_zones(pieces: Pieces, view: View[Any], events: Sequence[Event]) -> list[Zone]:
-    rules = pieces.rules
-    given = rules.layout(view, tuple(events))
-    zones: list[Any] = [given] if given is None else list(given)
-    for zone in zones:
-        if not isinstance(zone, Zone) or zone.seat not in (None, *rules.seats):
-            raise PluginError(
-                f"layout of {rules.name} must give Zone objects, each at a seat of this game or "
-                f"in the centre, not {quote(zone)}"
+class _ZoneDrawer:
+    """A move with cards is made by picking them in the nearest zone that has them all."""
+
+    def __init__(
+        self,
+        pieces: Pieces,
+        speaker: Speaker,
+        zones: Sequence[Zone],
+        legal: Sequence[Action],
+        seat: int | None,
+    ) -> None:
+        self._pieces, self._speaker, self._legal = pieces, speaker, frozenset(legal)
+        picked_in: set[str] = set()
+        found: dict[Action, list[str]] = {}
+        self.on_edges: set[Action] = set()
+        with_cards = [(action, cards) for action in legal if (cards := _named_cards(action))]
+        nearest = sorted(zones, key=lambda zone: (zone.seat != seat, zone.seat is not None))
+        for zone in nearest if with_cards else ():
+            if len(found) == len(with_cards):
+                break
+            shown = Counter(_cards(zone.value))
+            for action, cards in with_cards:
+                if action not in found and cards <= shown:
+                    found[action] = [f"{_key_of(zone)}/{card}" for card in cards.elements()]
+                    picked_in.add(_key_of(zone))
+        self._pickable = {pick for picks in found.values() for pick in picks}
+        self._picked_in = picked_in
+        self.picks = list(found.items())
+        """Each way to make a move by picking cards, with what those are marked with."""
+
+    def zone(self, zone: Zone) -> Html:
+        """A zone with its label, or nothing if nothing lies there."""
+        value, key = zone.value, _key_of(zone)
+        if is_bare(zone):
+            return Html()
+        is_still = key not in self._picked_in and zone.move not in self._legal
+        if not (is_still and zone.label is None and type(value) in _PLAIN):
+            return self._zone(zone, key)
+        # It looks the same at every table, and most zones are as they were a move ago.
+        return self._pieces.recalled((key, type(value), value), lambda: self._zone(zone, key))
+
+    def _zone(self, zone: Zone, key: str) -> Html:
+        value = zone.value
+        label = self._speaker.say(label_of(zone))
+        if value is True:
+            return tag("span", "badge", label, data_zone=key)
+        inside = self._value(value, key)
+        count = len(value) if isinstance(value, Pile | Hand) or _is_cards(value) else None
+        if zone.move in self._legal and zone.move is not None:
+            name = self._pieces.move(zone.move)
+            inside = tag(
+                "button", "whole", inside, data_move=zone.move, aria_label=name, title=name
             )
-    return zones
+        if isinstance(value, Purse) or not is_drawn(value, self._pieces.die_faces):
+            kind = "tokens" if isinstance(value, Purse) else "fact"
+            return tag("span", kind, tag("span", "label", label), inside, data_zone=key)
+        caption = tag("span", "label", label, f" ({count})" if count and count > 1 else None)
+        return tag(
+            "div",
+            "zone",
+            inside,
+            caption,
+            data_zone=key,
+            data_count=count,
+            role="group",
+            aria_label=label,
+        )
+
+    def _value(self, value: object, key: str) -> Html:
+        if isinstance(value, Card | Face):
+            return self._card(value, key)
+        if isinstance(value, Hand):
+            return self._fans(as_shown(value, self._pieces.rules.deck()), key)
+        if _is_cards(value):
+            return self._fans(value, key)
+        if isinstance(value, Pile):
+            return self._stack(value.cards, key)
+        if isinstance(value, Purse):
+            return self._pieces.purse(value)
+        if not (isinstance(value, tuple | list) and is_drawn(value, self._pieces.die_faces)):
+            return tag("b", "", self._speaker.say(worded(value)))
+        if all(type(each) is str for each in value):
+            return tag("div", "row", map(self._pieces.die, value))
+        return tag("div", "row", [self._value(each, key) for each in value])
+
+    def _fans(self, cards: Sequence[Card], key: str) -> Html:
+        if not cards:
+            return tag("span", "card empty")
+        rows = -(-len(cards) // LONGEST_FAN)
+        size = -(-len(cards) // rows)
+        places = [self._place(card, key) for card in cards]
+        fans = [tag("div", "fan", *places[at : at + size]) for at in range(0, len(cards), size)]
+        return tag("div", "fans", *fans) if rows > 1 else fans[0]
+
+    def _stack(self, cards: Sequence[Card], key: str) -> Html:
+        if not cards:
+            return tag("span", "card empty")
+        shown = [self._place(card, key) for card in _top_cards(cards)[::-1]]
+        known = [self._pieces.card(card).label for card in cards if not isinstance(card, Unseen)]
+        title = ", ".join(known) if len(known) > len(shown) else None
+        return tag("div", "stack deep" if len(cards) > len(shown) else "stack", shown, title=title)
+
+    def _place(self, card: Card, key: str) -> Html:
+        mark = (card, key) if key in self._picked_in and f"{key}/{card}" in self._pickable else card
+        return self._pieces.recalled(mark, lambda: tag("span", "place", self._card(card, key)))
+
+    def _card(self, item: Card | Face, key: str) -> Html:
+        card = item.card if isinstance(item, Face) else item
+        pick = plain = f"{key}/{card}"
+        if not isinstance(item, Face):
+            if pick not in self._pickable:
+                return drawn(self._pieces.card(card))
+            return _button(self._pieces.card(card), pick)
+        look = self._pieces.face(item)
+        if moves := [move for move in item.moves if move in self._legal]:
+            pick = f"{key}/#{len(self.picks)}"
+            self.picks += [(move, [pick]) for move in moves]
+            # It is still the way to the moves of its card alone.
+            self.picks += [(move, [pick]) for move, picks in self.picks if picks == [plain]]
+        is_pickable = moves or pick in self._pickable
+        edges = {edge: move for edge, move in item.edges.items() if move in self._legal}
+        self.on_edges.update(edges.values())
+        grips = [
+            tag("button", f"edge {edge}", data_move=move, aria_label=self._pieces.move(move))
+            for edge, move in edges.items()
+        ]
+        was = None
+        if item.was:
+            was = tag("span", f"was {item.was.held or 'left'}", drawn(self._pieces.face(item.was)))
+        own = _button(look, pick) if is_pickable else drawn(look)
+        caption = (
+            tag("span", "caption", self._speaker.plain(item.caption)) if item.caption else None
+        )
+        classes = "face gripped" if item.edges else "face"
+        return tag("span", classes, tag("span", "frame", own, grips, was), caption)
+
+
+def _key_of(zone: Zone) -> str:
+    """What tells a zone from the others, from one picture to the next."""
+    return zone.name if zone.seat is None else f"{zone.name}.{zone.seat}"
+
+
+def _button(look: Look, pick: str) -> Html:
+    return tag("button", look.classes, look.inside, aria_label=look.label, data_pick=pick)
+
+
+def _is_cards(value: object) -> TypeGuard[Sequence[Card]]:
+    kinds = {isinstance(each, Card) for each in value} if isinstance(value, tuple | list) else ()
+    return kinds == {True}
+
+
+@lru_cache(maxsize=4096)
+def _named_cards(action: Action) -> Counter[Card]:
+    return Counter([arg for arg in action.args if isinstance(arg, Card)])
+
+
+def _top_cards(cards: Sequence[Card]) -> Sequence[Card]:
+    return cards[: 1 if isinstance(cards[0], Unseen) else _SPREAD] if cards else ()
+
+
+def _cards(value: object) -> Iterator[Card]:
+    """The cards that are drawn for a value."""
+    if isinstance(value, Card | Face):
+        yield value.card if isinstance(value, Face) else value
+    elif isinstance(value, Pile | Hand):
+        yield from _top_cards(value.cards) if isinstance(value, Pile) else value.cards
+    elif isinstance(value, tuple | list):
+        for each in value:
+            yield from _cards(each)
 
 
 @cache

@@ -8,14 +8,14 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
+from tabletop_rules.display.layout import die_style
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.drawing import Face, Styled
 from tabletop_rules.rules.introspection import die_faces, fixed_teams
-from tabletop_rules.rules.rendering import Styled, field_label
-from tabletop_rules.rules.zones import Face
 from tabletop_rules.text import width
 from tabletop_rules.variants.stacking import Stack
 
@@ -45,7 +45,6 @@ class Pieces:
         self.card = cache(self._card)
         self.move = lru_cache(_MOST_RECALLED)(self._move)
         self._recalled: dict[Hashable, Html] = {}
-        self.label = cache(lambda name: speaker.say(field_label(name)))
         self.text = cache(speaker.text)
 
     def recalled(self, key: Hashable, draw: Callable[[], Html]) -> Html:
@@ -129,9 +128,8 @@ class Pieces:
         return tag("span", "purse", chips, role="img", aria_label=self.speaker.say(purse))
 
     def die(self, face: str) -> Html:
-        """A die, in the colour of the card that has its name."""
-        twins = [card for card in self.rules.deck().kinds if card.name == face]
-        style, said = self.rules.paint(twins[0]).style if twins else "bold", self.speaker.say(face)
+        """A die that shows this face."""
+        style, said = die_style(self.rules, face), self.speaker.say(face)
         return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said, title=said)
 
     def _move(self, action: Action) -> str:

@@ -6,10 +6,7 @@ from typing import Any, Final
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.action_table import ActionTable, Declared
 from tabletop_rules.description.notation import Form
-from tabletop_rules.display.moves import kinds_of_move
-from tabletop_rules.errors import PluginError, quote
-from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.docstrings import (
+from tabletop_rules.display.docstrings import (
     bullets,
     described,
     filled,
@@ -19,6 +16,9 @@ from tabletop_rules.rules.docstrings import (
     placeholder_in,
     variant_options,
 )
+from tabletop_rules.display.moves import kinds_of_move
+from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.text import Text, Verbatim
 from tabletop_rules.variants.changes import NewValue, Refinement, Replacement
 from tabletop_rules.variants.stacking import Stack

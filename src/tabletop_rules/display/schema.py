@@ -7,8 +7,8 @@ import attrs
 
 from tabletop_rules.description.fields import Field, Fields
 from tabletop_rules.description.whole import Description
+from tabletop_rules.display.docstrings import paragraphs
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.docstrings import paragraphs
 from tabletop_rules.rules.events import PRIVATE, Event
 from tabletop_rules.rules.groups import GROUPS
 from tabletop_rules.rules.visibility import Shows

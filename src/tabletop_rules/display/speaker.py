@@ -8,11 +8,12 @@ from typing import Any, Final, Self
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.display.catalogues import Catalogue, catalogues, checked_language
+from tabletop_rules.display.lines import to_text
 from tabletop_rules.errors import Refusal
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.drawing import Line, Styled
 from tabletop_rules.rules.events import Event
-from tabletop_rules.rules.rendering import Line, Styled, to_text
 from tabletop_rules.text import (
     Blank,
     Count,

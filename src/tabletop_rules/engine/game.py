@@ -16,6 +16,9 @@ from tabletop_rules.description.announcements import announcements
 from tabletop_rules.description.fields import Fields
 from tabletop_rules.description.recipe import Recipe, same_rules
 from tabletop_rules.description.whole import Description, Origin
+from tabletop_rules.display.docstrings import described_game
+from tabletop_rules.display.layout import usual_zones
+from tabletop_rules.display.lines import TableLines
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.rulebook import check_placeholders
 from tabletop_rules.engine.masking import Masker
@@ -28,8 +31,8 @@ from tabletop_rules.errors import NotationError, Refusal, SetupError, quote, wro
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.drawing import Line
 from tabletop_rules.rules.events import Event
-from tabletop_rules.rules.rendering import Line
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, usual_payoffs
@@ -332,6 +335,9 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     fields = cache(partial(Fields.of, stack, rules))
     object.__setattr__(rules, "_tabletop_routes", routes(rules, fields))
     object.__setattr__(rules, "_tabletop_rotated", partial(rotated, fields, recipe.players))
+    object.__setattr__(rules, "_tabletop_paragraphs", partial(described_game, rules))
+    object.__setattr__(rules, "_tabletop_zones", partial(usual_zones, fields))
+    object.__setattr__(rules, "_tabletop_lines", TableLines(stack, rules, fields))
     rules.check_setup()
     moves, digest = ActionTable(stack, rules, marked, decisions), recipe.digest()
     described = Description(
@@ -356,8 +362,10 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
 
 def rendering(game: Game, view: View[Any]) -> list[Line]:
     """The lines that show a view: the game's, and then those of each variant's piece."""
-    lines = [*game.rules.render(game._referee.own_view(view))]
-    return lines + [line for piece in view.table._pieces for line in piece.render(view)]
+    if game._referee.own_view(view)._game is not game._digest:  # as after a pickle
+        view = attrs.evolve(view, game=game._digest)
+    lines: list[Line] = game.rules._tabletop_lines.whole(view)
+    return lines
 
 
 def picture_of(game: Game, view: View[Any], names: Names = None) -> str:

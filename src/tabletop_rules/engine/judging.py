@@ -3,6 +3,7 @@
 from typing import Any
 
 from tabletop_rules.description.action_table import ActionTable
+from tabletop_rules.display.docstrings import placeholder_in
 from tabletop_rules.engine.offers import Moves, Offers, to_move, unanswered
 from tabletop_rules.errors import (
     NotationError,
@@ -16,7 +17,6 @@ from tabletop_rules.errors import (
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.docstrings import placeholder_in
 from tabletop_rules.rules.groups import PASS, Group
 from tabletop_rules.rules.seats import MOVER, Seat, checked_seat
 from tabletop_rules.rules.state import State, awaited, movers

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 import attrs
 import pluggy
 
+from tabletop_rules.display.docstrings import filled
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import latest, marked
-from tabletop_rules.rules.docstrings import filled
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import Text, literal

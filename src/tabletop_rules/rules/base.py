@@ -12,14 +12,12 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.class_bodies import keep_marks
 from tabletop_rules.rules.decorators import rule
-from tabletop_rules.rules.docstrings import described_game
+from tabletop_rules.rules.drawing import Line, Styled, Zone
 from tabletop_rules.rules.events import Event
-from tabletop_rules.rules.rendering import Line, Styled, field_lines
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.sides import checked_sides, usual_payoffs
-from tabletop_rules.rules.state import Piece, State, own_fields
+from tabletop_rules.rules.state import Piece, State
 from tabletop_rules.rules.views import Spot, View
-from tabletop_rules.rules.zones import Zone, field_zones
 from tabletop_rules.text import Text
 
 S = TypeVar("S", bound=State)
@@ -66,6 +64,9 @@ class Rules(Generic[S]):
     _values: Mapping[Setting[Any], Any]
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], object]]
     _tabletop_rotated: Callable[..., S]
+    _tabletop_paragraphs: Callable[[], Iterable[str]]
+    _tabletop_zones: Callable[[View[S]], Iterable[Zone]]
+    _tabletop_lines: Any
 
     def __init_subclass__(cls, *, _assembled: bool = False) -> None:
         super().__init_subclass__()
@@ -250,21 +251,24 @@ class Rules(Generic[S]):
 
         By default they come from the docstrings. Each variant gets a section after them.
         """
-        return described_game(self, Rules)
+        return self._tabletop_paragraphs()
 
     @rule
     def render(self, view: View[S]) -> Iterable[Line]:
-        """The table as lines of text. The variants' pieces are drawn below it."""
-        names = [field.name for field in own_fields(type(view.table))]
-        return field_lines(view.table, names, self.players, self.deck())
+        """The table as lines of text. By default it is drawn from :meth:`layout`.
+
+        If you override it, the variants' pieces are drawn below your lines.
+        """
+        lines: Iterable[Line] = self._tabletop_lines.table(view)
+        return lines
 
     @rule
     def layout(self, view: View[S], events: Sequence[Event]) -> Iterable[Zone]:
-        """What lies where, in a browser or a notebook. ``events`` have just led to this view.
+        """What lies where, in text and in a picture. ``events`` have just led to this view.
 
-        By default there is a zone for each field, the variants' included.
+        By default there is a zone for each field, the variants' included. Text has no ``events``.
         """
-        return field_zones(view)
+        return self._tabletop_zones(view)
 
     @rule
     def narrate(self, event: Event) -> Iterable[Line]:

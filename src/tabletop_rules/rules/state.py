@@ -11,9 +11,9 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, KeepTurn, Task
+from tabletop_rules.rules.drawing import Line
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import Group
-from tabletop_rules.rules.rendering import Line, field_lines
 from tabletop_rules.rules.seats import Seat, put
 from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.shapes.places import unmarked
@@ -60,9 +60,11 @@ class Piece(Evolving):
         return cls()
 
     def render(self, view: "View[Any]") -> Iterable[Line]:
-        """The lines that show this piece, as ``view`` holds it. By default, one for each field."""
-        names = [field.name for field in attrs.fields(type(self))]
-        return field_lines(self, names, len(view.scores))
+        """The lines that show this piece, as ``view`` holds it. By default, those of its zones.
+
+        If you override it, text has your lines below the table, in place of those zones.
+        """
+        return view._lines_of(self)
 
 
 @attrs.frozen(kw_only=True)

@@ -1,13 +1,16 @@
 """What one seat may know of a state."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, cast
 from weakref import WeakValueDictionary
 
 import attrs
 
 from tabletop_rules.components.cards import Card
+from tabletop_rules.errors import SetupError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.drawing import Line
 from tabletop_rules.rules.groups import Group, Together
 from tabletop_rules.rules.state import Piece, State, awaited, movers, own_fields
 from tabletop_rules.shapes.places import places
@@ -23,7 +26,7 @@ else:
     S = TypeVar("S", bound=State, covariant=True)
 
 loaded_games: WeakValueDictionary[int, Any] = WeakValueDictionary()
-"""By the ``id`` of the mark on its views, so that a view in a notebook can have itself drawn."""
+"""By the ``id`` of the mark on its views, so that a view or its piece can have itself drawn."""
 
 
 @attrs.frozen(weakref_slot=False)
@@ -82,6 +85,12 @@ class View(Generic[S]):
     def _repr_html_(self) -> str | None:
         game = loaded_games.get(id(self._game))
         return None if game is None else cast(str, game._picture(self))
+
+    def _lines_of(self, piece: Piece) -> Iterable[Line]:
+        game = loaded_games.get(id(self._game))
+        if game is None:
+            raise SetupError("this view has left its game: show it with game.render(view)")
+        return cast("Iterable[Line]", game.rules._tabletop_lines.piece(self, piece))
 
     def to_json(self) -> dict[str, Any]:
         """The view as a dict for ``json.dumps``."""

@@ -188,22 +188,12 @@ class CheatRules(tr.Rules[CheatState]):
         return None
 
     @tr.rule
-    def render(self, view: tr.View[CheatState]) -> Iterator[tr.Line]:
-        """Each hand and the pile: how many cards, and those that the viewer knows."""
-        table = view.table
-        rows = [(tr.Text("Seat {seat}", seat=seat), table.hands[seat]) for seat in self.seats]
-        for label, cards in [*rows, (tr.Text("Pile"), table.pile)]:
-            known = [card for card in cards if not isinstance(card, tr.Unseen)]
-            yield [label, "\t", tr.Text(" cards: {count:>2} ", count=len(cards)), *known]
-        if not table.over:
-            laid = tr.Text("Laid by seat {seat}: {count}", seat=table.turn, count=table.laid)
-            yield tr.Text("Rank due: {rank}", rank=table.rank.upper()) + "   " + laid
-
-    @tr.rule
     def layout(self, view: tr.View[CheatState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
-        """The rank that is due, in place of the count of turns that it follows from."""
-        yield from [zone for zone in super().layout(view, events) if zone.name != "turns"]
-        yield tr.Zone("rank_due", view.table.rank.upper())
+        """The rank that is due, in place of the count of turns, and who has laid how many."""
+        table = view.table
+        yield from [z for z in super().layout(view, events) if z.name not in ("turns", "laid")]
+        yield tr.Zone("rank_due", table.rank.upper())
+        yield tr.Zone("laid", table.laid, label=tr.Text("Laid by seat {seat}", seat=table.turn))
 
 
 @tr.hookimpl

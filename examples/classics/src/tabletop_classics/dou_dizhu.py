@@ -273,20 +273,17 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
             yield "there is a landlord but no bid"
 
     @tr.rule
-    def render(self, view: tr.View[DouDizhuState]) -> Iterator[tr.Line]:
-        """Each hand: how many cards, and those that the viewer knows."""
-        table = view.table
-        for seat, hand in enumerate(table.hands):
-            known = [card.name for card in hand if not isinstance(card, tr.Unseen)]
-            count = tr.Text(" cards: {count:>2} ", count=len(hand))
-            yield [tr.Text("Seat {seat}", seat=seat), "\t", count, *known]
-        if played := tr.Hand([card for cards in table.played for card in cards]):
-            yield tr.Text("Played: {cards}", cards=played)
-        if table.landlord is not None:
-            yield tr.Text("Landlord: seat {seat}", seat=table.landlord)
-        yield tr.Text("Bid: {bid}   Bombs: {bombs}", bid=table.bid, bombs=table.bombs)
-        if table.to_beat and not table.over:
-            yield tr.Text("To beat: {combination}", combination=str(table.to_beat))
+    def layout(self, view: tr.View[DouDizhuState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
+        """Text has all the cards that have been played in one row, to be counted."""
+        for zone in super().layout(view, events):
+            yield attrs.evolve(zone, text=()) if zone.name in ("played", "plays") else zone
+        played = tr.Hand([card for cards in view.table.played for card in cards])
+        yield tr.Zone("played", None, text=played.cards)
+
+    @tr.rule
+    def paint(self, card: Rank) -> tr.Styled:
+        """With no brackets, twenty cards fit on a line."""
+        return tr.Styled(card.name)
 
 
 @tr.hookimpl

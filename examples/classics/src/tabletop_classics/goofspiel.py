@@ -171,14 +171,13 @@ class GoofspielRules(tr.Rules[GoofspielState]):
         return (0,) * self.players if drawn else super().payoffs(state)
 
     @tr.rule
-    def render(self, view: tr.View[GoofspielState]) -> Iterator[tr.Line]:
-        table = view.table
-        for seat, hand in enumerate(table.hands):
-            score = tr.Text(" score {score:>2} ", score=view.scores[seat])
-            yield [tr.Text("Seat {seat}", seat=seat), "\t", score, *hand]
-        if table.prize:
-            to_come = tr.Text("  Still to come: {count}", count=len(table.prizes))
-            yield [tr.Text("Prize:"), table.prize.top, to_come]
+    def layout(
+        self, view: tr.View[GoofspielState], events: Sequence[tr.Event]
+    ) -> Iterator[tr.Zone]:
+        """Text leaves out the cards that are spent, since the hands and the scores tell."""
+        for zone in super().layout(view, events):
+            is_spent = zone.name in ("bids", "won", "discard_pile")
+            yield attrs.evolve(zone, text=()) if is_spent else zone
 
 
 @tr.hookimpl

@@ -281,7 +281,7 @@ class HanabiRules(tr.Rules[HanabiState]):
 
     @tr.rule
     def render(self, view: tr.View[HanabiState]) -> Iterator[tr.Line]:
-        """The table, and under each card the initials and numbers that the hints leave."""
+        """A grid, since moves name a card by its slot. Under each is what the hints leave."""
         table = view.table
         heights = [tr.Text("{colour} {n} ", colour=c, n=table.height(c)) for c in COLOURS]
         yield [tr.Text("Fireworks:"), *map(tr.Styled, heights, COLOURS)]

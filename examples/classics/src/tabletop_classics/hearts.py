@@ -260,29 +260,16 @@ class HeartsRules(tr.Rules[HeartsState]):
             yield "the seats have not played one card each to every trick"
 
     @tr.rule
-    def render(self, view: tr.View[HeartsState]) -> Iterator[tr.Line]:
-        """Each seat's points and the cards that the viewer knows, by suit, and then the trick."""
-        table = view.table
-        for seat, hand in enumerate(table.hands):
-            known = [card for card in DECK if card in hand]
-            voids = [name for name, suit in SUITS.items() if hand and suit <= table.lacks[seat]]
-            taken = points(table.taken[seat])
-            counts = tr.Text(" points: {points:>2}  cards: {n:>2} ", points=taken, n=len(hand))
-            notes = [tr.Text("(no {suit})", suit=suit) for suit in voids]
-            yield [tr.Text("Seat {seat}", seat=seat), "\t", counts, *known, *notes]
-        if view.decision:
-            yield tr.Text("Passing: {direction}", direction=self.passing)
-        elif not table.over:
-            broken = tr.Text("  Hearts are broken.") if table.broken else ""
-            yield [tr.Text("Trick:"), *(table.trick or ["-"]), broken]
-
-    @tr.rule
     def layout(self, view: tr.View[HeartsState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """The hands, the trick as it was played, and of the cards taken only the points."""
         table = view.table
         for seat, hand in enumerate(table.hands):
             yield tr.Zone("hands", hand, seat=seat)
-            yield tr.Zone("taken", [c for c in table.taken[seat] if c in POINTS], seat=seat)
+            taken = [card for card in table.taken[seat] if card in POINTS]
+            yield tr.Zone("taken", taken, seat=seat, text=())
+            for name, suit in SUITS.items():
+                is_void = bool(hand) and suit <= table.lacks[seat]
+                yield tr.Zone(name, is_void, seat=seat, label=tr.Text("no {suit}", suit=name))
         yield tr.Zone("trick", table.trick.cards or table.trick)
         yield tr.Zone("passing", self.passing if view.decision else None)
         yield tr.Zone("hearts_are_broken", table.broken)

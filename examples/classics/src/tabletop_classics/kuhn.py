@@ -136,14 +136,13 @@ class KuhnRules(tr.Rules[KuhnState]):
         return -(ANTE + BET), (ANTE + BET) * (self.players - 1)
 
     @tr.rule
-    def render(self, view: tr.View[KuhnState]) -> Iterator[tr.Line]:
+    def layout(self, view: tr.View[KuhnState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
+        """The pot, and a bet that waits for an answer."""
         table = view.table
-        for seat, hand in enumerate(table.hands):
-            stake = tr.Text(" stake {chips} ", chips=table.stakes[seat])
-            yield [tr.Text("Seat {seat}", seat=seat), "\t", stake, *hand]
-        yield tr.Text("Pot: {chips}", chips=sum(table.stakes))
-        if table.has_bet and not table.over:
-            yield tr.Text("Seat {seat} has bet: bet to call, or pass to fold.", seat=table.opener)
+        yield from [zone for zone in super().layout(view, events) if zone.name != "opener"]
+        yield tr.Zone("pot", sum(table.stakes))
+        advice = tr.Text("Seat {seat} has bet: bet to call, or pass to fold.", seat=table.opener)
+        yield tr.Zone("opener", table.has_bet and not table.over, label=advice)
 
 
 @tr.hookimpl

@@ -193,14 +193,10 @@ class LeducRules(tr.Rules[LeducState]):
         return None
 
     @tr.rule
-    def render(self, view: tr.View[LeducState]) -> Iterator[tr.Line]:
-        table = view.table
-        for seat, hand in enumerate(table.hands):
-            notes = [tr.Styled(tr.Text("folded"), "dim")] if table.folded[seat] else []
-            stake = tr.Text(" stake {chips:>2} ", chips=table.stakes[seat])
-            yield [tr.Text("Seat {seat}", seat=seat), "\t", stake, *hand, *notes]
-        pot = tr.Text("Pot: {chips}   Board:", chips=sum(table.stakes))
-        yield [pot, *(table.board or [tr.Text("not dealt")])]
+    def layout(self, view: tr.View[LeducState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
+        """The pot, in place of who has acted."""
+        yield from [zone for zone in super().layout(view, events) if zone.name != "acted"]
+        yield tr.Zone("pot", sum(view.table.stakes))
 
 
 @tr.hookimpl

@@ -1,6 +1,6 @@
 """A house rule with an option, which replaces a rule of the game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import tabletop_rules as tr
 from tabletop_llama import LlamaRules, LlamaState
@@ -19,12 +19,11 @@ class FixedRounds(LlamaRules):
         """There is no call to ``super()``, so this takes the place of ``end_score``."""
         return state.round >= self.rounds
 
-    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
+    def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
         """Show how far the game has come."""
-        yield from super().render(view)
-        yield "  " + tr.Text(
-            "Round {round} of {rounds}", round=view.table.round, rounds=self.rounds
-        )
+        so_far = tr.Text("{round} of {rounds}", round=view.table.round, rounds=self.rounds)
+        for zone in super().layout(view, events):
+            yield tr.Zone("round", so_far) if zone.name == "round" else zone
 
 
 @tr.hookimpl

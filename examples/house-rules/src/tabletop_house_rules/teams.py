@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import attrs
-
 import tabletop_rules as tr
 from tabletop_llama import LlamaRules, LlamaState
 
@@ -31,13 +29,11 @@ class Teams(LlamaRules):
         own = super().scores(state)
         return tuple(own[seat] + own[self._partner(seat)] for seat in self.seats)
 
-    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
-        """A seat's line has its own points, to match its tokens. Each pair's total follows."""
-        yield from super().render(attrs.evolve(view, scores=super().scores(view.table)))
-        for pair in self.teams(view.table):
-            total = view.scores[pair[0]]
-            seats = [tr.Seat(seat) for seat in pair]
-            yield "  " + tr.Text("Team total, seats {pair}: {total}", pair=seats, total=total)
+    def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
+        """A seat's score is its pair's total, so its own points are shown too."""
+        yield from super().layout(view, events)
+        for seat, points in enumerate(super().scores(view.table)):
+            yield tr.Zone("own_points", points, seat=seat, label=tr.Text("Own"))
 
     def _partner(self, seat: int) -> int:
         return (seat + self.players // 2) % self.players

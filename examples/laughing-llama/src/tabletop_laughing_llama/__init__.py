@@ -27,12 +27,6 @@ class Pot(tr.Piece):
         """An empty pot, for whichever tokens this game has."""
         return cls(tokens=tr.Purse(rules.tokens()))
 
-    def render(self, view: tr.View[LlamaState]) -> Iterable[tr.Line]:
-        """One line, which tells the seat to move when the pot is its to answer."""
-        is_due = _TAKE_POT in view.legal_actions
-        demand = [tr.Styled(tr.Text("play a llama, or take it"))] * is_due
-        yield ["  " + tr.Text("Pot: {tokens}", tokens=self.tokens), *demand]
-
 
 @attrs.frozen
 class FedPot(tr.Event):
@@ -106,6 +100,15 @@ class LaughingLlama(LlamaRules):
         if self._pot_is_due(state) and not _plays_a_llama(action):
             return tr.Refusal("pot-is-due", "the pot is full: play a llama, or take-pot")
         return super().explain(state, action)
+
+    def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
+        """The pot, and a reminder for the seat that must answer it."""
+        usual = super().layout(view, events)
+        yield from [zone for zone in usual if zone.name not in ("tokens", "llama_played")]
+        tokens = view.table.piece(Pot).tokens
+        yield tr.Zone("tokens", tokens or tr.Text("no tokens"), label=tr.Text("Pot"))
+        is_due = _TAKE_POT in view.legal_actions
+        yield tr.Zone("llama_played", is_due, label=tr.Text("play a llama, or take it"))
 
     def _pot_is_due(self, state: LlamaState) -> bool:
         pot = state.piece(Pot)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from tabletop_rules.errors import PluginError, quote, unknown
+from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.class_bodies import marked, open_rules
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.text import Text, Verbatim, escaped, literal, parsed
@@ -57,13 +58,15 @@ def options_of(part: Any, rules: Any) -> Options:
     return {**game_options(rules), **own}
 
 
-def described_game(rules: Any, core: type) -> Iterator[str]:
+def described_game(rules: Any) -> Iterator[str]:
     """The goal, and then what the docstrings of a game's class say."""
-    cls = type(rules).__base__ or core
+    cls = type(rules).__base__ or Rules
     doc = next(
-        filter(None, [each.__doc__ for each in cls.__mro__ if not issubclass(core, each)]), ""
+        filter(None, [each.__doc__ for each in cls.__mro__ if not issubclass(Rules, each)]), ""
     )
-    own = {name: each for name, each in open_rules(cls).items() if each is not vars(core).get(name)}
+    own = {
+        name: each for name, each in open_rules(cls).items() if each is not vars(Rules).get(name)
+    }
     options = game_options(rules)
     first, *body = paragraphs(doc) or [cls.__name__]
     goal: str = filled(str(rules.summary or first), options)

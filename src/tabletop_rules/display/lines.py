@@ -1,0 +1,277 @@
+"""A view as text: the lines that show its zones, and lines joined in columns."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import zip_longest
+from typing import Any, Final, TypeAlias
+
+import attrs
+
+from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.piles import Pile, Place
+from tabletop_rules.components.standard_deck import as_shown
+from tabletop_rules.components.tokens import Purse
+from tabletop_rules.description.fields import Fields
+from tabletop_rules.display.layout import (
+    LONGEST_FAN,
+    as_given,
+    die_style,
+    is_bare,
+    is_drawn,
+    label_of,
+    usual_zones,
+    worded,
+    zones_of,
+)
+from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.drawing import ANSI_CODES, Face, Line, Styled, Zone
+from tabletop_rules.rules.introspection import die_faces, fixed_teams
+from tabletop_rules.rules.state import Piece
+from tabletop_rules.rules.views import View
+from tabletop_rules.text import SeatNumber, Text, width
+from tabletop_rules.variants.stacking import Stack
+
+Parts: TypeAlias = list[str | Styled | Card]
+
+_TAB: Final = "\t"
+_MOST_BACKS: Final = 8
+"""More cards than this are not counted at a glance."""
+_SHARED_LINE: Final = 56
+"""How much English shares a line in the centre. A translation needs the rest of 80 columns."""
+
+
+class TableLines:
+    """Draws the zones of one loaded game as lines.
+
+    A variant's piece lies on the table with the rest. It is drawn apart, below the table, if it
+    has a ``render`` of its own, or if the rules have: theirs may know nothing of it.
+    """
+
+    def __init__(self, stack: Stack, rules: Rules[Any], fields: Callable[[], Fields]) -> None:
+        self._stack, self._rules, self._fields = stack, rules, fields
+
+    def whole(self, view: View[Any]) -> list[Line]:
+        """What the rule ``render`` gives, and then the pieces that are drawn apart."""
+        lines = list(self._rules.render(view))
+        for at in self._apart:
+            piece = view.table._pieces[at]
+            lines += piece.render(view) if _draws_itself(type(piece)) else self.piece(view, piece)
+        return lines
+
+    def table(self, view: View[Any]) -> Iterator[Line]:
+        """A row for each seat, and then the centre."""
+        zones = [zone for zone in self._zones(view) if self._owner(zone) not in self._apart]
+        seated = [zone for zone in zones if zone.seat is not None]
+        columns = dict.fromkeys([zone.name for zone in seated if self._is_column(zone)])
+        for seat in self._rules.seats:
+            yield from self._seat(view, seat, [z for z in seated if z.seat == seat], columns)
+        yield from self._centre([zone for zone in zones if zone.seat is None])
+        yield from self._teams
+
+    def piece(self, view: View[Any], piece: Piece) -> Iterator[Line]:
+        """The zones of one piece, with no rows for the seats."""
+        at = self._fields().pieces.index(type(piece))
+        return self._centre(
+            [_naming_its_seat(z) for z in self._zones(view) if self._owner(z) == at]
+        )
+
+    @cached_property
+    def _apart(self) -> list[int]:
+        pieces, is_all = self._fields().pieces, self._stack.defines("render")
+        return [at for at, cls in enumerate(pieces) if is_all or _draws_itself(cls)]
+
+    @cached_property
+    def _owners(self) -> dict[str, int | None]:
+        return {field.name: field.piece for field in reversed(list(self._fields()))}
+
+    @cached_property
+    def _die_faces(self) -> frozenset[str]:
+        return frozenset(die_faces(self._rules))
+
+    @cached_property
+    def _teams(self) -> list[Line]:
+        return ["  " + each for each in team_lines(self._rules)]
+
+    def _owner(self, zone: Zone) -> int | None:
+        """The piece that a zone shows. One that a layout has made goes by its name."""
+        return self._owners.get(zone.name) if zone._piece is None else zone._piece
+
+    def _zones(self, view: View[Any]) -> list[Zone]:
+        zones = zones_of(self._rules, view)
+        # A game's layout that does not call super() knows nothing of the variants.
+        if missed := set(range(len(view.table._pieces))).difference(map(self._owner, zones)):
+            zones += [zone for zone in usual_zones(self._fields, view) if zone._piece in missed]
+        return [zone for zone in zones if (not is_bare(zone) if zone.text is None else zone.text)]
+
+    def _is_column(self, zone: Zone) -> bool:
+        """Whether a seat's zone is tokens or a few words."""
+        value = zone.value
+        if isinstance(value, Purse):
+            return True
+        return not (value is True or _is_nested(zone) or is_drawn(value, self._die_faces))
+
+    def _seat(
+        self, view: View[Any], seat: int, zones: list[Zone], columns: Iterable[str]
+    ) -> Iterator[Line]:
+        """Its name, score, numbers, hand and badges. Any other cards go below."""
+        cells: dict[str, Parts] = {column: [] for column in columns}
+        hand: Parts = []
+        badges: Parts = []
+        below: list[Line] = []
+        for zone in zones:
+            is_usual = zone.label is None and not _is_nested(zone)
+            if zone.value is True:
+                badges += zone.text or [Styled(Text("({label})", label=label_of(zone)))]
+            elif is_usual and zone.name == "hands":
+                hand += zone.text or self._parts(zone.value)
+            elif not self._is_column(zone):
+                below += [["   ", *each] for each in self._labelled(zone)]
+            elif is_usual and zone.name == "purses":
+                cells[zone.name] += zone.text or [Text("({purse})", purse=zone.value)]
+            else:
+                cells[zone.name] += ["", *self._labelled(zone)[0]]
+        row = _plate(seat, view.scores[seat], seat in view.movers, seat == view.seat)
+        numbers = [part for cell in cells.values() for part in (*cell, _TAB)]
+        yield [*row, *numbers, "", *hand, *badges]
+        yield from below
+
+    def _centre(self, zones: list[Zone]) -> Iterator[Line]:
+        """Short zones share a line."""
+        line: Parts = []
+        used = 0
+        for zone in zones:
+            for parts in self._labelled(zone):
+                size = sum([len(str(getattr(each, "text", each))) + 2 for each in parts])
+                size = _SHARED_LINE if len(parts) > 2 else size
+                if line and used + size > _SHARED_LINE:
+                    yield line
+                    line, used = [], 0
+                line += [" ", *parts]
+                used += size
+        if line:
+            yield line
+
+    def _labelled(self, zone: Zone) -> list[Parts]:
+        """A zone after its label. A row of piles, or of rows, gives one for each."""
+        label, value = label_of(zone), zone.value
+        if value is True:
+            return [list(zone.text or [Styled(label)])]
+        if _is_nested(zone) and isinstance(value, tuple | list):
+            return [
+                [Text("{label} {n}:", label=label, n=n), _TAB, *self._parts(entry)]
+                for n, entry in enumerate(value)
+            ]
+        inside = list(zone.text or self._parts(value))
+        return [[label + ":", *inside] if label else inside]
+
+    def _parts(self, value: object) -> Parts:
+        if isinstance(value, Card):
+            return [value]
+        if isinstance(value, Face):
+            return self._face(value)
+        if isinstance(value, Place):
+            return self._cards(value)
+        if not (isinstance(value, tuple | list) and is_drawn(value, self._die_faces)):
+            return [worded(value)]
+        if all(type(each) is str for each in value):
+            return [Styled(Text("<{face}>", face=f), die_style(self._rules, f)) for f in value]
+        return [part for each in value for part in self._parts(each)]
+
+    def _cards(self, place: Place[Any]) -> Parts:
+        """A count stands for the unseen cards of a pile, or of a long hand."""
+        cards, blank = as_shown(place, self._rules.deck()), Unseen()
+        known: Parts = [card for card in cards if card is not blank]
+        if not cards:
+            return [Text("empty")]
+        is_short = len(cards) <= (_MOST_BACKS if not isinstance(place, Pile) else 0)
+        if is_short or len(known) == len(cards) <= LONGEST_FAN:
+            return list(cards)
+        count = Text("{count:card|cards}", count=len(cards))
+        if not known:
+            return [count]
+        top: Parts = [blank] if isinstance(place, Pile) and cards[0] is blank else []
+        return [*top, *known, Text("({count})", count=count)]
+
+    def _face(self, face: Face) -> Parts:
+        card = face.card
+        look = Styled(f"[{card}]", "dim") if isinstance(card, Unseen) else self._rules.paint(card)
+        own = Text("[{words}]", words=list(map(as_given, face.lines)))
+        drawn = Styled(own if face.lines else look.text, face.style or look.style)
+        parts: Parts = [drawn if face.lines or face.style else card]
+        if face.caption:
+            parts.append(Styled(Text("({caption})", caption=as_given(face.caption)), "dim"))
+        return parts
+
+
+def team_lines(rules: Rules[Any]) -> list[Text]:
+    """Who plays with whom, in a game whose teams are fixed."""
+    return [
+        Text("Team {number}: seats {team}.", number=number, team=list(map(SeatNumber, team)))
+        for number, team in enumerate(fixed_teams(rules), 1)
+    ]
+
+
+def _draws_itself(cls: type[Piece]) -> bool:
+    return cls.render is not Piece.render
+
+
+def _is_nested(zone: Zone) -> bool:
+    entries = zone.value if zone.text is None and isinstance(zone.value, tuple | list) else ()
+    return any(isinstance(each, Place | Purse | tuple | list | frozenset) for each in entries)
+
+
+def _naming_its_seat(zone: Zone) -> Zone:
+    if zone.seat is None:
+        return zone
+    who = Text("Seat {seat}", seat=zone.seat)
+    return attrs.evolve(zone, label=Text("{label} ({who})", label=label_of(zone), who=who))
+
+
+@lru_cache(maxsize=4096)
+def _plate(seat: int, score: int, is_moving: bool, is_viewer: bool) -> Line:
+    name = ("> " if is_moving else "  ") + Text("Seat {seat}", seat=seat)
+    points = " " * (3 - len(str(score))) + Text("{score:point|points}", score=score)
+    return Styled(name) if is_viewer else name, _TAB, points, _TAB
+
+
+def to_text(
+    lines: Iterable[Line],
+    paint: Callable[[Any], Styled],
+    say: Callable[[object], str],
+    colour: bool,
+) -> str:
+    """Join lines. ``paint`` gives the look of a card's face, and ``say`` the words of a part."""
+
+    def word(part: str | Styled | Card) -> tuple[str, str]:
+        """Its text, and the same with its colour if that is wanted."""
+        if isinstance(part, Card):
+            part = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else paint(part)
+        text = say(part.text if isinstance(part, Styled) else part)
+        if colour and isinstance(part, Styled):
+            return text, f"\x1b[{ANSI_CODES[part.style]}m{text}\x1b[0m"
+        return text, text
+
+    rows = [[word(line)] if isinstance(line, str) else list(map(word, line)) for line in lines]
+    return "\n".join([line.rstrip() for line in _aligned(list(map(_cells, rows)))])
+
+
+def _cells(words: Sequence[tuple[str, str]]) -> list[tuple[int, str]]:
+    """The width and the text of each column of a line. The last needs no width."""
+    cells: list[tuple[int, str]] = []
+    start = 0
+    for at in [at for at, (text, _) in enumerate(words) if text == _TAB]:
+        texts, shown = [" ".join([word[side] for word in words[start:at]]) for side in (0, 1)]
+        cells.append((width(texts), shown))
+        start = at + 1
+    return [*cells, (0, " ".join([shown for _, shown in words[start:]]))]
+
+
+def _aligned(rows: Sequence[list[tuple[int, str]]]) -> Iterator[str]:
+    columns = zip_longest(*[[used for used, _ in row[:-1]] for row in rows], fillvalue=0)
+    widths = list(map(max, columns))
+    for *cells, (_, last) in rows:
+        if not cells:
+            yield last
+            continue
+        padded = [text + " " * (widths[at] - used) for at, (used, text) in enumerate(cells)]
+        yield " ".join([*padded, last])
