@@ -206,13 +206,16 @@ class RoundRules(tr.Rules[S]):
 
     @tr.rule
     def layout(self, view: tr.View[S], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
-        """Text has a quiet mark for a seat that has quit, and only the top of a discard pile."""
+        """Text has a quiet mark for a seat that has quit, and does not spell out the piles."""
         for zone in super().layout(view, events):
             match zone.name, zone.value:
                 case "has_quit", True:
                     yield attrs.evolve(zone, text=[tr.Styled(tr.Text("quit"), "dim")])
                 case "discard_pile", tr.Pile() as pile:
                     yield attrs.evolve(zone, text=pile.cards[:1])
+                case "draw_pile", tr.Pile() as pile if tr.Unseen() not in pile:  # as in a replay
+                    count = tr.Text("{count:card|cards}", count=len(pile))
+                    yield attrs.evolve(zone, text=[count])
                 case _:
                     yield zone
 

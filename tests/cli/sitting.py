@@ -128,7 +128,7 @@ class Awkward(tr.Rules[Tally]):
         return state.evolve(total=state.total + 10)
 
     def scores(self, state):
-        return (state.total,)
+        return (state.total,) * self.players
 
     def hints(self, view):
         return [f"[bold]Seat {view.seat}: aim high."]

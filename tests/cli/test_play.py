@@ -225,7 +225,7 @@ def test_bad_input_is_one_message_and_changes_nothing(arguments, words):
 def test_a_game_with_no_events_no_rendering_and_no_bot_of_its_own_is_playable():
     out = tabletop("play bidding --option turns=3", "bid 77", "bid 11").out
     assert "seat 0 human, seat 1 random\n" in out
-    assert "Seat 1 moves.\n\nBids: 77 ?" in out
+    assert "Seat 1 moves.\n\n> Seat 0   0 points  Bids: 77\n  Seat 1   0 points  Bids: ?\n" in out
     assert "The game is over" in out
 
 

@@ -29,7 +29,7 @@ def test_an_unfinished_game_ends_with_the_table_and_the_seat_to_move():
     tr.Match.start(load("llama"), 7).play("quit").save("g.json")
     out = tabletop("replay g.json").out
     assert "Move 1, seat 0: quit\n  Seat 0 quits the round.\n" in out
-    assert out.endswith("Draw pile: 37\n\nThe game is not over: seat 1 is to move.\n")
+    assert out.endswith("Discard pile: [llama]\n\nThe game is not over: seat 1 is to move.\n")
 
 
 @pytest.mark.usefixtures("strangers")
@@ -37,9 +37,12 @@ def test_a_seat_is_not_shown_the_notation_of_anothers_secret_move():
     game = tr.load("bidding", players=2, options={"turns": 3})
     tr.Match.start(game).play("bid 11").play("bid 77").save("g.json")
     out = tabletop("replay g.json --seat 0").out
-    assert "Move 1, seat 0: bid 11\n\nBids: 11 ?" in out
+    assert "seat 0: bid 11\n\n  Seat 0   0 points  Bids: 11\n> Seat 1   0 points  Bids: ?\n" in out
     assert "77" not in out
-    assert "Move 2, seat 1: bid 77\n\nBids: 11 77" in tabletop("replay g.json").out
+    whole = tabletop("replay g.json").out
+    assert (
+        "seat 1: bid 77\n\n> Seat 0   0 points  Bids: 11\n  Seat 1   0 points  Bids: 77\n" in whole
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import pytest
 from rich.cells import cell_len
 
 import tabletop_rules as tr
-from tabletop_rules.engine.game import speaker
 from tests.display.telling import everything_told
 from tests.engine.crowds import Pick, crowd
 from tests.engine.toys import race, variant
@@ -80,8 +79,8 @@ def test_a_plugin_with_no_words_gets_names_from_its_annotations():
     game = crowd()
     view = game.view(game.start(1), 0)
     assert game.narrate(Waved(1, 2), names=NAMES) == "Waved: 李小龍, times 2."
-    assert "Hands Ana:" in game.render(view, names=NAMES)
-    assert "Hands 0:" in game.render(view)
+    assert game.render(view, names=NAMES).startswith("> Ana ")
+    assert game.render(view).startswith("> Seat 0 ")
     assert game.narrate(Pick(0), names=NAMES) == "Ana: pick a card."
 
 
@@ -175,9 +174,12 @@ def test_seats_get_names_where_a_plugin_has_written_no_words():
     game, names = race(variant(piece=Marks)), ["Ann", "Bo", "Cy"]
     view = game.view(game.start(), 0)
     assert game.narrate(Passed(0, (1, 2)), names=names) == "Passed: giver Ann, takers Bo Cy."
-    assert game.render(view, names=names).endswith("Order: Bo Ann\nTargets: Cy - -")
-    zones = [zone.value for zone in game.rules.layout(view, ()) if isinstance(zone.value, str)]
-    assert list(map(speaker(game, names).say, zones)) == ["Bo, Ann", "Cy"]
+    assert game.render(view, names=names).splitlines() == [
+        "> Ann   0 points  Targets: Cy",
+        "  Bo    0 points",
+        "  Cy    0 points",
+        "  Order: Bo, Ann",
+    ]
 
 
 def test_a_plugin_with_plain_strings_keeps_its_own_words():

@@ -36,7 +36,7 @@ def test_at_least_one_round_is_played():
 
 def test_the_table_shows_the_round():
     match = play(*ROUND, rounds=3)
-    assert "Round 2 of 3" in match.game.render(match.game.view(match.state, 0))
+    assert "Round: 2 of 3" in match.game.render(match.game.view(match.state, 0))
 
 
 def test_no_drama_acts_in_the_last_round():

@@ -61,12 +61,12 @@ def test_a_seat_that_goes_out_returns_its_own_token_and_not_its_partners():
     assert scores(match) == (11, 9, 11, 9)
 
 
-def test_the_table_shows_own_points_beside_the_tokens_and_then_the_totals():
+def test_the_table_shows_the_totals_and_own_points_beside_the_tokens():
     match = play(*ALL_QUIT)
     text = " ".join(match.game.render(match.game.view(match.state, 0)).split())
-    assert "Seat 0 1 point (1 white)" in text
-    assert "Seat 2 10 points (1 black)" in text
-    assert "Team total, seats 0 and 2: 11 Team total, seats 1 and 3: 7" in text
+    assert "Seat 0 11 points (1 white) Own: 1 " in text
+    assert "Seat 2 11 points (1 black) Own: 10 " in text
+    assert "Team 1: seats 0 and 2. Team 2: seats 1 and 3." in text
 
 
 def test_party_and_no_drama_count_towards_the_pool():

@@ -94,14 +94,14 @@ def _label(name: str) -> Text:
     return Text("{label}", label=field_label(name))
 
 
-def worded(value: object) -> str:
+def worded(value: Any) -> str:
     """A value that is not drawn, as text that can still get names and a language."""
     if isinstance(value, bool):
         return Text("yes") if value else Text("no")
     if value is None or value is HIDDEN or value in ((), [], frozenset()):
         return Verbatim("?" if value is HIDDEN else "–")
     if _is_record(value):
-        names = class_shape(type(value)).fields
+        names = class_shape(value.__class__).fields
         value = {_label(name): worded(getattr(value, name)) for name in names}
     if not isinstance(value, tuple | list):
         return Text("{value:,}", value=value)
@@ -115,10 +115,10 @@ def worded(value: object) -> str:
     )
 
 
-def _is_record(value: object) -> bool:
+def _is_record(value: Any) -> bool:
     """Whether it has fields, and no words of its own."""
     has_words = any("__str__" in vars(base) for base in type(value).__mro__[:-1])
-    return not has_words and class_shape(type(value)).kind is Kind.RECORD
+    return not has_words and class_shape(value.__class__).kind is Kind.RECORD
 
 
 def is_drawn(value: object, die_faces: frozenset[str]) -> bool:

@@ -23,11 +23,13 @@ from tabletop_rules.display.layout import (
     worded,
     zones_of,
 )
+from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.drawing import ANSI_CODES, Face, Line, Styled, Zone
 from tabletop_rules.rules.introspection import die_faces, fixed_teams
 from tabletop_rules.rules.state import Piece
 from tabletop_rules.rules.views import View
+from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.text import SeatNumber, Text, width
 from tabletop_rules.variants.stacking import Stack
 
@@ -97,11 +99,16 @@ class TableLines:
         return self._owners.get(zone.name) if zone._piece is None else zone._piece
 
     def _zones(self, view: View[Any]) -> list[Zone]:
+        if len(view.scores) != self._rules.players:
+            raise PluginError(
+                f"scores of {self._rules.name} must give one for each seat, "
+                f"not {quote(view.scores)}"
+            )
         zones = zones_of(self._rules, view)
         # A game's layout that does not call super() knows nothing of the variants.
         if missed := set(range(len(view.table._pieces))).difference(map(self._owner, zones)):
             zones += [zone for zone in usual_zones(self._fields, view) if zone._piece in missed]
-        return [zone for zone in zones if (not is_bare(zone) if zone.text is None else zone.text)]
+        return [zone for zone in zones if _says_something(zone, view)]
 
     def _is_column(self, zone: Zone) -> bool:
         """Whether a seat's zone is tokens or a few words."""
@@ -209,6 +216,14 @@ def team_lines(rules: Rules[Any]) -> list[Text]:
         Text("Team {number}: seats {team}.", number=number, team=list(map(SeatNumber, team)))
         for number, team in enumerate(fixed_teams(rules), 1)
     ]
+
+
+def _says_something(zone: Zone, view: View[Any]) -> bool:
+    if zone.text is not None:
+        return bool(zone.text)
+    if zone.name in ("points", "scores") and zone.seat is not None and zone.label is None:
+        return zone.value != view.scores[zone.seat]  # which begins the row
+    return zone.value is HIDDEN or not is_bare(zone)
 
 
 def _draws_itself(cls: type[Piece]) -> bool:

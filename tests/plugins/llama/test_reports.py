@@ -70,5 +70,5 @@ def test_the_rendering_of_a_view():
     assert [" ".join(line.split()) for line in lines] == [
         "Seat 0 12 points (1 black, 2 white) [?] [?] quit",
         "> Seat 1 0 points [4] [llama]",
-        "Discard pile: [2] Draw pile: 51",
+        "Round: 1 Draw pile: 51 cards Discard pile: [2]",
     ]

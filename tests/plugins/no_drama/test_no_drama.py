@@ -17,7 +17,7 @@ def holder(table):
 def test_the_card_starts_in_the_centre():
     table = no_drama("1 2", "3 4", top="6")
     assert table.view().to_json()["variants"] == {"no-drama": {"holder": None}}
-    assert "No Drama card: in the centre" in table.render()
+    assert "No Drama card in the centre" in table.render()
 
 
 def test_the_card_goes_to_each_seat_that_quits():
@@ -27,7 +27,7 @@ def test_the_card_goes_to_each_seat_that_quits():
     assert holder(table.play("draw")) == 0
     assert holder(table.play("quit")) == 2
     assert table.said()[-1] == "Seat 2 takes the No Drama card from seat 0."
-    assert "No Drama card: seat 2" in table.render(1)
+    assert table.render(1).splitlines()[2] == "  Seat 2   0 points  [?] [?] quit (No Drama)"
 
 
 def test_the_last_seat_to_quit_takes_it_and_decides_before_scoring():

@@ -34,14 +34,14 @@ def test_a_plus_card_gives_a_whole_further_turn():
     assert (table.to_move, table.legal) == (0, ["play 4", "draw", "quit"])
     assert table.said() == ["Seat 0 plays a 3+.", "Seat 0 takes another turn."]
     assert table.view().to_json()["variants"] == {"party": {"extra_turn": True}}
-    assert "Seat 0 has an extra turn" in table.render()
+    assert "> Seat 0   0 points  [?] [?] (Extra turn)\n" in table.render()
 
 
 @pytest.mark.parametrize("move", ["play 4", "draw", "quit"])
 def test_the_turn_passes_after_the_extra_turn(move):
     table = party("3+ 4 1", "1 1 1", top="2").play("play 3+", move)
     assert table.to_move == 1
-    assert "extra turn" not in table.render()
+    assert "Extra turn" not in table.render()
 
 
 def test_plus_cards_chain():
