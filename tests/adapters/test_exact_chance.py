@@ -12,7 +12,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.engine.game import referee_of
-from tabletop_rules.testing.conformance.twins import Rigged
+from tabletop_rules.records.draws import NotingChance
 from tests.adapters.stacks import HARD_CASES, SHIPPED, eager, load
 from tests.engine.crowds import crowd
 from tests.engine.toys import race
@@ -129,7 +129,7 @@ def any_game(stack):
 @pytest.mark.parametrize("stack", list(sweep()))
 def test_given_the_draws_of_a_seeded_game_it_is_that_game(stack):
     game, draws, rng = any_game(stack), [], random.Random(0)
-    seeded = referee_of(game).start(Rigged(tr.Chance(1), (), draws))
+    seeded = referee_of(game).start(NotingChance(tr.Chance(1), draws))
     state = exact(game, max_moves=60).new_initial_state()
     following(state, draws, rng)
     while not state.is_terminal():

@@ -7,7 +7,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.testing import ConformanceError, check
-from tabletop_rules.testing.conformance.moves import fresh_hash
+from tabletop_rules.testing.conformance.values import fresh_hash
 from tests.testing import broken, leaky
 
 # Each case is a whole search, so only those that end soonest are among the quick tests.

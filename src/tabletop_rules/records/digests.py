@@ -4,16 +4,13 @@ Records hold these, so the method must never change. ``docs/reference/records.md
 """
 
 import json
-from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any, Final, TypeAlias
 
-import attrs
-
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.components.dice import Die
-from tabletop_rules.components.piles import Hand, Pile, Place
+from tabletop_rules.components.piles import Hand, Place
 from tabletop_rules.engine.game import Game, description_of, referee_of
+from tabletop_rules.records.draws import Draw, NotingChance
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.state import State
 from tabletop_rules.shapes.places import Path, located
@@ -28,38 +25,22 @@ _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 def of_deal(game: Game, chance: Chance, dealt: State) -> str:
     """The digest of setting up with this chance."""
-    listener: Any = _Listener(chance, [])
-    referee_of(game).start(listener)
-    return _digest(game, None, dealt, None, listener.faces)
+    draws = list[Draw]()
+    noting: Any = NotingChance(chance, draws)
+    referee_of(game).start(noting)
+    return _digest(game, None, dealt, None, draws)
 
 
 def of_move(game: Game, before: State, play: Play, after: State) -> str:
     """The digest of a move."""
-    listener = _Listener(before.chance, [])
+    draws = list[Draw]()
     if after.chance is not before.chance or after.over:  # the last move need not store its chance
-        play.applied(game, before.evolve(chance=listener))
-    return _digest(game, before, after, play.sender(game, before), listener.faces)
-
-
-@attrs.frozen(eq=False)
-class _Listener:
-    """Stands in for a chance while a move is made again, since no state need keep a roll."""
-
-    _chance: Chance
-    faces: list[str]
-
-    def shuffle(self, cards: Iterable[Any], **how: Any) -> "tuple[Pile[Any], _Listener]":
-        pile, chance = self._chance.shuffle(cards, **how)
-        return pile, _Listener(chance, self.faces)
-
-    def roll(self, dice: Sequence[Die], **how: Any) -> "tuple[tuple[str, ...], _Listener]":
-        faces, chance = self._chance.roll(dice, **how)
-        self.faces.extend([face.casefold() for face in faces])
-        return faces, _Listener(chance, self.faces)
+        play.applied(game, before.evolve(chance=NotingChance(before.chance, draws)))
+    return _digest(game, before, after, play.sender(game, before), draws)
 
 
 def _digest(
-    game: Game, before: State | None, after: State, seat: int | None, faces: list[str]
+    game: Game, before: State | None, after: State, seat: int | None, draws: list[Draw]
 ) -> str:
     fields = description_of(game).fields.card_fields
     values = [(None if before is None else each.read(before), each.read(after)) for each in fields]
@@ -70,7 +51,7 @@ def _digest(
         sorted(map(int, game.movers(after))),
         [str(score) for score in game.scores(after)],
         sorted(map(int, game.winners(after))),
-        faces,
+        [face.casefold() for draw in draws if draw.is_roll for face in draw.result],
         sorted(filter(None, changes)),
     ]
     return sha256(_as_json(facts).encode()).hexdigest()[:_LENGTH]

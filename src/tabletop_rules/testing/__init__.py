@@ -5,7 +5,8 @@ Hypothesis strategies are in :mod:`tabletop_rules.testing.strategies`, which nee
 """
 
 from tabletop_rules.testing.conformance.failures import ConformanceError
-from tabletop_rules.testing.conformance.suite import Report, check, check_moves
+from tabletop_rules.testing.conformance.search import Report
+from tabletop_rules.testing.conformance.suite import check, check_moves
 from tabletop_rules.testing.scripting import scripted
 
 __all__ = ["ConformanceError", "Report", "check", "check_moves", "scripted"]

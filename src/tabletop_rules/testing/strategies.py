@@ -6,10 +6,8 @@ A failing example is reported with the call of :func:`~tabletop_rules.testing.sc
 plays it again.
 """
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
-from itertools import accumulate
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
@@ -22,7 +20,12 @@ from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.testing.conformance.search import traits
 from tabletop_rules.testing.conformance.setups import setups_of, with_default
-from tabletop_rules.testing.conformance.styles import Style, legal_plays
+from tabletop_rules.testing.conformance.styles import (
+    MOST_MOVES,
+    Style,
+    legal_plays,
+    styles_to_the_end,
+)
 
 with needs_extra("testing"):
     from hypothesis import currently_in_test_context, note
@@ -36,8 +39,7 @@ _DRAWN_MOVES = 200
 # With fewer picks, Hypothesis is dropping moves, and random ones must not take their place.
 _ENOUGH_PICKS = 190
 _MOVES_IN_ONE_STYLE = 500
-_MOST_MOVES = 20_000
-SEEDS = st.integers(0, 2**32)
+_SEEDS = st.integers(0, 2**32)
 _LAST_PICK = 255
 _MOVES_IN_A_RUN = 60
 
@@ -69,12 +71,12 @@ def setups(
 
 def finished_matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[Match]:
     """Whole games, played to the end. Give one game, or a strategy such as :func:`setups`."""
-    return _finished_matches(games(game))
+    return _finished_matches(_strategy_for(game))
 
 
 def matches(game: Game | st.SearchStrategy[Game]) -> st.SearchStrategy[Match]:
     """Matches stopped at any point, from before the first move to after the last."""
-    return _matches(games(game))
+    return _matches(_strategy_for(game))
 
 
 def states(game: Game) -> st.SearchStrategy[Any]:
@@ -90,7 +92,7 @@ def _finished_matches(draw: st.DrawFn, games: st.SearchStrategy[Game]) -> Match:
         tastes = [{}, *[{verb: 1000.0} for verb in description_of(match.game).moves.verbs]]
         race = zip(*[_onwards(match, Random(0), verbs) for verbs in tastes], strict=False)
         match = next(each for level in race for each in level if each.state.over)
-    note_moves(match)
+    _note_moves(match)
     return match
 
 
@@ -99,17 +101,17 @@ def _matches(draw: st.DrawFn, games: st.SearchStrategy[Game]) -> Match:
     match, is_shrunk = _drawn(draw, games)
     numbers = _turning_points(match) if draw(st.booleans()) else range(match.move_count + 1)
     # An index stays valid when moves before it are dropped: past the end, it means the end.
-    index = draw(st.sampled_from(range(_MOST_MOVES if is_shrunk else len(numbers))))
+    index = draw(st.sampled_from(range(MOST_MOVES if is_shrunk else len(numbers))))
     if index < len(numbers):
         match = match.at(numbers[index])
-    note_moves(match)
+    _note_moves(match)
     return match
 
 
 def _drawn(draw: st.DrawFn, games: st.SearchStrategy[Game]) -> tuple[Match, bool]:
     """A whole game, or only its drawn moves if these have been shrunk. Also, whether they have."""
-    game, seed, run = draw(games), draw(SEEDS), draw(runs(_DRAWN_MOVES))
-    match = after_run(Match.start(game, seed), run)
+    game, seed, run = draw(games), draw(_SEEDS), draw(_runs(_DRAWN_MOVES))
+    match = _after_run(Match.start(game, seed), run)
     if len(run.picks) < _ENOUGH_PICKS:
         return match, True
     onwards = _onwards(match, Random(run.style), None)
@@ -119,13 +121,10 @@ def _drawn(draw: st.DrawFn, games: st.SearchStrategy[Game]) -> tuple[Match, bool
 def _onwards(match: Match, random: Random, verbs: Mapping[str, float] | None) -> Iterator[Match]:
     """This match and those after each random move, for a caller that stops at the end."""
     yield match
-    for stretch in range(_MOST_MOVES // _MOVES_IN_ONE_STYLE):
-        # A style may put the end off for ever, so uniform play takes over in between.
-        style = Style(match.game, random, {} if stretch % 2 else verbs)
-        for _ in range(_MOVES_IN_ONE_STYLE):
-            match = after(match, style.choose(match.state))
-            yield match
-    raise PluginError(f"{match.game} is not over after {_MOST_MOVES:,} moves: run `tabletop check`")
+    for style in styles_to_the_end(match.game, random, _MOVES_IN_ONE_STYLE, verbs):
+        match = _after(match, style.choose(match.state))
+        yield match
+    raise PluginError(f"{match.game} is not over after {MOST_MOVES:,} moves: run `tabletop check`")
 
 
 def _turning_points(match: Match) -> list[int]:
@@ -137,65 +136,54 @@ def _turning_points(match: Match) -> list[int]:
     return sorted(set(firsts.values()))
 
 
-def games(game: object) -> st.SearchStrategy[Game]:
+def _strategy_for(game: object) -> st.SearchStrategy[Game]:
     """A strategy for one game, or the strategy that was given."""
     if not isinstance(game, Game | st.SearchStrategy):
         raise SetupError("expected a game from tabletop_rules.load, or a strategy such as setups")
     return st.just(game) if isinstance(game, Game) else game
 
 
-class Run(NamedTuple):
-    """Moves in one style. Style 0 likes all moves equally."""
+class _Run(NamedTuple):
+    """Moves in one style. Style 0 likes all moves equally.
+
+    Each move is one byte, a *pick*: a low one takes an early legal move, and 0 takes none.
+    Hypothesis shrinks bytes towards 0, which makes moves plainer and then drops them.
+    """
 
     style: int
     picks: list[int]
 
 
-def runs(most: int) -> st.SearchStrategy[Run]:
-    """Runs of nearly this many picks, of which shrinking can drop any."""
+def _runs(most: int) -> st.SearchStrategy[_Run]:
+    """The number of bytes is fixed, so that no example is too large, however long its game is."""
     # The style is no integer of its own, since Hypothesis copies like values over each other,
     # and most examples would then be near repeats.
-    return st.binary(min_size=most + 2, max_size=most + 2).map(_run)
+    drawn = st.binary(min_size=most + 2, max_size=most + 2)
+    return drawn.map(lambda run: _Run(int.from_bytes(run[:2]), [*filter(None, run[2:])]))
 
 
-def _run(drawn: bytes) -> Run:
-    return Run(int.from_bytes(drawn[:2]), [pick for pick in drawn[2:] if pick])
-
-
-def after_run(match: Match, run: Run) -> Match:
+def _after_run(match: Match, run: _Run) -> Match:
     """The match after a move for each pick, or at its end."""
-    style, picks = run
-    random = _Steered(style)
-    offset = random.random() if style else 0  # so that moves between two picks come up too
-    player = Style(match.game, random, None if style else {})
-    for pick in picks:
+    random = Random(run.style)
+    offset = random.random() if run.style else 0  # so that moves between two picks come up too
+    style = Style(match.game, random, None if run.style else {})
+    for pick in run.picks:
         if match.state.over:
             break
-        random.share = (pick - 1 + offset) / _LAST_PICK
-        match = after(match, player.choose(match.state))
+        match = _after(match, style.choose(match.state, (pick - 1 + offset) / _LAST_PICK))
     return match
 
 
-class _Steered(Random):
-    """Leaves a style's tastes to chance, but not its choice of a move."""
-
-    share = 0.0
-
-    def choices(self, population: Any, weights: Any = None, **_: Any) -> list[Any]:
-        bounds = list(accumulate(weights))
-        return [population[bisect(bounds, self.share * bounds[-1], hi=len(bounds) - 1)]]
-
-
-def after(match: Match, play: Play) -> Match:
+def _after(match: Match, play: Play) -> Match:
     """The match after a move. If a rule raises an exception, the report says how to get there."""
     try:
         return match.play(play.action, seat=play.by)
     except Exception:
-        note_moves(match, play)
+        _note_moves(match, play)
         raise
 
 
-def note_moves(match: Match, *further: Play) -> None:
+def _note_moves(match: Match, *further: Play) -> None:
     """If this example fails, report the call of ``scripted`` that plays it again."""
     if currently_in_test_context():
         note(_ScriptedCall(match, further))
@@ -243,11 +231,11 @@ class MatchMachine(RuleBasedStateMachine):
                 f"{type(self).__name__} names no game: in a subclass of MatchMachine, "
                 "set game = tabletop_rules.load(...) or game = setups(...)"
             )
-        self._games = games(self.game)
+        self._games = _strategy_for(self.game)
         self._saved: tuple[str, Match] | None = None
         super().__init__()
 
-    @initialize(game=st.runner().flatmap(lambda machine: machine._games), seed=SEEDS)
+    @initialize(game=st.runner().flatmap(lambda machine: machine._games), seed=_SEEDS)
     def start(self, game: Game, seed: int) -> None:
         """Set the game up."""
         self.match = Match.start(game, seed)
@@ -257,13 +245,13 @@ class MatchMachine(RuleBasedStateMachine):
     def play(self, index: int) -> None:
         """Make one move. The index counts round the legal moves of all seats."""
         plays = legal_plays(self.match.game, self.match.state)
-        self.match = after(self.match, plays[index % len(plays)])
+        self.match = _after(self.match, plays[index % len(plays)])
 
     @precondition(lambda self: not self.match.state.over)
-    @rule(run=runs(_MOVES_IN_A_RUN))
-    def play_many(self, run: Run) -> None:
+    @rule(run=_runs(_MOVES_IN_A_RUN))
+    def play_many(self, run: _Run) -> None:
         """Make a run of moves in one style, to reach late positions."""
-        self.match = after_run(self.match, run)
+        self.match = _after_run(self.match, run)
 
     @precondition(lambda self: self.match.move_count)
     @rule()
@@ -294,7 +282,7 @@ class MatchMachine(RuleBasedStateMachine):
     def teardown(self) -> None:
         """Add the seed and the moves to the report of a failure."""
         if hasattr(self, "match"):
-            note_moves(self.match)
+            _note_moves(self.match)
 
 
 def _compare(rule_name: str, got: Match, expected: Match) -> None:

@@ -148,9 +148,9 @@ class _Run:
         self._say("FAILED", title)
         # A rule may also be the one to set off an error of the library's, as by an empty pile.
         crash = _crash(error) or error.__cause__
-        story = "".join(traceback.format_exception(crash)) if crash else ""
+        trace = "".join(traceback.format_exception(crash)) if crash else ""
         self.console.print(
-            "", *filter(None, [story, message.rstrip()]), "", sep="\n", soft_wrap=True
+            "", *filter(None, [trace, message.rstrip()]), "", sep="\n", soft_wrap=True
         )
 
 

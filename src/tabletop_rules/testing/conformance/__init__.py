@@ -5,5 +5,6 @@
 
 The table in ``checks`` lists the functions of ``states``, ``actions``, ``wording``, ``samples``,
 ``replay``, ``processes``, ``leaks_in_positions`` and ``leaks_in_moves``. The last two compare the
-real game with ``twins``, which differ from it only in secrets.
+real game with ``twins``, which differ from it only in secrets, and ``twin_moves`` holds each pair
+of moves that a seat can tell apart. ``values`` looks inside what is compared.
 """

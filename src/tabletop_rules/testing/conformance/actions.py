@@ -2,17 +2,26 @@
 
 import pickle
 from collections import deque
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from random import Random
+from typing import TypeVar
 
 from tabletop_rules.description.notation import Form
-from tabletop_rules.engine.game import description_of
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import IllegalAction
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.testing.conformance.moves import Broken, Move, attempts, raised, some
+from tabletop_rules.testing.conformance.moves import Broken, Move, raised
 from tabletop_rules.testing.conformance.replay import is_portable, same_again
 from tabletop_rules.testing.conformance.styles import MOST_MOVES, legal_plays, played_out
 
+T = TypeVar("T")
+
+_MOST = 150
+_OF_A_FORM = 30
+_MOST_REPEATS = 6
+_SMALL_NUMBERS = range(-1, 12)
 _OFFERED = 60
 _SENT = 12
 """How many moves go to apply and step as well as to explain. All three ask one judge."""
@@ -22,9 +31,9 @@ _MOST_IDS = 50_000
 
 def notation_round_trips(move: Move) -> None:
     """Each action's text names it and no other, here and in any other process."""
-    game, random, table = move.game, move.random(), description_of(move.game).moves
-    actions = [] if move.plays else [*some(table.listed, random, _MOST_NOTATIONS)]
-    if table.forms:
+    game, random, declared = move.game, move.random(), description_of(move.game).moves
+    actions = [] if move.plays else [*some(declared.listed, random, _MOST_NOTATIONS)]
+    if declared.forms:
         actions += [play.action for play in some(legal_plays(game, move.state), random, _OFFERED)]
     for action in actions:
         text = str(action)
@@ -43,9 +52,9 @@ def notation_round_trips(move: Move) -> None:
 
 def offers_have_ids(move: Move) -> None:
     """The ``ids`` of an ``Unlisted`` leave out no move that is offered."""
-    table = description_of(move.game).moves
-    for play in legal_plays(move.game, move.state) if table.forms else ():
-        forms = [each for each in table.declared(play.action) if isinstance(each, Form)]
+    moves = description_of(move.game).moves
+    for play in legal_plays(move.game, move.state) if moves.forms else ():
+        forms = [each for each in moves.declared(play.action) if isinstance(each, Form)]
         if forms and all(_leaves_out(form, play.action) for form in forms):
             raise Broken(f"'{play}' is offered, but is not among the ids= of its Unlisted")
 
@@ -120,3 +129,47 @@ def play_ends(move: Move) -> None:
             f"the game is not over after {MOST_MOVES:,} more random moves: "
             "some rule must set over=True"
         )
+
+
+def some(items: Sequence[T], random: Random, most: int = _MOST) -> Sequence[T]:
+    """Them all, or as many as there is time for."""
+    return items if len(items) <= most else random.sample(items, most)
+
+
+def attempts(game: Game, legal: Sequence[Action], random: Random) -> list[Action]:
+    """Well-formed moves, legal or not. Where they are drawn, some are close to a legal one."""
+    declared = description_of(game).moves
+    if len(declared.listed) <= _MOST:
+        found = [*declared.listed]
+    else:
+        share = _MOST // len(declared.parser.texts) + 1
+        texts = [
+            each
+            for of_verb in declared.parser.texts.values()
+            for each in some(of_verb, random, share)
+        ]
+        found = [*map(declared.parser.parse, texts)]
+    for form in declared.forms:
+        found += filter(None, [form.read(words) for words in _words(form, legal, random)])
+    return list(dict.fromkeys(found))
+
+
+def _words(form: Form, legal: Sequence[Action], random: Random) -> Iterator[list[str]]:
+    """Random arguments, and those of a legal move with one changed, repeated or left out."""
+    models = [each for each in some(legal, random) if each.verb == form.verb and each.args]
+    for _ in range(_OF_A_FORM):
+        kinds = form.kinds_of(len(form.kinds) + form.repeats * random.randrange(_MOST_REPEATS))
+        words = []
+        for kind in kinds or ():
+            small = [number for number in _SMALL_NUMBERS if number in kind.numbers]
+            numbers = random.choice([kind.numbers, small or kind.numbers])
+            words += [str(kind.value(random.choice(numbers))).casefold()] if numbers else []
+        yield words
+        if models:
+            model = [str(each).casefold() for each in random.choice(models).args]
+            at = random.randrange(len(model))
+            yield (
+                model[:at]
+                + random.choice([words[at : at + 1], [model[at]] * 2, []])
+                + model[at + 1 :]
+            )

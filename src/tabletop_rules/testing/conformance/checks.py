@@ -1,4 +1,7 @@
-"""The checks, in the order in which they run: a cause comes before what it would break."""
+"""The checks, and how they are run on a game's moves.
+
+They run in the order of their table, where a cause comes before what it would break.
+"""
 
 import enum
 from collections.abc import Callable, Iterable, Iterator
@@ -98,7 +101,7 @@ CHECKS = (
 
 @attrs.define(eq=False)
 class Finding(Exception):
-    """A failure, with the line of play that shows it."""
+    """A failure, or a note, with the moves that show it."""
 
     name: str
     problem: str
@@ -112,17 +115,6 @@ class Finding(Exception):
     It is ``None`` if that move itself raised, and for a note that rests on many games.
     """
     is_note: bool = False
-
-
-def make(game: Game, seed: Seed, last: Move | None, play: Play | None) -> Move:
-    """Set the game up, or make the move after ``last``. An exception becomes a finding."""
-    try:
-        return last.then(play) if last and play else Move.opening(game, seed)
-    except Exception as error:
-        plays = (*last.plays, play) if last and play else ()
-        what = f"'{play}' is offered" if play else "the game loads"
-        problem = f"{what}, but {raised(error)}"
-        raise Finding(_name("actions", error), problem, error, game, seed, plays, None) from None
 
 
 def run(move: Move, checks: Iterable[Check]) -> list[Finding]:
@@ -159,10 +151,15 @@ def checks_for(*kinds: When) -> list[Check]:
     return [check for check in CHECKS if check.when in kinds]
 
 
-def line(game: Game, seed: Seed, choose: Callable[[Move], Play | None]) -> Iterator[Move]:
-    """The setting up, then each move, until ``choose`` gives none."""
-    move = make(game, seed, None, None)
-    yield move
-    while (play := choose(move)) is not None:
-        move = make(game, seed, move, play)
+def moves_of(game: Game, seed: Seed, choose: Callable[[Move], Play | None]) -> Iterator[Move]:
+    """The setting up, then each move until ``choose`` gives none. An exception is a finding."""
+    move, play = None, None
+    while move is None or (play := choose(move)):
+        try:
+            move = move.then(play) if move and play else Move.opening(game, seed)
+        except Exception as error:
+            where = (game, seed, (*move.plays, play) if move and play else ())
+            what = f"'{play}' is offered" if play else "the game loads"
+            problem = f"{what}, but {raised(error)}"
+            raise Finding(_name("actions", error), problem, error, *where, None) from None
         yield move

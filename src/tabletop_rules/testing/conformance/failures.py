@@ -1,4 +1,4 @@
-"""Makes a failure as short and as plain as it can be."""
+"""From a failed check to an error, with the shortest and plainest test that shows it again."""
 
 import json
 import re
@@ -11,12 +11,12 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.pickling import ImportPath, packed
-from tabletop_rules.testing.conformance.checks import PROMISES, Finding, When, line, run
+from tabletop_rules.testing.conformance.checks import PROMISES, Finding, When, moves_of, run
 from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.setups import LoadCall, with_default
 from tabletop_rules.testing.conformance.styles import legal_plays
 
-# The last three kinds play whole games or start processes, so they get few tries.
+# Checks that play whole games get few tries. One that starts processes has chosen its plainest.
 _TRIES = {
     When.EVERY_MOVE: 400,
     When.UNUSUAL_MOVE: 150,
@@ -103,7 +103,7 @@ def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]
         return next(filter(legal_plays(game, move.state).__contains__, waiting), None)
 
     checks = [finding.check] if finding.check else []
-    moves = line(game, seed, next_legal)
+    moves = moves_of(game, seed, next_legal)
     try:
         for move in moves if checks and checks[0].when is When.EVERY_MOVE else deque(moves, 1):
             for note in run(move, checks):

@@ -12,39 +12,36 @@ from typing import Any, NoReturn
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Place
 from tabletop_rules.components.pools import Share
-from tabletop_rules.description.fields import Field
+from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
+from tabletop_rules.records.draws import Draw
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall
 from tabletop_rules.rules.groups import members
 from tabletop_rules.rules.views import View
-from tabletop_rules.shapes.places import places
+from tabletop_rules.shapes.places import places, unmarked
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
-from tabletop_rules.testing.conformance.pairs import (
+from tabletop_rules.testing.conformance.samples import ASK_EVERYONE, keeps_the_decision
+from tabletop_rules.testing.conformance.twin_moves import (
     Pair,
     Sight,
     card_in_text,
     faces,
     moves_cards,
     names,
-    noticed,
+    pairs_of,
 )
-from tabletop_rules.testing.conformance.samples import ASK_EVERYONE, keeps_the_decision
 from tabletop_rules.testing.conformance.twins import (
-    Draw,
     Edit,
     OtherChoice,
-    differences,
-    first_difference,
-    forgotten,
     hidden_edits,
     other_answers,
     other_draws,
     other_moves,
-    parts,
     replayed,
 )
+from tabletop_rules.testing.conformance.values import differences, first_difference, parts
 
 _IF_MEANT = (
     "If the seat is meant to know, let its view know too: mark the cards with shown_to, "
@@ -59,7 +56,7 @@ def move_keeps_secrets(move: Move) -> Iterator[Note]:
     game, random = move.game, move.random()
     if move.state.over:
         return
-    outcome = replayed(move, ())
+    outcome = replayed(move)
     for seat in move.observers():
         batches = [list(other_draws(outcome.draws, random))]
         if move.plays:
@@ -70,7 +67,7 @@ def move_keeps_secrets(move: Move) -> Iterator[Note]:
             batches += [[each] for each in other_moves(move.plays[-1].action, legal, random)]
         real = Sight.of(game, outcome, seat)
         for changes in batches:
-            for pair in noticed(move, real, changes):
+            for pair in pairs_of(move, real, changes):
                 yield from _judge(pair)
 
 
@@ -88,7 +85,7 @@ def _judge(pair: Pair) -> Iterator[Note]:
             _judge_events(pair)
             yield from notes
     yield from _judge_shuffles(pair)
-    yield from judge_turns(pair)
+    yield from _judge_turns(pair)
 
 
 def _only_known_cards_differ(pair: Pair) -> bool:
@@ -100,8 +97,15 @@ def _only_known_cards_differ(pair: Pair) -> bool:
     learnt = (ours | theirs) - faces(game.view(pair.move.before, seat))
     if learnt or (ours == theirs and _shares(pair, real) == _shares(pair, twin)):
         return False
-    bare = [game.view(forgotten(game, each.state), seat) for each in (real, twin)]
-    return bare[0] == bare[1]
+    return game.view(_forgotten(game, real.state), seat) == game.view(
+        _forgotten(game, twin.state), seat
+    )
+
+
+def _forgotten(game: Game, state: Any) -> Any:
+    """A copy of a state in which no seat has been shown any card."""
+    fields = description_of(game).fields.card_fields
+    return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
 
 
 def _shares(pair: Pair, sight: Sight) -> list[tuple[str, Share]]:
@@ -126,9 +130,8 @@ def _judge_shuffles(pair: Pair) -> Iterator[Note]:
 
 def _is_same_but_for_a_secret(pair: Pair) -> bool:
     secret = [f for f in description_of(pair.game).fields if f.holds_cards or f.visibility.shows]
-    if any(f.read(pair.twin.view.table) != f.read(pair.real.view.table) for f in secret):
-        return False
-    return not pair.twin.state.over and pair.shuffles_alike() and pair.is_possible()
+    is_alike = pair.shows_alike(secret) and pair.shuffles_alike()
+    return is_alike and not pair.twin.state.over and pair.is_possible()
 
 
 def _judge_agenda(pair: Pair) -> None:
@@ -149,7 +152,7 @@ def _judge_agenda(pair: Pair) -> None:
 def _judge_fields(pair: Pair) -> Iterator[Note]:
     """A public field may hold the answer to a question, but not an unseen card itself."""
     for field in description_of(pair.game).fields:
-        ours, theirs = field.read(pair.real.view.table), field.read(pair.twin.view.table)
+        ours, theirs = pair.values(field)
         if ours == theirs:
             continue
         if _names_cards(pair, ours, theirs) or _spells_a_card(pair, field):
@@ -172,12 +175,11 @@ def _spells_a_card(pair: Pair, field: Field) -> bool:
     """
 
     def card_in(twin: Pair) -> object:
-        ours, theirs = [field.read(each.view.table) for each in (twin.real, twin.twin)]
-        return card_in_text(ours, theirs, twin.change)
+        return card_in_text(*twin.values(field), twin.change)
 
     if not moves_cards(pair.change) or (card := card_in(pair)) is None or _is_spent(pair):
         return False
-    others = [[*noticed(pair.move, pair.real, [each])] for each in pair.change.alike(card)]
+    others = [[*pairs_of(pair.move, pair.real, [each])] for each in pair.change.alike(card)]
     return len(others) > 1 and all(found and card_in(found[0]) is card for found in others)
 
 
@@ -205,7 +207,7 @@ def _is_spent(pair: Pair) -> bool:
     if not isinstance(pair.change, Edit) or not pair.real.state.agenda:
         return False
     game, move = pair.game, pair.move
-    outcomes = (replayed(move, ()), replayed(move, [pair.change]))
+    outcomes = (replayed(move), replayed(move, [pair.change]))
     ours, theirs = [outcome.step.state for outcome in outcomes]
     for _ in range(2 * game.players):
         common = [a for a in game.legal_actions(ours) if not game.explain(theirs, a)]
@@ -233,14 +235,14 @@ def _fail(pair: Pair, where: str, real: Any, twin: Any, fix: str) -> NoReturn:
 
 
 def _shape(agenda: Iterable[Any]) -> list[object]:
-    """What is to happen and who is to decide. ``judge_turns`` looks at a difference in that."""
+    """What is to happen and who is to decide. ``_judge_turns`` looks at a difference in that."""
     return [
         (type(entry), entry.rule if isinstance(entry, RuleCall) else getattr(entry, "seat", None))
         for entry in agenda
     ]
 
 
-def judge_turns(pair: Pair) -> Iterator[Note]:
+def _judge_turns(pair: Pair) -> Iterator[Note]:
     """A decision that only a secret brings about is a leak. Another turn may be meant."""
     ours, theirs = pair.real.view, pair.twin.view
     extra = _questions(ours.table) - _questions(theirs.table)
@@ -286,15 +288,14 @@ def _stays_hidden(pair: Pair) -> bool:
         if named.isdisjoint([*map(str, shown), *_cards_told(real)]):
             return True
     secret = [f for f in description_of(game).fields if f.visibility.resample]
-    is_alike = all(f.read(real.view.table) == f.read(twin.view.table) for f in secret)
-    is_alike = is_alike and _laid_out(game, real) == _laid_out(game, twin) and pair.shuffles_alike()
+    is_alike = pair.shows_alike(secret) and pair.shuffles_alike()
+    is_alike = is_alike and _laid_out(game, real) == _laid_out(game, twin)
     return is_alike and pair.survives() and _cards_told(real) == _cards_told(twin)
 
 
 def _laid_out(game: Game, sight: Sight) -> list[list[Card]]:
     """The cards that show in each pile and hand."""
-    fields = description_of(game).fields.card_fields
-    held = [place for field in fields for place in places(field.read(sight.view.table))]
+    held = description_of(game).fields.places(sight.view.table)
     return [[card for card in place if type(card) is not Unseen] for place in held]
 
 
@@ -306,12 +307,12 @@ def _cards_told(sight: Sight) -> list[str]:
 
 
 def _any_shuffle(draws: Iterable[Draw]) -> bool:
-    return any(isinstance(card, Card) for draw in draws for card in draw.source[:1])
+    return any(draw.source and not draw.is_roll for draw in draws)
 
 
 def _is_cleared_away(pair: Pair) -> bool:
     """Whether the round ends with the waiting decisions, however they are made."""
-    outcome = replayed(pair.move, ())
+    outcome = replayed(pair.move)
     draws, start = outcome.draws, outcome.step.state
     for answer in _answers(pair.game, start):
         made = len(draws)  # the state's chance goes on noting them

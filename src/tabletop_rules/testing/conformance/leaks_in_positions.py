@@ -1,9 +1,12 @@
-"""A position shows a seat nothing that depends on what the seat cannot know."""
+"""A position shows a seat nothing that depends on what the seat cannot know.
+
+And a spectator sees no more than each seat does, or a player could cheat by watching.
+"""
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from random import Random
 from typing import Any
 
 import attrs
@@ -15,18 +18,19 @@ from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.testing.conformance.moves import Broken, Move, Note, attempts, who
+from tabletop_rules.testing.conformance.actions import attempts
+from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
 from tabletop_rules.testing.conformance.twins import (
     Change,
     edited,
-    first_difference,
     hidden_edits,
+    noticed,
     other_answers,
     other_draws,
-    parts,
     replayed,
     ruled_out,
 )
+from tabletop_rules.testing.conformance.values import first_difference, parts
 from tabletop_rules.testing.conformance.wording import shown
 
 _OTHER_SEED = Change("the shuffles and rolls to come were others", None, None)
@@ -48,16 +52,35 @@ def no_seed_or_state(move: Move) -> None:
 
 def position_keeps_secrets(move: Move) -> None:
     """Each seat's view and refusals are the same in twins of the position."""
-    game, state, random = move.game, move.state, move.random()
-    if state.over:
-        return
-    for seat in move.observers():
-        changes = [*hidden_edits(game, state, seat, random), _OTHER_SEED]
-        tried = attempts(game, game.legal_actions(state, seat=seat), random)
-        sight = partial(_sight, game, seat, tried)
-        real, seed = sight(state.evolve()), str(random.random())
-        for each in (changes, *[[answer] for answer in other_answers(game, state, seat, random)]):
-            _compare(move, seat, sight, real, each, seed)
+    random = move.random()
+    for seat in () if move.state.over else move.observers():
+        _keeps_secrets_from(move.game, move.state, seat, random)
+
+
+def _keeps_secrets_from(game: Game, state: Any, seat: int | None, random: Random) -> None:
+    edits = [*hidden_edits(game, state, seat, random), _OTHER_SEED]
+    tried = attempts(game, game.legal_actions(state, seat=seat), random)
+    chance = Chance(str(random.random()))
+
+    def twin(changes: Sequence[Change]) -> Any:
+        other = edited(state, changes)
+        return other.evolve(chance=chance) if _OTHER_SEED in changes else other
+
+    def look(changes: Sequence[Change]) -> dict[str, Any]:
+        return _sight(game, seat, tried, twin(changes))
+
+    real = look(())
+    for changes in (edits, *[[answer] for answer in other_answers(game, state, seat, random)]):
+        for change, seen in noticed(changes, look, real):
+            # A twin that skips the waiting decision is one that the seat could rule out.
+            skips = seen["agenda"] != real["agenda"]
+            if not skips and not ruled_out(game, game.view(state, seat), twin([change])):
+                what = next(what for what in real if seen[what] != real[what])
+                old, new = first_difference(real[what], seen[what])
+                raise Broken(
+                    f"{who(seat)} can learn a secret from {what}: {old} would be {new} "
+                    f"if {change.text}. Work it out from what that seat sees"
+                )
 
 
 def drawn_from_the_view_alone(move: Move) -> None:
@@ -67,7 +90,7 @@ def drawn_from_the_view_alone(move: Move) -> None:
     """
     game, random = move.game, move.random()
     seat = random.choice(move.observers())
-    real = replayed(move, ())
+    real = replayed(move)
     view = game.view(real.step.state, seat)
     events = real.step.events(seat)
 
@@ -97,39 +120,6 @@ def drawn_from_the_view_alone(move: Move) -> None:
                 f"{who(seat)} can learn a secret from the rendering or the hints: {old} became "
                 f"{new} once the rules had seen other cards. Work them out from the view alone"
             )
-
-
-def _compare(
-    move: Move,
-    seat: int | None,
-    sight: Callable[[Any], dict[str, Any]],
-    real: dict[str, Any],
-    changes: Sequence[Change],
-    seed: str,
-) -> None:
-    """Make all the changes at once, and halve them until one alone shows."""
-    twin = edited(move.state, changes)
-    if _OTHER_SEED in changes:
-        twin = twin.evolve(chance=Chance(seed))
-    try:
-        seen = sight(twin)
-    except Exception:  # a position that play cannot reach, which proves nothing
-        seen = {}
-    if seen == real:
-        return
-    if half := len(changes) // 2:
-        _compare(move, seat, sight, real, changes[:half], seed)
-        _compare(move, seat, sight, real, changes[half:], seed)
-    # A twin that skips the waiting decision is one that the seat could rule out.
-    elif seen and seen["agenda"] == real["agenda"]:
-        if ruled_out(move.game, move.game.view(move.state, seat), twin):
-            return
-        what = next(what for what in real if seen[what] != real[what])
-        old, new = first_difference(real[what], seen[what])
-        raise Broken(
-            f"{who(seat)} can learn a secret from {what}: {old} would be {new} "
-            f"if {changes[0].text}. Work it out from what that seat sees"
-        )
 
 
 def _sight(game: Game, seat: int | None, tried: Sequence[Action], state: Any) -> dict[str, Any]:

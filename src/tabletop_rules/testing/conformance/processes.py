@@ -19,7 +19,8 @@ from typing import Any, NamedTuple
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
-from tabletop_rules.testing.conformance.moves import Broken, Move, Seed, attempts, some
+from tabletop_rules.testing.conformance.actions import attempts, some
+from tabletop_rules.testing.conformance.moves import Broken, Move, Seed
 from tabletop_rules.testing.conformance.replay import is_portable
 from tabletop_rules.testing.conformance.setups import facts_of, sister_setups
 from tabletop_rules.testing.conformance.styles import Style

@@ -1,4 +1,4 @@
-"""One seed and one list of moves give one game."""
+"""One seed and one list of moves give one game, and all its chance comes from that seed."""
 
 import pickle
 import random
@@ -8,9 +8,11 @@ from tabletop_rules.components.piles import Pile
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.engine.sampling.gaps import secret_places
 from tabletop_rules.errors import PluginError
+from tabletop_rules.records.draws import Draw, NotingChance
 from tabletop_rules.records.match import Match
-from tabletop_rules.testing.conformance.moves import Broken, Move, Note, fresh_hash
-from tabletop_rules.testing.conformance.twins import Draw, Rigged, replayed
+from tabletop_rules.testing.conformance.moves import Broken, Move, Note
+from tabletop_rules.testing.conformance.twins import replayed
+from tabletop_rules.testing.conformance.values import fresh_hash
 
 _REPEATS = 30
 _FIX = "take chance from state.chance, and keep all else that changes in the state"
@@ -83,8 +85,8 @@ def chance_is_kept(move: Move) -> None:
     # legal_actions has nowhere to store it. Its look at the future is a leak, and found as one.
     peeks = list[Draw]()
     for state in filter(None, (move.before, move.state)):
-        move.game.legal_actions(state.evolve(chance=Rigged(state.chance, (), peeks)))
-    for draw in replayed(move, ()).draws:
+        move.game.legal_actions(state.evolve(chance=NotingChance(state.chance, peeks)))
+    for draw in replayed(move).draws:
         if after.get(draw.stream) == before.get(draw.stream) and draw not in peeks:
             raise Broken(
                 f"the stream {draw.stream!r} was used but has not moved on, so its next result "

@@ -16,8 +16,6 @@ from tabletop_rules.testing.conformance.twins import hidden_edits, ruled_out
 
 _SEEDS = 2
 _PATIENCE = 1_000
-
-
 _IN_A_STYLE = 60
 
 ASK_EVERYONE = (
@@ -177,7 +175,7 @@ def _is_constant(game: Game, view: View[Any], fields: Sequence[Field]) -> bool:
     return all(value == first for value in values)
 
 
-class Secrets:
+class Resampled:
     """The values that play and samples give to each field with a resampler."""
 
     def __init__(self, game: Game) -> None:

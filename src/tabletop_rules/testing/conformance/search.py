@@ -14,18 +14,25 @@ from tabletop_rules.components.tokens import Purse
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.groups import members
-from tabletop_rules.testing.conformance.checks import Finding, When, checks_for, line, noted, run
+from tabletop_rules.testing.conformance.checks import (
+    Finding,
+    When,
+    checks_for,
+    moves_of,
+    noted,
+    run,
+)
 from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.processes import Replay, first_different
-from tabletop_rules.testing.conformance.samples import Secrets
+from tabletop_rules.testing.conformance.samples import Resampled
 from tabletop_rules.testing.conformance.setups import facts_of
-from tabletop_rules.testing.conformance.states import Wins
+from tabletop_rules.testing.conformance.states import somebody_wins
 from tabletop_rules.testing.conformance.styles import Style
 
 _MOVES = 8_000
 _LONGEST_GAME = 1_000
 _TIMES_EXAMINED = 2
-_WRITTEN_OUT_EVERY = 5
+_IN_FULL_EVERY = 5
 _PLAYED_OUT = 60
 
 THOROUGH = checks_for(When.EVERY_MOVE, When.UNUSUAL_MOVE)
@@ -38,89 +45,116 @@ _FREE_AT_FIRST = 100
 _ONE_MORE_EVERY = 50
 
 
+@attrs.frozen
+class Report:
+    """How much play a game has passed the suite with."""
+
+    setups: int
+    """The combinations of seats and options."""
+    games: int
+    moves: int
+    """The moves made, each of which had the quick checks."""
+    examined: int
+    """The moves that had every check, because they were unlike those before."""
+    never_seen: tuple[str, ...]
+    """The declared verbs, decisions and events that never occurred, and so were not checked."""
+    notes: tuple[str, ...] = ()
+    """Warnings: what may be a bug or may be intended. Each reads ``name: example``."""
+
+
 class Search:
     """Plays the set-ups in turn. It raises the first failure, and keeps the first of each note."""
 
     def __init__(self, setups: Sequence[Game], effort: float, seed: int) -> None:
         self._setups, self._effort, self._seed = setups, effort, seed
-        self._novelty = Novelty(math.ceil(_TIMES_EXAMINED * effort))
-        self._coverage, self._wins, self._secrets = Coverage(setups), Wins(), Secrets(setups[0])
-        self._written_out: set[frozenset[type]] = set()
-        self.moves = 0
-        self.games: list[Replay] = []
-        self.examined: list[Move] = []
+        self._novelty = _Novelty(math.ceil(_TIMES_EXAMINED * effort))
+        self._resampled = Resampled(setups[0])
+        self._never_seen = _declared(setups)
+        self._kinds_in_full: set[frozenset[type]] = set()
+        self._examined: list[Move] = []
+        self._replays: list[Replay] = []
         self.notes: dict[str, Finding] = {}
 
-    @property
-    def setups_played(self) -> int:
-        """How many of the set-ups have had a game."""
-        return min(len(self._setups), len(self.games))
-
-    @property
-    def never_seen(self) -> tuple[str, ...]:
-        """What is declared and has not come up."""
-        return self._coverage.missing()
-
-    def run(self, progress: Callable[[float], object]) -> None:
-        """Search until the effort is spent."""
-        setups, done = self._setups, 0.0
+    def run(self, progress: Callable[[float], object]) -> Report:
+        """Search until the effort is spent. The report lacks the notes."""
+        setups, lasts, moves, done = self._setups, list[Move](), 0, 0.0
         each_value = _covering_each_value(setups)
         fewest = max(each_value, len(setups) * min(self._effort, 1))
         while done < 1:
-            number = len(self.games)
+            number = len(lasts)
             game, random = setups[number % len(setups)], Random(f"{self._seed}:{number + 1}")
             style = Style.numbered(game, number, random)
-            last = self._play(game, random.randrange(10**6), style)
+            lasts.append(last := self._play(game, random.randrange(10**6), style))
             if number < each_value or not last.state.over:
                 run(last, _AT_THE_END)
+            moves += len(last.plays)
             # A game counts for a move too, since one may be over as soon as it is set up.
-            played = (self.moves + number + 1) / (_MOVES * self._effort)
-            progress(done := min(played, (number + 1) / fewest, 1.0))
-        self._finish()
+            played = (moves + len(lasts)) / (_MOVES * self._effort)
+            progress(done := min(played, len(lasts) / fewest, 1.0))
+        self._finish(lasts)
+        counts = (min(len(setups), len(lasts)), len(lasts), moves, len(self._examined))
+        return Report(*counts, tuple(self._never_seen.values()))
 
     def _play(self, game: Game, seed: Seed, style: Style) -> Move:
         def choose(move: Move) -> Play | None:
             stop = move.state.over or len(move.plays) == _LONGEST_GAME
             return None if stop else style.choose(move.state)
 
-        written_out = set()
-        for move in line(game, seed, choose):
+        in_full = set()
+        for move in moves_of(game, seed, choose):
             self._keep(run(move, _QUICK))
-            self._coverage.note(move)
+            for seen in _came_up(move):
+                self._never_seen.pop(seen, None)
             if is_examined := self._novelty.wants(move):
                 self._keep(run(move, THOROUGH))
-                self.examined.append(move)
-                if self._is_worth_writing_out(move):
-                    written_out.add(len(move.plays))
-            self._secrets.add(move, is_examined)
-        self._wins.add(move)
-        self.games.append(Replay(game, seed, move.plays, written_out))
-        self.moves += len(move.plays)
+                self._examined.append(move)
+                if self._is_compared_in_full(move):
+                    in_full.add(len(move.plays))
+            self._resampled.add(move, is_examined)
+        self._replays.append(Replay(game, seed, move.plays, in_full))
         return move
 
-    def _is_worth_writing_out(self, move: Move) -> bool:
+    def _is_compared_in_full(self, move: Move) -> bool:
         """All its text is compared with another process's if it is of a new kind, or by turns."""
         kind = frozenset(map(type, (*move.step.all_events, *move.state.agenda[:1])))
-        is_new = kind not in self._written_out
-        self._written_out.add(kind)
-        return is_new or len(self.examined) % _WRITTEN_OUT_EVERY == 0
+        is_new = kind not in self._kinds_in_full
+        self._kinds_in_full.add(kind)
+        return is_new or len(self._examined) % _IN_FULL_EVERY == 0
 
-    def _finish(self) -> None:
+    def _finish(self, lasts: Sequence[Move]) -> None:
         """The checks that would only blur a fault which real play shows as well."""
-        unfinished = [move for move in self.examined if not move.state.over]
+        unfinished = [move for move in self._examined if not move.state.over]
         count = min(len(unfinished), math.ceil(_PLAYED_OUT * self._effort))
         for move in Random(self._seed).sample(unfinished, count):
             run(move, _AFTERWARDS)
-        if found := first_different(self.games):
+        if found := first_different(self._replays):
             odd, problem = found
             where = (odd.game, odd.seed, odd.plays)
             raise Finding(_ELSEWHERE.name, problem, None, *where, _ELSEWHERE)
-        notes = [*self._wins.notes(), *self._secrets.notes()]
+        notes = [*somebody_wins(lasts), *self._resampled.notes()]
         self._keep(noted(notes, self._setups[0], self._seed, (), None))
 
     def _keep(self, notes: Iterable[Finding]) -> None:
         for note in notes:
             self.notes.setdefault(note.name, note)
+
+
+def _declared(setups: Sequence[Game]) -> dict[object, str]:
+    """The verbs, decisions and events, in words. One that never comes up is often not wired in."""
+    parts = [part for _, part in description_of(setups[0]).stack.owners()]
+    verbs = [verb for game in setups for verb in description_of(game).moves.verbs]
+    return {
+        **{verb: f"the move {verb}" for verb in verbs},
+        **{cls: f"the decision {cls.kind}" for part in parts for cls in part.decisions},
+        **{cls: f"the event {cls.kind}" for part in parts for cls in part.events},
+    }
+
+
+def _came_up(move: Move) -> list[object]:
+    """What this move was, emitted and led to."""
+    verbs = [play.action.verb for play in move.plays[-1:]]
+    asked = [each for head in move.state.agenda[:1] for each in (head, *members(head))]
+    return [*verbs, *map(type, (*move.step.all_events, *asked))]
 
 
 def _covering_each_value(setups: Sequence[Game]) -> int:
@@ -133,8 +167,8 @@ def _covering_each_value(setups: Sequence[Game]) -> int:
     return max(firsts.values())
 
 
-class Novelty:
-    """Remembers the situations that have been examined."""
+class _Novelty:
+    """Picks the moves that get the costly checks: those unlike the moves that have had them."""
 
     def __init__(self, times: int) -> None:
         """Each situation is examined this many times."""
@@ -192,30 +226,3 @@ def _roughly(value: Any) -> Hashable:
     if isinstance(value, tuple):
         return frozenset(map(_roughly, value))
     return bool(value) if isinstance(value, int) else value is None
-
-
-class Coverage:
-    """Ticks off verbs, decisions and events. One that never comes is often not wired in."""
-
-    def __init__(self, setups: Sequence[Game]) -> None:
-        parts = [part for _, part in description_of(setups[0]).stack.owners()]
-        self._waiting: dict[object, str] = {
-            **{
-                verb: f"the move {verb}"
-                for game in setups
-                for verb in description_of(game).moves.verbs
-            },
-            **{cls: f"the decision {cls.kind}" for part in parts for cls in part.decisions},
-            **{cls: f"the event {cls.kind}" for part in parts for cls in part.events},
-        }
-
-    def note(self, move: Move) -> None:
-        """Tick off what this move was, emitted and led to."""
-        verbs = [play.action.verb for play in move.plays[-1:]]
-        asked = [each for head in move.state.agenda[:1] for each in (head, *members(head))]
-        for seen in (*verbs, *map(type, (*move.step.all_events, *asked))):
-            self._waiting.pop(seen, None)
-
-    def missing(self) -> tuple[str, ...]:
-        """What has not come up, in words."""
-        return tuple(self._waiting.values())

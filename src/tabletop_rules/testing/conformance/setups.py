@@ -1,4 +1,4 @@
-"""The set-ups of a game that are worth playing, and the call that loads each of them."""
+"""What is worth playing: the stacks of a game's variants, and the set-ups of each stack."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -46,8 +46,8 @@ def setups_of(
 
     itself = [name] if kind_of(name) == "game" else []
     counts = game_offer(catalog(plugins=[*passed, *itself]), name).item.player_counts
-    tables = sorted(counts) if players is None else [players]
-    usual = {at: game for at, seats in enumerate(tables) if (game := loaded(seats, options))}
+    seatings = sorted(counts) if players is None else [players]
+    usual = {at: game for at, seats in enumerate(seatings) if (game := loaded(seats, options))}
     if not usual:
         raise refusals[0]
     given, first = dict(options or {}), next(iter(usual.values()))
@@ -57,10 +57,10 @@ def setups_of(
     def loads(row: Row) -> bool:
         if row not in games:
             chosen = {n: values[n][at] for n, at in zip(values, row[1:], strict=True) if at}
-            games[row] = loaded(tables[row[0]], given | chosen)
+            games[row] = loaded(seatings[row[0]], given | chosen)
         return games[row] is not None
 
-    rows = covering_rows([len(tables), *map(len, values.values())], list(games), loads)
+    rows = covering_rows([len(seatings), *map(len, values.values())], list(games), loads)
     return [game for row in rows if (game := games[row])]
 
 

@@ -1,8 +1,8 @@
-"""What must be true of every state."""
+"""What must be true of every state, and of the result of a game."""
 
 import enum
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import attrs
@@ -10,8 +10,8 @@ import attrs
 from tabletop_rules.bots.rewards import beyond_bounds, declared_bounds, off_zero
 from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import listing
-from tabletop_rules.testing.conformance.moves import Broken, Move, Note, fresh_hash
-from tabletop_rules.testing.conformance.twins import parts
+from tabletop_rules.testing.conformance.moves import Broken, Move, Note
+from tabletop_rules.testing.conformance.values import fresh_hash, parts
 
 _FEWEST_GAMES = 10
 _IMMUTABLE = (type(None), int, float, str, bytes, enum.Enum, tuple, frozenset, range, type)
@@ -98,22 +98,11 @@ def result_adds_up(move: Move) -> Iterator[Note]:
             return
 
 
-class Wins:
-    """Counts the games that have set a winner apart."""
-
-    def __init__(self) -> None:
-        self._finished = self._decided = 0
-
-    def add(self, last: Move) -> None:
-        """Count a game by its last move."""
-        game, state = last.game, last.state
-        if state.over:
-            winners = len(game.winners(state))
-            self._finished += 1
-            self._decided += 0 < winners < game.players + (len(game.teams(state)) == 1)
-
-    def notes(self) -> Iterator[Note]:
-        """A note if none has."""
-        if self._finished >= _FEWEST_GAMES and not self._decided:
-            text = f"in each of {self._finished} games, nobody won, or all seats did"
-            yield Note("no-winner", text)
+def somebody_wins(lasts: Iterable[Move]) -> Iterator[Note]:
+    """Of many games, each given by its last move, some set a winner apart."""
+    finished = [(last.game, last.state) for last in lasts if last.state.over]
+    if len(finished) >= _FEWEST_GAMES and not any(
+        0 < len(game.winners(state)) < game.players + (len(game.teams(state)) == 1)
+        for game, state in finished
+    ):
+        yield Note("no-winner", f"in each of {len(finished)} games, nobody won, or all seats did")

@@ -4,7 +4,9 @@ Uniform play takes every way out of a round within a few moves. So each game get
 all but forces some verbs and all but forbids others.
 """
 
+from bisect import bisect
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import accumulate, chain, islice, repeat
 from random import Random
 from typing import Any
 
@@ -38,15 +40,15 @@ class Style:
         planned = [{verb: weight} for weight in (_MOSTLY, _RARELY) for verb in verbs]
         return cls(game, random, planned[number] if number < len(planned) else None)
 
-    def choose(self, state: Any) -> Play:
-        """A legal move, by any seat that has one."""
+    def choose(self, state: Any, share: float | None = None) -> Play:
+        """A legal move, by any seat that has one. A ``share`` from 0 to 1 picks it, not chance."""
         plays = legal_plays(self._game, state)
         weights = [
             self._weight(play.sender(self._game, state) if self._by_seat else None, play.action)
             for play in plays
         ]
-        # The strategies steer the move through this call.
-        return self._random.choices(plays, weights)[0]
+        bounds, share = [*accumulate(weights)], self._random.random() if share is None else share
+        return plays[bisect(bounds, share * bounds[-1], hi=len(plays) - 1)]
 
     def _weight(self, seat: int | None, action: Action) -> float:
         if self._verbs is not None:
@@ -69,15 +71,22 @@ def legal_plays(game: Game, state: Any) -> list[Play]:
     return plays
 
 
-def played_out(game: Game, state: Any, random: Random, *, styled: int = 0) -> Iterator[Any]:
-    """This state and those that follow, until the game is over or ``MOST_MOVES`` are made.
+def styles_to_the_end(
+    game: Game, random: Random, styled: int, verbs: Mapping[str, float] | None = None
+) -> Iterator[Style]:
+    """The style for each of ``MOST_MOVES`` moves.
 
-    A style may put the end off for ever, so after ``styled`` moves uniform play has its turns.
+    One may put the end off for ever, so after ``styled`` moves uniform play has its turns.
     """
+    stretches = enumerate(chain([styled], repeat(_STRETCH)))
+    runs = (repeat(Style(game, random, {} if at % 2 else verbs), moves) for at, moves in stretches)
+    return islice(chain.from_iterable(runs), MOST_MOVES)
+
+
+def played_out(game: Game, state: Any, random: Random, *, styled: int = 0) -> Iterator[Any]:
+    """This state and those that follow, until the game is over or ``MOST_MOVES`` are made."""
     yield state
-    for stretch, moves in enumerate([styled, *[_STRETCH] * (MOST_MOVES // _STRETCH)]):
-        style = Style(game, random, {} if stretch % 2 else None)
-        for _ in range(moves):
-            if state.over:
-                return
-            yield (state := style.choose(state).applied(game, state))
+    for style in styles_to_the_end(game, random, styled):
+        if state.over:
+            return
+        yield (state := style.choose(state).applied(game, state))

@@ -12,31 +12,14 @@ from tabletop_rules.errors import IllegalAction, SetupError, quote, wrong_type
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.testing.conformance.checks import Finding, When, checks_for, line, run
+from tabletop_rules.testing.conformance.checks import Finding, When, checks_for, moves_of, run
 from tabletop_rules.testing.conformance.failures import error_for, note_for, shrink
 from tabletop_rules.testing.conformance.moves import Move, Seed
-from tabletop_rules.testing.conformance.search import THOROUGH, Search
+from tabletop_rules.testing.conformance.search import THOROUGH, Report, Search
 from tabletop_rules.testing.conformance.setups import setups_of
 from tabletop_rules.testing.scripting import Scripted, legal_move
 
 _LAST = checks_for(When.LAST_MOVE, When.AFTERWARDS, When.ONCE)
-
-
-@attrs.frozen
-class Report:
-    """How much play a game has passed the suite with."""
-
-    setups: int
-    """The combinations of seats and options."""
-    games: int
-    moves: int
-    """The moves made, each of which had the quick checks."""
-    examined: int
-    """The moves that had every check, because they were unlike those before."""
-    never_seen: tuple[str, ...]
-    """The declared verbs, decisions and events that never occurred, and so were not checked."""
-    notes: tuple[str, ...] = ()
-    """Warnings: what may be a bug or may be intended. Each reads ``name: example``."""
 
 
 def check(
@@ -77,7 +60,7 @@ def check(
     setups = setups_of(name, variants, players, options, plugins)
     search = Search(setups, effort, seed)
     try:
-        search.run(progress or (lambda done: None))
+        report = search.run(progress or (lambda done: None))
     except Finding as finding:
         found = finding
     else:
@@ -85,8 +68,7 @@ def check(
         if strict and search.notes:
             given = {"players": players, "options": options, "effort": effort, "seed": seed}
             raise error_for(next(notes), given)
-        counts = (search.setups_played, len(search.games), search.moves, len(search.examined))
-        return Report(*counts, search.never_seen, tuple(map(note_for, notes)))
+        return attrs.evolve(report, notes=tuple(map(note_for, notes)))
     # Outside the handler, or the search would show in the traceback of a rule that raises.
     raise error_for(_root_cause(found, setups))
 
@@ -112,7 +94,7 @@ def check_moves(
 
 
 def _root_cause(finding: Finding, setups: Sequence[Game]) -> Finding:
-    """Shrink a finding until it is also the first that all the checks make on its line."""
+    """Shrink a finding until it is also the first that all the checks make on its moves."""
     while True:
         finding = shrink(finding, setups)
         try:
@@ -135,7 +117,7 @@ def _first_finding(
         return None if text is None else legal_move(game, move.state, text, len(move.plays) + 1)
 
     try:
-        for move in line(game, seed, choose):
+        for move in moves_of(game, seed, choose):
             notes += run(move, THOROUGH)
         run(move, _LAST)
     except Finding as finding:

@@ -1,46 +1,40 @@
-"""The small changes to a game that one seat could not notice.
+"""Twins: a position or a move as it would have been after changes that one seat could not notice.
 
-Each function gives changes that do not overlap, so any of them can be made together.
+The changes that one function gives do not overlap, so any of them can be made together.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.components.dice import Die
 from tabletop_rules.components.knowledge import bits, spelt_out
-from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
-from tabletop_rules.components.script import ROLLS, SHUFFLES
-from tabletop_rules.components.tokens import Purse, Token
+from tabletop_rules.components.piles import Hand, Place, hand_of, pile_of
 from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.engine.game import Game, description_of, referee_of, sampler_of
 from tabletop_rules.engine.sampling.dealing import first_deal
 from tabletop_rules.engine.sampling.gaps import secret_places
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import SetupError
+from tabletop_rules.records.draws import Draw, NotingChance
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.views import Spot, View
-from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.shapes.places import unmarked
+from tabletop_rules.shapes.places import Path, entry_at, located, with_entry
 from tabletop_rules.testing.conformance.moves import Move
 
 _SAMPLES = 4
 _OTHER_ACTIONS = 3
 _ALIKE = 3
 
+T = TypeVar("T")
 C = TypeVar("C", bound="Change")
-
-Indices = tuple[int, ...]
-"""The way to a value through tuples, and at the last step maybe through a pile or a hand."""
-_WHOLE = Card | Token | Purse | Action | Chance
 
 
 @attrs.frozen
@@ -61,23 +55,16 @@ class Change:
 class Edit(Change):
     """Other values in the state."""
 
-    values: tuple[tuple[Field, Indices, object], ...]
+    values: tuple[tuple[Field, Path, object], ...]
+    """The path to a card ends with its position in its pile or hand."""
 
 
 @attrs.frozen
-class Reordering(Change):
-    """Two cards change places in the result of a shuffle, which is the move's draw ``number``."""
+class Redraw(Change):
+    """Other cards or faces, by position, in the result of the move's draw ``number``."""
 
     number: int
-    positions: tuple[int, int]
-
-
-@attrs.frozen
-class Reroll(Change):
-    """One die shows another face."""
-
-    number: int
-    position: int
+    results: Mapping[int, object]
 
 
 @attrs.frozen
@@ -89,39 +76,25 @@ class OtherChoice(Change):
     """The seat, if this is its pending answer in a ``Together`` and not the move itself."""
 
 
-@attrs.frozen
-class Draw:
-    """A shuffle or a roll that a move made."""
+class _Spot(NamedTuple):
+    """An unseen card, in a field or in the result of a shuffle."""
 
-    source: tuple[Any, ...]
-    """The cards as they were before the shuffle, or the dice."""
-    result: tuple[Any, ...]
-    stream: str
-
-
-@attrs.frozen
-class _Spot:
     card: Card
-    back_shows: bool
-    path: Indices
+    path: Path
+    back_shows: bool = True
+    field: Any = None
     hand: object = None
 
 
 def hidden_edits(game: Game, state: Any, seat: int | None, random: Random) -> list[Edit]:
     """Pairs of unseen cards change places, and other secrets get other values."""
-    view = game.view(state, seat)
-    fields = [*description_of(game).fields]
-    spots = [
-        spot
-        for index, field in enumerate(fields)
-        if field.holds_cards
-        for spot in _unseen(field.read(state), field.read(view.table), (index,), bits([seat]))
-    ]
-    edits = _swaps(spots, random, partial(_swap, fields))
+    view, fields = game.view(state, seat), description_of(game).fields
+    spots = [spot for field in fields.card_fields for spot in _unseen(field, view, state)]
+    edits = _swaps(spots, random, _swap)
     secrets = [field for field in fields if field.visibility.resample]
     samples = [game.sample(view, random.getrandbits(32)) for _ in range(_SAMPLES * bool(secrets))]
     for field in secrets:
-        others: dict[Indices, Edit] = {}
+        others: dict[Path, Edit] = {}
         for sample in samples:
             for path, old, new in _other_values(field.read(state), field.read(sample), ()):
                 text = f"{_name(field, path)} were {new!r}, not {old!r}"
@@ -134,19 +107,21 @@ def hidden_edits(game: Game, state: Any, seat: int | None, random: Random) -> li
 def other_draws(draws: Sequence[Draw], random: Random) -> Iterator[Change]:
     """Pairs of cards change places in each shuffle, and each die falls otherwise."""
     for number, draw in enumerate(draws):
-        if draw.source and isinstance(draw.source[0], Die):
-            for at, (die, old) in enumerate(zip(draw.source, draw.result, strict=True)):
-                if faces := [face for face in die.faces if face != old]:
-                    new = random.choice(faces)
-                    yield Reroll(f"die {at + 1} had shown {new}, not {old}", old, new, number, at)
+        if not draw.is_roll:
+            spots = [_Spot(card, (at,)) for at, card in enumerate(draw.result)]
+            yield from _swaps(spots, random, partial(_reordering, number))
             continue
-        spots = [_Spot(card, True, (at,)) for at, card in enumerate(draw.result)]
-        yield from _swaps(spots, random, partial(_reordering, number))
+        for at, (die, old) in enumerate(zip(draw.source, draw.result, strict=True)):
+            if faces := [face for face in die.faces if face != old]:
+                new = random.choice(faces)
+                text = f"die {at + 1} had shown {new}, not {old}"
+                yield Redraw(text, old, new, number, {at: new})
 
 
-def _reordering(number: int, one: _Spot, other: _Spot, **more: Any) -> Reordering:
+def _reordering(number: int, one: _Spot, other: _Spot, **more: Any) -> Change:
     text = f"a {one.card} and a {other.card} had changed places in the shuffle"
-    return Reordering(text, one.card, other.card, number, (one.path[0], other.path[0]), **more)
+    results = {one.path[0]: other.card, other.path[0]: one.card}
+    return Redraw(text, one.card, other.card, number, results, **more)
 
 
 def other_answers(game: Game, state: Any, seat: int | None, random: Random) -> Iterator[Change]:
@@ -176,18 +151,18 @@ def other_moves(made: Action, legal: Sequence[Action], random: Random) -> Iterat
     yield from random.sample(found, min(len(found), _OTHER_ACTIONS))
 
 
-def _unseen(value: Any, masked: Any, path: Indices, bit: int) -> Iterator[_Spot]:
-    if not isinstance(value, Place):
-        for at, entry in enumerate(value):
-            yield from _unseen(entry, masked if masked is HIDDEN else masked[at], (*path, at), bit)
-        return
-    shown = (Unseen(),) * len(value) if masked is HIDDEN else masked.cards
-    blanks = [card for card in shown if isinstance(card, Unseen)]
-    hand = path if isinstance(value, Hand) else None
-    marks = spelt_out(value._known, len(value))
-    for at, card in enumerate(value.cards if blanks else ()):
-        if not marks[at] & bit:
-            yield _Spot(card, bool((blanks[0] if hand else shown[at]).back), (*path, at), hand)
+def _unseen(field: Field, view: View[Any], state: Any) -> Iterator[_Spot]:
+    bit = bits([view.seat])
+    for path, place in located(field.read(state)):
+        masked = entry_at(field.read(view.table), path)
+        shown = masked.cards if isinstance(masked, Place) else (Unseen(),) * len(place)
+        blanks = [card for card in shown if isinstance(card, Unseen)]
+        hand = (id(field), path) if isinstance(place, Hand) else None
+        marks = spelt_out(place._known, len(place))
+        for at, card in enumerate(place.cards if blanks else ()):
+            if not marks[at] & bit:
+                back_shows = bool((blanks[0] if hand else shown[at]).back)
+                yield _Spot(card, (*path, at), back_shows, field, hand)
 
 
 def _swaps(spots: list[_Spot], random: Random, swap: Callable[..., C]) -> list[C]:
@@ -216,18 +191,18 @@ def _pairs(spots: list[_Spot], random: Random) -> Iterator[tuple[_Spot, _Spot]]:
                 break
 
 
-def _swap(fields: Sequence[Field], one: _Spot, other: _Spot, **more: Any) -> Edit:
-    here, there = [(fields[spot.path[0]], spot.path[1:]) for spot in (one, other)]
-    names = [_name(field, path[:-1]) for field, path in (here, there)]
-    text = f"a {one.card} in {names[0]} and a {other.card} in {names[1]} changed places"
-    return Edit(text, one.card, other.card, ((*here, other.card), (*there, one.card)), **more)
+def _swap(one: _Spot, other: _Spot, **more: Any) -> Edit:
+    here, there = [_name(spot.field, spot.path[:-1]) for spot in (one, other)]
+    text = f"a {one.card} in {here} and a {other.card} in {there} changed places"
+    values = ((one.field, one.path, other.card), (other.field, other.path, one.card))
+    return Edit(text, one.card, other.card, values, **more)
 
 
-def _name(field: Field, path: Indices) -> str:
+def _name(field: Field, path: Path) -> str:
     return field.name + "".join([f"[{at}]" for at in path])
 
 
-def _other_values(old: Any, new: Any, path: Indices) -> Iterator[tuple[Indices, object, object]]:
+def _other_values(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, object, object]]:
     if type(old) is type(new) is tuple and len(old) == len(new):
         for at, pair in enumerate(zip(old, new, strict=True)):
             yield from _other_values(*pair, (*path, at))
@@ -235,61 +210,49 @@ def _other_values(old: Any, new: Any, path: Indices) -> Iterator[tuple[Indices, 
         yield path, old, new
 
 
-@attrs.frozen(eq=False)
-class Rigged:
-    """Stands in for a :class:`Chance`. It notes each draw, and makes changes to the results."""
-
-    _chance: Chance
-    _changes: Sequence[Change]
-    draws: list[Draw]
-
-    def shuffle(
-        self, cards: Iterable[Any], *, stream: str = SHUFFLES, seen_by: Iterable[int | None] = ()
-    ) -> "tuple[Pile[Any], Rigged]":
-        """As :meth:`Chance.shuffle`."""
-        source = tuple(cards)
-        pile, chance = self._chance.shuffle(source, stream=stream, seen_by=seen_by)
-        order = list(pile)
-        for change in self._changes:
-            if isinstance(change, Reordering) and change.number == len(self.draws):
-                one, other = change.positions
-                order[one], order[other] = order[other], order[one]
-        pile = pile_of(tuple(order), pile._known)
-        return pile, self._after(Draw(source, pile.cards, stream), chance)
-
-    def roll(self, dice: Sequence[Die], *, stream: str = ROLLS) -> "tuple[tuple[str, ...], Rigged]":
-        """As :meth:`Chance.roll`."""
-        rolled, chance = self._chance.roll(dice, stream=stream)
-        faces = list(rolled)
-        for change in self._changes:
-            if isinstance(change, Reroll) and change.number == len(self.draws):
-                faces[change.position] = str(change.new)
-        return tuple(faces), self._after(Draw(tuple(dice), tuple(faces), stream), chance)
-
-    def _after(self, draw: Draw, chance: Chance) -> "Rigged":
-        self.draws.append(draw)
-        return Rigged(chance, self._changes, self.draws)
-
-
-@attrs.frozen
-class Outcome:
+class Outcome(NamedTuple):
     """A move's result, and the shuffles and rolls that it made."""
 
     step: Step
     draws: list[Draw]
 
 
-def replayed(move: Move, changes: Sequence[Change]) -> Outcome:
+def replayed(move: Move, changes: Sequence[Change] = ()) -> Outcome:
     """The move made again with these changes. The rules may raise for a twin that cannot be."""
-    game, draws = move.game, list[Draw]()
+    game, draws, instead = move.game, list[Draw](), defaultdict[int, dict[int, object]](dict)
+    for change in changes:
+        if isinstance(change, Redraw):
+            instead[change.number] |= change.results
+    chance: Any = NotingChance(
+        move.before.chance if move.plays else Chance(move.seed), draws, instead
+    )
     if not move.plays:
-        chance: Any = Rigged(Chance(move.seed), changes, draws)
         return Outcome(referee_of(game).opening(chance), draws)
     last = move.plays[-1]
     chosen = [c.action for c in changes if isinstance(c, OtherChoice) and c.answering is None]
-    before = edited(move.before, changes).evolve(chance=Rigged(move.before.chance, changes, draws))
+    before = edited(move.before, changes).evolve(chance=chance)
     _check_answers(game, before)
     return Outcome(game.step(before, (chosen or [last.action])[-1], seat=last.by), draws)
+
+
+def noticed(
+    changes: Sequence[Change], look: Callable[[Sequence[Change]], T], real: T
+) -> Iterator[tuple[Change, T]]:
+    """Each change that alone makes a twin look unlike the real thing, and how it looks then.
+
+    Most changes do not, so all are made at once, and halved only where they show.
+    """
+    try:
+        seen = look(changes) if changes else real
+    except Exception:  # play cannot reach this twin, or the move is not legal there
+        seen = None
+    if seen == real:
+        return
+    if half := len(changes) // 2:
+        yield from noticed(changes[:half], look, real)
+        yield from noticed(changes[half:], look, real)
+    elif seen is not None:
+        yield changes[0], seen
 
 
 def _check_answers(game: Game, state: Any) -> None:
@@ -307,7 +270,7 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
             group: Any = awaited(state)
             answered = group._answered(change.answering, change.action)
             state = state.evolve(agenda=(answered, *state.agenda[1:]))
-    fields: dict[int, tuple[Field, dict[Indices, object]]] = {}
+    fields: dict[int, tuple[Field, dict[Path, object]]] = {}
     for change in changes:
         for field, path, value in change.values if isinstance(change, Edit) else ():
             fields.setdefault(id(field), (field, {}))[1][path] = value
@@ -315,24 +278,16 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
     return state.evolve(**with_values(state, values))
 
 
-def forgotten(game: Game, state: Any) -> Any:
-    """A copy of a state in which no seat has been shown any card."""
-    fields = description_of(game).fields.card_fields
-    return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
-
-
-def _with(value: Any, edits: Mapping[Indices, object]) -> Any:
-    if () in edits:
-        return edits[()]
-    inner: dict[int, dict[Indices, object]] = {}
+def _with(value: Any, edits: dict[Path, Any]) -> Any:
+    # A hand sorts itself, so all its cards are changed at once.
+    for path, place in located(value):
+        cards = tuple([edits.pop((*path, at), card) for at, card in enumerate(place.cards)])
+        if cards != place.cards:
+            of_cards = hand_of if isinstance(place, Hand) else pile_of
+            value = with_entry(value, path, of_cards(cards, place._known))
     for path, new in edits.items():
-        inner.setdefault(path[0], {})[path[1:]] = new
-    items = tuple(
-        [_with(item, inner[at]) if at in inner else item for at, item in enumerate(value)]
-    )
-    if isinstance(value, Hand):
-        return hand_of(items, value._known)
-    return pile_of(items, value._known) if isinstance(value, Place) else items
+        value = with_entry(value, path, new)
+    return value
 
 
 def ruled_out(game: Game, view: View[Any], state: Any) -> tuple[Spot, Card] | None:
@@ -353,41 +308,3 @@ def ruled_out(game: Game, view: View[Any], state: Any) -> tuple[Spot, Card] | No
         if pairs:
             return pairs[0]
     return None
-
-
-def parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    """A value and all that is inside it, each with the way to reach it."""
-    yield path, value
-    if isinstance(value, tuple | frozenset):
-        for index, item in enumerate(value):
-            yield from parts(item, f"{path}[{index}]")
-    elif attrs.has(type(value)) and not isinstance(value, _WHOLE | Place):
-        for field in attrs.fields(type(value)):
-            yield from parts(getattr(value, field.name), f"{path}.{field.name}")
-
-
-def differences(one: Any, other: Any) -> Iterator[tuple[Any, Any]]:
-    """The smallest pairs of parts in which two values differ."""
-    if one == other:
-        return
-    if type(one) is not type(other) or isinstance(one, _WHOLE):
-        yield one, other
-    elif isinstance(one, Hand | frozenset):
-        ours, theirs = Counter(one), Counter(other)
-        yield from [(gone, come) for gone in ours - theirs for come in theirs - ours]
-    elif isinstance(one, Place | tuple):
-        for pair in zip(one, other, strict=False):
-            yield from differences(*pair)
-    elif attrs.has(type(one)):
-        for field in attrs.fields(type(one)):
-            yield from differences(getattr(one, field.name), getattr(other, field.name))
-    else:
-        yield one, other
-
-
-def first_difference(real: Any, twin: Any) -> tuple[str, str]:
-    """Two values as text, or for lists the first entries that differ."""
-    if isinstance(real, list):
-        pairs = zip([*real, "nothing"], [*twin, "nothing"], strict=False)
-        real, twin = next(pair for pair in pairs if pair[0] != pair[1])
-    return repr(real), repr(twin)

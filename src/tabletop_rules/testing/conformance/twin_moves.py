@@ -1,4 +1,4 @@
-"""Finds the twins of a move that one seat can tell from the real move."""
+"""The twins of a move that one seat can tell from the real move, and what to ask about each."""
 
 import re
 from collections import Counter
@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.views import View
@@ -20,16 +21,17 @@ from tabletop_rules.testing.conformance.twins import (
     Edit,
     OtherChoice,
     Outcome,
-    differences,
     edited,
+    noticed,
     replayed,
     ruled_out,
 )
+from tabletop_rules.testing.conformance.values import differences
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen(slots=False, eq=False)
 class Sight:
-    """What a seat was shown of a move."""
+    """What a seat was shown of a move. Two are equal if it could not tell them apart."""
 
     outcome: Outcome
     view: View[Any]
@@ -40,9 +42,16 @@ class Sight:
         """Look at a move's result."""
         return cls(outcome, game.view(outcome.step.state, seat), outcome.step.events(seat))
 
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Sight)
+            and (self.view, self.events) == (other.view, other.events)
+            and self.told == other.told
+        )
+
     @cached_property
     def told(self) -> list[dict[str, Any]]:
-        """The events as JSON."""
+        """The events as JSON, which is slow to make."""
         return [event.to_json() for event in self.events]
 
     @property
@@ -69,6 +78,14 @@ class Pair:
     def seat(self) -> int | None:
         """The seat that watches."""
         return self.real.view.seat
+
+    def values(self, field: Field) -> tuple[Any, Any]:
+        """A field as the seat sees it, in the real game and in the twin."""
+        return field.read(self.real.view.table), field.read(self.twin.view.table)
+
+    def shows_alike(self, fields: Iterable[Field]) -> bool:
+        """Whether the seat sees the same in these fields of both."""
+        return all(ours == theirs for ours, theirs in map(self.values, fields))
 
     def is_possible(self) -> bool:
         """Whether the seat could not have ruled the twin out before the move."""
@@ -108,10 +125,8 @@ class Pair:
 
     def is_deduced(self) -> bool:
         """Whether ``may_lie`` says that the seat can now rule the twin out, as after a hint."""
-        ours, theirs = self.real.view, self.twin.view
-        fields = description_of(self.game).fields.card_fields
-        is_alike = all(f.read(ours.table) == f.read(theirs.table) for f in fields)
-        return is_alike and ruled_out(self.game, ours, self.twin.state) is not None
+        is_alike = self.shows_alike(description_of(self.game).fields.card_fields)
+        return is_alike and ruled_out(self.game, self.real.view, self.twin.state) is not None
 
 
 def faces(view: View[Any]) -> Counter[Card]:
@@ -119,21 +134,13 @@ def faces(view: View[Any]) -> Counter[Card]:
     return Counter([card for card in view.cards if type(card) is not Unseen])
 
 
-def noticed(move: Move, real: Sight, changes: Sequence[Change]) -> Iterator[Pair]:
-    """Make all the changes at once, and halve them wherever the seat could notice."""
-    if not changes:
-        return
-    try:
-        twin = Sight.of(move.game, replayed(move, changes), real.view.seat)
-    except Exception:  # the move is not legal in this twin, or play cannot reach it
-        twin = None
-    if twin and (twin.view, twin.events) == (real.view, real.events) and twin.told == real.told:
-        return
-    if half := len(changes) // 2:
-        yield from noticed(move, real, changes[:half])
-        yield from noticed(move, real, changes[half:])
-    elif twin:
-        yield Pair(move, changes[0], real, twin)
+def pairs_of(move: Move, real: Sight, changes: Sequence[Change]) -> Iterator[Pair]:
+    """A pair for each of these changes that the seat could notice."""
+
+    def look(some: Sequence[Change]) -> Sight:
+        return Sight.of(move.game, replayed(move, some), real.view.seat)
+
+    return (Pair(move, change, real, twin) for change, twin in noticed(changes, look, real))
 
 
 def names(pairs: Iterable[tuple[Any, Any]], change: Change) -> bool:
