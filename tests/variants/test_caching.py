@@ -79,6 +79,11 @@ def test_a_cached_rule_tells_equal_arguments_of_other_types_apart(nest):
             assert calls == []
 
 
+def test_an_argument_that_cannot_be_hashed_is_named():
+    with pytest.raises(TypeError, match=r"rule own takes hashable values, not \[1\]"):
+        cached(lambda self, it: it)([1])
+
+
 @pytest.mark.parametrize("nest", NESTINGS)
 def test_an_action_and_a_card_keep_the_types_that_they_were_given(nest):
     for values in lookalikes(nest):

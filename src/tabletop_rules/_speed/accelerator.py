@@ -46,9 +46,12 @@ def remembered(function: F, most: int = REMEMBERED) -> F:
     return in_front_of(cast(F, lru_cache(most)(function)), most)
 
 
-def in_front_of(cached: F, most: int = REMEMBERED) -> F:
-    """Give a function that has its own cache the quicker look-up."""
-    return cast(F, _compiled.remembered(cached, most)) if _compiled else cached
+def in_front_of(cached: F, most: int = REMEMBERED, uncached: F | None = None) -> F:
+    """Give a function that has its own cache the quicker look-up, which tells all types apart.
+
+    It calls ``uncached`` for the results that it can keep itself, so that none is kept twice.
+    """
+    return cast(F, _compiled.remembered(cached, uncached or cached, most)) if _compiled else cached
 
 
 def connect(**parts: object) -> None:

@@ -1,10 +1,13 @@
 """Tells apart values that Python holds equal: ``1``, ``1.0`` and ``True``, however nested."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial, update_wrapper
+from functools import lru_cache, wraps
 from typing import Any, Final, TypeVar, cast
 
 import attrs
+
+from tabletop_rules._speed.accelerator import in_front_of
+from tabletop_rules.errors import wrong_type
 
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
@@ -48,48 +51,60 @@ def _compared(cls: Any) -> list[str]:
     return [field.name for field in dataclasses.fields(cls) if field.compare]
 
 
-def exactly_cached(function: F, most: int) -> F:
+class _Lookalikes(list[tuple[object, Any]]):
+    """For arguments that are all equal: the types of the parts of each, with its result."""
+
+
+def exactly_cached(function: F, most: int, expected: str) -> F:
     """``lru_cache``, but arguments of other types never share a result.
 
     ``typed=True`` looks only at the arguments themselves, and to look inside them on every call is
-    slow. So that starts with the first call whose arguments have parts which could be mistaken.
+    slow. So only those whose parts could be mistaken get a second look-up.
+
+    ``expected`` begins the error for an argument that cannot be hashed.
     """
 
-    @lru_cache(most)
-    def by_types(types: object, /, *args: Any, **named: Any) -> Any:
-        return function(*args, **named)
-
-    def careful(*args: Any, **named: Any) -> Any:
-        types: list[type] = []
-        for arg in args:
-            if type(arg) is tuple:
-                types += map(type, arg)
-            else:
-                types.append(type(arg))
-        if named or not _SIMPLE.issuperset(types):
-            return by_types(types_in((*args, *named.values())), *args, **named)
-        return by_types(tuple(types), *args)
-
     @lru_cache(most, typed=True)
-    def quick(*args: Any, **named: Any) -> Any:
+    def by_value(*args: Any, **named: Any) -> Any:
         for arg in (*args, *named.values()) if named else args:
             is_cards = type(arg) is tuple and _UNIQUE.issuperset(map(type, arg))
             if not (is_cards or type(arg) in _SIMPLE or _is_unmistakable(arg)):
-                # A partial costs no frame, and this points it elsewhere for all who hold it.
-                cached.__setstate__((careful, (), {}, vars(cached)))
-                return careful(*args, **named)
+                return _Lookalikes()
         return function(*args, **named)
 
-    def cache_clear() -> None:
-        quick.cache_clear()
-        by_types.cache_clear()
+    @wraps(function, updated=())
+    def cached(*args: Any, **named: Any) -> Any:
+        try:
+            found = by_value(*args, **named) if named else by_value(*args)
+        except TypeError:
+            _check_hashable(expected, *args, *named.values())
+            raise
+        if type(found) is not _Lookalikes:
+            return found
+        types = []
+        for arg in (*args, *named.values()) if named else args:
+            for part in arg if type(arg) is tuple else (arg,):
+                types.append(type(part) if type(part) in _SIMPLE else types_in(part))
+        for theirs, result in found:
+            if theirs == types:
+                return result
+        result = function(*args, **named)
+        found.append((types, result))
+        return result
 
-    cached: Any = update_wrapper(partial(quick), function, updated=())
-    cached.cache_clear = cache_clear
-    return cast(F, cached)
+    vars(cached)["cache_clear"] = by_value.cache_clear
+    return in_front_of(cast(F, cached), most, function)
 
 
 def _is_unmistakable(value: object) -> bool:
     """Whether it has no parts, or only such as cards, which equal nothing but themselves."""
     types = types_in(value)
     return _UNIQUE.issuperset(map(type, value)) if type(value) is tuple else types is type(value)
+
+
+def _check_hashable(expected: str, *args: object) -> None:
+    for arg in args:
+        try:
+            hash(arg)
+        except TypeError:
+            raise wrong_type(expected, arg) from None

@@ -7,7 +7,7 @@ from typing import cast
 
 import attrs
 
-from tabletop_rules._speed.accelerator import accelerated, remembered
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules._speed.exact import simple
 from tabletop_rules._speed.interning import Interned
 from tabletop_rules.components.cards import check_word
@@ -53,7 +53,6 @@ class Purse:
         offered = _checked_kinds(kinds)
         _fill(self, offered, _with_more(offered, (0,) * len(offered), tokens))
 
-    @accelerated
     def __hash__(self) -> int:
         return self.value
 
@@ -80,16 +79,15 @@ class Purse:
         """How many of this token it holds."""
         return self.counts[self.kinds.index(token)] if token in self.kinds else 0
 
-    @accelerated
     def take(self, points: int) -> "Purse":
         """Take points from the supply, and exchange so as to hold the fewest tokens."""
         if type(points) is not int or points < 0:
             raise SetupError(f"a purse takes a whole number of points from 0, not {quote(points)}")
-        return fewest(self.kinds, self.value + points)
+        return _fewest(self.kinds, self.value + points)
 
     def exchange(self) -> "Purse":
         """The same points in the fewest tokens."""
-        return fewest(self.kinds, self.value)
+        return _fewest(self.kinds, self.value)
 
     def add(self, *tokens: Token) -> "Purse":
         """This purse with these very tokens added, and nothing exchanged."""
@@ -138,7 +136,7 @@ def _purse(kinds: tuple[Token, ...], counts: tuple[int, ...]) -> Purse:
 
 
 @remembered
-def fewest(kinds: tuple[Token, ...], points: int) -> Purse:
+def _fewest(kinds: tuple[Token, ...], points: int) -> Purse:
     """A purse with these points in the fewest tokens."""
     # Largest-first is not always fewest (6 from 4, 3 and 1), so search the last stretch.
     # Past the product of the two largest values, a best answer always has a largest token.

@@ -1,12 +1,12 @@
 """Introduces the core's classes and constants to the C accelerator, which can import none."""
 
 from tabletop_rules._speed import accelerator, fast_copies
-from tabletop_rules.components import cards, chance, dice, piles, script, tokens
+from tabletop_rules.components import cards, chance, dice, piles, script
 from tabletop_rules.engine import game, masking, offers, referee
 from tabletop_rules.rules import actions, agenda, groups, seats, views, visibility
 
 _CLASSES = [
-    *(cards.Card, cards.Deck, piles.Pile, piles.Hand, dice.Die, chance.Chance, tokens.Purse),
+    *(cards.Card, cards.Deck, piles.Pile, piles.Hand, dice.Die, chance.Chance),
     *(actions.Action, agenda.Task, agenda.RuleCall, agenda.Decision, groups.Group, views.View),
     *(game.Game, referee.Referee, offers.Offers, masking.Masker),
 ]
@@ -22,7 +22,6 @@ accelerator.connect(
     copied_fields=fast_copies.copied_fields,
     counted=chance.counted,
     end_turn=referee.end_turn,
-    fewest=tokens.fewest,
     hand_of=piles.hand_of,
     pile_of=piles.pile_of,
     settle=referee.Referee.settle,

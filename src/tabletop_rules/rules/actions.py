@@ -6,7 +6,6 @@ from typing import Any, Final
 
 import attrs
 
-from tabletop_rules._speed.accelerator import in_front_of
 from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules._speed.interning import Interned, Interning
 from tabletop_rules.errors import PluginError, wrong_type
@@ -16,28 +15,13 @@ REMEMBERED_ACTIONS: Final = 32_768
 """Enough for every three cards of a pack of 52."""
 
 
-# Rules build the same few actions on every turn: make that one look-up.
-_remembered = exactly_cached(Interning.__call__, REMEMBERED_ACTIONS)
-
-
-def _action(*parts: Any, **named: Any) -> Any:
-    try:
-        return _remembered(*parts, **named)
-    except TypeError:
-        for part in parts:
-            _check_hashable(part)
-        raise
-
-
-def _check_hashable(part: object) -> None:
-    try:
-        hash(part)
-    except TypeError:
-        raise wrong_type("an action holds cards, numbers or words, one by one", part) from None
-
-
 class _Remembering(Interning):
-    __call__: Any = in_front_of(_action, REMEMBERED_ACTIONS)
+    # Rules build the same few actions on every turn: make that one look-up.
+    __call__: Any = exactly_cached(
+        Interning.__call__,
+        REMEMBERED_ACTIONS,
+        "an action holds cards, numbers or words, one by one",
+    )
 
 
 @shaped(Kind.ACTION)

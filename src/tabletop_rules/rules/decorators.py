@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol
 
 import attrs
 
-from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.actions import Unlisted
 from tabletop_rules.rules.agenda import RuleCall, Task
@@ -77,7 +76,6 @@ class Rule(Generic[P, T]):
     def __get__(self, rules: None, owner: type[R]) -> RuleRef[R, P, T]: ...
     @overload
     def __get__(self, rules: object, owner: type) -> Callable[P, T]: ...
-    @accelerated
     def __get__(self, rules: object, owner: type) -> Any:
         return RuleRef(owner, self._name) if rules is None else MethodType(self._function, rules)
 

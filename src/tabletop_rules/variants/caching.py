@@ -12,7 +12,7 @@ from typing import Any, Final, NoReturn
 
 import attrs
 
-from tabletop_rules._speed.accelerator import REMEMBERED, in_front_of
+from tabletop_rules._speed.accelerator import REMEMBERED
 from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.piles import Place
@@ -38,7 +38,7 @@ def cached_rule(call: Callable[..., Any], name: str) -> Callable[..., Any]:
         result = call(*args, **named)
         return result if type(result) in _MET else _fixed(result, name)
 
-    return in_front_of(exactly_cached(worked_out, REMEMBERED))
+    return exactly_cached(worked_out, REMEMBERED, f"the cached rule {name} takes hashable values")
 
 
 def _refuse(self: object, *args: object, **named: object) -> NoReturn:

@@ -9,14 +9,14 @@
 
 #define CLASSES(X)                                                                              \
     X(Action) X(Card) X(Chance) X(Decision) X(Deck) X(Die) X(Game) X(Group) X(Hand) X(Masker)   \
-    X(Offers) X(Pile) X(Purse) X(Referee) X(RuleCall) X(Task) X(View)
+    X(Offers) X(Pile) X(Referee) X(RuleCall) X(Task) X(View)
 
 /* Those whose instances the C code makes, slot by slot. SLOTS lists every slot that they have. */
 #define BUILT(X) X(Chance) X(Hand) X(Pile) X(View)
 
 #define CONSTANTS(X)                                                                            \
     X(BLANK) X(HIDDEN) X(MOVER) X(ROLLS) X(SHUFFLES) X(blanks) X(copied_fields) X(counted)      \
-    X(end_turn) X(fewest) X(hand_of) X(pile_of) X(settle)
+    X(end_turn) X(hand_of) X(pile_of) X(settle)
 
 #define SLOTS(X)                                                                                \
     X(Chance, _script) X(Chance, _seed) X(Chance, _used)                                        \
@@ -25,7 +25,6 @@
     X(Hand, _known) X(Hand, cards) X(Pile, _known) X(Pile, cards)                               \
     X(Masker, _of_state) X(Masker, _only_state)                                                 \
     X(Offers, _rules) X(Offers, _moves) X(Offers, has_several)                                  \
-    X(Purse, kinds) X(Purse, value)                                                             \
     X(Referee, _digest) X(Referee, _empty) X(Referee, _performers) X(Referee, _players)         \
     X(Referee, _rules) X(Referee, _state_class) X(Referee, _turn_offers) X(Referee, offers)     \
     X(Referee, _end_turn) X(Referee, _legal_actions)                                            \
@@ -34,7 +33,7 @@
     X(View, scores) X(View, seat) X(View, table) X(View, to_move) X(View, winners)
 
 #define NAMES(X)                                                                                \
-    X(_function) X(_order) X(_tabletop_routes) X(_turn_closed) X(apply) X(decisions) X(fields)  \
+    X(_order) X(_tabletop_routes) X(_turn_closed) X(apply) X(decisions) X(fields)               \
     X(legal_actions) X(of_decision) X(of_seat) X(offers) X(performers) X(piece_owners)          \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
     X(end_turn) X(under) X(winners)

@@ -26,10 +26,8 @@
 #include "piles.h"
 #include "operators.h"
 #include "knowledge.h"
-#include "tokens.h"
 #include "shake.h"
 #include "chance.h"
-#include "rules.h"
 #include "moving.h"
 #include "offers.h"
 #include "referee.h"
@@ -66,13 +64,10 @@ static const Listing listings[] = {
     {"Hand.remove", hand_remove, 2},
     {"pile_of", pile_of, 2},
     {"hand_of", hand_of, 2},
-    {"Purse.__hash__", purse_hash, 1},
-    {"Purse.take", purse_take, 2},
     {"shuffled", shuffled, 4},
     {"Chance.shuffle", shuffle, 2, KEYWORDS},
     {"Chance.roll", roll, 2, KEYWORDS},
     {"Rules.move_cards", move_cards, 5, KEYWORDS},
-    {"Rule.__get__", bind_rule, 3},
     {"ActionTable._offer", sort_offer, ANY},
     {"ActionTable._turn_offer", sort_turn_offer, ANY},
     {"Offers.of_decision", of_decision, 3},
@@ -95,15 +90,15 @@ static PyObject *accelerated(PyObject *module, PyObject *args) {
     const char *name;
     if (!PyArg_ParseTuple(args, "Os", &twin, &name)) return NULL;
     for (size_t i = 0; i < Py_ARRAY_LENGTH(listings); i++)
-        if (strcmp(listings[i].twin, name) == 0) return new_shortcut(twin, &listings[i], 0);
+        if (strcmp(listings[i].twin, name) == 0) return new_shortcut(twin, &listings[i], NULL, 0);
     return PyErr_Format(PyExc_LookupError, "%s has no twin in module.c", name);
 }
 
 static PyObject *remembered(PyObject *module, PyObject *args) {
-    PyObject *twin;
+    PyObject *twin, *uncached;
     Py_ssize_t most;
-    if (!PyArg_ParseTuple(args, "On", &twin, &most)) return NULL;
-    return new_shortcut(twin, NULL, most > 0 ? most : 1);
+    if (!PyArg_ParseTuple(args, "OOn", &twin, &uncached, &most)) return NULL;
+    return new_shortcut(twin, NULL, uncached, most > 0 ? most : 1);
 }
 
 #define MISFIT "the C accelerator does not fit the Python code: "

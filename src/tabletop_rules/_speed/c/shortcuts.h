@@ -20,6 +20,7 @@ typedef struct {
     PyObject *twin;
     const Listing *listing; /* NULL where it remembers the twin's results instead */
     Memory memory;
+    PyObject *uncached; /* what works out a result that the memory will keep */
     PyObject *weak_references;
 } Shortcut;
 
@@ -58,10 +59,12 @@ static Py_NO_INLINE PyObject *noted(Shortcut *self, PyObject *const *args, size_
 static PyObject *call_remembered(PyObject *op, PyObject *const *args, size_t flags,
                                  PyObject *keywords) {
     Shortcut *self = (Shortcut *)op;
-    PyObject *result = keywords ? NULL : recall(&self->memory, args, PyVectorcall_NARGS(flags));
+    Py_ssize_t count = PyVectorcall_NARGS(flags);
+    PyObject *result = keywords ? NULL : recall(&self->memory, args, count);
     if (result) return Py_NewRef(result);
-    result = PyObject_Vectorcall(self->twin, args, flags, keywords);
-    return keywords ? result : noted(self, args, flags, result);
+    if (keywords || !stir(&(uint64_t){0}, args, count, 0))
+        return PyObject_Vectorcall(self->twin, args, flags, keywords);
+    return noted(self, args, flags, PyObject_Vectorcall(self->uncached, args, flags, NULL));
 }
 
 /* What a remembered function has given for these arguments before, or NULL. It is not called. */
@@ -75,12 +78,14 @@ static PyObject *twin_of(PyObject *function) {
     return Py_IS_TYPE(function, &ShortcutType) ? ((Shortcut *)function)->twin : function;
 }
 
-static PyObject *new_shortcut(PyObject *twin, const Listing *listing, size_t most) {
+static PyObject *new_shortcut(PyObject *twin, const Listing *listing, PyObject *uncached,
+                              size_t most) {
     Shortcut *self = (Shortcut *)PyType_GenericAlloc(&ShortcutType, 0);
     if (!self) return NULL;
     self->vectorcall = listing ? call_accelerated : call_remembered;
     self->twin = Py_NewRef(twin_of(twin)); /* so no chain of them can overflow the stack */
     self->listing = listing;
+    self->uncached = uncached ? Py_NewRef(twin_of(uncached)) : NULL;
     self->memory.most = most;
     return (PyObject *)self;
 }
@@ -123,6 +128,7 @@ static PyObject *shortcut_cache_clear(PyObject *self, PyObject *unused) {
 static int shortcut_traverse(PyObject *op, visitproc visit, void *arg) {
     Shortcut *self = (Shortcut *)op;
     Py_VISIT(self->twin);
+    Py_VISIT(self->uncached);
     for (size_t i = 0; i < self->memory.size; i++) {
         Py_VISIT(self->memory.places[i].key);
         Py_VISIT(self->memory.places[i].result);
@@ -130,7 +136,7 @@ static int shortcut_traverse(PyObject *op, visitproc visit, void *arg) {
     return 0;
 }
 
-/* The twin stays. It is older than we are, so any cycle through it can be broken elsewhere. */
+/* The functions stay. They are older than we are, so a cycle through them can be broken elsewhere. */
 static int shortcut_clear(PyObject *self) {
     forget(&((Shortcut *)self)->memory);
     return 0;
@@ -143,6 +149,7 @@ static void shortcut_dealloc(PyObject *op) {
     if (self->weak_references) PyObject_ClearWeakRefs(op);
     forget(&self->memory);
     Py_XDECREF(self->twin);
+    Py_XDECREF(self->uncached);
     PyObject_GC_Del(op);
     Py_TRASHCAN_END
 }

@@ -51,7 +51,7 @@ class Sampler:
         self._resampled = [field for field in fields if field.visibility.resample]
         self._last: tuple[View[Any], tuple[Tally, Dealer | None]] | None = None
         self._dealer_for: Callable[[View[Any]], Dealer | None]
-        self._dealer_for = exactly_cached(self._dealer, _REMEMBERED_VIEWS)
+        self._dealer_for = exactly_cached(self._dealer, _REMEMBERED_VIEWS, "a view is hashable")
 
     def state(self, view: View[Any], seed: str, game: str) -> State:
         """A state that masks to this view's table, as a function of the view and the seed alone."""
