@@ -7,8 +7,8 @@ import attrs
 
 from tabletop_rules.errors import PluginError, unknown
 from tabletop_rules.shapes.tree import ANY, Kind, Shape, class_shape
-from tabletop_rules.shapes.values import seats_marked
-from tabletop_rules.text import Count, Text, blanks
+from tabletop_rules.shapes.values import is_bare_record, seats_marked
+from tabletop_rules.text import Count, Text, Verbatim, blanks
 
 Forms: TypeAlias = str | tuple[str, ...]
 
@@ -44,11 +44,26 @@ def _read(value: Any, path: str) -> Any:
     for name in path.split("."):
         shape = _members(value.__class__).get(name, ANY)
         value = seats_marked(getattr(value, name), shape)
-    if name == "seat" or shape.cls in (Any, object):
-        return value
+    is_counted = name != "seat" and shape.cls not in (Any, object)
+
+    def said(each: Any) -> Any:
+        return Count(each) if is_counted and type(each) is int else _spelt_out(each)
+
     if type(value) in (tuple, frozenset, list):
-        return type(value)([Count(each) if type(each) is int else each for each in value])
-    return Count(value) if type(value) is int else value
+        return type(value)(map(said, value))
+    # A named tuple or the like is a list, which a template may count or join.
+    return value if hasattr(value, "__len__") else said(value)
+
+
+def _spelt_out(value: Any) -> Any:
+    """A record as its fields, so that its seats and cards get their names."""
+    if type(value) is tuple:
+        return tuple(map(_spelt_out, value))
+    if not is_bare_record(value):
+        return value
+    names = class_shape(value.__class__).fields
+    fields = {Verbatim(name.replace("_", " ")): _spelt_out(getattr(value, name)) for name in names}
+    return Text("{all:,}", all=fields)
 
 
 @lru_cache(maxsize=1024)

@@ -60,6 +60,13 @@ def plain_fields(record: Any) -> dict[str, Any]:
     return {name: plain(getattr(record, name)) for name in class_shape(record.__class__).fields}
 
 
+def is_bare_record(value: object) -> bool:
+    """Whether it has fields and no ``__str__`` of its own, so that people are told its fields."""
+    if class_shape(value.__class__).kind is not Kind.RECORD:
+        return False
+    return not any("__str__" in vars(base) for base in value.__class__.__mro__[:-1])
+
+
 def kind_of(cls: type) -> str:
     """The name that a class goes by in JSON unless it sets one: ``TookPot`` is ``took-pot``."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", cls.__name__).lower().strip("_")
