@@ -12,7 +12,7 @@ from tabletop_rules.rules import visibility
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.visibility import Shows, Visibility
-from tabletop_rules.shapes.places import places
+from tabletop_rules.shapes.places import cards_in, places
 from tabletop_rules.shapes.tree import UNANNOTATED, Shape, class_shape
 from tabletop_rules.variants.changes import Redeclaration
 from tabletop_rules.variants.stacking import Stack, label, sole
@@ -89,7 +89,7 @@ class Fields:
 
     def cards(self, state: State) -> list[Card]:
         """Every card that lies somewhere in a state or in a view's table."""
-        return [card for place in self.places(state) for card in place.cards]
+        return cards_in(*self.places(state))
 
 
 def with_values(state: State, values: list[tuple[Field, Any]]) -> dict[str, Any]:
@@ -117,9 +117,9 @@ def _fields(owner: str, piece: int | None, cls: Any, base: Any) -> Iterator[Fiel
             f"{owner}: the types of {cls.__name__} must be importable from its module: {unread[0]}"
         )
     for each in attrs.fields(cls):
-        if visibility.KEY in each.metadata and each not in own_fields(cls):
+        if visibility.KEY in each.metadata and each.name not in own_fields(cls):
             raise PluginError(f"{owner}: the field {each.name} is the engine's: use another name")
-    for each in own_fields(cls):
+    for each in own_fields(cls).values():
         declared, shape = each.metadata.get(visibility.KEY), shapes[each.name]
         field = Field(owner, piece, each.name, shape, declared or Visibility(""), shape.is_places)
         if declared is None:

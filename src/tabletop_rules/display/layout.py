@@ -14,8 +14,8 @@ from tabletop_rules.rules.drawing import Face, Zone
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.shapes.tree import Kind, class_shape
-from tabletop_rules.shapes.values import seats_marked
+from tabletop_rules.shapes.tree import class_shape
+from tabletop_rules.shapes.values import is_bare_record, seats_marked
 from tabletop_rules.text import SeatNumber, Text, Verbatim
 
 LONGEST_FAN: Final = 13
@@ -100,12 +100,12 @@ def worded(value: Any) -> str:
         return Text("yes") if value else Text("no")
     if value is None or value is HIDDEN or value in ((), [], frozenset()):
         return Verbatim("?" if value is HIDDEN else "–")
-    if _is_record(value):
+    if is_bare_record(value):
         names = class_shape(value.__class__).fields
         value = {_label(name): worded(getattr(value, name)) for name in names}
     if not isinstance(value, tuple | list):
         return Text("{value:,}", value=value)
-    if any(isinstance(each, tuple | frozenset) or _is_record(each) for each in value):
+    if any(isinstance(each, tuple | frozenset) or is_bare_record(each) for each in value):
         gap = " · "
     else:
         gap = ", " if any(isinstance(each, SeatNumber) for each in value) else " "
@@ -113,12 +113,6 @@ def worded(value: Any) -> str:
     return Text(
         "{all}", all=[Text("{word}" + gap.rstrip(), word=each) for each in words[:-1]] + words[-1:]
     )
-
-
-def _is_record(value: Any) -> bool:
-    """Whether it has fields, and no words of its own."""
-    has_words = any("__str__" in vars(base) for base in type(value).__mro__[:-1])
-    return not has_words and class_shape(value.__class__).kind is Kind.RECORD
 
 
 def is_drawn(value: object, die_faces: frozenset[str]) -> bool:

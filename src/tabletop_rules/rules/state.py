@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 import attrs
 
-from tabletop_rules._speed.accelerator import accelerated
+from tabletop_rules._speed.accelerator import accelerated, remembered
 from tabletop_rules._speed.fast_copies import Evolving, compiled
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.errors import PluginError, SetupError, quote
@@ -197,10 +197,11 @@ def _no_piece(cls: type) -> SetupError:
 _CORE_FIELDS = frozenset(field.name for field in attrs.fields(State))
 
 
-def own_fields(cls: type[State] | type[Piece]) -> "list[attrs.Attribute[Any]]":
+@remembered
+def own_fields(cls: type[State] | type[Piece]) -> "dict[str, attrs.Attribute[Any]]":
     """The fields that a game or a variant declared, without the engine's."""
     core = _CORE_FIELDS if issubclass(cls, State) else ()
-    return [field for field in attrs.fields(cls) if field.name not in core]
+    return {field.name: field for field in attrs.fields(cls) if field.name not in core}
 
 
 set_legal: Callable[[State, tuple[Action, ...]], None] = vars(State)["_legal"].__set__

@@ -13,7 +13,7 @@ from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.drawing import Line
 from tabletop_rules.rules.groups import Group, Together
 from tabletop_rules.rules.state import Piece, State, awaited, movers, own_fields
-from tabletop_rules.shapes.places import places
+from tabletop_rules.shapes.places import cards_in
 from tabletop_rules.shapes.values import plain, plain_fields
 
 if TYPE_CHECKING:
@@ -79,8 +79,8 @@ class View(Generic[S]):
     def cards(self) -> tuple[Card, ...]:
         """Every card that lies on the table or in a piece, :class:`Unseen` ones included."""
         holders: tuple[State | Piece, ...] = (self.table, *self.table._pieces)
-        values = [getattr(each, f.name) for each in holders for f in own_fields(type(each))]
-        return tuple([card for place in places(*values) for card in place.cards])
+        values = [getattr(each, name) for each in holders for name in own_fields(type(each))]
+        return tuple(cards_in(*values))
 
     def _repr_html_(self) -> str | None:
         game = loaded_games.get(id(self._game))
@@ -104,7 +104,7 @@ class View(Generic[S]):
             "legal_actions": plain(self.legal_actions),
             "scores": plain(self.scores),
             "winners": plain(self.winners),
-            "table": {f.name: plain(getattr(table, f.name)) for f in own_fields(type(table))},
+            "table": {name: plain(getattr(table, name)) for name in own_fields(type(table))},
             "variants": {owner: plain_fields(piece) for owner, piece in pieces},
             "movers": plain(self.movers),
             "answer": plain(self.answer),

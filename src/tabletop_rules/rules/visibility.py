@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 import attrs
 
-from tabletop_rules.shapes.tree import Kind, class_shape, shaped
+from tabletop_rules.shapes.tree import Kind, shaped
 
 if TYPE_CHECKING:
     from random import Random
@@ -61,13 +61,6 @@ class Visibility:
         if self.sees is None:
             return self.shows is None
         return self.sees(state, seat, owner) if self.per_seat else self.sees(state, seat)
-
-
-def is_by_seat(cls: Any, name: str) -> bool:
-    """Whether a field has an entry for each seat, going by who sees it or by its annotation."""
-    declared = attrs.fields_dict(cls)[name].metadata.get(KEY)
-    options = class_shape(cls).fields[name].options
-    return bool(declared and declared.per_seat) or any(each.by_seat for each in options)
 
 
 def _field(default: T, visibility: Visibility) -> T:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 from tabletop_rules._speed.accelerator import accelerated
+from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
 
 T = TypeVar("T")
@@ -30,6 +31,14 @@ def places(*values: object) -> list[Place[Any]]:
         elif isinstance(value, tuple):
             found += places(*value)
     return found
+
+
+def cards_in(*values: object) -> list[Card]:
+    """The cards in the piles and hands of these values."""
+    cards: list[Card] = []
+    for place in places(*values):
+        cards += place.cards
+    return cards
 
 
 def with_places(

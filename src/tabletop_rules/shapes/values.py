@@ -2,11 +2,13 @@
 
 import copy
 import re
-from functools import reduce
+from collections.abc import Callable, Iterable
+from functools import lru_cache, reduce
 from operator import is_
 from typing import Any, assert_never
 
 from tabletop_rules._speed.interning import Interned
+from tabletop_rules.components.tokens import Purse
 from tabletop_rules.errors import PluginError
 from tabletop_rules.shapes.tree import ANY, Kind, Shape, class_shape
 from tabletop_rules.text import SeatNumber, json_number
@@ -16,43 +18,56 @@ _ALREADY_PLAIN = frozenset([int, str, bool, type(None)])
 
 def plain(value: Any) -> Any:
     """A value of a view, an event or an option, as JSON holds it."""
-    if type(value) in _ALREADY_PLAIN:
-        return value
-    match kind := class_shape(value.__class__).kind:
-        case Kind.CARD | Kind.TOKEN | Kind.ACTION:
-            return str(value)
-        case Kind.UNSEEN:
-            return {"back": value.back} if value.back else None
-        case Kind.SEQUENCE | Kind.ROW | Kind.PILE | Kind.HAND:
-            return [plain(item) for item in value]
-        case Kind.PURSE:
-            held = {token.name: value.count(token) for token in value.kinds}
-            return {"value": value.value, "tokens": held}
-        case Kind.HIDDEN:
-            return {"hidden": True}
-        case Kind.CHOICE | Kind.FLAGS:
-            return plain(value.value)
+    return value if type(value) in _ALREADY_PLAIN else _writer(value.__class__)(value)
+
+
+@lru_cache(maxsize=1024)
+def _writer(cls: Any) -> Callable[[Any], Any]:
+    match kind := class_shape(cls).kind:
         case Kind.NONE | Kind.BOOL | Kind.TEXT:
-            return value
+            return lambda value: value
         case Kind.WHOLE | Kind.SEAT:
-            return value if isinstance(value, int) else int(value)
+            return int
         case Kind.NUMBER:
-            return json_number(value if isinstance(value, float) else float(value))
+            return lambda number: json_number(float(number))
+        case Kind.CHOICE | Kind.FLAGS:
+            return lambda member: plain(member.value)
+        case Kind.HIDDEN:
+            return lambda _: {"hidden": True}
+        case Kind.CARD | Kind.TOKEN | Kind.ACTION:
+            return str
+        case Kind.UNSEEN:
+            return lambda card: {"back": card.back} if card.back else None
+        case Kind.PURSE:
+            return _purse
+        case Kind.SEQUENCE | Kind.ROW | Kind.PILE | Kind.HAND:
+            return _listed
         case Kind.SET:
-            items = [plain(item) for item in value]
-            return sorted(items, key=None if all(type(item) is int for item in items) else str)
+            return _sorted
         case Kind.MAPPING:
-            return {str(key): plain(item) for key, item in value.items()}
+            return lambda mapping: {str(key): plain(item) for key, item in mapping.items()}
         case Kind.RECORD:
-            return [*map(plain, value)] if isinstance(value, tuple) else plain_fields(value)
+            return _listed if issubclass(cls, tuple) else plain_fields
         case Kind.OTHER | Kind.UNION | Kind.LOOP:
             raise PluginError(
-                f"a {type(value).__qualname__} from {type(value).__module__} has no JSON form: "
-                "use numbers, text, enums, tuples, frozensets, components, or frozen attrs "
-                "classes or dataclasses"
+                f"a {cls.__qualname__} from {cls.__module__} has no JSON form: use numbers, text, "
+                "enums, tuples, frozensets, components, or frozen attrs classes or dataclasses"
             )
         case _:
             assert_never(kind)
+
+
+def _purse(purse: Purse) -> dict[str, Any]:
+    return {"value": purse.value, "tokens": {kind.name: purse.count(kind) for kind in purse.kinds}}
+
+
+def _listed(items: Iterable[Any]) -> list[Any]:
+    return [plain(item) for item in items]
+
+
+def _sorted(items: Iterable[Any]) -> list[Any]:
+    listed = _listed(items)
+    return sorted(listed, key=None if all(type(item) is int for item in listed) else str)
 
 
 def plain_fields(record: Any) -> dict[str, Any]:
@@ -60,7 +75,7 @@ def plain_fields(record: Any) -> dict[str, Any]:
     return {name: plain(getattr(record, name)) for name in class_shape(record.__class__).fields}
 
 
-def is_bare_record(value: object) -> bool:
+def is_bare_record(value: Any) -> bool:
     """Whether it has fields and no ``__str__`` of its own, so that people are told its fields."""
     if class_shape(value.__class__).kind is not Kind.RECORD:
         return False
