@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 import tabletop_rules as tr
-from tabletop_ouch import events, layout, picture
+from tabletop_ouch import events, picture
 from tabletop_ouch.cacti import CactusRules
 from tabletop_ouch.cards import EDGES, QUARTER_TURNS, OuchCard
 from tabletop_ouch.odds import odds_in_words
@@ -202,7 +202,7 @@ class OuchRules(CactusRules):
     @tr.rule
     def layout(self, view: tr.View[OuchState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
         """Each cactus can be grabbed by an edge, and the one just flipped turns over."""
-        return layout.zones(self, super().layout(view, events), events)
+        return picture.zones(self, super().layout(view, events), events)
 
     @tr.rule
     def narrate(self, event: tr.Event) -> Iterable[tr.Line]:

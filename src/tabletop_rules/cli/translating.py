@@ -54,12 +54,8 @@ class Sources(NamedTuple):
 
     def needed(self, language: str) -> dict[Message, str]:
         """The messages that no other catalogue of its games has in a language."""
-        theirs = [Catalogue(h.file(language)) for h in self.others if h.file(language).is_file()]
-        return {
-            message: file
-            for message, file in self.messages.items()
-            if not any(catalogue.find(*message) for catalogue in theirs)
-        }
+        theirs = Catalogue([h.file(language) for h in self.others if h.file(language).is_file()])
+        return {each: file for each, file in self.messages.items() if not theirs.find(*each)}
 
 
 def _games(module: ModuleType, source: Path) -> Iterator[Game]:

@@ -111,23 +111,27 @@ def local_language(stack: Stack | None) -> str:
 
 
 @lru_cache(maxsize=256)
-def catalogues(stack: Stack | None, language: str) -> tuple["Catalogue", ...]:
-    """Those for a language, in order. One for ``de`` stands behind one for ``de_AT``."""
+def catalogue_for(stack: Stack | None, language: str) -> "Catalogue | None":
+    """All that there is for a language, if anything. ``de`` stands behind ``de_AT``."""
     names = dict.fromkeys([language, language.partition("_")[0]])
-    files = [home.file(name) for home in homes(stack) for name in names]
-    return tuple([Catalogue(file) for file in files if file.is_file()])
+    files = [file for home in homes(stack) for name in names if (file := home.file(name)).is_file()]
+    return Catalogue(files) if files else None
 
 
 class Catalogue:
-    """One compiled catalogue."""
+    """Compiled catalogues of one language, each of which falls back on the next."""
 
-    def __init__(self, file: Path) -> None:
-        try:
-            with file.open("rb") as stream:
-                self._messages = gettext.GNUTranslations(stream)
-        except (OSError, ValueError, LookupError, struct.error) as error:
-            raise PluginError(f"cannot read the catalogue {file}: {error}") from None
+    def __init__(self, files: Iterable[Path]) -> None:
+        self._messages = last = gettext.NullTranslations()
+        for file in files:
+            try:
+                with file.open("rb") as stream:
+                    last = gettext.GNUTranslations(stream)
+            except (OSError, ValueError, LookupError, struct.error) as error:
+                raise PluginError(f"cannot read the catalogue {file}: {error}") from None
+            self._messages.add_fallback(last)
         self._messages.add_fallback(_Missing())
+        self._last = last
 
     def find(self, source: str, context: str | None = None) -> str:
         """The translation, or empty text if there is none."""
@@ -136,12 +140,14 @@ class Catalogue:
         return self._messages.gettext(source) if source else ""  # which would be the header
 
     def plural(self, number: int) -> int:
-        """Which form of a noun follows this number."""
-        index: int = vars(self._messages)["plural"](number)
+        """Which form of a noun follows this number. The core's catalogue says, if there is one."""
+        index: int = vars(self._last)["plural"](number)
         return index
 
 
 class _Missing(gettext.NullTranslations):
+    """Ends the fallbacks. English would not do, since a translation may be the same."""
+
     def gettext(self, message: str) -> str:
         return ""
 

@@ -4,10 +4,10 @@ MarkupSafe in place of :class:`Html` makes a picture 12 to 25% slower, and a ser
 each reader after each move.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from html import escape
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 _EMPTY: Final = frozenset({"input", "br"})
 
@@ -33,6 +33,13 @@ def tag(element: str, classes: str = "", /, *content: Content, **attributes: obj
 def joined(content: Content) -> Html:
     """Text and elements, one after the other."""
     return Html(_inner([content]))
+
+
+def options(labels: Mapping[Any, str], chosen: object = None) -> Html:
+    """The entries of a ``select``, by their values."""
+    return joined(
+        tag("option", "", text, value=key, selected=key == chosen) for key, text in labels.items()
+    )
 
 
 def _inner(content: Iterable[Content]) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Final, Self
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.tokens import Purse, Token
-from tabletop_rules.display.catalogues import Catalogue, catalogues, checked_language
+from tabletop_rules.display.catalogues import catalogue_for, checked_language
 from tabletop_rules.display.lines import to_text
 from tabletop_rules.errors import Refusal
 from tabletop_rules.rules.actions import Action
@@ -47,9 +47,8 @@ class Speaker(Voice):
         paint: Callable[[Any], Styled] = lambda card: Styled(str(card)),
     ) -> None:
         self.language = checked_language(language, stack)
-        self._catalogues = () if language is None else catalogues(stack, self.language)
+        self._catalogue = None if language is None else catalogue_for(stack, self.language)
         self._names, self._paint = names or {}, paint
-        self._catalogue: Catalogue | None = None
         self._is_in_label = False
         self._first: Speaker | None = None
         """It says a refusal that is quoted in a sentence which has fallen back to English."""
@@ -61,7 +60,7 @@ class Speaker(Voice):
     def say(self, value: object) -> str:
         """A text, an event, a decision, a refusal or a value, in words."""
         if isinstance(value, Text):
-            is_as_written = value._is_fixed and not (self._names or self._catalogues)
+            is_as_written = value._is_fixed and not (self._names or self._catalogue)
             return str(value) if is_as_written else self._text(value)
         if type(value) is str:
             return self._word(value)
@@ -100,7 +99,7 @@ class Speaker(Voice):
         look = self._paint(card)
         if isinstance(look.text, Text):
             return Styled(self._but(_is_in_label=True).say(look.text), look.style)
-        if not self._catalogues:
+        if not self._catalogue:
             return look
         label = _unbracketed(look.text)
         return Styled(look.text.replace(label, self._word(label), 1), look.style)
@@ -111,7 +110,7 @@ class Speaker(Voice):
 
     def verb(self, verb: str) -> str:
         """What a kind of move is called on a button."""
-        return self._find(verb, MOVE)[0] or verb.replace("-", " ")
+        return self._find(verb, MOVE) or verb.replace("-", " ")
 
     def has_name(self, seat: int) -> bool:
         """Whether a seat's player has a name."""
@@ -123,8 +122,7 @@ class Speaker(Voice):
 
     def seats(self, seat_word: str, seats: Sequence[int], last: str) -> str:
         """Seats by name. In another language, one with no name is named by its number."""
-        words, _ = self._find(SEAT)
-        if words:
+        if words := self._find(SEAT):
             numbered = [words.replace("{seat}", str(seat)) for seat in seats]
         elif self._names.keys().isdisjoint(seats):
             return super().seats(seat_word, seats, last)
@@ -139,30 +137,25 @@ class Speaker(Voice):
         return "" if self._catalogue else seat_word
 
     def plural(self, number: Any, forms: Sequence[str]) -> str:
-        """The form that the catalogue of the sentence gives this number."""
+        """The form that the language gives this number."""
         if self._catalogue is None or not isinstance(number, int):
             return super().plural(number, forms)
         return forms[min(self._catalogue.plural(abs(number)), len(forms) - 1)]
 
     def _text(self, text: Text) -> str:
         source = text._template
-        if not self._catalogues or not has_words(source):
+        if not self._catalogue or not has_words(source):
             return self.fill(parsed(source), text._fields)
-        words, catalogue = self._find(source.strip())
-        if template := _translated(source, words):
-            return self._but(_catalogue=catalogue).fill(template, text._fields)
-        english = self._but(_catalogue=None, _catalogues=(), _first=self)
-        return english.fill(parsed(source), text._fields)
+        if template := _translated(source, self._find(source.strip())):
+            return self.fill(template, text._fields)
+        return self._but(_catalogue=None, _first=self).fill(parsed(source), text._fields)
 
     def _word(self, word: str, number: int = 1) -> str:
-        words, catalogue = self._find(word, WORD) if self._catalogues else ("", None)
-        return self._but(_catalogue=catalogue).plural(number, words.split("|")) if words else word
+        words = self._find(word, WORD)
+        return self.plural(number, words.split("|")) if words else word
 
-    def _find(self, source: str, context: str | None = None) -> tuple[str, Catalogue | None]:
-        for catalogue in self._catalogues:
-            if words := catalogue.find(source, context):
-                return words, catalogue
-        return "", None
+    def _find(self, source: str, context: str | None = None) -> str:
+        return self._catalogue.find(source, context) if self._catalogue else ""
 
     def _but(self, **changes: object) -> Self:
         other = object.__new__(type(self))

@@ -25,8 +25,7 @@ from tabletop_rules.web.guards import HEADERS, Guard
 from tabletop_rules.web.lobby import lobby, named
 from tabletop_rules.web.orders import Order, taken
 from tabletop_rules.web.presence import Presence
-from tabletop_rules.web.reading import language_names, speaker_for
-from tabletop_rules.web.screens import language_options
+from tabletop_rules.web.reading import language_options, speaker_for
 from tabletop_rules.web.sockets import Connection
 
 LARGEST_FORM: Final = 200_000
@@ -98,7 +97,7 @@ def _words(data: Data) -> Data:
         "copied": say.text("The link is copied."),
         "resume": say.text("Go back to my seat:"),
     }
-    options = language_options(language_names(None), say.language)
+    options = language_options(None, say.language)
     return {"words": words, "language": say.language, "languages": options}
 
 

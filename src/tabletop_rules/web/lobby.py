@@ -6,6 +6,7 @@ from typing import Any, Final
 
 import attrs
 
+from tabletop_rules.display import markup
 from tabletop_rules.display.markup import Content, Html, tag
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import Game, description_of
@@ -16,6 +17,7 @@ from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.variants.stacking import Stack
 from tabletop_rules.web.orders import Order, bounds
+from tabletop_rules.web.panels import field
 from tabletop_rules.web.reading import rules_html, speaker_for
 
 _CLOCKS: Final = (15, 30, 60, 120, 300)
@@ -73,28 +75,15 @@ def _group(title: str, *content: Content) -> Html:
 
 
 def _choice(
-    kind: str, field: str, name: str, offer: Offer, stack: Stack, is_on: bool, language: str
+    kind: str, group: str, name: str, offer: Offer, stack: Stack, is_on: bool, language: str
 ) -> Html:
-    box = tag("input", type=kind, name=field, value=name, checked=is_on, data_redraws=True)
+    box = tag("input", type=kind, name=group, value=name, checked=is_on, data_redraws=True)
     summary = speaker_for(stack, language).say(summary_of(offer.item)).replace("`", "")
     return tag("label", "choice", box, tag("b", "", name), tag("span", "", summary))
 
 
 def _select(name: str, labels: Mapping[Any, str], chosen: object, **more: object) -> Html:
-    options = [
-        tag("option", "", text, value=key, selected=key == chosen) for key, text in labels.items()
-    ]
-    return tag("select", "", options, name=name, **more)
-
-
-def _field(label: str, control: Content, about: str = "") -> Html:
-    return tag(
-        "label",
-        "field",
-        tag("span", "", label),
-        control,
-        tag("small", "", about) if about else None,
-    )
+    return tag("select", "", markup.options(labels, chosen), name=name, **more)
 
 
 def _seats(
@@ -111,19 +100,19 @@ def _seats(
     return tag(
         "div",
         "fields",
-        _field(say.text("Your name"), you),
-        _field(
+        field(say.text("Your name"), you),
+        field(
             say.text("Number of players"),
             _select("players", counts, order.players, data_redraws=True),
         ),
         [
-            _field(
+            field(
                 say.seat(seat) + f" ({say.text('your partner')})" * (seat in partners),
                 _select("seats", takers, given.get(seat, "" if seat == friend else usual)),
             )
             for seat in seats
         ],
-        _field(say.text("Time for a move"), _select("clock", clocks, order.clock)),
+        field(say.text("Time for a move"), _select("clock", clocks, order.clock)),
     )
 
 
@@ -136,7 +125,7 @@ def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[
     kept = {name: given for name, given in order.options.items() if name in options}
     order = attrs.evolve(order, options=kept)
     fields = [
-        _field(
+        field(
             each["label"] + f" ({name.partition('.')[0]})" * ("." in name),
             _upload(name)
             if settings[name]._from_file

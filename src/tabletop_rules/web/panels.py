@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
-from tabletop_rules.display.markup import Html, joined, tag
+from tabletop_rules.display.markup import Content, Html, joined, options, tag
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.hosting import Update
@@ -18,6 +18,12 @@ _MOST_BUTTONS: Final = 12
 def command(name: str, label: str, classes: str = "") -> Html:
     """A button that sends ``{"do": name}``, or that the page itself answers."""
     return tag("button", classes, label, data_do=name, type="button")
+
+
+def field(label: str, control: Content, about: str = "") -> Html:
+    """A control of a form, between its label and what it is for."""
+    note = tag("small", "", about) if about else None
+    return tag("label", "field", tag("span", "", label), control, note)
 
 
 def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
@@ -35,29 +41,17 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
         ways = tag(
             "form",
             "join",
-            tag("label", "field", tag("span", "", say.text("Your name")), name),
+            field(say.text("Your name"), name),
             tag("button", "primary", say.text("Take a seat")),
         )
     else:
         link = tag("input", id="link", readonly=True, aria_label=say.text("The invitation"))
-        ways = joined(
-            [
-                tag(
-                    "p",
-                    "",
-                    say.text(
-                        "Send this link to your friends. Play starts when all the seats are taken."
-                    ),
-                ),
-                tag("div", "join", link, command("copy", say.text("Copy the link"), "primary")),
-                tag(
-                    "div",
-                    "join",
-                    command("start", say.text("Start now, with bots")),
-                    command("leave", say.text("Give up my seat")),
-                ),
-            ]
-        )
+        how = say.text("Send this link to your friends. Play starts when all the seats are taken.")
+        copy = command("copy", say.text("Copy the link"), "primary")
+        start = command("start", say.text("Start now, with bots"))
+        leave = command("leave", say.text("Give up my seat"))
+        controls = tag("div", "join", link, copy), tag("div", "join", start, leave)
+        ways = joined([tag("p", "", how), controls])
     return tag(
         "div", "room", tag("h2", "", say.text("Waiting for players")), tag("ol", "", rows), ways
     )
@@ -95,15 +89,9 @@ def buttons(moves: Sequence[Action], pieces: Pieces) -> Html:
             parts += [tag("button", "", pieces.move(move), data_move=move) for move in group]
         else:
             label = pieces.move(Action(verb))
-            options = [tag("option", "", pieces.move(move), value=move) for move in group]
-            parts.append(
-                tag(
-                    "form",
-                    "many",
-                    tag("select", "", options, aria_label=label),
-                    tag("button", "", label),
-                )
-            )
+            listed = options({move: pieces.move(move) for move in group})
+            select = tag("select", "", listed, aria_label=label)
+            parts.append(tag("form", "many", select, tag("button", "", label)))
     return joined(parts)
 
 

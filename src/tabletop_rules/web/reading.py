@@ -6,7 +6,7 @@ from typing import Final
 from markdown_it import MarkdownIt
 
 from tabletop_rules.display.catalogues import SOURCE_LANGUAGE, languages, nearest
-from tabletop_rules.display.markup import Html
+from tabletop_rules.display.markup import Html, options
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import Game, description_of
@@ -24,9 +24,9 @@ def speaker_for(stack: Stack | None, wanted: str) -> Speaker:
     return Speaker(stack, nearest(wanted.split(","), languages(stack)) or SOURCE_LANGUAGE)
 
 
-def language_names(stack: Stack | None) -> dict[str, str]:
+def language_options(stack: Stack | None, chosen: str) -> Html:
     """The languages on offer, each as its own speakers call it if that is known."""
-    return {code: _OWN_NAMES.get(code, code) for code in languages(stack)}
+    return options({code: _OWN_NAMES.get(code, code) for code in languages(stack)}, chosen)
 
 
 @lru_cache(maxsize=32)

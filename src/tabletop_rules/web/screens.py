@@ -14,7 +14,7 @@ from tabletop_rules.hosting import Frame, Player, Update
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.web import panels
-from tabletop_rules.web.reading import language_names, pieces_of, rules_html, speaker_for
+from tabletop_rules.web.reading import language_options, pieces_of, rules_html, speaker_for
 
 Screen = dict[str, Any]
 
@@ -96,9 +96,7 @@ class Screens:
         return {
             "title": joined(str(game)),
             "tools": joined(tools),
-            "language": language_options(
-                language_names(description_of(game).stack), self._language
-            ),
+            "language": language_options(description_of(game).stack, self._language),
             "goal": joined(say.say(game_rules(game.rules)[0])),
             "rules": joined([tag("div", "prose", rules_html(game, self._language)), close]),
         }
@@ -164,10 +162,3 @@ class Screens:
     def _text(self, view: View[Any]) -> Html:
         hints = self._game.rules.hints(view) if view.legal_actions else ()
         return joined(self.speaker.lines([*rendering(self._game, view), *hints]))
-
-
-def language_options(names: dict[str, str], chosen: str) -> Html:
-    """The entries of the list of languages."""
-    return joined(
-        tag("option", "", name, value=code, selected=code == chosen) for code, name in names.items()
-    )

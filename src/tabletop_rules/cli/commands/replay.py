@@ -20,7 +20,7 @@ def command(
     language: Language = None,
 ) -> None:
     """Tell a saved game move by move."""
-    from tabletop_rules.cli.playing.story import Narrator, Referee, view_of
+    from tabletop_rules.cli.playing.narrator import Narrator, Referee, view_of
 
     match, console = Match.load(path, plugins=imported(plugins)), terminal()
     game, say = match.game, match_speaker(match, language)

@@ -152,7 +152,7 @@ class Prompt:
         fitting = [action for action in legal if _is_short_for(text, str(action))] or [
             action for label, action in shown.items() if _is_short_for(_bare(text), label)
         ]
-        table = description_of(match.game).moves
+        moves = description_of(match.game).moves
         if not fitting:
             # The verb may be left out of an illegal move too, and the rules then say what is wrong.
             verbs = dict.fromkeys([action.verb for action in legal])
@@ -162,12 +162,12 @@ class Prompt:
             if len(whole) == 1:
                 reason = match.game.explain(match.state, whole[0], seat=view.seat)
                 return reason or match.game.parse_action(whole[0])
-            says_more = table.forms or len(table.listed) <= _MOST_NAMED
+            says_more = moves.forms or len(moves.listed) <= _MOST_NAMED
             is_slip = says_more and refusal.code == "unknown-action"
             return refusal if is_slip else unknown_action(text, legal)
         # A card that was left out of a set by mistake must not be chosen for the player.
         given = [word for word in folded(text).split() if word != folded(fitting[0].verb)]
-        is_whole = fitting[0] in table.positions or len(given) >= len(fitting[0].args)
+        is_whole = fitting[0] in moves.positions or len(given) >= len(fitting[0].args)
         return (
             fitting[0]
             if is_whole and not fitting[1:]

@@ -2,8 +2,6 @@
 
 import os
 import shlex
-import tempfile
-from contextlib import suppress
 
 import attrs
 import typer
@@ -18,10 +16,10 @@ from tabletop_rules.cli.arguments import (
     terminal,
     typed_options,
 )
-from tabletop_rules.cli.playing.autosave import Autosave
 from tabletop_rules.cli.playing.keyboard import Keyboard
+from tabletop_rules.cli.playing.saving import Autosave, rescued
 from tabletop_rules.cli.playing.seating import Seating, seat_names
-from tabletop_rules.cli.playing.table import Table
+from tabletop_rules.cli.playing.turns import Turns
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import RecordError, SetupError, TabletopError
 from tabletop_rules.records.match import Match
@@ -70,8 +68,8 @@ class Sitting:
             if self.names is not None:
                 match = match.with_meta({**match.meta, "names": seating.named(self.names)})
                 say = match_speaker(match, self.language)
-            table = Table(self._console, keyboard, match, seating, say, self.hints)
-            self._play(table, seating, autosave, say)
+            turns = Turns(self._console, keyboard, match, seating, say, self.hints)
+            self._play(turns, seating, autosave, say)
         except KeyboardInterrupt:
             raise typer.Exit(_INTERRUPTED) from None
         except EOFError:
@@ -116,7 +114,7 @@ class Sitting:
             for summary in option.summaries:
                 file = Verbatim(option.text)
                 line = say.text("Read from {file}: {summary}.", file=file, summary=summary)
-                self._console.print(line, soft_wrap=True)
+                self._print(line)
 
     def _autosave(self) -> Autosave | None:
         path = self.resume if self.save is None else self.save
@@ -135,78 +133,50 @@ class Sitting:
         return Seating.saved(match, self.resume) if self.resume else Seating.usual(match.game)
 
     def _play(
-        self, table: Table, seating: Seating, autosave: Autosave | None, say: Speaker
+        self, turns: Turns, seating: Seating, autosave: Autosave | None, say: Speaker
     ) -> None:
-        def is_over() -> bool:
-            return table.match.game.is_over(table.match.state)
-
-        if autosave and not (is_over() and autosave.path == self.resume):
-            autosave.keep(table.match)
-            self._say_how_to_resume(
-                say.text("Saving after every move."), autosave.path, seating, say
-            )
-        else:
+        if autosave and turns.match.state.over and autosave.path == self.resume:
             autosave = None
+        if autosave:
+            autosave.keep(turns.match)
+            self._print(
+                say.text("Saving after every move."), self._way_back(autosave, seating, say)
+            )
         try:
-            table.play(lambda match: self._keep_or_warn(match, autosave))
+            turns.play(autosave.keep_or_warn if autosave else lambda match: None)
         except (KeyboardInterrupt, EOFError):
             self._console.print()
-            self._put_away(table.match, seating, autosave, say)
+            self._put_away(turns.match, seating, autosave, say)
             raise
         except TabletopError as error:
-            path = autosave.path if autosave and autosave.saved is table.match else None
-            where = path or _rescued(table.match)
+            is_kept = autosave and autosave.saved is turns.match
+            where = autosave.path if autosave and is_kept else rescued(turns.match)
             raise TabletopError(f"{error}. The game is in {where}") from error
         if autosave:
-            self._put_away(table.match, seating, autosave, say)
-
-    def _keep_or_warn(self, match: Match, autosave: Autosave | None) -> None:
-        # A full disk is no reason to end a game: the next move tries again.
-        try:
-            if autosave:
-                autosave.keep(match)
-        except RecordError as error:
-            terminal(stderr=True).print(f"warning: {error}", style="yellow", soft_wrap=True)
+            self._put_away(turns.match, seating, autosave, say)
 
     def _put_away(
         self, match: Match, seating: Seating, autosave: Autosave | None, say: Speaker
     ) -> None:
         if autosave is None:
-            self._console.print(
-                say.text("Stopped. To keep a game for later, start it with --save FILE.")
-            )
+            self._print(say.text("Stopped. To keep a game for later, start it with --save FILE."))
             return
         try:
             autosave.keep(match)
         except RecordError as error:
-            raise RecordError(f"{error}. The game is in {_rescued(match)}") from error
-        if match.game.is_over(match.state):
+            raise RecordError(f"{error}. The game is in {rescued(match)}") from error
+        if match.state.over:
             command = shlex.join(["tabletop", "replay", autosave.path, *plugin_flags(self.plugins)])
-            self._console.print(
-                say.text("Saved. To see it again: {command}", command=command), soft_wrap=True
-            )
+            self._print(say.text("Saved. To see it again: {command}", command=command))
         else:
-            self._say_how_to_resume(say.text("Saved."), autosave.path, seating, say)
+            self._print(say.text("Saved."), self._way_back(autosave, seating, say))
 
-    def _say_how_to_resume(self, lead: str, path: str, seating: Seating, say: Speaker) -> None:
-        words = ["tabletop", "play", "--resume", path, "--seats", str(seating)]
+    def _way_back(self, autosave: Autosave, seating: Seating, say: Speaker) -> str:
+        words = ["tabletop", "play", "--resume", autosave.path, "--seats", str(seating)]
         words += ["--language", say.language] if self.language else []
         command = shlex.join(words + ["--hints"] * self.hints + plugin_flags(self.plugins))
-        self._console.print(
-            f"{lead} " + say.text("To go on later: {command}", command=command), soft_wrap=True
-        )
+        return say.text("To go on later: {command}", command=command)
 
-
-def _rescued(match: Match) -> str:
-    """Where a match that would otherwise be lost has been saved."""
-    path = None
-    try:
-        handle, path = tempfile.mkstemp(prefix="tabletop-", suffix=".json")
-        os.close(handle)
-        match.save(path)
-    except (OSError, RecordError) as error:
-        if path:
-            with suppress(OSError):
-                os.unlink(path)
-        return f"no file ({error})"
-    return path
+    def _print(self, *sentences: str) -> None:
+        """On one line, so that a command or a path in it can be copied."""
+        self._console.print(*sentences, soft_wrap=True)

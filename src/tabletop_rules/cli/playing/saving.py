@@ -1,7 +1,10 @@
-"""The file that follows a game move by move."""
+"""Keeping a match: the file that follows it move by move, and one for an emergency."""
 
 import os
+import tempfile
+from contextlib import suppress
 
+from tabletop_rules.cli.arguments import terminal
 from tabletop_rules.errors import RecordError
 from tabletop_rules.records import files
 from tabletop_rules.records.match import Match
@@ -34,5 +37,27 @@ class Autosave:
         files.write(self.path, data)
         self.saved = match
 
+    def keep_or_warn(self, match: Match) -> None:
+        """A full disk is no reason to end a game: the next move tries again."""
+        try:
+            self.keep(match)
+        except RecordError as error:
+            terminal(stderr=True).print(f"warning: {error}", style="yellow", soft_wrap=True)
+
     def _content(self) -> bytes:
         return files.read(self.path, MOST_BYTES + 1) if os.path.isfile(self.path) else b""
+
+
+def rescued(match: Match) -> str:
+    """Where a match that would otherwise be lost has been saved."""
+    path = None
+    try:
+        handle, path = tempfile.mkstemp(prefix="tabletop-", suffix=".json")
+        os.close(handle)
+        match.save(path)
+    except (OSError, RecordError) as error:
+        if path:
+            with suppress(OSError):
+                os.unlink(path)
+        return f"no file ({error})"
+    return path

@@ -1,4 +1,4 @@
-"""One sitting at the terminal: whose turn it is, and what each human is shown."""
+"""A match at the terminal: whose turn it is, and what each human is shown."""
 
 import time
 from collections.abc import Callable, Container, Iterator
@@ -8,9 +8,10 @@ from rich.console import Console
 from tabletop_rules.bots.pacing import Pace, think_anyway
 from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.playing.keyboard import Keyboard
+from tabletop_rules.cli.playing.narrator import Narrator, Position, news
 from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import HUMAN, Seating, bot_move
-from tabletop_rules.cli.playing.story import Narrator, Position, news
+from tabletop_rules.display.lines import team_lines
 from tabletop_rules.display.rulebook import game_rules
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.asking import asking_order, declines, question
@@ -18,13 +19,12 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.groups import PASS, Together, Window
-from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.visibility import Shows
-from tabletop_rules.text import SeatNumber, Text, Verbatim
+from tabletop_rules.text import Text, Verbatim
 
 
-class Table:
+class Turns:
     """Plays a match. The screen belongs to one seat at a time, or to a spectator."""
 
     def __init__(
@@ -75,9 +75,8 @@ class Table:
             for seat, player in enumerate(self._players())
         ]
         self._console.print(f"{self._game}: {', '.join(seats)}", style="bold")
-        for number, team in enumerate(fixed_teams(self._game.rules), 1):
-            side = list(map(SeatNumber, team))
-            self._console.print(say.text("Team {number}: seats {team}.", number=number, team=side))
+        for line in team_lines(self._game.rules):
+            self._console.print(say.say(line))
         if self._seating.humans:
             self._console.print(say.say(game_rules(self._game.rules)[0]))
             self._prompt.explain()
