@@ -6,7 +6,7 @@ from random import Random
 from secrets import randbits
 from typing import Any, Literal, Self, TypeAlias
 
-from tabletop_rules.adapters.episodes import MAX_MOVES, Rewards, Terms, check_choice
+from tabletop_rules.adapters.episodes import MAX_MOVES, Position, Rewards, Terms, check_choice
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import (
     IllegalAction,
@@ -137,7 +137,7 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         is_illegal = move not in legal
         if is_illegal and self._on_illegal == "random":
             move = self._generators[self._seat].choice(legal)
-        self._answer(move)
+        self._answer(position, move)
         self._play_bots()
         rewards, terminated, truncated = self._outcome()
         tensor, info = self._observed(was_illegal=is_illegal)
@@ -160,21 +160,23 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
     def _number(self) -> int:
         return int(self.np_random.integers(2**63))
 
-    def _answer(self, move: Action) -> None:
-        self._move_to(self._started().after(move))
+    def _answer(self, position: Position, move: Action) -> None:
+        self._move_to(position.after(move))
         self._answers.append(move)
 
     def _play_bots(self) -> None:
-        while self._is_running and (seat := (position := self._started()).asking[0]) != self._seat:
+        while self._is_running and (position := self._position):
+            if (seat := position.asking[0]) == self._seat:
+                return
             view = position.view(seat)
             if position.declines(PASS) and len(view.legal_actions) == 1:
-                self._answer(PASS)
+                self._answer(position, PASS)
                 continue
             bot = self._bots[(seat - self._seat - 1) % self.game.players]
             move = bot(self.game, view, self._generators[seat])
             try:
                 is_listed = type(move) is Action and move in view.legal_actions
-                self._answer(move if is_listed else self.game.parse_action(str(move)))
+                self._answer(position, move if is_listed else self.game.parse_action(str(move)))
             except (IllegalAction, NotationError) as error:
                 raise PluginError(
                     f"the bot in seat {seat} moved illegally, {quote(move)}: {error}"
@@ -183,7 +185,8 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
     def _observed(self, *, was_illegal: bool) -> tuple[Tensor, dict[str, Any]]:
         self._show()
         seen = self._observation(self._seat, self._is_running)
-        return seen.pop("observation"), {"seat": self._seat, **seen, "illegal": was_illegal}
+        info = {"seat": self._seat, "action_mask": seen["action_mask"], "illegal": was_illegal}
+        return seen["observation"], info
 
 
 def _checked_seed(seed: object) -> int | None:

@@ -171,7 +171,7 @@ def _lowest_rate(rate: float, games: int) -> float:
 def student(confidence: float, freedom: int) -> float:
     """The ``t`` within which Student's distribution lies, either side of 0, with this chance."""
     # The standard library has only the normal distribution. SciPy would add over 200 MB to an
-    # installation of 30, and a quarter of a second and 25 MB of memory to each run.
+    # installation of 30, and 0.2 seconds and 30 MB of memory to each run.
     if freedom > _MOST_TERMS:
         # Fisher's expansion in 1 / freedom. The next term is below 1e-6 here.
         z = normal(confidence)

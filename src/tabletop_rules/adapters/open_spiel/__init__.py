@@ -232,9 +232,8 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
         elif self._seeded:
             self._move_to(self._seeded.after(self._terms.game.actions[action]))
         elif len(drawn := [*self.history(), action]) == _SEED_BYTES:
-            self._move_to(
-                Play.dealt(self._terms.game, self._terms.game.opening(int.from_bytes(drawn)))
-            )
+            game = self._terms.game
+            self._move_to(Play.dealt(game, game.opening(int.from_bytes(drawn))))
 
     def _go_to(self, node: Node) -> None:
         self._node = node
@@ -252,9 +251,8 @@ class TabletopState(pyspiel.State):  # type: ignore[misc]
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _CHANCE:
             return self._node.describe(action) if self._node else f"seed byte {action}"
-        return str(
-            self._terms.game.actions[episodes.checked_id(action, len(self._terms.game.actions))]
-        )
+        actions = self._terms.game.actions
+        return str(actions[episodes.checked_id(action, len(actions))])
 
     def __str__(self) -> str:
         try:
