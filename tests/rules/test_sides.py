@@ -8,7 +8,7 @@ import pytest
 import tabletop_rules as tr
 from tabletop_rules.bots.search import Judge
 from tabletop_rules.bots.tree import Result
-from tabletop_rules.rules.introspection import fixed_teams
+from tabletop_rules.description.whole import fixed_teams
 from tabletop_rules.testing import check
 from tests.engine.crowds import shared
 from tests.engine.toys import Race

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import attrs
@@ -19,6 +20,7 @@ from tabletop_llama import LLAMA, WHITE, LlamaCard, LlamaRules
 from tabletop_rules.engine.game import picture_of
 from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.shapes.tree import Kind, shape_of
+from tabletop_rules.testing.conformance.states import deeply_immutable
 
 T = TypeVar("T")
 NAMES = ["Ann", "Bo", "Cy"]
@@ -185,6 +187,21 @@ def test_sentences_text_and_pictures_say_it(case):
 
 def count(pattern, text):
     return sum(map(text.count, pattern.split("|")))
+
+
+@each_case
+def test_the_checker_takes_it_as_frozen(case):
+    game, _, _ = opened(case.annotation, case.value)
+    if not isinstance(case.value, Mapping):  # which only an event or an option may hold
+        deeply_immutable(SimpleNamespace(state=game.start(0)))
+
+
+def test_the_checker_looks_inside_a_dataclass():
+    game, _, _ = opened(Pair[Any], Pair(1, 2))
+    state = game.start(0)
+    state = state.with_piece(state._pieces[0].evolve(it=Pair(1, [2])))
+    with pytest.raises(Exception, match=r"it\.other is a list"):
+        deeply_immutable(SimpleNamespace(state=state))
 
 
 @pytest.mark.parametrize("bet", BETS)

@@ -114,8 +114,7 @@ def _own_messages(game: Game, source: Path) -> list[Message]:
 
 
 def _messages(game: Game) -> list[Message]:
-    parts = description_of(game)
-    return in_game(parts.stack, game.rules, parts.moves, parts.fields)
+    return in_game(description_of(game))
 
 
 class Outcome(NamedTuple):

@@ -34,7 +34,7 @@ class ActionTable:
         self.name = " + ".join([stack.base.name, *[variant.name for variant in stack.variants]])
         self.performers: dict[Declared, Performer] = {}
         self.out_of_turn: dict[Declared, Performer] = {}
-        self.decisions: dict[type, set[Declared]] = {}
+        self.decisions: dict[Any, set[Declared]] = {}
         """Each class of decision, with its answers."""
         self.positions: dict[Declared, int] = {}
         """All that is declared, in order."""

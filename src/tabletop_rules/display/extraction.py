@@ -11,18 +11,14 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from tabletop_rules.components.cards import Card
-from tabletop_rules.description.action_table import ActionTable
-from tabletop_rules.description.fields import Fields
+from tabletop_rules.description.whole import Description, die_faces
 from tabletop_rules.display.layout import field_label
 from tabletop_rules.display.overview import arguments, option_label
 from tabletop_rules.display.rulebook import rulebook, summaries
 from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
 from tabletop_rules.errors import PluginError
-from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.introspection import die_faces
 from tabletop_rules.rules.sentences import templates
 from tabletop_rules.text import Text, Verbatim, escaped, has_words, literal
-from tabletop_rules.variants.stacking import Stack
 
 _TEMPLATE_AT: Final = {"Text": 0, "text": 0, "Refusal": 1}
 """The calls that take a template, and where. ``text`` is the core's own ``Speaker.text``."""
@@ -75,15 +71,15 @@ def _strings(nodes: Iterable[ast.expr]) -> Iterator[str]:
             yield from _strings([node.body, node.orelse])
 
 
-def in_game(stack: Stack, rules: Rules[Any], moves: ActionTable, fields: Fields) -> list[Message]:
+def in_game(game: Description) -> list[Message]:
     """The messages that a loaded game has, whichever plugin they come from."""
+    stack, rules, moves = game.stack, game.rules, game.moves
     docs = [literal(setting.doc) for setting in stack.settings().values()]
-    found = list(_in_text([*summaries(stack, rules), *docs, *rulebook(stack, rules, moves)]))
-    for _, part in stack.owners():
-        classes: list[Any] = [*part.events, *part.decisions]
-        found += [Message(form.template.strip()) for cls in classes for form in templates(cls)]
+    found = list(_in_text([*summaries(stack, rules), *docs, *rulebook(game)]))
+    classes: list[Any] = [*[cls for cls, listed in game.events.items() if listed], *game.decisions]
+    found += [Message(form.template.strip()) for cls in classes for form in templates(cls)]
     found += [Message(each.verb, MOVE) for each in moves.positions]
-    found += [Message(word, WORD) for word in _words(stack, rules, moves, fields)]
+    found += [Message(word, WORD) for word in _words(game)]
     for card in rules.deck().kinds:
         look = rules.paint(card).text
         label = Speaker(paint=rules.paint).label(card)
@@ -91,12 +87,12 @@ def in_game(stack: Stack, rules: Rules[Any], moves: ActionTable, fields: Fields)
     return [each for each in dict.fromkeys(found) if _is_worded(each)]
 
 
-def _words(stack: Stack, rules: Rules[Any], moves: ActionTable, fields: Fields) -> Iterator[str]:
-    args = [arg for each in moves.positions for arg in arguments(each)]
+def _words(game: Description) -> Iterator[str]:
+    args = [arg for each in game.moves.positions for arg in arguments(each)]
     yield from [str(arg) for arg in args if not isinstance(arg, Card)]
-    yield from die_faces(rules)
-    yield from [field_label(field.name) for field in fields]
-    for name, setting in stack.settings().items():
+    yield from die_faces(game.rules)
+    yield from [field_label(field.name) for field in game.fields]
+    for name, setting in game.stack.settings().items():
         yield option_label(name)
         yield from [choice for choice in setting._choices if isinstance(choice, str)]
 

@@ -12,6 +12,7 @@ from tabletop_rules.components.piles import Pile, Place
 from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.description.fields import Fields
+from tabletop_rules.description.whole import die_faces, fixed_teams
 from tabletop_rules.display.layout import (
     LONGEST_FAN,
     as_given,
@@ -26,7 +27,6 @@ from tabletop_rules.display.layout import (
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.drawing import ANSI_CODES, Face, Line, Styled, Zone
-from tabletop_rules.rules.introspection import die_faces, fixed_teams
 from tabletop_rules.rules.state import Piece
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
-from tabletop_rules.description.action_table import ActionTable, Declared
+from tabletop_rules.description.action_table import Declared
 from tabletop_rules.description.notation import Form
 from tabletop_rules.description.whole import Description
 from tabletop_rules.display.catalogues import languages
 from tabletop_rules.display.layout import field_label
-from tabletop_rules.display.moves import kinds_of_move
-from tabletop_rules.display.rulebook import summaries
+from tabletop_rules.display.rulebook import kinds_of_move, summaries
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.settings import FixedDict, Setting
 from tabletop_rules.shapes.tree import class_shape
 from tabletop_rules.shapes.values import plain
@@ -52,7 +50,7 @@ def overview(described: Description, speaker: Speaker) -> dict[str, Any]:
             for name, setting in stack.settings().items()
         },
         "cards": [_card(card, count, speaker) for card, count in counts.items()],
-        "verbs": list(_verbs(stack, rules, moves, speaker)),
+        "verbs": list(_verbs(described, speaker)),
         "actions": [action.to_json() for action in moves.listed],
     }
 
@@ -101,10 +99,8 @@ def _card(card: Card, count: int, speaker: Speaker) -> dict[str, Any]:
     }
 
 
-def _verbs(
-    stack: Stack, rules: Rules[Any], moves: ActionTable, speaker: Speaker
-) -> Iterator[dict[str, Any]]:
-    kinds = list(kinds_of_move(stack, rules, moves))
+def _verbs(described: Description, speaker: Speaker) -> Iterator[dict[str, Any]]:
+    moves, kinds = described.moves, list(kinds_of_move(described))
     for verb in dict.fromkeys([each.verb for each in moves.positions]):
         docs = [doc for moves, doc in kinds if doc and any(each.verb == verb for each in moves)]
         declared = [each for each in moves.positions if each.verb == verb]

@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
+from tabletop_rules.description.whole import die_faces, fixed_teams
 from tabletop_rules.display.layout import die_style
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.names import Names, checked_names
@@ -15,7 +16,6 @@ from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.drawing import Face, Styled
-from tabletop_rules.rules.introspection import die_faces, fixed_teams
 from tabletop_rules.text import width
 from tabletop_rules.variants.stacking import Stack
 

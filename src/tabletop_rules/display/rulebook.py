@@ -1,11 +1,12 @@
 """How to play one loaded game: its rules, a section for each variant, and the notation."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from tabletop_rules.components.cards import Card
-from tabletop_rules.description.action_table import ActionTable, Declared
+from tabletop_rules.description.action_table import Declared
 from tabletop_rules.description.notation import Form
+from tabletop_rules.description.whole import Description
 from tabletop_rules.display.docstrings import (
     bullets,
     described,
@@ -16,9 +17,11 @@ from tabletop_rules.display.docstrings import (
     placeholder_in,
     variant_options,
 )
-from tabletop_rules.display.moves import kinds_of_move
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.class_bodies import marked
+from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.groups import PASS
 from tabletop_rules.text import Text, Verbatim
 from tabletop_rules.variants.changes import NewValue, Refinement, Replacement
 from tabletop_rules.variants.stacking import Stack
@@ -29,8 +32,9 @@ _MOST_WORDS: Final = 4
 _MOST_CARDS: Final = 20
 
 
-def rulebook(stack: Stack, rules: Rules[Any], moves: ActionTable) -> Iterator[str]:
+def rulebook(game: Description) -> Iterator[str]:
     """The paragraphs, each of which can still be translated."""
+    stack, rules, moves = game.stack, game.rules, game.moves
     yield "# " + Text("How to play {game}", game=Verbatim(moves.name))
     yield from game_rules(rules)
     if stack.variants:
@@ -39,7 +43,7 @@ def rulebook(stack: Stack, rules: Rules[Any], moves: ActionTable) -> Iterator[st
         yield "## " + Text("Variant: {name}", name=Verbatim(variant.name))
         yield from variant_rules(variant, rules)
     yield "## " + Text("Moves")
-    yield from notation(stack, rules, moves)
+    yield from notation(game)
 
 
 def game_rules(rules: Rules[Any]) -> list[Text]:
@@ -60,8 +64,9 @@ def summaries(stack: Stack, rules: Rules[Any]) -> list[Text]:
     return [filled(str(part.summary), options_of(part, rules)) for _, part in stack.owners()]
 
 
-def check_placeholders(stack: Stack, rules: Rules[Any], moves: ActionTable) -> None:
+def check_placeholders(game: Description) -> None:
     """Refuse a docstring, a summary or an option's doc that would show players a placeholder."""
+    stack, rules, moves = game.stack, game.rules, game.moves
     for name, setting in stack.settings().items():
         if found := placeholder_in(setting.doc):
             raise PluginError(
@@ -73,7 +78,7 @@ def check_placeholders(stack: Stack, rules: Rules[Any], moves: ActionTable) -> N
         game_rules(rules)
         for variant in stack.variants:
             list(variant_rules(variant, rules))
-        list(kinds_of_move(stack, rules, moves))
+        list(kinds_of_move(game))
     except PluginError as error:
         raise PluginError(f"{moves.name}: {error}") from None
 
@@ -95,15 +100,15 @@ def variant_rules(variant: Variant, rules: Rules[Any]) -> Iterator[str]:
     yield from described(body, docs, options, others)
 
 
-def notation(stack: Stack, rules: Rules[Any], moves: ActionTable) -> Iterator[str]:
+def notation(game: Description) -> Iterator[str]:
     """A line for each kind of move, and the names of the cards if a move takes any."""
     yield from bullets(
         Text("{moves}: {meaning}" if meaning else "{moves}", moves=_shown(moves), meaning=meaning)
-        for moves, meaning in kinds_of_move(stack, rules, moves)
+        for moves, meaning in kinds_of_move(game)
     )
-    named = {arg for action in moves.listed for arg in action.args if isinstance(arg, Card)}
-    has_form = any(kind.label == "CARD" for form in moves.forms for kind in form.kinds)
-    if cards := [card for card in rules.deck().kinds if has_form or card in named]:
+    named = {arg for action in game.moves.listed for arg in action.args if isinstance(arg, Card)}
+    has_form = any(kind.label == "CARD" for form in game.moves.forms for kind in form.kinds)
+    if cards := [card for card in game.rules.deck().kinds if has_form or card in named]:
         names = [Verbatim(f"`{card}`") for card in cards]
         listed = Text("{all:,}", all=names)
         if len(names) > _MOST_CARDS:
@@ -122,3 +127,32 @@ def _shown(moves: Sequence[Declared]) -> Text:
 
 def _code(move: Declared) -> str:
     return Verbatim(f"`{move}`")
+
+
+class KindOfMove(NamedTuple):
+    """The actions of one ``@action``, or the answers to one class of decision."""
+
+    declared: list[Declared]
+    meaning: Text
+
+
+def kinds_of_move(game: Description) -> Iterator[KindOfMove]:
+    """Those that this game can offer: first the actions, then the decisions."""
+    stack, rules, moves = game.stack, game.rules, game.moves
+    performed = [*moves.performers, *moves.out_of_turn]
+    own = [(stack.base, rule) for rule in marked(stack.base, Rule).values()]
+    actions = [(part, r._verb.word, r) for part, r in (*own, *stack.changes(Rule)) if r._verb]
+
+    def meaning_of(part: object, written: object) -> Text:
+        return filled("".join(paragraphs(written.__doc__)[:1]), options_of(part, rules))
+
+    for verb in dict.fromkeys([each.verb for each in performed]):
+        docs = [meaning_of(part, rule) for part, word, rule in actions if word == verb]
+        meaning = Text("{all}", all=list(filter(None, docs))) if any(docs) else Text("")
+        yield KindOfMove([each for each in performed if each.verb == verb], meaning)
+    for cls, answers in moves.decisions.items():
+        if answers:
+            ordered = sorted(answers, key=moves.positions.__getitem__)
+            yield KindOfMove(ordered, meaning_of(game.decisions[cls].part, cls))
+    if PASS in moves.positions and "pass" not in moves.verbs:
+        yield KindOfMove([PASS], Text("Let a chance to move go by."))

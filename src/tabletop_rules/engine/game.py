@@ -20,7 +20,7 @@ from tabletop_rules.display.docstrings import described_game
 from tabletop_rules.display.layout import usual_zones
 from tabletop_rules.display.lines import TableLines
 from tabletop_rules.display.names import Names, checked_names
-from tabletop_rules.display.rulebook import check_placeholders
+from tabletop_rules.display.rulebook import check_placeholders, rulebook
 from tabletop_rules.engine.masking import Masker
 from tabletop_rules.engine.moving import rotated, routes
 from tabletop_rules.engine.offers import to_move
@@ -309,9 +309,7 @@ class Game(Generic[R]):
 
     def how_to_play(self, language: str | None = None) -> str:
         """The rules of this very game, with its variants and option values, as Markdown."""
-        from tabletop_rules.display.rulebook import rulebook
-
-        paragraphs = rulebook(self._description.stack, self.rules, self._description.moves)
+        paragraphs = rulebook(self._description)
         return "\n\n".join(map(speaker(self, None, language).plain, paragraphs)) + "\n"
 
     def describe(self, language: str | None = None) -> dict[str, Any]:
@@ -343,7 +341,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     described = Description(
         recipe, origin, stack, options, rules, fields(), moves, decisions, events
     )
-    check_placeholders(stack, rules, moves)
+    check_placeholders(described)
     return Game(
         name=stack.base.name,
         players=recipe.players,

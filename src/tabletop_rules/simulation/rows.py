@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from tabletop_rules.engine.game import Game, R, check_game, description_of
 from tabletop_rules.errors import IllegalAction, NotationError, SetupError
 from tabletop_rules.records.match import Match
-from tabletop_rules.rules.events import STOCK_EVENTS, RoundScored
+from tabletop_rules.rules.events import GameOver
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.simulation.measures import EVENTS, MOVES, OF_PLAY, Values, points, shares
 from tabletop_rules.simulation.playing import Outcome, match_of
@@ -34,10 +34,7 @@ def _verbs(game: Game) -> list[str]:
 
 
 def _kinds(game: Game) -> list[str]:
-    listed: list[Any] = [
-        cls for _, part in description_of(game).stack.owners() for cls in part.events
-    ]
-    return sorted({cls.kind for cls in (*listed, *STOCK_EVENTS, RoundScored)})
+    return sorted({cls.kind for cls in description_of(game).events if cls is not GameOver})
 
 
 def row_of(blank: Row, number: int, bots: Sequence[str], outcome: Outcome, values: Values) -> Row:

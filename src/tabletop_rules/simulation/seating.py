@@ -9,9 +9,9 @@ from typing import Final, Self
 import attrs
 
 from tabletop_rules.bots import RANDOM
+from tabletop_rules.description.whole import fixed_teams
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, listing
-from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.simulation.playing import SimulationError, play
 

@@ -6,6 +6,7 @@ from typing import Any, Final
 
 import attrs
 
+from tabletop_rules.description.whole import fixed_teams
 from tabletop_rules.display import markup
 from tabletop_rules.display.markup import Content, Html, tag
 from tabletop_rules.display.speaker import Speaker
@@ -13,7 +14,6 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import TabletopError
 from tabletop_rules.registry.discovery import catalog, find, usual_bot
 from tabletop_rules.registry.offers import Offer, summary_of
-from tabletop_rules.rules.introspection import fixed_teams
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.variants.stacking import Stack
 from tabletop_rules.web.orders import Order, bounds

@@ -11,9 +11,9 @@ import attrs
 from tabletop_rules.adapters.tensors import blocks, values
 from tabletop_rules.adapters.tensors.blocks import Block
 from tabletop_rules.components.piles import Hand, Pile
+from tabletop_rules.description.whole import die_faces
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError
-from tabletop_rules.rules.introspection import die_faces
 from tabletop_rules.shapes.tree import Kind, Shape
 from tabletop_rules.shapes.values import kind_of, plain
 

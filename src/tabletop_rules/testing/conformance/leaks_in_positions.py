@@ -13,11 +13,11 @@ import attrs
 
 from tabletop_rules.components.cards import Unseen
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.components.piles import Place
 from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import HIDDEN
+from tabletop_rules.shapes.places import places
 from tabletop_rules.testing.conformance.actions import attempts
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
 from tabletop_rules.testing.conformance.twins import (
@@ -166,8 +166,9 @@ def spectator_sees_least(move: Move) -> Iterator[Note]:
 def _shows_more(ours: Any, theirs: Any) -> bool:
     if ours is HIDDEN or theirs is HIDDEN:
         return ours is not HIDDEN
-    if isinstance(ours, Place):
-        return any(type(card) is not Unseen for card in Counter(ours) - Counter(theirs))
+    if held := places(ours):
+        more = [Counter(a) - Counter(b) for a, b in zip(held, places(theirs), strict=False)]
+        return any(type(card) is not Unseen for cards in more for card in cards)
     return isinstance(ours, tuple) and any(map(_shows_more, ours, theirs))
 
 

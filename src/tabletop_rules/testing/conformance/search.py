@@ -141,12 +141,12 @@ class Search:
 
 def _declared(setups: Sequence[Game]) -> dict[object, str]:
     """The verbs, decisions and events, in words. One that never comes up is often not wired in."""
-    parts = [part for _, part in description_of(setups[0]).stack.owners()]
+    first = description_of(setups[0])
     verbs = [verb for game in setups for verb in description_of(game).moves.verbs]
     return {
         **{verb: f"the move {verb}" for verb in verbs},
-        **{cls: f"the decision {cls.kind}" for part in parts for cls in part.decisions},
-        **{cls: f"the event {cls.kind}" for part in parts for cls in part.events},
+        **{cls: f"the decision {cls.kind}" for cls in first.decisions},
+        **{cls: f"the event {cls.kind}" for cls, listed in first.events.items() if listed},
     }
 
 

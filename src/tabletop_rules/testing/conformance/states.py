@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import attrs
-
 from tabletop_rules.bots.rewards import beyond_bounds, declared_bounds, off_zero
 from tabletop_rules.engine.game import description_of
 from tabletop_rules.errors import listing
+from tabletop_rules.shapes.tree import Kind, class_shape
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note
 from tabletop_rules.testing.conformance.values import fresh_hash, parts
 
@@ -28,15 +27,14 @@ def deeply_immutable(move: Move) -> None:
 
 
 def _is_frozen(value: Any) -> bool:
-    if not attrs.has(type(value)):
-        return False
-    for field in attrs.fields(type(value))[:1]:
+    shape = class_shape(value.__class__)
+    for name in [*shape.fields][:1]:
         try:
-            setattr(value, field.name, getattr(value, field.name))
+            setattr(value, name, getattr(value, name))
         except AttributeError:
             return True
         return False
-    return True
+    return shape.kind in (Kind.RECORD, Kind.WHOLE, Kind.NUMBER)
 
 
 def hashable_and_untouched(move: Move) -> None:

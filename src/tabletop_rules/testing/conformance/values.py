@@ -13,6 +13,7 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.piles import Hand, Place
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.shapes.tree import class_shape
 
 _WHOLE = Card | Token | Purse | Action | Chance
 
@@ -23,9 +24,9 @@ def parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
     if isinstance(value, tuple | frozenset):
         for index, item in enumerate(value):
             yield from parts(item, f"{path}[{index}]")
-    elif attrs.has(type(value)) and not isinstance(value, _WHOLE | Place):
-        for field in attrs.fields(type(value)):
-            yield from parts(getattr(value, field.name), f"{path}.{field.name}")
+    elif not isinstance(value, _WHOLE | Place):
+        for name in class_shape(value.__class__).fields:
+            yield from parts(getattr(value, name), f"{path}.{name}")
 
 
 def differences(one: Any, other: Any) -> Iterator[tuple[Any, Any]]:
@@ -40,9 +41,9 @@ def differences(one: Any, other: Any) -> Iterator[tuple[Any, Any]]:
     elif isinstance(one, Place | tuple):
         for pair in zip(one, other, strict=False):
             yield from differences(*pair)
-    elif attrs.has(type(one)):
-        for field in attrs.fields(type(one)):
-            yield from differences(getattr(one, field.name), getattr(other, field.name))
+    elif names := class_shape(one.__class__).fields:
+        for name in names:
+            yield from differences(getattr(one, name), getattr(other, name))
     else:
         yield one, other
 

@@ -8,7 +8,7 @@ from tabletop_rules.display.picture import picture
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import quote
-from tabletop_rules.rules.events import STOCK_EVENTS, Event, GameOver, RoundScored
+from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.conformance.moves import Broken, Move, who
 
@@ -23,10 +23,7 @@ def events_declared(move: Move) -> None:
     """Each event's class is in the ``events`` of the game or of a variant."""
     for event in move.step.all_events:
         cls = type(event)
-        owners = description_of(move.game).stack.owners()
-        if cls not in (RoundScored, GameOver, *STOCK_EVENTS) and all(
-            cls not in part.events for _, part in owners
-        ):
+        if cls not in description_of(move.game).events:
             raise Broken(
                 f"a {cls.__name__} is emitted but not declared: list the class in `events`"
             )
