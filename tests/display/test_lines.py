@@ -27,7 +27,9 @@ def with_zones(*zones):
     ("value", "shown"),
     [
         (tr.Pile(), "empty"),
-        (tr.Pile([B, A]), "[b] [a]"),
+        (tr.Pile([B, A]), "[b] [a] (2 cards)"),
+        (tr.Pile([B]), "[b]"),
+        (tr.Pile([BACK]), "1 card"),
         (tr.Pile([BACK] * 3), "3 cards"),
         (tr.Pile([A, BACK, BACK]), "[a] (3 cards)"),
         (tr.Pile([BACK, A, BACK]), "[?] [a] (3 cards)"),

@@ -185,19 +185,22 @@ class TableLines:
         return [part for each in value for part in self._parts(each)]
 
     def _cards(self, place: Place[Any]) -> Parts:
-        """A count stands for the unseen cards of a pile, or of a long hand."""
-        cards, blank = as_shown(place, self._rules.deck()), Unseen()
+        """The cards that are known. A count stands for the rest of a pile, or of a long hand."""
+        cards, blank, is_pile = (
+            as_shown(place, self._rules.deck()),
+            Unseen(),
+            isinstance(place, Pile),
+        )
         known: Parts = [card for card in cards if card is not blank]
-        if not cards:
-            return [Text("empty")]
-        is_short = len(cards) <= (_MOST_BACKS if not isinstance(place, Pile) else 0)
-        if is_short or len(known) == len(cards) <= LONGEST_FAN:
-            return list(cards)
+        if is_pile:
+            needs_count = len(cards) > 1 or not known
+        else:
+            needs_count = len(cards) > (LONGEST_FAN if len(known) == len(cards) else _MOST_BACKS)
+        if not (cards and needs_count):
+            return [*cards] or [Text("empty")]
         count = Text("{count:card|cards}", count=len(cards))
-        if not known:
-            return [count]
-        top: Parts = [blank] if isinstance(place, Pile) and cards[0] is blank else []
-        return [*top, *known, Text("({count})", count=count)]
+        top: Parts = [blank] if is_pile and cards[0] is blank else []
+        return [*top, *known, Text("({count})", count=count)] if known else [count]
 
     def _face(self, face: Face) -> Parts:
         card = face.card
