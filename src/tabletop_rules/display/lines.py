@@ -36,6 +36,7 @@ from tabletop_rules.variants.stacking import Stack
 Parts: TypeAlias = list[str | Styled | Card]
 
 _TAB: Final = "\t"
+_BLANK: Final = Unseen()
 _MOST_BACKS: Final = 8
 """More cards than this are not counted at a glance."""
 _SHARED_LINE: Final = 56
@@ -186,12 +187,8 @@ class TableLines:
 
     def _cards(self, place: Place[Any]) -> Parts:
         """The cards that are known. A count stands for the rest of a pile, or of a long hand."""
-        cards, blank, is_pile = (
-            as_shown(place, self._rules.deck()),
-            Unseen(),
-            isinstance(place, Pile),
-        )
-        known: Parts = [card for card in cards if card is not blank]
+        cards, is_pile = as_shown(place, self._rules.deck()), isinstance(place, Pile)
+        known: Parts = [card for card in cards if card is not _BLANK]
         if is_pile:
             needs_count = len(cards) > 1 or not known
         else:
@@ -199,7 +196,7 @@ class TableLines:
         if not (cards and needs_count):
             return [*cards] or [Text("empty")]
         count = Text("{count:card|cards}", count=len(cards))
-        top: Parts = [blank] if is_pile and cards[0] is blank else []
+        top: Parts = [_BLANK] if is_pile and cards[0] is _BLANK else []
         return [*top, *known, Text("({count})", count=count)] if known else [count]
 
     def _face(self, face: Face) -> Parts:
@@ -234,8 +231,9 @@ def _draws_itself(cls: type[Piece]) -> bool:
 
 
 def _is_nested(zone: Zone) -> bool:
-    entries = zone.value if zone.text is None and isinstance(zone.value, tuple | list) else ()
-    return any(isinstance(each, Place | Purse | tuple | list | frozenset) for each in entries)
+    if zone.text is not None or not isinstance(zone.value, (tuple, list)):
+        return False
+    return any(isinstance(each, (Place, Purse, tuple, list, frozenset)) for each in zone.value)
 
 
 def _naming_its_seat(zone: Zone) -> Zone:
@@ -259,11 +257,17 @@ def to_text(
     colour: bool,
 ) -> str:
     """Join lines. ``paint`` gives the look of a card's face, and ``say`` the words of a part."""
+    cards: dict[Card, tuple[str, str]] = {}
 
     def word(part: str | Styled | Card) -> tuple[str, str]:
         """Its text, and the same with its colour if that is wanted."""
+        if type(part) is str:
+            return part, part
         if isinstance(part, Card):
-            part = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else paint(part)
+            if part not in cards:
+                look = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else paint(part)
+                cards[part] = word(look)
+            return cards[part]
         text = say(part.text if isinstance(part, Styled) else part)
         if colour and isinstance(part, Styled):
             return text, f"\x1b[{ANSI_CODES[part.style]}m{text}\x1b[0m"
