@@ -229,3 +229,10 @@ def test_hints_are_worked_out_from_a_view():
     game = secrets(variant(advice, game="secrets"))
     assert GAME.hints(GAME.view(STATE, 0)) == ()
     assert game.hints(game.view(game.start(), 0)) == ("wait",)
+
+
+def test_the_json_of_every_game_has_movers_and_answer():
+    game = secrets()
+    data = game.view(game.start(0), 1).to_json()
+    assert (data["movers"], data["answer"]) == ([0], None)
+    assert list(data) == game.json_schema()["$defs"]["view"]["required"]

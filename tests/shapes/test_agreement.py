@@ -108,8 +108,7 @@ def opened(annotation, value, sentence="It is {it}."):
     """A game and its opening, with the value in a piece, in an event and in a decision."""
 
     def holder(name, base, **body):
-        written = type(None) if annotation is None else annotation
-        return attrs.frozen(type(name, (base,), {"__annotations__": {"it": written}, **body}))
+        return attrs.frozen(type(name, (base,), {"__annotations__": {"it": annotation}, **body}))
 
     told = holder("Told", tr.Event, sentence=sentence)
     asked = holder(

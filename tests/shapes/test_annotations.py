@@ -48,3 +48,12 @@ def test_a_rule_may_be_annotated_with_a_name_that_only_a_type_checker_has():
 
     game = tr.load("llama", players=2, variants=[Typed])
     assert game.rules.card_penalty(game.deck.kinds[3]) == 1
+
+
+def test_a_name_that_is_defined_after_a_failed_load_is_found(monkeypatch):
+    body = {"__annotations__": {"it": "Later"}, "it": tr.public(0), "__module__": __name__}
+    piece = attrs.frozen(type("Odd", (tr.Piece,), body))
+    with pytest.raises(tr.PluginError, match="name 'Later' is not defined"):
+        race(variant(piece=piece))
+    monkeypatch.setitem(globals(), "Later", int)
+    assert race(variant(piece=piece)).start().piece(piece).it == 0

@@ -146,7 +146,7 @@ class _Reader:
                 assert_never(kind)
 
     def _record(self, shape: Shape) -> Schema:
-        if self.inside.count(shape.cls) == UNROLLED:
+        if len(self.inside) - len({*self.inside}) == UNROLLED:  # a class that holds itself
             return {}
         within = attrs.evolve(self, inside=(*self.inside, shape.cls))
         fields = {name: within.of(field) for name, field in shape.fields.items()}

@@ -145,18 +145,19 @@ class Shape:
             return bool(self.parts) and all(part.is_places for part in self.parts)
         return self.is_place
 
-    def walk(self, inside: tuple[type, ...] = ()) -> Iterator["Shape"]:
-        """Itself and all the shapes within it, in the fields of records too."""
+    def walk(self, met: set[type] | None = None) -> Iterator["Shape"]:
+        """Itself and all the shapes within it, with the fields of each class of record once."""
+        met, inner = set() if met is None else met, self.parts
+        if self.kind is Kind.RECORD and self.cls not in met:
+            met.add(self.cls)
+            inner += tuple(self.fields.values())
         yield self
-        for part in self.parts:
-            yield from part.walk(inside)
-        if self.kind is Kind.RECORD and self.cls not in inside:
-            for field in self.fields.values():
-                yield from field.walk((*inside, self.cls))
+        for each in inner:
+            yield from each.walk(met)
 
     def _read(self, annotations: Mapping[str, tuple[type, Any]]) -> dict[str, "Shape"]:
         scope = dict(zip(getattr(self.cls, "__parameters__", ()), self.parts, strict=False))
-        return {name: _member(*found, scope) for name, found in annotations.items()}
+        return {name: _member(name, *found, scope) for name, found in annotations.items()}
 
 
 ANY: Final = Shape(Kind.OTHER)
@@ -249,9 +250,9 @@ def _properties(cls: Any) -> dict[str, tuple[type, Any]]:
     }
 
 
-def _member(owner: type, written: Any, scope: Mapping[Any, Shape]) -> Shape:
+def _member(name: str, owner: type, written: Any, scope: Mapping[Any, Shape]) -> Shape:
     """One annotation at a time, so that one which cannot be read spoils no other."""
-    if written is None:
+    if written is None and name not in _annotations(owner):
         return UNANNOTATED
     holder = type("Holder", (), {"__annotations__": {"it": written}})
     in_class = {each.__name__: each for each in getattr(owner, "__type_params__", ())}
