@@ -152,7 +152,7 @@ def test_bad_arguments_get_one_line(arguments, words):
 
 @pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar():
-    with terminal("check llama --effort 0.2") as screen:
+    with terminal("check llama --players 2 --effort 0.01") as screen:
         assert "100%" in uncoloured(screen.until("of them"))
 
 

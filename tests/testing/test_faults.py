@@ -7,6 +7,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.testing import ConformanceError, check
+from tabletop_rules.testing.conformance import suite
 from tabletop_rules.testing.conformance.values import fresh_hash
 from tests.testing import broken, leaky
 
@@ -24,8 +25,8 @@ def name(value):
     return value.name if isinstance(value, tr.Variant) else ""
 
 
+# The tests further down have a few more, of whose failures they ask more.
 CASES = [
-    (broken.DUPLICATED_CARD, "cards", "too many"),
     (broken.LOST_CARD, "cards", "too few"),
     (broken.LATE_EXTRA_CARD, "cards", "1 x llama too many"),
     (broken.LIST_IN_STATE, "frozen", "seats is a list"),
@@ -36,7 +37,6 @@ CASES = [
     (broken.CLOCK_IN_EVENT, "replay", "other events"),
     (broken.SET_ORDER, "replay", "another process"),
     (broken.OFFERED_ACTION_RAISES, "actions", "'gamble' is offered, but it raised ZeroDiv"),
-    (broken.DRAWS_FROM_NOTHING, "actions", "cannot take 1 cards from a pile of 0"),
     (broken.EMPTY_REFUSAL, "actions", "explain gives no reason"),
     (broken.EXPLAIN_RAISES, "actions", "should be refused, but it raised IndexError"),
     (broken.APPLY_IS_NOT_STEP, "actions", "apply and step give different states for 'quit'"),
@@ -90,7 +90,8 @@ CASES = [
     ids=name,
 )
 def test_a_broken_plugin_fails_the_right_check(variant, expected, words):
-    error = failure(variant)
+    # Other processes are asked only once the whole search is over.
+    error = failure(variant, effort=0.05 if variant is broken.SET_ORDER else 1)
     assert error.check == expected
     assert words in error.problem
 
@@ -102,7 +103,10 @@ def test_a_broken_plugin_fails_the_right_check(variant, expected, words):
     [(broken.LATE_EXTRA_CARD, "cards"), (leaky.LAST_CARD_IN_EVENT, "secrets")],
     ids=name,
 )
-def test_a_fault_of_the_empty_draw_pile_is_found_whatever_the_seed(variant, expected, seed):
+def test_a_fault_of_the_empty_draw_pile_is_found_whatever_the_seed(
+    variant, expected, seed, monkeypatch
+):
+    monkeypatch.setattr(suite, "_root_cause", lambda finding, setups: finding)  # no shrinking
     assert failure(variant, seed=seed).check == expected
 
 
@@ -134,6 +138,7 @@ def test_parts_that_are_declared_but_never_come_up_are_named():
 @pytest.mark.slow
 def test_a_failure_is_shrunk_to_the_move_that_matters():
     error = failure(broken.DUPLICATED_CARD)
+    assert (error.check, "too many" in error.problem) == ("cards", True)
     assert error.moves == ("draw",)
     assert "players=2" in error.reproduction
 
@@ -141,27 +146,31 @@ def test_a_failure_is_shrunk_to_the_move_that_matters():
 @pytest.mark.slow
 def test_a_late_failure_keeps_only_the_moves_that_lead_to_it():
     assert failure(broken.FALSE_INVARIANT, players=3).moves.count("draw") <= 7
-    assert set(failure(broken.DRAWS_FROM_NOTHING).moves) == {"draw"}
+    error = failure(broken.DRAWS_FROM_NOTHING)
+    assert (error.check, set(error.moves)) == ("actions", {"draw"})
+    assert "cannot take 1 cards from a pile of 0" in error.problem
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "variant",
-    [broken.LIST_IN_STATE, leaky.DEAL_IN_EVENT, broken.ONLY_WITH_AN_OPTION],
-    ids=name,
-)
-def test_the_reproduction_is_a_test_that_fails_in_the_same_way(variant):
-    error, pasted = failure(variant), {}
+def reproduces(error):
+    pasted = {}
     assert error.reproduction in str(error)
     exec(error.reproduction, pasted)
     with pytest.raises(ConformanceError) as again:
         pasted[f"test_{error.check}"]()
-    assert str(again.value) == str(error)
+    return str(again.value) == str(error)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", [broken.LIST_IN_STATE, leaky.DEAL_IN_EVENT], ids=name)
+def test_the_reproduction_is_a_test_that_fails_in_the_same_way(variant):
+    assert reproduces(failure(variant))
 
 
 @pytest.mark.slow
 def test_an_option_is_varied_unless_it_is_given():
-    assert "options={'must_play': True}" in failure(broken.ONLY_WITH_AN_OPTION).reproduction
+    error = failure(broken.ONLY_WITH_AN_OPTION)
+    assert "options={'must_play': True}" in error.reproduction
+    assert reproduces(error)
     fixed = {"players": 2, "options": {"must_play": False}, "effort": 0.01}
     assert check("llama", variants=[broken.ONLY_WITH_AN_OPTION], **fixed).setups == 4
 

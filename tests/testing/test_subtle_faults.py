@@ -10,6 +10,9 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.testing import ConformanceError, check, check_moves
+from tabletop_rules.testing.conformance.checks import noted
+from tabletop_rules.testing.conformance.moves import Note
+from tabletop_rules.testing.conformance.search import Search
 from tabletop_rules.testing.conformance.setups import facts_of, setups_of
 from tests.engine.toys import Race, variant
 from tests.testing import broken, subtle
@@ -145,28 +148,41 @@ NOTED = [
 @pytest.mark.slow
 @pytest.mark.parametrize(("variant", "note", "words"), NOTED, ids=name)
 def test_what_may_be_meant_is_a_note_and_fails_a_strict_check_unless_it_is_meant(
-    variant, note, words
+    variant, note, words, monkeypatch
 ):
     search = QUICK | {"effort": 0.3 if note.startswith("resampler") else 0.06}
+    searched, run = [], Search.run
+
+    def run_once(self, progress):
+        """``strict`` changes nothing in the search itself."""
+        if not searched:
+            searched.extend([run(self, progress), self.notes])
+        report, self.notes = searched
+        return report
+
+    monkeypatch.setattr(Search, "run", run_once)
     (found,) = check("llama", variants=[variant], **search).notes
     assert found.startswith(f"{note}: ")
     assert words in found
     error = failure(variant, strict=True, **search)
     assert error.check == note
     assert f'add "{note}" to the plugin\'s `intends`' in str(error)
-    meant = attrs.evolve(variant, intends=[note])
-    assert check("llama", variants=[meant], strict=True, **search).notes == ()
+    meant = tr.load("llama", players=3, variants=[attrs.evolve(variant, intends=[note])])
+    assert noted([Note(note, "")], meant, 0, (), None) == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("variant", [subtle.TOTAL, subtle.NOBODY_WINS], ids=name)
-def test_a_strict_failures_reproduction_fails_in_the_same_way(variant):
-    error, pasted = failure(variant, strict=True, **QUICK), {}
+def test_a_strict_failures_reproduction_fails_in_the_same_way_unless_it_is_meant(variant):
+    search = QUICK | {"effort": 0.06, "strict": True}
+    error, pasted = failure(variant, **search), {}
     exec(error.reproduction, pasted)
     (test,) = [value for key, value in pasted.items() if key.startswith("test_")]
     with pytest.raises(ConformanceError) as again:
         test()
     assert (again.value.check, again.value.moves) == (error.check, error.moves)
+    meant = attrs.evolve(variant, intends=[error.check])
+    assert check("llama", variants=[meant], **search).notes == ()
 
 
 @pytest.mark.slow

@@ -1,15 +1,10 @@
-"""Cards are conserved, games end and nothing leaks. ``tabletop check`` searches for longer."""
+"""What ``tabletop check ouch`` does not reach: a supplied deck, and a broken invariant."""
 
 import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.testing import check
 from tests.plugins.ouch.staging import row
-
-
-@pytest.mark.slow
-def test_ouch_conforms():
-    assert check("ouch", players=3, effort=0.04).examined
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import pickle
 import random
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tabletop_rules.components.piles import Pile
 from tabletop_rules.engine.game import Game, description_of
@@ -22,6 +23,12 @@ _FEWEST_KINDS = 4
 
 def is_portable(game: Game) -> bool:
     """Whether its plugins have import paths. Those defined in a function cannot be pickled."""
+    return _can_be_pickled(game, id(game))  # equal games may have their plugins from other places
+
+
+@lru_cache(maxsize=32)
+def _can_be_pickled(game: Game, identity: int) -> bool:
+    """Finding a variant's import path may take a look through every module."""
     try:
         pickle.dumps(game)
     except PluginError:
