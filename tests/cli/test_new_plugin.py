@@ -130,15 +130,16 @@ def test_new_plugins_install_and_pass_their_tests_and_mypy(tmp_path, monkeypatch
         assert done.returncode == 0, done.stdout + done.stderr
         return " ".join(done.stdout.split())
 
-    def install(name, *arguments):
-        run("tabletop_rules", "new-plugin", name, *arguments)
+    def install(*names):
         offline = ("--no-index", "--no-build-isolation", "--disable-pip-version-check")
-        run("pip", "install", *offline, "--target", installed, f"./{name}")
+        run("pip", "install", *offline, "--target", installed, *[f"./{name}" for name in names])
 
+    run("tabletop_rules", "new-plugin", "fives")
     install("fives")
     games = {"head-start": "llama", "fair-fives": "fives", "fair-race": "race"}
     for name, game in games.items():
-        install(name, "--game", game)
+        run("tabletop_rules", "new-plugin", name, "--game", game)
+    install(*games)
     listed = run("tabletop_rules", "list")
     assert "fives 2 to 4 tabletop-fives" in listed
     assert all(f"{name} {game} tabletop-{name}" in listed for name, game in games.items())
@@ -146,4 +147,5 @@ def test_new_plugins_install_and_pass_their_tests_and_mypy(tmp_path, monkeypatch
         assert " passed" in run("pytest", "-q", where=name)
         assert "Success" in run("mypy", "--strict", "--cache-dir", tmp_path / "mypy", where=name)
     stack = ("--variant", "head-start", "--variant", "party", "--variant", "no-drama")
-    assert "passed" in run("tabletop_rules", "check", "llama", *stack, "--effort", "0.1")
+    short = ("--players", "3", "--effort", "0.01")  # its own tests have made the whole search
+    assert "passed" in run("tabletop_rules", "check", "llama", *stack, *short)

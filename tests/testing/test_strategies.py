@@ -174,9 +174,11 @@ def test_few_states_are_repeats(many_states):
 
 
 @pytest.mark.slow
-def test_a_game_that_never_ends_is_an_error_and_no_hang():
+def test_a_game_that_never_ends_is_an_error_and_no_hang(monkeypatch):
+    for module in ("strategies", "conformance.styles"):
+        monkeypatch.setattr(f"tabletop_rules.testing.{module}.MOST_MOVES", 3_000)
     game = tr.load("llama", players=2, variants=[broken.NEVER_ENDS])
-    with pytest.raises(tr.PluginError, match="not over after 20,000 moves"):
+    with pytest.raises(tr.PluginError, match="not over after 3,000 moves"):
         find(finished_matches(game), bool, settings=settings(phases=[Phase.generate]))
 
 
