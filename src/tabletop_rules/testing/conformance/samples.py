@@ -27,7 +27,7 @@ _DRAWN = 3
 _OFTEN = 0.04
 """The share of one side's values that the other side must lack."""
 
-Kind = tuple[str, int | None]
+_Kind = tuple[str, int | None]
 """A field's name, and the number of seats where its entries are taken together."""
 
 
@@ -180,9 +180,9 @@ class Resampled:
 
     def __init__(self, game: Game) -> None:
         self._fields = [field for field in description_of(game).fields if field.visibility.resample]
-        self._games: defaultdict[Kind, dict[Hashable, set[object]]] = defaultdict(dict)
-        self._true: defaultdict[Kind, Counter[Hashable]] = defaultdict(Counter)
-        self._drawn: defaultdict[Kind, Counter[Hashable]] = defaultdict(Counter)
+        self._games: defaultdict[_Kind, dict[Hashable, set[object]]] = defaultdict(dict)
+        self._true: defaultdict[_Kind, Counter[Hashable]] = defaultdict(Counter)
+        self._drawn: defaultdict[_Kind, Counter[Hashable]] = defaultdict(Counter)
 
     def add(self, move: Move, is_examined: bool) -> None:
         """Note the true values after a move, and those of some samples if it is examined."""
@@ -198,7 +198,7 @@ class Resampled:
                     for kind, value in self._values(game, source):
                         tally[kind][value] += 1
 
-    def _values(self, game: Game, state: Any) -> Iterator[tuple[Kind, Hashable]]:
+    def _values(self, game: Game, state: Any) -> Iterator[tuple[_Kind, Hashable]]:
         for field in self._fields:
             entries = [*_entries(field.read(state))]
             yield from [((field.name, None), entry) for entry in entries]

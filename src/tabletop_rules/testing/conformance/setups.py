@@ -16,9 +16,9 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.shapes.values import plain
 
-Row = tuple[int, ...]
+_Row = tuple[int, ...]
 """The index of a value for each parameter. Index 0 is the usual value."""
-Value = tuple[int, int]
+_Value = tuple[int, int]
 """A parameter, and the index of one of its values."""
 
 
@@ -51,20 +51,20 @@ def setups_of(
     if not usual:
         raise refusals[0]
     given, first = dict(options or {}), next(iter(usual.values()))
-    values = {n: each for n, each in notable_values(first).items() if n not in given}
-    games: dict[Row, Game | None] = {(at, *[0] * len(values)): usual[at] for at in usual}
+    values = {n: each for n, each in _notable_values(first).items() if n not in given}
+    games: dict[_Row, Game | None] = {(at, *[0] * len(values)): usual[at] for at in usual}
 
-    def loads(row: Row) -> bool:
+    def loads(row: _Row) -> bool:
         if row not in games:
             chosen = {n: values[n][at] for n, at in zip(values, row[1:], strict=True) if at}
             games[row] = loaded(seatings[row[0]], given | chosen)
         return games[row] is not None
 
-    rows = covering_rows([len(seatings), *map(len, values.values())], list(games), loads)
+    rows = _covering_rows([len(seatings), *map(len, values.values())], list(games), loads)
     return [game for row in rows if (game := games[row])]
 
 
-def notable_values(game: Game) -> dict[str, list[object]]:
+def _notable_values(game: Game) -> dict[str, list[object]]:
     """For each option, its value in this game and then the others that are worth trying."""
     found = {}
     for name, setting in description_of(game).stack.settings().items():
@@ -140,25 +140,25 @@ def sister_setups(game: Game) -> list[Game]:
         return []
 
 
-def covering_rows(
-    sizes: Sequence[int], first: Sequence[Row], is_allowed: Callable[[Row], bool]
-) -> list[Row]:
+def _covering_rows(
+    sizes: Sequence[int], first: Sequence[_Row], is_allowed: Callable[[_Row], bool]
+) -> list[_Row]:
     """The first rows and then others, which bring in each single value as early as they can.
 
     A pair is given up if it is allowed in none of the first rows.
     """
     values = [(parameter, at) for parameter, size in enumerate(sizes) for at in range(size)]
     wanted = dict.fromkeys([pair for pair in combinations(values, 2) if pair[0][0] != pair[1][0]])
-    rows: list[Row] = []
-    used = Counter[Value]()
+    rows: list[_Row] = []
+    used = Counter[_Value]()
 
-    def add(row: Row) -> None:
+    def add(row: _Row) -> None:
         rows.append(row)
         used.update(enumerate(row))
         for pair in combinations(enumerate(row), 2):
             wanted.pop(pair, None)
 
-    def merit(row: Row, value: Value) -> tuple[bool, int]:
+    def merit(row: _Row, value: _Value) -> tuple[bool, int]:
         pairs = [(min(each, value), max(each, value)) for each in enumerate(row)]
         return not used[value], sum(pair in wanted for pair in pairs)
 
@@ -178,7 +178,7 @@ def covering_rows(
     return rows
 
 
-def _with(row: Row, values: Iterable[Value]) -> Row:
+def _with(row: _Row, values: Iterable[_Value]) -> _Row:
     return tuple((dict(enumerate(row)) | dict(values)).values())
 
 

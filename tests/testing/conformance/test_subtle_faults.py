@@ -16,7 +16,7 @@ from tabletop_rules.testing.conformance.search import Search
 from tabletop_rules.testing.conformance.setups import facts_of, setups_of
 from tests.engine.toys import Race, variant
 from tests.testing import broken, subtle
-from tests.testing.test_faults import failure, name
+from tests.testing.conformance.test_faults import failure, name
 
 QUICK = {"players": 3, "options": {"end_score": 20, "hand_size": 3}, "effort": 0.1}
 
