@@ -167,6 +167,18 @@ cloudpickle.dump(([*map(played, games)], games), sys.stdout.buffer)
     assert returned == games
 
 
+def test_a_class_that_is_sent_as_code_keeps_its_action_ids():
+    def moves(*verbs):
+        return {verb: tr.action(verb)(lambda self, state: state) for verb in verbs}
+
+    base = type("Base", (toys.Race,), moves("zig", "dip"))
+    more = tr.variant("more")(type("More", (base,), moves("zag", "bob")))
+    game = tr.load(base, players=2, variants=[more])
+    code = """import pickle, sys
+pickle.dump(pickle.loads(pickle.load(sys.stdin.buffer)).actions, sys.stdout.buffer)"""
+    assert in_another_process(code, cloudpickle.dumps(game)) == game.actions
+
+
 def test_a_cloudpickle_opens_to_an_equal_game_where_it_was_made():
     for game in homely_games():
         assert pickle.loads(cloudpickle.dumps(game)) == game

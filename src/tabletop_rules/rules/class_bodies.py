@@ -20,6 +20,8 @@ class Definition:
     """What each subclass of ``Rules`` remembers of its ``class`` statement."""
 
     cls: type
+    order: tuple[str, ...] = ()
+    """Its names in the order written. cloudpickle sorts those of a class that it copies."""
     overrides: Mapping[str, object] = attrs.Factory(dict)
     """What :func:`keep_marks` has marked in the body, as it was written."""
     borrowed: tuple[str, ...] = ()
@@ -30,6 +32,12 @@ def definition_of(cls: type) -> Definition:
     """The class's own, never an inherited one."""
     found: Definition = vars(cls).get(DEFINITION) or Definition(cls)
     return found
+
+
+def own_members(cls: type) -> dict[str, Any]:
+    """``vars(cls)`` in the order written, on which action ids depend."""
+    own = vars(cls)
+    return {name: own[name] for name in definition_of(cls).order if name in own} | own
 
 
 def latest(cls: type[T]) -> type[T]:
@@ -50,7 +58,8 @@ def keep_marks(cls: type) -> None:
             overrides[name] = new
             setattr(cls, name, _override(old, new))
     written = {name: new for name, new in overrides.items() if name in body}
-    setattr(cls, DEFINITION, Definition(cls, written, tuple(sorted(overrides.keys() - written))))
+    borrowed = tuple([name for name in overrides if name not in body])
+    setattr(cls, DEFINITION, Definition(cls, tuple(vars(cls)), written, borrowed))
 
 
 def clash(name: str, value: object) -> str | None:
@@ -95,7 +104,7 @@ def marked(cls: type, kind: type[T]) -> dict[str, T]:
     """The rules or the settings of a class: inherited ones first, each in the order written."""
     found: dict[str, object] = {}
     for base in reversed(cls.__mro__):
-        found.update(vars(base))
+        found.update(own_members(base))
     return {name: value for name, value in found.items() if isinstance(value, kind)}
 
 

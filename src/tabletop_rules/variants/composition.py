@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import marked, open_rules
+from tabletop_rules.rules.class_bodies import marked, open_rules, own_members
 from tabletop_rules.rules.decorators import Rule, Verb
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.variants.caching import cached_rule
@@ -130,7 +130,7 @@ class _Composer:
     def moves(self) -> Iterator[TurnMove]:
         base, rules = self._stack.base, self.rules
         # A game's own actions come before those that it inherits, each in the order written.
-        for name in dict.fromkeys([name for cls in base.__mro__ for name in vars(cls)]):
+        for name in dict.fromkeys([name for cls in base.__mro__ for name in own_members(cls)]):
             if name in self._marks and (verb := self._marks[name]._verb):
                 yield TurnMove(f"game {base.name!r}", verb, getattr(rules, name), rules)
         for variant, rule in self._stack.changes(Rule):

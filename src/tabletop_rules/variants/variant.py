@@ -22,6 +22,7 @@ from tabletop_rules.rules.class_bodies import (
     latest,
     marked,
     open_rules,
+    own_members,
 )
 from tabletop_rules.rules.decorators import Rule, RuleRef
 from tabletop_rules.rules.events import Event
@@ -191,7 +192,8 @@ def variant(
             raise PluginError(f"variant {name!r} needs game=, since {base.__name__} names no game")
         first_line = inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
         own = attrs.evolve(given, game=its_game, summary=first_line if summary is None else summary)
-        setattr(cls, DEFINITION, _unmarked(cls, reduce(_inheriting, parents, own)))
+        arguments = reduce(_inheriting, parents, own)
+        setattr(cls, DEFINITION, _unmarked(cls, definition_of(cls).order, arguments))
         _name_rules(cls, name)
         Variant.of(cls)  # so that a mistake is raised where the class is written
         return cls
@@ -223,17 +225,17 @@ class _Declared(Definition):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # cloudpickle makes the class again, empty, and it is then marked as a game's is.
-        return _unmarked, (self.cls, self.arguments)
+        return _unmarked, (self.cls, self.order, self.arguments)
 
 
-def _unmarked(cls: type, arguments: Variant) -> _Declared:
+def _unmarked(cls: type, order: tuple[str, ...], arguments: Variant) -> _Declared:
     """Undo what was done to a variant's class as a subclass of a game."""
     for name in definition_of(cls).borrowed:
         delattr(cls, name)
     for name, written in definition_of(cls).overrides.items():
         if not _is_own_rule(inherited_mark(cls, name)):
             setattr(cls, name, written)
-    return _Declared(cls, arguments=arguments)
+    return _Declared(cls, order, arguments=arguments)
 
 
 def _name_rules(cls: type, variant: str) -> None:
@@ -338,7 +340,7 @@ def _body(cls: type) -> dict[str, Any]:
     definition = definition_of(cls)
     return {
         name: value
-        for name, value in {**vars(cls), **definition.overrides}.items()
+        for name, value in {**own_members(cls), **definition.overrides}.items()
         if not name.startswith("__") and name not in (DEFINITION, *definition.borrowed)
     }
 
