@@ -107,11 +107,6 @@ def as_whole_number(value: Any) -> int | None:
         return None
 
 
-def without_point(value: object) -> object:
-    """``3`` for ``3.0``, which JSON Schema counts as an integer. Any other value stays as it is."""
-    return int(value) if type(value) is float and value.is_integer() else value
-
-
 def listing(items: Iterable[object], last: str = "or") -> str:
     """``"a, b or c"``, cut short when there are very many."""
     words = [str(item) for item in items]

@@ -171,7 +171,7 @@ def test_a_class_that_is_sent_as_code_keeps_its_action_ids():
     def moves(*verbs):
         return {verb: tr.action(verb)(lambda self, state: state) for verb in verbs}
 
-    base = type("Base", (toys.Race,), moves("zig", "dip"))
+    base = type("Base", (toys.Race,), {"name": "base", **moves("zig", "dip")})
     more = tr.variant("more")(type("More", (base,), moves("zag", "bob")))
     game = tr.load(base, players=2, variants=[more])
     code = """import pickle, sys

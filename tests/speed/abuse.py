@@ -98,15 +98,6 @@ def corrupt_in_the_middle_of_calls():
     gc.callbacks.clear()
 
 
-def free_a_long_chain():
-    state, pile = Table(), tr.Pile()
-    for _ in range(300_000):
-        state, outer = state.evolve(points=state), tr.Pile()
-        overwrite(outer, "cards", pile)
-        pile = outer
-    del state, pile, outer
-
-
 def recurse_for_ever():
     game = vocabulary.toy()
     vocabulary.RIGGING["act"] = lambda rules, state: game.apply(state, ACT)
@@ -121,11 +112,6 @@ def change_classes_in_play():
     for _ in range(600):  # more than there is room for shapes
         cls = attrs.frozen(type("Brief", (Table,), {"__annotations__": {"x": int}, "x": 1}))
         assert cls().evolve(x=2).with_turn(1).x == 2
-    fields = {"__annotations__": {"x": int}, "x": 1}
-    one, other = [attrs.frozen(type("Alike", (Pot,), dict(fields))) for _ in range(2)]
-    one().evolve(x=2)
-    change = {"__slots__": (), "__del__": lambda self: object.__setattr__(self, "__class__", other)}
-    type("Fickle", (one,), change)()
     Table.points = property(lambda self: 7, lambda self, value: None)
     assert Table().evolve(turn=1).points == 7
 

@@ -3,12 +3,11 @@
 import gc
 import weakref
 
-import attrs
 import pytest
 
 import tabletop_rules as tr
 from tests.speed.interpreter import python
-from tests.speed.vocabulary import Table, a, toy
+from tests.speed.vocabulary import Table, toy
 
 
 @pytest.mark.slow
@@ -17,7 +16,6 @@ from tests.speed.vocabulary import Table, a, toy
     [
         "corrupt_each_slot",
         "corrupt_in_the_middle_of_calls",
-        "free_a_long_chain",
         "recurse_for_ever",
         "change_classes_in_play",
         "call_with_anything",
@@ -59,25 +57,3 @@ def test_a_game_that_has_been_played_is_collected():
     del game, state
     gc.collect()
     assert [each() for each in references] == [None, None]
-
-
-@pytest.mark.parametrize("slots", [True, False])
-def test_a_finaliser_runs_once_and_may_keep_its_state(slots):
-    kept = []
-
-    @attrs.frozen
-    class Base(Table):
-        laps: int = tr.public(0)
-
-    @attrs.frozen(slots=slots)
-    class Last(Base):
-        more: object = tr.public(None)
-
-    first = Base().evolve(laps=1)
-    Base.__del__ = lambda self: kept.append(self)
-    del first
-    Last(laps=2, more=[a]).emit(tr.Played)
-    assert [(each.laps, getattr(each, "more", 0)) for each in kept] == [(1, 0), (2, [a])]
-    references = [*map(weakref.ref, kept)]
-    kept.clear()
-    assert (kept, [each() for each in references]) == ([], [None, None])

@@ -4,6 +4,7 @@ import attrs
 import pytest
 
 import tabletop_rules as tr
+from tabletop_llama import LLAMA, LlamaRules
 from tests.engine.toys import CARDS, Race, Secrets, after, race, secrets, texts, variant
 
 
@@ -34,6 +35,21 @@ def double(rules, previous, number):
 @tr.replace(Race.worth)
 def ten(rules, number):
     return 10
+
+
+def test_the_function_form_changes_a_shipped_game():
+    extra = tr.setting(1, "What each card costs on top.")
+
+    @tr.refine(LlamaRules.card_penalty)
+    def dearer(rules, previous, card):
+        return previous(card) + rules.option(extra)
+
+    changes = [dearer, tr.replace(LlamaRules.hand_size, 3), tr.redeclare("hands", tr.public())]
+    house = tr.Variant("house", game="llama", changes=changes, settings={"extra": extra})
+    game = tr.load("llama", players=2, variants=[house], options={"house.extra": 2})
+    state = game.start(1)
+    assert (game.rules.card_penalty(LLAMA), len(state.hands[0])) == (12, 3)
+    assert game.view(state, None).table.hands == state.hands
 
 
 def test_a_refinement_wraps_the_rule_wherever_the_game_calls_it():

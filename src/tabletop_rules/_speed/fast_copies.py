@@ -1,4 +1,7 @@
-"""A fast way to copy a frozen attrs instance with changes.
+"""Fast ways to make a frozen attrs instance, and to copy one with changes.
+
+A frozen ``__init__`` sets each field through a function call. A draft is an instance of a writable
+twin of the class: plain assignments fill it in, and setting its ``__class__`` freezes it.
 
 ``attrs.evolve`` inspects the class on each call. Here each class gets functions written for its
 fields, which fill in a draft.
@@ -8,14 +11,34 @@ from collections.abc import Callable
 from functools import lru_cache, update_wrapper
 from sys import intern
 from types import MethodType
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Final, Self, TypeVar, cast
 
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules._speed.drafts import CACHED_HASH, caches_hash, drafts
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+CACHED_HASH: Final = "_attrs_cached_hash"
+"""Where attrs keeps a hash under ``cache_hash=True``. Its ``__init__`` sets that to ``None``."""
+
+
+def caches_hash(cls: type) -> bool:
+    """Whether an instance that is made without ``__init__`` needs :data:`CACHED_HASH` set."""
+    return CACHED_HASH in getattr(getattr(cls.__hash__, "__code__", None), "co_names", ())
+
+
+@lru_cache(maxsize=512)
+def drafts(cls: type) -> Callable[[], Any]:
+    """The writable twin of a frozen class. Calling it gives a draft with no field set."""
+    writable = {
+        "__slots__": (),
+        "__init__": object.__init__,
+        "__setattr__": object.__setattr__,
+        "__delattr__": object.__delattr__,
+    }
+    return type(f"{cls.__name__}Draft", (cls,), writable)
+
 
 _first_uses: dict[str, Any] = {}
 

@@ -11,8 +11,8 @@ from typing import Any, Self, cast
 
 import attrs
 
-from tabletop_rules._speed.drafts import CACHED_HASH, caches_hash
 from tabletop_rules._speed.exact import types_in
+from tabletop_rules._speed.fast_copies import CACHED_HASH, caches_hash
 
 _living: weakref.WeakValueDictionary[object, Any] = weakref.WeakValueDictionary()
 _lock = threading.RLock()

@@ -26,7 +26,7 @@ from typing import SupportsIndex, TypeVar
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated, remembered
-from tabletop_rules._speed.drafts import drafts
+from tabletop_rules._speed.fast_copies import drafts
 from tabletop_rules.components.cards import C, Deck, listed_cards
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.knowledge import Known, bit_of, bits, seats_in, tidy

@@ -10,8 +10,8 @@ from typing import Any, Generic, Self
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules._speed.drafts import drafts
 from tabletop_rules._speed.exact import simple
+from tabletop_rules._speed.fast_copies import drafts
 from tabletop_rules.components import pools
 from tabletop_rules.components.cards import C, Card, listed_cards
 from tabletop_rules.components.knowledge import Known, bits, in_hand_order, part_of, spelt_out, tidy
@@ -33,7 +33,6 @@ class Place(Generic[C]):
         object.__setattr__(self, "cards", listed_cards(cards))
         object.__setattr__(self, "_known", ())
 
-    @accelerated
     def __hash__(self) -> int:
         return hash((self.cards, self._known))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules._speed.drafts import drafts
+from tabletop_rules._speed.fast_copies import drafts
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.components.chance import Seed, seed_text
 from tabletop_rules.components.script import Script

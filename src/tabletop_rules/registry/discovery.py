@@ -44,29 +44,32 @@ class EntryPoint:
         return any(getattr(spec, "_initializing", False) for spec in specs)
 
 
-def canonical(distribution: str) -> str:
+def _canonical(distribution: str) -> str:
     """A distribution's name in the one spelling that packaging tools compare."""
     return re.sub(r"[-_.]+", "-", distribution).lower()
 
 
-def entry_points() -> list[EntryPoint]:
-    """All of them, sorted. Of two distributions with one name, the first on the path counts.
+@lru_cache(maxsize=1)
+def _points(path: tuple[str, ...]) -> tuple[EntryPoint, ...]:
+    """All of them, sorted, and read again only when ``sys.path`` has changed.
 
-    ``metadata.entry_points()`` would raise for one bad line in any distribution at all.
+    Of two distributions with one name, the first on the path counts. ``metadata.entry_points()``
+    would raise for one bad line in any distribution at all.
     """
+    _walked.clear()
     found: dict[str, list[EntryPoint]] = {}
     for distribution in filter(_lines, metadata.distributions()):
         name = _name(distribution)
         with suppress(metadata.PackageNotFoundError):  # its folder may have another name
             distribution = metadata.distribution(name)
         found.setdefault(name, [EntryPoint(name, *line) for line in _lines(distribution)])
-    return sorted([point for points in found.values() for point in points])
+    return tuple(sorted([point for points in found.values() for point in points]))
 
 
 def _name(distribution: metadata.Distribution) -> str:
     with suppress(KeyError, TypeError, ValueError, OSError):
         if "Name" in (fields := distribution.metadata):
-            return canonical(fields["Name"])
+            return _canonical(fields["Name"])
     return "unnamed"
 
 
@@ -177,13 +180,6 @@ def listed_plugins(plugins: Iterable[object]) -> tuple[object, ...]:
     return listed
 
 
-@lru_cache(maxsize=1)
-def _points(path: tuple[str, ...]) -> tuple[EntryPoint, ...]:
-    """The entry points, read again only when ``sys.path`` has changed."""
-    _walked.clear()
-    return tuple(entry_points())
-
-
 def _walk(points: tuple[EntryPoint, ...]) -> _Walk:
     """What these entry points offer, and their plugins.
 
@@ -236,7 +232,7 @@ def named(catalog: Catalog, kind: Kind, text: object, game: str | None = None) -
         for offer in catalog.offers
         if (offer.kind, offer.name) == (kind, name)
         and offer.game in (game, None)
-        and (not colon or offer.distribution == canonical(distribution))
+        and (not colon or offer.distribution == _canonical(distribution))
     ]
     # A bot written for this game comes before one of that name that plays all games.
     return [offer for offer in matches if offer.game == game] or matches
@@ -279,7 +275,7 @@ def newest(matches: Sequence[Offer]) -> Offer:
 def _not_found(catalog: Catalog, kind: Kind, text: str, game: str | None) -> TabletopError:
     name = text.rpartition(":")[2]
     for failure in catalog.failures:
-        if canonical(name) in (canonical(failure.name), failure.distribution):
+        if _canonical(name) in (_canonical(failure.name), failure.distribution):
             error = PluginError(failure.message)
             error.__cause__ = failure.error
             return error

@@ -15,7 +15,6 @@ from tabletop_rules.errors import (
     as_whole_number,
     listing,
     quote,
-    without_point,
 )
 from tabletop_rules.registry.discovery import (
     Catalog,
@@ -211,8 +210,12 @@ def _game(
 
 
 def _with_whole_numbers(stack: Stack, given: Mapping[str, object]) -> dict[str, object]:
+    """With ``3`` for ``3.0``, which JSON Schema counts as an integer, where a setting wants one."""
     whole = {name for name, setting in stack.settings().items() if setting._kind() is int}
-    return {name: without_point(value) if name in whole else value for name, value in given.items()}
+    return {
+        name: int(value) if name in whole and type(value) is float and value.is_integer() else value
+        for name, value in given.items()
+    }
 
 
 def _checked_players(game: Offer, players: Any) -> int:

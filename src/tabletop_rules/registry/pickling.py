@@ -15,8 +15,6 @@ from types import ModuleType
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-import attrs
-
 from tabletop_rules.errors import PluginError
 from tabletop_rules.registry.loose_files import file_of, import_file
 from tabletop_rules.registry.offers import PROJECT, kind_of
@@ -43,15 +41,15 @@ class _Pathless(NamedTuple):
 def packed(plugin: object) -> object:
     """What to pickle in place of a plugin."""
     if isinstance(plugin, ModuleType):
-        path = ImportPath(plugin.__name__, file=file_of(plugin)) if is_importable(plugin) else None
+        path = ImportPath(plugin.__name__, file=file_of(plugin)) if _is_importable(plugin) else None
     elif isinstance(plugin, Variant) or not _pickles(plugin):
-        found = (ImportPath(*where) for *where, value in importable_values() if value is plugin)
+        found = (ImportPath(*where) for *where, value in _importable_values() if value is plugin)
         path = next(found, None)
-    elif isinstance(plugin, type) and is_main(plugin.__module__):
+    elif isinstance(plugin, type) and _is_main(plugin.__module__):
         path = ImportPath(plugin.__module__, plugin.__qualname__)
     else:
         return plugin
-    if path and not is_main(path.module):
+    if path and not _is_main(path.module):
         return path
     code = _ForCloudpickle("Code", (), {"copy": _Later(plugin, has_path=bool(path))})
     return path._replace(code=code) if path else _Pathless(code)
@@ -165,21 +163,21 @@ class Copy(NamedTuple):
         return found
 
 
-def importable_values() -> Iterator[tuple[str, str, object]]:
+def _importable_values() -> Iterator[tuple[str, str, object]]:
     """Each module's name, with each attribute and its value. The main script comes last."""
-    modules = [m for m in list(sys.modules.values()) if type(m) is ModuleType and is_importable(m)]
-    for module in sorted(modules, key=lambda module: is_main(module.__name__)):
+    modules = [m for m in list(sys.modules.values()) if type(m) is ModuleType and _is_importable(m)]
+    for module in sorted(modules, key=lambda module: _is_main(module.__name__)):
         yield from [(module.__name__, name, value) for name, value in list(vars(module).items())]
 
 
-def is_importable(module: ModuleType) -> bool:
+def _is_importable(module: ModuleType) -> bool:
     """Whether ``import`` finds this module by its name."""
     name = getattr(module, "__name__", "")
-    has_source = getattr(module, "__spec__", None) or is_main(name)
+    has_source = getattr(module, "__spec__", None) or _is_main(name)
     return sys.modules.get(name) is module and bool(has_source)
 
 
-def is_main(module: str) -> bool:
+def _is_main(module: str) -> bool:
     """Whether this names the script or the notebook, which a worker may not have."""
     return module in ("__main__", "__mp_main__")
 
@@ -199,16 +197,15 @@ def _remember(value: object, token: bytes, source: int) -> None:
 
 def _reduce_setting(setting: Setting[Any]) -> tuple[Any, ...]:
     """Settings are told apart by identity, so each must arrive as the one that is there."""
-    for module, name, value in importable_values():
-        if is_main(module):
+    for module, name, value in _importable_values():
+        if _is_main(module):
             break
         if value is setting:
             return _imported, (module, name)
         if issubclass(type(value), type | Variant):
             for key in [key for key, each in _settings(value, module) if each is setting]:
                 return _imported, (module, name, key)
-    fields = {field.name: getattr(setting, field.name) for field in attrs.fields(Setting)}
-    return _known_setting, (_token(setting),), fields, None, None, _fill
+    return _known_setting, (_token(setting),), setting.__getstate__()
 
 
 def _settings(holder: Any, module: str) -> list[tuple[str, object]]:
@@ -219,8 +216,6 @@ def _settings(holder: Any, module: str) -> list[tuple[str, object]]:
 
 
 def _imported(module: str, name: str, key: str | None = None) -> object:
-    import importlib
-
     holder = getattr(importlib.import_module(module), name)
     return holder if key is None else dict(_settings(holder, module))[key]
 
@@ -229,11 +224,6 @@ def _known_setting(token: bytes) -> object:
     if (setting := _living.get(token)) is None:
         _remember(setting := object.__new__(Setting), token, 0)
     return setting
-
-
-def _fill(setting: object, fields: dict[str, object]) -> None:
-    for name, value in fields.items():
-        setattr(setting, name, value)
 
 
 copyreg.pickle(Setting, _reduce_setting)

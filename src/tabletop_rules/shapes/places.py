@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
-from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
 
@@ -75,7 +74,6 @@ def with_entry(value: Any, path: Path, entry: object) -> Any:
     return tuple(entries)
 
 
-@accelerated
 def unmarked(value: object) -> object:
     """A value without its marks of who knows which card, which are themselves a secret."""
     if isinstance(value, Place):

@@ -1,10 +1,4 @@
-/* The twins of `bits` in components/knowledge.py, and of `unmarked` in rules/state.py. */
-
-static PyObject *unmarked(Call *c) {
-    PyObject *value = c->args[0];
-    bool is_bare = PyLong_CheckExact(value) || PyUnicode_CheckExact(value) || is_card(value);
-    return is_bare || unmarked_cards(c, value) ? value : NULL;
-}
+/* The twin of `bits`, in components/knowledge.py. */
 
 static PyObject *seat_bits(Call *c) {
     PyObject *seats = listed(c, c->args[0]);

@@ -170,13 +170,6 @@ static PyObject *deal(Call *c) {
     return rest ? pair(c, tuple_of(c, hands, seats), rest) : NULL;
 }
 
-/* hash(place) */
-static PyObject *place_hash(Call *c) {
-    PyObject *both = pair(c, unmarked_cards(c, c->args[0]), empty_tuple);
-    Py_hash_t hash = both ? PyObject_Hash(both) : -1;
-    return hash == -1 ? NULL : keep(c, PyLong_FromSsize_t(hash));
-}
-
 /* place.kinds */
 static PyObject *kinds(Call *c) {
     PyObject *cards = cards_in(c, c->args[0]), *found[LARGEST_HAND];
