@@ -16,13 +16,13 @@ from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.setups import LoadCall, with_default
 from tabletop_rules.testing.conformance.styles import legal_plays
 
-# Checks that play whole games get few tries. One that starts processes has chosen its plainest.
+# The last three kinds play whole games or start processes, so they get few tries.
 _TRIES = {
     When.EVERY_MOVE: 400,
     When.UNUSUAL_MOVE: 150,
     When.LAST_MOVE: 10,
     When.AFTERWARDS: 10,
-    When.ONCE: 0,
+    When.ONCE: 3,
 }
 _OTHER_SEEDS = 5
 _WIDTH = 88

@@ -64,7 +64,7 @@ class _Entry(NamedTuple):
 
 
 def first_different(replays: Sequence[Replay]) -> tuple[Replay, str] | None:
-    """The plainest of these that goes otherwise in a new process, cut short there, and how."""
+    """The first of these to go otherwise in a new process, cut short there, and how."""
     if not _can_send(replays[0].game):
         return None
     jobs, found = _shared_out(replays), []
@@ -79,7 +79,7 @@ def first_different(replays: Sequence[Replay]) -> tuple[Replay, str] | None:
 
 
 def _intricacy(replay: Replay) -> tuple[int, ...]:
-    return len(description_of(replay.game).chosen_options), len(replay.plays), replay.game.players
+    return len(replay.plays), len(description_of(replay.game).chosen_options), replay.game.players
 
 
 def same_in_another_process(move: Move) -> None:
