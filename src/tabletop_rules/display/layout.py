@@ -31,15 +31,15 @@ def usual_zones(fields: Callable[[], Fields], view: View[Any]) -> Iterator[Zone]
         value = field.read(view.table)
         value = value if field.holds_cards else seats_marked(value, field.shape)
         if isinstance(value, SeatNumber) and 0 <= value < players:
-            yield Zone(name, True, seat=int(value), piece=piece)
+            yield Zone(name, True, seat=int(value), _piece=piece)
         elif field.by_seat and isinstance(value, tuple) and len(value) == players:
             is_held = field.visibility.sees is not None
             for seat, entry in enumerate(value):
                 shown = entry.cards if _is_spread(entry, is_held) else entry
-                yield Zone(name, shown, seat=seat, piece=piece)
+                yield Zone(name, shown, seat=seat, _piece=piece)
         else:  # the move `draw` goes with a `draw_pile`
             move = bare.get(name.partition("_")[0]) if isinstance(value, Pile) else None
-            yield Zone(name, value, move=move, piece=piece)
+            yield Zone(name, value, move=move, _piece=piece)
 
 
 def _is_spread(value: object, is_held: bool) -> bool:

@@ -69,7 +69,9 @@ class Zone:
     text: Sequence[str | Styled | Card] | None = attrs.field(default=None, kw_only=True, repr=False)
     """Parts of a line that stand for the value in text. If it is empty, only the picture
     has this zone."""
-    _piece: int | None = attrs.field(default=None, kw_only=True, eq=False, repr=False)
+    _piece: int | None = attrs.field(
+        default=None, kw_only=True, alias="_piece", eq=False, repr=False
+    )
 
     def __attrs_post_init__(self) -> None:
         if isinstance(self.text, str):
