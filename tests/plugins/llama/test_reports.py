@@ -45,6 +45,8 @@ def test_the_json_of_a_view():
     assert two_seats(points=(12, 0)).play("play 3").view(1).to_json() == {
         "seat": 1,
         "to_move": 1,
+        "movers": [1],
+        "answer": None,
         "turn": 1,
         "decision": None,
         "legal_actions": ["play 4", "draw", "quit"],
