@@ -19,7 +19,7 @@ _PUBLIC_SPELLINGS = {
     r"Mover \| ": "",
     r"Setting\[([^\]]*)\]": r"\1",
     r"(?:RuleRef|Rule)\[[^\]]*\]|_Marker": "~collections.abc.Callable",
-    r"(?:Observer|Run)\b": "~typing.Any",
+    r"(?:Observer|_Run)\b": "~typing.Any",
     r"Executor\b": "~concurrent.futures.Executor",
     r"Random\b": "~random.Random",
     r"Fraction\b": "~fractions.Fraction",
