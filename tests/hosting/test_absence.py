@@ -100,6 +100,14 @@ def test_the_clock_stands_still_from_the_last_disconnection_to_the_first_return(
     assert away(room) == [True, False]
 
 
+def test_a_call_that_comes_just_after_the_last_disconnection_keeps_the_clock_running():
+    room = Room(llama(2), clock=30)
+    room.host.watch(room.tokens[1], lambda: None)()
+    room.play(0, "draw")
+    room.time.advance(30)
+    assert away(room) == [False, True]
+
+
 def test_bots_do_not_finish_a_game_that_everyone_has_walked_away_from():
     room = Room(llama(2, 40), clock=30)
     room.time.advance(DAY)

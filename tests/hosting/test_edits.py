@@ -7,6 +7,7 @@ import pytest
 import tabletop_rules as tr
 from tabletop_llama import LlamaRules
 from tests.hosting.clockwork import Room, refusal
+from tests.records.stacks import in_format_2
 
 
 def house(penalty):
@@ -46,6 +47,33 @@ def test_a_table_that_no_longer_fits_is_kept_says_why_and_comes_back(caplog):
     assert stored(room) == text
     room.restart()
     assert room.update(0) == before
+
+
+def room_in_format_1():
+    room = room_with(5)
+    room.play(0, "quit")
+    room.play(1, "quit")
+    ((key,), (text,)), before = (room.store.keys(), stored(room)), room.update(0)
+    old = {name: value for name, value in json.loads(text).items() if name != "idle"}
+    old.update(format=1, record=in_format_2(old["record"]), moves=[[0, "quit"], [1, "quit"]])
+    room.store.swap(key, text, json.dumps(old))
+    return room, before
+
+
+def test_a_table_in_format_1_that_an_edit_would_end_is_left_untouched():
+    room, _ = room_in_format_1()
+    text = stored(room)
+    room.restart(plugins=house(100))
+    assert refusal(room.update, 0).code == "unreadable-table"
+    assert stored(room) == text
+
+
+def test_a_table_in_format_1_is_protected_from_the_first_time_that_it_opens():
+    room, before = room_in_format_1()
+    room.restart()
+    assert room.update(0) == before
+    room.restart(plugins=house(30))
+    assert refusal(room.update, 0).code == "unreadable-table"
 
 
 def test_an_edit_that_changes_nothing_so_far_is_played_with():

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Final
 
 import attrs
@@ -78,6 +78,7 @@ class LiveTable:
         self._text: str | None = None
         self._status: Status | Refusal | None = None
         self._watchers: dict[object, tuple[int | None, Job]] = {}
+        self._has_emptied = False
         self._bots = Bots(self, services)
         self._stop_clock: Job = lambda: None
 
@@ -131,8 +132,10 @@ class LiveTable:
 
     def arrive(self, reader: int | None) -> None:
         """Note a sign of life. One from a seat lets the clock and the stand-ins go on."""
-        if reader is not None and not self.status.is_attended:
-            self._attend()
+        if reader is not None:
+            self._has_emptied = False
+            if not self.status.is_attended:
+                self._attend()
 
     def watch(self, reader: int | None, callback: Job) -> Callable[[], None]:
         """Add a watcher, and return the function that removes it."""
@@ -141,6 +144,7 @@ class LiveTable:
 
         def stop() -> None:
             if self._watchers.pop(entry, None) and reader is not None and not self._is_watched():
+                self._has_emptied = True
                 self._scheduler.call_later(0, self._depart)  # so that this need not wait
 
         if reader is not None:
@@ -200,6 +204,9 @@ class LiveTable:
             self._halt(error.refusal)
         else:
             self._adopt(table)
+            if table.saved is not saved:  # at once, so that the next edit to its rules is noticed
+                with suppress(IllegalAction):
+                    self._commit(table)
         return True
 
     def _commit(self, table: Table) -> bool:
@@ -231,7 +238,7 @@ class LiveTable:
 
     def _depart(self) -> None:
         with self._changing():
-            if isinstance(self._status, Status) and not self._is_watched():
+            if isinstance(self._status, Status) and self._has_emptied and not self._is_watched():
                 self._run(self._status.deserted(self._scheduler.now()))
 
     def _run(self, status: Status) -> None:

@@ -6,13 +6,14 @@ from typing import Final, Self
 import attrs
 
 from tabletop_rules.engine.game import Game
-from tabletop_rules.errors import IllegalAction, as_whole_number
+from tabletop_rules.errors import IllegalAction, RecordError, as_whole_number
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.names import looks
 from tabletop_rules.hosting.saved import FREE, Saved, Seat, digest
 from tabletop_rules.hosting.story import CURSORS_PER_GAME, Story
 from tabletop_rules.hosting.updates import Frame
 from tabletop_rules.records.match import Match
+from tabletop_rules.records.record import Record
 from tabletop_rules.rules.actions import Action
 
 # The time to write a record grows with the game, so the latest moves are kept beside it.
@@ -37,11 +38,15 @@ class Table:
 
     @classmethod
     def of(cls, saved: Saved, plugins: Iterable[object]) -> Self:
-        """A stored table, replayed."""
+        """A stored table, replayed. One from before there were digests gets them."""
         match = Match.loads(saved.record, plugins=plugins)
         for seat, action, happened in saved.moves:
             match = match._replay(action, seat, happened)
-        return cls(saved, Story.of(match, saved.number))
+        story = Story.of(match, saved.number)
+        if story.is_over != saved.over:
+            raise RecordError("the rules now end its game at another move")
+        has_digests = bool(Record.loads(saved.record).digests)
+        return cls(saved, story) if has_digests else cls._recorded(saved, story)
 
     @property
     def game(self) -> Game:
