@@ -308,7 +308,8 @@ def test_other_seats_can_be_given_and_are_then_the_saved_ones():
 @pytest.mark.parametrize(
     ("meta", "words"),
     [
-        ({}, "g.json does not say who plays each seat: add --seats, as in --seats human,heuristic"),
+        ({}, "g.json does not say who plays each seat: add --seats, with human or a bot for"),
+        ({"names": [None, "Ann"]}, "2 seats in order, joined by commas. Seat 1 is named Ann"),
         ({"played_by": [1, 2]}, "does not say who plays each seat"),
         ({"played_by": ["human", "gone"]}, "need --plugin or --seats: a seat takes 'human' or a"),
     ],

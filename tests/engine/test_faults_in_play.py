@@ -204,3 +204,23 @@ def test_a_piece_with_no_first_value_says_how_to_give_it_one():
 
     with pytest.raises(tr.PluginError, match=r"by_seat of the piece Counts .* initial"):
         tr.load("race", players=2, plugins=[Race], variants=[variant(piece=Counts)])
+
+
+@pytest.mark.parametrize("given", [None, {"rolls": tr.Die("1 2")}, {"shuffles": [tr.Card("a")]}])
+def test_streams_of_the_wrong_shape_are_refused_at_load(given):
+    wrong = type("Wrong", (Race,), {"streams": lambda self: given})
+    with pytest.raises(tr.PluginError, match=r"the rule streams of race gave .*'rolls': \[die\]"):
+        tr.load(wrong, players=2)
+
+
+def test_a_piece_whose_first_value_is_not_returned_is_named():
+    @attrs.frozen
+    class Vault(tr.Piece):
+        kept: int = tr.public(0)
+
+        @classmethod
+        def initial(cls, rules):
+            cls()
+
+    with pytest.raises(tr.PluginError, match=r"Vault\.initial gave None: it must return a Vault"):
+        race(variant(piece=Vault))

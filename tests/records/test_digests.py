@@ -144,6 +144,15 @@ def test_an_edit_that_changes_nothing_that_happened_leaves_the_digests(edits):
     assert before == after
 
 
+def test_a_renamed_option_is_refused_with_the_way_back():
+    def with_option(name):
+        return type("Edited", (Toy,), {name: tr.setting(3, "A number.")})
+
+    text = tr.Match.start(tr.load(with_option("days"), players=2)).dumps()
+    with pytest.raises(tr.RecordError, match=r"unknown option 'days'.*edited since, undo that"):
+        tr.Match.loads(text, plugins=[with_option("turns")])
+
+
 def more_llamas(count):
     @tr.variant("herd")
     class Herd(LlamaRules):

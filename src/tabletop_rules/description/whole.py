@@ -1,6 +1,6 @@
 """All that load works out about a game, for the rest of the core to read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, Protocol
@@ -8,10 +8,12 @@ from typing import Any, Protocol
 import attrs
 
 from tabletop_rules.components.cards import Deck
+from tabletop_rules.components.dice import Die
 from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.announcements import Decisions, Events
 from tabletop_rules.description.fields import Fields
 from tabletop_rules.description.recipe import Recipe
+from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.sides import Sides, checked_sides
 from tabletop_rules.variants.stacking import Stack
@@ -69,6 +71,21 @@ class Description:
     def chosen_options(self) -> dict[str, Any]:
         """The options that a caller must give to load it again."""
         return self.stack.chosen(self.options)
+
+
+def check_streams(rules: Rules[Any]) -> None:
+    """Refuse a rule ``streams`` that does not give each name a deck, dice or ``None``."""
+
+    def fits(source: object) -> bool:
+        is_dice = isinstance(source, Sequence) and all(isinstance(die, Die) for die in source)
+        return is_dice or isinstance(source, Deck | None)
+
+    streams = rules.streams()
+    if not isinstance(streams, Mapping) or not all(map(fits, streams.values())):
+        raise PluginError(
+            f"the rule streams of {rules.name} gave {quote(streams)}: it must return a deck, a "
+            "list of dice or None for each name, as in {'shuffles': self.deck(), 'rolls': [die]}"
+        )
 
 
 def die_faces(rules: Rules[Any]) -> tuple[str, ...]:

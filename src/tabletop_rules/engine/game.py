@@ -15,7 +15,7 @@ from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.announcements import announcements
 from tabletop_rules.description.fields import Fields
 from tabletop_rules.description.recipe import Recipe, same_rules
-from tabletop_rules.description.whole import Description, Origin
+from tabletop_rules.description.whole import Description, Origin, check_streams
 from tabletop_rules.display.docstrings import described_game
 from tabletop_rules.display.layout import usual_zones
 from tabletop_rules.display.lines import TableLines
@@ -341,6 +341,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     described = Description(
         recipe, origin, stack, options, rules, fields(), moves, decisions, events
     )
+    check_streams(rules)
     check_placeholders(described)
     return Game(
         name=stack.base.name,

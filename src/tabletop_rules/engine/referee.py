@@ -16,6 +16,7 @@ from tabletop_rules.errors import (
     Refusal,
     SetupError,
     listing,
+    quote,
     unknown,
 )
 from tabletop_rules.rules.actions import Action
@@ -76,6 +77,10 @@ class Referee:
         self._performers = moves.performers
         self._turn_offers = moves.turn_offers
         pieces = tuple([piece.initial(rules) for piece in fields.pieces])
+        for cls, piece in zip(fields.pieces, pieces, strict=True):
+            if not isinstance(piece, cls):
+                name = cls.__name__
+                raise PluginError(f"{name}.initial gave {quote(piece)}: it must return a {name}")
         self._empty: State = rules.empty_table().evolve(_pieces=pieces, _game=digest)
         self._players, self._seats = rules.players, frozenset(rules.seats)
         self._state_class = type(self._empty)

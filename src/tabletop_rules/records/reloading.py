@@ -18,7 +18,9 @@ def game_of(recipe: Recipe, plugins: Iterable[object]) -> Game:
     try:
         return load_recipe(recipe, passed)
     except Exception as error:
-        raise fault(_blamed(recipe, passed, error), cause(error)) from error
+        field = _blamed(recipe, passed, error)
+        advice = "" if field == "plugins" else ". If the rules have been edited since, undo that"
+        raise fault(field, cause(error) + advice) from error
 
 
 def cause(error: Exception) -> str:

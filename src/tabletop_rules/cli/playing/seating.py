@@ -7,6 +7,7 @@ from typing import Final, Self
 
 import attrs
 
+from tabletop_rules.display.names import checked_names, saved_names
 from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, described, quote
@@ -49,9 +50,12 @@ class Seating:
         """Who was playing when the match was saved."""
         game, names = match.game, match.meta.get(_SAVED_AS)
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            # With no example to paste, which could give a person's seat to a bot.
+            known = checked_names(saved_names(match.meta, game.players), game.players)
             raise SetupError(
-                f"{path} does not say who plays each seat: add --seats, as in "
-                f"--seats {cls.usual(game)}"
+                f"{path} does not say who plays each seat: add --seats, with {HUMAN} or a bot for "
+                f"each of its {game.players} seats in order, joined by commas"
+                + "".join([f". Seat {seat} is named {name}" for seat, name in known.items()])
             )
         try:
             return cls.of(game, names)
