@@ -110,10 +110,10 @@ def seats_marked(value: Any, shape: Shape = ANY) -> Any:
         old = getattr(value, name, None)
         if (new := seats_marked(old, field)) is not old:
             changes[name] = new
-    return _with_fields(value, changes) if changes else value
+    return with_fields(value, changes) if changes else value
 
 
-def _with_fields(record: Any, changes: dict[str, Any]) -> Any:
+def with_fields(record: Any, changes: dict[str, Any]) -> Any:
     """A copy of a record with these fields changed, past its converters and validators."""
     if issubclass(type(record), tuple):
         return record._replace(**changes)

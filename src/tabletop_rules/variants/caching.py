@@ -1,6 +1,5 @@
 """A cached rule. All its callers share a result, so none may use that up or change it."""
 
-import copy
 import enum
 from collections import Counter
 from collections.abc import Callable, Iterator, MappingView
@@ -20,6 +19,8 @@ from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.settings import FixedDict
+from tabletop_rules.shapes.tree import class_shape
+from tabletop_rules.shapes.values import with_fields
 
 _LONGEST: Final = 1_000_000
 _FIXED: Final = (
@@ -113,21 +114,17 @@ def _fixed(value: Any, rule: str) -> Any:
 
 @lru_cache(maxsize=512)
 def _frozen_fields(cls: Any) -> list[str] | None:
-    if issubclass(cls, _FIXED):
-        return None
-    if attrs.has(cls) and cls.__setattr__ is Token.__setattr__:  # which all frozen classes share
-        return list(attrs.fields_dict(cls))
-    if getattr(getattr(cls, "__dataclass_params__", None), "frozen", False):
-        import dataclasses
-
-        return [field.name for field in dataclasses.fields(cls)]
-    return None
+    """The fields of a frozen attrs class or dataclass, unless it is known to hold nothing loose."""
+    is_frozen = (
+        attrs.has(cls) and cls.__setattr__ is Token.__setattr__  # which all frozen classes share
+    ) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    return list(class_shape(cls).fields) if is_frozen and not issubclass(cls, _FIXED) else None
 
 
 def _with_fixed_fields(value: Any, fields: list[str], rule: str) -> Any:
+    changes = {}
     for name in fields:
         old = getattr(value, name, None)
         if type(old) not in _MET and (new := _fixed(old, rule)) is not old:
-            value = copy.copy(value)
-            object.__setattr__(value, name, new)
-    return value
+            changes[name] = new
+    return with_fields(value, changes) if changes else value
