@@ -166,7 +166,8 @@ def reference(name: str, variant_name: str | None = None) -> Iterator[str]:
     yield from _table(
         f"Fields of a view, in JSON under {key}", ["field", "meaning", "JSON"], fields
     )
-    yield from _table("Decisions", ["meaning", "JSON"], examples.rows(part.decisions))
+    asked = [cls for cls, listed in description_of(game).decisions.items() if listed.part is part]
+    yield from _table("Decisions", ["meaning", "JSON"], examples.rows(asked))
     yield from _table("Events", ["meaning", "JSON"], examples.rows(part.events))
 
 

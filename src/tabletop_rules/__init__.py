@@ -26,7 +26,7 @@ from tabletop_rules.registry.offers import Bot, Offer, hookimpl
 from tabletop_rules.rules.actions import Action, Unlisted
 from tabletop_rules.rules.agenda import Decision, Task
 from tabletop_rules.rules.base import Rules, Streams
-from tabletop_rules.rules.decorators import action, rule
+from tabletop_rules.rules.decorators import action, decision, rule
 from tabletop_rules.rules.drawing import Face, Line, Styled, Zone
 from tabletop_rules.rules.events import (
     Dealt,
@@ -54,6 +54,7 @@ from tabletop_rules.rules.visibility import (
     public,
     seen_by,
     top_back_only,
+    top_only,
 )
 from tabletop_rules.text import Text
 from tabletop_rules.variants.changes import Change, redeclare, refine, replace
@@ -122,6 +123,7 @@ __all__ = [
     "backs_only",
     "catalog",
     "count_only",
+    "decision",
     "each_seen_by",
     "hookimpl",
     "load",
@@ -139,5 +141,6 @@ __all__ = [
     "setting",
     "standard_deck",
     "top_back_only",
+    "top_only",
     "variant",
 ]

@@ -196,7 +196,7 @@ def test_a_missing_position_is_an_index_error_too():
 
 def test_a_hand_loses_several_cards_as_it_would_one_by_one():
     hand = tr.Hand([ONE, ONE, ONE, TWO, THREE]).shown_to(1, 2)
-    assert hand.remove([ONE, TWO, ONE]) == tr.Hand([ONE, THREE]).shown_to(1, 2)
+    assert hand.remove([ONE, TWO, ONE], seen_by=[1, 2]) == tr.Hand([ONE, THREE]).shown_to(1, 2)
     one_by_one = hand.remove(TWO, seen_by=[1]).remove(THREE, seen_by=[1])
     assert hand.remove([THREE, TWO], seen_by=iter([1])) == one_by_one
     with pytest.raises(tr.SetupError, match="no 2 in this hand"):
@@ -210,3 +210,10 @@ def test_showing_one_card_shows_one_copy_of_it():
     assert hand.shown_to(1, only=[TWO, ONE, TWO]) == hand.shown_to(1)
     with pytest.raises(tr.SetupError, match="no further 1 to show"):
         hand.shown_to(1, only=[ONE, ONE])
+
+
+@pytest.mark.parametrize("cls", [tr.Pile, tr.Hand])
+def test_by_default_nobody_can_tell_which_card_has_left(cls):
+    place = cls([ONE, TWO, THREE]).shown_to(1)
+    assert place.remove(ONE) == cls([TWO, THREE])
+    assert place.remove(ONE, seen_by=[1]) == cls([TWO, THREE]).shown_to(1)

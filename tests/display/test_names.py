@@ -192,5 +192,5 @@ def test_a_plugin_with_plain_strings_keeps_its_own_words():
 
 
 def test_narrate_refuses_what_it_cannot_tell():
-    with pytest.raises(tr.SetupError, match="an event, a refusal or a decision"):
+    with pytest.raises(tr.SetupError, match="an event, a refusal, a decision or an action"):
         GAME.narrate(played(GAME, 1, 0))

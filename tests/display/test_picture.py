@@ -23,7 +23,7 @@ MARKUP = '<img/src=x>"&'
 
 
 def drawn(game, view, events=(), names=None):
-    pieces = Pieces(description_of(game).stack, game.rules)
+    pieces = Pieces(description_of(game))
     return picture(pieces, pieces.speaker_with(names), view, events, legal=view.legal_actions)
 
 

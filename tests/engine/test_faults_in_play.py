@@ -202,7 +202,9 @@ def test_a_piece_with_no_first_value_says_how_to_give_it_one():
     class Counts(tr.Piece):
         by_seat: tr.PerSeat[int] = tr.public()
 
-    with pytest.raises(tr.PluginError, match=r"by_seat of the piece Counts .* initial"):
+    with pytest.raises(
+        tr.PluginError, match=r"by_seat of Counts has no first value: .*each=.* initial"
+    ):
         tr.load("race", players=2, plugins=[Race], variants=[variant(piece=Counts)])
 
 

@@ -332,7 +332,7 @@ def test_rotating_takes_each_place_once():
     assert rotate(START) == START
     with pytest.raises(tr.SetupError, match="each pile or hand once"):
         rotate(START, ("hands", 0), ("hands", 1), ("hands", 0))
-    with pytest.raises(tr.PluginError, match="unknown field of cards"):
+    with pytest.raises(tr.PluginError, match="name a place as 'field'"):
         rotate(START, HANDS)
 
 

@@ -9,11 +9,11 @@ import attrs
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tabletop_rules.engine.sampling.limits import limits
 
 import tabletop_rules as tr
 from tabletop_rules.engine.game import sampler_of
 from tabletop_rules.engine.sampling.dealing import first_deal
-from tabletop_rules.engine.sampling.limits import limits
 from tabletop_rules.testing import check
 
 EVERYONE = (0, 1, 2, None)

@@ -59,7 +59,10 @@ class Race(tr.Rules[RaceState]):
         return state.points
 
     def closed(self):
-        """Not marked, so not open to variants."""
+        """A helper, which a variant's own rule of this name must not disturb."""
+
+    def _closed(self):
+        """Private, so not open to variants."""
 
 
 @attrs.frozen

@@ -115,7 +115,7 @@ def test_a_game_without_the_rules_that_every_game_needs():
         player_counts = (2,)
 
     message = refused(module(tabletop_games=hook([Bare])))
-    assert all(name in message for name in ("legal_actions", "scores", "empty_table"))
+    assert all(name in message for name in ("legal_actions", "scores"))
 
 
 def test_a_game_that_is_made_only_of_decisions_needs_no_legal_actions():

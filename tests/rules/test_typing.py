@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.registry import gentle
+from tests.rules import short_game
 
 SLIPS = {
     "a misspelt rule": ("LlamaRules.card_penalty", "LlamaRules.card_penalti"),
@@ -79,6 +80,31 @@ TYPED_SLIPS = {
     "a call of super": ("super().card_penalty(card)", "super().card_penalty(card.value)"),
 }
 
+SHORT = (
+    Path(short_game.__file__).read_text()
+    + """
+
+@tr.variant("house")
+class House(Market):
+    def pay_up(self, state: Table, seat: int, *, most: int) -> list[tr.Action]:  # theirs
+        return [*super().pay_up(state, seat, most=1)]
+
+    def keep(self, state: Table, seat: int) -> Table:  # theirs
+        return state
+
+    def worth(self, coin: Coin) -> int:  # theirs
+        return 1
+"""
+)
+SHORT_SLIPS = {
+    "a misspelt fact": ("ask(seat, most=most)", "ask(seat, mots=most)"),
+    "a fact of the wrong type": ("ask(seat, most=most)", "ask(seat, most='2')"),
+    "a missing fact": ("ask(seat, most=most)", "ask(seat)"),
+    "an offer's override": (", *, most: int) -> list[tr.Action]:  #", ") -> list[tr.Action]:  #"),
+    "an answer's override": (", seat: int) -> Table:  #", ") -> Table:  #"),
+    "an unmarked rule's override": ("coin: Coin) -> int:  #", "coin: int) -> int:  #"),
+}
+
 
 @pytest.fixture(scope="module")
 def faulted(tmp_path_factory):
@@ -87,6 +113,7 @@ def faulted(tmp_path_factory):
     folder, right = tmp_path_factory.mktemp("typing"), Path(gentle.__file__).read_text()
     sources = {"none": right} | {name: right.replace(*edit) for name, edit in SLIPS.items()}
     sources |= {"none in a class": TYPED} | {k: TYPED.replace(*v) for k, v in TYPED_SLIPS.items()}
+    sources |= {"none in short": SHORT} | {k: SHORT.replace(*v) for k, v in SHORT_SLIPS.items()}
     for number, source in enumerate(sources.values()):
         (folder / f"rule{number}.py").write_text(source)
     command = [sys.executable, "-m", "mypy", "--strict", "."]
@@ -96,10 +123,10 @@ def faulted(tmp_path_factory):
 
 @pytest.mark.slow
 def test_a_right_house_rule_passes(faulted):
-    assert faulted.isdisjoint(["none", "none in a class"])
+    assert faulted.isdisjoint(["none", "none in a class", "none in short"])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("slip", [*SLIPS, *TYPED_SLIPS])
+@pytest.mark.parametrize("slip", [*SLIPS, *TYPED_SLIPS, *SHORT_SLIPS])
 def test_a_slip_is_rejected(faulted, slip):
     assert slip in faulted

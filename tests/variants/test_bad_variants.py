@@ -46,7 +46,7 @@ def test_an_action_with_the_wrong_parameters():
     assert "(state, choice)" in refused(variant(hop))
 
 
-@pytest.mark.parametrize("rule", [Secrets.wait, Secrets.scores], ids=repr)
+@pytest.mark.parametrize("rule", [Secrets.wait, Secrets.scores], ids=["marked", "unmarked"])
 def test_a_rule_of_another_game(rule):
     assert "another game: use the rules of Race" in refused(variant(after(rule, print)))
 
@@ -92,7 +92,7 @@ def test_a_value_that_the_setting_does_not_allow(value):
     "change", [print, tr.refine(Race.worth), tr.rule(lambda rules: 1)], ids=type
 )
 def test_a_change_that_is_none(change):
-    assert "refine, replace, redeclare or action" in refused(variant(change))
+    assert "refine, replace, redeclare, action or decision" in refused(variant(change))
 
 
 def test_a_deck_that_is_no_deck():
@@ -207,9 +207,9 @@ def test_two_decisions_of_one_kind():
 @pytest.mark.parametrize(
     ("write", "words"),
     [
-        (lambda: tr.refine(Race.closed), "Race.closed is not open to variants"),
-        (lambda: tr.replace(Race.closed, print), "not open to variants"),
-        (lambda: tr.refine("worth"), "name a @rule"),
+        (lambda: tr.refine(Race._closed), "Race._closed is not open to variants"),
+        (lambda: tr.replace(Race.move_cards, print), "not open to variants"),
+        (lambda: tr.refine("worth"), "name a public method"),
         (lambda: tr.refine(Race.goal), "use replace"),
         (lambda: tr.replace(Race.goal), "replace(setting, value)"),
         (lambda: tr.redeclare("points", tr.public), "such as public()"),

@@ -347,7 +347,7 @@ def test_a_variant_may_not_keep_anything_on_itself():
         ({"helper": lambda self: 1}, "A helper's name starts with _"),
         ({"helper": property(lambda self: 1)}, "A helper's name starts with _"),
         ({"hand_sise": 7}, "did you mean 'hand_size'"),
-        ({"empty_table": lambda self: None}, "not open to variants"),
+        ({"move_cards": lambda self: None}, "not open to variants"),
         ({"low_score_wins": False}, "not open to variants"),
         ({"events": ()}, "pass it to @variant as events="),
         ({"hand_size": lambda self: 7}, "is a setting"),
@@ -490,5 +490,7 @@ def test_calling_a_rule_through_its_class_points_to_super():
 
 
 def test_an_action_with_arguments_and_no_choices_is_told_so():
-    with pytest.raises(tr.PluginError, match="it has no choices="):
+    with pytest.raises(
+        tr.PluginError, match=r"takes far, which has no annotation.*or give choices="
+    ):
         race(written(Race, hop=tr.action("hop")(lambda self, state, far: state)))

@@ -29,9 +29,8 @@ from tabletop_rules._speed.accelerator import accelerated, remembered
 from tabletop_rules._speed.fast_copies import drafts
 from tabletop_rules.components.cards import C, Deck, listed_cards
 from tabletop_rules.components.dice import Die
-from tabletop_rules.components.knowledge import Known, bit_of, bits, seats_in, tidy
+from tabletop_rules.components.marks import Known, Watched, bits
 from tabletop_rules.components.piles import Hand, Pile, pile_of
-from tabletop_rules.components.pools import Pool, Share
 from tabletop_rules.components.script import (
     ROLLS,
     SHUFFLES,
@@ -137,8 +136,8 @@ class Chance:
     ) -> "tuple[Pile[C], Chance]":
         """A pile of these cards in random order, which nobody knows.
 
-        The seats in ``seen_by`` (``None``: the spectators) know which cards went in. Their samples
-        keep those cards in this pile, or in the hands that have drawn from it.
+        The seats in ``seen_by`` (``None``: the spectators) know which cards went in, and their
+        samples follow those cards. :meth:`Rules.shuffle_cards` works that out by itself.
         """
         number, entry, after = self._draw(stream)
         listed = cards.cards if isinstance(cards, Deck) else listed_cards(cards)
@@ -177,17 +176,8 @@ _set_used = vars(Chance)["_used"].__set__
 
 
 def _watched(cards: tuple[C, ...], stream: str, number: int, seats: Iterable[int | None]) -> Known:
-    pool, everywhere = Pool(stream, number, Hand(cards).cards), tuple(range(len(cards)))
-    shares = [Share(pool, bit_of(seat), at=everywhere) for seat in seats_in(bits(seats))]
-    return tidy((0,) * len(cards), shares)
-
-
-def chance_after(chance: Chance, pools: Iterable[Pool]) -> Chance:
-    """A new chance, moved on past these pools, so that a later one cannot be taken for them."""
-    moved = Chance(chance._seed)
-    used = {stream: number + 1 for stream, number in sorted([pool[:2] for pool in pools])}
-    _set_used(moved, tuple(used.items()))
-    return moved
+    watched = Watched(stream, number, Hand(cards).cards, bits(seats))
+    return (watched,) * len(cards) if watched.seats else ()
 
 
 @remembered

@@ -12,9 +12,8 @@ import attrs
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.exact import simple
 from tabletop_rules._speed.fast_copies import drafts
-from tabletop_rules.components import pools
 from tabletop_rules.components.cards import C, Card, listed_cards
-from tabletop_rules.components.knowledge import Known, bits, in_hand_order, part_of, spelt_out, tidy
+from tabletop_rules.components.marks import Known, bits, in_hand_order, spelt_out, tidy
 from tabletop_rules.errors import SetupError, as_whole_number, quote, wrong_type
 
 by_order = attrgetter("_order")
@@ -75,7 +74,7 @@ class Place(Generic[C]):
         ``None, *rules.seats``.
         """
         shown = bits(seats)
-        return self._with_knowledge(tidy([mark | shown for mark in self._marks()], self._shares))
+        return self._with_knowledge(tidy([mark | shown for mark in self._marks()]))
 
     def _with_knowledge(self, known: Known) -> Self:
         place = object.__new__(type(self))
@@ -83,12 +82,11 @@ class Place(Generic[C]):
         object.__setattr__(place, "_known", known)
         return place
 
-    def _marks(self) -> Known:
-        return spelt_out(self._known, len(self.cards))
-
-    @property
-    def _shares(self) -> tuple[pools.Share, ...]:
-        return pools.shares_of(self._known)
+    def _marks(self) -> tuple[int, ...]:
+        """For each card, the bits of the seats that know it."""
+        if not self._known:
+            return (0,) * len(self.cards)
+        return tuple([mark if isinstance(mark, int) else 0 for mark in self._known])
 
     def _missing(self, card: object) -> SetupError:
         if not isinstance(card, Card):
@@ -131,28 +129,25 @@ class Pile(Place[C]):
         if not isinstance(cards, Place):
             cards = Pile([cards] if isinstance(cards, Card) else cards)
         added: Place[C] = cards
-        marks = added._marks()
+        marks = spelt_out(added._known, len(added))
         if added._known and isinstance(added, Hand):
             # Where one known card lies among sorted ones would hint at the others.
-            marks = (reduce(and_, marks),) * len(marks)
-        shares = pools.lowered(added._shares, 0) + pools.lowered(self._shares, len(added))
-        return pile_of(added.cards + self.cards, tidy(marks + self._marks(), shares))
+            marks = (reduce(and_, added._marks()),) * len(marks)
+        return pile_of(added.cards + self.cards, tidy(marks + spelt_out(self._known, len(self))))
 
     @accelerated
-    def remove(self, card: C, *, seen_by: Iterable[int | None] | None = None) -> "Pile[C]":
+    def remove(self, card: C, *, seen_by: Iterable[int | None] | None = ()) -> "Pile[C]":
         """This pile less the topmost copy of a card.
 
-        If only some seats see which card leaves, name them: the rest lose track of the pile.
+        Name the seats that see which card leaves: the rest lose track of the pile.
         """
         if card not in self.cards:
             raise self._missing(card)
-        at = self.cards.index(card)
-        watching = -1 if seen_by is None else bits(seen_by)
-        marks = [mark & watching for mark in self._known[:at] + self._known[at + 1 :]]
-        # Rules also draw in secret with remove(pile.top), so a face shows only if they say so.
-        shown = () if seen_by is None else (card,)
-        known = tidy(marks, [*pools.out_of_pile(self._shares, shown, at, watching)])
-        return pile_of(self.cards[:at] + self.cards[at + 1 :], known)
+        at, watching = self.cards.index(card), bits(() if seen_by is None else seen_by)
+        marks = self._known and [mark & watching for mark in self._marks()]
+        return pile_of(
+            self.cards[:at] + self.cards[at + 1 :], tidy([*marks[:at], *marks[at + 1 :]])
+        )
 
     @accelerated
     def take(self, count: int, *, at: int = 0) -> "tuple[Pile[C], Pile[C]]":
@@ -169,8 +164,8 @@ class Pile(Place[C]):
         if not 0 <= count <= len(cards):
             raise SetupError(f"cannot take {count} cards from a pile of {len(cards)}")
         return (
-            pile_of(cards[:count], known and part_of(known, 0, count)),
-            pile_of(cards[count:], known and part_of(known, count, len(cards), is_rest=True)),
+            pile_of(cards[:count], known and tidy(known[:count])),
+            pile_of(cards[count:], known and tidy(known[count:])),
         )
 
     @accelerated
@@ -183,8 +178,8 @@ class Pile(Place[C]):
         hands, end = [], 0
         for _ in range(seats):
             start, end = end, end + size
-            hands.append(hand_of(cards[start:end], known and part_of(known, start, end)))
-        rest = pile_of(cards[dealt:], known and part_of(known, dealt, len(cards), is_rest=True))
+            hands.append(hand_of(cards[start:end], known and tidy(known[start:end])))
+        rest = pile_of(cards[dealt:], known and tidy(known[dealt:]))
         return tuple(hands), rest
 
 
@@ -215,7 +210,7 @@ class Hand(Place[C]):
             cards = Hand([cards] if isinstance(cards, Card) else cards)
         if not (cards._known or self._known):
             return hand_of(self.cards + cards.cards, ())
-        known = tidy(cards._marks() + self._marks(), cards._shares + self._shares)
+        known = spelt_out(cards._known, len(cards)) + spelt_out(self._known, len(self))
         return hand_of(cards.cards + self.cards, known)
 
     def shown_to(self, *seats: int | None, only: C | Iterable[C] | None = None) -> Self:
@@ -232,16 +227,16 @@ class Hand(Place[C]):
                 raise SetupError(f"this hand has no {'further ' * (card in self)}{card} to show")
             first = self.cards.index(card)
             marks[first : first + copies] = [mark | bit for mark in marks[first : first + copies]]
-        return self._with_knowledge(tidy(marks, self._shares))
+        return self._with_knowledge(tidy(marks))
 
     @accelerated
     def remove(
-        self, card: C | Iterable[C], *, seen_by: Iterable[int | None] | None = None
+        self, card: C | Iterable[C], *, seen_by: Iterable[int | None] | None = ()
     ) -> "Hand[C]":
         """This hand less one copy of a card, or of each of several.
 
-        If only some seats see which card leaves, name them: the rest can no longer be sure
-        of one copy of each card they knew.
+        Name the seats that see which card leaves: the rest can no longer be sure of one copy of
+        each card that they knew.
         """
         if not isinstance(card, Card):
             return self._without(card, seen_by)
@@ -251,15 +246,15 @@ class Hand(Place[C]):
             left.remove(card)
         except ValueError:
             raise self._missing(card) from None
-        watching = -1 if seen_by is None else bits(seen_by)
+        watching = 0 if seen_by in (None, ()) else bits(seen_by)
         if not known:
             return sorted_hand(tuple(left), ())
         at = cards.index(card)
         marks = [
-            mark & watching if cards.index(cards[i]) == i else mark for i, mark in enumerate(known)
+            mark & watching if cards.index(cards[i]) == i else mark
+            for i, mark in enumerate(self._marks())
         ]
-        shares = [*pools.out_of_hand(self._shares, card, len(cards), watching)]
-        return hand_of(tuple(left), tidy(marks[:at] + marks[at + 1 :], shares))
+        return hand_of(tuple(left), tidy(marks[:at] + marks[at + 1 :]))
 
     def _without(self, cards: Any, seen_by: Iterable[int | None] | None) -> "Hand[C]":
         if isinstance(cards, str) or not isinstance(cards, Iterable):
@@ -314,11 +309,7 @@ def sorted_hand(cards: tuple[C, ...], known: Known) -> Hand[C]:
 def hand_of(cards: tuple[C, ...], known: Known) -> Hand[C]:
     """Build a hand from cards in any order."""
     if known:
-        shares = pools.shares_of(known)
-        if any(share.at for share in shares):
-            known = tidy(known, pools.picked_up(shares, cards, known))
-        if any(known):
-            return sorted_hand(*in_hand_order(cards, known))
+        return sorted_hand(*in_hand_order(cards, known))
     ordered = [*cards]
     ordered.sort(key=by_order)
     return sorted_hand(tuple(ordered), known)

@@ -11,6 +11,7 @@ from tabletop_rules.errors import SetupError, listing, quote
 
 SHUFFLES = "shuffles"
 ROLLS = "rolls"
+AND_THE_REST = "..."
 
 Entry = tuple[str, ...]
 Entries = Iterable[Iterable[str | int | Card]]
@@ -20,9 +21,9 @@ Entries = Iterable[Iterable[str | int | Card]]
 class Script:
     """Shuffles and rolls fixed in advance, for tests, puzzles and games at a real table.
 
-    A shuffle lists all the cards being shuffled, by name, top first. A roll lists one face for
-    each die. ``streams`` scripts further streams by name. Where a list runs out, the seed
-    takes over.
+    A shuffle lists the cards being shuffled, by name, top first. A last ``"..."`` stands for the
+    rest, in the order that they had. A roll lists one face for each die. ``streams`` scripts
+    further streams by name. Where a list runs out, the seed takes over.
     """
 
     _entries: tuple[tuple[str, tuple[Entry, ...]], ...]
@@ -83,6 +84,12 @@ def scripted_order(cards: Sequence[C], entry: Entry, stream: str, number: int) -
     """These cards in the order that an entry gives, if it lists exactly them."""
     named = {card.name.casefold(): card for card in cards}
     have = Counter([card.name.casefold() for card in cards])
+    if entry[-1:] == (AND_THE_REST,):
+        named_first, rest = Counter([name.casefold() for name in entry[:-1]]), []
+        for card in cards:
+            named_first[card.name.casefold()] -= 1
+            rest += [card.name] * (named_first[card.name.casefold()] < 0)
+        entry = (*entry[:-1], *rest)
     want = Counter([name.casefold() for name in entry])
     if have != want:
         faults = [
@@ -99,6 +106,7 @@ def scripted_order(cards: Sequence[C], entry: Entry, stream: str, number: int) -
 
 def scripted_faces(dice: Sequence[Die], entry: Entry, stream: str, number: int) -> Entry:
     """The faces that an entry gives, if these dice can show them."""
+    entry = entry[:-1] if entry[-1:] == (AND_THE_REST,) else entry
     if len(entry) != len(dice):
         raise SetupError(
             f"{_where(stream, number)} needs one face for each die: {len(dice)}, not {len(entry)}"

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import REMEMBERED, accelerated, in_front_of, remembered
 from tabletop_rules.description.announcements import Decisions
+from tabletop_rules.description.arguments import Parameter, choices_of, parameters_of
 from tabletop_rules.description.notation import Form, Parser
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action, Unlisted
+from tabletop_rules.rules.agenda import Question
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.decorators import Verb
 from tabletop_rules.rules.groups import GROUPS, PASS, Window
+from tabletop_rules.shapes.tree import signature
 from tabletop_rules.text import folded
-from tabletop_rules.variants.composition import TurnMove
+from tabletop_rules.variants.composition import Addition
 from tabletop_rules.variants.stacking import Stack, check_parameters
 
 Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
@@ -25,25 +29,46 @@ Sorter = Callable[..., tuple[Action, ...]]
 _LONGEST = 64
 
 
+class Signature(NamedTuple):
+    """An action's mark and the parameters of its method, from which its label is made."""
+
+    verb: Verb
+    parameters: list[Parameter]
+
+
 class ActionTable:
     """The actions of a game and its variants, gathered and checked once, at load."""
 
     def __init__(
-        self, stack: Stack, rules: Rules[Any], moves: Sequence[TurnMove], decisions: Decisions
+        self, stack: Stack, rules: Rules[Any], additions: Sequence[Addition], decisions: Decisions
     ) -> None:
         self.name = " + ".join([stack.base.name, *[variant.name for variant in stack.variants]])
         self.performers: dict[Declared, Performer] = {}
         self.out_of_turn: dict[Declared, Performer] = {}
         self.decisions: dict[Any, set[Declared]] = {}
         """Each class of decision, with its answers."""
+        self.answers: dict[Any, dict[Declared, Performer]] = {}
+        """The same with their methods, for each decision that is written as methods."""
+        self.signatures: dict[Declared, list[Signature]] = {}
         self.positions: dict[Declared, int] = {}
         """All that is declared, in order."""
         self.forms: list[Form] = []
         self.parser = Parser()
-        for move in moves:
-            self._add_verb(move, _counted_verb(move, moves))
+        moves = [(each, verb) for each in additions if (verb := each.rule._verb)]
+        of_turns = [verb for _, verb in moves if not verb.answers]
+        for move, verb in moves:
+            if not verb.answers:
+                among = self.out_of_turn if verb.out_of_turn else self.performers
+                self._add_verb(move, verb, among, _counted_verb(move.owner, verb, of_turns))
         for decision, (owner, _) in decisions.items():
-            self._add_decision(owner, decision, rules)
+            if issubclass(decision, Question):
+                answers = self.answers[decision] = {}
+                for move, verb in moves:
+                    if verb.answers is decision:
+                        self._add_verb(move, verb, answers, None)
+                self.decisions[decision] = set(answers)
+            else:
+                self._add_decision(owner, decision, rules)
         if PASS in self.out_of_turn:
             raise PluginError(f"{self.name} has 'pass' out of turn, where it declines: rename it")
         self.groups = self.decisions.keys() & GROUPS
@@ -90,20 +115,28 @@ class ActionTable:
         function, _, verb = next(among[each] for each in self.declared(action) if each in among)
         return function, action.args, verb
 
-    def _add_verb(self, move: TurnMove, counted: str) -> None:
-        owner, verb, function, rules = move
-        choices = verb.choices(rules) if verb.choices else [()]
-        for number, choice in enumerate([choices] if isinstance(choices, Unlisted) else choices):
+    def signature(self, action: Action, asked: object = None) -> Signature | None:
+        """That of the method which performs it, if one does: first, as an answer to ``asked``."""
+        found = [sign for each in self.declared(action) for sign in self.signatures.get(each, ())]
+        wanted = None if asked is None else type(asked)
+        return min(found, key=lambda each: each.verb.answers is not wanted, default=None)
+
+    def _add_verb(
+        self, move: Addition, verb: Verb, among: dict[Declared, Performer], counted: str | None
+    ) -> None:
+        owner, _, function, rules = move
+        written = Signature(verb, parameters_of(owner, verb))
+        for number, choice in enumerate(choices_of(owner, verb, written.parameters, rules)):
             args = choice if isinstance(choice, tuple) else (choice,)
             declared = self._declare(owner, Action(verb.word, *args), verb.any_order, rules)
             if number == 0 or isinstance(declared, Form):
-                _check_function(move, choice, args if isinstance(declared, Action) else declared)
+                _check_function(move, verb, choice, declared)
             performer = (function, args, counted if verb.ends_turn else None)
-            performers = self.out_of_turn if verb.out_of_turn else self.performers
-            if performers.setdefault(declared, performer) != performer:
+            if among.setdefault(declared, performer) != performer:
                 raise PluginError(
                     f"{owner} has two functions for the action '{declared}': keep one"
                 )
+            self.signatures.setdefault(declared, []).append(written)
 
     def _add_decision(self, owner: str, decision: Any, rules: Any) -> None:
         answers = self.decisions[decision] = set()
@@ -195,24 +228,26 @@ class _Ids(dict[Action, int]):
         raise PluginError(f"'{action}' is offered, but is not among the ids= of its Unlisted")
 
 
-def _check_function(move: TurnMove, choice: object, args: tuple[Any, ...] | Form) -> None:
-    verb = move.verb
-    given = f"choices= gives {quote(choice)}" if verb.choices else "it has no choices="
-    fewest = len(args.kinds if isinstance(args, Form) else args)
-    for count in range(fewest, fewest + 1 + (isinstance(args, Form) and args.repeats)):
-        wanted = ["state", *["seat"] * verb.out_of_turn, *["choice"] * count]
-        check_parameters(move.function, wanted, f"{move.owner} performs {verb.word!r} ({given})")
+def _check_function(move: Addition, verb: Verb, choice: object, declared: Declared) -> None:
+    given = f" (choices= gives {quote(choice)})" if verb.choices else ""
+    fewest = len(declared.kinds if isinstance(declared, Form) else declared.args)
+    written = signature(verb.function).parameters.values() if verb.answers else ()
+    facts = [each.name for each in written if each.kind is each.KEYWORD_ONLY]
+    for count in range(fewest, fewest + 1 + (isinstance(declared, Form) and declared.repeats)):
+        wanted = ["state", *["seat"] * verb.takes_seat, *["choice"] * count]
+        check_parameters(
+            move.function, wanted, f"{move.owner} performs {verb.word!r}{given}", facts
+        )
 
 
-def _counted_verb(move: TurnMove, moves: Sequence[TurnMove]) -> str:
-    """The verb that ``end_turn`` is given after this move."""
-    verbs = {each.verb.word: each.verb for each in reversed(moves)}
-    verb = move.verb
+def _counted_verb(owner: str, first: Verb, moves: Sequence[Verb]) -> str:
+    """The verb that ``end_turn`` is given after a move."""
+    verbs, verb = {each.word: each for each in reversed(moves)}, first
     for _ in moves:
         if verb.counts_as in (None, verb.word):
             return verb.word
         if verb.counts_as not in verbs:
             problem = unknown("verb", verb.counts_as, sorted(verbs))
-            raise PluginError(f"{move.owner}: {move.verb.word!r} counts as an {problem}")
+            raise PluginError(f"{owner}: {first.word!r} counts as an {problem}")
         verb = verbs[verb.counts_as]
-    raise PluginError(f"{move.owner}: the counts_as of {move.verb.word!r} forms a cycle")
+    raise PluginError(f"{owner}: the counts_as of {first.word!r} forms a cycle")

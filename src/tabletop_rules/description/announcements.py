@@ -7,7 +7,7 @@ import attrs
 
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules import visibility
-from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.agenda import Decision, Question
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import PRIVATE, STOCK_EVENTS, Event, GameOver, RoundScored
 from tabletop_rules.rules.groups import GROUPS
@@ -40,8 +40,10 @@ def announcements(stack: Stack) -> tuple[Events, Decisions]:
     claims: dict[tuple[type, str], tuple[type, str]] = {
         (Event, event.kind): (event, "the core") for event in (RoundScored, GameOver)
     }
+    methods = [(part, rule._asks) for _, part, rule in stack.additions() if rule._asks]
     for owner, part in stack.owners():
-        for base, listed in ((Event, part.events), (Decision, part.decisions)):
+        asked = [*part.decisions, *[cls for its, cls in methods if its is part]]
+        for base, listed in ((Event, part.events), (Decision, asked)):
             noun = "an event" if base is Event else "a decision"
             for cls in listed:
                 if cls not in (*STOCK_EVENTS, *GROUPS):
@@ -50,7 +52,7 @@ def announcements(stack: Stack) -> tuple[Events, Decisions]:
                     if claimed is not cls:
                         raise PluginError(
                             f"{rival} and {owner} both have {noun} of kind {cls.kind!r}: "
-                            "one of them must set another `kind`"
+                            "one of them must be renamed, or set another `kind`"
                         )
                 found[base].setdefault(cls, Listing(owner, part))
     for event in (*STOCK_EVENTS, RoundScored, GameOver):
@@ -60,12 +62,14 @@ def announcements(stack: Stack) -> tuple[Events, Decisions]:
 
 def _check_class(owner: str, cls: Any, base: type) -> None:
     if not (isinstance(cls, type) and issubclass(cls, base)):
+        if base is Decision and hasattr(cls, "ask"):
+            raise PluginError(f"{owner}: a method with @decision needs no listing: leave it out")
         raise PluginError(
             f"{owner} lists {quote(cls)} in {base.__name__.lower()}s: list {base.__name__} classes"
         )
     if "__attrs_attrs__" not in vars(cls) and set(cls.__annotations__) - _SETTINGS:
         raise PluginError(f"{owner}: {cls.__name__} needs the decorator @attrs.frozen")
-    for name in ("actions", "apply") if base is Decision else ():
+    for name in ("actions", "apply") if base is Decision and not issubclass(cls, Question) else ():
         if next(each for each in cls.__mro__ if name in vars(each)) is Decision:
             raise PluginError(f"{owner}: the decision {cls.__name__} must define {name}")
     fields = attrs.fields_dict(cast(Any, cls))

@@ -1,11 +1,12 @@
 """The declared fields of a loaded game, from which views, samples and tensors are derived."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import attrs
 
-from tabletop_rules.components.cards import Card
+from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.piles import Place
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
@@ -13,7 +14,7 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.state import Piece, State, own_fields
 from tabletop_rules.rules.visibility import Shows, Visibility
 from tabletop_rules.shapes.places import cards_in, places
-from tabletop_rules.shapes.tree import UNANNOTATED, Shape, class_shape
+from tabletop_rules.shapes.tree import UNANNOTATED, Kind, Shape, class_shape
 from tabletop_rules.variants.changes import Redeclaration
 from tabletop_rules.variants.stacking import Stack, label, sole
 
@@ -45,7 +46,7 @@ class Field:
         return PluginError(f"{self.owner}: the field {self.name} {text}")
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Fields:
     """All the declared fields of a game and its variants."""
 
@@ -78,7 +79,7 @@ class Fields:
     def __iter__(self) -> Iterator[Field]:
         return iter(self._all)
 
-    @property
+    @cached_property
     def card_fields(self) -> list[Field]:
         """The fields that hold piles or hands."""
         return [field for field in self._all if field.holds_cards]
@@ -90,6 +91,20 @@ class Fields:
     def cards(self, state: State) -> list[Card]:
         """Every card that lies somewhere in a state or in a view's table."""
         return cards_in(*self.places(state))
+
+
+def admitted(fields: Fields, deck: Deck[Any]) -> list[frozenset[Card]]:
+    """The kinds of card that each field of cards may hold, going by ``Pile[Word]`` and the like.
+
+    A card that no annotation names, as a variant may bring, can lie anywhere.
+    """
+    named = []
+    for field in fields.card_fields:
+        held = [each for s in field.shape.walk() if s.is_place for each in s.entry.options]
+        classes = tuple([each.cls if each.kind is Kind.CARD else Card for each in held])
+        named.append(frozenset([card for card in deck.kinds if isinstance(card, classes)]))
+    strays = frozenset(deck.kinds).difference(*named)
+    return [kinds | strays for kinds in named]
 
 
 def with_values(state: State, values: list[tuple[Field, Any]]) -> dict[str, Any]:
@@ -168,6 +183,8 @@ def _check_secret(field: Field, fields: list[Field]) -> None:
             raise field.fault(f"holds no pile or hand, so {declared.name}() cannot describe it")
         if declared.resample is None:
             raise field.fault("is a secret but holds no cards: pass resample=, to draw it afresh")
+    elif declared.shows is Shows.TOP and any(s.kind is Kind.HAND for s in field.shape.walk()):
+        raise field.fault("is top_only, but a hand has no top: make it a Pile")
     elif declared.resample is not None:
         raise field.fault("holds cards, which samples deal by themselves: leave out resample=")
     elif declared.shows is Shows.NOTHING:

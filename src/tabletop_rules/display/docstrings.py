@@ -12,7 +12,7 @@ from tabletop_rules.rules.settings import Setting
 from tabletop_rules.text import Text, Verbatim, escaped, literal, parsed
 
 NOT_FOR_PLAYERS: Final = frozenset(
-    {"streams", "check_setup", "explain", "payoffs", "payoff_bounds", "may_lie"}
+    {"empty_table", "streams", "check_setup", "explain", "payoffs", "payoff_bounds", "may_lie"}
     | {"broken_invariants", "how_to_play", "render", "narrate", "paint", "hints", "layout"}
 )
 
@@ -74,7 +74,7 @@ def described_game(rules: Any) -> Iterator[str]:
         lowest = Text("The lowest score wins.")
         goal += " " + (lowest if rules.low_score_wins else Text("The highest score wins."))
     yield goal
-    docs = {name: each._function.__doc__ for name, each in own.items() if not each._verb}
+    docs = {name: each._function.__doc__ for name, each in own.items() if not each._adds}
     yield from described(body, docs, options, {})
 
 

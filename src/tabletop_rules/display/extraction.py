@@ -20,7 +20,7 @@ from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.sentences import templates
 from tabletop_rules.text import Text, Verbatim, escaped, has_words, literal
 
-_TEMPLATE_AT: Final = {"Text": 0, "text": 0, "Refusal": 1}
+_TEMPLATE_AT: Final = {"Text": 0, "text": 0, "say": 0, "Refusal": 1}
 """The calls that take a template, and where. ``text`` is the core's own ``Speaker.text``."""
 
 
@@ -78,6 +78,8 @@ def in_game(game: Description) -> list[Message]:
     found = list(_in_text([*summaries(stack, rules), *docs, *rulebook(game)]))
     classes: list[Any] = [*[cls for cls, listed in game.events.items() if listed], *game.decisions]
     found += [Message(form.template.strip()) for cls in classes for form in templates(cls)]
+    labels = [rule._verb.label for _, _, rule in stack.additions() if rule._verb]
+    found += [Message(label.strip()) for label in labels if label]
     found += [Message(each.verb, MOVE) for each in moves.positions]
     found += [Message(word, WORD) for word in _words(game)]
     for card in rules.deck().kinds:

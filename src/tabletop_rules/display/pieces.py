@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, cached_property, lru_cache
-from typing import Any, Final, NamedTuple
+from functools import cache, cached_property, lru_cache, partial
+from typing import Final, NamedTuple
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
-from tabletop_rules.description.whole import die_faces, fixed_teams
+from tabletop_rules.description.whole import Description, die_faces, fixed_teams
+from tabletop_rules.display.labels import move_label
 from tabletop_rules.display.layout import die_style
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.speaker import Speaker
-from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.drawing import Face, Styled
 from tabletop_rules.text import width
-from tabletop_rules.variants.stacking import Stack
 
 _SUITS: Final = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
 _AS_TEXT: Final = "\ufe0e"
@@ -39,11 +37,11 @@ class Look(NamedTuple):
 class Pieces:
     """It has no names in it, so all the tables of a game can share one."""
 
-    def __init__(self, stack: Stack, rules: Rules[Any], language: str | None = None) -> None:
-        self.rules, self._stack, self._language = rules, stack, language
+    def __init__(self, game: Description, language: str | None = None) -> None:
+        self.rules, self._stack, self._language = game.rules, game.stack, language
         self.speaker = speaker = self.speaker_with(None)
         self.card = cache(self._card)
-        self.move = lru_cache(_MOST_RECALLED)(self._move)
+        self.move = lru_cache(_MOST_RECALLED)(partial(move_label, game.moves, speaker))
         self._recalled: dict[Hashable, Html] = {}
         self.text = cache(speaker.text)
 
@@ -131,15 +129,6 @@ class Pieces:
         """A die that shows this face."""
         style, said = die_style(self.rules, face), self.speaker.say(face)
         return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said, title=said)
-
-    def _move(self, action: Action) -> str:
-        """What a move is called on a button."""
-        args = [
-            self.card(arg).label if isinstance(arg, Card) else self.speaker.say(arg)
-            for arg in action.args
-        ]
-        text = " ".join([self.speaker.verb(action.verb), *args])
-        return text[:1].upper() + text[1:]
 
 
 def drawn(look: Look) -> Html:

@@ -19,8 +19,6 @@ from tabletop_rules.display.docstrings import (
 )
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import marked
-from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.text import Text, Verbatim
 from tabletop_rules.variants.changes import NewValue, Refinement, Replacement
@@ -140,14 +138,15 @@ def kinds_of_move(game: Description) -> Iterator[KindOfMove]:
     """Those that this game can offer: first the actions, then the decisions."""
     stack, rules, moves = game.stack, game.rules, game.moves
     performed = [*moves.performers, *moves.out_of_turn]
-    own = [(stack.base, rule) for rule in marked(stack.base, Rule).values()]
-    actions = [(part, r._verb.word, r) for part, r in (*own, *stack.changes(Rule)) if r._verb]
+    actions = [(part, rule._verb, rule) for _, part, rule in stack.additions() if rule._verb]
 
     def meaning_of(part: object, written: object) -> Text:
         return filled("".join(paragraphs(written.__doc__)[:1]), options_of(part, rules))
 
     for verb in dict.fromkeys([each.verb for each in performed]):
-        docs = [meaning_of(part, rule) for part, word, rule in actions if word == verb]
+        docs = [
+            meaning_of(part, rule) for part, v, rule in actions if v.word == verb and not v.answers
+        ]
         meaning = Text("{all}", all=list(filter(None, docs))) if any(docs) else Text("")
         yield KindOfMove([each for each in performed if each.verb == verb], meaning)
     for cls, answers in moves.decisions.items():

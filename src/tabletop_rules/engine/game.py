@@ -14,7 +14,9 @@ from tabletop_rules.components.script import Script
 from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.announcements import announcements
 from tabletop_rules.description.fields import Fields
+from tabletop_rules.description.questions import questions
 from tabletop_rules.description.recipe import Recipe, same_rules
+from tabletop_rules.description.slips import check_offers, check_sayings
 from tabletop_rules.description.whole import Description, Origin, check_streams
 from tabletop_rules.display.docstrings import described_game
 from tabletop_rules.display.layout import usual_zones
@@ -22,7 +24,7 @@ from tabletop_rules.display.lines import TableLines
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.rulebook import check_placeholders, rulebook
 from tabletop_rules.engine.masking import Masker
-from tabletop_rules.engine.moving import rotated, routes
+from tabletop_rules.engine.moving import Mover as CardMover
 from tabletop_rules.engine.offers import to_move
 from tabletop_rules.engine.referee import Referee
 from tabletop_rules.engine.sampling import Sampler
@@ -255,8 +257,8 @@ class Game(Generic[R]):
         """A full state that agrees with a view. All that the seat cannot know is drawn afresh.
 
         That is the unseen cards, the others' pending answers and the chance to come. It depends on
-        the view and the seed alone. It honours the cards that the seat sees or has been shown, the
-        shuffles that it has watched, and :meth:`Rules.may_lie`. Among the deals that fit it is
+        the view and the seed alone. It honours the cards that the seat sees, where the others can
+        have gone, the fields' annotations and :meth:`Rules.may_lie`. Among the deals that fit it is
         about uniform: it infers nothing from how well the others have played.
         """
         view, text = self._referee.own_view(view), seed_text(seed)
@@ -277,13 +279,13 @@ class Game(Generic[R]):
 
     def narrate(
         self,
-        event: Event | Refusal | Decision[Any, Any],
+        event: Event | Refusal | Decision[Any, Any] | Action,
         *,
         colour: bool = False,
         names: Names = None,
         language: str | None = None,
     ) -> str:
-        """An event, a refusal or a decision as text: its sentence, unless the game draws it.
+        """An event, a refusal or a decision as text, or an action as the label of its button.
 
         Args:
             colour: whether to use ANSI colours.
@@ -291,10 +293,16 @@ class Game(Generic[R]):
             language: a code such as ``"uk"`` or ``"de-AT"``. By default English, which is also
                 used for any sentence that has no translation.
         """
+        if isinstance(event, Action):
+            from tabletop_rules.display.labels import move_label
+
+            return move_label(self._description.moves, speaker(self, names, language), event)
         if isinstance(event, Refusal | Decision):
             return speaker(self, names, language).say(event)
         if not isinstance(event, Event):
-            raise SetupError(f"narrate takes an event, a refusal or a decision, not {quote(event)}")
+            raise SetupError(
+                f"narrate takes an event, a refusal, a decision or an action, not {quote(event)}"
+            )
         return speaker(self, names, language).lines(self.rules.narrate(event), colour)
 
     def hints(
@@ -327,22 +335,25 @@ class Game(Generic[R]):
 
 def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Origin) -> Game:
     """Put a game together from checked parts."""
-    rules, marked = assemble(stack, recipe.players, options)
+    rules, additions = assemble(stack, recipe.players, options)
     events, decisions = announcements(stack)
-    # The fields are read late, since empty_table may count on check_setup. That may move cards.
     fields = cache(partial(Fields.of, stack, rules))
-    object.__setattr__(rules, "_tabletop_routes", routes(rules, fields))
-    object.__setattr__(rules, "_tabletop_rotated", partial(rotated, fields, recipe.players))
+    mover = CardMover(rules, fields)
+    object.__setattr__(rules, "_tabletop_mover", mover)
+    object.__setattr__(rules, "_tabletop_routes", mover.routes)
     object.__setattr__(rules, "_tabletop_paragraphs", partial(described_game, rules))
     object.__setattr__(rules, "_tabletop_zones", partial(usual_zones, fields))
     object.__setattr__(rules, "_tabletop_lines", TableLines(stack, rules, fields))
     rules.check_setup()
-    moves, digest = ActionTable(stack, rules, marked, decisions), recipe.digest()
+    moves, digest = ActionTable(stack, rules, additions, decisions), recipe.digest()
+    object.__setattr__(rules, "_tabletop_questions", asked := questions(additions, moves))
     described = Description(
         recipe, origin, stack, options, rules, fields(), moves, decisions, events
     )
     check_streams(rules)
     check_placeholders(described)
+    check_offers(described, asked)
+    check_sayings(described)
     return Game(
         name=stack.base.name,
         players=recipe.players,
@@ -353,8 +364,8 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
         description=described,
         digest=digest,
         referee=Referee(described, digest),
-        masker=Masker(described),
-        sampler=Sampler(described),
+        masker=Masker(described, mover.tracker),
+        sampler=Sampler(described, mover.tracker),
         fixed_sides=None if described.has_teams else tuple([(seat,) for seat in rules.seats]),
     )
 
@@ -372,7 +383,7 @@ def picture_of(game: Game, view: View[Any], names: Names = None) -> str:
     from tabletop_rules.display.picture import standalone
     from tabletop_rules.display.pieces import Pieces
 
-    pieces = Pieces(game._description.stack, game.rules)
+    pieces = Pieces(game._description)
     return standalone(pieces, pieces.speaker_with(names), view)
 
 

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.components.cards import Card, Deck, Unseen
-from tabletop_rules.components.knowledge import Known, bit_of, tidy
+from tabletop_rules.components.marks import Known, bit_of, spelt_out, tidy, watchers
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.description.whole import Description
+from tabletop_rules.engine.trail import Tracker
 from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.visibility import HIDDEN, Shows, is_owner
-from tabletop_rules.shapes.places import with_places
+from tabletop_rules.shapes.places import places, with_places
 
 BLANK = Unseen()
 
@@ -48,19 +49,24 @@ class FieldMask(NamedTuple):
 class Masker:
     """Turns a state into the table of a view. Each field gets a mask made for it at load."""
 
-    __slots__ = ("_hides_answers", "_of_pieces", "_of_state", "_only_state")
+    __slots__ = ("_hides_answers", "_of_pieces", "_of_state", "_only_state", "_secret", "_tracker")
 
-    def __init__(self, described: Description) -> None:
+    def __init__(self, described: Description, tracker: Tracker) -> None:
         self._hides_answers = Together in described.decisions
         backs = face_down(described.rules.deck())
         masked = [f for f in described.fields if f.holds_cards or f.visibility.shows]
         self._of_state = tuple([_field_mask(f, backs) for f in masked if f.piece is None])
         self._of_pieces = [(f, _mask(f, backs)) for f in masked if f.piece is not None]
-        self._only_state = not (self._hides_answers or self._of_pieces)
+        is_usual = all(each.seers is not None for each in self._of_state)
+        self._only_state = is_usual and not (self._hides_answers or self._of_pieces)
+        self._tracker = tracker
+        self._secret = [f for f in described.fields.card_fields if f.visibility.shows]
 
     def table(self, state: State, seat: int | None) -> State:
         """The state with all that this seat may not know taken out."""
-        changes: dict[str, Any] = {"chance": HIDDEN, "_game": ""}
+        changes: dict[str, Any] = {"chance": HIDDEN, "_game": "", "_trail": None}
+        if self._has_lost_sight(state, bit_of(seat)):
+            changes["_trail"] = self._tracker.of_view(state, seat)
         for name, mask, _, _, _ in self._of_state:
             changes[name] = mask(getattr(state, name), seat, state)
         if self._hides_answers and isinstance(head := awaited(state), Together):
@@ -70,11 +76,28 @@ class Masker:
             changes |= with_values(state, values)
         return state._unchecked(**changes)
 
+    def _has_lost_sight(self, state: State, bit: int) -> bool:
+        if state._trail and state._trail.seats & bit:
+            return True
+        for field in self._secret:
+            value = field.read(state)
+            for place in value if type(value) is tuple else (value,):
+                # Whatever is not a place with no marks is looked at closely.
+                if getattr(place, "_known", True) and any(
+                    watchers(each._known) & bit for each in places(place)
+                ):
+                    return True
+        return False
+
 
 def _field_mask(field: Field, backs: dict[Card, Card]) -> FieldMask:
     shows, sees = field.visibility.shows, field.visibility.sees
     seers = None
-    if field.holds_cards and shows is not Shows.NOTHING and (sees is None or sees is is_owner):
+    if (
+        field.holds_cards
+        and shows not in (Shows.NOTHING, Shows.TOP)
+        and (sees is None or sees is is_owner)
+    ):
         seers = _OWNER if sees else _NOBODY if shows else _EVERYONE
     shown = _BACKS_SHOWN.get(shows, 0) if backs and shows else 0
     return FieldMask(intern(field.name), _mask(field, backs), seers, shown, backs)
@@ -111,12 +134,14 @@ def _hider(field: Field, backs: dict[Card, Card]) -> Mask:
     shows = field.visibility.shows
     if shows is Shows.NOTHING or not field.holds_cards:
         return lambda value, seat, state: HIDDEN
-    all_blank, all_backs = shows is Shows.COUNT or not backs, shows is Shows.BACKS
+    all_blank, all_backs = shows in (Shows.COUNT, Shows.TOP) or not backs, shows is Shows.BACKS
 
     def hide(value: Any, seat: int | None, state: object = None) -> Any:
         if not isinstance(value, Place):
             return with_places(value, hide, seat, field.fault)
         cards, known = value.cards, value._known and _own_marks(value, seat)
+        if shows is Shows.TOP and cards:
+            known = (bit_of(seat), *spelt_out(known, len(cards))[1:])
         if all_blank and not known:
             return blanks(type(value), len(cards))
         in_hand = isinstance(value, Hand)
@@ -140,5 +165,4 @@ def blanks(cls: type, size: int) -> Place[Any]:
 def _own_marks(place: Place[Any], seat: int | None) -> Known:
     """What other seats know is their secret, so only this seat's marks stay."""
     bit = bit_of(seat)
-    shares = [share for share in place._shares if share.bit == bit]
-    return tidy([mark & bit for mark in place._known], shares)
+    return tidy([mark & bit for mark in place._marks()])

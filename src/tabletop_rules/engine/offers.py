@@ -8,8 +8,8 @@ from tabletop_rules.description.action_table import Sorter
 from tabletop_rules.description.whole import Description
 from tabletop_rules.errors import PluginError, listing, quote
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.agenda import Decision, RuleCall, Task
-from tabletop_rules.rules.class_bodies import marked
+from tabletop_rules.rules.agenda import Decision, Question, RuleCall, Task
+from tabletop_rules.rules.class_bodies import rules_of
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.groups import PASS, Group, Window
 from tabletop_rules.rules.state import State, awaited
@@ -78,7 +78,8 @@ class Offers:
         if type(decision) not in self._moves.decisions:
             raise PluginError(
                 f"{self._moves.name} scheduled {quote(decision)}: schedule a rule's later(), a "
-                "Task, or a Decision whose class the game or the variant lists in `decisions`"
+                "decision's ask(), a Task, or a Together, a Window or a Decision whose class "
+                "the game or the variant lists in `decisions`"
             )
 
     def sorted(self, sort: Sorter, offered: Any, source: Source = "legal_actions") -> Moves:
@@ -102,7 +103,10 @@ class Offers:
     ) -> PluginError:
         """The error for a result of the wrong type. ``method`` is the one called on a decision."""
         source = source.rule if isinstance(source, RuleCall) else source
-        if isinstance(source, Task | Decision):
+        if isinstance(source, Question):
+            what = f"the decision {(name := type(source).__name__)}"
+            suspects = [f"the actions of {name}" if method == "apply" else name]
+        elif isinstance(source, Task | Decision):
             method = "run" if isinstance(source, Task) else method
             suspects = [what := f"{type(source).__name__}.{method}"]
         else:
@@ -125,7 +129,7 @@ class Offers:
 
 def _functions(stack: Stack, source: str | Action | None) -> Iterator[str]:
     """The functions that make up a rule or a move, each with its plugin, the innermost first."""
-    own = marked(stack.base, Rule)
+    own = rules_of(stack.base)
     verb = source.verb if isinstance(source, Action) else None
     names = [n for n, r in own.items() if n == source or (r._verb and r._verb.word == verb)]
     yield from [f"{name} of game {stack.base.name!r}" for name in names]

@@ -242,9 +242,8 @@ def _check_game(cls: type[Rules[Any]]) -> None:
     if reloaded := [base.__name__ for base in cls.__mro__ if latest(base) is not base]:
         raise PluginError(f"{reloaded[0]} has been reloaded, so reload {cls.__module__} too")
     rules = marked(cls, object)
-    needed = ["scores"] if cls.decisions else ["legal_actions", "scores"]
+    asks = cls.decisions or any(getattr(each, "_asks", None) for each in rules.values())
+    needed = ["scores"] if asks else ["legal_actions", "scores"]
     missing = [name for name in needed if rules[name] is vars(Rules)[name]]
-    if cls.empty_table is Rules.empty_table:
-        missing.append("empty_table")
     if missing:
         raise PluginError(f"its game {cls.name!r} must define {' and '.join(missing)}")

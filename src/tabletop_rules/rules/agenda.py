@@ -4,7 +4,7 @@ The agenda is public. Its entries hold seats, slots and cards that everyone has 
 belongs in a declared field of the state.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Generic, TypeVar
 
 import attrs
@@ -13,6 +13,7 @@ from tabletop_rules.errors import PluginError, Refusal
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.seats import Seat
 from tabletop_rules.rules.sentences import sentence_of
+from tabletop_rules.shapes.tree import signature
 from tabletop_rules.shapes.values import kind_of, plain_fields
 from tabletop_rules.text import Text
 
@@ -78,10 +79,11 @@ class KeepTurn(Task[Any, Any]):
 class Decision(Generic[R, S]):
     """A choice that one seat must make before play goes on.
 
-    Subclass it with ``@attrs.frozen``, as ``Decision[MyRules, MyState]``, and list it in the
-    game's or the variant's ``decisions``. While it heads the agenda its seat is to move, and the
-    rules of an ordinary turn are not called. If it has nothing to offer by then, it is skipped.
-    Its fields are public.
+    While it heads the agenda its seat is to move, and the rules of an ordinary turn are not called.
+    If it has nothing to offer by then, it is skipped. Its fields are public.
+
+    :func:`decision` makes one from a method. To write the class yourself, subclass
+    ``Decision[MyRules, MyState]`` with ``@attrs.frozen``, and list it in ``decisions``.
     """
 
     kind: ClassVar[str]
@@ -130,3 +132,43 @@ class Decision(Generic[R, S]):
     def to_json(self) -> dict[str, Any]:
         """Its ``kind``, its fields, and its question as ``text``, ready for ``json.dumps``."""
         return {"kind": self.kind, **plain_fields(self), "text": str(self)}
+
+
+@attrs.frozen(repr=False)
+class Question(Decision[Any, Any]):
+    """A decision that is written as methods. A loaded game's rules know which they are."""
+
+    def __repr__(self) -> str:
+        facts = [f", {f.name}={getattr(self, f.name)!r}" for f in attrs.fields(type(self))[1:]]
+        return f"{type(self).__name__}.ask({self.seat}{''.join(facts)})"
+
+    def legal_actions(self, rules: Any, state: Any) -> Any:
+        return rules._tabletop_questions[type(self)].offer(self, state)
+
+    def apply(self, rules: Any, state: Any, action: Action) -> Any:
+        return rules._tabletop_questions[type(self)].answer(self, state, action)
+
+    def explain(self, rules: Any, state: Any, action: Action) -> Any:
+        return rules._tabletop_questions[type(self)].refusal(self, state, action)
+
+
+def question_class(method: Callable[..., Any], sentence: object) -> type[Question]:
+    """The class of a method's decisions, with a field for each keyword-only parameter."""
+    name, parameters = method.__name__, signature(method).parameters.values()
+    facts = {
+        each.name: attrs.field(
+            default=attrs.NOTHING if each.default is each.empty else each.default,
+            type=Any if each.annotation is each.empty else each.annotation,
+            kw_only=True,
+        )
+        for each in parameters
+        if each.kind is each.KEYWORD_ONLY
+    }
+    if taken := [each for each in facts if each == "text" or hasattr(Question, each)]:
+        raise PluginError(f"every decision has a {taken[0]}: rename that parameter of {name}")
+    body = {"kind": name.strip("_").replace("_", "-"), "sentence": sentence}
+    cls = attrs.make_class(name, facts, (Question,), body, frozen=True, slots=True, repr=False)
+    cls.__doc__, cls.__module__ = method.__doc__, method.__module__
+    # This is the path by which pickle finds it.
+    cls.__qualname__ = f"{method.__qualname__}._asks"
+    return cls

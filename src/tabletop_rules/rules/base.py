@@ -1,7 +1,7 @@
 """The base class of every game's rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar, cast, get_args
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import Card, Deck
@@ -10,13 +10,13 @@ from tabletop_rules.components.script import ROLLS, SHUFFLES
 from tabletop_rules.errors import PluginError, Refusal, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
-from tabletop_rules.rules.class_bodies import keep_marks
+from tabletop_rules.rules.class_bodies import keep_marks, lend_marks
 from tabletop_rules.rules.decorators import rule
 from tabletop_rules.rules.drawing import Line, Styled, Zone
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.sides import checked_sides, usual_payoffs
-from tabletop_rules.rules.state import Piece, State
+from tabletop_rules.rules.state import Piece, State, first_values
 from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.text import Text
 
@@ -33,8 +33,9 @@ class Rules(Generic[S]):
     """The rules of a game, as functions of a frozen state. Subclass it as ``Rules[MyState]``.
 
     A game sets ``name``, ``summary`` and ``player_counts``, marks its actions with
-    :func:`action`, and defines at least ``empty_table``, ``legal_actions`` and ``scores``.
-    The engine makes one read-only instance for each loaded game.
+    :func:`action`, and defines ``scores`` and, unless it has only decisions, ``legal_actions``.
+    Each of its public methods is a rule that variants may change. The engine makes one read-only
+    instance for each loaded game.
     """
 
     name: ClassVar[str]
@@ -53,7 +54,7 @@ class Rules(Generic[S]):
     intends: ClassVar[Sequence[str]] = ()
     """The names of the conformance suite's notes that are intended, such as ``"winners"``."""
     decisions: ClassVar[Sequence[type[Decision[Any, Any]]]] = ()
-    """The classes of the decisions that it schedules."""
+    """``Together`` and ``Window`` if it schedules them, and any classes of decision."""
     events: ClassVar[Sequence[type[Event]]] = ()
     """The classes of the events that it emits."""
 
@@ -63,7 +64,7 @@ class Rules(Generic[S]):
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], object]]
-    _tabletop_rotated: Callable[..., S]
+    _tabletop_mover: Any
     _tabletop_paragraphs: Callable[[], Iterable[str]]
     _tabletop_zones: Callable[[View[S]], Iterable[Zone]]
     _tabletop_lines: Any
@@ -134,7 +135,45 @@ class Rules(Generic[S]):
         ``*[("hands", seat) for seat in self.seats]`` passes every hand to the left. A seat
         remembers the cards that it has passed on.
         """
-        return self._tabletop_rotated(state, *places)
+        return cast(S, self._tabletop_mover.rotate(state, *places))
+
+    def shuffle_cards(
+        self, state: S, target: Where, *sources: Where | Deck[Any], stream: str = SHUFFLES
+    ) -> S:
+        """The state after the sources have been put on the target, and that has been shuffled.
+
+        Each seat's samples follow the cards that it knew to be among them.
+
+        Args:
+            target: a place, as for :meth:`move_cards`.
+            sources: each is a place, which is emptied, or a :class:`Deck`. Its cards are taken from
+                wherever they lie: first from off the table, and then from public places.
+            stream: the stream of chance. A shuffle that happens only sometimes should have its own.
+        """
+        return cast(S, self._tabletop_mover.shuffle(state, target, sources, stream))
+
+    def deal_cards(self, state: S, count: int, source: Where, target: Where) -> S:
+        """The state after each seat's entry of the field ``target`` has had cards from a pile.
+
+        They are dealt a whole hand at a time, from seat 0. It emits :class:`Dealt` for each.
+        """
+        return cast(S, self._tabletop_mover.deal(state, count, source, target))
+
+    def show_cards(
+        self,
+        state: S,
+        place: Where,
+        *,
+        to: Iterable[int] | None = None,
+        only: Card | Iterable[Card] | int | None = None,
+    ) -> S:
+        """The state after the cards of a place have been shown. It emits :class:`Revealed`.
+
+        Args:
+            to: the seats that see them. By default everyone does.
+            only: a card, several, or how many from the top of a pile, in place of all.
+        """
+        return cast(S, self._tabletop_mover.show(state, place, to, only))
 
     def others(self, state: S, seat: int) -> tuple[int, ...]:
         """The other seats in the order of play, beginning after this one.
@@ -166,8 +205,15 @@ class Rules(Generic[S]):
         """Raise ``SetupError`` if the options, the deck and the seats do not make a game."""
 
     def empty_table(self) -> S:
-        """The state before anything is shuffled or dealt."""
-        raise NotImplementedError
+        """The state before anything is shuffled or dealt: by default, each field's first value."""
+        bases = [base for cls in type(self).__mro__ for base in vars(cls).get("__orig_bases__", ())]
+        for cls in [each for base in bases for each in get_args(base)]:
+            if isinstance(cls, type) and issubclass(cls, State):
+                return cast(S, first_values(cls, self.players, "the rule empty_table"))
+        raise PluginError(
+            f"game {self.name!r} must name the class of its state, as in Rules[MyState], or define "
+            "the rule empty_table"
+        )
 
     @rule
     def set_up(self, state: S) -> S:
@@ -284,3 +330,6 @@ class Rules(Generic[S]):
     def hints(self, view: View[S]) -> Iterable[str]:
         """Advice for the seat, such as exact odds, worked out from its view."""
         return ()
+
+
+lend_marks(Rules)

@@ -3,16 +3,17 @@
 import copy
 from collections.abc import Mapping
 from types import MethodType
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeVar, cast
 
 import attrs
 
-from tabletop_rules.rules.decorators import Rule
+from tabletop_rules.rules.decorators import Rule, rule_in
 from tabletop_rules.rules.settings import Setting
 
 T = TypeVar("T")
 
 DEFINITION: Final = "_tabletop_definition"
+_BASE: Final = "tabletop_rules.rules.base"
 
 
 @attrs.frozen(eq=False)
@@ -60,6 +61,15 @@ def keep_marks(cls: type) -> None:
     written = {name: new for name, new in overrides.items() if name in body}
     borrowed = tuple([name for name in overrides if name not in body])
     setattr(cls, DEFINITION, Definition(cls, tuple(vars(cls)), written, borrowed))
+    lend_marks(cls)
+
+
+def lend_marks(cls: type) -> None:
+    """Give the functions of a class's rules ``later`` and ``ask``, with or without a mark."""
+    for name, rule in rules_of(cls).items():
+        owner = next(base for base in cls.__mro__ if name in vars(base))
+        if owner is cls or rule_in(rule._function) is None:
+            rule._lend(rule._function, owner)
 
 
 def clash(name: str, value: object) -> str | None:
@@ -70,6 +80,8 @@ def clash(name: str, value: object) -> str | None:
         )
     if isinstance(value, Rule) and value._verb:
         return f"is an action, but {name} is a rule of every game: rename the method, not its verb"
+    if isinstance(value, Rule) and value._adds:
+        return f"is part of a decision, but {name} is a rule of every game: rename the method"
     if not _is_method(value):
         return "is a rule: override it with a method that takes self, or give yours another name"
     return None
@@ -92,10 +104,11 @@ def _override(old: Rule[..., Any] | Setting[Any], new: Any) -> object:
         return new if isinstance(new, Setting) else old._with_default(new)
     if not _is_method(new):
         return new
-    rule = copy.copy(new) if isinstance(new, Rule) else Rule(new)
+    rule = copy.copy(new) if isinstance(new, Rule) else Rule(new, has_mark=False)
     rule._name = old._name
     rule._cached = rule._cached or old._cached
-    rule._verb = rule._verb or old._verb
+    if not rule._adds:
+        rule._verb, rule._asks, rule._explains = old._verb, old._asks, old._explains
     rule.__doc__ = rule.__doc__ or old.__doc__
     return rule
 
@@ -108,6 +121,20 @@ def marked(cls: type, kind: type[T]) -> dict[str, T]:
     return {name: value for name, value in found.items() if isinstance(value, kind)}
 
 
+def rules_of(cls: type) -> dict[str, Rule[..., Any]]:
+    """The methods that have a mark, and the other public ones, except the core's helpers."""
+    rules = {}
+    for name, value in marked(cls, object).items():
+        if isinstance(value, Rule):
+            rules[name] = value
+        elif name[0] != "_" and _is_method(value):
+            if getattr(value, "__module__", "") == _BASE and name not in ("others", "empty_table"):
+                continue
+            rules[name] = Rule(cast(Any, value), has_mark=False)
+            rules[name]._name = name
+    return rules
+
+
 def open_rules(cls: type) -> dict[str, Rule[..., Any]]:
     """The rules that variants may change: not those marked only to have their results cached."""
-    return {name: rule for name, rule in marked(cls, Rule).items() if not name.startswith("_")}
+    return {name: rule for name, rule in rules_of(cls).items() if not name.startswith("_")}

@@ -1,4 +1,4 @@
-"""The marks that open a method of the rules to variants: ``@rule`` and ``@action``."""
+"""The marks on a method of the rules: ``@rule``, ``@action`` and ``@decision``."""
 
 from collections.abc import Callable, Hashable, Iterable
 from types import MethodType
@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol
 import attrs
 
 from tabletop_rules.errors import PluginError, quote
-from tabletop_rules.rules.actions import Unlisted
-from tabletop_rules.rules.agenda import RuleCall, Task
+from tabletop_rules.rules.actions import Action, Unlisted
+from tabletop_rules.rules.agenda import Decision, Question, RuleCall, Task, question_class
 from tabletop_rules.shapes.tree import signature
 
 P = ParamSpec("P")
@@ -17,17 +17,29 @@ Q = ParamSpec("Q")
 S = TypeVar("S")
 T = TypeVar("T")
 
+Choices = Callable[[Any], Iterable[Hashable] | Unlisted] | Unlisted | None
+
 
 @attrs.frozen
 class Verb:
     """How a rule marked ``@action`` is played."""
 
     word: str
-    choices: Callable[[Any], Iterable[Hashable] | Unlisted] | None
-    ends_turn: bool
+    function: Callable[..., Any]
+    """The one that has the mark. An override need not repeat its annotations."""
+    choices: Choices
+    label: str | None
     any_order: bool
-    counts_as: str | None
-    out_of_turn: bool
+    ends_turn: bool = True
+    counts_as: str | None = None
+    out_of_turn: bool = False
+    answers: type[Question] | None = None
+    """The decision that it belongs to, if it is no move of a turn."""
+
+    @property
+    def takes_seat(self) -> bool:
+        """Whether its function is given a seat after the state."""
+        return self.out_of_turn or self.answers is not None
 
 
 @attrs.frozen
@@ -55,17 +67,70 @@ class RuleRef(Generic[R, P, T]):
         return RuleCall(self._name, args, tuple(sorted(kwargs.items())))
 
 
+class _Asking:
+    """What a decision's method has, in its class's body and outside it."""
+
+    __slots__ = ()
+    _asks: Any
+
+    def action(
+        self,
+        verb: str,
+        *,
+        choices: Choices = None,
+        label: str | None = None,
+        any_order: bool = False,
+    ) -> "_Marker":
+        """Mark the method ``(self, state, seat, *args) -> state`` that carries out an answer.
+
+        The arguments are those of :func:`action`. Its keyword-only parameters get the facts of
+        those names.
+        """
+        return _marker(verb, choices, label, any_order, answers=self._asks)
+
+    def explain(self, function: Callable[Concatenate[Any, P], T], /) -> "Rule[P, T]":
+        """Mark the method ``(self, state, seat, action)`` that says why an answer is refused.
+
+        It gives a :class:`Refusal`, or ``None`` for a general reason. It too may name facts.
+        """
+        return Rule(function, explains=self._asks)
+
+
+@attrs.frozen(repr=False)
+class DecisionRef(RuleRef[R, P, T], _Asking):
+    """A decision as read from its class, such as ``MyRules.bid``."""
+
+    _asks: Any
+
+    def ask(
+        self: "DecisionRef[Any, Concatenate[S, Q], Any]", /, *args: Q.args, **facts: Q.kwargs
+    ) -> Decision[Any, Any]:
+        """The :class:`Decision` for a seat, with these facts: schedule it, alone or in a group."""
+        try:
+            asked: Decision[Any, Any] = self._asks(*args, **facts)
+        except TypeError:
+            wanted = "".join([f", {each.name}=" for each in attrs.fields(self._asks)[1:]])
+            raise PluginError(f"write {self}.ask(seat{wanted})") from None
+        return asked
+
+
 class Rule(Generic[P, T]):
-    """What :func:`rule` and :func:`action` give. On a game's rules it reads as a method."""
+    """A method that variants may change. On a game's rules it reads as a method."""
 
     def __init__(
-        self, function: Callable[..., T], *, cached: bool = False, verb: Verb | None = None
+        self,
+        function: Callable[..., T],
+        *,
+        cached: bool = False,
+        verb: Verb | None = None,
+        asks: type[Question] | None = None,
+        explains: type[Question] | None = None,
+        has_mark: bool = True,
     ) -> None:
         if cached and "state" in signature(function).parameters:
             raise PluginError(f"the rule {function.__name__} takes a state, so it cannot be cached")
-        self._function = function
-        self._cached = cached
-        self._verb = verb
+        self._function, self._cached, self._has_mark = function, cached, has_mark
+        self._verb, self._asks, self._explains = verb, asks, explains
         self._name = function.__name__
         self.__doc__ = function.__doc__
 
@@ -77,7 +142,58 @@ class Rule(Generic[P, T]):
     @overload
     def __get__(self, rules: object, owner: type) -> Callable[P, T]: ...
     def __get__(self, rules: object, owner: type) -> Any:
-        return RuleRef(owner, self._name) if rules is None else MethodType(self._function, rules)
+        if rules is not None:
+            return MethodType(self._function, rules)
+        return self._ref(owner) if self._has_mark else self._function
+
+    @property
+    def _adds(self) -> bool:
+        """Whether it brings a move or a decision, or a part of one."""
+        return bool(self._verb or self._asks or self._explains)
+
+    def _ref(self, owner: type) -> RuleRef[Any, P, T]:
+        if self._asks:
+            return DecisionRef(owner, self._name, self._asks)
+        return RuleRef(owner, self._name)
+
+    def _lend(self, function: object, owner: type) -> None:
+        """Let a function that stands for this rule be refined, scheduled and asked as it is."""
+        ref = self._ref(owner)
+        lent = {name: getattr(ref, name) for name in _LENT if hasattr(ref, name)}
+        getattr(function, "__dict__", {}).update(lent, _tabletop_rule=ref)
+
+
+_LENT = ("later", "ask", "action", "explain")
+
+
+def rule_in(value: object) -> RuleRef[Any, ..., Any] | None:
+    """The rule that a method is, as it was read from its class, with a mark or without."""
+    return value if isinstance(value, RuleRef) else getattr(value, "_tabletop_rule", None)
+
+
+class DecisionRule(Rule[P, T], _Asking):
+    """What :func:`decision` gives."""
+
+    _asks: Any
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __get__(self, rules: None, owner: type[R]) -> DecisionRef[R, P, T]: ...
+        @overload
+        def __get__(self, rules: object, owner: type) -> Callable[P, T]: ...
+        def __get__(self, rules: object, owner: type) -> Any: ...
+
+    def ask(self, seat: int, /, **facts: Any) -> Decision[Any, Any]:
+        """The :class:`Decision` for a seat, in a variant that is made of functions."""
+        asked: Decision[Any, Any] = self._asks(seat, **facts)
+        return asked
+
+
+class _DecisionMarker(Protocol):
+    def __call__(
+        self, function: Callable[Concatenate[Any, P], Iterable[Action]], /
+    ) -> DecisionRule[P, Iterable[Action]]: ...
 
 
 class _Marker(Protocol):
@@ -89,11 +205,12 @@ def rule(function: Callable[Concatenate[Any, P], T], /, *, cached: bool = False)
 @overload
 def rule(*, cached: bool) -> _Marker: ...
 def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False) -> Any:
-    """Open a method of the rules to variants. Its docstring goes into the reference.
+    """Mark a rule to cache it, or to schedule it with ``MyRules.name.later()``.
 
-    With ``cached=True`` the results are remembered, refinements included, and are read-only. Use it
-    for a rule whose arguments take few values, such as cards, and never for one that takes a state.
-    A name that starts with an underscore gets the cache, and stays out of the reference.
+    A public method of a game is open to variants with no mark. With ``cached=True`` the results are
+    remembered, refinements included, and are read-only. Use it for a rule whose arguments take few
+    values, such as cards, and never for one that takes a state. A name that starts with an
+    underscore gets the cache, and stays closed.
     """
     if function is None:
         return lambda function: Rule(function, cached=cached)
@@ -103,7 +220,8 @@ def rule(function: Callable[..., Any] | None = None, /, *, cached: bool = False)
 def action(
     verb: str,
     *,
-    choices: Callable[[Any], Iterable[Hashable] | Unlisted] | Unlisted | None = None,
+    choices: Choices = None,
+    label: str | None = None,
     ends_turn: bool = True,
     any_order: bool = False,
     counts_as: str | None = None,
@@ -111,14 +229,16 @@ def action(
 ) -> _Marker:
     """Mark the function ``(rules, state, *args) -> state`` that carries out a turn's action.
 
-    On a game's class it is also a :func:`rule`. On a variant's it is that variant's own.
-    Either way, ``legal_actions`` says when it is legal.
+    On a game's class it is also an open rule. On a variant's it is that variant's own. Either way,
+    ``legal_actions`` says when it is legal. The annotations of its arguments say what they can be:
+    a class of card, :data:`Seat`, an enum, a ``Literal``, ``int`` or ``str``.
 
     Args:
         verb: the first word of the notation.
-        choices: given the rules, every argument it can ever take (a tuple for several).
-            ``[()]`` is the bare verb, and ``[]`` leaves the action out of this game. Where
-            they are too many to list, give an :class:`Unlisted`.
+        choices: in place of the annotations: given the rules, every argument it can ever take (a
+            tuple for several). ``[()]`` is the bare verb, and ``[]`` leaves the action out of this
+            game. Where they are too many to list, give an :class:`Unlisted`.
+        label: its button, as a template that names its arguments: ``"Tell {seat}: {value}s"``.
         ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened. For an
             action that ends the turn only sometimes, see :meth:`State.keep_turn`.
         any_order: whether its arguments may be typed in any order.
@@ -127,16 +247,39 @@ def action(
         out_of_turn: whether it is made during another seat's turn. The rule ``out_of_turn`` then
             offers it, and the function is ``(rules, state, seat, *args)``.
     """
+    turn = {"ends_turn": ends_turn, "counts_as": counts_as, "out_of_turn": out_of_turn}
+    return _marker(verb, choices, label, any_order, **turn)
 
+
+def _marker(verb: str, choices: Choices, label: str | None, any_order: bool, **how: Any) -> _Marker:
     if not isinstance(verb, str):
         raise PluginError(
             f'write @action("verb"), with the notation in brackets, not {quote(verb)}'
         )
-    given = (lambda rules: choices) if isinstance(choices, Unlisted) else choices
-    if given is not None and not callable(given):
+    if not (choices is None or isinstance(choices, Unlisted) or callable(choices)):
         raise PluginError(f"the choices of {verb!r} come from a function: write lambda rules: ...")
+    if not isinstance(label, str | None):
+        raise PluginError(f"the label of {verb!r} is one template, not {quote(label)}")
 
     def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
-        return Rule(function, verb=Verb(verb, given, ends_turn, any_order, counts_as, out_of_turn))
+        return Rule(function, verb=Verb(verb, function, choices, label, any_order, **how))
 
     return mark
+
+
+def decision(sentence: str | tuple[str, ...]) -> _DecisionMarker:
+    """Mark the method ``(self, state, seat) -> actions`` that says what a seat may choose from.
+
+    ``MyRules.name.ask(seat)`` then gives a :class:`Decision` to schedule. Its ``kind`` is the
+    method's name with hyphens. ``@name.action("verb")`` marks the method for each answer, and
+    ``@name.explain`` the one that gives refusals. Keyword-only parameters are its facts, which
+    everyone sees: ``ask(seat, most=4)``.
+
+    Args:
+        sentence: its question, as a template that may name ``seat`` and the facts.
+    """
+    if not isinstance(sentence, str | tuple):
+        raise PluginError(
+            f'write @decision("Seat {{seat}} must ..."), with the question, not {quote(sentence)}'
+        )
+    return lambda function: DecisionRule(function, asks=question_class(function, sentence))

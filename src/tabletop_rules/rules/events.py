@@ -1,5 +1,6 @@
 """Events: what happened in a move, as each seat may know it."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Final, NamedTuple
 
 import attrs
@@ -11,6 +12,7 @@ from tabletop_rules.errors import PluginError
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.seats import PerSeat, Seat
 from tabletop_rules.rules.sentences import Forms, sentence_of
+from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.shapes.values import kind_of, plain_fields, seats_marked
 from tabletop_rules.text import Text, Verbatim
 
@@ -178,13 +180,48 @@ class Discarded(Event):
 
 @attrs.frozen
 class Revealed(Event):
-    """A seat showed cards to everyone."""
+    """Cards were shown: to everyone, or only to the seats in ``to``."""
 
-    sentence: ClassVar[Forms] = "Seat {seat} reveals {cards}."
+    sentence: ClassVar[Forms] = (
+        "Shown only to seat {to}: {cards}.",
+        "Cards are shown only to seat {to}.",
+        "Seat {seat} reveals {cards}.",
+        "Shown to everyone: {cards}.",
+    )
 
-    seat: Seat
-    cards: Hand[Any]
+    seat: Seat | None
+    """Whose they are, if anyone's."""
+    cards: Hand[Any] | None
+    to: tuple[Seat, ...] | None = attrs.field(default=None, kw_only=True)
+
+    def as_seen_by(self, seat: int | None) -> Event | None:
+        """Without the cards, for a seat that was not shown them."""
+        told = self if self.to is None or seat in self.to else attrs.evolve(self, cards=None)
+        return Event.as_seen_by(told, seat)
 
 
-STOCK_EVENTS: Final = (Dealt, Drew, Played, Discarded, Revealed)
+class Facts(FixedDict):
+    """The values of a template, by name."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Facts, (dict(self),)
+
+
+@attrs.frozen
+class Said(Event):
+    """A public event with no class of its own, from :meth:`State.say`."""
+
+    template: str
+    facts: Mapping[str, Any] = attrs.field(converter=Facts)
+
+    @property
+    def sentence(self) -> Text:
+        """The template with its facts."""
+        return Text(self.template, **self.facts)
+
+
+STOCK_EVENTS: Final = (Dealt, Drew, Played, Discarded, Revealed, Said)
 """The events that most card games have. A game or a variant may emit them without listing them."""

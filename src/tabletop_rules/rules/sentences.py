@@ -85,11 +85,22 @@ def _checked(template: str, cls: Any) -> Wording:
         if name not in fields and not isinstance(getattr(cls, name, None), property):
             raise ValueError(f"it names an {unknown('field', name, fields)}")
     for path in form.paths:
-        first, *names = path.split(".")
-        shapes = [class_shape(cls).members[first]]
-        for name in names:
-            shapes = _attribute_shapes(shapes, name, path)
+        _follow(class_shape(cls).members[path.partition(".")[0]], path)
     return form
+
+
+def check_label(template: str, arguments: dict[str, Shape]) -> None:
+    """Raise ``ValueError`` for the label of an action that names what its arguments lack."""
+    for blank in blanks(template):
+        if (first := blank.name.partition(".")[0]) not in arguments:
+            raise ValueError(f"it names an {unknown('argument', first, arguments)}")
+        _follow(arguments[first], blank.name)
+
+
+def _follow(shape: Shape, path: str) -> None:
+    shapes = [shape]
+    for name in path.split(".")[1:]:
+        shapes = _attribute_shapes(shapes, name, path)
 
 
 def _attribute_shapes(shapes: list[Shape], name: str, path: str) -> list[Shape]:

@@ -8,15 +8,19 @@ import attrs
 from tabletop_rules._speed.accelerator import accelerated, remembered
 from tabletop_rules._speed.fast_copies import Evolving, compiled
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.errors import PluginError, SetupError, quote
+from tabletop_rules.components.piles import Hand, Pile
+from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, KeepTurn, Task
+from tabletop_rules.rules.decorators import rule_in
 from tabletop_rules.rules.drawing import Line
-from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.events import Event, Said
 from tabletop_rules.rules.groups import Group
 from tabletop_rules.rules.seats import Seat, put
-from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.shapes.places import unmarked
+from tabletop_rules.rules.visibility import EACH, HIDDEN, KEY
+from tabletop_rules.shapes.places import unmarked, with_entry
+from tabletop_rules.shapes.tree import Kind, Shape, class_shape
+from tabletop_rules.text import blanks
 
 if TYPE_CHECKING:
     from tabletop_rules.rules.views import View
@@ -39,6 +43,10 @@ def _move_of(log: Log) -> object:
     return log and log[0]
 
 
+def _learnt(trail: Any) -> object:
+    return trail and trail.learnt()
+
+
 # These two hold the slot for weak references. Were it added with a subclass's fields, Python 3.11
 # could not give an instance its reloaded class, as IPython's %autoreload does.
 @attrs.frozen
@@ -51,13 +59,8 @@ class Piece(Evolving):
 
     @classmethod
     def initial(cls, rules: Any) -> Self:
-        """The piece as a game begins: the fields' defaults, unless you override this."""
-        if bare := [f.name for f in attrs.fields(cls) if f.default is attrs.NOTHING]:
-            raise PluginError(
-                f"the field {bare[0]} of the piece {cls.__name__} has no first value: give it a "
-                "default, as in public(0), or define the class method initial"
-            )
-        return cls()
+        """The piece as a game begins: its fields' first values, unless you override this."""
+        return cast(Self, first_values(cls, rules.players, "the class method initial"))
 
     def render(self, view: "View[Any]") -> Iterable[Line]:
         """The lines that show this piece, as ``view`` holds it. By default, those of its zones.
@@ -90,6 +93,8 @@ class State(Evolving):
     _last_window: tuple[Decision[Any, Any], ...] = attrs.field(
         default=(), alias="_last_window", eq=False, repr=False
     )
+    # How the cards came to lie where they do, if a seat has lost sight of one: see engine/trail.py.
+    _trail: Any = attrs.field(default=None, alias="_trail", eq=_learnt, hash=False, repr=False)
     _log: Log = attrs.field(default=None, alias="_log", eq=_move_of, hash=False, repr=False)
     # Filled in by the game before it hands the state out, and dropped by every copy.
     _legal: tuple[Action, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
@@ -107,12 +112,37 @@ class State(Evolving):
         return self._with_log((*self._log, built))
 
     @accelerated
+    def say(self, template: str, /, **facts: object) -> Self:
+        """Report a public event that has no class: ``state.say("Seat {seat} folds.", seat=seat)``.
+
+        The template is that of a :class:`Text`.
+        """
+        if self._log is None:
+            return self
+        check_template(template, facts)
+        said = Said(template, {name: _kept(value) for name, value in facts.items()})
+        return self._with_log((*self._log, said))
+
+    def with_entry(self, field: "str | type[Piece]", /, *indices_and_value: Any) -> Self:
+        """This state with one entry of a field changed: ``state.with_entry("stakes", seat, 2)``.
+
+        Give an index for each level. In a variant's piece, its class comes first.
+        """
+        if isinstance(field, str):
+            return cast(Self, _with_entry(self, field, *indices_and_value))
+        return self.with_piece(_with_entry(self.piece(field), *indices_and_value))
+
+    @accelerated
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
         """Put tasks and decisions at the head of the agenda, to happen in the order given."""
         return self._with_agenda(entries + self.agenda)
 
-    def cancel(self, *entries: Task[Any, Any] | Decision[Any, Any] | type) -> Self:
-        """Take entries off the agenda: those equal to one given, and all of a class given."""
+    def cancel(self, *given: object) -> Self:
+        """Take entries off the agenda: those equal to one given, and all of a decision or a class.
+
+        So ``cancel(MyRules.bid.ask(2))`` takes off one seat's, and ``cancel(MyRules.bid)`` all.
+        """
+        entries = [getattr(rule_in(each) or each, "_asks", each) for each in given]
         if strays := [each for each in entries if not isinstance(each, Task | Decision | type)]:
             raise PluginError(
                 f"cancel takes a rule's later(), a task, a decision or their class, "
@@ -168,9 +198,67 @@ class State(Evolving):
     def _with_pieces(self, pieces: tuple[Piece, ...]) -> Self:
         return self.evolve(_pieces=pieces)
 
+    @compiled(trail="_trail")
+    def _with_trail(self, trail: Any) -> Self:
+        return self.evolve(_trail=trail)
+
     @compiled(log="_log")
     def _with_log(self, log: Log) -> Self:
         return self.evolve(_log=log)
+
+
+def check_template(template: str, facts: Iterable[str]) -> None:
+    """Refuse a template of ``say`` that is malformed, or names what it is not given."""
+    try:
+        for blank in blanks(template):
+            if blank.name not in facts:
+                raise ValueError(f"it has no fact {blank.name}: pass it, as in {blank.name}=...")
+    except (ValueError, TypeError) as error:
+        raise PluginError(f"cannot say {quote(template)}: {error}") from None
+
+
+def _kept(fact: object) -> object:
+    return tuple(map(_kept, fact)) if isinstance(fact, list | range) else unmarked(fact)
+
+
+def _with_entry(holder: Any, name: str = "", /, *given: Any) -> Any:
+    if name not in own_fields(type(holder)):
+        raise PluginError(f"with_entry names an {unknown('field', name, own_fields(type(holder)))}")
+    if len(given) < 2:
+        raise PluginError(f"write with_entry({name!r}, index, value), with an index for each level")
+    try:
+        value = with_entry(getattr(holder, name), given[:-1], given[-1])
+    except (LookupError, TypeError):
+        raise PluginError(f"the field {name} has no entry at {quote(given[:-1])}") from None
+    return holder.evolve(**{name: value})
+
+
+def first_values(cls: Any, players: int, remedy: str) -> Any:
+    """A state or a piece with each field's default, each seat's first value, or empty places."""
+    values: dict[Any, object] = {}
+    for name, field in own_fields(cls).items():
+        if field.default is attrs.NOTHING and field.init:
+            shape = class_shape(cls).fields[name]
+            by_seat = shape.by_seat or getattr(field.metadata.get(KEY), "per_seat", False)
+            if EACH in field.metadata:
+                values[field.alias] = (field.metadata[EACH],) * players
+            elif (empty := _empty(shape, players, by_seat)) is not None:
+                values[field.alias] = empty
+            else:
+                first = "each=, as in public(each=0)" if by_seat else "a default, as in public(0)"
+                raise PluginError(
+                    f"the field {name} of {cls.__name__} has no first value: give it {first}, or "
+                    f"define {remedy}"
+                )
+    return cls(**values)
+
+
+def _empty(shape: Shape, players: int, by_seat: bool = False) -> object:
+    if shape.is_place:
+        return Hand() if shape.kind is Kind.HAND else Pile()
+    parts = shape.parts if shape.kind is Kind.ROW else shape.parts * players * by_seat
+    entries = tuple([_empty(part, players, part.by_seat) for part in parts])
+    return entries if entries and not any(each is None for each in entries) else None
 
 
 def awaited(state: State) -> Decision[Any, Any] | None:

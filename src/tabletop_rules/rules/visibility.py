@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 import attrs
 
+from tabletop_rules.errors import PluginError
 from tabletop_rules.shapes.tree import Kind, shaped
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ T = TypeVar("T")
 _NO_DEFAULT: Any = attrs.NOTHING
 
 KEY: Final = "tabletop_rules.visibility"
+EACH: Final = "tabletop_rules.each"
 
 Resampler: TypeAlias = Callable[[Any, Any, "Random"], object]
 
@@ -42,6 +44,7 @@ class Shows(enum.Enum):
 
     BACKS = enum.auto()
     TOP_BACK = enum.auto()
+    TOP = enum.auto()
     COUNT = enum.auto()
     NOTHING = enum.auto()
 
@@ -63,8 +66,11 @@ class Visibility:
         return self.sees(state, seat, owner) if self.per_seat else self.sees(state, seat)
 
 
-def _field(default: T, visibility: Visibility) -> T:
-    return attrs.field(default=default, kw_only=True, metadata={KEY: visibility})
+def _field(default: T, each: object, visibility: Visibility) -> T:
+    if each is not _NO_DEFAULT and default is not _NO_DEFAULT:
+        raise PluginError(f"{visibility.name} takes a default or each=, and not both")
+    first = {} if each is _NO_DEFAULT else {EACH: each}
+    return attrs.field(default=default, kw_only=True, metadata={KEY: visibility, **first})
 
 
 def is_owner(state: object, seat: int | None, owner: int) -> bool:
@@ -72,12 +78,18 @@ def is_owner(state: object, seat: int | None, owner: int) -> bool:
     return seat == owner
 
 
-def public(default: T = _NO_DEFAULT) -> T:
-    """Declare a field that everyone sees, spectators too."""
-    return _field(default, Visibility("public"))
+def public(default: T = _NO_DEFAULT, *, each: object = _NO_DEFAULT) -> T:
+    """Declare a field that everyone sees, spectators too.
+
+    Every declaration takes the field's first value, or as ``each`` that of each seat's entry.
+    Piles and hands need neither, and start empty.
+    """
+    return _field(default, each, Visibility("public"))
 
 
-def owner_only(default: T = _NO_DEFAULT, *, resample: Resampler | None = None) -> T:
+def owner_only(
+    default: T = _NO_DEFAULT, *, each: object = _NO_DEFAULT, resample: Resampler | None = None
+) -> T:
     """Declare a tuple with an entry for each seat, which only that seat sees.
 
     The others see the backs of its cards. An entry that holds no cards is :data:`HIDDEN` to them,
@@ -85,13 +97,14 @@ def owner_only(default: T = _NO_DEFAULT, *, resample: Resampler | None = None) -
     from which a sample takes the entries that the view hides. Its ``state`` is the sample so far,
     with the cards already dealt.
     """
-    return _field(default, Visibility("owner_only", Shows.BACKS, is_owner, True, resample))
+    return _field(default, each, Visibility("owner_only", Shows.BACKS, is_owner, True, resample))
 
 
 def seen_by(
     sees: Callable[[Any, int | None], bool],
     default: T = _NO_DEFAULT,
     *,
+    each: object = _NO_DEFAULT,
     resample: Resampler | None = None,
 ) -> T:
     """Declare a field that a seat sees while ``sees(state, seat)`` is true.
@@ -99,39 +112,51 @@ def seen_by(
     ``seat`` is ``None`` for a spectator. The test may read only what that seat sees anyway.
     Otherwise it is like :func:`owner_only`.
     """
-    return _field(default, Visibility("seen_by", Shows.BACKS, sees, False, resample))
+    return _field(default, each, Visibility("seen_by", Shows.BACKS, sees, False, resample))
 
 
 def each_seen_by(
     sees: Callable[[Any, int | None, int], bool],
     default: T = _NO_DEFAULT,
     *,
+    each: object = _NO_DEFAULT,
     resample: Resampler | None = None,
 ) -> T:
     """Like :func:`seen_by`, for each entry of a tuple: ``sees(state, seat, owner)``."""
-    return _field(default, Visibility("each_seen_by", Shows.BACKS, sees, True, resample))
+    return _field(default, each, Visibility("each_seen_by", Shows.BACKS, sees, True, resample))
 
 
-def backs_only(default: T = _NO_DEFAULT) -> T:
+def backs_only(default: T = _NO_DEFAULT, *, each: object = _NO_DEFAULT) -> T:
     """Declare cards that lie face down, with every back showing."""
-    return _field(default, Visibility("backs_only", Shows.BACKS))
+    return _field(default, each, Visibility("backs_only", Shows.BACKS))
 
 
-def top_back_only(default: T = _NO_DEFAULT) -> T:
+def top_back_only(default: T = _NO_DEFAULT, *, each: object = _NO_DEFAULT) -> T:
     """Declare a face-down pile that shows its size and the back of its top card."""
-    return _field(default, Visibility("top_back_only", Shows.TOP_BACK))
+    return _field(default, each, Visibility("top_back_only", Shows.TOP_BACK))
 
 
-def count_only(default: T = _NO_DEFAULT) -> T:
+def top_only(default: T = _NO_DEFAULT, *, each: object = _NO_DEFAULT) -> T:
+    """Declare a face-up pile that nobody may look through: it shows its size and its top card.
+
+    A seat remembers the cards that it saw go in. Several cards from a secret hand arrive in random
+    order, so that the top one tells nothing of the others.
+    """
+    return _field(default, each, Visibility("top_only", Shows.TOP))
+
+
+def count_only(default: T = _NO_DEFAULT, *, each: object = _NO_DEFAULT) -> T:
     """Declare cards of which only the number is known."""
-    return _field(default, Visibility("count_only", Shows.COUNT))
+    return _field(default, each, Visibility("count_only", Shows.COUNT))
 
 
-def nobody(default: T = _NO_DEFAULT, *, resample: Resampler | None = None) -> T:
+def nobody(
+    default: T = _NO_DEFAULT, *, each: object = _NO_DEFAULT, resample: Resampler | None = None
+) -> T:
     """Declare a field that is :data:`HIDDEN` in every view.
 
     One pile of a game may be declared so: a sample gives it the cards that are left over, and it
     stays hidden even from a seat that was shown its cards. Any other value needs ``resample``,
     as for :func:`owner_only`.
     """
-    return _field(default, Visibility("nobody", Shows.NOTHING, resample=resample))
+    return _field(default, each, Visibility("nobody", Shows.NOTHING, resample=resample))

@@ -69,6 +69,8 @@ def with_entry(value: Any, path: Path, entry: object) -> Any:
     """The value with another entry at the end of a path."""
     if not path:
         return entry
+    if not isinstance(value, tuple):
+        raise TypeError(f"a {type(value).__name__} has no entries")
     entries = [*value]
     entries[path[0]] = with_entry(value[path[0]], path[1:], entry)
     return tuple(entries)

@@ -254,11 +254,25 @@ def _member(name: str, owner: type, written: Any, scope: Mapping[Any, Shape]) ->
     """One annotation at a time, so that one which cannot be read spoils no other."""
     if written is None and name not in _annotations(owner):
         return UNANNOTATED
-    holder = type("Holder", (), {"__annotations__": {"it": written}})
     in_class = {each.__name__: each for each in getattr(owner, "__type_params__", ())}
     in_module = getattr(sys.modules.get(owner.__module__), "__dict__", {})
+    return _evaluated(written, {**vars(owner), **in_class}, in_module, scope)
+
+
+def parameter_shape(function: Callable[..., Any], parameter: inspect.Parameter) -> Shape:
+    """What a parameter of a function takes, or each entry of its ``*args``."""
+    if parameter.annotation is parameter.empty:
+        return UNANNOTATED
+    in_module = getattr(inspect.unwrap(function), "__globals__", {})
+    return _evaluated(parameter.annotation, {}, in_module, {})
+
+
+def _evaluated(
+    written: Any, in_class: dict[str, Any], in_module: dict[str, Any], scope: Mapping[Any, Shape]
+) -> Shape:
+    holder = type("Holder", (), {"__annotations__": {"it": written}})
     try:
-        hints = typing.get_type_hints(holder, {**vars(owner), **in_class}, in_module, True)
+        hints = typing.get_type_hints(holder, in_class, in_module, True)
         return shape_of(hints["it"], scope)
     except Exception as error:  # text in an annotation is run as code
         return Shape(Kind.OTHER, unread=str(error))

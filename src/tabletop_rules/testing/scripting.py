@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from tabletop_rules.components.cards import Deck
-from tabletop_rules.components.script import ROLLS, SHUFFLES, Script
+from tabletop_rules.components.script import AND_THE_REST, ROLLS, SHUFFLES, Script
 from tabletop_rules.engine.game import Game, R, check_game
 from tabletop_rules.errors import IllegalAction, Refusal, wrong_type
 from tabletop_rules.records.match import Match
@@ -28,7 +28,7 @@ def scripted(
     Args:
         moves: each by the seat to move, or by another as in ``(2, "pass")``.
         shuffles: for each shuffle, the names of its top cards, as in ``"a a | b c | d"``. A ``|``
-            is there only for the reader. The other cards follow in the order of the deck.
+            is there only for the reader. The other cards follow in the order that they had.
         rolls: for each roll, the faces, as in ``"3 3 6"``.
         streams: the same for other streams, by name.
         seed: for all that is not scripted.
@@ -42,7 +42,7 @@ def scripted(
         raise wrong_type("streams maps each stream's name to a list of texts", streams)
     sources = game.rules.streams()
     entries = {
-        stream: [_completed(text, sources.get(stream)) for text in _texts(stream, texts)]
+        stream: [_completed(text, stream, sources.get(stream)) for text in _texts(stream, texts)]
         for stream, texts in {SHUFFLES: shuffles, ROLLS: rolls, **(streams or {})}.items()
     }
     match = Match.start(game, seed, script=Script(streams=entries))
@@ -68,8 +68,8 @@ def _texts(stream: str, texts: Iterable[str]) -> list[str]:
     return listed
 
 
-def _completed(text: str, source: object) -> list[str]:
+def _completed(text: str, stream: str, source: object) -> list[str]:
     names = [name for name in text.split() if name != "|"]
     if not isinstance(source, Deck):
-        return names
+        return names + [AND_THE_REST] * (source is None and stream != ROLLS)
     return names + [card.name for card in source.remove(*map(source.card, names))]

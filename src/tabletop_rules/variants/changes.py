@@ -1,13 +1,14 @@
 """The changes that a variant is made of, and the functions that write them."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
 
 import attrs
 
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules import visibility
-from tabletop_rules.rules.decorators import Rule, RuleRef
+from tabletop_rules.rules.decorators import Rule, RuleRef, rule_in
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 
@@ -37,7 +38,7 @@ class Replacement(Override):
 
 
 class OwnAction(Rule[..., Any]):
-    """An ``@action`` that is a method of a variant's class."""
+    """An ``@action``, or a part of a decision, that is a method of a variant's class."""
 
     def __init__(self, action: Rule[..., Any], written_in: type) -> None:
         vars(self).update(vars(action))
@@ -64,11 +65,12 @@ class Redeclaration:
 Change: TypeAlias = Refinement | Replacement | NewValue | Redeclaration | Rule[..., Any]
 """What :func:`refine`, :func:`replace`, :func:`redeclare` and :func:`action` give."""
 
+_Open: TypeAlias = RuleRef[R, P, T] | Callable[Concatenate[R, P], T]
 _NO_VALUE: Any = object()
 
 
 def refine(
-    rule: RuleRef[R, P, T], /
+    rule: _Open[R, P, T], /
 ) -> Callable[[Callable[Concatenate[R, Callable[P, T], P], T]], Change]:
     """Wrap a rule. The function takes the rules, the rule as it was, and the rule's arguments.
 
@@ -76,16 +78,15 @@ def refine(
     """
     if isinstance(rule, Setting):
         raise PluginError(f"{rule._name} is a setting: use replace(setting, value), not refine")
-    _check_open(rule)
-    return lambda function: Refinement(rule, function)
+    return partial(Refinement, _open_rule(rule))
 
 
 @overload
 def replace(target: Setting[T], value: T, /) -> Change: ...
 @overload
-def replace(target: RuleRef[R, P, T], value: Callable[Concatenate[R, P], T], /) -> Change: ...
+def replace(target: _Open[R, P, T], value: Callable[Concatenate[R, P], T], /) -> Change: ...
 @overload
-def replace(target: RuleRef[R, P, T], /) -> Callable[[Callable[Concatenate[R, P], T]], Change]: ...
+def replace(target: _Open[R, P, T], /) -> Callable[[Callable[Concatenate[R, P], T]], Change]: ...
 def replace(target: Any, value: Any = _NO_VALUE, /) -> Any:
     """Give a setting another default, or a rule another body (also as a decorator).
 
@@ -96,10 +97,8 @@ def replace(target: Any, value: Any = _NO_VALUE, /) -> Any:
         if value is _NO_VALUE:
             raise PluginError(f"{target._name} is a setting: write replace(setting, value)")
         return NewValue(target, value)
-    _check_open(target)
-    if value is _NO_VALUE:
-        return lambda function: Replacement(target, function)
-    return Replacement(target, value)
+    rule = _open_rule(target)
+    return partial(Replacement, rule) if value is _NO_VALUE else Replacement(rule, value)
 
 
 def redeclare(field: str, declaration: Any, /, *, events: Iterable[type[Event]] = ()) -> Change:
@@ -122,7 +121,8 @@ def redeclare(field: str, declaration: Any, /, *, events: Iterable[type[Event]] 
     return Redeclaration(field, declared, told)
 
 
-def _check_open(target: object) -> None:
-    if not isinstance(target, RuleRef):
+def _open_rule(target: object) -> RuleRef[Any, ..., Any]:
+    if (rule := rule_in(target)) is None:
         name = getattr(target, "__qualname__", None) or quote(target)
-        raise PluginError(f"{name} is not open to variants: name a @rule on the game's class")
+        raise PluginError(f"{name} is not open to variants: name a public method of the game")
+    return rule

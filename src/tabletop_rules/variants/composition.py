@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, NoReturn
 from tabletop_rules.components.cards import Deck
 from tabletop_rules.errors import PluginError, SetupError, quote
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import marked, open_rules, own_members
-from tabletop_rules.rules.decorators import Rule, Verb
+from tabletop_rules.rules.class_bodies import marked, open_rules, own_members, rules_of
+from tabletop_rules.rules.decorators import Rule, rule_in
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.variants.caching import cached_rule
 from tabletop_rules.variants.changes import Refinement, Replacement
@@ -20,27 +20,29 @@ from tabletop_rules.variants.variant import Variant, VariantClass
 Call = Callable[..., Any]
 
 
-class TurnMove(NamedTuple):
-    """An ``@action`` of the game or of a variant."""
+class Addition(NamedTuple):
+    """An ``@action``, or a part of a decision, of the game or of a variant."""
 
     owner: str
-    verb: Verb
+    rule: Any
+    """Its :class:`Rule`, which a type checker would here take for a method."""
     function: Callable[..., Any]
+    """The rule with all its refinements."""
     rules: Rules[Any]
     """What its ``choices`` are given."""
 
 
 def assemble(
     stack: Stack, players: int, options: Mapping[str, Any]
-) -> tuple[Rules[Any], list[TurnMove]]:
-    """The rules of a loaded game, and its actions in the order of their ids."""
+) -> tuple[Rules[Any], list[Addition]]:
+    """The rules of a loaded game, and its actions and decisions in the order of their ids."""
     composer = _Composer(stack, players, options)
     composer.replace()
     for variant in stack.variants:
         composer.refine(variant)
     composer.finish()
     composer.check_deck()
-    return composer.rules, list(composer.moves())
+    return composer.rules, list(composer.additions())
 
 
 class _Composer:
@@ -54,7 +56,7 @@ class _Composer:
         base = stack.base
         cls: Any = type(base.__name__, (base,), {"__module__": base.__module__}, _assembled=True)
         self.rules: Rules[Any] = object.__new__(cls)
-        self._stack, self._marks = stack, marked(base, Rule)
+        self._stack, self._marks = stack, rules_of(base)
         self._values = {setting: options[name] for name, setting in stack.settings().items()}
         self._calls: dict[str, Call] = {
             name: MethodType(rule._function, self.rules) for name, rule in self._marks.items()
@@ -98,6 +100,8 @@ class _Composer:
             elif call == MethodType(rule._function, self.rules):
                 setattr(type(self.rules), name, rule._function)
             else:
+                if rule_in(call) is None:
+                    rule._lend(call := partial(call), self._stack.base)
                 self._set(name, call)
         for each in self._selves.values():
             each.share()
@@ -127,16 +131,15 @@ class _Composer:
                 raise SetupError(f"{label(variant)} cannot change this deck: {error}") from error
             self._wrap(variant, change, below)  # which puts its super() back
 
-    def moves(self) -> Iterator[TurnMove]:
+    def additions(self) -> Iterator[Addition]:
         base, rules = self._stack.base, self.rules
         # A game's own actions come before those that it inherits, each in the order written.
         for name in dict.fromkeys([name for cls in base.__mro__ for name in own_members(cls)]):
-            if name in self._marks and (verb := self._marks[name]._verb):
-                yield TurnMove(f"game {base.name!r}", verb, getattr(rules, name), rules)
+            if name in self._marks and (rule := self._marks[name])._adds:
+                yield Addition(f"game {base.name!r}", rule, getattr(rules, name), rules)
         for variant, rule in self._stack.changes(Rule):
-            if rule._verb:
-                own = self._self(variant, _written_in(rule))
-                yield TurnMove(label(variant), rule._verb, MethodType(rule._function, own), own)
+            own = self._self(variant, _written_in(rule))
+            yield Addition(label(variant), rule, MethodType(rule._function, own), own)
 
     def _wrap(self, variant: Variant, change: Refinement, previous: Call) -> Call:
         own = self._self(variant, change.written_in)

@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.errors import PluginError, SetupError, listing, quote, unknown
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.class_bodies import clash, latest, marked, open_rules
+from tabletop_rules.rules.class_bodies import clash, latest, marked, rules_of
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.shapes.tree import signature
@@ -43,10 +43,16 @@ class Stack:
                 if isinstance(change, kind):
                     yield variant, change
 
+    def additions(self) -> Iterator[tuple[str, "type[Rules[Any]] | Variant", Rule[..., Any]]]:
+        """The actions and the parts of decisions, each with its owner in words and itself."""
+        for owner, part in self.owners():
+            rules = part.changes if isinstance(part, Variant) else rules_of(part).values()
+            yield from [(owner, part, r) for r in rules if isinstance(r, Rule) and r._adds]
+
     def defines(self, name: str) -> bool:
         """Whether the game or a variant has changed one of the core's rules."""
         is_changed = any(change.rule._name == name for _, change in self.changes(Override))
-        return is_changed or marked(self.base, Rule)[name] is not vars(Rules)[name]
+        return is_changed or marked(self.base, object)[name] is not vars(Rules)[name]
 
     @property
     def is_zero_sum(self) -> bool:
@@ -147,7 +153,7 @@ def _has_setting(base: type, setting: Setting[Any]) -> bool:
 def _check_core_rules(base: type[Rules[Any]]) -> None:
     """Refuse a member that has the name of a rule which the engine calls, and cannot be it."""
     members: dict[str, Any] = marked(base, object)
-    for name in (*open_rules(Rules), "empty_table"):
+    for name in (*marked(Rules, Rule), "empty_table"):
         ours, theirs = vars(Rules)[name], members[name]
         if theirs is ours:
             continue
@@ -207,10 +213,10 @@ def _check_change(base: type[Rules[Any]], variant: Variant, change: object) -> N
                 f"{label(variant)} replaces {name}, a setting of another game: "
                 f"use one of {base.__name__}"
             )
-    elif not (isinstance(change, Redeclaration) or (isinstance(change, Rule) and change._verb)):
+    elif not (isinstance(change, Redeclaration) or (isinstance(change, Rule) and change._adds)):
         raise PluginError(
             f"{label(variant)} lists {quote(change)} among its changes: "
-            "a change comes from refine, replace, redeclare or action"
+            "a change comes from refine, replace, redeclare, action or decision"
         )
 
 
@@ -225,12 +231,12 @@ def _check_function(base: type, variant: Variant, change: Override) -> None:
             f"{label(variant)} changes {change.rule}, a rule of another game: "
             f"use the rules of {base.__name__}"
         )
-    if change.rule._name not in marked(base, Rule):
+    if change.rule._name not in (rules := rules_of(base)):
         raise PluginError(
             f"{label(variant)} changes {change.rule}, but {base.__name__} uses that name for "
             "something else"
         )
-    original = marked(base, Rule)[change.rule._name]._function
+    original = rules[change.rule._name]._function
     first = ["rules", "previous"] if isinstance(change, Refinement) else ["rules"]
     first = ["self"] if change.written_in else first
     parameters = list(signature(original).parameters.values())[1:]

@@ -28,6 +28,7 @@ from tabletop_rules.rules.decorators import Rule, RuleRef
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.state import Piece
+from tabletop_rules.shapes.tree import signature
 from tabletop_rules.variants.changes import Change, NewValue, OwnAction, Refinement, Replacement
 
 T = TypeVar("T")
@@ -84,11 +85,11 @@ class Variant:
         name: lower-case words joined by hyphens.
         game: the name of the game that it changes.
         summary: one line for ``tabletop list``.
-        changes: its refinements, replacements, redeclarations and actions.
+        changes: its refinements, replacements, redeclarations, actions and decisions.
         settings: its own options by name. Callers write them ``"variant.name"``, and its
             functions read them with :meth:`Rules.option`.
         piece: the class of its own part of the state.
-        decisions: the classes of the decisions that it schedules.
+        decisions: ``Together``, ``Window`` and the classes of decision that it schedules.
         events: the classes of the events that it emits.
         before: variants whose refinements wrap this one's, if they are loaded too.
         after: variants whose refinements this one's wrap, if they are loaded too.
@@ -157,7 +158,8 @@ def variant(
 
     A method overrides the open rule of its name, and ``super()`` is that rule as the game and the
     variants below left it. A value overrides a setting's default. A :func:`setting`, an
-    :func:`action` and a helper whose name starts with ``_`` are the variant's own.
+    :func:`action`, a :func:`decision` and a helper whose name starts with ``_`` are the variant's
+    own.
 
     The arguments are those of :class:`Variant`. By default ``game`` is the name of the game that
     the class derives from, and ``summary`` is the first line of the class's docstring. A subclass
@@ -240,12 +242,25 @@ def _unmarked(cls: type, order: tuple[str, ...], arguments: Variant) -> _Declare
 
 def _name_rules(cls: type, variant: str) -> None:
     """Let ``later`` find each rule of the class. No rule of a game has a dot in its name."""
-    shared = open_rules(latest(_game_class(cls)))
+    game = latest(_game_class(cls))
+    shared = open_rules(game)
     for name, value in vars(cls).items():
-        if isinstance(value, Rule) and (value._verb or name not in shared):
+        if isinstance(value, Rule) and (name not in shared or _is_new_rule(game, name, value)):
             value._name = value._name if _is_own_rule(value) else f"{variant}.{name}"
-        elif name in shared and isinstance(value, FunctionType):
-            vars(value)["later"] = RuleRef(cls, name).later
+            value._lend(value._function, cls)
+
+
+def _is_new_rule(game: type, name: str, value: object) -> bool:
+    """Whether a method with a mark is a variant's own, whatever the game has of that name.
+
+    An action is. So is a rule that could not stand for a method which the game has not marked.
+    """
+    if not isinstance(value, Rule) or value._adds:
+        return isinstance(value, Rule)
+    theirs = getattr(game, name, None)
+    if not isinstance(theirs, FunctionType) or inherited_mark(game, name):
+        return False
+    return len(signature(theirs).parameters) != len(signature(value._function).parameters)
 
 
 def _is_own_rule(value: object) -> bool:
@@ -280,7 +295,7 @@ class VariantClass:
         shared = {**open_rules(self._game), **marked(self._game, Setting)}
         for body in self._bodies:
             for name, value in body.items():
-                is_new = isinstance(value, Setting) or (isinstance(value, Rule) and value._verb)
+                is_new = isinstance(value, Setting) or _is_new_rule(self._game, name, value)
                 if isinstance(self.own.get(name), Setting) and not is_new:
                     continue  # another default for it
                 if is_new or name in self.own or name not in shared:
@@ -289,7 +304,7 @@ class VariantClass:
     def read(self) -> Variant:
         """The variant, with the class's changes in the order written."""
         written = {name: value for body in self._bodies for name, value in body.items()}
-        for name in open_rules(Rules):
+        for name in marked(Rules, Rule):
             if name in written and (problem := clash(name, written[name])):
                 raise self._fault(name, problem)
         changes = [
@@ -310,7 +325,7 @@ class VariantClass:
         if isinstance(declared := self.own[name], Setting):
             return None if value is declared else NewValue(declared, value)
         if isinstance(value, Rule):
-            return OwnAction(value, self._cls) if value._verb else None
+            return OwnAction(value, self._cls) if value._adds else None
         if name.startswith("_") or name.isupper() or isinstance(value, type):
             return None
         raise self._fault(name, _why_not_open(self._game, name, value))

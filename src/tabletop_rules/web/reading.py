@@ -32,7 +32,7 @@ def language_options(stack: Stack | None, chosen: str) -> Html:
 @lru_cache(maxsize=32)
 def pieces_of(game: Game, language: str) -> Pieces:
     """How a game's cards look."""
-    return Pieces(description_of(game).stack, game.rules, language)
+    return Pieces(description_of(game), language)
 
 
 @lru_cache(maxsize=256)

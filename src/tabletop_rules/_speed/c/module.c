@@ -25,7 +25,6 @@
 #include "states.h"
 #include "piles.h"
 #include "operators.h"
-#include "knowledge.h"
 #include "shake.h"
 #include "chance.h"
 #include "moving.h"
@@ -43,12 +42,13 @@ static const Listing listings[] = {
     {"State.with_turn", with_turn, 2},
     {"State._with_agenda", with_agenda, 2},
     {"State._with_pieces", with_pieces, 2},
+    {"State._with_trail", with_trail, 2},
     {"State._with_log", with_log, 2},
     {"State.emit", emit, ANY, KEYWORDS},
+    {"State.say", emit, ANY, KEYWORDS},
     {"State.schedule", schedule, ANY},
     {"State.piece", piece, 2},
     {"State.with_piece", with_piece, 2},
-    {"bits", seat_bits, 1},
     {"Place.__init__", pile_init, ANY},
     {"Place.count", count_card, 2},
     {"Place.kinds", kinds, 1},

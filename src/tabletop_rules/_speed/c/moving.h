@@ -26,7 +26,7 @@ static bool write_end(Call *c, PyObject *state, End *side, PyObject *place) {
 static PyObject *move_cards(Call *c) {
     State state = as_state(c, c->args[1]);
     PyObject *under = only_keyword(c, names.under, Py_False);
-    if (!state.object || !under || !PyBool_Check(under)) return NULL;
+    if (PEEK_FIELD(state, _trail) != Py_None || !under || !PyBool_Check(under)) return NULL;
     PyObject *routes = attribute(c, c->args[0], names._tabletop_routes);
     PyObject *route = recalled(c, routes, c->args + 3, 2);
     PyObject *ends = route && PyTuple_Check(route) && SIZE(route) == 2 ? ITEM(route, 1) : NULL;

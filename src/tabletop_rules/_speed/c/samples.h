@@ -56,8 +56,7 @@ static PyObject *tally_unseen(Call *c) {
     for (Py_ssize_t i = 0; i < SIZE(tally.kinds); i++)
         for (Py_ssize_t copy = 0; copy < tally.left[i]; copy++)
             if (PyList_Append(unseen, ITEM(tally.kinds, i)) < 0) return NULL;
-    PyObject *pools = keep(c, PyList_New(0));
-    return pools ? tuple_of(c, (PyObject *[]){unseen, tally.gaps, pools}, 3) : NULL;
+    return pair(c, unseen, tally.gaps);
 }
 
 /* filled(place, supply). The supply has been counted, so nothing is unusual once it is in use. */

@@ -5,7 +5,8 @@
  */
 
 #define MOST_FIELDS 64
-#define CORE_FIELDS(X) X(turn) X(over) X(agenda) X(chance) X(_pieces) X(_game) X(_log) X(_legal)
+#define CORE_FIELDS(X) \
+    X(turn) X(over) X(agenda) X(chance) X(_pieces) X(_game) X(_trail) X(_log) X(_legal)
 #define A_CORE_OFFSET(each) Py_ssize_t each;
 
 typedef struct {

@@ -45,12 +45,17 @@ static PyObject *with_pieces(Call *c) {
     return WITH(c, state, _pieces, c->args[1]);
 }
 
+static PyObject *with_trail(Call *c) {
+    State state = as_state(c, c->args[0]);
+    return WITH(c, state, _trail, c->args[1]);
+}
+
 static PyObject *with_log(Call *c) {
     State state = as_state(c, c->args[0]);
     return WITH(c, state, _log, c->args[1]);
 }
 
-/* state.emit(event, ...), where nobody will read the event. */
+/* state.emit(event, ...) and state.say(template, ...), where nobody will read the event. */
 static PyObject *emit(Call *c) {
     State state = as_state(c, c->args[0]);
     return c->count > 1 && PEEK_FIELD(state, _log) == Py_None ? state.object : NULL;

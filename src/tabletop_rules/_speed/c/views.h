@@ -1,7 +1,7 @@
 /* The twins of Game.view and engine/masking.py. They keep the secrets, so when in doubt, give up.
  *
- * They hide piles and hands of which no seat has been shown a card. Any other field goes to its
- * mask in Python.
+ * They hide piles and hands of which no seat has been shown a card. A table with any other goes to
+ * Python.
  */
 
 enum { NAME, MASK, SEERS, BACKS_SHOWN, BACKS, RULE_SIZE }; /* the items of a masking.FieldMask */
@@ -56,12 +56,11 @@ static PyObject *masked(Call *c, PyObject *rule, PyObject *value, Py_ssize_t sea
     return tuple_of(c, seen, SIZE(value));
 }
 
-/* masker.table(state, seat) */
-static PyObject *table_for(Call *c, PyObject *masker, State state, PyObject *seat,
-                           Py_ssize_t number) {
+/* masker.table(state, seat), or NULL if a field is unusual. `seat` is -1 for a spectator. */
+static PyObject *usual_table(Call *c, PyObject *masker, State state, Py_ssize_t seat) {
     PyObject *rules = as_tuple(HOLD(c, masker, Masker, _of_state));
-    if (!rules || HOLD(c, masker, Masker, _only_state) != Py_True)
-        return CALL_METHOD(c, masker, names.table, state.object, seat);
+    if (!rules || PEEK(masker, Masker, _only_state) != Py_True) return NULL;
+    if (PEEK_FIELD(state, _trail) != Py_None) return NULL;
     PyObject *table = WITH(c, state, chance, known.HIDDEN);
     if (!table) return NULL;
     set(table, state.shape->_game, empty_text);
@@ -70,8 +69,7 @@ static PyObject *table_for(Call *c, PyObject *masker, State state, PyObject *sea
         if (!PyTuple_Check(rule) || SIZE(rule) != RULE_SIZE) return NULL;
         Py_ssize_t offset = field_named(state.shape, ITEM(rule, NAME));
         PyObject *value = offset ? hold(c, SLOT_AT(state.object, offset)) : NULL;
-        PyObject *seen = value ? masked(c, rule, value, number) : NULL;
-        if (!seen && !PyErr_Occurred()) seen = CALL(c, ITEM(rule, MASK), value, seat, state.object);
+        PyObject *seen = value ? masked(c, rule, value, seat) : NULL;
         if (!seen) return NULL;
         set(table, offset, seen);
     }
@@ -111,7 +109,9 @@ static PyObject *view(Call *c) {
     if (!scores) return NULL;
     PyObject *winners = now.over == Py_True ? asked(c, rules, names.winners, state) : empty_tuple;
     if (!winners) return NULL;
-    PyObject *table = table_for(c, HOLD(c, game, Game, _masker), now.state, seat, number);
+    PyObject *masker = HOLD(c, game, Game, _masker);
+    PyObject *table = usual_table(c, masker, now.state, number);
+    if (!table && !PyErr_Occurred()) table = CALL_METHOD(c, masker, names.table, state, seat);
     PyObject *result = table ? new_instance(c, known.View) : NULL;
     if (!result) return NULL;
     SET(result, View, seat, seat);

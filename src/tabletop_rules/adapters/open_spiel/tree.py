@@ -182,7 +182,7 @@ def _knowing(state: State, drawn: Drawn) -> State:
     chance: Any = state.chance
     counter = chance.counter if isinstance(chance, ExactChance) else chance
     filled: State = each_slot(state, lambda slot: slot.filled(drawn))
-    filled = filled._unchecked(chance=ExactChance(counter, drawn))
+    filled = filled._unchecked(chance=ExactChance(counter, drawn), _trail=None)
     set_legal(filled, state._legal or ())
     return filled
 

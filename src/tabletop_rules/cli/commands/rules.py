@@ -110,12 +110,14 @@ def _rules(game: Game) -> Table:
 def _additions(game: Game) -> Table:
     listed = table("What else the variants bring", "variant", "kind", "name")
     for variant, rule in description_of(game).stack.changes(Rule):
-        listed.add_row(variant.name, "action", rule._verb.word if rule._verb else "")
+        if rule._verb:
+            listed.add_row(variant.name, "action", rule._verb.word)
     for variant, change in description_of(game).stack.changes(Redeclaration):
         listed.add_row(variant.name, "visibility", f"{change.field}: {change.visibility.name}")
     for variant in description_of(game).stack.variants:
-        for decision in variant.decisions:
-            listed.add_row(variant.name, "decision", decision.kind)
+        for decision, (_, part) in description_of(game).decisions.items():
+            if part is variant:
+                listed.add_row(variant.name, "decision", decision.kind)
         if variant.piece:
             listed.add_row(variant.name, "piece", variant.piece.__name__)
     return listed

@@ -6,22 +6,22 @@ from typing import Any
 
 from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules.components.cards import Card
-from tabletop_rules.components.chance import Chance, chance_after, shuffled
+from tabletop_rules.components.chance import Chance, shuffled
 from tabletop_rules.components.piles import Hand, Pile
-from tabletop_rules.description.fields import Field, with_values
+from tabletop_rules.description.fields import Field, admitted, with_values
 from tabletop_rules.description.whole import Description
 from tabletop_rules.engine.masking import BLANK, face_down
 from tabletop_rules.engine.sampling.dealing import Dealer, NoDeal
 from tabletop_rules.engine.sampling.gaps import (
     Holding,
+    Limits,
     Supply,
     Tally,
     filled,
-    holdings,
     in_words,
     tally,
 )
-from tabletop_rules.engine.sampling.limits import limits
+from tabletop_rules.engine.trail import Tracker
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
@@ -35,7 +35,7 @@ _REMEMBERED_VIEWS = 8
 class Sampler:
     """Fills in the secrets of a view's table."""
 
-    def __init__(self, described: Description) -> None:
+    def __init__(self, described: Description, tracker: Tracker) -> None:
         fields, rules = described.fields, described.rules
         self._name, self._fields, self._rules = described.moves.name, fields, rules
         self.may_lie = rules.may_lie if described.stack.defines("may_lie") else None
@@ -47,6 +47,11 @@ class Sampler:
             key=lambda field: field.visibility.shows is Shows.NOTHING,
         )
         self._dealt = [field for field in self._card_fields if field.visibility.shows]
+        self.tracker, self.admitted = tracker, admitted(fields, rules.deck())
+        """The kinds of card that each field may hold, by its number among those that hold cards."""
+        numbers = {id(field): number for number, field in enumerate(fields.card_fields)}
+        self._limited = {(n := numbers[id(field)]): self.admitted[n] for field in self._dealt}
+        self._is_typed = any(len(kinds) < len(self._counts) for kinds in self._limited.values())
         self._takes_rest = any(field.visibility.shows is Shows.NOTHING for field in self._dealt)
         self._resampled = [field for field in fields if field.visibility.resample]
         self._last: tuple[View[Any], tuple[Tally, Dealer | None]] | None = None
@@ -56,54 +61,67 @@ class Sampler:
     def state(self, view: View[Any], seed: str, game: str) -> State:
         """A state that masks to this view's table, as a function of the view and the seed alone."""
         table, chance = view.table, Chance(f"sample:{seed}")
-        (unseen, gaps, pools), dealer = self._prepared(view)
+        (unseen, gaps), dealer = self._prepared(view)
         if dealer:
             supply = dict.fromkeys([BLANK, *gaps], iter(dealer.deal(seed)))
         else:
             supply = self._supply(unseen, gaps, seed)
-        if pools:
-            chance = chance_after(chance, pools)
         dealt = [(field, _dealt(field, field.read(table), supply)) for field in self._dealt]
-        state: State = table._unchecked(chance=chance, _game=game, **with_values(table, dealt))
+        state: State = table._unchecked(
+            chance=chance, _game=game, _trail=None, **with_values(table, dealt)
+        )
         for field in self._resampled:
             state = state._unchecked(
                 **with_values(state, [(field, self._fresh(field, state, seed))])
             )
-        return state
+        return self.tracker.of_sample(state, table._trail) if table._trail else state
 
     def _prepared(self, view: View[Any]) -> tuple[Tally, Dealer | None]:
         """A search samples one view again and again, and one with limits is slow to read."""
         if (last := self._last) and last[0] is view:
             return last[1]
         found = self._unseen(view.table)
-        if not (self.may_lie or found[2]):
+        if not (self.may_lie or view.table._trail or self._is_typed):
             return found, None
         self._last = last = view, (found, self._dealer_for(view))
         return last[1]
 
-    def holdings(self, view: View[Any]) -> list[Holding]:
-        """Each pile and hand of a view, with what may lie in place of its unseen cards."""
-        fields, unseen = self._card_fields, self._unseen(view.table)[0]
-        return list(holdings(view, self._fields, fields, unseen, self._face_down, self.may_lie))
+    def holdings(
+        self, view: View[Any], *, follows: bool = True
+    ) -> tuple[list[Card], list[Holding]]:
+        """The unseen cards of a view, and each place that can be secret with what may lie there."""
+        limits, trail = (
+            Limits(view, self._unseen(view.table)[0], self.tracker.copies),
+            view.table._trail,
+        )
+        known = next(iter(trail.known.values()))[0] if trail and follows else None
+        held = limits.holdings(self._fields, self._limited, self._face_down, self.may_lie, known)
+        return limits.cards, held
 
     def _dealer(self, view: View[Any]) -> Dealer | None:
         """``None`` if any unseen card may lie anywhere."""
-        unseen, held = self._unseen(view.table)[0], self.holdings(view)
-        # Only a rule that copies piles can make the shares wrong, and they are then left out.
-        for with_pools in (True, False):
-            takes = limits(unseen, held, with_pools=with_pools)
+        # Only a table that was changed after it was seen can fit no whereabouts.
+        for follows in (True, False):
+            unseen, held = self.holdings(view, follows=follows)
+            takes = [each for holding in held for each in holding.takes]
             try:
-                is_free = all(len(each) == len(unseen) for each in takes)
+                is_free = takes.count((1 << len(unseen)) - 1) == len(takes)
                 return None if is_free else Dealer(unseen, takes)
             except NoDeal as error:
-                spot = [gap.spot for holding in held for gap in holding.gaps][error.args[0]]
-        if self.may_lie is None:
-            raise self._miscount()
-        raise PluginError(
-            f"the rule may_lie of {self._name} leaves no card for {in_words(spot)}, in the view of "
-            f"{'a spectator' if view.seat is None else f'seat {view.seat}'}: it must allow the "
-            "cards that truly lie there (`tabletop check` finds the move)"
-        )
+                spot = [spot for holding in held for spot in holding.spots][error.args[0]]
+        where = f"{in_words(spot)}, in the view of "
+        where += "a spectator" if view.seat is None else f"seat {view.seat}"
+        if self.may_lie:
+            raise PluginError(
+                f"the rule may_lie of {self._name} leaves no card for {where}: it must allow the "
+                "cards that truly lie there (`tabletop check` finds the move)"
+            )
+        if self._is_typed:
+            raise PluginError(
+                f"the annotations of {self._name} leave no card for {where}: a field must name "
+                "the class of each card that can lie there (`tabletop check` finds the move)"
+            )
+        raise self._miscount()
 
     def _unseen(self, table: State) -> Tally:
         if found := tally(self._counts, [field.read(table) for field in self._card_fields]):

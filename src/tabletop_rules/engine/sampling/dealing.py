@@ -10,6 +10,7 @@ from typing import Final
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import shuffled
+from tabletop_rules.engine.whereabouts import bits_in
 
 
 class NoDeal(Exception):
@@ -18,6 +19,42 @@ class NoDeal(Exception):
 
 class Dealer:
     """Made once for a view. Each deal then takes a bounded time, and is uniform or about so."""
+
+    def __init__(self, cards: Sequence[Card], takes: Sequence[int]) -> None:
+        """``takes`` has, for each spot, a bit for each card that may lie there."""
+        self._size, parts = len(takes), list[int]()
+        for each in dict.fromkeys(takes):  # spots that compete for no card are dealt apart
+            joined = [part for part in parts if part & each]
+            parts = [*[part for part in parts if not part & each], each | sum(joined)]
+        self._parts: list[tuple[list[int], list[Card], _Part | None]] = []
+        for part in parts:
+            spots = [at for at, each in enumerate(takes) if each & part or each == part]
+            bits = bits_in(part)
+            if len(bits) != len(spots):
+                short = [at for at, each in enumerate(takes) if not each]
+                raise NoDeal((short or spots)[-1])
+            own = [cards[bit.bit_length() - 1] for bit in bits]
+            sets = {takes[at] for at in spots}
+            indices = {s: tuple([at for at, bit in enumerate(bits) if s & bit]) for s in sets}
+            try:
+                method = _Part(own, [indices[takes[at]] for at in spots]) if len(sets) > 1 else None
+            except NoDeal as error:
+                raise NoDeal(spots[error.args[0]]) from None
+            self._parts.append((spots, own, method))
+
+    def deal(self, seed: str) -> list[Card]:
+        """A card for each spot."""
+        deal: dict[int, Card] = {}
+        for number, (spots, cards, method) in enumerate(self._parts):
+            dealt = (
+                method.deal(f"{seed}:{number}") if method else shuffled(cards, seed, "part", number)
+            )
+            deal.update(zip(spots, dealt, strict=True))
+        return list(map(deal.__getitem__, range(self._size)))
+
+
+class _Part:
+    """Spots that compete for some cards, and do not all take the same."""
 
     def __init__(self, cards: Sequence[Card], takes: Sequence[tuple[int, ...]]) -> None:
         """``takes`` has, for each spot, the indices of the cards that may lie there."""

@@ -1,15 +1,17 @@
 """The unseen cards of a view: how many, where each lies, and what may lie there."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial, reduce
 from itertools import chain, islice, repeat
+from operator import and_, or_
 from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
-from tabletop_rules.components.pools import Pool, Tracked
 from tabletop_rules.description.fields import Field, Fields
 from tabletop_rules.engine.masking import BLANK
+from tabletop_rules.engine.whereabouts import Address, Whereabouts, bits_in, without
 from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.shapes.places import Path, located, places
@@ -17,8 +19,8 @@ from tabletop_rules.shapes.places import Path, located, places
 Supply = dict[Card, Iterator[Card]]
 """The cards to deal in place of each kind of unseen card."""
 
-Tally = tuple[list[Card], dict[Card, int], list[Pool]]
-"""The cards that a view does not show, how many look how, and the pools that it knows."""
+Tally = tuple[list[Card], dict[Card, int]]
+"""The cards that a view does not show, and how many look how."""
 
 
 @accelerated
@@ -26,11 +28,8 @@ def tally(counts: dict[Card, int], values: Sequence[Any]) -> Tally | None:
     """Take the cards in these fields from the deck's. ``None`` if it lacks one of them."""
     left = counts.copy()
     gaps: dict[Card, int] = {}
-    pools: list[Pool] = []
     for place in places(*values):
         cards = place.cards
-        if type(place._known) is Tracked:
-            pools += [share.pool for share in place._known.shares]
         if blanks := cards.count(BLANK) if cards and cards[-1] is BLANK else 0:
             gaps[BLANK] = gaps.get(BLANK, 0) + blanks
             cards = () if blanks == len(cards) else tuple([c for c in cards if c is not BLANK])
@@ -41,7 +40,7 @@ def tally(counts: dict[Card, int], values: Sequence[Any]) -> Tally | None:
                 gaps[card] = gaps.get(card, 0) + 1
             else:
                 return None
-    return list(chain.from_iterable(map(repeat, left, left.values()))), gaps, pools
+    return list(chain.from_iterable(map(repeat, left, left.values()))), gaps
 
 
 @accelerated
@@ -58,43 +57,78 @@ def filled(place: Place[Any], supply: Supply) -> Place[Any]:
 MayLie = Callable[[View[Any], Spot, Card], object]
 
 
-class Gap(NamedTuple):
-    """One unseen card."""
-
-    spot: Spot
-    allowed: frozenset[Card]
-
-
 class Holding(NamedTuple):
-    """A pile or a hand of a view, with a gap for each of its unseen cards."""
+    """A pile or a hand of a view, with what may lie in place of each of its unseen cards."""
 
-    field: Field
-    path: tuple[int, ...]
-    place: Place[Any]
-    gaps: list[Gap]
+    address: Address
+    spots: list[Spot]
+    takes: list[int]
+    """For each spot, a bit for each of the view's unseen cards that it takes."""
 
 
-def holdings(
-    view: View[Any],
-    fields: Fields,
-    dealt: Sequence[Field],
-    unseen: Sequence[Card],
-    backs: Mapping[Card, Card],
-    may_lie: MayLie | None,
-) -> Iterator[Holding]:
-    """Each pile and hand in the dealt fields, of which one that is hidden whole comes last."""
-    kinds, spare = tuple(dict.fromkeys(unseen)), len(unseen)
-    for field in dealt:
-        for path, value in _seen(field, view):
-            place = Pile([BLANK] * spare) if value is HIDDEN else value
-            gaps = []
-            for spot in _spots(fields, field, path, place):
-                look = place.cards[spot.index]
-                cards = kinds if look is BLANK else [c for c in kinds if backs[c] is look]
-                cards = [c for c in cards if may_lie(view, spot, c)] if may_lie else cards
-                gaps.append(Gap(spot, frozenset(cards)))
-            spare -= len(gaps)
-            yield Holding(field, path, place, gaps)
+class Limits:
+    """Works out where the unseen cards of one view may lie."""
+
+    def __init__(self, view: View[Any], unseen: Sequence[Card], copies: Mapping[Card, int]) -> None:
+        self._view, self.cards = view, [*unseen]
+        self._of_kind = dict.fromkeys(unseen, 0)
+        for at, card in enumerate(unseen):
+            self._of_kind[card] |= 1 << at
+        self._copies = copies
+
+    def holdings(
+        self,
+        fields: Fields,
+        admitted: Mapping[int, frozenset[Card]],
+        backs: Mapping[Card, Card],
+        may_lie: MayLie | None,
+        known: Whereabouts | None,
+    ) -> list[Holding]:
+        """Each place that can be secret, in the order of ``admitted``, which has their kinds."""
+        view, spare = self._view, len(self.cards)
+        found: list[tuple[Place[Any], Holding]] = []
+        for number, kinds in admitted.items():
+            field, usual = fields.card_fields[number], self._only(kinds.__contains__)
+            for path, value in _seen(field, view):
+                place = Pile([BLANK] * spare) if value is HIDDEN else value
+                spots, takes = _spots(fields, field, path, place), []
+                for spot in spots:
+                    look, allowed = place.cards[spot.index], usual
+                    if look is not BLANK:
+                        allowed &= self._only(lambda card: backs[card] is look)  # noqa: B023
+                    if may_lie:
+                        allowed &= self._only(partial(may_lie, view, spot), allowed)
+                    takes.append(allowed)
+                spare -= len(spots)
+                found.append((place, Holding((number, *path), spots, takes)))
+        if known:
+            self._follow(found, known.copy())
+        return [holding for _, holding in found]
+
+    def _only(self, test: Callable[[Card], object], among: int = -1) -> int:
+        return sum([bits for card, bits in self._of_kind.items() if bits & among and test(card)])
+
+    def _follow(self, found: list[tuple[Place[Any], Holding]], known: Whereabouts) -> None:
+        """Limit each spot to the copies that the seat's whereabouts allow there."""
+        rows = []
+        for place, (address, spots, takes) in found:
+            row = known.rows.get(address, ())
+            if isinstance(place, Hand):
+                row = without(row, place.cards)
+                # Where the gaps of a hand differ, nothing says which entry belongs to which.
+                row = known.mixed(row) if len(set(takes)) > 1 else row
+            elif len(row) == len(place):
+                row = tuple([row[spot.index] for spot in spots])
+            rows.append(list(map(known.set_of, row)))
+        # The copies in use, and the view's unseen cards, are both in the order of the deck's kinds.
+        used = reduce(or_, [each for row in rows for each in row], 0)
+        numbered: dict[int, int] = {}
+        for card, bits in self._of_kind.items():
+            numbered |= zip(bits_in(used & self._copies[card]), bits_in(bits), strict=False)
+        renumbered = cache(lambda copies: sum([numbered.get(bit, 0) for bit in bits_in(copies)]))
+        for row_sets, (_, holding) in zip(rows, found, strict=True):
+            if len(row_sets) == len(holding.takes):
+                holding.takes[:] = map(and_, holding.takes, map(renumbered, row_sets))
 
 
 def secret_places(

@@ -11,7 +11,6 @@ from typing import Any, NoReturn
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Place
-from tabletop_rules.components.pools import Share
 from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
@@ -20,7 +19,7 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall
 from tabletop_rules.rules.groups import members
 from tabletop_rules.rules.views import View
-from tabletop_rules.shapes.places import places, unmarked
+from tabletop_rules.shapes.places import unmarked
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
 from tabletop_rules.testing.conformance.samples import ASK_EVERYONE, keeps_the_decision
 from tabletop_rules.testing.conformance.twin_moves import (
@@ -84,7 +83,6 @@ def _judge(pair: Pair) -> Iterator[Note]:
             notes = [*_judge_fields(pair)]
             _judge_events(pair)
             yield from notes
-    yield from _judge_shuffles(pair)
     yield from _judge_turns(pair)
 
 
@@ -95,7 +93,7 @@ def _only_known_cards_differ(pair: Pair) -> bool:
         return False
     ours, theirs = faces(real.view), faces(twin.view)
     learnt = (ours | theirs) - faces(game.view(pair.move.before, seat))
-    if learnt or (ours == theirs and _shares(pair, real) == _shares(pair, twin)):
+    if learnt or ours == theirs:
         return False
     return game.view(_forgotten(game, real.state), seat) == game.view(
         _forgotten(game, twin.state), seat
@@ -106,26 +104,6 @@ def _forgotten(game: Game, state: Any) -> Any:
     """A copy of a state in which no seat has been shown any card."""
     fields = description_of(game).fields.card_fields
     return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
-
-
-def _shares(pair: Pair, sight: Sight) -> list[tuple[str, Share]]:
-    """What the seat knows of watched shuffles, by field."""
-    fields = description_of(pair.game).fields.card_fields
-    held = [(f.name, place) for f in fields for place in places(f.read(sight.view.table))]
-    return [(name, share) for name, place in held for share in place._shares]
-
-
-def _judge_shuffles(pair: Pair) -> Iterator[Note]:
-    """What a seat knows of a watched shuffle, it has seen or been told."""
-    real, twin = pair.real, pair.twin
-    for (name, one), (_, other) in zip(_shares(pair, real), _shares(pair, twin), strict=False):
-        is_untold = one != other and real.told == twin.told and faces(real.view) == faces(twin.view)
-        if is_untold and pair.is_possible():
-            yield Note(
-                f"hidden-fact:{name}",
-                f"{who(pair.seat)} is in the seen_by of a shuffle or a move, and so learns cards "
-                f"that it was never shown: it would know others if {pair.change.text}",
-            )
 
 
 def _is_same_but_for_a_secret(pair: Pair) -> bool:

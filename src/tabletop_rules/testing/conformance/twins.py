@@ -13,7 +13,7 @@ import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.components.knowledge import bits, spelt_out
+from tabletop_rules.components.marks import bits
 from tabletop_rules.components.piles import Hand, Place, hand_of, pile_of
 from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.engine.game import Game, description_of, referee_of, sampler_of
@@ -158,7 +158,7 @@ def _unseen(field: Field, view: View[Any], state: Any) -> Iterator[_Spot]:
         shown = masked.cards if isinstance(masked, Place) else (Unseen(),) * len(place)
         blanks = [card for card in shown if isinstance(card, Unseen)]
         hand = (id(field), path) if isinstance(place, Hand) else None
-        marks = spelt_out(place._known, len(place))
+        marks = place._marks()
         for at, card in enumerate(place.cards if blanks else ()):
             if not marks[at] & bit:
                 back_shows = bool((blanks[0] if hand else shown[at]).back)

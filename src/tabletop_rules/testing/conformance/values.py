@@ -13,6 +13,7 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.piles import Hand, Place
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.events import Facts
 from tabletop_rules.shapes.tree import class_shape
 
 _WHOLE = Card | Token | Purse | Action | Chance
@@ -24,6 +25,9 @@ def parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
     if isinstance(value, tuple | frozenset):
         for index, item in enumerate(value):
             yield from parts(item, f"{path}[{index}]")
+    elif isinstance(value, Facts):
+        for name, item in value.items():
+            yield from parts(item, f"{path}[{name!r}]")
     elif not isinstance(value, _WHOLE | Place):
         for name in class_shape(value.__class__).fields:
             yield from parts(getattr(value, name), f"{path}.{name}")
@@ -41,6 +45,8 @@ def differences(one: Any, other: Any) -> Iterator[tuple[Any, Any]]:
     elif isinstance(one, Place | tuple):
         for pair in zip(one, other, strict=False):
             yield from differences(*pair)
+    elif isinstance(one, Facts) and one.keys() == other.keys():
+        yield from differences(tuple(one.values()), tuple(map(other.get, one)))
     elif names := class_shape(one.__class__).fields:
         for name in names:
             yield from differences(getattr(one, name), getattr(other, name))

@@ -88,7 +88,7 @@ def views_readable(move: Move) -> None:
     has_own = description_of(game).stack.defines("layout")
     if move.state.over or len(move.plays) % (_OWN_LAYOUT_EVERY if has_own else _LAYOUT_EVERY) == 0:
         pieces, events = (
-            Pieces(description_of(game).stack, game.rules),
+            Pieces(description_of(game)),
             move.step.events(chosen.seat),
         )
         picture(pieces, pieces.speaker, chosen, events, legal=chosen.legal_actions)

@@ -1,20 +1,30 @@
-"""Who knows which card of a pile or a hand.
+"""Who has seen which card of a pile or a hand, and has not lost sight of it since.
 
-Knowledge is one set of bits for each card, a bit for each seat that knows it. It is the
-empty tuple while nobody knows anything, which is the usual case and costs nothing. What
-seats know of a shuffle that they have watched goes along with it: see ``pools``.
+Each card has a mark, with a bit for each seat whose views show it. The marks of a place are the
+empty tuple while nobody knows anything, which is the usual case and costs nothing. Where a card
+may be once it is out of sight is in ``engine/whereabouts.py``.
 """
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
-from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules.components.cards import C
-from tabletop_rules.components.pools import Share, between, shares_of, tracked
+from tabletop_rules.components.cards import C, Card
 from tabletop_rules.errors import SetupError, quote
 
-Known = tuple[int, ...]
+
+class Watched(NamedTuple):
+    """The mark of each card of a shuffle that some seats watched, until the engine has read it."""
+
+    stream: str
+    number: int
+    cards: tuple[Card, ...]
+    """All that went in, sorted."""
+    seats: int
+
+
+Known = tuple[int | Watched, ...]
 
 
 def bit_of(seat: int | None) -> int:
@@ -22,14 +32,13 @@ def bit_of(seat: int | None) -> int:
     return 1 if seat is None else 2 << seat
 
 
-@accelerated
 def bits(seats: Iterable[int | None]) -> int:
     """The bits of the seats that a caller listed."""
     if not isinstance(seats, Iterable):
         raise SetupError(f"expected a list of seats, not {quote(seats)}")
     found = 0
     for seat in seats:
-        if seat is not None and (type(seat) is not int or seat < 0):
+        if seat is not None and (not isinstance(seat, int) or isinstance(seat, bool) or seat < 0):
             raise SetupError(f"a seat is a whole number from 0, or None, not {quote(seat)}")
         found |= bit_of(seat)
     return found
@@ -40,23 +49,24 @@ def seats_in(marks: int) -> list[int | None]:
     return [seat for seat in (None, *range(marks.bit_length())) if marks & bit_of(seat)]
 
 
-def tidy(known: Iterable[int], shares: Sequence[Share] = ()) -> Known:
-    """The one spelling of this knowledge, so that equal states compare equal."""
+def tidy(known: Iterable[int | Watched]) -> Known:
+    """The one spelling of these marks, so that equal states compare equal."""
     marks = tuple(known)
-    if shares:
-        return tracked(marks, shares)
     return marks if any(marks) else ()
 
 
-def part_of(known: Known, start: int, end: int, *, is_rest: bool = False) -> Known:
-    """What is known of some cards of a pile. The pile's last part ``is_rest``."""
-    shares = shares_of(known)
-    return tidy(known[start:end], shares and between(shares, start, end, is_rest=is_rest))
-
-
 def spelt_out(known: Known, size: int) -> Known:
-    """One entry for each card, also where nobody knows anything."""
+    """One mark for each card, also where nobody knows anything."""
     return known or (0,) * size
+
+
+def watchers(known: Known) -> int:
+    """The bits of the seats that watched a shuffle which any of these cards came out of."""
+    found = 0
+    for mark in known:
+        if type(mark) is Watched:
+            found |= mark.seats
+    return found
 
 
 def in_hand_order(cards: Sequence[C], known: Known) -> tuple[tuple[C, ...], Known]:
@@ -66,12 +76,16 @@ def in_hand_order(cards: Sequence[C], known: Known) -> tuple[tuple[C, ...], Know
     when a 3 is played, and no mark can betray whether the hand holds a further one.
     """
     pairs = sorted(zip(cards, known, strict=True), key=lambda pair: pair[0]._order)
-    marks: list[int] = []
+    marks: list[int | Watched] = []
     for _, copies in groupby(pairs, key=itemgetter(0)):
         packed: list[int] = []
+        watched: list[Watched] = []
         for _, mark in copies:
+            if isinstance(mark, Watched):
+                watched.append(mark)
+                continue
             for index, earlier in enumerate(packed):
                 packed[index], mark = earlier | mark, earlier & mark
             packed.append(mark)
-        marks += packed
-    return tuple([card for card, _ in pairs]), tidy(marks, shares_of(known))
+        marks += [*packed, *sorted(watched, key=itemgetter(0, 1))]
+    return tuple([card for card, _ in pairs]), tidy(marks)

@@ -1,0 +1,43 @@
+"""What a move is called on a button."""
+
+from functools import reduce
+from typing import Any
+
+from tabletop_rules.description.action_table import ActionTable, Signature
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.shapes.values import seats_marked
+from tabletop_rules.text import Count, SeatNumber, Text, blanks
+
+
+def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object = None) -> str:
+    """Its own label, or else its verb and its arguments. ``asked`` is the waiting decision."""
+    written = moves.signature(action, asked)
+    args, named = _arguments(action, written)
+    template = written and written.verb.label
+    if template and all(each.name.partition(".")[0] in named for each in blanks(template)):
+        facts = {}
+        for blank in blanks(template):
+            first, *path = blank.name.split(".")
+            value = reduce(getattr, path, named[first])
+            facts[blank.name] = value if blank.seat_word else _as_player(value)
+        return say.say(Text(template, **facts))
+    verb = say.verb(action.verb)
+    return " ".join([verb[:1].upper() + verb[1:], *[say.say(_as_player(arg)) for arg in args]])
+
+
+def _arguments(action: Action, written: Signature | None) -> tuple[list[Any], dict[str, Any]]:
+    """The arguments with their seats marked: in order, and by their parameters' names."""
+    args, named = [*action.args], dict[str, Any]()
+    for at, each in enumerate(written.parameters if written else ()):
+        end = len(args) if each.repeats else at + 1
+        marked = [seats_marked(arg, each.shape) for arg in args[at:end]]
+        args[at:end] = marked = [Count(arg) if type(arg) is int else arg for arg in marked]
+        if marked or each.repeats:
+            named[each.name] = tuple(marked) if each.repeats else marked[0]
+    return args, named
+
+
+def _as_player(value: object) -> object:
+    """A seat with no name would be a bare number."""
+    return Text("Seat {seat}", seat=value) if isinstance(value, SeatNumber) else value
