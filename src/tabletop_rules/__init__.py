@@ -3,6 +3,7 @@
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
+from tabletop_rules.components.grids import Cell, Grid
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.components.script import Script
 from tabletop_rules.components.standard_deck import PlayingCard, standard_deck
@@ -70,6 +71,7 @@ __all__ = [
     "BrokenPlugin",
     "Card",
     "Catalog",
+    "Cell",
     "Chance",
     "Change",
     "Dealt",
@@ -82,6 +84,7 @@ __all__ = [
     "Face",
     "Game",
     "GameOver",
+    "Grid",
     "Hand",
     "IllegalAction",
     "Line",

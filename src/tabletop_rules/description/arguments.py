@@ -76,12 +76,20 @@ def _kind(parameter: Parameter, rules: Rules[Any], context: str) -> Any:
     values = [_values(kind, rules) for kind in kinds]
     if all(isinstance(each, list) for each in values):
         return [value for each in values for value in each]
+    if (
+        any(each.kind is Kind.CELL for each in parameter.shape.options)
+        and not rules._tabletop_cells()
+    ):
+        raise PluginError(
+            f"{context} takes {parameter.name}, a Cell, but the empty table has no grid: give a "
+            "field one as its first value, as in public(Grid(7, 6, None)), or give choices="
+        )
     problem = "has no annotation" if parameter.shape is UNANNOTATED else "could be anything"
     if parameter.shape.unread:
         problem = f"has an annotation that its module cannot read ({parameter.shape.unread})"
     raise PluginError(
         f"{context} takes {parameter.name}, which {problem}: annotate it with a class of card, "
-        "tr.Seat, an enum, a Literal, int or str, or give choices="
+        "tr.Seat, tr.Cell, an enum, a Literal, int or str, or give choices="
     )
 
 
@@ -91,6 +99,8 @@ def _of_shape(shape: Shape, rules: Rules[Any]) -> Any:
             return shape.cls
         case Kind.SEAT:
             return rules.seats
+        case Kind.CELL:
+            return list(rules._tabletop_cells()) or None
         case Kind.CHOICE:
             return list(shape.choices)
         case Kind.BOOL:

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from tabletop_rules.components.cards import Card, Deck
+from tabletop_rules.components.grids import Cell, grids_in
 from tabletop_rules.components.piles import Place
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
@@ -37,6 +38,11 @@ class Field:
         """Whether it has an entry for each seat, going by who sees it or by its annotation."""
         return self.visibility.per_seat or any(each.by_seat for each in self.shape.options)
 
+    @property
+    def has_grid(self) -> bool:
+        """Whether it is a grid, or holds one."""
+        return any(each.kind is Kind.GRID for each in self.shape.walk())
+
     def read(self, state: State) -> Any:
         """Its value in a state or in a view's table."""
         return getattr(state if self.piece is None else state._pieces[self.piece], self.name)
@@ -55,6 +61,7 @@ class Fields:
     piece_owners: tuple[str, ...]
     telling: tuple[tuple[Field, tuple[type, ...]], ...]
     """The redeclared fields whose seers are told some events too, with those events."""
+    _rules: Rules[Any]
 
     @classmethod
     def of(cls, stack: Stack, rules: Rules[Any]) -> "Fields":
@@ -74,7 +81,7 @@ class Fields:
             _check_secret(field, fields)
         named = {field.name: field for field in fields if field.piece is None}
         telling = [(named[c.field], c.events) for _, c in stack.changes(Redeclaration) if c.events]
-        return cls(tuple(fields), tuple(pieces), tuple(pieces.values()), tuple(telling))
+        return cls(tuple(fields), tuple(pieces), tuple(pieces.values()), tuple(telling), rules)
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self._all)
@@ -83,6 +90,19 @@ class Fields:
     def card_fields(self) -> list[Field]:
         """The fields that hold piles or hands."""
         return [field for field in self._all if field.holds_cards]
+
+    @cached_property
+    def first(self) -> State:
+        """The empty table with its pieces, which gives the size of each grid."""
+        pieces = tuple([piece.initial(self._rules) for piece in self.pieces])
+        table: State = self._rules.empty_table()
+        return table.evolve(_pieces=pieces)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """The cells of all the grids, in order."""
+        grids = grids_in(tuple([field.read(self.first) for field in self._all]))
+        return sorted({cell for grid in grids for cell in grid.cells})
 
     def places(self, state: State) -> list[Place[Any]]:
         """Every pile and hand of a state or of a view's table."""
@@ -146,8 +166,9 @@ def _fields(owner: str, piece: int | None, cls: Any, base: Any) -> Iterator[Fiel
             raise field.fault("needs a type annotation")
         if not field.holds_cards and any(inner.is_place for inner in shape.walk()):
             raise field.fault(
-                "nests a Pile or a Hand inside another type: make it a Pile, a Hand or a tuple of "
-                "them (an empty pile for none), and keep other values in fields of their own"
+                "nests a Pile or a Hand inside another type: make it a Pile, a Hand, or a tuple or "
+                "a Grid of them (an empty pile for none), and keep other values in fields of their "
+                "own"
             )
         yield field
 
@@ -189,7 +210,7 @@ def _check_secret(field: Field, fields: list[Field]) -> None:
         raise field.fault("holds cards, which samples deal by themselves: leave out resample=")
     elif declared.shows is Shows.NOTHING:
         first = next(f for f in fields if f.holds_cards and f.visibility.shows is Shows.NOTHING)
-        if field is not first or field.shape.cls is tuple:
+        if field is not first or not field.shape.is_place:
             raise field.fault(
                 "cannot be nobody(): only one pile may hide its size, use count_only()"
             )

@@ -121,6 +121,10 @@ class _Reader:
                 return {"anyOf": [{"type": "number"}, {"enum": ["Infinity", "-Infinity", "NaN"]}]}
             case Kind.TEXT | Kind.TOKEN | Kind.ACTION:
                 return _TEXT
+            case Kind.CELL:
+                return {**_TEXT, "pattern": "^[a-z]+[0-9]+$"}
+            case Kind.GRID:
+                return _list(_list(self.of(shape.entry)))
             case Kind.SEAT | Kind.CARD | Kind.UNSEEN | Kind.PURSE | Kind.HIDDEN:
                 return _ref(kind.name.lower())
             case Kind.CHOICE:

@@ -340,6 +340,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     fields = cache(partial(Fields.of, stack, rules))
     mover = CardMover(rules, fields)
     object.__setattr__(rules, "_tabletop_mover", mover)
+    object.__setattr__(rules, "_tabletop_cells", lambda: fields().cells)
     object.__setattr__(rules, "_tabletop_routes", mover.routes)
     object.__setattr__(rules, "_tabletop_paragraphs", partial(described_game, rules))
     object.__setattr__(rules, "_tabletop_zones", partial(usual_zones, fields))

@@ -12,17 +12,30 @@ from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.base import Where
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import Shows, is_owner
-from tabletop_rules.shapes.places import entry_at, located, with_entry
+from tabletop_rules.shapes.places import as_written, entry_at, located, numbered, with_entry
 
 
 class Location:
     """A field that holds cards, and the indices that lead from it to a pile or a hand."""
 
-    __slots__ = ("address", "everyone", "field", "marks_kept", "path", "seers", "shows_top")
+    __slots__ = (
+        "address",
+        "cells",
+        "everyone",
+        "field",
+        "marks_kept",
+        "path",
+        "seers",
+        "shows_top",
+    )
 
     def __init__(self, fields: Fields, players: int, address: Address) -> None:
         self.address, self.field, self.path = address, fields.card_fields[address[0]], address[1:]
         self.everyone, declared = (*range(players), None), self.field.visibility
+        self.cells = None
+        """The path with its cells, if it leads through a grid."""
+        if self.field.has_grid:
+            self.cells = as_written(self.field.read(fields.first), self.path)
         self.shows_top = declared.shows is Shows.TOP
         self.seers: int | None = None if declared.sees else 0
         """The bits of those who see the faces here, or ``None`` if that depends on the state."""
@@ -57,9 +70,13 @@ class Location:
 
     def read(self, state: State) -> Place[Any]:
         """The pile or the hand."""
-        value = entry_at(self.field.read(state), self.path)
+        value = entry_at(whole := self.field.read(state), self.path)
+        if self.cells and self.cells != as_written(whole, self.path):
+            raise self.field.fault("holds a grid of cards, whose size must be the empty table's")
         if not isinstance(value, Place):
-            where = quote((self.field.name, *self.path) if self.path else self.field.name)
+            where = quote(
+                (self.field.name, *(self.cells or self.path)) if self.path else self.field.name
+            )
             problem = "needs a further index in" if isinstance(value, tuple) else "has nothing at"
             raise self.field.fault(f"{problem} {where}: name one pile or hand")
         return value
@@ -95,6 +112,8 @@ class Locations(dict[Address, Location]):
         if not isinstance(name, str) or name not in numbers:
             raise PluginError(f"cannot move cards: {unknown('field of cards', name, numbers)}")
         field = fields.card_fields[numbers[name]]
+        if field.has_grid:
+            indices = numbered(field.read(fields.first), indices)
         # Routes are remembered by equality, so an index counts by its value alone.
         path = [hash(at) for at in indices if at == hash(at) and at >= 0]
         if len(path) < len(indices):

@@ -66,6 +66,7 @@ class Mover:
         general = partial(self._move, source, target)
         is_flat = all(end.field.piece is None and len(end.path) < 2 for end in (source, target))
         is_fixed = source.seers is not None and target.seers is not None and not source.shows_top
+        is_flat = is_flat and not (source.cells or target.cells)
         if not (is_flat and is_fixed) or source.field is target.field or target.shows_top:
             return Route(general)
         if (source.seers or 0) & ~(target.seers or 0):

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, NoReturn, TypeAlias, TypeVar, cast, g
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.dice import Die
+from tabletop_rules.components.grids import Cell
 from tabletop_rules.components.script import ROLLS, SHUFFLES
 from tabletop_rules.errors import PluginError, Refusal, quote
 from tabletop_rules.rules.actions import Action
@@ -23,7 +24,7 @@ from tabletop_rules.text import Text
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
 
-Where: TypeAlias = str | tuple[type[Piece] | str | int, ...]
+Where: TypeAlias = str | tuple[type[Piece] | str | int | Cell, ...]
 """A pile or a hand: ``"draw_pile"``, ``("hands", seat)``, or ``(MyPiece, "bags", seat)``."""
 
 Streams: TypeAlias = Mapping[str, Deck[Any] | Sequence[Die] | None]
@@ -65,6 +66,7 @@ class Rules(Generic[S]):
     _values: Mapping[Setting[Any], Any]
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], object]]
     _tabletop_mover: Any
+    _tabletop_cells: Callable[[], Sequence[Cell]]
     _tabletop_paragraphs: Callable[[], Iterable[str]]
     _tabletop_zones: Callable[[View[S]], Iterable[Zone]]
     _tabletop_lines: Any

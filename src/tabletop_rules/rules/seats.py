@@ -4,6 +4,7 @@ import enum
 from typing import TYPE_CHECKING, Annotated, Any, Final, TypeAlias, TypeVar
 
 from tabletop_rules._speed.accelerator import accelerated
+from tabletop_rules.components.grids import like
 from tabletop_rules.errors import SetupError, as_whole_number, quote, wrong_type
 from tabletop_rules.shapes.tree import PER_SEAT_MARK, SEAT_MARK
 from tabletop_rules.text import SeatNumber
@@ -51,7 +52,7 @@ def put(items: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
         changed[index] = value
     except TypeError:
         raise wrong_type("put takes a whole number as the index", index) from None
-    return tuple(changed)
+    return like(items, changed)
 
 
 def checked_seat(seat: Any, players: int) -> int | None:

@@ -1,9 +1,10 @@
 """The one walk over the piles and hands of a field, however they are nested."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 from tabletop_rules.components.cards import Card
+from tabletop_rules.components.grids import Cell, Grid, like
 from tabletop_rules.components.piles import Place
 
 T = TypeVar("T")
@@ -45,14 +46,13 @@ def with_places(
 ) -> Any:
     """The value with ``change(place, given)`` for each pile and hand. It may hold nothing else."""
     if isinstance(value, tuple):
-        return tuple(
-            [
-                change(entry, given)
-                if isinstance(entry, Place)
-                else with_places(entry, change, given, fault)
-                for entry in value
-            ]
-        )
+        entries = [
+            change(entry, given)
+            if isinstance(entry, Place)
+            else with_places(entry, change, given, fault)
+            for entry in value
+        ]
+        return tuple(entries) if type(value) is tuple else like(value, entries)
     if isinstance(value, Place):
         return change(value, given)
     raise fault(f"must hold piles or hands, not a {type(value).__name__}")
@@ -65,19 +65,43 @@ def entry_at(value: Any, path: Path) -> Any:
     return value
 
 
-def with_entry(value: Any, path: Path, entry: object) -> Any:
+def with_entry(value: Any, path: tuple[Any, ...], entry: object) -> Any:
     """The value with another entry at the end of a path."""
     if not path:
         return entry
     if not isinstance(value, tuple):
         raise TypeError(f"a {type(value).__name__} has no entries")
-    entries = [*value]
-    entries[path[0]] = with_entry(value[path[0]], path[1:], entry)
-    return tuple(entries)
+    entries, at = [*value], path[0]
+    if type(at) is Cell and isinstance(value, Grid):
+        at = value._index(at)
+    entries[at] = with_entry(entries[at], path[1:], entry)
+    return like(value, entries)
+
+
+def numbered(value: Any, indices: Iterable[Any]) -> list[Any]:
+    """Indices into a value, with each cell as its position in the grid that it indexes."""
+    path = []
+    for at in indices:
+        path.append(value._index(at) if type(at) is Cell and isinstance(value, Grid) else at)
+        value = entry_at(value, (path[-1],)) if isinstance(path[-1], int) else None
+    return path
+
+
+def as_written(value: Any, path: Path) -> tuple[int | Cell, ...]:
+    """A path into a value as a rule writes it, with a cell for each position in a grid."""
+    holders = [entry_at(value, path[:depth]) for depth in range(len(path))]
+    return tuple(
+        [
+            each.cells[at] if isinstance(each, Grid) and at < len(each) else at
+            for each, at in zip(holders, path, strict=True)
+        ]
+    )
 
 
 def unmarked(value: object) -> object:
     """A value without its marks of who knows which card, which are themselves a secret."""
     if isinstance(value, Place):
         return value._with_knowledge(()) if value._known else value
-    return tuple(map(unmarked, value)) if type(value) is tuple else value
+    if type(value) is tuple or isinstance(value, Grid):
+        return like(value, map(unmarked, value))
+    return value

@@ -17,6 +17,7 @@ from typing import Any, Final, TypeVar
 import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.grids import Cell, Grid
 from tabletop_rules.components.piles import Hand, Place
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.text import SeatNumber
@@ -45,6 +46,7 @@ class Kind(enum.Enum):
     CARD = enum.auto()
     UNSEEN = enum.auto()
     TOKEN = enum.auto()
+    CELL = enum.auto()
     ACTION = enum.auto()
     PURSE = enum.auto()
     PILE = enum.auto()
@@ -52,6 +54,7 @@ class Kind(enum.Enum):
     ROW = enum.auto()
     """A tuple of fixed length, with a part for each entry."""
     SEQUENCE = enum.auto()
+    GRID = enum.auto()
     SET = enum.auto()
     MAPPING = enum.auto()
     UNION = enum.auto()
@@ -79,6 +82,8 @@ _KINDS: Final[list[tuple[type, Kind]]] = [
     (Purse, Kind.PURSE),
     (Hand, Kind.HAND),
     (Place, Kind.PILE),
+    (Cell, Kind.CELL),
+    (Grid, Kind.GRID),
     (tuple, Kind.SEQUENCE),
     (list, Kind.SEQUENCE),
     (frozenset, Kind.SET),
@@ -113,7 +118,7 @@ class Shape:
 
     @property
     def entry(self) -> "Shape":
-        """What a sequence, a set, a pile or a hand holds, or the values of a mapping."""
+        """What a sequence, a grid, a set, a pile or a hand holds, or the values of a mapping."""
         return self.parts[-1] if self.parts else ANY
 
     @cached_property
@@ -140,8 +145,8 @@ class Shape:
 
     @property
     def is_places(self) -> bool:
-        """Whether it is a pile or a hand, or tuples of nothing else."""
-        if self.cls is tuple:
+        """Whether it is a pile or a hand, or tuples or grids of nothing else."""
+        if self.cls in (tuple, Grid):
             return bool(self.parts) and all(part.is_places for part in self.parts)
         return self.is_place
 

@@ -8,6 +8,7 @@ from operator import is_
 from typing import Any, assert_never
 
 from tabletop_rules._speed.interning import Interned
+from tabletop_rules.components.grids import Grid
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.errors import PluginError
 from tabletop_rules.shapes.tree import ANY, Kind, Shape, class_shape
@@ -34,7 +35,7 @@ def _writer(cls: Any) -> Callable[[Any], Any]:
             return lambda member: plain(member.value)
         case Kind.HIDDEN:
             return lambda _: {"hidden": True}
-        case Kind.CARD | Kind.TOKEN | Kind.ACTION:
+        case Kind.CARD | Kind.TOKEN | Kind.CELL | Kind.ACTION:
             return str
         case Kind.UNSEEN:
             return lambda card: {"back": card.back} if card.back else None
@@ -42,6 +43,8 @@ def _writer(cls: Any) -> Callable[[Any], Any]:
             return _purse
         case Kind.SEQUENCE | Kind.ROW | Kind.PILE | Kind.HAND:
             return _listed
+        case Kind.GRID:
+            return lambda grid: [_listed(grid[row]) for row in grid.rows]
         case Kind.SET:
             return _sorted
         case Kind.MAPPING:
@@ -96,12 +99,12 @@ def seats_marked(value: Any, shape: Shape = ANY) -> Any:
         return reduce(seats_marked, shape.parts, value)
     if type(value) in _ALREADY_PLAIN:
         return SeatNumber(value) if shape.kind is Kind.SEAT and type(value) is int else value
-    if type(value) in (tuple, frozenset, list):
+    if type(value) in (tuple, frozenset, list) or isinstance(value, Grid):
         if not (shapes := shape.parts):
             return value
         shapes = shapes if len(shapes) == len(value) else shapes[:1] * len(value)
         parts = list(map(seats_marked, value, shapes))
-        return value if all(map(is_, parts, value)) else type(value)(parts)
+        return value if all(map(is_, parts, value)) else getattr(value, "_make", type(value))(parts)
     own = shape if shape.cls is value.__class__ else class_shape(value.__class__)
     if own.kind is not Kind.RECORD or isinstance(value, Interned):
         return value

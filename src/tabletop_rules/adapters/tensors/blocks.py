@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from tabletop_rules.adapters.tensors.program import Program
+from tabletop_rules.components.grids import Cell
 from tabletop_rules.rules.visibility import HIDDEN
 
 Emit: TypeAlias = Callable[[Program, int, str], None]
@@ -77,6 +78,23 @@ def row(blocks: Sequence[Block]) -> Block:
             block.emit(program, at + start, name)
 
     return Block(f"({'; '.join(block.about for block in blocks)})", entries, emit)
+
+
+def grid(block: Block, cells: Sequence[Cell]) -> Block:
+    """A block for each cell, row after row. A smaller grid leaves the other cells zero."""
+    entries, starts = joined([(f"[{cell}]", block) for cell in cells])
+
+    def emit(program: Program, at: int, value: str) -> None:
+        value = program.local(value)
+        every = program.constant(frozenset(cells))
+        with program.under(f"if not {every}.issuperset({value}.cells)"):
+            program.refuse("the grid has grown since the first state")
+        items = program.local(f"dict({value}.items())")
+        for cell, start in zip(map(program.constant, cells), starts, strict=True):
+            with program.under(f"if {cell} in {items}"):
+                block.emit(program, at + start, f"{items}[{cell}]")
+
+    return Block(f"a1 to {cells[-1]}: {block.about}", entries, emit)
 
 
 def summed(block: Block) -> Block:

@@ -10,9 +10,10 @@ import attrs
 
 from tabletop_rules.adapters.tensors import blocks, values
 from tabletop_rules.adapters.tensors.blocks import Block
+from tabletop_rules.components.grids import Grid
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.description.whole import die_faces
-from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError
 from tabletop_rules.shapes.tree import Kind, Shape
 from tabletop_rules.shapes.values import kind_of, plain
@@ -72,6 +73,11 @@ class ShapeReader:
                 return values.hand(values.sides(game.deck, self.shows_backs))
             case Kind.ROW | Kind.SEQUENCE:
                 return self.entries(shape, samples) if shape.cls is tuple else None
+            case Kind.CELL:
+                cells = description_of(game).fields.cells
+                return values.choice(cells, cells, "cells") if cells else self.fields(shape)
+            case Kind.GRID:
+                return self._grid(shape.entry, samples)
             case Kind.SET:
                 return self._set(shape.entry, samples)
             case Kind.UNION:
@@ -139,6 +145,12 @@ class ShapeReader:
             cases.append((name, test, self.block(side, list(filter(test, samples)))))
             samples = [sample for sample in samples if not test(sample)]
         return blocks.either(cases, or_none=len(cases) < len(sides))
+
+    def _grid(self, entry: Shape, samples: Sequence[Grid[Any]]) -> Block:
+        if not samples:
+            return self._hashed("a grid that the first state lacks")
+        block = self.block(entry, [item for sample in samples for item in sample])
+        return blocks.grid(block, [*dict.fromkeys(sorted(c for s in samples for c in s.cells))])
 
     def _set(self, entry: Shape, samples: Sequence[Any]) -> Block:
         block = self.block(entry, [item for sample in samples for item in sample])

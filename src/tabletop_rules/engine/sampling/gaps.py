@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.grids import Cell
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.description.fields import Field, Fields
 from tabletop_rules.engine.masking import BLANK
 from tabletop_rules.engine.whereabouts import Address, Whereabouts, bits_in, without
 from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.shapes.places import Path, located, places
+from tabletop_rules.shapes.places import Path, as_written, located, places
 
 Supply = dict[Card, Iterator[Card]]
 """The cards to deal in place of each kind of unseen card."""
@@ -145,7 +146,8 @@ def secret_places(
 
 def _spots(fields: Fields, field: Field, path: tuple[int, ...], place: Place[Any]) -> list[Spot]:
     named = (field.name,) if field.piece is None else (fields.pieces[field.piece], field.name)
-    where = (*named, *path) if path or named[1:] else field.name
+    written = as_written(field.read(fields.first), path) if field.has_grid else path
+    where = (*named, *written) if path or named[1:] else field.name
     seat = path[0] if path and field.by_seat else None
     unseen = [index for index, look in enumerate(place.cards) if type(look) is Unseen]
     return [Spot(field.name, seat, index, where) for index in unseen]
@@ -158,5 +160,5 @@ def _seen(field: Field, view: View[Any]) -> Iterable[tuple[Path, Any]]:
 
 def in_words(spot: Spot) -> str:
     """``"index 2 of hands[1]"``."""
-    path = [each for each in spot.place if isinstance(each, int)]
+    path = [each for each in spot.place if isinstance(each, int | Cell)]
     return f"index {spot.index} of {spot.field}{''.join([f'[{at}]' for at in path])}"

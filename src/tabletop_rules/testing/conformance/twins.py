@@ -13,6 +13,7 @@ import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.chance import Chance
+from tabletop_rules.components.grids import Grid
 from tabletop_rules.components.marks import bits
 from tabletop_rules.components.piles import Hand, Place, hand_of, pile_of
 from tabletop_rules.description.fields import Field, with_values
@@ -203,7 +204,8 @@ def _name(field: Field, path: Path) -> str:
 
 
 def _other_values(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, object, object]]:
-    if type(old) is type(new) is tuple and len(old) == len(new):
+    is_row = type(old) is tuple or isinstance(old, Grid)
+    if is_row and type(old) is type(new) and len(old) == len(new):
         for at, pair in enumerate(zip(old, new, strict=True)):
             yield from _other_values(*pair, (*path, at))
     elif old != new:
