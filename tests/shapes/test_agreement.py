@@ -87,6 +87,8 @@ CASES = [
     Case(tuple[tr.Seat, ...], (2, 1), [2, 1], "Cy"),
     Case(tr.PerSeat[int], (5, 417, 7), [5, 417, 7], "417"),
     Case(frozenset[tr.Seat], frozenset({2, 1}), [1, 2], "Cy"),
+    Case(tr.Cell, tr.Cell(2, 3), "c4", "c4"),
+    Case(tr.Grid[int], tr.Grid.of([5, 417, 7, 1], 2), [[5, 417], [7, 1]], "417"),
     Case(tr.Seat | None, 2, 2, "Cy"),
     Case(Mapping[str, int], FixedDict({"north": 417}), {"north": 417}, "417", is_hashed=True),
     Case(AttrsBet, AttrsBet(2, 417), {"on": 2, "stake": 417}, "Cy"),

@@ -147,10 +147,11 @@ class ShapeReader:
         return blocks.either(cases, or_none=len(cases) < len(sides))
 
     def _grid(self, entry: Shape, samples: Sequence[Grid[Any]]) -> Block:
-        if not samples:
+        own = sorted({cell for sample in samples for cell in sample.cells})
+        if not (cells := own or description_of(self.game).fields.cells):
             return self._hashed("a grid that the first state lacks")
         block = self.block(entry, [item for sample in samples for item in sample])
-        return blocks.grid(block, [*dict.fromkeys(sorted(c for s in samples for c in s.cells))])
+        return blocks.grid(block, cells)
 
     def _set(self, entry: Shape, samples: Sequence[Any]) -> Block:
         block = self.block(entry, [item for sample in samples for item in sample])
