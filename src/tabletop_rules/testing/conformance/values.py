@@ -30,7 +30,8 @@ def parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
             yield from parts(item, f"{path}[{name!r}]")
     elif not isinstance(value, _WHOLE | Place):
         for name in class_shape(value.__class__).fields:
-            yield from parts(getattr(value, name), f"{path}.{name}")
+            if name != "_trail":  # the engine's own, which is worked out when it is read
+                yield from parts(getattr(value, name), f"{path}.{name}")
 
 
 def differences(one: Any, other: Any) -> Iterator[tuple[Any, Any]]:
