@@ -1,12 +1,15 @@
 """`tabletop serve` under load, on loopback: many tables, each with a move every two seconds.
 
-    python benchmarks/serve.py [--quick] [--tables N] [--seconds N]
+    python benchmarks/serve.py [--quick] [--tables N] [--seconds N] [--searching N]
 
 It starts a server with a new SQLite database. Each table is L.L.A.M.A. with Party Edition for two
 people, each on a WebSocket of their own, who play at random and ask for a rematch at the end. A
 move's time runs from when it was due until it is on disk and both have the new picture. The
 clients run in this process, so it needs two idle cores. The exit status is 1 after any error, or
 if the 99th percentile misses the target.
+
+With `--searching 16 --tables 20`, sixteen more tables have only `ismcts` bots and a person who
+watches, and the target is stricter.
 """
 
 import asyncio
@@ -27,7 +30,7 @@ from common import flags
 from websockets.asyncio.client import ClientConnection, connect
 
 INTERVAL = 2.0
-TARGET_MS = 100
+TARGET_MS, TARGET_BESIDE_SEARCHES_MS = 100, 30
 ORDER = {"game": "llama", "variants": ["party"], "players": 2, "name": "Ana"}
 
 
@@ -44,7 +47,9 @@ class Person:
         return person
 
     async def read(self) -> dict[str, Any]:
-        message: dict[str, Any] = json.loads(await self.socket.recv())
+        message: dict[str, Any] = {}
+        while not message:  # a heartbeat
+            message = json.loads(await self.socket.recv())
         if "refusal" in message:
             raise RuntimeError(message["refusal"])
         for self.screen in message.get("screens", ()):
@@ -63,10 +68,26 @@ class Person:
         return {"do": "play", "move": move, "at": self.screen["position"]}
 
 
-async def seated(address: str) -> list[Person]:
+def opened(address: str, order: dict[str, Any]) -> Any:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with opener.open(f"http://{address}/tables", json.dumps(ORDER).encode()) as answer:
-        made = json.load(answer)
+    with opener.open(f"http://{address}/tables", json.dumps(order).encode()) as answer:
+        return json.load(answer)
+
+
+async def search(address: str, made: list[object]) -> None:
+    """Watch bots play, and note each screen of moves."""
+    order = {**ORDER, "players": 4, "seats": ["", *["ismcts"] * 3], "options": {"end_score": "400"}}
+    person = await Person.arrive(address, opened(address, order)["token"])
+    await person.ask({"do": "leave"})
+    while True:
+        await person.read()
+        if person.screen["problem"]:
+            raise RuntimeError(person.screen["problem"])
+        made.append(person.screen["position"])
+
+
+async def seated(address: str) -> list[Person]:
+    made = opened(address, ORDER)
     guest = await Person.arrive(address, made["invitation"])
     token = (await guest.ask({"do": "join", "name": "Bo"}))["token"]
     await guest.socket.close()
@@ -78,21 +99,30 @@ async def play(people: list[Person], first: float, moves: int, random: Random) -
     for number in range(moves):
         due = first + number * INTERVAL
         await asyncio.sleep(due - time.perf_counter())
-        mover, other = sorted(people, key=lambda person: not person.screen["awaited"])
+        mover, other = sorted(
+            people, key=lambda each: not (each.screen["awaited"] or "rematch" in each.buttons)
+        )
         await mover.ask(mover.choice(random) if mover.screen["awaited"] else {"do": "rematch"})
         await other.read()
         times.append(1000 * (time.perf_counter() - due))
     return times
 
 
-async def load(address: str, tables: int, seconds: float) -> tuple[list[float], list[object]]:
+async def load(
+    address: str, tables: int, seconds: float, searching: int
+) -> tuple[list[float], list[object]]:
     everyone = [await seated(address) for _ in range(tables)]
+    made: list[object] = []
+    searches = [asyncio.create_task(search(address, made)) for _ in range(searching)]
     gc.freeze()
     start, moves, random = time.perf_counter() + 1, int(seconds / INTERVAL), Random(1)
     games = [play(each, start + random.random() * INTERVAL, moves, random) for each in everyone]
     results = await asyncio.wait_for(
         asyncio.gather(*games, return_exceptions=True), 3 * seconds + 60
     )
+    results += [task.exception() or EOFError() for task in searches if task.done()]
+    if searching:
+        print(f"{searching} searching tables made {len(made):,} moves")
     times = [each for result in results if isinstance(result, list) for each in result]
     return times, [result for result in results if not isinstance(result, list)]
 
@@ -101,10 +131,11 @@ def main() -> None:
     parser = flags(__doc__)
     parser.add_argument("--tables", type=int, default=500)
     parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--searching", type=int, default=0)
     args = parser.parse_args()
     tables, seconds = (10, 4) if args.quick else (args.tables, args.seconds)
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * tables + 100), most))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * tables + args.searching + 100), most))
     command = [sys.executable, "-m", "tabletop_rules", "serve", "--port", "0"]
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -113,7 +144,7 @@ def main() -> None:
         try:
             assert server.stdout
             address = server.stdout.readline().split("/")[2]
-            times, errors = asyncio.run(load(address, tables, seconds))
+            times, errors = asyncio.run(load(address, tables, seconds, args.searching))
         finally:
             server.terminate()
     if errors:
@@ -123,7 +154,7 @@ def main() -> None:
     print(f"{tables} tables, {len(times):,} moves, no error")
     print(f"median {median:.1f} ms, 99th percentile {slow:.1f} ms, slowest {max(times):.0f} ms")
     print(f"the server: {used.ru_utime + used.ru_stime:.0f} s of processor time, set-up included")
-    sys.exit(not args.quick and slow > TARGET_MS)
+    sys.exit(not args.quick and slow > (TARGET_BESIDE_SEARCHES_MS if args.searching else TARGET_MS))
 
 
 if __name__ == "__main__":

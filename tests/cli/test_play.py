@@ -137,8 +137,24 @@ def test_undo_takes_back_the_humans_move_and_the_bots_answer():
 
 
 def test_undo_on_a_shared_terminal_takes_back_one_move():
-    tabletop(f"{PAIR} --save g.json", "draw", "draw", "undo", "quit")
+    run = tabletop(f"{PAIR} --save g.json", "draw", "draw", "undo", "yes", "Y", "quit")
+    assert "Seat 1 asks to take a move back, though the move showed its player" in run.out
+    assert "Seat 0, do you agree? (yes/no) Y" in run.out
     assert moves() == ["draw", "quit"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "kept"),
+    [
+        (["quit", "undo", "y"], []),
+        (["quit", "undo", "no"], ["quit"]),
+        (["draw", "undo", "y", ""], ["draw"]),
+    ],
+)
+def test_undo_asks_the_mover_and_after_a_peek_the_others_too(lines, kept):
+    run = tabletop(f"{PAIR} --save g.json", *lines)
+    assert "Seat 0, take your move back?" in run.out
+    assert (moves(), "No: the move stands" in run.out) == (kept, bool(kept))
 
 
 @pytest.mark.parametrize(("leave", "status"), [((), 0), (("exit", "quit"), 0), ((ctrl_c,), 130)])

@@ -22,7 +22,7 @@ def test_two_people_and_a_bot_finish_a_game_and_each_hears_its_own_story_once(ch
     bot.hear("ann", "new llama 3")
     invitation = heard["ann"][0].split()[-1]
     bot.hear("bob", f"join {invitation}")
-    bot.hear("bob", "start")
+    bot.hear("ann", "start")
     while bot.told[bot.tokens["ann"]].view.movers:
         time.advance(1)
         for user, messages in heard.items():

@@ -34,13 +34,15 @@ class Clockwork:
 class Room:
     """A host with one table, at which people take the first `people` free seats."""
 
-    def __init__(self, game, seats=None, *, people=None, clock=None, store=None, **settings):
-        self.game, self.time = game, Clockwork()
+    def __init__(
+        self, game, seats=None, *, people=None, clock=None, store=None, rotate=False, **settings
+    ):
+        self.game, self.time = getattr(game, "game", game), Clockwork()
         self.store = MemoryStore() if store is None else store
         self.settings = {"plugins": [Crowded], **settings}
         self.host = Host(self.store, scheduler=self.time, **self.settings)
-        self.invitation = self.host.open(game, seats, clock=clock)
-        free = game.players if seats is None else seats.count(None)
+        self.invitation = self.host.open(game, seats, clock=clock, rotate=rotate)
+        free = self.game.players if seats is None else seats.count(None)
         names = ["Ann", "Bob", "Cy", "Di"][: free if people is None else people]
         self.tokens = [self.host.join(self.invitation, name) for name in names]
 
@@ -62,6 +64,10 @@ class Room:
         movers = self.update().view.movers
         awaited = [each for each in range(len(self.tokens)) if self.update(each).seat in movers]
         self.play(awaited[0]) if awaited else self.time.advance(1)
+
+    def rematch(self):
+        for token in self.tokens:
+            self.host.rematch(token)
 
     def finish(self):
         while self.update().view.movers:

@@ -123,6 +123,16 @@ def test_bots_play_for_people_who_stay_to_watch():
     assert room.update().view.winners
 
 
+def test_bots_with_seats_of_their_own_stop_when_everyone_has_gone():
+    room = Room(llama(), ["random", "random", None])
+    room.host.watch(room.tokens[0], lambda: None)()
+    room.time.advance(HOUR)
+    assert room.update().cursor == 1
+    room.host.watch(room.tokens[0], lambda: None)
+    room.time.advance(2)
+    assert room.update().cursor == 3
+
+
 def test_a_table_of_bots_alone_waits_for_nobody():
     room = Room(llama(2), ["random"] * 2)
     room.restart()

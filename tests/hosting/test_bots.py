@@ -18,6 +18,7 @@ def test_bots_move_one_at_a_time_after_the_pause_and_go_on_after_a_restart():
         room.time.advance(1)
         if len(movers) == 2:
             room.restart()
+            room.update(0)
     assert [*movers, room.update().view.to_move] == [1, 1, 2, 2, 0]
 
 
@@ -53,7 +54,7 @@ def test_a_person_who_runs_out_of_time_is_away_until_their_next_move():
     assert not room.update().players[1].is_away
 
 
-def test_the_clock_begins_again_after_a_restart_or_a_timeout_but_not_by_leaving():
+def test_the_clock_begins_again_after_a_restart_but_not_by_leaving():
     room = Room(llama(2), clock=30)
     room.time.advance(20)
     room.host.leave(room.tokens[0])
@@ -61,10 +62,32 @@ def test_the_clock_begins_again_after_a_restart_or_a_timeout_but_not_by_leaving(
     assert room.update().time_left == 10
     room.restart()
     assert room.update(1).time_left == 30
-    room.time.advance(30.5)
-    assert room.update().players[0].is_away
-    room.host.come_back(room.tokens[0])
-    assert room.update().time_left == 30
+
+
+def test_a_move_whose_time_has_run_out_is_made_however_often_its_person_comes_back():
+    room = Room(llama(2, 40), clock=30)
+    room.time.advance(30)
+    assert room.update().timed_out == (0,)
+    for _ in range(4):
+        room.host.leave(room.tokens[0])
+        room.host.come_back(room.tokens[0])
+        assert (room.update().cursor, room.update().time_left) == (1, None)
+        room.time.advance(0.25)
+    update = room.update()
+    assert (update.cursor, update.time_left, update.timed_out) == (2, 30, ())
+    assert not update.players[0].is_away
+
+
+def test_every_reader_is_told_which_moves_a_bot_made_for_a_person():
+    room = Room(llama(3, 40), [None, "random", None])
+    room.host.leave(room.tokens[0])
+    room.time.advance(2)
+    room.play(1)
+    room.restart()
+    for reader in (0, 1, None):
+        _, for_ann, own, by_bob = room.update(reader).frames
+        assert room.game.narrate(for_ann.events[0], names={0: "Ann"}) == "A bot moves for Ann."
+        assert "bot-moved" not in [event.kind for event in own.events + by_bob.events]
 
 
 def test_one_clock_runs_for_a_whole_together():
@@ -163,6 +186,7 @@ def test_a_broken_bot_is_reported_and_the_game_goes_on(choose, caplog):
 def test_a_bot_that_is_gone_after_a_restart_is_reported():
     room = Room(llama(), ["bot", None, None], plugins=[preferring("bot")])
     room.restart(plugins=[])
+    room.update(0)
     room.time.advance(1)
     assert (room.update().cursor, room.update().problem.code) == (2, "bot-failed")
 

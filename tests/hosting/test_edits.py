@@ -34,7 +34,7 @@ def test_a_table_that_no_longer_fits_is_kept_says_why_and_comes_back(caplog):
     room.play(0, "quit")
     room.play(1, "quit")
     before, text = room.update(0), stored(room)
-    assert len(json.loads(text[0])["moves"]) == 2  # so they are not yet in its record
+    assert len(json.loads(text[0])["log"]) == 2  # so they are not yet in its record
     room.restart(plugins=house(30))
     room.time.advance(30 * 24 * 3600)
     for call in (room.host.update, room.host.rematch, room.host.leave):
@@ -54,7 +54,9 @@ def room_in_format_1():
     room.play(0, "quit")
     room.play(1, "quit")
     ((key,), (text,)), before = (room.store.keys(), stored(room)), room.update(0)
-    old = {name: value for name, value in json.loads(text).items() if name != "idle"}
+    names = ["stand_in", "clock", "changed", "number", "over", "record", "previous"]
+    old = {name: json.loads(text)[name] for name in names}
+    old["seats"] = [{k: s[k] for k in ("name", "bot", "token")} for s in json.loads(text)["seats"]]
     old.update(format=1, record=in_format_2(old["record"]), moves=[[0, "quit"], [1, "quit"]])
     room.store.swap(key, text, json.dumps(old))
     return room, before
@@ -89,7 +91,7 @@ def test_it_still_gives_the_record_of_a_finished_game_to_its_own_people(has_rema
     room = room_with(5, end_score=5)
     record = room.finish().dumps()
     if has_rematch:
-        room.host.rematch(room.tokens[0])
+        room.rematch()
     text = stored(room)
     room.restart(plugins=[])
     room.time.advance(30 * 24 * 3600)
@@ -97,3 +99,24 @@ def test_it_still_gives_the_record_of_a_finished_game_to_its_own_people(has_rema
     assert room.host.record(room.tokens[0]) == room.host.record(room.invitation) == record
     assert refusal(room.host.record, f"{room.invitation}.guess").code == "unknown-token"
     assert stored(room) == text
+
+
+def test_a_rematch_after_an_edit_has_the_new_defaults_and_the_options_that_were_chosen():
+    def plugins(default):
+        @tr.variant("house")
+        class House(LlamaRules):
+            bonus = tr.setting(default, "A bonus.")
+
+        return [House]
+
+    before = plugins(1)
+    room = Room(
+        tr.load("llama", players=2, variants=before, options={"end_score": 5}), plugins=before
+    )
+    room.settings["plugins"] = plugins(2)
+    room.restart()
+    assert room.finish().game.options["house.bonus"] == 1
+    room.rematch()
+    room.restart()
+    options = room.update().game.options
+    assert (options["house.bonus"], options["end_score"]) == (2, 5)

@@ -96,10 +96,12 @@ def test_a_move_that_cannot_be_stored_is_not_made_and_bots_and_clocks_try_again(
     "spoil",
     [
         lambda text: text.replace("llama", "alpaca"),
-        lambda text: text.replace('{"format":2', '{"format":3'),
+        lambda text: text.replace('{"format":3', '{"format":4'),
         lambda text: json.dumps({**json.loads(text), "seats": []}),
         lambda text: json.dumps({**json.loads(text), "changed": "today"}),
-        lambda text: json.dumps({**json.loads(text), "moves": [[1, "draw", None]]}),
+        lambda text: json.dumps({**json.loads(text), "log": [["move", 1, "draw", None]]}),
+        lambda text: json.dumps({**json.loads(text), "log": [["back", 0, 5, None]]}),
+        lambda text: json.dumps({**json.loads(text), "log": [["dance", 0, 5, None]]}),
         lambda text: text[:-9],
         lambda text: "[]",
     ],
@@ -132,7 +134,7 @@ def test_only_the_owner_can_read_the_files(tmp_path, exists):
         (tmp_path / "tables").touch(0o644)
     with closing(SQLiteStore(tmp_path / "tables")) as store:
         store.swap("key", None, "text")
-        assert [stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()] == [0o600] * 3
+        assert [stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()] == [0o600] * 4
 
 
 def sql(path, script):
@@ -153,11 +155,22 @@ def sql(path, script):
 )
 def test_a_foreign_or_newer_file_is_refused_and_left_untouched(tmp_path, make, message):
     make(path := tmp_path / "file")
-    before = path.read_bytes(), path.stat().st_mode
+    before = path.read_bytes(), path.stat().st_mode, set(tmp_path.iterdir())
     with pytest.raises(tr.SetupError, match=message):
         SQLiteStore(path)
-    assert (path.read_bytes(), path.stat().st_mode) == before
-    assert list(tmp_path.iterdir()) == [path]
+    assert (path.read_bytes(), path.stat().st_mode, set(tmp_path.iterdir())) == before
+
+
+def test_a_file_has_one_store_at_a_time_and_can_be_backed_up_meanwhile(tmp_path):
+    with closing(SQLiteStore(path := tmp_path / "tables")) as store:
+        store.swap("key", None, "text")
+        with pytest.raises(tr.SetupError, match="another server is using it"):
+            SQLiteStore(path)
+        sql(path, f"VACUUM INTO '{tmp_path / 'copy'}'")
+        assert store.swap("key", "text", "more")
+    for name, text in (("tables", "more"), ("copy", "text")):
+        with closing(SQLiteStore(tmp_path / name)) as store:
+            assert store.get("key") == text
 
 
 @pytest.mark.parametrize("name", ["", "missing/tables"])
@@ -201,6 +214,21 @@ def sample(name, path):
     return json.loads((folder / "tokens.json").read_text(encoding="utf-8"))
 
 
+def test_a_database_in_format_3_opens_whole(tmp_path):
+    given = sample("format-3", tmp_path / "tables")
+    with closing(SQLiteStore(tmp_path / "tables")) as store:
+        host = Host(store, scheduler=Clockwork())
+        ann = host.update(given["ann"], 1)
+        assert ann.players == (Player("Bob"), Player("Ann"))
+        assert (ann.game_number, ann.position, ann.opener, ann.clock) == (2, 1_000_005, 1, 60)
+        assert [frame.view.seat for frame in ann.frames] == [0] * 3 + [1] * 5
+        kinds = [event.kind for event in ann.events]
+        assert [kinds.count(each) for each in ("deal-chosen", "took-back", "bot-moved")] == [1] * 3
+        assert (ann.takeback.seat, ann.takeback.waiting) == (1, (0,))
+        host.answer(host.claim(given["link"]), ann.takeback.id, agrees=True)
+        assert len(host.update(given["ann"]).view.table.hands[1]) == 6
+
+
 def test_a_database_in_format_2_opens_whole(tmp_path):
     token = sample("format-2", tmp_path / "tables")["playing"]
     with closing(SQLiteStore(tmp_path / "tables")) as store:
@@ -221,7 +249,7 @@ def test_a_database_in_format_1_opens_whole(tmp_path, is_stored_again):
             time.time += 365 * 24 * 3600
             with Host(store, scheduler=time):
                 time.advance(3600)
-            assert {json.loads(store.get(key))["format"] for key in store.keys()} == {2}  # noqa: SIM118
+            assert {json.loads(store.get(key))["format"] for key in store.keys()} == {3}  # noqa: SIM118
         host = Host(store, scheduler=time)
         assert host.update(given["waiting"]).players == (Player("Ann"), Player())
         update = host.update(given["playing"], 1_000_001)
@@ -233,6 +261,13 @@ def test_a_database_in_format_1_opens_whole(tmp_path, is_stored_again):
         host.play(given["playing"], "quit", at=update.position)
         time.advance(1)
         assert host.update(given["playing"]).cursor == 1_000_006
+        host.start(given["waiting"])
+        while (update := host.update(given["playing"])).view.movers:
+            if 0 in update.view.movers:
+                host.play(given["playing"], update.view.legal_actions[0], at=update.position)
+            time.advance(1)
+        host.rematch(given["playing"])
+        assert host.update(given["playing"], 1).frames[-1].game_number == 3
 
 
 def test_swaps_from_many_threads_each_get_their_own_answer(store):

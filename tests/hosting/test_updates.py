@@ -39,12 +39,13 @@ def test_each_move_is_a_frame_with_the_table_as_it_was_then():
     assert room.update(0, frames[1].cursor).frames == frames[2:]
 
 
-def test_a_reader_that_is_behind_at_a_rematch_sees_the_end_of_the_last_game_first():
-    room = Room(llama())
+@pytest.mark.parametrize("rotate", [False, True])
+def test_a_reader_that_is_behind_at_a_rematch_sees_the_end_of_the_last_game_first(rotate):
+    room = Room(llama(), rotate=rotate)
     cursor = room.update(1).cursor
     room.finish()
     ending = room.update(1, cursor)
-    room.host.rematch(room.tokens[0])
+    room.rematch()
     deal = room.update(1).frames
     assert room.update(1, cursor).frames == ending.frames + deal
     assert room.update(1, ending.cursor).frames == deal

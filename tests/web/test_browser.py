@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -25,8 +26,9 @@ PLUGINS = [] if IS_INSTALLED else [str(CLASSICS / "goofspiel.py")]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PATIENCE = 120
 LOG_LINES = 500  # all that the page keeps
-# The page lingers on each move so that people can follow. Here its timers run 20 times as fast.
-HURRY = "const slow = setTimeout; window.setTimeout = (f, ms) => slow(f, ms / 20);"
+# The page lingers on each move so that people can follow. Here its timers run 20 times as fast,
+# but for the one that waits for the server's heartbeat.
+HURRY = "const t = setTimeout; window.setTimeout = (f, ms) => t(f, ms == 12000 ? ms : ms / 20);"
 
 
 class Server:
@@ -38,16 +40,16 @@ class Server:
     def _start(self):
         command = [sys.executable, "-m", "tabletop_rules", "serve", "--port", self._port]
         command += ["--pause", "0.01", *[f"--plugin={each}" for each in self.plugins]]
-        self._process = subprocess.Popen(
+        self.process = subprocess.Popen(
             command, cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
         self.url, self._port = re.search(
-            r"(http://.*:(\d+)/)", self._process.stdout.readline()
+            r"(http://.*:(\d+)/)", self.process.stdout.readline()
         ).groups()
 
     def kill(self):
-        self._process.kill()
-        self.output += self._process.communicate()[0]
+        self.process.kill()
+        self.output += self.process.communicate()[0]
 
     def restart(self, meanwhile):
         self.kill()
@@ -67,8 +69,9 @@ def server(tmp_path):
 def browse():
     faults = []
 
-    def opened(width):
-        page = browser.new_context(viewport={"width": width, "height": 800}).new_page()
+    def opened(width, beside=None):
+        page = (beside.context if beside else browser.new_context()).new_page()
+        page.set_viewport_size({"width": width, "height": 800})
         page.set_default_timeout(PATIENCE * 1000)
         page.add_init_script(HURRY)
         page.on("pageerror", faults.append)
@@ -168,13 +171,18 @@ def test_two_people_and_a_bot_finish_a_game(server, browse, game, variants, opti
     assert match.game.is_over(match.state)
     assert {name: str(match.game.options[name]) for name in options} == options
     assert (set(match.game.variants), set(match.seats)) == (set(variants), {0, 1, 2})
-    for seat, page in enumerate((ana, bo)):
-        told = [match.game.narrate(e, names=["Ana <b>", "Bo", "Bot 2"]) for e in match.events(seat)]
+    names = [name or f"Bot {seat}" for seat, name in enumerate(match.meta["names"])]
+    for name, page in (("Ana <b>", ana), ("Bo", bo)):
+        told = [match.game.narrate(e, names=names) for e in match.events(names.index(name))]
         assert log(page) == [text.partition("\n")[0] for text in told][-LOG_LINES:]
     assert link.partition("#")[2] not in server.output
 
     ana.click("[data-do=rematch]")
-    bo.wait_for_selector("[data-do=rematch]", state="detached")
+    bo.wait_for_selector("#notices:has-text('Ana <b> wants to play again')")
+    bo.keyboard.press("Escape")
+    bo.click("[data-do=rematch]")
+    for page in (ana, bo):
+        page.wait_for_selector("#scores [data-do=record]")
 
 
 def test_several_cards_are_picked_and_confirmed_in_another_language(server, browse):
@@ -277,3 +285,78 @@ def test_a_deck_file_is_corrected_and_uploaded_again(server, browse, tmp_path):
         page.wait_for_selector("#form-problem:has-text('green')" if colour == "green" else "#link")
     page.click("[data-do=start]")
     page.wait_for_selector("#board :text('Draw pile: 3 cards')")
+
+
+def pair(server, ana, bo):
+    link = open_table(ana, server.url, "llama", [], {})
+    bo.goto(link)
+    bo.fill("[name=name]", "Bo")
+    bo.keyboard.press("Enter")
+    for page in (ana, bo):
+        page.wait_for_selector(".mine")
+    return link
+
+
+def test_one_browser_keeps_two_seats_and_one_of_them_moves_to_a_phone(server, browse):
+    ana, phone = browse(1280), browse(390)
+    link, third = pair(server, ana, browse(1280, ana)), browse(1280, ana)
+    third.goto(link)
+    third.wait_for_selector("#notices:has-text('only watching')")
+    assert third.locator("#resume button").all_inner_texts() == [
+        "Go back to my seat: Ana <b>",
+        "Go back to my seat: Bo",
+    ]
+    ana.click("[data-do=menu]")
+    ana.click("[data-do=offer]")
+    ana.wait_for_selector("#handover[open]")
+    phone.goto(ana.input_value("#handover input"))
+    phone.click("#resume button")
+    assert (phone.inner_text(".mine .name"), phone.url) == ("Ana <b>", link)
+    ana.wait_for_selector("#problem:has-text('moved to another device')")
+    phone.on("dialog", lambda asked: asked.accept())
+    phone.click("[data-do=menu]")
+    phone.click("[data-do=remove]")
+    third.wait_for_selector("#problem:has-text('table is gone')")
+
+
+def test_a_draw_is_taken_back_with_consent(server, browse):
+    ana, bo = browse(1280), browse(390)
+    pair(server, ana, bo)
+    while not (first := [page for page in (ana, bo) if page.is_visible("#bar.awaited")]):
+        ana.wait_for_timeout(50)
+    mover, other = (ana, bo) if first == [ana] else (bo, ana)
+    mover.click("[data-move=draw]")
+    other.wait_for_selector("#bar.awaited")
+    mover.wait_for_selector("[data-do=take-back]:enabled")
+    mover.click("[data-do=take-back]")
+    other.wait_for_selector("#notices li:has-text('draws a card')")
+    other.click("[data-do=agree]")
+    mover.wait_for_selector("#bar.awaited")
+    assert log(mover)[-1].endswith("takes a move back.")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGSTOP")
+def test_a_connection_that_goes_silent_is_noticed(server, browse):
+    page = browse(390)
+    open_table(page, server.url, "llama", [], {})
+    server.process.send_signal(signal.SIGSTOP)
+    page.wait_for_selector("#problem:has-text('does not answer')")
+    server.process.send_signal(signal.SIGCONT)
+    page.wait_for_selector("#problem:empty", state="attached")
+
+
+def test_a_saved_game_is_played_on_from_a_chosen_move(server, browse, tmp_path):
+    page, game = browse(390), tr.load("llama", players=2, variants=["party"])
+    tr.Match.start(game, 7).play("draw").play("draw").save(tmp_path / "saved.json")
+    page.goto(server.url)
+    page.click("#saved summary")
+    page.set_input_files("[name=record]", tmp_path / "saved.json")
+    page.fill("[name=moves]", "1")
+    page.select_option("[name=seat]", "1")
+    page.wait_for_selector(".field:has([name=seats]):has-text('Seat 0')")
+    page.select_option("[name=seats]", "random")
+    page.fill("[name=name]", "Ana")
+    page.click(".lobby > .primary")
+    page.wait_for_selector("#bar.awaited")
+    *_, move, notice = log(page)
+    assert (move, notice[:20]) == ("Bot 0 draws a card.", "This deal was chosen")

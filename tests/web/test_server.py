@@ -1,5 +1,6 @@
 """The server behind `tabletop serve`, through Starlette's test client."""
 
+import asyncio
 import base64
 import json
 import re
@@ -14,10 +15,11 @@ from starlette.websockets import WebSocketDisconnect
 import tabletop_ouch
 import tabletop_rules as tr
 from tabletop_llama import LlamaRules
-from tabletop_rules.hosting import Host, MemoryStore
+from tabletop_rules.hosting import Host, Limits, MemoryStore
 from tabletop_rules.web.app import application
 from tests.cli.sitting import tabletop
 from tests.display.test_picture import MARKUP, elements, values
+from tests.hosting.test_hangs import spin
 
 DECK = Path(tabletop_ouch.__file__).with_name("deck.csv")
 
@@ -42,6 +44,18 @@ class Undrawable(LlamaRules):
         raise ValueError(f"the secret is {view.table.hands}")
 
 
+@tr.variant("spinning")
+class Spinning(LlamaRules):
+    def layout(self, view, events):
+        spin()
+
+
+@tr.variant("misdealt")
+class Misdealt(LlamaRules):
+    def set_up(self, state):
+        raise KeyError("secret")
+
+
 @tr.variant("tail-end")
 class TailEnd(LlamaRules):
     """Seats opposite are partners, and the end of the game costs seat 0 another 100."""
@@ -61,9 +75,11 @@ class Site:
     def open(self, **order):
         return self.client.post("/tables", json={"game": "llama", "name": "Ana", **order}).json()
 
+    def connect(self):
+        return self._stack.enter_context(self.client.websocket_connect("ws://localhost/table"))
+
     def tab(self, token, language="en", **more):
-        socket = self.client.websocket_connect("ws://localhost/table")
-        return Tab(self._stack.enter_context(socket), token, language, more)
+        return Tab(self.connect(), token, language, more)
 
     def pair(self, **order):
         made = self.open(players=2, **order)
@@ -102,16 +118,27 @@ class Tab:
 
 
 @contextmanager
-def serving(store=None, patience=60):
-    store, plugins = store or MemoryStore(), [Rude, Listed, Undrawable, TailEnd]
-    with Host(store, plugins=plugins, pause=0) as host, ExitStack() as stack:
-        app = application(host, plugins, ["cards.example"], patience)
+def serving(store=None, patience=60, limits=None):
+    store, plugins = store or MemoryStore(), [Rude, Listed, Undrawable, TailEnd, Spinning, Misdealt]
+    with Host(store, plugins=plugins, pause=0, limits=limits) as host, ExitStack() as stack:
+        app = application(
+            host,
+            plugins,
+            ["cards.example", "Карти.example", "straße.example"],
+            patience,
+            "127.0.0.1",
+        )
         client = stack.enter_context(TestClient(app, base_url="http://localhost"))
         yield Site(client, host, store, stack)
 
 
 def upload(content, option="deck"):
     return {option: base64.b64encode(content).decode()}
+
+
+@pytest.fixture(autouse=True)
+def seats_as_listed(monkeypatch):
+    monkeypatch.setattr("tabletop_rules.hosting.table.SystemRandom.shuffle", lambda *_: None)
 
 
 @pytest.fixture
@@ -141,6 +168,10 @@ def test_the_page_loads_only_its_own_files_under_a_strict_policy(site):
         ({"host": "[::1]:8000"}, True),
         ({"host": "Cards.Example", "origin": "https://cards.example"}, True),
         ({"host": "127.0.0.1:8000", "origin": "https://cards.example"}, True),
+        ({"host": "127.0.0.1:8000", "origin": "http://cards.example:8080"}, True),
+        ({"host": "xn--80aqezk.example", "origin": "https://xn--80aqezk.example"}, True),
+        ({"host": "127.0.0.1:8000", "origin": "https://xn--strae-oqa.example"}, True),
+        ({"host": "127.0.0.1:8000", "origin": "http://127.0.0.1:9000"}, False),
         ({"host": "other.example", "origin": "http://other.example"}, False),
         ({"host": "localhost:8000", "origin": "http://other.example"}, False),
         ({"host": "localhost:8000", "origin": "http://localhost:9000"}, False),
@@ -154,6 +185,15 @@ def test_host_and_origin_are_checked(site, headers, is_let_in):
     if not is_let_in:
         with pytest.raises(WebSocketDisconnect):
             site.client.websocket_connect("ws://localhost/table", headers=headers).__enter__()
+
+
+def test_a_proxy_that_is_not_allowed_is_told_what_to_do_and_logged_once(site, caplog):
+    headers = {"host": "127.0.0.1:8000", "origin": "https://proxy.example"}
+    for _ in range(2):
+        text = site.client.post("/words", json={}, headers=headers).text
+    assert "'proxy.example'" in text
+    assert "--allow-host" in text
+    assert caplog.text.count(text) == 1
 
 
 def test_the_lobby_begins_with_the_plugin_and_shows_its_text_as_text(site):
@@ -200,6 +240,9 @@ def test_a_set_up_that_does_not_load_is_told_in_the_form(site):
         ({"seats": ["", "ismcts:100000000", ""]}, "a bot may search for up to"),
         ({"seats": ["", "nobody", ""]}, "unknown bot"),
         ({"seats": ["", ""]}, "for each of 3"),
+        ({"variants": ["misdealt"]}, "a fault in the game's code"),
+        (upload(b"{", "record"), "cut short"),
+        ({"seat": 3}, "that seat is not free"),
         ({"clock": -1}, "above zero"),
         ({"name": "x" * 25}, "up to 24 characters"),
         ({"name": " ", "language": "de"}, "ein Name braucht"),
@@ -333,7 +376,10 @@ def test_a_finished_game_has_its_scores_its_record_and_a_rematch(site):
     assert match.meta == {"names": ["Ana", "Bo"]}
     assert all(f"<b>{score}</b>" in ana.parts["scores"] for score in match.game.scores(match.state))
     bo.ask("rematch")
-    ana.until("status", "Your move")
+    ana.until("notices", "Bo wants to play again.")
+    assert "<table" in ana.parts["scores"]
+    ana.ask("rematch")
+    ana.until("status", "Bo is to move")
     assert [each[""] for each in elements(ana.parts["scores"])] == ["button"]
     assert tr.Match.loads(ana.ask("record")["record"]) == match
 
@@ -358,7 +404,9 @@ def test_a_bot_takes_over_for_someone_who_is_gone_and_hands_back():
     with serving(patience=0.3) as site:
         ana, bo, _ = site.pair()
         bo.socket.close()
+        ana.until("notices", "Bo has lost the connection.")
         ana.until("board", "away")
+        assert "Make a new link for Bo" in ana.parts["menu"]
         site.tab(bo.token)
         assert not site.host.update(ana.token).players[1].is_away
 
@@ -428,3 +476,88 @@ def test_with_fixed_teams_the_friends_seat_is_the_partners(site):
     assert chosen[1:4] == ["heuristic", "", "heuristic"]
     room = site.tab(site.open(**order)["token"]).parts["board"]
     assert re.findall(r"Team (\d)", room) == ["1", "2", "1", "2"]
+
+
+@pytest.mark.slow
+def test_a_layout_that_spins_closes_its_table_and_holds_up_no_other(caplog):
+    with serving(limits=Limits(rule_seconds=2)) as site:
+        made, sockets = site.open(variants=["spinning"], seats=["", "random", "random"]), []
+        for _ in range(40):
+            sockets.append(site.connect())
+            sockets[-1].send_json({"token": made["token"]})
+        site.pair()[0].play("draw")
+        assert {socket.receive_json()["code"] for socket in sockets} == {"rules-hung"}
+    assert caplog.text.count("in layout") == 1
+
+
+def test_guests_see_the_set_up_and_only_the_opener_may_start(site):
+    made = site.open(options={"end_score": "25", "must_play": "true"}, clock=30)
+    guest = site.tab(made["invitation"])
+    for words in (": 25<", ": yes<", "30 seconds"):
+        assert words in guest.parts["set-up"]
+    friend = site.tab(guest.ask("join", name="Bo")["token"])
+    assert "start" not in values(friend.parts["board"], "data-do")
+    assert friend.ask("start")["code"] == friend.ask("remove")["code"] == "not-opener"
+    site.tab(made["token"]).ask("start")
+    guest.until("notices", "You are only watching.")
+
+
+def test_a_takeback_is_asked_for_in_words_and_takes_a_rounds_scores_back_too(site):
+    ana, bo, _ = site.pair(options={"end_score": "400"})
+    ana.play("quit")
+    bo.until("status", "Your move")
+    bo.play("quit")
+    ana.until("scores", "<table")
+    bo.ask("take-back", at=bo.screen["position"])
+    ana.until("notices", "Bo asks to take a move back, though the move involved chance.")
+    ana.ask("agree", number=int(values(ana.parts["notices"], "data-number")[0]))
+    for tab in (ana, site.tab(ana.token)):
+        while not tab.screen["log"].endswith("<li>Bo takes a move back.</li>"):
+            tab.read()
+        assert tab.parts["scores"] == tab.parts["notices"] == ""
+
+
+def test_a_table_opens_on_an_uploaded_record_whose_options_have_the_usual_bounds(site):
+    def order(end_score):
+        game = tr.load("llama", players=2, variants=["party"], options={"end_score": end_score})
+        match = tr.Match.start(game, 7).play("draw").play("draw")
+        return match, upload(match.dumps().encode(), "record")
+
+    match, record = order(9)
+    html = site.client.post("/lobby", json=record).json()["html"]
+    assert next(e for e in elements(html) if e.get("name") == "moves")["value"] == "2"
+    token = site.open(game="ouch", **record, moves=1, seat=1, seats=["random", ""])["token"]
+    assert site.host.update(token).view == match.game.view(match.at(1).state, 1)
+    assert "This deal was chosen" in site.tab(token).parts["set-up"]
+    assert "this server takes 1 to 400" in site.open(**order(10**6)[1])["refusal"]
+
+
+def test_a_quiet_table_has_a_heartbeat(site, monkeypatch):
+    monkeypatch.setattr("tabletop_rules.web.sockets.HEARTBEAT_SECONDS", 0.01)
+    tab = site.tab(site.open()["token"])
+    assert {} in (tab.first, tab.read())
+
+
+def test_the_limit_on_browsers_counts_those_at_any_table(site, monkeypatch):
+    monkeypatch.setattr("tabletop_rules.web.app.MOST_BROWSERS", 2)
+    tabs = [site.tab(site.open()["token"]) for _ in range(3)]
+    assert [tab.first.get("code") for tab in tabs] == [None, None, "crowded"]
+
+
+def test_a_tab_that_closes_while_it_is_being_answered_raises_nothing(site):
+    scope = {"type": "websocket", "path": "/table", "headers": [(b"host", b"localhost")]}
+    texts = [{"token": site.open()["token"]}, {"do": "record"}]
+    inbox = [{"type": "websocket.receive", "text": json.dumps(each)} for each in texts]
+    inbox.insert(0, {"type": "websocket.connect"})
+    sent = []
+
+    async def receive():
+        return inbox.pop(0) if inbox else await asyncio.Future()
+
+    async def send(message):
+        sent.append(message["type"])
+        if sent[1:]:
+            raise RuntimeError("Unexpected ASGI message, after sending 'websocket.close'.")
+
+    asyncio.run(site.client.app(scope, receive, send))
+    assert sent[:2] == ["websocket.accept", "websocket.send"]

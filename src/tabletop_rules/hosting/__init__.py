@@ -7,7 +7,7 @@ from tabletop_rules.hosting.host import Host
 from tabletop_rules.hosting.scheduling import Scheduler
 from tabletop_rules.hosting.services import Limits
 from tabletop_rules.hosting.stores import MemoryStore, SQLiteStore, Store
-from tabletop_rules.hosting.updates import Frame, Player, Update
+from tabletop_rules.hosting.updates import Frame, Player, Takeback, Update
 
 __all__ = [
     "Frame",
@@ -18,5 +18,6 @@ __all__ = [
     "SQLiteStore",
     "Scheduler",
     "Store",
+    "Takeback",
     "Update",
 ]

@@ -5,9 +5,11 @@ cards. So play never waits for a bot that is thinking about a move out of turn.
 """
 
 import math
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from random import Random, SystemRandom
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import attrs
 
@@ -17,26 +19,47 @@ from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, PluginError, Refusal, SetupError, quote
 from tabletop_rules.hosting import refusals
-from tabletop_rules.hosting.scheduling import Job
-from tabletop_rules.hosting.services import RETRY_SECONDS, Services, log
+from tabletop_rules.hosting.services import RETRY_SECONDS, Limits, Services, log
 from tabletop_rules.hosting.table import Table
+from tabletop_rules.hosting.watchdog import Call
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
+from tabletop_rules.registry.pickling import packed, unpacked
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.state import State
+
+T = TypeVar("T")
 
 
-def hosted_bot(name: str, game: Game, services: Services) -> Bot:
+def hosted_bot(name: str, game: Game, plugins: Iterable[object], limits: Limits) -> Bot:
     """The bot of this name, if its budget is within the limits."""
     if not isinstance(name, str):
         raise SetupError(f"expected the name of a bot, not {quote(name)}")
-    bot, limits = load_bot(name, game, plugins=services.plugins), services.limits
+    bot = load_bot(name, game, plugins=plugins)
     if not isinstance(bot.choose, Ismcts):
         return bot
     budget, most = bot.choose.budget, (limits.search_iterations, limits.search_seconds)
     if most[0] < budget.iterations < math.inf or most[1] < budget.seconds < math.inf:
         raise IllegalAction(refusals.bot_budget(*most))
     return attrs.evolve(bot, choose=Ismcts(attrs.evolve(budget, cpu_cutoff=limits.search_seconds)))
+
+
+def _choice(bot: Bot, game: Game, state: State, seat: int) -> str | None:
+    view = question(game, state, seat)
+    action = bot(game, view, Random())
+    think_anyway(bot, game, state, seat)
+    if declines(view, action):
+        return None
+    if refusal := game.explain(state, action, seat=seat):
+        raise PluginError(f"it chose {quote(action)}, which is refused: {refusal}")
+    return str(action)
+
+
+def _choice_by_name(
+    name: str, parcels: list[object], limits: Limits, game: Game, state: State, seat: int
+) -> str | None:
+    return _choice(hosted_bot(name, game, map(unpacked, parcels), limits), game, state, seat)
 
 
 class Changeable(Protocol):
@@ -59,9 +82,12 @@ class _Turn:
     bot: str
     position: int
     match: Match
+    legal: Sequence[Action]
+    is_stand_in: bool
     is_awaited: bool
     since: float
     failures: int = 0
+    has_failed: bool = False
 
 
 class Bots:
@@ -73,23 +99,22 @@ class Bots:
         self._loaded: dict[str, Bot] = {}
         self._failed: set[tuple[int, str]] = set()
         self._pace = Pace()
+        self._can_send = True
 
-    def follow(self, table: Table, since: float, is_attended: bool) -> None:
-        """Set each bot thinking that has a new choice. All last saw a change at ``since``.
-
-        A bot plays for a person only while somebody is at the table.
-        """
+    def follow(self, table: Table, bots: dict[int, str], since: float) -> None:
+        """Set each of these bots thinking that has a new choice. All saw a change at ``since``."""
         story, turns = table.story, {}
-        seats = [pair for pair in enumerate(table.saved.seats) if pair[1].bot and table.has_started]
-        SystemRandom().shuffle(seats)  # so that no seat wins every race
-        for seat, player in seats:
+        # In any order, so that no seat wins every race.
+        for seat, bot in SystemRandom().sample([*bots.items()], len(bots)):
             view, position = story.seen[seat].view, story.position(seat)
-            if player.bot and view.legal_actions and (is_attended or not player.name):
+            if legal := view.legal_actions:
                 turn = self._turns.get(seat)
                 if turn is None or turn.position != position:
-                    is_awaited = seat in view.movers
+                    is_awaited, is_person = seat in view.movers, bool(table.saved.seats[seat].name)
                     began = since if is_awaited else self._scheduler.now()
-                    turn = _Turn(seat, player.bot, position, story.match, is_awaited, began)
+                    turn = _Turn(
+                        seat, bot, position, story.match, legal, is_person, is_awaited, began
+                    )
                 turns[seat] = turn
         earlier, self._turns = self._turns, turns
         for turn in turns.values():
@@ -103,8 +128,8 @@ class Bots:
     def _is_wanted(self, turn: _Turn) -> bool:
         return self._turns.get(turn.seat) is turn
 
-    def _later(self, seconds: float, job: Callable[..., None], turn: _Turn, *more: Any) -> Job:
-        return self._scheduler.call_later(max(0, seconds), lambda: job(turn, *more))
+    def _later(self, seconds: float, job: Callable[..., None], turn: _Turn, *more: Any) -> None:
+        self._scheduler.call_later(max(0, seconds), lambda: job(turn, *more))
 
     def _think(self, turn: _Turn) -> None:
         if not self._is_wanted(turn):
@@ -112,44 +137,65 @@ class Bots:
         if (turn.seat, turn.bot) in self._failed:
             self._guess(turn)
             return
-        patience, began = self._services.limits.bot_seconds, self._scheduler.now()
-        cancel = self._later(patience, self._fail, turn, TimeoutError(f"over {patience} seconds"))
         try:
-            action = self._choice(turn)
-        except (Exception, SystemExit) as error:
+            action, took = self._thought(turn)
+        except Exception as error:
             self._fail(turn, error)
         else:
             if (turn.seat, turn.bot) not in self._failed:
-                self._hold(turn, action, self._scheduler.now() - began)
+                self._hold(turn, action, took)
+
+    def _thought(self, turn: _Turn) -> tuple[str | None, float]:
+        """The bot's move, and the time that it took."""
+        services, now, name = self._services, self._scheduler.now, turn.bot
+        asked = turn.match.game, turn.match.state, turn.seat
+        if name not in self._loaded:
+            load = partial(hosted_bot, name, turn.match.game, services.plugins, services.limits)
+            self._loaded[name] = self._on_this_thread(turn, load)
+        bot, began = self._loaded[name], now()
+        if self._can_send and services.workers.are_for(bot.name):
+            parcels = [*map(packed, services.plugins)]
+            job = partial(_choice_by_name, name, parcels, services.limits, *asked)
+            with services.workers.one() as worker:
+                if not self._is_wanted(turn):
+                    return None, 0
+                answer = worker.run(job, services.limits.bot_seconds)
+            if not isinstance(answer, str):
+                turn.since += now() - began - answer[1]  # the wait is no part of the bot's pace
+                return answer
+            log.warning("table %.8s: %r cannot use a worker: %s", self._table.key, name, answer)
+            self._can_send = False  # if the fault is the bot's own, it now raises here
+        began, used = now(), time.thread_time()
+        action = self._on_this_thread(turn, partial(_choice, bot, *asked))
+        services.workers.charge(bot.name, time.thread_time() - used)
+        return action, now() - began
+
+    def _on_this_thread(self, turn: _Turn, work: Callable[[], T]) -> T:
+        def give_up() -> None:
+            self._fail(turn, TimeoutError(f"over {patience} seconds"))
+            call.stop()
+
+        call, patience = Call(), self._services.limits.bot_seconds
+        cancel = self._scheduler.call_later(patience, give_up)
+        try:
+            return call.run(work)
         finally:
             cancel()
 
-    def _choice(self, turn: _Turn) -> Action | None:
-        game, state = turn.match.game, turn.match.state
-        if turn.bot not in self._loaded:
-            self._loaded[turn.bot] = hosted_bot(turn.bot, game, self._services)
-        view = question(game, state, turn.seat)
-        action = self._loaded[turn.bot](game, view, Random())
-        think_anyway(self._loaded[turn.bot], game, state, turn.seat)
-        if declines(view, action):
-            return None
-        if refusal := game.explain(state, action, seat=turn.seat):
-            raise PluginError(f"it chose {quote(action)}, which is refused: {refusal}")
-        return action
-
-    def _fail(self, turn: _Turn, error: BaseException) -> None:
-        log.error("table %.8s: the bot %r failed", self._table.key, turn.bot, exc_info=error)
-        self._failed.add((turn.seat, turn.bot))
-        self._guess(turn)
+    def _fail(self, turn: _Turn, error: Exception) -> None:
+        if not (turn.has_failed or self._services.workers.is_closed):
+            turn.has_failed = True
+            log.error("table %.8s: the bot %r failed", self._table.key, turn.bot, exc_info=error)
+            self._failed.add((turn.seat, turn.bot))
+            self._guess(turn)
 
     def _guess(self, turn: _Turn) -> None:
         # To report a failure out of turn would tell everyone that the seat had such a move.
         if turn.is_awaited and self._is_wanted(turn):
             self._table.report(refusals.BOT_FAILED)
-            legal = turn.match.game.legal_actions(turn.match.state, seat=turn.seat)
-            self._hold(turn, Random().choice(legal), 0)
+            self._hold(turn, Random().choice(turn.legal), 0)
 
-    def _hold(self, turn: _Turn, action: Action | None, took: float) -> None:
+    def _hold(self, turn: _Turn, action: Action | str | None, took: float) -> None:
         pause = self._services.pause
         if turn.is_awaited:
             pause = max(pause, self._pace.seconds(turn.bot, took))
@@ -158,10 +204,11 @@ class Bots:
         if action is not None:
             self._later(turn.since + pause - self._scheduler.now(), self._move, turn, action)
 
-    def _move(self, turn: _Turn, action: Action) -> None:
+    def _move(self, turn: _Turn, action: Action | str) -> None:
         def step(table: Table) -> Table:
-            is_wanted = self._is_wanted(turn)
-            return table.played(turn.seat, action, turn.position) if is_wanted else table
+            if not self._is_wanted(turn):
+                return table
+            return table.played(turn.seat, action, turn.position, by_stand_in=turn.is_stand_in)
 
         try:
             if self._is_wanted(turn):

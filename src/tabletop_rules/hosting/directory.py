@@ -1,6 +1,7 @@
 """All the tables of a host: it finds them, counts them, resumes them and deletes the old ones."""
 
 import threading
+from collections import deque
 from contextlib import suppress
 from functools import partial
 
@@ -12,6 +13,7 @@ from tabletop_rules.hosting.live import LiveTable
 from tabletop_rules.hosting.saved import Saved, digest
 from tabletop_rules.hosting.services import Services, refusing
 from tabletop_rules.hosting.table import Table
+from tabletop_rules.hosting.watchdog import Overdue, limited
 
 
 class Directory:
@@ -21,23 +23,29 @@ class Directory:
         self._services, self._store = services, services.store
         self._live: dict[str, LiveTable] = {}
         self._opening: dict[str, bool] = {}
+        self._spare = deque[tuple[str, str, Saved]]()
         self._lock = threading.Lock()
         self._adding = threading.Lock()
         self._is_closed = False
         self._cancel_sweep = services.scheduler.call_later(0, self._sweep)
 
     def add(self, invitation: str, table: Table) -> None:
-        """Store a new table, if there is room."""
+        """Store a new table, if there is room or room can be made."""
         key = digest(invitation)
-        with self._adding, refusing(refusals.STORE_FAILED, key):
-            live = self._entry(key)
-            try:
-                if len(list(self._store.keys())) >= self._services.limits.tables:
-                    raise IllegalAction(refusals.TOO_MANY_TABLES)
-                live.create(table)
-            except BaseException:
-                self._forget(key)
-                raise
+        with refusing(refusals.STORE_FAILED, key):
+            while not self._added(key, table):
+                self._make_room()
+
+    def remove(self, token: str) -> None:
+        """Delete a table for its opener, even one that no longer opens."""
+        key = self.find(token).key
+        with refusing(refusals.STORE_FAILED, key):
+            while text := self._store.get(key):
+                with refusing(refusals.UNREADABLE, key):
+                    saved = Saved.loads(text)
+                if saved.reader(token) != saved.opener:
+                    raise IllegalAction(refusals.NOT_OPENER)
+                self._swap(key, text, None)
 
     def find(self, token: object) -> LiveTable:
         """The table of an invitation, or of a token, which begins with its invitation."""
@@ -61,6 +69,57 @@ class Directory:
             tables, self._live = self._live, {}
         for live in tables.values():
             live.end(refusals.CLOSED)
+
+    def _added(self, key: str, table: Table) -> bool:
+        with self._adding:
+            if not self._is_closed and len([*self._store.keys()]) >= self._services.limits.tables:
+                return False
+            try:
+                self._entry(key).create(table)
+            except BaseException:
+                self._forget(key)
+                raise
+            return True
+
+    def _make_room(self) -> None:
+        """Delete the oldest table that has no game under way, and that nobody is watching."""
+        if self._delete_a_spare():
+            return
+        # Reading every table is slow, so the list is kept. One that changes since is passed over.
+        keys = self._store.keys()
+        stored = [(key, *found) for key in keys if (found := self._read(key))]
+        spare = [each for each in stored if each[2].over or not each[2].has_started]
+        self._spare = deque(sorted(spare, key=lambda each: each[2].changed))
+        if not self._delete_a_spare():
+            raise IllegalAction(refusals.TOO_MANY_TABLES)
+
+    def _delete_a_spare(self) -> bool:
+        while True:
+            try:
+                key, text, saved = self._spare.popleft()
+            except IndexError:
+                return False
+            is_watched = (live := self._live.get(key)) and live.has_watchers
+            if not is_watched and self._opens(key, saved) and self._swap(key, text, None):
+                return True
+
+    def _read(self, key: str) -> tuple[str, Saved] | None:
+        with self._adding:
+            text = None if self._is_closed else self._store.get(key)
+        try:
+            return None if text is None else (text, Saved.loads(text))
+        except RecordError:
+            return None  # it may be a later version's, so it stays
+
+    def _swap(self, key: str, old: str, new: str | None) -> bool:
+        with self._adding:
+            if self._is_closed:
+                raise IllegalAction(refusals.CLOSED)
+            is_done = self._store.swap(key, old, new)
+        if is_done and new is None:
+            self._opening.pop(key, None)
+            self._forget(key)
+        return is_done
 
     def _entry(self, key: str) -> LiveTable:
         with self._lock:
@@ -91,14 +150,9 @@ class Directory:
                 self._visit(key, seconds)
 
     def _visit(self, key: str, seconds: float) -> None:
-        with self._adding:
-            text = None if self._is_closed else self._store.get(key)
-        if text is None:
+        if (found := self._read(key)) is None:
             return
-        try:
-            saved = Saved.loads(text)
-        except RecordError:
-            return  # it may be a later version's, so it stays
+        text, saved = found
         if seconds:
             self._age(key, text, saved, seconds)
         elif not saved.over:
@@ -111,17 +165,14 @@ class Directory:
             return
         aged = attrs.evolve(saved, idle=min(saved.idle + seconds, unchanged))
         new = aged.dumps() if aged.idle < self._services.limits.idle_seconds else None
-        with self._adding:
-            is_done = not self._is_closed and self._store.swap(key, text, new)
-        if is_done and new is None:
-            del self._opening[key]
-            self._forget(key)
+        self._swap(key, text, new)
 
     def _opens(self, key: str, saved: Saved) -> bool:
         """Whether the rules still fit a table. It is not kept in memory for this."""
         if key not in self._opening:
             self._opening[key] = False
-            with suppress(RecordError):
-                Table.of(saved, self._services.plugins)
+            with suppress(RecordError, Overdue):
+                replay = partial(Table.of, saved, self._services.plugins)
+                limited(replay, self._services.limits.rule_seconds)
                 self._opening[key] = True
-        return self._opening[key]
+        return self._opening.get(key, False)

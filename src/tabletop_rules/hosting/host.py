@@ -3,14 +3,14 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Final, Self
+from functools import partial
+from typing import Final, Self, TypeVar
 
 from tabletop_rules.engine.game import Game, check_game
 from tabletop_rules.errors import (
     IllegalAction,
     RecordError,
     SetupError,
-    as_whole_number,
     quote,
     wrong_type,
 )
@@ -18,14 +18,17 @@ from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.bots import hosted_bot
 from tabletop_rules.hosting.directory import Directory
 from tabletop_rules.hosting.names import checked_name
-from tabletop_rules.hosting.saved import Seat
 from tabletop_rules.hosting.scheduling import Scheduler, Threads
 from tabletop_rules.hosting.services import Limits, Services, is_positive, refusing
 from tabletop_rules.hosting.stores import MemoryStore, Store
 from tabletop_rules.hosting.table import Table
-from tabletop_rules.hosting.updates import Player, Update
+from tabletop_rules.hosting.updates import Update
+from tabletop_rules.hosting.watchdog import Overdue, limited
+from tabletop_rules.records.match import Match
 from tabletop_rules.registry.discovery import catalog, listed_plugins, usual_bot
 from tabletop_rules.rules.actions import Action
+
+T = TypeVar("T")
 
 _SECRET_BYTES: Final = 16
 
@@ -75,25 +78,35 @@ class Host:
 
     def open(
         self,
-        game: Game,
+        game: Game | Match,
         seats: Sequence[str | None] | None = None,
         *,
         clock: float | None = None,
         stand_in: str | None = None,
+        rotate: bool = False,
     ) -> str:
         """Open a table, and return its invitation. Play starts when no seat is free.
 
+        The first person to join is its opener.
+
         Args:
-            game: the game. If it uses anything that is not installed, the host needs that too.
+            game: the game, or a match to play on from. Everyone is then told that the deal was
+                chosen. If it uses anything that is not installed, the host needs that too.
             seats: for each seat a bot's name, or ``None`` to keep it free. By default all are free.
             clock: the seconds that a person has for a move. One who takes longer is away.
             stand_in: the bot that fills free seats and plays for people who are away. By default
                 it is the game's ``heuristic``, or else ``random``.
+            rotate: whether to draw the seating when play starts, and to move it round at each
+                rematch. Partners stay partners.
 
         Raises:
             SetupError: for a game, a list of seats or a bot's name that does not fit.
         """
+        start, game = game, game.game if isinstance(game, Match) else game
+        plugins, limits = self._services.plugins, self._services.limits
         check_game(game)
+        if isinstance(start, Match) and game.is_over(start.state):
+            raise SetupError("that game is over: choose an earlier position, such as its deal")
         seats = [None] * game.players if seats is None else seats
         if isinstance(seats, str) or not isinstance(seats, Sequence) or len(seats) != game.players:
             raise SetupError(
@@ -102,14 +115,16 @@ class Host:
         if clock is not None and not is_positive(clock):
             raise IllegalAction(refusals.BAD_CLOCK)
         if stand_in is None:
-            stand_in = usual_bot(catalog(plugins=self._services.plugins), game.name)
+            stand_in = usual_bot(catalog(plugins=plugins), game.name)
         for name in (stand_in, *seats):
             if name is not None:
-                hosted_bot(name, game, self._services)
-        table = Table.new(game, tuple([Seat(bot=name) for name in seats]), stand_in, clock)
+                hosted_bot(name, game, plugins, limits)
+        with refusing(refusals.RULES_FAILED, "to open"):
+            deal = partial(Table.new, start, seats, stand_in, clock, rotate)
+            table = limited(deal, limits.rule_seconds)
         try:
-            Table.of(table.saved, self._services.plugins)
-        except RecordError as error:
+            limited(partial(Table.of, table.saved, plugins), limits.rule_seconds)
+        except (RecordError, Overdue) as error:
             raise SetupError(f"this host could not load the table again: {error}") from error
         invitation = secrets.token_urlsafe(_SECRET_BYTES)
         self._tables.add(invitation, table)
@@ -117,17 +132,19 @@ class Host:
 
     def join(self, invitation: str, name: str, *, seat: int | None = None) -> str:
         """Give a person this free seat, or the first, and return their token."""
-        live = self._tables.find(invitation)
+        live, token = self._tables.find(invitation), _token_at(invitation)
         name = checked_name(name, self._services.limits.name_length)
-        token = f"{invitation.partition('.')[0]}.{secrets.token_urlsafe(_SECRET_BYTES)}"
         live.saved.reader(invitation)
         live.change(lambda table: table.joined(name, token, seat))
-        live.arrive(live.saved.reader(token))
+        live.arrive(token)
         return token
 
     def start(self, token: str) -> None:
-        """Start now, with bots in the free seats. Anyone who has a seat may ask."""
-        self._change(token, lambda table, seat: table.filled())
+        """As the opener, start now, with bots in the free seats.
+
+        After the opener's :meth:`rematch`, it deals now, and bots play for those who are not ready.
+        """
+        self._change(token, Table.started)
 
     def update(self, token: str, cursor: int = 0) -> Update:
         """The table as this token may know it, with the frames after ``cursor``.
@@ -135,38 +152,19 @@ class Host:
         0 gives the present game from its deal. Pass each update's cursor to the next call, and
         each frame comes exactly once. At a table in use, this does not wait for the store.
         """
-        live = self._tables.find(token)
-        live.arrive(live.saved.reader(token))
-        status = live.status
-        table, story = status.table, status.table.story
-        seat = table.saved.reader(token)
-        with refusing(refusals.RULES_EDITED, live.key):
-            frames = table.frames(seat, cursor, self._services.plugins)
-        return Update(
-            game=table.game,
-            seat=seat,
-            invitation=token.partition(".")[0],
-            players=tuple([Player(each.name, each.bot) for each in table.saved.seats]),
-            frames=tuple(frames),
-            view=story.seen[seat].view if table.has_started else None,
-            cursor=table.cursor(seat),
-            position=story.position(seat) if table.has_started else 0,
-            game_number=story.number,
-            time_left=status.time_left(self._services.scheduler.now()) if status.is_timed else None,
-            problem=status.problem,
-        )
+        self._tables.find(token).arrive(token)
+        return self._read(token, lambda: cursor, lambda update: update)
 
     def watch(self, token: str, callback: Callable[[], object]) -> Callable[[], None]:
         """Have ``callback()`` called when this token has a new update. Returns what stops that.
 
         It is called on the thread that made the change, so keep it short. Calls may overlap.
-        It is also called when the table expires or the host closes: :meth:`update` then refuses.
+        It is also called when the table or the token ends: :meth:`update` then refuses.
         Watch first and then take an update, so that nothing falls between the two.
 
         A seat that is watched counts as someone at the table, so stop when its person disconnects.
         """
-        live = self._tables.find(token)
-        return live.watch(live.status.table.saved.reader(token), callback)
+        return self._tables.find(token).watch(token, callback)
 
     def play(self, token: str, action: Action | str, *, at: int) -> None:
         """Make a move that was chosen at ``update.position``. A person who was away is back.
@@ -176,36 +174,68 @@ class Host:
         """
         self._change(token, lambda table, seat: table.played(seat, action, at).returned(seat))
 
+    def take_back(self, token: str, *, at: int | None = None) -> None:
+        """Take back this seat's last move, and all the moves since.
+
+        If the move showed a secret or used chance, or someone has moved since, the other people
+        must agree first: see ``update.takeback``. Pass ``update.position`` as ``at``, and a double
+        click cannot take back two moves.
+        """
+        self._change(token, lambda table, seat: table.asked_back(seat, at).returned(seat))
+
+    def answer(self, token: str, id: int, *, agrees: bool) -> None:
+        """Answer the :class:`Takeback` with this id. Whoever asked withdraws it by not agreeing."""
+        self._change(token, lambda table, seat: table.answered(seat, id, agrees))
+
     def leave(self, token: str, *, seat: int | None = None) -> None:
         """Let a bot play this seat. Before the start, give up the seat and its token instead.
 
         With ``seat``, it is done for another person at the token's table, who has gone. Take that
         from what the server knows, never from a request.
         """
-
-        def step(table: Table, own: int) -> Table:
-            gone = own if seat is None else as_whole_number(seat)
-            if gone not in [at for at, each in enumerate(table.saved.seats) if each.name]:
-                raise IllegalAction(refusals.NOBODY_THERE)
-            return table.left(gone or 0)
-
-        self._change(token, step)
+        self._change(token, lambda t, own: t.left(own if seat is None else t.person(seat)))
 
     def come_back(self, token: str) -> None:
-        """Take the seat back from its bot, after :meth:`leave` or running out of time."""
+        """Take the seat back from its bot. That still makes a move whose time has run out."""
         self._change(token, Table.returned)
 
-    def rematch(self, token: str) -> None:
-        """Once the game is over, deal another at the same table. Tokens and cursors go on working.
+    def offer(self, token: str, *, seat: int | None = None) -> str:
+        """A secret link to this token's seat, for :meth:`claim`. It replaces any earlier one.
 
-        Anyone who has a seat may ask. While a rematch is being played, this does nothing.
+        With ``seat``, the opener gets one to a lost seat: one whose person is away and not
+        watching. Everyone is told, and the link is void if that person comes back.
         """
-        self._change(token, lambda table, seat: table.rematched())
+        live, link = self._tables.find(token), _token_at(token)
+
+        def step(table: Table, own: int) -> Table:
+            lost = own if seat is None else table.person(seat)
+            return table.offered(own, lost, link, lost in live.watched(table.saved))
+
+        self._change(token, step)
+        return link
+
+    def claim(self, link: str) -> str:
+        """A new token for the seat of a link. The link and the old token no longer work."""
+        live, token = self._tables.find(link), _token_at(link)
+        live.change(lambda table: table.claimed(link, token))
+        live.arrive(token)
+        return token
+
+    def rematch(self, token: str) -> None:
+        """Once the game is over, ask for another. A person who was away is back.
+
+        It is dealt when all have asked who have not left. Tokens and cursors go on working.
+        """
+        self._change(token, Table.readied)
+
+    def remove(self, token: str) -> None:
+        """As the opener, delete the table and its records. With no person, the invitation does."""
+        self._tables.remove(token)
 
     def record(self, token: str) -> str:
         """The record of the last game that was finished here. Its ``meta`` has the ``names``.
 
-        A table that no longer opens, because its rules were edited, gives it too.
+        A table that no longer opens, because its rules were edited or hang, gives it too.
         """
         saved = self._tables.find(token).saved
         saved.reader(token)
@@ -217,6 +247,7 @@ class Host:
     def close(self) -> None:
         """Stop the bots and the clocks. The store stays open, for another host to go on with."""
         self._tables.close()
+        self._services.workers.close()
         if self._threads:
             self._threads.close()
 
@@ -229,5 +260,20 @@ class Host:
     def _change(self, token: str, step: Callable[[Table, int], Table]) -> None:
         live = self._tables.find(token)
         with suppress(IllegalAction):  # another host may have seated this token since
-            live.arrive(live.saved.reader(token))
+            live.arrive(token)
         live.change(lambda table: step(table, table.seat(token)))
+
+    def _read(self, token: str, cursor: Callable[[], int], draw: Callable[[Update], T]) -> T:
+        """What ``draw`` makes of an update. It runs as the table's rules do, one call at a time."""
+        live, services = self._tables.find(token), self._services
+        _ = live.status  # which loads it
+
+        def read() -> T:
+            return draw(live.status.update(token, cursor(), services))
+
+        return live.run_rules(read, refusals.RULES_EDITED)
+
+
+def _token_at(table: str) -> str:
+    """A new secret, which begins with the invitation that ``table`` begins with."""
+    return f"{table.partition('.')[0]}.{secrets.token_urlsafe(_SECRET_BYTES)}"

@@ -10,6 +10,7 @@ import attrs
 from tabletop_rules.errors import IllegalAction, RecordError, Refusal, SetupError, quote
 from tabletop_rules.hosting.scheduling import Scheduler
 from tabletop_rules.hosting.stores import Store
+from tabletop_rules.hosting.workers import Workers
 
 log: Final = logging.getLogger("tabletop_rules.hosting")
 
@@ -31,7 +32,7 @@ class Limits:
     """The limits of a :class:`Host`. Each is a finite number above zero."""
 
     tables: int = attrs.field(default=1000, validator=_check)
-    """The number of tables in the store, finished ones included."""
+    """The number of tables in the store, in all. Finished and unstarted ones make room for more."""
     idle_seconds: float = attrs.field(default=7 * 24 * 3600, validator=_check)
     """A table is deleted after so long with no change, counting only time in which it was open."""
     name_length: int = attrs.field(default=24, validator=_check)
@@ -42,17 +43,20 @@ class Limits:
     """The largest budget such as ``ismcts:2s``. Any search stops after this much processor time."""
     bot_seconds: float = attrs.field(default=30, validator=_check)
     """A bot that takes longer over one move has failed."""
+    rule_seconds: float = attrs.field(default=10, validator=_check)
+    """A table is closed if its game's code takes longer over a move, a deal or a replay."""
 
 
 @attrs.frozen
 class Services:
-    """The arguments of the host."""
+    """The arguments of the host, and its workers."""
 
     store: Store
     scheduler: Scheduler
     plugins: tuple[object, ...]
     pause: float
     limits: Limits
+    workers: Workers = attrs.field(factory=Workers)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Final, NamedTuple, Protocol
 
 from tabletop_rules.errors import SetupError, wrong_type
@@ -71,7 +71,7 @@ class SQLiteStore:
     """A :class:`Store` in a file of its own. Each change is on disk before ``swap`` returns.
 
     It creates the file, which only its owner can read. It raises ``SetupError``, and changes
-    nothing, if the file is another program's or a later version's.
+    nothing, if the file is another program's or a later version's, or another store has it open.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -83,7 +83,15 @@ class SQLiteStore:
         self._waiting: list[_Swap] = []
         self._is_writing = False
         try:
-            self._db = _opened(os.path.abspath(path))
+            with ExitStack() as opened:
+                real = os.path.realpath(path)
+                self._db = opened.enter_context(closing(_connected(real)))
+                _claim(self._db, real)
+                _keep_others_out(opened.enter_context(closing(_connected(f"{real}-lock"))))
+                self._db.execute("PRAGMA journal_mode = WAL")
+                self._db.execute("PRAGMA synchronous = FULL")
+                self._db.execute("PRAGMA fullfsync = ON")  # which macOS needs, and others ignore
+                self._opened = opened.pop_all()
         except (OSError, ValueError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", None) or error
             raise SetupError(f"cannot keep tables in {os.fspath(path)}: {cause}") from error
@@ -128,7 +136,7 @@ class SQLiteStore:
     def close(self) -> None:
         """Close the file. Close its :class:`Host` first."""
         with self._lock:
-            self._db.close()
+            self._opened.close()
 
     def _write(self, swaps: list[_Swap]) -> None:
         try:
@@ -142,20 +150,22 @@ class SQLiteStore:
                 each.result.set_result(count == 1)
 
 
-def _opened(path: str) -> sqlite3.Connection:
+def _connected(path: str) -> sqlite3.Connection:
     with suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     if not os.path.isfile(path):
         raise ValueError("it is not an ordinary file")
-    with ExitStack() as on_failure:
-        db = sqlite3.connect(path, isolation_level="IMMEDIATE", check_same_thread=False)
-        on_failure.callback(db.close)
-        _claim(db, path)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA fullfsync = ON")  # which macOS needs for that, and others ignore
-        on_failure.pop_all()
-    return db
+    return sqlite3.connect(path, isolation_level="IMMEDIATE", check_same_thread=False)
+
+
+def _keep_others_out(lock: sqlite3.Connection) -> None:
+    """Lock an empty database, until it is closed or the process dies. Backups need the real one."""
+    try:
+        lock.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        raise ValueError("another server is using it") from None
 
 
 def _claim(db: sqlite3.Connection, path: str) -> None:

@@ -7,6 +7,7 @@ import attrs
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import Refusal
 from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.seats import Seat
 from tabletop_rules.rules.views import View
 
 
@@ -31,8 +32,52 @@ class Player:
 
 
 @attrs.frozen
+class BotMoved(Event):
+    """Comes before the events of a move that a bot made for a person."""
+
+    sentence = "A bot moves for seat {seat}."
+
+    seat: Seat
+
+
+@attrs.frozen
+class TookBack(Event):
+    """The table is again as it was at ``cursor``. What the frames since then told is undone."""
+
+    sentence = "Seat {seat} takes a move back."
+
+    seat: Seat
+    cursor: int
+
+
+@attrs.frozen
+class DealChosen(Event):
+    """Comes after the deal and the moves of a match that the table was opened on."""
+
+    sentence = "This deal was chosen, so whoever opened the table may know every card."
+
+
+@attrs.frozen
+class Takeback:
+    """A request to take a move back, with all the moves since."""
+
+    id: int
+    """Pass it to :meth:`Host.answer`."""
+    seat: int
+    """Who asks."""
+    reason: Refusal
+    """Why it needs consent: ``used-chance``, ``saw-secret``, ``showed-secret`` or ``answered``."""
+    events: tuple[Event, ...]
+    """What would be undone, as the reader saw it."""
+    waiting: tuple[int, ...]
+    """The people who have yet to agree. It is empty once one has refused."""
+    refused_by: int | None
+    """The seat that has refused."""
+
+
+@attrs.frozen
 class Frame:
-    """The deal or one move, as its reader saw it. A move that it cannot notice has no frame."""
+    """The deal, a move or a takeback, as its reader saw it. One that it cannot notice has none."""
 
     events: tuple[Event, ...]
     """What happened."""
@@ -51,7 +96,7 @@ class Update:
     game: Game
     """The game, to render views and events with."""
     seat: int | None
-    """The reader's seat. ``None`` is a spectator."""
+    """The reader's seat, which changes if the table rotates. ``None`` is a spectator."""
     invitation: str = attrs.field(repr=False)
     """The table's invitation, to pass on to friends."""
     players: tuple[Player, ...]
@@ -70,6 +115,22 @@ class Update:
     """The seconds that the people in ``view.movers`` have, or ``None`` if no clock is running."""
     problem: Refusal | None
     """A fault that the players should hear of, such as a broken bot."""
+    clock: float | None
+    """The seconds for a move."""
+    is_chosen: bool
+    """Whether this game's deal was chosen."""
+    opener: int | None
+    """The seat of the first person who joined. If that one gives it up, another's."""
+    timed_out: tuple[int, ...]
+    """The people who are away because their time ran out."""
+    offered: tuple[int, ...]
+    """The lost seats that the opener has made a link to."""
+    ready: tuple[int, ...]
+    """The people who have asked for a rematch."""
+    can_take_back: bool
+    """Whether the reader has a move for :meth:`Host.take_back`."""
+    takeback: Takeback | None
+    """The request for a takeback, until the next move."""
 
     @property
     def events(self) -> tuple[Event, ...]:

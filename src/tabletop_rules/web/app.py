@@ -2,10 +2,10 @@
 
 import asyncio
 import json
+import logging
 import pkgutil
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, Final
 
 from starlette.applications import Starlette
@@ -16,9 +16,13 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
 from tabletop_rules.display.picture import stylesheet
-from tabletop_rules.errors import IllegalAction, SetupError, TabletopError
-from tabletop_rules.hosting import Host, Limits
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import IllegalAction, Refusal, SetupError, TabletopError
+from tabletop_rules.hosting import Host
 from tabletop_rules.hosting.names import checked_name
+from tabletop_rules.hosting.refusals import RULES_FAILED, SEAT_NOT_FREE
+from tabletop_rules.hosting.watchdog import limited
+from tabletop_rules.records.match import Match
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.registry.offers import LOCAL
 from tabletop_rules.web.guards import HEADERS, Guard
@@ -27,12 +31,14 @@ from tabletop_rules.web.orders import Order, taken
 from tabletop_rules.web.presence import Presence
 from tabletop_rules.web.reading import language_options, speaker_for
 from tabletop_rules.web.sockets import Connection
+from tabletop_rules.web.threads import Pool
 
 LARGEST_FORM: Final = 200_000
+MOST_BROWSERS: Final = 4000
 PATIENCE: Final = 60.0
 """The seconds for which someone can be disconnected before a bot takes over."""
 
-_THREADS: Final = 32
+_ANSWER_SECONDS: Final = 60
 _FILES: Final = {
     "index.html": "text/html",
     "page.css": "text/css",
@@ -51,38 +57,48 @@ def application(
     plugins: Sequence[object] = (),
     names: Iterable[str] = (),
     patience: float = PATIENCE,
+    address: str = "",
 ) -> ASGIApp:
-    """The server of a host's tables. ``names`` are the host names that it goes by."""
-    presence = Presence(host, patience)
+    """The server of a host's tables. It listens on ``address``, and goes by ``names`` too."""
+    pool, limits = Pool(), host._services.limits
+    presence, connections = Presence(host, patience, pool), set[Connection]()
 
     async def table(socket: WebSocket) -> None:
-        await Connection(socket, host, presence).run()
+        connections.add(connection := Connection(socket, host, presence, pool))
+        try:
+            await connection.run(has_room=len(connections) <= MOST_BROWSERS)
+        finally:
+            connections.remove(connection)
+
+    def ordered(data: Data) -> tuple[Order, Game | Match]:
+        order = Order.of(data, plugins)
+        return order, order.chosen_match() or order.chosen_game()
 
     def open_table(data: Data) -> Data:
-        order = Order.of(data, plugins)
-        game, name = order.chosen_game(), checked_name(order.name, Limits().name_length)
-        seats = [None, *[each or None for each in order.seats[1:]]] if order.seats else None
-        invitation = host.open(game, seats, clock=order.clock or None)
-        return {"invitation": invitation, "token": host.join(invitation, name)}
+        order, game = limited(partial(ordered, data), limits.rule_seconds)
+        name = checked_name(order.name, limits.name_length)
+        if order.seat not in range(order.players):
+            raise IllegalAction(SEAT_NOT_FREE)
+        seats = [None if at == order.seat else bot or None for at, bot in enumerate(order.seats)]
+        # Whoever has chosen a position has chosen the seats too.
+        rotate = not isinstance(game, Match)
+        invitation = host.open(game, seats or None, clock=order.clock or None, rotate=rotate)
+        return {"invitation": invitation, "token": host.join(invitation, name, seat=order.seat)}
+
+    def form(data: Data) -> Data:
+        return limited(partial(_lobby, data, plugins), limits.rule_seconds)
 
     routes: list[BaseRoute] = [
         Route("/table.css", _fixed(stylesheet().encode(), "text/css")),
-        Route("/words", _posted(_words), methods=["POST"]),
-        Route("/lobby", _posted(lambda data: _lobby(data, plugins)), methods=["POST"]),
-        Route("/tables", _posted(open_table), methods=["POST"]),
+        Route("/words", _posted(_words, pool), methods=["POST"]),
+        Route("/lobby", _posted(form, pool), methods=["POST"]),
+        Route("/tables", _posted(open_table, pool), methods=["POST"]),
         WebSocketRoute("/table", table),
     ]
     for name, kind in _FILES.items():
         content = pkgutil.get_data(__name__, f"static/{name}") or b""
         routes.append(Route("/" + name.removesuffix("index.html"), _fixed(content, kind)))
-    return Guard(Starlette(routes=routes, lifespan=_with_threads), names)
-
-
-@asynccontextmanager
-async def _with_threads(app: Starlette) -> AsyncIterator[None]:
-    # Each waits for the disk with a move, and the more there are, the more share one write.
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
-    yield
+    return Guard(Starlette(routes=routes), names, address)
 
 
 def _words(data: Data) -> Data:
@@ -96,13 +112,20 @@ def _words(data: Data) -> Data:
         "offline": say.text("The server does not answer. Trying again."),
         "copied": say.text("The link is copied."),
         "resume": say.text("Go back to my seat:"),
+        "claim": say.text("Take the seat on this device"),
+        "unseated": say.text("Your seat has been given up, or has moved to another device."),
+        "private": say.text(
+            "Keep this link private. Whoever uses it first gets the seat, and sees its cards."
+        ),
+        "copy": say.text("Copy the link"),
+        "close": say.text("Close"),
     }
     options = language_options(None, say.language)
     return {"words": words, "language": say.language, "languages": options}
 
 
 def _lobby(data: Data, plugins: Sequence[object]) -> Data:
-    if not data.get("game"):
+    if not (data.get("game") or data.get("record")):
         # Whoever has started the server with a plugin wants to try that.
         offers = catalog(plugins=plugins)
         local = [
@@ -128,22 +151,28 @@ def _fixed(content: bytes, kind: str) -> Endpoint:
     return endpoint
 
 
-def _posted(answer: Callable[[Data], Data]) -> Endpoint:
+def _posted(answer: Callable[[Data], Data], pool: Pool) -> Endpoint:
     """An endpoint from JSON to JSON. A refusal is ``{"refusal": text}``, with status 400."""
 
     async def endpoint(request: Request) -> Response:
         data: Data = {}
         try:
             data = await _body(request)
-            result, status = await asyncio.to_thread(answer, data), 200
+            result, status = await asyncio.wait_for(pool.run(answer, data), _ANSWER_SECONDS), 200
         except IllegalAction as error:
-            say = speaker_for(None, str(data.get("language")))
-            result, status = {"refusal": say.say(error.refusal)}, 400
+            result, status = _refused(error.refusal, data), 400
         except (TabletopError, ClientDisconnect) as error:
             result, status = {"refusal": str(error)}, 400
+        except Exception:
+            logging.getLogger("tabletop_rules.web").exception("%s failed", request.url.path)
+            result, status = _refused(RULES_FAILED, data), 500
         return Response(json.dumps(result), status, HEADERS, "application/json")
 
     return endpoint
+
+
+def _refused(refusal: Refusal, data: Data) -> Data:
+    return {"refusal": speaker_for(None, str(data.get("language"))).say(refusal)}
 
 
 async def _body(request: Request) -> Data:

@@ -12,6 +12,7 @@ from tabletop_rules.display.markup import Content, Html, tag
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import TabletopError
+from tabletop_rules.records.match import Match
 from tabletop_rules.registry.discovery import catalog, find, usual_bot
 from tabletop_rules.registry.offers import Offer, summary_of
 from tabletop_rules.rules.sides import Sides
@@ -50,14 +51,19 @@ def lobby(order: Order, language: str) -> Html:
     bots = list(named([bot for bot in offers.bots if bot.game in (None, chosen.name)]))
     teams = fixed_teams(game.rules) if game else ()
     seats = _seats(order, chosen, bots, usual_bot(offers, chosen.name), teams, say)
+    match = order.chosen_match()
+    choices = (
+        _group(say.text("Game"), tag("div", "choices", games)),
+        _group(say.text("Variants"), tag("div", "choices", variants)) if variants else None,
+    )
     return tag(
         "form",
         "lobby",
         tag("h1", "", say.text("A new table")),
-        _group(say.text("Game"), tag("div", "choices", games)),
-        _group(say.text("Variants"), tag("div", "choices", variants)) if variants else None,
+        tag("h2", "", str(match.game)) if match else choices,
         _group(say.text("Players"), seats),
-        _details(game, order, language, say) if game else None,
+        _details(game, order, language, say) if game and not match else None,
+        _saved_game(match, say),
         tag("p", "problem", problem, role="alert", id="form-problem"),
         tag("button", "primary", say.text("Open the table"), disabled=game is None),
     )
@@ -91,9 +97,10 @@ def _seats(
 ) -> Html:
     counts = {count: str(count) for count in game.item.player_counts}
     takers = {"": say.text("a friend")} | {bot: say.text("bot: {name}", name=bot) for bot in bots}
-    partners = [seat for team in teams if 0 in team for seat in team if seat]
-    friend = min(partners, default=1)
-    seats = range(1, order.players if order.players in counts else 0)
+    own, seats = order.seat, range(order.players if order.players in counts else 0)
+    partners = [seat for team in teams if own in team for seat in team if seat != own]
+    friend = min(partners, default=int(not own))
+    names = {seat: say.seat(seat) for seat in seats}
     given = dict(enumerate(order.seats))
     clocks = {0: say.text("no limit")} | {s: say.text("{n:second|seconds}", n=s) for s in _CLOCKS}
     you = tag("input", name="name", value=order.name, required=True, autocomplete="nickname")
@@ -101,19 +108,33 @@ def _seats(
         "div",
         "fields",
         field(say.text("Your name"), you),
-        field(
+        field(say.text("Your seat"), _select("seat", names, own, data_redraws=True))
+        if order.record
+        else field(
             say.text("Number of players"),
             _select("players", counts, order.players, data_redraws=True),
         ),
         [
             field(
-                say.seat(seat) + f" ({say.text('your partner')})" * (seat in partners),
+                names[seat] + f" ({say.text('your partner')})" * (seat in partners),
                 _select("seats", takers, given.get(seat, "" if seat == friend else usual)),
             )
             for seat in seats
+            if seat != own
         ],
         field(say.text("Time for a move"), _select("clock", clocks, order.clock)),
     )
+
+
+def _saved_game(match: Match | None, say: Speaker) -> Html:
+    upload = tag("input", type="file", accept=".json", name="record", data_redraws=True)
+    about = say.text("Everyone is told that the deal was chosen.")
+    fields = [field(say.text("Its record"), upload, about)]
+    if match:
+        moves = tag("input", type="number", name="moves", min=0, value=match.move_count)
+        fields.append(field(say.text("Moves to keep"), moves, say.text("0 is the deal.")))
+    title = tag("summary", "", say.text("Start from a saved game"))
+    return tag("details", "", title, tag("div", "fields", fields), id="saved")
 
 
 def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[Html]:

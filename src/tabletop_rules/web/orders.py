@@ -12,6 +12,8 @@ import attrs
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
+from tabletop_rules.records.match import Match
+from tabletop_rules.records.record import Record
 from tabletop_rules.registry.discovery import catalog, usual_players
 from tabletop_rules.registry.loading import load
 from tabletop_rules.rules.settings import Reading, frozen
@@ -62,6 +64,12 @@ class Order:
     """A bot's name for each seat, or empty text for a person."""
     clock: int
     name: str
+    seat: int
+    """The opener's."""
+    record: bytes
+    """A saved game to play on from. It gives the game, the variants and the options."""
+    moves: int | None
+    """How many of its moves to keep."""
 
     @classmethod
     def of(cls, data: Mapping[str, Any], plugins: Sequence[object]) -> Self:
@@ -69,6 +77,10 @@ class Order:
         offers = catalog(plugins=plugins)
         if not offers.games:
             raise SetupError("no game is installed")
+        if record := _content(data, "record"):
+            saved = Record.loads(record).recipe
+            given = saved.game.name, saved.players, [each.name for each in saved.variants]
+            data = {**data, **dict(zip(("game", "players", "variants"), given, strict=True))}
         game = taken(data, "game", str, "")
         usual = usual_players(game, _USUAL_SEATS, plugins)
         typed, files = taken(data, "options", dict, {}), taken(data, "files", dict, {})
@@ -82,6 +94,9 @@ class Order:
             seats=_texts(data, "seats"),
             clock=taken(data, "clock", int, 0),
             name=taken(data, "name", str, ""),
+            seat=taken(data, "seat", int, 0),
+            record=record,
+            moves=None if data.get("moves") is None else taken(data, "moves", int, 0),
         )
 
     def plain_game(self) -> Game:
@@ -92,6 +107,18 @@ class Order:
         """The game as ordered."""
         chosen = json.dumps({name: value for name, (value, _, _) in self.readings.items()})
         return _loaded(self.plugins, self.game, self.players, self.variants, chosen)
+
+    def chosen_match(self) -> Match | None:
+        """The record's position as ordered: by default its last, or the deal if it is over."""
+        if not self.record:
+            return None
+        offered = self.plain_game().describe()["options"]
+        for name, value in Record.loads(self.record).recipe.options.items():
+            if name in offered and value != offered[name]["default"]:
+                _check_size(name, value, offered[name])
+        match = Match.loads(self.record, plugins=self.plugins)
+        usual = 0 if match.state.over else match.move_count
+        return match.at(usual if self.moves is None else self.moves)
 
     @cached_property
     def readings(self) -> dict[str, Reading]:

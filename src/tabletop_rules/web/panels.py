@@ -15,9 +15,9 @@ from tabletop_rules.text import Verbatim
 _MOST_BUTTONS: Final = 12
 
 
-def command(name: str, label: str, classes: str = "") -> Html:
+def command(name: str, label: str, classes: str = "", **more: object) -> Html:
     """A button that sends ``{"do": name}``, or that the page itself answers."""
-    return tag("button", classes, label, data_do=name, type="button")
+    return tag("button", classes, label, data_do=name, type="button", **more)
 
 
 def field(label: str, control: Content, about: str = "") -> Html:
@@ -50,7 +50,8 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
         copy = command("copy", say.text("Copy the link"), "primary")
         start = command("start", say.text("Start now, with bots"))
         leave = command("leave", say.text("Give up my seat"))
-        controls = tag("div", "join", link, copy), tag("div", "join", start, leave)
+        choices = start if update.seat == update.opener else None, leave
+        controls = tag("div", "join", link, copy), tag("div", "join", choices)
         ways = joined([tag("p", "", how), controls])
     return tag(
         "div", "room", tag("h2", "", say.text("Waiting for players")), tag("ol", "", rows), ways
@@ -99,7 +100,7 @@ def endings(update: Update, say: Speaker) -> Html:
     """What can be done once the game is over."""
     rematch = command("rematch", say.text("Play again"), "primary")
     record = command("record", say.text("Download the record"))
-    return joined([None if update.seat is None else rematch, record])
+    return joined([None if update.seat in (None, *update.ready) else rematch, record])
 
 
 def score_table(rounds: Sequence[RoundScored | GameOver], players: int, say: Speaker) -> Html:

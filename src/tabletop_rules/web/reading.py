@@ -39,3 +39,9 @@ def pieces_of(game: Game, language: str) -> Pieces:
 def rules_html(game: Game, language: str) -> Html:
     """How to play."""
     return Html(_MARKDOWN.render(game.how_to_play(language)))
+
+
+@lru_cache(maxsize=256)
+def option_labels(game: Game, language: str) -> dict[str, str]:
+    """What each option is called."""
+    return {name: each["label"] for name, each in game.describe(language)["options"].items()}

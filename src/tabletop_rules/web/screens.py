@@ -11,9 +11,10 @@ from tabletop_rules.display.picture import picture
 from tabletop_rules.display.rulebook import game_rules
 from tabletop_rules.engine.game import description_of, rendering
 from tabletop_rules.hosting import Frame, Player, Update
+from tabletop_rules.hosting.updates import TookBack
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
-from tabletop_rules.web import panels
+from tabletop_rules.web import notices, panels
 from tabletop_rules.web.reading import language_options, pieces_of, rules_html, speaker_for
 
 Screen = dict[str, Any]
@@ -23,24 +24,31 @@ _LONGEST_LOG: Final = 300
 
 
 class Screens:
-    """One connection's page, as far as it has been sent."""
+    """One connection's page of one game, as far as it has been sent."""
 
-    def __init__(self, first: Update, wanted_language: str) -> None:
+    def __init__(self, first: Update, wanted_language: str, shows_text: bool) -> None:
         self._game = game = first.game
         self._language = speaker_for(description_of(game).stack, wanted_language).language
         self._pieces = pieces_of(game, self._language)
         self.speaker = self._pieces.speaker
-        self.shows_text = False
+        self.game_number = first.game_number
+        self._shows_text = shows_text
         self._sent: dict[str, object] = {}
         self._players: object = None
+        self._facts: object = None
         self._notes: dict[int, str] = {}
-        self._rounds: list[RoundScored | GameOver] = []
-        self._game_number = 0
+        self._rounds: list[tuple[int, RoundScored | GameOver]] = []
+        """Each with the cursor of its frame."""
 
-    def of(self, update: Update) -> list[Screen]:
-        """A screen for each frame, to be shown in turn. The first update is only the present."""
-        is_first, frames = not self._sent, update.frames
+    def of(self, update: Update, missed: frozenset[str]) -> list[Screen]:
+        """A screen for each frame, to be shown in turn. The first update is only the present.
+
+        ``missed`` are the people who have lost the connection.
+        """
+        is_first = not self._sent
+        frames = [frame for frame in update.frames if frame.game_number == self.game_number]
         fixed = self._fixed_parts(update) if update.players != self._players else {}
+        fixed |= self._notices(update, missed)
         if update.view is None:
             room = panels.waiting_room(update, self._pieces, self.speaker)
             return [self._new({"board": room, **fixed}) | self._about(update)]
@@ -87,26 +95,31 @@ class Screens:
             for seat, player in enumerate(update.players)
             if player.bot
         }
-        tools = [panels.command("rules", say.text("Rules"))]
-        if update.view is not None and update.seat is not None:
-            is_away = update.players[update.seat].is_away
-            back = panels.command("return", say.text("I am back"), "primary")
-            tools.append(back if is_away else panels.command("leave", say.text("Let a bot play")))
         close = panels.command("close", say.text("Close"), "primary")
         return {
             "title": joined(str(game)),
-            "tools": joined(tools),
+            "set-up": notices.set_up(update, say),
             "language": language_options(description_of(game).stack, self._language),
             "goal": joined(say.say(game_rules(game.rules)[0])),
             "rules": joined([tag("div", "prose", rules_html(game, self._language)), close]),
         }
 
+    def _notices(self, update: Update, missed: frozenset[str]) -> dict[str, Html]:
+        before, self._facts, say = self._facts, (notices.FACTS(update), missed), self.speaker
+        if before == self._facts:
+            return {}
+        return {
+            "tools": notices.tools(update, say),
+            "menu": notices.menu(update, missed, say),
+            "notices": notices.notices(update, missed, say),
+        }
+
     def _lines(self, frame: Frame) -> list[Html]:
-        if frame.game_number != self._game_number:
-            self._game_number, self._rounds = frame.game_number, []
-        self._rounds += [event for event in frame.events if isinstance(event, RoundScored)]
-        if self._rounds:
-            self._rounds += [event for event in frame.events if isinstance(event, GameOver)]
+        for event in frame.events:
+            if isinstance(event, TookBack):
+                self._rounds = [each for each in self._rounds if each[0] <= event.cursor]
+            elif isinstance(event, RoundScored) or (self._rounds and isinstance(event, GameOver)):
+                self._rounds.append((frame.cursor, event))
         return [
             tag("li", "heavy" * isinstance(event, RoundScored | GameOver), self.speaker.say(event))
             for event in frame.events
@@ -115,9 +128,12 @@ class Screens:
     def _summary(self, events: Sequence[Event], lines: Sequence[Html]) -> Html | None:
         for at, event in enumerate(events):
             if isinstance(event, RoundScored):
-                table = panels.score_table(self._rounds, self._game.players, self.speaker)
-                return panels.round_summary(event, lines[:at], table, self.speaker)
+                return panels.round_summary(event, lines[:at], self._score_table(), self.speaker)
         return None
+
+    def _score_table(self) -> Html:
+        rounds = [event for _, event in self._rounds]
+        return panels.score_table(rounds, self._game.players, self.speaker) if rounds else Html()
 
     def _table(
         self,
@@ -138,12 +154,12 @@ class Screens:
             "buttons": panels.endings(update, say)
             if is_over
             else panels.buttons(drawn.others, self._pieces),
-            "text": self._text(view) if self.shows_text else Html(),
+            "text": self._text(view) if self._shows_text else Html(),
         }
-        played = self._game_number, len(self._rounds), is_over
+        played = self._rounds[-1:], is_over
         if fixed or self._sent.get("played") != played:
             self._sent["played"] = played
-            parts["scores"] = self._scores(has_earlier=self._game_number > 1 and not is_over)
+            parts["scores"] = self._scores(has_earlier=self.game_number > 1 and not is_over)
         moves = [[str(move), self._pieces.move(move), cards] for move, cards in drawn.picks]
         return self._new(parts | fixed) | {
             "moves": moves,
@@ -153,11 +169,8 @@ class Screens:
         }
 
     def _scores(self, has_earlier: bool) -> Html:
-        say = self.speaker
-        table = panels.score_table(self._rounds, self._game.players, say) if self._rounds else None
-        # Someone else may have asked for the rematch before this reader had the record.
-        record = panels.command("record", say.text("Download the last game's record"))
-        return joined([table, record if has_earlier else None])
+        record = panels.command("record", self.speaker.text("Download the last game's record"))
+        return joined([self._score_table(), record if has_earlier else None])
 
     def _text(self, view: View[Any]) -> Html:
         hints = self._game.rules.hints(view) if view.legal_actions else ()

@@ -1,6 +1,7 @@
 """Runs the application on a port until it is stopped."""
 
 import gc
+import signal
 import socket
 import sys
 from collections.abc import Sequence
@@ -15,14 +16,14 @@ with needs_extra("serve"):
     import uvicorn
     import websockets  # noqa: F401 - without it, uvicorn would only refuse each table
 
-    from tabletop_rules.web.app import application
+    from tabletop_rules.web.app import MOST_BROWSERS, application
     from tabletop_rules.web.sockets import LONGEST_MESSAGE
 
-_MOST_CONNECTIONS: Final = 4000
+_MOST_CONNECTIONS: Final = MOST_BROWSERS + 500
+"""uvicorn counts WebSockets, but refuses only pages. The rest are for pages that say it is full."""
+_PONG_SECONDS: Final = 10
 _COLLECTIONS: Final = (700, 1, 3000)
 """Young collections are small, and full ones rare: each stops all the tables, to walk them."""
-_TURN_SECONDS: Final = 0.001
-"""How long a thinking bot may keep the other threads waiting. The default is 0.005."""
 
 
 def serve(
@@ -40,10 +41,11 @@ def serve(
         Host(store, plugins=plugins, pause=pause) as host,
     ):
         config = uvicorn.Config(
-            application(host, plugins, [address, *names]),
+            application(host, plugins, names, address=address),
             log_level="warning",
             ws_max_size=LONGEST_MESSAGE,
             ws_per_message_deflate=False,  # a compressed size can tell of a secret
+            ws_ping_timeout=_PONG_SECONDS,
             limit_concurrency=_MOST_CONNECTIONS,
             timeout_graceful_shutdown=2,
             server_header=False,
@@ -51,7 +53,8 @@ def serve(
         _allow_open_files(_MOST_CONNECTIONS + 100)
         gc.freeze()  # so that a full collection need not walk all that was imported
         gc.set_threshold(*_COLLECTIONS)
-        sys.setswitchinterval(_TURN_SECONDS)
+        # uvicorn raises a signal again once it has stopped, and this one would skip the closing.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         print(_welcome(address, listener.getsockname()[1], database), flush=True)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
@@ -60,7 +63,10 @@ def serve(
 def _listener(address: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in address else socket.AF_INET
-        listener = socket.create_server((address, port), family=family, backlog=2048)
+        both = address == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(
+            (address, port), family=family, backlog=2048, dualstack_ipv6=both
+        )
     except (OSError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or error
         raise SetupError(f"cannot listen on {address}, port {port}: {cause}") from None

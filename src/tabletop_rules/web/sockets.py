@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Final
 
@@ -11,14 +11,20 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError
 from tabletop_rules.hosting import Host, Update
-from tabletop_rules.hosting.refusals import RULES_EDITED
+from tabletop_rules.hosting.refusals import RULES_EDITED, RULES_HUNG
 from tabletop_rules.web.orders import taken
-from tabletop_rules.web.presence import Presence, Room
+from tabletop_rules.web.presence import CROWDED, Presence
 from tabletop_rules.web.reading import speaker_for
 from tabletop_rules.web.screens import Screens
+from tabletop_rules.web.threads import Pool
 
 LONGEST_MESSAGE: Final = 8192
+HEARTBEAT_SECONDS: Final = 5
+"""A quiet table sends ``{}`` so often, so that its page can tell silence from a lost connection."""
+
 _GREETING_SECONDS: Final = 10
+_MOST_UNSENT: Final = 200
+"""A browser that falls so far behind is dropped. It gets the present when it connects again."""
 
 _BAD_MESSAGE: Final = Refusal("bad-message", "the server does not understand that message")
 _NOT_DRAWN: Final = Refusal(
@@ -30,17 +36,19 @@ _log = logging.getLogger("tabletop_rules.web")
 class Connection:
     """Pushes a reader's screens, and carries out what it asks for."""
 
-    def __init__(self, socket: WebSocket, host: Host, presence: Presence) -> None:
-        self._socket, self._host, self._presence = socket, host, presence
-        self._changed = asyncio.Event()
+    def __init__(self, socket: WebSocket, host: Host, presence: Presence, pool: Pool) -> None:
+        self._socket, self._host, self._presence, self._pool = socket, host, presence, pool
+        self._outbox = asyncio.Queue[dict[str, object] | IllegalAction]()
         self._speaker = speaker_for(None, "")
         self._token = ""
 
-    async def run(self) -> None:
+    async def run(self, has_room: bool) -> None:
         """Serve it until either side closes."""
         await self._socket.accept()
         with suppress(WebSocketDisconnect, TimeoutError, OSError):
             try:
+                if not has_room:
+                    raise IllegalAction(CROWDED)
                 await self._serve(await asyncio.wait_for(self._message(), _GREETING_SECONDS))
             except IllegalAction as error:
                 await self._refuse(
@@ -48,63 +56,69 @@ class Connection:
                 )
             except SetupError:
                 await self._refuse(_BAD_MESSAGE, is_final=True)
-            await self._socket.close()
+            await self._send(None)
 
     async def _serve(self, greeting: dict[str, Any]) -> None:
         host, loop = self._host, asyncio.get_running_loop()
         self._token = token = taken(greeting, "token", str, "")
         language = taken(greeting, "language", str, "")
+        shows_text = taken(greeting, "text", bool, False)
         self._speaker = speaker_for(None, language)
+        screens, cursor = None, 0
 
-        def wake() -> None:
-            with suppress(RuntimeError):  # the loop has ended
-                loop.call_soon_threadsafe(self._changed.set)
+        def post(message: dict[str, object] | IllegalAction) -> None:
+            self._pool.post(loop, lambda: self._outbox.put_nowait(message))
 
-        # On a thread, since the first look at a stored table replays its game.
-        unwatch = await asyncio.to_thread(host.watch, token, wake)
-        try:
-            if "." in token and taken(greeting, "back", bool, True):
-                await asyncio.to_thread(host.come_back, token)
-            first = await asyncio.to_thread(host.update, token)
-            with self._presence.visit(first, token) as room:
-                shows_text = taken(greeting, "text", bool, False)
-                await self._converse(self._push(first, room, language, shows_text))
-        finally:
-            unwatch()
-
-    async def _converse(self, pushing: Coroutine[Any, Any, None]) -> None:
-        tasks = [asyncio.create_task(each) for each in (pushing, self._listen())]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-        for error in [task.exception() for task in done]:
-            if error:
-                raise error
-
-    async def _push(self, update: Update, room: Room, language: str, shows_text: bool) -> None:
-        screens = None
-        while True:
-            room.latest = update
+        def draw(update: Update) -> None:
+            nonlocal screens, cursor
             try:
-                screens = screens or Screens(update, language)
-                screens.shows_text = shows_text
-                message = {"screens": screens.of(update)}
+                if screens is None or screens.game_number != update.game_number:
+                    screens = Screens(update, language, shows_text)
+                post({"screens": screens.of(update, frozenset(room.missed))})
             except Exception as error:
                 _log.exception("a table of %s cannot be drawn", update.game)
                 raise IllegalAction(_NOT_DRAWN) from error
-            self._speaker = screens.speaker
+            self._speaker, room.latest, cursor = screens.speaker, update, update.cursor
+
+        def refresh() -> None:
+            # On the thread that made the change: to hand it on would cost more than the drawing.
+            try:
+                host._read(token, lambda: cursor, draw)
+            except IllegalAction as error:
+                post(error)
+
+        if "." in token and taken(greeting, "back", bool, True):
+            await self._pool.run(host.come_back, token)
+        first = await self._pool.run(host.update, token)
+        with self._presence.visit(first, token, refresh) as room:
+            unwatch = await self._pool.run(host.watch, token, refresh)
+            tasks = [asyncio.create_task(each) for each in (self._push(), self._listen())]
+            try:
+                self._pool.start(refresh)
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                unwatch()
+                for task in tasks:
+                    task.cancel()
+        for error in filter(None, [task.exception() for task in done]):
+            raise error
+
+    async def _push(self) -> None:
+        while self._outbox.qsize() < _MOST_UNSENT:
+            try:
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    message = await self._outbox.get()
+            except TimeoutError:
+                message = {}
+            if isinstance(message, IllegalAction):
+                raise message
             await self._send(message)
-            await self._changed.wait()
-            self._changed.clear()
-            update = self._host.update(self._token, update.cursor)
 
     async def _listen(self) -> None:
         while True:
             request = self._request(message := await self._message())
             try:
-                answer = await asyncio.to_thread(request)
+                answer = await self._pool.run(request)
             except IllegalAction as error:
                 await self._refuse(error.refusal, is_final=False)
             else:
@@ -113,16 +127,22 @@ class Connection:
 
     def _request(self, message: dict[str, Any]) -> Callable[[], object]:
         host, token = self._host, self._token
-        name, move = taken(message, "name", str, ""), taken(message, "move", str, "")
-        at = taken(message, "at", int, -1)
+        name, move, link = [taken(message, key, str, "") for key in ("name", "move", "link")]
+        at, number = taken(message, "at", int, -1), taken(message, "number", int, -1)
         requests: dict[str, Callable[[], object]] = {
             "play": lambda: host.play(token, move, at=at),
+            "take-back": lambda: host.take_back(token, at=at),
+            "agree": lambda: host.answer(token, number, agrees=True),
+            "refuse": lambda: host.answer(token, number, agrees=False),
             "join": lambda: {"token": host.join(token, name)},
+            "offer": lambda: {"link": host.offer(token, seat=None if number < 0 else number)},
+            "claim": lambda: {"token": host.claim(link)},
             "start": lambda: host.start(token),
             "leave": lambda: host.leave(token),
             "return": lambda: host.come_back(token),
             "rematch": lambda: host.rematch(token),
             "record": lambda: {"record": host.record(token)},
+            "remove": lambda: host.remove(token),
         }
         if (request := requests.get(taken(message, "do", str, ""))) is None:
             raise IllegalAction(_BAD_MESSAGE)
@@ -143,13 +163,19 @@ class Connection:
     async def _refuse(self, refusal: Refusal, *, is_final: bool) -> None:
         say = self._speaker
         message: dict[str, object]
-        message = {"refusal": say.say(refusal), "code": refusal.code, "final": is_final}
-        if refusal is RULES_EDITED:
+        text = await self._pool.run(say.say, refusal)  # which may have a plugin paint a card
+        message = {"refusal": text, "code": refusal.code, "final": is_final}
+        if refusal in (RULES_EDITED, RULES_HUNG):
             with suppress(IllegalAction):  # no game was finished here
-                record = await asyncio.to_thread(self._host.record, self._token)
+                record = await self._pool.run(self._host.record, self._token)
                 message["kept"] = {"record": record, "label": say.text("Download the record")}
         await self._send(message)
 
     async def _send(self, message: object) -> None:
+        """``None`` closes the connection."""
         # As ASCII, which a plugin's text with a lone surrogate can be too.
-        await self._socket.send_text(json.dumps(message))
+        text = json.dumps(message)
+        try:
+            await (self._socket.close() if message is None else self._socket.send_text(text))
+        except RuntimeError:  # Starlette's and uvicorn's word for a socket that has closed
+            raise WebSocketDisconnect from None

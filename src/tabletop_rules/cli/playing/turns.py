@@ -1,14 +1,14 @@
 """A match at the terminal: whose turn it is, and what each human is shown."""
 
 import time
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 
 from rich.console import Console
 
 from tabletop_rules.bots.pacing import Pace, think_anyway
 from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.playing.keyboard import Keyboard
-from tabletop_rules.cli.playing.narrator import Narrator, Position, news
+from tabletop_rules.cli.playing.narrator import Narrator, news
 from tabletop_rules.cli.playing.prompt import Command, Prompt
 from tabletop_rules.cli.playing.seating import HUMAN, Seating, bot_move
 from tabletop_rules.display.lines import team_lines
@@ -17,11 +17,12 @@ from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.asking import asking_order, declines, question
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.match import Match
+from tabletop_rules.records.takebacks import before_last_move, objection, request_text
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.groups import PASS, Together, Window
 from tabletop_rules.rules.state import awaited
 from tabletop_rules.rules.visibility import Shows
-from tabletop_rules.text import Text, Verbatim
+from tabletop_rules.text import Text, Verbatim, folded
 
 
 class Turns:
@@ -50,7 +51,7 @@ class Turns:
         self._takes_turns_looking = len(humans) > 1 and _keeps_secrets(match.game)
         self._viewer = humans[0] if len(humans) == 1 else None
         self._has_fresh_secret = False
-        self._heard = _before_last_move(match, humans or match.game.rules.seats)
+        self._heard = before_last_move(match, humans or match.game.rules.seats)
 
     def play(self, after_move: Callable[[Match], None]) -> None:
         """Play until the game is over. Raises ``EOFError`` if the humans leave first."""
@@ -146,17 +147,21 @@ class Turns:
             answer = self._prompt.ask(self.match, view)
             if not isinstance(answer, Command):
                 return None if declines(view, answer) else self.match.play(answer, seat=seat)
-            if earlier := self._obey(answer):
+            if earlier := self._obey(answer, seat):
                 return earlier
+            if self._takes_turns_looking and self._viewer is None:
+                self._hand_over(seat)
 
-    def _obey(self, command: Command) -> Match | None:
-        """Carry out a command. An undo gives the match to go back to."""
+    def _obey(self, command: Command, seat: int | None = None) -> Match | None:
+        """Carry out a command from a seat's prompt. An undo gives the match to go back to."""
         if command is Command.EXIT:
             raise EOFError
         if command in (Command.RULES, Command.HELP):
             show_markdown(self._console, self._game.how_to_play(self._say.language))
             self._prompt.explain()
-        elif earlier := _before_last_move(self.match, self._seating.humans):
+        elif earlier := before_last_move(self.match, self._seating.humans):
+            if not self._all_agree(earlier, seat):
+                return None
             self._console.print(
                 self._say.text("  Back to move {number}.", number=earlier.move_count + 1)
             )
@@ -166,9 +171,32 @@ class Turns:
             self._prompt.refuse(Text("there is no move to take back"))
         return None
 
+    def _all_agree(self, earlier: Match, prompted: int | None) -> bool:
+        """Ask whoever made the move, and if it was not harmless then the other humans too."""
+        say, mover = self._say, self.match.at(earlier.move_count + 1)._last_seat()
+        others = [seat for seat in self._seating.humans if seat != mover]
+        reason = objection(self.match, earlier) if others else None
+        asked = [mover] * bool(others and mover != prompted) + (others if reason else [])
+        if asked and self._takes_turns_looking:
+            self._hide()
+        for seat in asked:
+            if reason and seat == others[0]:
+                self._console.print(say.say(request_text(mover, reason)))
+                self._narrator.tell(self.match, None, earlier)
+            question = (
+                say.text("Seat {seat}, take your move back?", seat=seat)
+                if seat == mover
+                else say.text("Seat {seat}, do you agree?", seat=seat)
+            )
+            yes, no = say.text("yes"), say.text("no")
+            if folded(self._keyboard.ask(f"{question} ({yes}/{no}) ")) not in (yes, yes[0], "y"):
+                self._prompt.refuse(Text("the move stands"))
+                return False
+        return True
+
     def _knows_more(self, seat: int) -> bool:
         """Whether a seat has learnt something that a spectator has not, as by a peek."""
-        match, since = self.match, _before_last_move(self.match, [seat])
+        match, since = self.match, before_last_move(self.match, [seat])
         own, open_to_all = [self._game.view(match.state, each).table for each in (seat, None)]
         return own != open_to_all or news(match, seat, since) != news(match, None, since)
 
@@ -194,7 +222,7 @@ class Turns:
         self._console.print(
             self._say.text("Seat {seat}, this has happened:", seat=seat), style="bold"
         )
-        self._narrator.tell(self.match, seat, _before_last_move(self.match, [seat]))
+        self._narrator.tell(self.match, seat, before_last_move(self.match, [seat]))
 
 
 def _silent_move(match: Match, viewer: int | None) -> str:
@@ -214,12 +242,3 @@ def _keeps_secrets(game: Game) -> bool:
     declared = [field.visibility for field in description_of(game).fields]
     has_place = any(each.sees is not None or each.shows is Shows.NOTHING for each in declared)
     return has_place or Together in description_of(game).moves.groups
-
-
-def _before_last_move(match: Match, seats: Container[int | None]) -> Position:
-    """The position in which one of these seats last moved."""
-    while match.move_count:
-        seat, match = match._last_seat(), match.undo()
-        if seat in seats:
-            return match
-    return None

@@ -4,6 +4,7 @@ export async function showLobby({ part, post, complain, words }) {
   let latest = 0;
   let remembered = {};  // the options, which the form leaves out while its game does not load
   let uploads = {};  // the content of each chosen file
+  let record;  // and of a saved game
 
   function filled() {
     const data = new FormData(lobby.querySelector("form"));
@@ -15,11 +16,15 @@ export async function showLobby({ part, post, complain, words }) {
       options[option] = remembered[option];
       files[option] = uploads[option];
     }
+    const seat = Number(data.get("seat"));
     return {
       game: data.get("game"),
       variants: data.getAll("variants"),
       players: Number(data.get("players")),
-      seats: ["", ...data.getAll("seats")],
+      seats: data.getAll("seats").toSpliced(seat, 0, ""),
+      seat,
+      record,
+      moves: data.get("moves") ? Number(data.get("moves")) : null,
       clock: Number(data.get("clock")),
       name: data.get("name"),
       options,
@@ -67,12 +72,14 @@ export async function showLobby({ part, post, complain, words }) {
 
   lobby.onchange = lobby.oncancel = async ({ target }) => {
     if (!("redraws" in target.dataset)) return;
-    if (target.files?.length) uploads[target.dataset.option] = await base64Of(target.files[0]);
+    const content = target.files?.length ? await base64Of(target.files[0]) : undefined;
+    if (target.name === "record") record = content;
+    else if (content !== undefined) uploads[target.dataset.option] = content;
     const order = filled(), { game, name, clock } = order;
-    if (target.name === "game") {
+    if (target.name === "game" || target.name === "record") {
       remembered = {};
       uploads = {};
-      draw({ game, name, clock });
+      draw({ game, name, clock, record });
     } else {
       draw({ ...order, options: remembered, files: uploads }, "option" in target.dataset);
     }

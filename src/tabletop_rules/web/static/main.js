@@ -8,14 +8,18 @@ const language = localStorage.language ?? navigator.languages.join();
 
 async function post(path, data) {
   const response = await fetch(path, { method: "POST", body: JSON.stringify({ ...data, language }) });
-  return response.json();
+  return response.status === 403 ? { refusal: await response.text() } : response.json();
 }
 
 function complain(text) {
   part("problem").textContent = text ? text[0].toUpperCase() + text.slice(1) : "";
 }
 
-const { words, languages, language: spoken } = await post("words", {});
+const { words, languages, language: spoken, refusal } = await post("words", {});
+if (refusal) {
+  complain(refusal);
+  throw new Error(refusal);
+}
 document.documentElement.lang = spoken;
 part("home").ariaLabel = part("home").title = words.new;
 part("language").innerHTML = languages;

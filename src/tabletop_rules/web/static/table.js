@@ -3,16 +3,20 @@ import { fit, follow } from "./motion.js";
 import { Picking } from "./picking.js";
 
 const MOVE_MS = 700, TURNING_OVER_MS = 1700, RETRY_MS = 1000;
+const SILENCE_MS = 12000;  // the server sends something every five seconds
 const SUMMARY_MS = 15000, TIMED_SUMMARY_MS = 4000;
 const RECENT_LINES = 4, LOG_LINES = 500, LONGEST_QUEUE = 8;
 const CLICKABLE = "#board button:enabled, #controls :is(button, select)";
 
-export function showTable({ part, complain, words, language }, invitation) {
+export function showTable({ part, complain, words, language }, address) {
+  // A private link to a seat begins with the invitation.
+  const [invitation] = address.split(".");
+  let link = address === invitation ? null : address;
   const picking = new Picking(part("board"), part("confirm"), play);
   const seat = `seat ${invitation}`, away = `away ${invitation}`;
-  let socket, timer, position, playedAt, deadline, queue = [];
+  let socket, timer, silence, position, playedAt, deadline, queue = [];
   let isBusy = false, hasEnded = false, isFresh = false, usesKeys = false;
-  let wasRefused = false, doubtsSeat = false;
+  let wasRefused = false, doubtsSeat = false, lostSeat = false;
 
   function connect() {
     if (socket) socket.onclose = socket.onmessage = null;
@@ -26,13 +30,27 @@ export function showTable({ part, complain, words, language }, invitation) {
       const back = sessionStorage[away] !== "true";
       socket.send(JSON.stringify({ token, language, back, text: part("as-text").open }));
     };
-    socket.onmessage = ({ data }) => receive(JSON.parse(data));
+    socket.onmessage = ({ data }) => {
+      listen();
+      if (data !== "{}") receive(JSON.parse(data));
+    };
+    listen();
     socket.onclose = () => {
+      clearTimeout(silence);
       if (hasEnded) return;
       if (!wasRefused) complain(words.offline);
       doubtsSeat = false;
       setTimeout(connect, wasRefused ? 5 * RETRY_MS : RETRY_MS);
     };
+  }
+
+  // A connection can drop with no event at all.
+  function listen() {
+    clearTimeout(silence);
+    silence = setTimeout(() => {
+      complain(words.offline);
+      connect();
+    }, SILENCE_MS);
   }
 
   function send(request) {
@@ -48,16 +66,17 @@ export function showTable({ part, complain, words, language }, invitation) {
     next();  // whoever has moved has seen enough of the last move
   }
 
-  function receive({ screens, refusal, code, final, token, record, kept }) {
+  function receive({ screens, refusal, code, final, token, record, kept, link: made }) {
     offerRecord(kept);
     if (!screens || isFresh) isBusy = false;
     if (refusal || isFresh) playedAt = undefined;
     wasRefused = Boolean(refusal);
     if (screens) {
       if (doubtsSeat) {  // the table is there and the seat is not, so it has been given up
+        for (const [key, , token] of keptSeats()) if (token === sessionStorage[seat]) delete localStorage[key];
         delete sessionStorage[seat];
-        delete localStorage[seat];
         doubtsSeat = false;
+        lostSeat = true;
       }
       if (isFresh) {  // the server tells the whole story again
         queue = [];
@@ -73,9 +92,14 @@ export function showTable({ part, complain, words, language }, invitation) {
       connect();
     } else if (refusal) {
       hasEnded = final;
+      if (code === "unknown-token" || code === "rules-hung") part("table").hidden = true;
       complain(refusal);
     } else if (token) {
       sit(token);
+    } else if (made) {
+      part("handover").querySelector("input").value = new URL(`#${made}`, location.href);
+      part("copy").textContent = words.copy;
+      part("handover").showModal();
     } else if (record) {
       save(record);
     }
@@ -97,17 +121,27 @@ export function showTable({ part, complain, words, language }, invitation) {
   // A seat belongs to a tab, so that one browser can play several. Another tab can ask for it.
   function sit(token) {
     sessionStorage[seat] = token;
+    lostSeat = link = null;
+    part("resume").replaceChildren();
+    history.replaceState(null, "", `#${invitation}`);
     connect();
   }
 
+  function keptSeats() {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(seat)).sort();
+    return keys.map((key) => [key, ...JSON.parse(localStorage[key])]);
+  }
+
   function offerSeat(name) {
-    if (name) localStorage[seat] = JSON.stringify([name, sessionStorage[seat]]);
-    part("resume").replaceChildren();
-    if (name || !localStorage[seat]) return;
-    const [owner, token] = JSON.parse(localStorage[seat]);
-    const button = Object.assign(document.createElement("button"), { onclick: () => sit(token) });
-    button.textContent = `${words.resume} ${owner}`;
-    part("resume").append(button);
+    const button = (textContent, onclick) => Object.assign(document.createElement("button"), { textContent, onclick });
+    if (name) {
+      for (const [key, owner] of keptSeats()) if (owner === name) delete localStorage[key];
+      localStorage[`${seat} ${name}`] = JSON.stringify([name, sessionStorage[seat]]);
+    }
+    const kept = name ? [] : keptSeats().map(([, owner, token]) => button(`${words.resume} ${owner}`, () => sit(token)));
+    const claim = link ? [button(words.claim, () => send({ do: "claim", link }))] : [];
+    claim[0]?.classList.add("primary");
+    part("resume").replaceChildren(...claim, ...kept);
   }
 
   function next() {
@@ -134,6 +168,7 @@ export function showTable({ part, complain, words, language }, invitation) {
     const showChanges = follow(part("board"));
     for (const [id, html] of Object.entries(parts)) part(id).innerHTML = html;
     part("table").classList.toggle("started", "moves" in screen);
+    if ("notices" in parts) part("board").style.zoom = "";  // it may have room again
     fit(part("board"), part("bar"));
     if (parts.board) showChanges();
     picking.offer(moves, confirms, position === screen.position);
@@ -142,10 +177,10 @@ export function showTable({ part, complain, words, language }, invitation) {
     if ("name" in screen) {
       offerSeat(screen.name);
       sessionStorage[away] = screen.away;
-      complain(problem);
+      complain(problem ?? (lostSeat && words.unseated));
       deadline = seconds === null ? null : screen.received + seconds * 1000;
     }
-    if (part("link")) part("link").value = location.href;
+    if (part("link")) part("link").value = new URL(`#${invitation}`, location.href);
     const name = part("board").querySelector("[name=name]");
     if (name) name.value = typed ?? localStorage.name ?? "";
     part("bar").classList.toggle("awaited", Boolean(awaited));
@@ -178,21 +213,25 @@ export function showTable({ part, complain, words, language }, invitation) {
       part("rules").showModal();
       part("rules").scrollTop = 0;
     },
-    close: () => part("rules").close(),
+    menu: () => part("menu").showModal(),
+    close: (button) => button.closest("dialog").close(),
     "go-on": next,
     copy: (button) => {
-      part("link").select();
+      button.previousElementSibling.select();
       // The clipboard's newer interface is only for pages with TLS.
       if (document.execCommand("copy")) button.textContent = words.copied;
     },
   };
-  document.onclick = ({ target }) => {
+  document.onclick = ({ target, detail: clicks }) => {
     const button = target.closest("button");
-    const { pick, move, do: command } = button?.dataset ?? {};
+    const { pick, move, do: command, number, asks } = button?.dataset ?? {};
     if (pick) picking.toggle(button);
     else if (move) play(move);
     else if (command in commands) commands[command](button);
-    else if (command) send({ do: command });
+    else if (command && clicks < 2 && (!asks || confirm(asks))) {
+      part("menu").close();
+      send({ do: command, at: queue.at(-1)?.position ?? position, number: number && Number(number) });
+    }
   };
   document.onsubmit = (event) => {
     event.preventDefault();
@@ -215,8 +254,7 @@ export function showTable({ part, complain, words, language }, invitation) {
   };
   part("summary").oncancel = next;
   part("as-text").ontoggle = connect;
-  part("as-text").firstChild.textContent = words.text;
-  part("log-title").textContent = words.log;
+  for (const each of document.querySelectorAll("[data-word]")) each.textContent = words[each.dataset.word];
   setInterval(() => {
     const left = deadline && Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
     part("clock").textContent = deadline ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";

@@ -1,0 +1,122 @@
+"""What a table's page says of its people and its set-up, and the buttons that go with that."""
+
+from collections.abc import Container, Iterator
+from operator import attrgetter
+from typing import Final
+
+from tabletop_rules.display.markup import Content, Html, joined, tag
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.engine.game import description_of
+from tabletop_rules.hosting import Takeback, Update
+from tabletop_rules.hosting.updates import DealChosen
+from tabletop_rules.records.takebacks import request_text
+from tabletop_rules.text import Verbatim
+from tabletop_rules.web.panels import command
+from tabletop_rules.web.reading import option_labels
+
+FACTS: Final = attrgetter(
+    "players", "opener", "timed_out", "offered", "ready", "can_take_back", "takeback"
+)
+"""All of an update that the tools, the menu and the notices depend on, within one game."""
+
+
+def set_up(update: Update, say: Speaker) -> Html:
+    """The game, the options that are not the usual ones, and the clock."""
+    game, clock = update.game, update.clock
+    lines: list[Content] = [tag("b", "", str(game))]
+    for name, value in description_of(game).chosen_options.items():
+        if isinstance(value, bool):
+            value = say.text("yes") if value else say.text("no")
+        shown = say.say(value) if isinstance(value, str | int | float) else say.text("changed")
+        lines.append(f"{option_labels(game, say.language)[name]}: {shown}")
+    limit = say.text("{n:second|seconds}", n=clock) if clock else say.text("no limit")
+    lines.append(f"{say.text('Time for a move')}: {limit}")
+    if update.is_chosen:
+        lines.append(tag("b", "", say.say(DealChosen())))
+    return joined([tag("li", "", line) for line in lines])
+
+
+def tools(update: Update, say: Speaker) -> Html:
+    """The buttons at the top."""
+    rules = command("rules", say.text("Rules"))
+    if update.seat is None:
+        return rules
+    back = command("take-back", say.text("Take back"), disabled=not update.can_take_back)
+    return joined([rules, back if update.view else None, command("menu", say.text("More"))])
+
+
+def menu(update: Update, missed: Container[str | None], say: Speaker) -> Html:
+    """What a player needs less often."""
+    if update.seat is None:
+        return Html()
+    buttons = [command("offer", say.text("Move my seat to another device"))]
+    if update.view and not update.players[update.seat].is_away:
+        buttons.insert(0, command("leave", say.text("Let a bot play")))
+    if update.seat == update.opener:
+        buttons += [
+            command(
+                "offer",
+                say.text("Make a new link for seat {seat}", seat=seat),
+                data_number=seat,
+                disabled=bool(update.view and not player.is_away),
+            )
+            for seat, player in enumerate(update.players)
+            if player.name in missed
+        ]
+        sure = say.text("Remove this table for everyone, with its records?")
+        buttons.append(command("remove", say.text("Remove the table"), data_asks=sure))
+    return joined([buttons, command("close", say.text("Close"), "primary")])
+
+
+def notices(update: Update, missed: Container[str | None], say: Speaker) -> Html:
+    """What the reader should know now, or is asked."""
+    found = [*_about_people(update, missed, say), *_about_a_rematch(update, say)]
+    if update.takeback:
+        found.append(_about_a_takeback(update.takeback, update.seat, say))
+    return joined([tag("div", "notice", each) for each in found])
+
+
+def _about_people(update: Update, missed: Container[str | None], say: Speaker) -> Iterator[Content]:
+    if update.seat is None and update.view:
+        yield say.text("You are only watching.")
+    for seat, player in enumerate(update.players):
+        if seat == update.seat and player.is_away:
+            why = say.text("Your time ran out.") + " " if seat in update.timed_out else ""
+            back = command("return", say.text("I am back"), "primary")
+            yield tag("span", "", why, say.text("A bot plays for you.")), back
+        elif seat in update.offered:
+            yield say.text(
+                "Whoever opened the table has made a new link for seat {seat}.", seat=seat
+            )
+        elif player.name in missed:
+            yield say.text("Seat {seat} has lost the connection.", seat=seat)
+        elif seat in update.timed_out:
+            yield say.text("Seat {seat} ran out of time, so a bot plays.", seat=seat)
+
+
+def _about_a_rematch(update: Update, say: Speaker) -> Iterator[Content]:
+    if update.seat in update.ready:
+        start = command("start", say.text("Start now, with bots"))
+        waiting = tag("span", "", say.text("Waiting for the others to play again."))
+        yield waiting, start if update.seat == update.opener else None
+    for seat in update.ready:
+        if seat != update.seat:
+            yield say.text("Seat {seat} wants to play again.", seat=seat)
+
+
+def _about_a_takeback(asked: Takeback, reader: int | None, say: Speaker) -> Content:
+    if asked.refused_by is not None:
+        return say.text("Seat {seat} has refused the takeback.", seat=asked.refused_by)
+    own = say.text("The others must agree, because {reason}.", reason=asked.reason)
+    text = own if reader == asked.seat else say.say(request_text(asked.seat, asked.reason))
+    seen = tag("ul", "", [tag("li", "", say.say(event)) for event in asked.events], tabindex=0)
+    answers: list[Content]
+    if reader in asked.waiting:
+        yes = command("agree", say.text("Agree"), "primary", data_number=asked.id)
+        answers = [yes, command("refuse", say.text("Refuse"), data_number=asked.id)]
+    else:
+        names = Verbatim(", ".join(map(say.seat, asked.waiting)))
+        answers = [tag("span", "", say.text("Waiting for: {names}", names=names))]
+    if reader == asked.seat:
+        answers.append(command("refuse", say.text("Withdraw"), data_number=asked.id))
+    return tag("p", "", text), seen if asked.events else None, answers
