@@ -12,8 +12,8 @@ from typing import Any, Final, NamedTuple
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.whole import Description, die_faces
-from tabletop_rules.display.layout import field_label
-from tabletop_rules.display.overview import arguments, option_label
+from tabletop_rules.display.layout import arguments, field_label
+from tabletop_rules.display.overview import option_label
 from tabletop_rules.display.rulebook import rulebook, summaries
 from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
 from tabletop_rules.errors import PluginError
@@ -83,7 +83,8 @@ def in_game(game: Description) -> list[Message]:
     found += [Message(each.verb, MOVE) for each in moves.positions]
     found += [Message(word, WORD) for word in _words(game)]
     for card in rules.deck().kinds:
-        look = rules.paint(card).text
+        look, note = rules.paint(card).text, rules.paint(card).note
+        found += _in_text(note)
         label = Speaker(paint=rules.paint).label(card)
         found += _in_text(look) if isinstance(look, Text) else [Message(label, WORD)]
     return [each for each in dict.fromkeys(found) if _is_worded(each)]

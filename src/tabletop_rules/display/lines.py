@@ -1,46 +1,58 @@
-"""A view as text: the lines that show its zones, and lines joined in columns."""
+"""A view as text: the lines that show its zones."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import zip_longest
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, TypeVar
 
 import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.grids import Grid
 from tabletop_rules.components.piles import Pile, Place
 from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
+from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.fields import Fields
 from tabletop_rules.description.whole import die_faces, fixed_teams
+from tabletop_rules.display.columns import TAB, Block, Copies, Parts
 from tabletop_rules.display.layout import (
     LONGEST_FAN,
+    Conventions,
     as_given,
+    cards_drawn,
     die_style,
     is_bare,
     is_drawn,
+    is_row_of_places,
+    is_vacant,
     label_of,
+    seat_mark,
     usual_zones,
+    word_style,
     worded,
     zones_of,
 )
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.rules.drawing import ANSI_CODES, Face, Line, Styled, Zone
+from tabletop_rules.rules.drawing import Face, Line, Styled, Zone
 from tabletop_rules.rules.state import Piece
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.text import SeatNumber, Text, width
+from tabletop_rules.text import SeatNumber, Text
 from tabletop_rules.variants.stacking import Stack
 
-Parts: TypeAlias = list[str | Styled | Card]
+T = TypeVar("T")
 
-_TAB: Final = "\t"
 _BLANK: Final = Unseen()
+_VACANT: Final[Parts] = [Styled("·", "dim")]
 _MOST_BACKS: Final = 8
 """More cards than this are not counted at a glance."""
 _SHARED_LINE: Final = 56
 """How much English shares a line in the centre. A translation needs the rest of 80 columns."""
+_TALLEST: Final = 5
+"""A longer row of piles goes on beside itself."""
+_WIDEST: Final = 4
+"""How many stacks share a line."""
 
 
 class TableLines:
@@ -50,8 +62,15 @@ class TableLines:
     has a ``render`` of its own, or if the rules have: theirs may know nothing of it.
     """
 
-    def __init__(self, stack: Stack, rules: Rules[Any], fields: Callable[[], Fields]) -> None:
+    def __init__(
+        self,
+        stack: Stack,
+        rules: Rules[Any],
+        fields: Callable[[], Fields],
+        moves: Callable[[], ActionTable],
+    ) -> None:
         self._stack, self._rules, self._fields = stack, rules, fields
+        self._ways = Conventions(rules, fields, moves)
 
     def whole(self, view: View[Any]) -> list[Line]:
         """What the rule ``render`` gives, and then the pieces that are drawn apart."""
@@ -70,6 +89,7 @@ class TableLines:
             yield from self._seat(view, seat, [z for z in seated if z.seat == seat], columns)
         yield from self._centre([zone for zone in zones if zone.seat is None])
         yield from self._teams
+        yield from self._notes(zones)
 
     def piece(self, view: View[Any], piece: Piece) -> Iterator[Line]:
         """The zones of one piece, with no rows for the seats."""
@@ -94,6 +114,14 @@ class TableLines:
     @cached_property
     def _teams(self) -> list[Line]:
         return ["  " + each for each in team_lines(self._rules)]
+
+    def _notes(self, zones: list[Zone]) -> Iterator[Line]:
+        """What each card on the table does, said once."""
+        notes = self._ways.notes
+        shown = {card for zone in zones for card in cards_drawn(zone.value)} if notes else ()
+        said = [(c, Text("{note}", note=note)) for c, note in notes.items() if c in shown]
+        if said:
+            yield [" ", *[Block("", rows=[[[card, Styled(note, "dim")]]]) for card, note in said]]
 
     def _owner(self, zone: Zone) -> int | None:
         """The piece that a zone shows. One that a layout has made goes by its name."""
@@ -126,10 +154,13 @@ class TableLines:
         hand: Parts = []
         badges: Parts = []
         below: list[Line] = []
+        blocks: Parts = []
         for zone in zones:
             is_usual = zone.label is None and not _is_nested(zone)
             if zone.value is True:
                 badges += zone.text or [Styled(Text("({label})", label=label_of(zone)))]
+            elif found := self._blocks(zone):
+                blocks += found
             elif is_usual and zone.name == "hands":
                 hand += zone.text or self._parts(zone.value)
             elif not self._is_column(zone):
@@ -138,17 +169,23 @@ class TableLines:
                 cells[zone.name] += zone.text or [Text("({purse})", purse=zone.value)]
             else:
                 cells[zone.name] += ["", *self._labelled(zone)[0]]
-        row = _plate(seat, view.scores[seat], seat in view.movers, seat == view.seat)
-        numbers = [part for cell in cells.values() for part in (*cell, _TAB)]
-        yield [*row, *numbers, "", *hand, *badges]
+        name, *row = _plate(seat, view.scores[seat], seat in view.movers, seat == view.seat)
+        mark = [seat_mark(seat)] if self._ways.marks_seats else []
+        numbers = [part for cell in cells.values() for part in (*cell, TAB)]
+        yield [name, *mark, *row, *numbers, "", *hand, *badges]
+        if blocks:
+            yield ["   ", *blocks]
         yield from below
 
     def _centre(self, zones: list[Zone]) -> Iterator[Line]:
         """Short zones share a line."""
         line: Parts = []
         used = 0
-        for zone in zones:
-            for parts in self._labelled(zone):
+        found = list(map(self._blocks, zones))
+        if any(found):
+            yield [" ", *[block for blocks in found for block in blocks]]
+        for zone, blocks in zip(zones, found, strict=True):
+            for parts in () if blocks else self._labelled(zone):
                 size = sum([len(str(getattr(each, "text", each))) + 2 for each in parts])
                 size = _SHARED_LINE if len(parts) > 2 else size
                 if line and used + size > _SHARED_LINE:
@@ -159,14 +196,61 @@ class TableLines:
         if line:
             yield line
 
+    def _blocks(self, zone: Zone) -> Parts:
+        """A grid, a row of piles or many stacks. Any other zone has none."""
+        label, value = label_of(zone), zone.value
+        if zone.text is not None:
+            return []
+        if isinstance(value, Grid):
+            return [self._grid(label, value)]
+        if is_row_of_places(value):
+            rows: list[list[Parts]] = [
+                [[Styled(str(number), "dim")], self._cards(place) if place else _VACANT]
+                for number, place in enumerate(value, 1)
+            ]
+            return [
+                Block("", rows=[[[label]], *each], is_grid=True) for each in _chunks(rows, _TALLEST)
+            ]
+        if isinstance(value, tuple) and value and all(isinstance(each, Grid) for each in value):
+            labels = [Text("{label} {n}:", label=label, n=n + 1) for n in range(len(value))]
+            return list(map(self._grid, labels, value))
+        if isinstance(value, Place) and len(stacks := self._stacks(value)) > _WIDEST + 1:
+            lines = _chunks([[each] for each in stacks], _WIDEST)
+            heads: list[Parts] = [[label + ":"], *[[]] * len(lines)]
+            return [Block("", rows=[[h, *each] for h, each in zip(heads, lines, strict=False)])]
+        return []
+
+    def _grid(self, label: str, grid: Grid[Any]) -> Block:
+        head: list[Parts] = [[Styled(each, "dim")] for each in self._ways.columns(grid)]
+        rows: list[list[Parts]] = [
+            [[Styled(str(number), "dim")], *map(self._cell, grid[row])]
+            for number, row in enumerate(grid.rows, 1)
+        ]
+        return Block("", rows=[[[label], *head], *rows], is_grid=True)
+
+    def _cell(self, value: object) -> Parts:
+        if is_vacant(value):
+            return _VACANT
+        if isinstance(value, SeatNumber):
+            return [seat_mark(value)]
+        if isinstance(value, Pile):
+            return [value.cards[0], *[f"({len(value)})"] * (len(value) > 1)]
+        if is_drawn(value, self._die_faces):
+            return self._parts(value)
+        return ["■"] if value is True else [Styled(worded(value), word_style(value))]
+
+    def _stacks(self, place: Place[Any]) -> Parts:
+        stacks = self._ways.stacks(place) or ()
+        return [Copies(f"×{count}", card=card) if count > 1 else card for card, count in stacks]
+
     def _labelled(self, zone: Zone) -> list[Parts]:
-        """A zone after its label. A row of piles, or of rows, gives one for each."""
+        """A zone after its label. A row of rows gives one for each."""
         label, value = label_of(zone), zone.value
         if value is True:
             return [list(zone.text or [Styled(label)])]
         if _is_nested(zone) and isinstance(value, tuple | list):
             return [
-                [Text("{label} {n}:", label=label, n=n), _TAB, *self._parts(entry)]
+                [Text("{label} {n}:", label=label, n=n), TAB, *self._parts(entry)]
                 for n, entry in enumerate(value)
             ]
         inside = list(zone.text or self._parts(value))
@@ -187,6 +271,8 @@ class TableLines:
 
     def _cards(self, place: Place[Any]) -> Parts:
         """The cards that are known. A count stands for the rest of a pile, or of a long hand."""
+        if stacks := self._stacks(place):
+            return stacks
         cards, is_pile = as_shown(place, self._rules.deck()), isinstance(place, Pile)
         known: Parts = [card for card in cards if card is not _BLANK]
         if is_pile:
@@ -226,6 +312,10 @@ def _says_something(zone: Zone, view: View[Any]) -> bool:
     return zone.value is HIDDEN or not is_bare(zone)
 
 
+def _chunks(items: list[T], size: int) -> list[list[T]]:
+    return [items[at : at + size] for at in range(0, len(items), size)]
+
+
 def _draws_itself(cls: type[Piece]) -> bool:
     return cls.render is not Piece.render
 
@@ -244,56 +334,7 @@ def _naming_its_seat(zone: Zone) -> Zone:
 
 
 @lru_cache(maxsize=4096)
-def _plate(seat: int, score: int, is_moving: bool, is_viewer: bool) -> Line:
+def _plate(seat: int, score: int, is_moving: bool, is_viewer: bool) -> tuple[str | Styled, ...]:
     name = ("> " if is_moving else "  ") + Text("Seat {seat}", seat=seat)
     points = " " * (3 - len(str(score))) + Text("{score:point|points}", score=score)
-    return Styled(name) if is_viewer else name, _TAB, points, _TAB
-
-
-def to_text(
-    lines: Iterable[Line],
-    paint: Callable[[Any], Styled],
-    say: Callable[[object], str],
-    colour: bool,
-) -> str:
-    """Join lines. ``paint`` gives the look of a card's face, and ``say`` the words of a part."""
-    cards: dict[Card, tuple[str, str]] = {}
-
-    def word(part: str | Styled | Card) -> tuple[str, str]:
-        """Its text, and the same with its colour if that is wanted."""
-        if type(part) is str:
-            return part, part
-        if isinstance(part, Card):
-            if part not in cards:
-                look = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else paint(part)
-                cards[part] = word(look)
-            return cards[part]
-        text = say(part.text if isinstance(part, Styled) else part)
-        if colour and isinstance(part, Styled):
-            return text, f"\x1b[{ANSI_CODES[part.style]}m{text}\x1b[0m"
-        return text, text
-
-    rows = [[word(line)] if isinstance(line, str) else list(map(word, line)) for line in lines]
-    return "\n".join([line.rstrip() for line in _aligned(list(map(_cells, rows)))])
-
-
-def _cells(words: Sequence[tuple[str, str]]) -> list[tuple[int, str]]:
-    """The width and the text of each column of a line. The last needs no width."""
-    cells: list[tuple[int, str]] = []
-    start = 0
-    for at in [at for at, (text, _) in enumerate(words) if text == _TAB]:
-        texts, shown = [" ".join([word[side] for word in words[start:at]]) for side in (0, 1)]
-        cells.append((width(texts), shown))
-        start = at + 1
-    return [*cells, (0, " ".join([shown for _, shown in words[start:]]))]
-
-
-def _aligned(rows: Sequence[list[tuple[int, str]]]) -> Iterator[str]:
-    columns = zip_longest(*[[used for used, _ in row[:-1]] for row in rows], fillvalue=0)
-    widths = list(map(max, columns))
-    for *cells, (_, last) in rows:
-        if not cells:
-            yield last
-            continue
-        padded = [text + " " * (widths[at] - used) for at, (used, text) in enumerate(cells)]
-        yield " ".join([*padded, last])
+    return Styled(name) if is_viewer else name, TAB, points, TAB

@@ -1,7 +1,7 @@
 """A loaded game as plain data, for a lobby or a client."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
@@ -9,11 +9,10 @@ from tabletop_rules.description.action_table import Declared
 from tabletop_rules.description.notation import Form
 from tabletop_rules.description.whole import Description
 from tabletop_rules.display.catalogues import languages
-from tabletop_rules.display.layout import field_label
+from tabletop_rules.display.layout import arguments, field_label
 from tabletop_rules.display.rulebook import kinds_of_move, summaries
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import PluginError
-from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.settings import FixedDict, Setting
 from tabletop_rules.shapes.tree import class_shape
 from tabletop_rules.shapes.values import plain
@@ -112,13 +111,6 @@ def _verbs(described: Description, speaker: Speaker) -> Iterator[dict[str, Any]]
             "forms": list(map(list, dict.fromkeys(map(_form, declared)))),
             "words": {str(word): speaker.say(str(word)) for word in words},
         }
-
-
-def arguments(declared: Declared) -> Sequence[object]:
-    """The arguments of an action, or the fixed words that a form can take."""
-    if isinstance(declared, Action):
-        return declared.args
-    return [kind.value(n) for kind in declared.kinds if kind.label == "WORD" for n in kind.numbers]
 
 
 def _form(declared: Declared) -> tuple[str, ...]:

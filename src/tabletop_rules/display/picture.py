@@ -4,31 +4,47 @@ import pkgutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any, Final, NamedTuple, TypeGuard
 
 from tabletop_rules.components.cards import Card, Unseen
-from tabletop_rules.components.piles import Hand, Pile
+from tabletop_rules.components.grids import Grid
+from tabletop_rules.components.piles import Hand, Pile, Place
 from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
-from tabletop_rules.display.layout import LONGEST_FAN, is_bare, is_drawn, label_of, worded, zones_of
+from tabletop_rules.display.layout import (
+    LONGEST_FAN,
+    is_bare,
+    is_drawn,
+    is_row_of_places,
+    is_vacant,
+    label_of,
+    word_style,
+    worded,
+    zones_of,
+)
 from tabletop_rules.display.markup import Html, joined, tag
-from tabletop_rules.display.pieces import LONGEST_WORD, Look, Pieces, drawn
+from tabletop_rules.display.pieces import LONGEST_WORD, Look, Pieces, drawn, letters
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.drawing import Face, Zone
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.views import View
+from tabletop_rules.text import SeatNumber, width
 
 _PLAIN: Final = (Hand, Pile, Purse, int, bool)
 _SPREAD: Final = 4
 """How many of a pile's top cards show, which is enough for a trick."""
+_LOOSE_TILES: Final = 7
+_LARGEST_GRID: Final = 20
+"""A grid with more cells across is drawn no smaller, and scrolls."""
 
 # As references, since one wide character would make the whole picture slower to copy and encode.
 _STAR, _ARROW = Html("&#x2605;"), Html("&#x25b6;&#xfe0e;")
 
 
 _FELT = (
-    '<div class="tabletop"><div class="felt"><div class="side west">{}</div>'
+    '<div class="tabletop"><div class="felt{}"><div class="side west">{}</div>'
     '<div class="side north">{}</div><div class="side east">{}</div>'
     '<div class="centre">{}</div><div class="south">{}</div></div></div>'
 )
@@ -59,7 +75,7 @@ def picture(
 
     def seat(number: int) -> Html:
         name, is_winner, is_moving = speaker.seat(number), number in view.winners, number in movers
-        facts = name, (notes or {}).get(number), view.scores[number], is_winner, is_moving
+        facts = name, (notes or {}).get(number), view.scores[number], is_winner, is_moving, number
         plate = pieces.recalled((facts, str(facts[2])), lambda: _plate(pieces, *facts))
         own_zones = [drawer.zone(zone) for zone in zones if zone.seat == number]
         theirs = tag("div", "zones", own_zones, pieces.team_badge(number))
@@ -71,20 +87,29 @@ def picture(
     beside = 0 if len(others) < 3 else 1 if len(others) < 6 else 2
     parts = others[:beside], others[beside : len(others) - beside], others[len(others) - beside :]
     centre = [drawer.zone(zone) for zone in zones if zone.seat is None]
-    html = Html(_FELT.format(*map("".join, [*parts, centre]), seat(own)))
+    html = Html(
+        _FELT.format(" tiled" * bool(pieces.ways.tiles), *map("".join, [*parts, centre]), seat(own))
+    )
     clicked = drawer.on_edges.union([move for move, _ in drawer.picks])
     rest = [move for move in legal if move not in clicked]
     return Picture(html, drawer.picks, rest)
 
 
 def _plate(
-    pieces: Pieces, name: str, note: str | None, score: int, is_winner: bool, is_moving: bool
+    pieces: Pieces,
+    name: str,
+    note: str | None,
+    score: int,
+    is_winner: bool,
+    is_moving: bool,
+    seat: int,
 ) -> Html:
     mark, said = (_STAR, pieces.text("wins")) if is_winner else (_ARROW, pieces.text("to move"))
     return tag(
         "div",
         "plate",
         tag("span", "mark", mark, role="img", aria_label=said) if is_winner or is_moving else None,
+        pieces.disc(seat, name) if pieces.ways.marks_seats else None,
         tag("bdi", "name", name),
         tag("span", "note", note) if note else None,
         tag("span", "score", score, title=pieces.text("points")),
@@ -92,7 +117,11 @@ def _plate(
 
 
 class _ZoneDrawer:
-    """A move with cards is made by picking them in the nearest zone that has them all."""
+    """A move with cards is made by picking them in the nearest zone that has them all.
+
+    A zone that serves more moves of the verb comes first: one buys a Copper from the supply,
+    though there is one in the hand.
+    """
 
     def __init__(
         self,
@@ -106,16 +135,25 @@ class _ZoneDrawer:
         picked_in: set[str] = set()
         found: dict[Action, list[str]] = {}
         self.on_edges: set[Action] = set()
-        with_cards = [(action, cards) for action in legal if (cards := _named_cards(action))]
+        by_verb: dict[str, dict[Action, Counter[Card]]] = {}
+        for action in legal:
+            cards = _named_cards(action)
+            # In `take 3 red 2` a tile names a colour, which says nothing of where it lies.
+            if cards and not (cards.total() < len(action.args) and self._are_tiles([*cards])):
+                by_verb.setdefault(action.verb, {})[action] = cards
         nearest = sorted(zones, key=lambda zone: (zone.seat != seat, zone.seat is not None))
-        for zone in nearest if with_cards else ():
-            if len(found) == len(with_cards):
-                break
-            shown = Counter(_cards(zone.value))
-            for action, cards in with_cards:
-                if action not in found and cards <= shown:
-                    found[action] = [f"{_key_of(zone)}/{card}" for card in cards.elements()]
-                    picked_in.add(_key_of(zone))
+        for moves in by_verb.values():
+            served: list[tuple[str, list[Action]]] = []
+            for zone in nearest:
+                shown = Counter(self._cards(zone.value))
+                served.append((_key_of(zone), [m for m, cards in moves.items() if cards <= shown]))
+                if len(served[-1][1]) == len(moves):
+                    break
+            for key, actions in sorted(served, key=lambda each: -len(each[1])):
+                for action in actions:
+                    if action not in found:
+                        found[action] = [f"{key}/{card}" for card in moves[action].elements()]
+                        picked_in.add(key)
         self._pickable = {pick for picks in found.values() for pick in picks}
         self._picked_in = picked_in
         self.picks = list(found.items())
@@ -162,6 +200,18 @@ class _ZoneDrawer:
     def _value(self, value: object, key: str) -> Html:
         if isinstance(value, Card | Face):
             return self._card(value, key)
+        if isinstance(value, Grid):
+            return self._grid(value, key)
+        if is_row_of_places(value):
+            piles = [
+                tag("div", "pile", tag("b", "number", n), self._value(place, key), data_pile=n)
+                for n, place in enumerate(value, 1)
+            ]
+            return tag("div", "piles", piles)
+        if isinstance(value, Place) and (stacks := self._stacks(value)):
+            return tag("div", "row stacks", [self._copies(*each, key) for each in stacks])
+        if (isinstance(value, Place) or _is_cards(value)) and self._are_tiles(value):
+            return tag("div", "tiles", [self._card(card, key) for card in value])
         if isinstance(value, Hand):
             return self._fans(as_shown(value, self._pieces.rules.deck()), key)
         if _is_cards(value):
@@ -175,6 +225,69 @@ class _ZoneDrawer:
         if all(type(each) is str for each in value):
             return tag("div", "row", map(self._pieces.die, value))
         return tag("div", "row", [self._value(each, key) for each in value])
+
+    def _are_tiles(self, cards: Place[Any] | Sequence[Card]) -> bool:
+        return bool(cards) and self._pieces.ways.tiles.issuperset(cards)
+
+    def _stacks(self, place: Place[Any]) -> list[tuple[Card, int]] | None:
+        """A few tiles lie loose, and a hand that fits a fan is fanned."""
+        fan = LONGEST_FAN if isinstance(place, Hand) else 0
+        is_few = len(place) <= (_LOOSE_TILES if self._are_tiles(place) else fan)
+        return None if is_few else self._pieces.ways.stacks(place)
+
+    def _copies(self, card: Card, count: int, key: str) -> Html:
+        """One card with a count. A move that picks several needs as many to click."""
+        picked = [picks.count(f"{key}/{card}") for _, picks in self.picks]
+        cards = [self._card(card, key)] * max([1, *picked])
+        return tag("span", "copies", cards, tag("b", "count", f"×{count}") if count > 1 else None)
+
+    def _grid(self, grid: Grid[Any], key: str) -> Html:
+        cells = {cell: self._cell(value, key) for cell, value in grid.items()}
+        head = [tag("th", "", each, scope="col") for each in self._pieces.ways.columns(grid)]
+        rows = [
+            tag(
+                "tr",
+                "",
+                tag("th", "", number, scope="row"),
+                [tag("td", "", cells[cell], data_cell=cell) for cell in row],
+            )
+            for number, row in enumerate(grid.rows, 1)
+        ]
+        faces = {card for card in self._cards(grid) if type(card) is not Unseen}
+        labels = [self._pieces.card(card).label for card in faces - self._pieces.ways.tiles]
+        labels += [each for each in grid if type(each) is str]
+        shape = " wide" * any(width(each) > 4 for each in labels)
+        classes = f"grid of{min(max(grid.width, grid.height), _LARGEST_GRID)}{shape}"
+        return tag("table", classes, tag("tr", "", tag("td", "corner"), head), rows)
+
+    def _cell(self, value: object, key: str) -> Html:
+        if is_vacant(value):
+            return Html()
+        if isinstance(value, SeatNumber):
+            return self._pieces.disc(value, self._speaker.seat(value))
+        if isinstance(value, Pile | Hand):
+            under = tag("b", "count", len(value)) if len(value) > 1 else None
+            shown = value.cards[:1] if isinstance(value, Pile) else value.cards
+            return tag("span", "copies", [self._card(card, key) for card in shown], under)
+        if is_drawn(value, self._pieces.die_faces):
+            return self._value(value, key)
+        said = self._speaker.say(worded(value))
+        if value is True:
+            return tag("span", "set", role="img", aria_label=said)
+        return tag("span", f"word {letters([said])} {word_style(value)}", said, title=said)
+
+    def _cards(self, value: object) -> Iterator[Card]:
+        """The cards that are drawn for a value."""
+        if isinstance(value, Card | Face):
+            yield value.card if isinstance(value, Face) else value
+        elif isinstance(value, Pile) and not (self._stacks(value) or self._are_tiles(value)):
+            yield from _top_cards(value.cards)
+        elif isinstance(value, Place):
+            yield from value.cards
+        elif isinstance(value, tuple | list):
+            for each in value:
+                is_covered = isinstance(value, Grid) and isinstance(each, Pile)
+                yield from each.cards[:1] if is_covered else self._cards(each)
 
     def _fans(self, cards: Sequence[Card], key: str) -> Html:
         if not cards:
@@ -202,7 +315,8 @@ class _ZoneDrawer:
         pick = plain = f"{key}/{card}"
         if not isinstance(item, Face):
             if pick not in self._pickable:
-                return drawn(self._pieces.card(card))
+                name = card.name if card in self._pieces.ways.tiles else None
+                return drawn(self._pieces.card(card), name)
             return _button(self._pieces.card(card), pick)
         look = self._pieces.face(item)
         if moves := [move for move in item.moves if move in self._legal]:
@@ -238,6 +352,8 @@ def _button(look: Look, pick: str) -> Html:
 
 
 def _is_cards(value: object) -> TypeGuard[Sequence[Card]]:
+    if isinstance(value, Grid):
+        return False
     kinds = {isinstance(each, Card) for each in value} if isinstance(value, tuple | list) else ()
     return kinds == {True}
 
@@ -248,18 +364,7 @@ def _named_cards(action: Action) -> Counter[Card]:
 
 
 def _top_cards(cards: Sequence[Card]) -> Sequence[Card]:
-    return cards[: 1 if isinstance(cards[0], Unseen) else _SPREAD] if cards else ()
-
-
-def _cards(value: object) -> Iterator[Card]:
-    """The cards that are drawn for a value."""
-    if isinstance(value, Card | Face):
-        yield value.card if isinstance(value, Face) else value
-    elif isinstance(value, Pile | Hand):
-        yield from _top_cards(value.cards) if isinstance(value, Pile) else value.cards
-    elif isinstance(value, tuple | list):
-        for each in value:
-            yield from _cards(each)
+    return [*takewhile(lambda card: type(card) is not Unseen, cards[:_SPREAD])] or cards[:1]
 
 
 @cache
@@ -271,6 +376,7 @@ def stylesheet() -> str:
         for n in range(1, LONGEST_FAN + 1)
     ]
     counting += [f".tabletop .n{n} {{ --letters: {n}; }}\n" for n in range(1, LONGEST_WORD + 1)]
+    counting += [f".tabletop .of{n} {{ --across: {n}; }}\n" for n in range(1, _LARGEST_GRID + 1)]
     return (pkgutil.get_data(__name__, "table.css") or b"").decode() + "".join(counting)
 
 

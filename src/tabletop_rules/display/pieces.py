@@ -5,12 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Final, NamedTuple
 
+import attrs
+
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.description.whole import Description, die_faces, fixed_teams
 from tabletop_rules.display.labels import move_label
-from tabletop_rules.display.layout import die_style
+from tabletop_rules.display.layout import Conventions, die_style, seat_mark
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.speaker import Speaker
@@ -39,6 +41,7 @@ class Pieces:
 
     def __init__(self, game: Description, language: str | None = None) -> None:
         self.rules, self._stack, self._language = game.rules, game.stack, language
+        self.ways = Conventions(game.rules, lambda: game.fields, lambda: game.moves)
         self.speaker = speaker = self.speaker_with(None)
         self.card = cache(self._card)
         self.move = lru_cache(_MOST_RECALLED)(partial(move_label, game.moves, speaker))
@@ -67,7 +70,8 @@ class Pieces:
         label = (
             card.rank.upper() + _SUITS[card.suit] + _AS_TEXT if card.suit in _SUITS else look.text
         )
-        return Styled(label, "red" if is_red and look.style == "bold" else look.style)
+        style = "red" if is_red and look.style == "bold" else look.style
+        return attrs.evolve(look, text=label, style=style)
 
     @cached_property
     def die_faces(self) -> frozenset[str]:
@@ -86,12 +90,23 @@ class Pieces:
         name = self.speaker.text("Team {number}", number=number)
         return tag("span", f"team {_TEAM_COLOURS[(number - 1) % len(_TEAM_COLOURS)]}", name)
 
+    def disc(self, seat: int, name: str) -> Html:
+        """What stands for a seat on a grid, and beside its name."""
+        mark = seat_mark(seat)
+        return tag("span", f"disc {mark.style}", mark.text, role="img", aria_label=name, title=name)
+
     def _card(self, card: Card) -> Look:
         if isinstance(card, Unseen):
             back = self.speaker.say(card.back) if card.back else ""
             inside = _long_label(back) if back else Html()
             return Look("card back", inside, f"{self.text('face down')} {back}".strip())
-        label, style = self.speaker.label(card), self.speaker.painted(card).style
+        label, look = self.speaker.label(card), self.speaker.painted(card)
+        if look.tile:
+            inside = tag("span", letters([label]), label, title=f"{label} {look.note}".strip())
+            return Look(f"card tile {look.style}", inside, label)
+        if look.note:
+            note = tag("span", "rule", look.note, title=look.note)
+            return Look(f"card noted {look.style}", joined([_long_label(label), note]), label)
         if label.endswith(_AS_TEXT):
             rank, suit = label[:-2], label[-2:]
             inside = joined([tag("span", "index", rank, tag("br"), suit), tag("span", "big", suit)])
@@ -99,7 +114,7 @@ class Pieces:
             inside = joined([tag("span", "index", label), tag("span", "big", label)])
         else:
             inside = _long_label(label)
-        return Look(f"card {style}", inside, label)
+        return Look(f"card {look.style}", inside, label)
 
     def face(self, face: Face) -> Look:
         """A card with what its game has added."""
@@ -131,22 +146,22 @@ class Pieces:
         return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said, title=said)
 
 
-def drawn(look: Look) -> Html:
+def drawn(look: Look, name: str | None = None) -> Html:
     """A card that cannot be clicked."""
-    return tag("span", look.classes, look.inside, role="img", aria_label=look.label)
+    return tag("span", look.classes, look.inside, role="img", aria_label=look.label, data_card=name)
 
 
 def _long_label(label: str) -> Html:
     lines = _lines(re.split(r"[-_\s]+", label), title=label)
-    return joined([tag("span", f"spine {_letters([label])}", label, title=label), lines])
+    return joined([tag("span", f"spine {letters([label])}", label, title=label), lines])
 
 
 def _lines(lines: Sequence[str], title: str | None = None) -> Html:
     is_long = max(map(width, lines), default=0) > 6
-    classes = f"lines{' long' * is_long} {_letters(lines)}"
+    classes = f"lines{' long' * is_long} {letters(lines)}"
     return tag("span", classes, [tag("span", "", each) for each in lines], title=title)
 
 
-def _letters(lines: Sequence[str]) -> str:
+def letters(lines: Sequence[str]) -> str:
     """The class that shrinks text until its longest line fits on a card."""
     return f"n{min(max(map(width, ['.', *lines])), LONGEST_WORD)}"

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Final, Self
 
+import attrs
+
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.display.catalogues import catalogue_for, checked_language
-from tabletop_rules.display.lines import to_text
+from tabletop_rules.display.columns import to_text
 from tabletop_rules.errors import Refusal
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
@@ -97,12 +99,14 @@ class Speaker(Voice):
     def painted(self, card: Card) -> Styled:
         """How a card looks, in this language."""
         look = self._paint(card)
+        if look.note:
+            look = attrs.evolve(look, note=self._but(_is_in_label=True).say(look.note))
         if isinstance(look.text, Text):
-            return Styled(self._but(_is_in_label=True).say(look.text), look.style)
+            return attrs.evolve(look, text=self._but(_is_in_label=True).say(look.text))
         if not self._catalogue:
             return look
         label = _unbracketed(look.text)
-        return Styled(look.text.replace(label, self._word(label), 1), look.style)
+        return attrs.evolve(look, text=look.text.replace(label, self._word(label), 1))
 
     def label(self, card: Card) -> str:
         """What a card is called: its look, without the brackets."""

@@ -344,7 +344,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     object.__setattr__(rules, "_tabletop_routes", mover.routes)
     object.__setattr__(rules, "_tabletop_paragraphs", partial(described_game, rules))
     object.__setattr__(rules, "_tabletop_zones", partial(usual_zones, fields))
-    object.__setattr__(rules, "_tabletop_lines", TableLines(stack, rules, fields))
+    object.__setattr__(rules, "_tabletop_lines", TableLines(stack, rules, fields, lambda: moves))
     rules.check_setup()
     moves, digest = ActionTable(stack, rules, additions, decisions), recipe.digest()
     object.__setattr__(rules, "_tabletop_questions", asked := questions(additions, moves))

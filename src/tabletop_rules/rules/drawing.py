@@ -21,6 +21,7 @@ ANSI_CODES: Final = {
     "cyan": "1;36",
     # The terminal's own ink, since true white would vanish on a light background.
     "white": "1",
+    "black": "1;38;5;244",  # a grey, which shows on any background
     "orange": "1;38;5;208",
     "pink": "1;38;5;213",
 }
@@ -31,11 +32,15 @@ class Styled:
     """Text with a style.
 
     The styles are ``bold``, ``dim``, ``red``, ``green``, ``yellow``, ``blue``, ``purple``,
-    ``cyan``, ``white``, ``orange`` and ``pink``.
+    ``cyan``, ``white``, ``black``, ``orange`` and ``pink``.
     """
 
     text: str
     style: str = "bold"
+    note: str = attrs.field(default="", kw_only=True, repr=False)
+    """From ``paint``: a line that says what the card does or costs. It is no part of its label."""
+    tile: bool = attrs.field(default=False, kw_only=True, repr=False)
+    """From ``paint``: draw the card as a small square of its colour."""
 
     def __attrs_post_init__(self) -> None:
         if self.style not in ANSI_CODES:
@@ -58,8 +63,8 @@ class Zone:
     value: object
     """What lies there. A pile is stacked, a hand fanned and a purse drawn as tokens. A tuple of
     cards is fanned in its order. Any other is a row of such things, of :class:`Face` objects or of
-    the faces of the game's dice. ``True`` is a badge, ``None`` and ``False`` are left out, and all
-    else is text."""
+    the faces of the game's dice. A grid is a grid. ``True`` is a badge, ``None`` and ``False`` are
+    left out, and all else is text."""
     seat: int | None = attrs.field(default=None, kw_only=True)
     """The seat that it lies in front of. ``None`` is the centre."""
     label: str | None = attrs.field(default=None, kw_only=True)
