@@ -41,6 +41,7 @@ from tabletop_rules.rules.events import (
     private,
 )
 from tabletop_rules.rules.groups import Together, Window
+from tabletop_rules.rules.open_arguments import AnyText, Between, SomeOf
 from tabletop_rules.rules.seats import MOVER, PerSeat, Seat, put
 from tabletop_rules.rules.settings import setting
 from tabletop_rules.rules.state import Piece, State
@@ -67,6 +68,8 @@ __all__ = [
     "HIDDEN",
     "MOVER",
     "Action",
+    "AnyText",
+    "Between",
     "Bot",
     "BrokenPlugin",
     "Card",
@@ -106,6 +109,7 @@ __all__ = [
     "Script",
     "Seat",
     "SetupError",
+    "SomeOf",
     "Spot",
     "State",
     "Step",

@@ -5,10 +5,11 @@ import functools
 import pytest
 
 import tabletop_rules as tr
-from tabletop_rules.rules.class_bodies import open_rules
+from tabletop_rules.rules.class_bodies import marked
+from tabletop_rules.rules.decorators import Rule
 from tests.engine.toys import Race, play, race
 
-CORE = [*open_rules(tr.Rules), "empty_table"]
+CORE = [*marked(tr.Rules, Rule), "empty_table"]
 CLASHES = {
     "value": (lambda: 7, "a method that takes self"),
     "none": (lambda: None, "a method that takes self"),
@@ -34,7 +35,7 @@ def test_a_games_member_that_cannot_be_the_rule_is_refused(clash):
 @pytest.mark.parametrize("clash", CLASHES)
 def test_a_variants_member_that_cannot_be_the_rule_is_refused(clash):
     member, remedy = CLASHES[clash]
-    for name in open_rules(tr.Rules):
+    for name in marked(tr.Rules, Rule):
         with pytest.raises(tr.PluginError, match=rf"variant 'own'.*\.{name} .*{remedy}"):
             race(tr.variant("own")(type("Own", (Race,), {name: member()})))
 

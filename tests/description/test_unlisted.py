@@ -240,7 +240,7 @@ def rival(name, *kinds):
         (tr.Unlisted, "takes the kind of each argument"),
         (lambda: tr.Unlisted(int, ..., int), "only after the last"),
         (lambda: tr.Unlisted(int, ids=[1, 2]), "come from a function"),
-        (lambda: with_move(tr.Unlisted(str)), "a kind of Unlisted is a class of Card, int"),
+        (lambda: with_move(tr.Unlisted(float)), "a kind of Unlisted is a class of Card, int"),
         (lambda: with_move(tr.Unlisted({"a", "b"})), "a kind of Unlisted is"),
         (lambda: with_move(tr.Unlisted(["far left"])), "'far left' must be one word"),
         (lambda: with_move(tr.Unlisted([1, "1"])), "be unique"),

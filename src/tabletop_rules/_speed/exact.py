@@ -55,13 +55,16 @@ class _Lookalikes(list[tuple[object, Any]]):
     """For arguments that are all equal: the types of the parts of each, with its result."""
 
 
-def exactly_cached(function: F, most: int, expected: str) -> F:
+def exactly_cached(
+    function: F, most: int, expected: str, uncached: Callable[..., Any] | None = None
+) -> F:
     """``lru_cache``, but arguments of other types never share a result.
 
     ``typed=True`` looks only at the arguments themselves, and to look inside them on every call is
     slow. So only those whose parts could be mistaken get a second look-up.
 
-    ``expected`` begins the error for an argument that cannot be hashed.
+    ``expected`` begins the error for an argument that cannot be hashed, unless ``uncached`` gives
+    a result for such arguments.
     """
 
     @lru_cache(most, typed=True)
@@ -77,6 +80,8 @@ def exactly_cached(function: F, most: int, expected: str) -> F:
         try:
             found = by_value(*args, **named) if named else by_value(*args)
         except TypeError:
+            if uncached and (result := uncached(*args, **named)):
+                return result
             _check_hashable(expected, *args, *named.values())
             raise
         if type(found) is not _Lookalikes:

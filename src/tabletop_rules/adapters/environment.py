@@ -1,6 +1,6 @@
 """What the environments of Gymnasium and PettingZoo have in common: one episode after another."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any, Literal, Self, TypeAlias
 
@@ -131,13 +131,13 @@ class Environment:
         return spaces.Box(self.encoder.low, self.encoder.high, dtype=np.float32)
 
 
-class _Masks(dict[tuple[Action, ...], NDArray[np.int8]]):
+class _Masks(dict[Sequence[Action], NDArray[np.int8]]):
     """The mask for each offer of actions, since a few offers recur all the time."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
 
-    def __missing__(self, legal: tuple[Action, ...]) -> NDArray[np.int8]:
+    def __missing__(self, legal: Sequence[Action]) -> NDArray[np.int8]:
         mask = np.zeros(len(self._game.actions), np.int8)
         entries, ids = mask.data, description_of(self._game).moves.ids
         for action in legal:

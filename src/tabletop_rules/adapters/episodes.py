@@ -70,7 +70,7 @@ class Position:
             return question(self.game, self.state, seat)
         return self.game.view(self.state, seat)
 
-    def legal_actions(self) -> tuple[Action, ...]:
+    def legal_actions(self) -> Sequence[Action]:
         """The answers of the seat that is asked."""
         if not description_of(self.game).has_several or not self.asking:
             return self.game.legal_actions(self.state)
@@ -79,7 +79,7 @@ class Position:
     def legal_ids(self) -> list[int]:
         """The same as ids."""
         ids = description_of(self.game).moves.ids
-        return [ids[action] for action in self.legal_actions()]
+        return sorted({ids[action] for action in self.legal_actions()})
 
     def declines(self, action: Action) -> bool:
         """Whether this answer is no move at all."""

@@ -21,6 +21,7 @@ from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Choose
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
+from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.seats import checked_seat
 from tabletop_rules.rules.views import View
 
@@ -136,7 +137,7 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         legal = position.legal_actions()
         is_illegal = move not in legal
         if is_illegal and self._on_illegal == "random":
-            move = self._generators[self._seat].choice(legal)
+            move = random_move(legal, self._generators[self._seat])
         self._answer(position, move)
         self._play_bots()
         rewards, terminated, truncated = self._outcome()

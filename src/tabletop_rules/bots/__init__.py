@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tabletop_rules.engine.game import Game
 from tabletop_rules.registry.offers import Bot, Choose, hookimpl
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.views import View
 
 if TYPE_CHECKING:
@@ -15,10 +16,12 @@ if TYPE_CHECKING:
 
 
 def _at_random(game: Game, view: View[Any], random: "Random") -> Action:
-    return random.choice(view.legal_actions)
+    return random_move(view.legal_actions, random)
 
 
-RANDOM = Bot("random", _at_random, summary="Picks any legal move, each as likely.")
+RANDOM = Bot(
+    "random", _at_random, summary="Picks any legal move, each as likely. An open move is one."
+)
 
 
 def _by_search(game: Game, view: View[Any], random: "Random") -> Action:

@@ -21,6 +21,7 @@ from tabletop_rules.registry.discovery import catalog, usual_bot
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_moves import a_few
 from tabletop_rules.rules.sides import is_draw, wins
 from tabletop_rules.rules.views import View
 
@@ -86,7 +87,7 @@ class _Search:
         self._tree = Tree(game, view, _guide(game, game.rules), meter)
         self._judge = Judge(view.scores, game.rules.low_score_wins)
         self._suggested = self._tree.suggestion(view, random)
-        others = [action for action in view.legal_actions if action is not self._suggested]
+        others = [each for each in a_few(view.legal_actions, random) if each is not self._suggested]
         self._candidates = [_Candidate(action) for action in random.sample(others, len(others))]
         self._entered = len(others)
 

@@ -11,6 +11,7 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import RoundScored
+from tabletop_rules.rules.open_moves import a_few, random_move
 from tabletop_rules.rules.seats import MOVER
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
@@ -87,7 +88,7 @@ class Tree:
         if action not in (legal := game.legal_actions(state, seat=seat)):
             # It is a pass out of turn, or its legality hangs on a secret.
             if legal and not self._is_out_of_turn:
-                action = random.choice(legal)
+                action = random_move(legal, random)
             else:
                 seat, action = self._ask_round(state, 0, random, but=seat)
         for number in range(1, HORIZON + 1):
@@ -107,7 +108,7 @@ class Tree:
             elif view:
                 seat, action = mover, self._choice(view, random)
             else:
-                seat, action = mover, random.choice(game.legal_actions(state))
+                seat, action = mover, random_move(game.legal_actions(state), random)
         return self._result(state, scores)
 
     def _ask_round(
@@ -124,7 +125,7 @@ class Tree:
 
     def _choice(self, view: View[Any], random: Random) -> Action:
         if not self._is_growing:
-            return self.suggestion(view, random) or random.choice(view.legal_actions)
+            return self.suggestion(view, random) or random_move(view.legal_actions, random)
         node, is_new = self._node(view, view.seat or 0, random)
         self._is_growing = not (is_new and view.seat == self._seat)
         action = node.select(random)
@@ -145,7 +146,9 @@ class Tree:
     def _node(self, view: View[Any], seat: int, random: Random) -> tuple[Node, bool]:
         number = self._numbers.setdefault(view, len(self._nodes))  # which hashes the view once
         if is_new := number == len(self._nodes):
-            self._nodes.append(Node(seat, view.legal_actions, self.suggestion(view, random)))
+            suggested, actions = self.suggestion(view, random), a_few(view.legal_actions, random)
+            actions = [*actions, suggested] if suggested and suggested not in actions else actions
+            self._nodes.append(Node(seat, actions, suggested))
         return self._nodes[number], is_new
 
     def _scores_a_round(self, state: State, action: Action, seat: int | None) -> bool:

@@ -21,7 +21,7 @@ from hashlib import shake_128
 from operator import index as as_int
 from operator import itemgetter
 from struct import Struct
-from typing import SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, SupportsIndex, TypeVar
 
 import attrs
 
@@ -40,6 +40,9 @@ from tabletop_rules.components.script import (
     scripted_order,
 )
 from tabletop_rules.errors import SetupError, quote
+
+if TYPE_CHECKING:
+    from random import Random
 
 T = TypeVar("T")
 
@@ -64,6 +67,13 @@ def seed_text(seed: Seed) -> str:
     except (TypeError, ValueError):
         pass
     raise SetupError(f"a seed is a whole number, text or None, not {quote(seed)}")
+
+
+def seeded(seed: str) -> "Random":
+    """A generator for what no record depends on, such as a sample."""
+    from random import Random
+
+    return Random(seed.encode("utf-8", "surrogatepass"))
 
 
 def _hashed(seed: str, stream: str, number: int) -> Callable[[int], bytes]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import REMEMBERED, accelerated, in_front_of, remembered
@@ -9,11 +10,13 @@ from tabletop_rules.description.announcements import Decisions
 from tabletop_rules.description.arguments import Parameter, choices_of, parameters_of
 from tabletop_rules.description.notation import Form, Parser
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
-from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action, Unlisted
+from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action, OpenMove, Unlisted
 from tabletop_rules.rules.agenda import Question
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.decorators import Verb
 from tabletop_rules.rules.groups import GROUPS, PASS, Window
+from tabletop_rules.rules.open_arguments import AnyText
+from tabletop_rules.rules.open_moves import LegalActions, offered
 from tabletop_rules.shapes.tree import signature
 from tabletop_rules.text import folded
 from tabletop_rules.variants.composition import Addition
@@ -23,7 +26,7 @@ Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
 """A turn action's function, its arguments, and the verb that it counts as if the turn then ends."""
 Declared = Action | Form
 """What a plugin has declared: one action, or a form that stands for many."""
-Sorter = Callable[..., tuple[Action, ...]]
+Sorter = Callable[..., Sequence[Action]]
 """From the actions that a rule offers, to the same, checked and in the order of their ids."""
 
 _LONGEST = 64
@@ -91,11 +94,11 @@ class ActionTable:
         for form in self.forms:
             if not form.has_ids:
                 raise SetupError(
-                    f"{self.name} has no action ids, since {form.owner} does not list the "
-                    f"arguments of '{form}': its Unlisted needs ids="
+                    f"{self.name} has no action ids, since {form.owner} has too many choices for "
+                    f"'{form}'. Give that action choices=, or an Unlisted with ids="
                 )
         unlisted = [form.action(each) for form in self.forms for each in form.every_choice()]
-        return self._offer(*self.listed, *unlisted)
+        return tuple(self._offer(*self.listed, *unlisted))
 
     @cached_property
     def ids(self) -> dict[Action, int]:
@@ -104,6 +107,7 @@ class ActionTable:
 
     def declared(self, action: Action) -> Sequence[Declared]:
         """The action itself if it is listed, and else the forms that it fits."""
+        action = action.nth(action.size - 1) if type(action) is OpenMove else action
         return (action,) if action in self.positions else self._fitting(action)
 
     def is_among(self, action: Action, declared: Any) -> bool:
@@ -112,8 +116,15 @@ class ActionTable:
 
     def performer(self, action: Action, among: dict[Declared, Performer]) -> Performer:
         """What performs an action, listed or not."""
-        function, _, verb = next(among[each] for each in self.declared(action) if each in among)
-        return function, action.args, verb
+        for each in self.declared(action):
+            if each in among:
+                return among[each][0], self.passed(action, each), among[each][2]
+        raise PluginError(f"{self.name} offers '{action}', but its action takes no such arguments")
+
+    def passed(self, action: Action, declared: Declared | None = None) -> tuple[Any, ...]:
+        """The arguments that an action's method is given."""
+        form = declared or next(iter(self.declared(action)), None)
+        return form.passed(action.args) if isinstance(form, Form) else action.args
 
     def signature(self, action: Action, asked: object = None) -> Signature | None:
         """That of the method which performs it, if one does: first, as an answer to ``asked``."""
@@ -187,19 +198,36 @@ class ActionTable:
         )
 
     @accelerated
-    def _offer(self, *offered: Action) -> tuple[Action, ...]:
-        placed = dict(map(self._ranks, offered))
+    def _offer(self, *moves: Action) -> Sequence[Action]:
+        if OpenMove in map(type, moves):
+            return self._open_offer(moves)
+        placed = dict(map(self._ranks, moves))
         return tuple(map(placed.__getitem__, sorted(placed)))
 
+    def _open_offer(self, moves: Sequence[Any]) -> Sequence[Action]:
+        """An open move stands where its first action would. Only its ends are checked."""
+        wide, plain = [], []
+        for move in dict.fromkeys(moves):
+            if type(move) is not OpenMove:
+                plain.append(move)
+            elif move.size > 1 or AnyText in map(type, move.args):
+                wide.append((self._ranks(move.nth(0))[0], move))
+                self._ranks(move.nth(move.size - 1))
+            elif move.size:
+                plain.append(move.nth(0))
+        placed = dict(map(self._ranks, plain)).items()
+        kept = [pair for pair in placed if not any(move.fitted(pair[1]) for _, move in wide)]
+        ordered = tuple([move for _, move in sorted([*kept, *wide], key=itemgetter(0))])
+        return LegalActions(ordered) if wide else ordered
+
     @accelerated
-    def _turn_offer(self, *offered: Action) -> tuple[Action, ...]:
-        if not offered:
+    def _turn_offer(self, *moves: Action) -> Sequence[Action]:
+        if not (actions := self._offer(*moves)):
             raise PluginError(
                 f"{self.name} offers no action, yet the game is not over: "
                 "offer one, schedule a decision, pass the turn on, or set over=True"
             )
-        actions = self._offer(*offered)
-        for action in actions:
+        for action in offered(actions):
             if not self.is_among(action, self.performers):
                 raise PluginError(
                     f"{self.name} offers '{action}' on a turn: mark an @action for it"
@@ -207,20 +235,30 @@ class ActionTable:
                 )
         return actions
 
-    def _out_of_turn_offer(self, *offered: Action) -> tuple[Action, ...]:
-        for action in offered:
-            if not self.is_among(self._as_listed(action), self.out_of_turn):
+    def _out_of_turn_offer(self, *moves: Action) -> Sequence[Action]:
+        for action in moves:
+            if getattr(action, "size", 1) and not self.is_among(
+                self._as_listed(action), self.out_of_turn
+            ):
                 raise PluginError(
                     f"{self.name} offers {quote(action)} out of turn: mark a function (rules, "
                     "state, seat, *args) for it with @action(verb, out_of_turn=True)"
                 )
-        return self._offer(*offered)
+        return self._offer(*moves)
 
 
 def _remembered_if_short(sort: Sorter) -> Sorter:
-    """Offers of unlisted moves may be long and never recur, and would fill the memory."""
+    """Offers of unlisted moves may be long and never recur, and would fill the memory.
+
+    Nor is an open move remembered: two may be equal, and yet have other tests of a text.
+    """
     cached = lru_cache(REMEMBERED)(sort)
-    return in_front_of(lambda *offered: (cached if len(offered) <= _LONGEST else sort)(*offered))
+
+    def sorted_offer(*moves: Action) -> Sequence[Action]:
+        is_short = len(moves) <= _LONGEST and OpenMove not in map(type, moves)
+        return (cached if is_short else sort)(*moves)
+
+    return in_front_of(sorted_offer)
 
 
 class _Ids(dict[Action, int]):

@@ -59,12 +59,12 @@ def choices_of(
     ]
     kinds = [_kind(each, rules, f"{owner}: the action {verb.word!r}") for each in needed]
     if any(each.repeats for each in needed):
-        return [Unlisted(*kinds, ...)]
+        return [Unlisted(*kinds[:-1]) if kinds[1:] else (), Unlisted(*kinds, ...)]
     values = [_values(kind, rules) for kind in kinds]
-    if not all(isinstance(each, list) for each in values):
+    if not all(isinstance(each, list) for each in values) or (
+        len(values) > 1 and (verb.any_order or prod(map(len, values)) > _MOST_LISTED)
+    ):
         return [Unlisted(*kinds)]
-    if len(values) > 1 and (verb.any_order or prod(map(len, values)) > _MOST_LISTED):
-        return [Unlisted(*kinds, ids=lambda rules: product(*values))]
     return product(*values)
 
 
@@ -95,7 +95,9 @@ def _kind(parameter: Parameter, rules: Rules[Any], context: str) -> Any:
 
 def _of_shape(shape: Shape, rules: Rules[Any]) -> Any:
     match shape.kind:
-        case Kind.CARD | Kind.WHOLE if shape.kind is Kind.CARD or shape.cls is int:
+        case Kind.CARD:
+            return shape.cls
+        case Kind.WHOLE | Kind.TEXT if shape.cls in (int, str):
             return shape.cls
         case Kind.SEAT:
             return rules.seats

@@ -7,6 +7,8 @@ number, by which actions are sorted without being listed.
 import enum
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations_with_replacement, product
+from math import comb, prod
 from typing import Any, Final
 
 from tabletop_rules._speed.exact import types_in
@@ -22,11 +24,13 @@ from tabletop_rules.errors import (
 )
 from tabletop_rules.rules.actions import Action, Unlisted
 from tabletop_rules.rules.base import Rules
+from tabletop_rules.rules.open_arguments import LONGEST_TEXT, one_line
 from tabletop_rules.text import Text, Verbatim, folded
 
-Numbers = tuple[int, ...]
+Numbers = tuple[Any, ...]
 
 MOST_ARGUMENTS: Final = 200
+_MOST_IDS: Final = 100_000
 _WHOLE_NUMBER: Final = re.compile("-?[0-9]{1,18}")
 _ANY_NUMBER: Final = range(1 - 10**18, 10**18)
 
@@ -82,10 +86,28 @@ class _Named:
         return some_of(list(self._words)) if self._words else Text("nothing in this game")
 
 
-_Kind = _Integers | _Named
+class _FreeText:
+    """Any line of text, which stands for its own number."""
+
+    label, numbers = "TEXT", _ANY_NUMBER
+    of_word = staticmethod(one_line)
+
+    def of_value(self, value: object) -> str | None:
+        return value if type(value) is str and one_line(value) == value else None
+
+    def value(self, text: Any) -> object:
+        return text
+
+    def in_words(self) -> Text:
+        return Text("one line of up to {longest:character|characters}", longest=LONGEST_TEXT)
+
+
+_Kind = _Integers | _Named | _FreeText
 
 
 def _kind(given: Any, rules: Rules[Any], owner: str) -> _Kind:
+    if given is str:
+        return _FreeText()
     if given is int or isinstance(given, range):
         return _Integers(given if isinstance(given, range) else _ANY_NUMBER)
     if isinstance(given, type) and issubclass(given, Card):
@@ -93,8 +115,8 @@ def _kind(given: Any, rules: Rules[Any], owner: str) -> _Kind:
     is_class = isinstance(given, type) and not issubclass(given, enum.Enum)
     if is_class or isinstance(given, str | set | frozenset) or not isinstance(given, Iterable):
         raise PluginError(
-            f"{owner}: a kind of Unlisted is a class of Card, int, a range, an enum or a list, "
-            f"not {quote(given)}"
+            f"{owner}: a kind of Unlisted is a class of Card, int, str, a range, an enum or a "
+            f"list, not {quote(given)}"
         )
     return _Named(list({_exact(value): value for value in given}.values()), owner)
 
@@ -110,12 +132,21 @@ class Form:
         self, owner: str, verb: str, unlisted: Unlisted, any_order: bool, rules: Rules[Any]
     ) -> None:
         self.owner, self.verb, self.any_order = owner, verb, any_order
-        self.repeats, self.has_ids = unlisted._repeats, unlisted._ids is not None
-        self._ids, self._rules = unlisted._ids, rules
+        self.repeats, self._ids, self._rules = unlisted._repeats, unlisted._ids, rules
         given = unlisted._kinds
         made = [_kind(each, rules, f"{owner}, in {verb!r}") for each in given]
         keys = list(map(_exact, given))
         self.kinds = [made[keys.index(key)] for key in keys]
+        self._text_at = given.index(str) if str in given else None
+        if str in given and (given.count(str) > 1 or self.repeats or any_order):
+            raise PluginError(
+                f"{owner}: nothing would tell where the text of '{self}' ends: give it one text, "
+                "a fixed number of other arguments, and no any_order"
+            )
+        self._is_set = any_order and len(set(self.kinds)) == 1
+        sizes = [len(kind.numbers) for kind in self.kinds]
+        count = comb(sizes[0] + len(sizes) - 1, len(sizes)) if self._is_set else prod(sizes)
+        self.has_ids = self._ids is not None or (count <= _MOST_IDS and not self.repeats)
 
     def __str__(self) -> str:
         return " ".join([self.verb, *[kind.label for kind in self.kinds], *["..."] * self.repeats])
@@ -138,11 +169,24 @@ class Form:
 
     def read(self, words: Sequence[str]) -> Action | None:
         """The action with these words after its verb, if they fit."""
-        numbers = self._fitted(words, lambda kind: kind.of_word)
+        numbers = self._fitted(self._items(words), lambda kind: kind.of_word)
         return self.action(numbers) if numbers else None
+
+    def passed(self, args: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The arguments for its method. What a player has written is never translated."""
+        at = self._text_at
+        return args if at is None else (*args[:at], Verbatim(args[at]), *args[at + 1 :])
+
+    def _items(self, words: Sequence[str]) -> list[str]:
+        """A text for each argument. Free text takes the words that the others leave, as typed."""
+        items, at = list(map(folded, words)), self._text_at
+        if at is not None and (spare := len(words) - len(self.kinds)) >= 0:
+            items[at : at + spare + 1] = [" ".join(words[at : at + spare + 1])]
+        return items
 
     def misfit(self, words: Sequence[str]) -> str:
         """What is wrong with words that it cannot read."""
+        words = self._items(words)
         for word, kind in zip(words, self.kinds_of(len(words)) or (), strict=False):
             fits = [each.of_word(word) for each in (self.kinds if self.any_order else [kind])]
             if fits.count(None) == len(fits):
@@ -159,7 +203,11 @@ class Form:
         return Text("write '{form}'", form=Verbatim(self))
 
     def every_choice(self) -> Iterator[Numbers]:
-        """The numbers of each choice that its ``ids`` gives."""
+        """The numbers of each choice that its ``ids`` gives, or else that its kinds allow."""
+        if self._ids is None and self._is_set:
+            yield from combinations_with_replacement(self.kinds[0].numbers, len(self.kinds))
+        elif self._ids is None:
+            yield from product(*[kind.numbers for kind in self.kinds])
         for choice in self._ids(self._rules) if self._ids else ():
             numbers = self.numbers(choice if isinstance(choice, tuple) else (choice,))
             if numbers is None:
@@ -247,7 +295,7 @@ class Parser:
         if action := self._unordered.get((verb, *sorted(words))):
             return action
         for form in self.forms.get(verb, ()):
-            if action := form.read(words):
+            if action := form.read(text.split()[1:]):
                 return action
         raise NotationError(self._complaint(text.strip(), verb, words))
 
@@ -260,7 +308,7 @@ class Parser:
             return unknown_action(text, list(self.claims))
         if forms := self.forms.get(verb):
             fitting = [form for form in forms if form.kinds_of(len(words))] or forms
-            advice = fitting[0].misfit(words)
+            advice = fitting[0].misfit(text.split()[1:])
             return Text("unknown action {typed}: {advice}", typed=quote(text), advice=advice)
         return unknown_action(text, listed)
 

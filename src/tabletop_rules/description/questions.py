@@ -51,13 +51,8 @@ class Methods:
 
     def answer(self, question: Question, state: Any, action: Action) -> Any:
         """The state after a legal answer."""
-        performer = self._answers.get(action)
-        if not (performer or self._moves.is_among(action, self._answers)):
-            raise PluginError(
-                f"the decision {self._name} of {self._moves.name} offers '{action}', but its "
-                f"action {action.verb!r} does not take those arguments"
-            )
-        function, args, _ = performer or self._moves.performer(action, self._answers)
+        answers = self._answers
+        function, args, _ = answers.get(action) or self._moves.performer(action, answers)
         return self._calls[function](question, state, *args)
 
     def refusal(self, question: Question, state: Any, action: Action) -> Any:

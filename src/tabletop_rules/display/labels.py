@@ -13,7 +13,7 @@ from tabletop_rules.text import Count, SeatNumber, Text, blanks
 def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object = None) -> str:
     """Its own label, or else its verb and its arguments. ``asked`` is the waiting decision."""
     written = moves.signature(action, asked)
-    args, named = _arguments(action, written)
+    args, named = _arguments(moves.passed(action), written)
     template = written and written.verb.label
     if template and all(each.name.partition(".")[0] in named for each in blanks(template)):
         facts = {}
@@ -26,9 +26,11 @@ def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object =
     return " ".join([verb[:1].upper() + verb[1:], *[say.say(_as_player(arg)) for arg in args]])
 
 
-def _arguments(action: Action, written: Signature | None) -> tuple[list[Any], dict[str, Any]]:
+def _arguments(
+    given: tuple[Any, ...], written: Signature | None
+) -> tuple[list[Any], dict[str, Any]]:
     """The arguments with their seats marked: in order, and by their parameters' names."""
-    args, named = [*action.args], dict[str, Any]()
+    args, named = [*given], dict[str, Any]()
     for at, each in enumerate(written.parameters if written else ()):
         end = len(args) if each.repeats else at + 1
         marked = [seats_marked(arg, each.shape) for arg in args[at:end]]

@@ -114,7 +114,7 @@ def is_row_of_places(value: object) -> TypeGuard[Sequence[Place[Any]]]:
 def usual_zones(fields: Callable[[], Fields], view: View[Any]) -> Iterator[Zone]:
     """A zone for each field of the table and of the pieces, or one for each seat of it."""
     players = len(view.scores)
-    bare = {action.verb: action for action in view.legal_actions if not action.args}
+    bare = {action.verb: action for action in view.listed_moves if not action.args}
     for field in fields():
         name, piece = field.name, field.piece
         value = field.read(view.table)

@@ -67,6 +67,7 @@ def _view(reader: "_Reader", fields: Fields, has_decisions: bool) -> Schema:
             "turn": seat,
             "decision": _either([*[_ref("decision")] * has_decisions, _NULL]),
             "legal_actions": _list(_TEXT),
+            "open_moves": _list(_object({"text": _TEXT, "verb": _TEXT, "args": _list(_ARGUMENT)})),
             "scores": _list(_WHOLE, reader.players),
             "winners": seats,
             "table": of_holder(None),
@@ -190,3 +191,13 @@ def _either(options: Iterable[Schema]) -> Schema:
     if len(distinct) > 1:
         return {"anyOf": distinct}
     return distinct[0] if distinct else {"not": {}}
+
+
+_ENDS: Final = {"low": _WHOLE, "high": _WHOLE}
+_ARGUMENT: Final = _either(
+    [
+        *(_TEXT, _WHOLE, _object({"kind": {"const": "number"}, **_ENDS})),
+        _object({"kind": {"const": "cards"}, "cards": _list(_ref("card")), **_ENDS}),
+        _object({"kind": {"const": "text"}, "longest": _WHOLE, "examples": _list(_TEXT)}),
+    ]
+)

@@ -12,6 +12,7 @@ from tabletop_rules.components.chance import shuffled
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS, Window
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.rules.views import View
 
@@ -48,7 +49,7 @@ def question(game: Game, state: State, seat: int) -> View[Any]:
     if seat in view.movers:
         return view
     return attrs.evolve(
-        view, legal_actions=description_of(game).moves.offers(*view.legal_actions, PASS)
+        view, legal_actions=description_of(game).moves.offers(*offered(view.legal_actions), PASS)
     )
 
 

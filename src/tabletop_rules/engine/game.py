@@ -1,6 +1,6 @@
 """A loaded game: the calls that a server, a bot or an experiment makes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic, Self
 
@@ -130,8 +130,8 @@ class Game(Generic[R]):
     def actions(self) -> tuple[Action, ...]:
         """Every action that it can ever offer. An action's index is its integer id.
 
-        Those of an :class:`Unlisted` are worked out when this is first read. If it gives no
-        ``ids``, that raises :class:`SetupError`.
+        Those of an :class:`Unlisted` are worked out when this is first read. If it has no ids, as
+        for any number or any text, that raises :class:`SetupError`.
         """
         return self._description.moves.actions
 
@@ -157,10 +157,12 @@ class Game(Generic[R]):
         return movers(self._referee.own(state))
 
     @accelerated
-    def legal_actions(
-        self, state: State, *, seat: int | Mover | None = MOVER
-    ) -> tuple[Action, ...]:
-        """A seat's moves now, those out of turn included, in the order of :attr:`actions`."""
+    def legal_actions(self, state: State, *, seat: int | Mover | None = MOVER) -> Sequence[Action]:
+        """A seat's moves now, those out of turn included, in the order of :attr:`actions`.
+
+        It is a tuple, unless a move is open. Then it works out ``len``, ``in`` and an index on
+        demand, and may be too long to loop over.
+        """
         state = self._referee.own(state)
         if seat is MOVER:
             return state._legal or ()

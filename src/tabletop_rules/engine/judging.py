@@ -14,10 +14,11 @@ from tabletop_rules.errors import (
     shortened,
     some_of,
 )
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.actions import Action, OpenMove
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import PASS, Group
+from tabletop_rules.rules.open_moves import LegalActions, offered
 from tabletop_rules.rules.seats import MOVER, Seat, checked_seat
 from tabletop_rules.rules.state import State, awaited, movers
 from tabletop_rules.text import Text, Verbatim
@@ -54,13 +55,19 @@ class Judge:
                 return Refusal("unknown-action", error.args[0])
             raise
         legal = self._offers.of_seat(state, seat)
-        if action in legal:
-            return seat, action
+        if (
+            found := legal.find(action)
+            if type(legal) is LegalActions
+            else action in legal and action
+        ):
+            return seat, found
         if is_awaited:
             return self._too_late(state, seat, action) or self._why_not(state, seat, action, legal)
         return self._not_awaited(state, seat, action)
 
     def _action(self, move: object) -> Action:
+        if type(move) is OpenMove:
+            raise NotationError(Text("that move is open: choose {move}", move=move.in_words()))
         if isinstance(move, Action):
             return move if move in self._moves.positions else self._moves.parser.parse(str(move))
         return self._moves.parser.parse(move)
@@ -117,7 +124,7 @@ class Judge:
         return reason or Refusal(code, self._general_reason(action, legal, decision is not None))
 
     def _general_reason(self, action: Action, legal: Moves, is_asked: bool) -> Text:
-        facts = {"action": _short(action), "legal": some_of(legal, _quoted)}
+        facts = {"action": _short(action), "legal": some_of(_choices(action, legal), _quoted)}
         if is_asked or self._moves.is_among(action, self._moves.performers):
             return Text("'{action}' is not possible now: choose {legal}", **facts)
         if self._moves.is_among(action, self._moves.out_of_turn):
@@ -131,7 +138,15 @@ def _short(action: Action) -> str:
     return Verbatim(shortened(str(action)))
 
 
+def _choices(tried: Action, legal: Moves) -> list[Action]:
+    """Only the first few are named, so the bounds of the move that was tried come first."""
+    moves = offered(legal)
+    return sorted(moves, key=lambda each: type(each) is not OpenMove or each.verb != tried.verb)
+
+
 def _quoted(action: Action) -> Text:
+    if type(action) is OpenMove:
+        return action.in_words()
     return Text("'{action}'", action=_short(action))
 
 

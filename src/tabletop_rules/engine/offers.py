@@ -1,6 +1,6 @@
 """What each seat may do in a state, as the rules and the waiting decisions offer it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated
@@ -12,11 +12,12 @@ from tabletop_rules.rules.agenda import Decision, Question, RuleCall, Task
 from tabletop_rules.rules.class_bodies import rules_of
 from tabletop_rules.rules.decorators import Rule
 from tabletop_rules.rules.groups import PASS, Group, Window
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.state import State, awaited
 from tabletop_rules.variants.changes import Refinement, Replacement
 from tabletop_rules.variants.stacking import Stack, label
 
-Moves = tuple[Action, ...]
+Moves = Sequence[Action]
 Source = str | Action | Task[Any, Any] | Decision[Any, Any] | None
 """What has given a result: a rule by name, a move, a task or a decision. ``None`` is the core."""
 
@@ -45,8 +46,8 @@ class Offers:
         if seat is None or state.over or not self.has_several:
             return ()
         if not state.agenda:
-            offered = self._out_of_turn(state, seat)
-            return self.sorted(self._moves.out_of_turn_offers, offered, "out_of_turn")
+            given = self._out_of_turn(state, seat)
+            return self.sorted(self._moves.out_of_turn_offers, given, "out_of_turn")
         head = awaited(state)
         decision = head._waiting.get(seat) if isinstance(head, Group) else None
         if decision is None:
@@ -65,13 +66,14 @@ class Offers:
         self.check_listed(decision)
         if decision.seat not in self._rules.seats:
             raise self.no_seat(decision.seat)
-        offered = decision.legal_actions(self._rules, state)
-        return self.sorted(self._moves.offers, offered, decision)
+        given = decision.legal_actions(self._rules, state)
+        return self.sorted(self._moves.offers, given, decision)
 
     def of_member(self, state: State, decision: Decision[Any, Any]) -> Moves:
         """What a decision of the group at the head offers, whatever the others have answered."""
         offer = self.of_decision(unanswered(state), decision)
-        return self._moves.offers(*offer, PASS) if isinstance(awaited(state), Window) else offer
+        is_window = isinstance(awaited(state), Window)
+        return self._moves.offers(*offered(offer), PASS) if is_window else offer
 
     def check_listed(self, decision: object) -> None:
         """Refuse an entry of the agenda that is no decision of this game."""
@@ -82,19 +84,19 @@ class Offers:
                 "the game or the variant lists in `decisions`"
             )
 
-    def sorted(self, sort: Sorter, offered: Any, source: Source = "legal_actions") -> Moves:
+    def sorted(self, sort: Sorter, given: Any, source: Source = "legal_actions") -> Moves:
         """What a rule has offered, checked and in order."""
         try:
-            return sort(*offered)
+            return sort(*given)
         except TypeError:
-            self._check(offered, source)
+            self._check(given, source)
             raise
 
-    def _check(self, offered: object, source: Source) -> None:
+    def _check(self, given: object, source: Source) -> None:
         """Refuse what a rule offered, unless it is a list of actions."""
-        if not isinstance(offered, Iterable):
-            raise self.returned(source, offered, "a list of actions", "legal_actions") from None
-        for each in offered:
+        if not isinstance(given, Iterable):
+            raise self.returned(source, given, "a list of actions", "legal_actions") from None
+        for each in given:
             if not isinstance(each, Action):
                 raise PluginError(f"{self._moves.name} offers {quote(each)}, no Action") from None
 

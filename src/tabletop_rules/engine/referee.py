@@ -4,7 +4,7 @@ from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated, remembered
 from tabletop_rules.components.cards import Deck
-from tabletop_rules.components.chance import Chance, Seed, shuffled
+from tabletop_rules.components.chance import Chance, Seed, seeded
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script, scripted_faces, scripted_order
 from tabletop_rules.description.whole import Description
 from tabletop_rules.engine.judging import Judge
@@ -23,6 +23,7 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall, Task, TurnGoesOn
 from tabletop_rules.rules.events import GameOver
 from tabletop_rules.rules.groups import PASS, Group, Together, Window, members
+from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.seats import MOVER
 from tabletop_rules.rules.state import Log, State, awaited, new_log, set_legal
 from tabletop_rules.rules.views import View
@@ -173,7 +174,11 @@ class Referee:
             usual = (
                 state._game is self._digest
                 and type(action) is Action
-                and action in state._legal
+                and (
+                    action in legal
+                    if type(legal := state._legal) is tuple
+                    else legal.find(action) is action
+                )
                 and (seat is MOVER or (type(seat) is int and seat == to_move(state)))
             )
         except (AttributeError, TypeError):
@@ -292,7 +297,7 @@ class Referee:
                 if answer is not HIDDEN:
                     pairs.append((decision, answer))
                 elif offer := self.offers.of_member(sample, decision):
-                    pairs.append((decision, shuffled(offer, seed, "answers", decision.seat)[0]))
+                    pairs.append((decision, random_move(offer, seeded(f"{decision.seat}:{seed}"))))
             sample = _headed_by(group._of(pairs), sample)
         return self.settle(sample, None)
 

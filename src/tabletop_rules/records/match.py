@@ -28,6 +28,7 @@ from tabletop_rules.records.reloading import cause, game_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.open_moves import listed
 from tabletop_rules.rules.seats import MOVER, Mover, checked_seat
 from tabletop_rules.rules.views import S
 
@@ -103,7 +104,8 @@ class Match(Generic[R]):
         game, number = self.game, self.move_count + 1
         is_usual = seat is MOVER or seat == game.to_move(self.state)
         sender = None if is_usual else checked_seat(seat, game.players)
-        if type(action) is not Action or action not in game.legal_actions(self._step.state):
+        legal = game.legal_actions(self._step.state)
+        if type(action) is not Action or action not in listed(legal):
             action = game.parse_action(str(action))
         last = (self, action, sender)
         return type(self)(game, number, self._seed, self._script, step, last, self._meta)

@@ -1,6 +1,7 @@
 """Actions: a verb and its arguments, which may be too many to list when a game loads."""
 
 from collections.abc import Callable, Hashable, Iterable
+from math import prod
 from types import EllipsisType
 from typing import Any, Final
 
@@ -9,10 +10,16 @@ import attrs
 from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules._speed.interning import Interned, Interning
 from tabletop_rules.errors import PluginError, wrong_type
+from tabletop_rules.rules.open_arguments import Open, SomeOf
 from tabletop_rules.shapes.tree import Kind, shaped
+from tabletop_rules.text import Text, Verbatim
 
 REMEMBERED_ACTIONS: Final = 32_768
 """Enough for every three cards of a pack of 52."""
+
+
+def _open_move(cls: type, verb: str, *args: Any) -> "OpenMove | None":
+    return OpenMove.of(verb, args) if any(isinstance(each, Open) for each in args) else None
 
 
 class _Remembering(Interning):
@@ -21,6 +28,7 @@ class _Remembering(Interning):
         Interning.__call__,
         REMEMBERED_ACTIONS,
         "an action holds cards, numbers or words, one by one",
+        _open_move,
     )
 
 
@@ -28,6 +36,9 @@ class _Remembering(Interning):
 @attrs.frozen(init=False, repr=False)
 class Action(Interned, metaclass=_Remembering):
     """A move: a verb, and arguments such as cards, numbers or words. ``str`` gives its notation.
+
+    Where it is offered, an argument may be left open, as a :class:`Between`, a :class:`SomeOf` or
+    an :class:`AnyText`.
 
     >>> action = Action("flip", 3, "left")
     >>> str(action), action.verb, action.args
@@ -38,7 +49,7 @@ class Action(Interned, metaclass=_Remembering):
     args: tuple[Any, ...]
     _text: str
 
-    def __init__(self, verb: str, *args: Hashable) -> None:
+    def __init__(self, verb: str, *args: Hashable | Open) -> None:
         if not isinstance(verb, str):
             raise wrong_type("an action starts with its verb, as text", verb)
         object.__setattr__(self, "verb", verb)
@@ -61,6 +72,86 @@ class Action(Interned, metaclass=_Remembering):
         return {"text": self._text, "verb": self.verb, "args": args}
 
 
+class _ByValue:
+    """In a base of its own, since the metaclass of ``Action`` drops these from a class's body."""
+
+    __slots__ = ()
+
+    def __eq__(self: Any, other: Any) -> bool:
+        return type(other) is type(self) and (self.verb, self.args) == (other.verb, other.args)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+
+class OpenMove(_ByValue, Action):
+    """An offered action with an open argument. It stands for many, and cannot itself be played."""
+
+    __slots__ = ("size",)
+    size: int
+
+    @classmethod
+    def of(cls, verb: str, args: tuple[Any, ...]) -> "OpenMove":
+        """A new one. Equal ones are not shared, since each may have its own test of a text."""
+        if SomeOf in map(type, args[:-1]):
+            raise PluginError(f"SomeOf must be the last argument of {verb!r}")
+        move = object.__new__(cls)
+        Action.__init__(move, verb, *args)
+        object.__setattr__(move, "size", prod([each.size for each in move.open]))
+        return move
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OpenMove.of, (self.verb, self.args)
+
+    @property
+    def open(self) -> list[Open]:
+        """The arguments that are left to the player."""
+        return [each for each in self.args if isinstance(each, Open)]
+
+    def nth(self, index: int) -> Action:
+        """One of the actions that it stands for, by its number from 0."""
+        args: tuple[Any, ...] = ()
+        for each in reversed(self.args):
+            if isinstance(each, Open):
+                index, own = divmod(index, each.size)
+            args = (each._nth(own) if isinstance(each, Open) else (each,)) + args
+        return Action(self.verb, *args)
+
+    def fitted(self, action: Action) -> Action | None:
+        """The action, with any cards in their one order, if this stands for it."""
+        given, takes_rest = action.args, isinstance(self.args[-1], SomeOf)
+        spare = len(given) - len(self.args)
+        if action.verb != self.verb or (spare < -1 if takes_rest else spare):
+            return None
+        args: tuple[Any, ...] = ()
+        for at, each in enumerate(self.args):
+            part = given[at:] if isinstance(each, SomeOf) else given[at : at + 1]
+            fits = (
+                each._fitted(part)
+                if isinstance(each, Open)
+                else (each,) * (each == part[0]) or None
+            )
+            if fits is None:
+                return None
+            args += fits
+        return Action(self.verb, *args)
+
+    def in_words(self) -> Text:
+        """What a player may give, as in ``'raise' with a number from 4 to 200``."""
+        words = [self.verb, *["…" if isinstance(each, Open) else str(each) for each in self.args]]
+        return Text(
+            "'{move}' with {open:and}",
+            move=Verbatim(" ".join(words).rstrip("… ")),
+            open=[each._in_words() for each in self.open],
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """As for any action, with an object for each open argument."""
+        fixed = Action.to_json(self)
+        pairs = zip(self.args, fixed["args"], strict=True)
+        return {**fixed, "args": [a.to_json() if isinstance(a, Open) else it for a, it in pairs]}
+
+
 @attrs.frozen(init=False, repr=False, eq=False)
 class Unlisted:
     """Declares the arguments of a move that has too many to list, such as any set of cards.
@@ -70,10 +161,11 @@ class Unlisted:
 
     Args:
         kinds: what each argument is: a class of :class:`Card` for the deck's cards of that class,
-            ``int`` for any whole number, or a ``range``, an enum or a list of its values. A last
-            ``...`` allows more of the kind before it.
+            ``int`` for any whole number, ``str`` for free text, or a ``range``, an enum or a list
+            of its values. A last ``...`` allows more of the kind before it.
         ids: given the rules, every choice that can ever be legal, as ``choices`` would give them.
-            It is called when :attr:`Game.actions` is first read. Without it there are no ids.
+            It is called when :attr:`Game.actions` is first read. Without it, every choice of the
+            kinds has an id if there are at most 100,000, and otherwise there are no ids.
     """
 
     _kinds: tuple[Any, ...]

@@ -1,6 +1,6 @@
 """The frozen state of a game, and the pieces of it that variants own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 import attrs
@@ -97,7 +97,7 @@ class State(Evolving):
     _trail: Any = attrs.field(default=None, alias="_trail", eq=_learnt, hash=False, repr=False)
     _log: Log = attrs.field(default=None, alias="_log", eq=_move_of, hash=False, repr=False)
     # Filled in by the game before it hands the state out, and dropped by every copy.
-    _legal: tuple[Action, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    _legal: Sequence[Action] | None = attrs.field(default=None, init=False, eq=False, repr=False)
 
     @accelerated
     def emit(self, event: Callable[P, Event], /, *args: P.args, **kwargs: P.kwargs) -> Self:
@@ -292,4 +292,4 @@ def own_fields(cls: type[State] | type[Piece]) -> "dict[str, attrs.Attribute[Any
     return {field.name: field for field in attrs.fields(cls) if field.name not in core}
 
 
-set_legal: Callable[[State, tuple[Action, ...]], None] = vars(State)["_legal"].__set__
+set_legal: Callable[[State, Sequence[Action]], None] = vars(State)["_legal"].__set__

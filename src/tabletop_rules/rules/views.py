@@ -1,6 +1,6 @@
 """What one seat may know of a state."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, cast
 from weakref import WeakValueDictionary
 
@@ -12,6 +12,7 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.drawing import Line
 from tabletop_rules.rules.groups import Group, Together
+from tabletop_rules.rules.open_moves import listed, open_moves
 from tabletop_rules.rules.state import Piece, State, awaited, movers, own_fields
 from tabletop_rules.shapes.places import cards_in
 from tabletop_rules.shapes.values import plain, plain_fields
@@ -37,8 +38,8 @@ class View(Generic[S]):
     """Whose view it is. ``None`` is a spectator."""
     to_move: int | None
     """The first of :attr:`movers`, or ``None`` once the game is over."""
-    legal_actions: tuple[Action, ...]
-    """This seat's moves now, those out of turn included."""
+    legal_actions: Sequence[Action]
+    """This seat's moves now, as :meth:`Game.legal_actions` gives them."""
     scores: tuple[int, ...]
     """The scores as they stand, by seat."""
     winners: tuple[int, ...]
@@ -62,6 +63,17 @@ class View(Generic[S]):
                 self.seat if self.seat is not None and self.seat in waiting else head.seat
             ]
         return head
+
+    @property
+    def listed_moves(self) -> Sequence[Action]:
+        """The legal actions that are no part of an open move."""
+        return listed(self.legal_actions)
+
+    @property
+    def open_moves(self) -> Sequence[Action]:
+        """The offered actions that have a :class:`Between`, a :class:`SomeOf` or an
+        :class:`AnyText` among their ``args``."""
+        return open_moves(self.legal_actions)
 
     @property
     def movers(self) -> tuple[int, ...]:
@@ -101,7 +113,8 @@ class View(Generic[S]):
             "to_move": self.to_move,
             "turn": table.turn,
             "decision": decision.to_json() if decision else None,
-            "legal_actions": plain(self.legal_actions),
+            "legal_actions": plain(self.listed_moves),
+            "open_moves": [each.to_json() for each in self.open_moves],
             "scores": plain(self.scores),
             "winners": plain(self.winners),
             "table": {name: plain(getattr(table, name)) for name in own_fields(type(table))},

@@ -23,6 +23,7 @@ from tabletop_rules.registry.offers import Bot, Choose
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import PASS
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
@@ -95,7 +96,7 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: 
             else:
                 state = game.apply(state, move, seat=seat)
             moves.append((move, seat))
-            choices.append(len(view.legal_actions))
+            choices.append(len(offered(view.legal_actions)))
             standings.append(view.scores)
             move = None
         standings.append(scores := game.scores(state))
