@@ -46,6 +46,12 @@ def test_annotations_give_the_ids():
     assert list(map(str, GAME.actions)) == ids
 
 
+def test_choices_override_the_annotations():
+    house = variant(hop=tr.action("hop", choices=range(1, 3))(_hop))
+    actions = tr.load(Market, players=2, variants=[house]).actions
+    assert [each.args for each in actions if each.verb == "hop"] == [(1,), (2,)]
+
+
 def test_many_or_endless_arguments_are_unlisted():
     def bid(self, state, amount: int):
         return state

@@ -1,6 +1,6 @@
 """The marks on a method of the rules: ``@rule``, ``@action`` and ``@decision``."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
 
@@ -17,7 +17,8 @@ Q = ParamSpec("Q")
 S = TypeVar("S")
 T = TypeVar("T")
 
-Choices = Callable[[Any], Iterable[Hashable] | Unlisted] | Unlisted | None
+_Values = Sequence[Hashable] | Unlisted
+Choices = Callable[[Any], Iterable[Hashable] | Unlisted] | _Values | None
 
 
 @attrs.frozen
@@ -235,9 +236,10 @@ def action(
 
     Args:
         verb: the first word of the notation.
-        choices: in place of the annotations: given the rules, every argument it can ever take (a
-            tuple for several). ``[()]`` is the bare verb, and ``[]`` leaves the action out of this
-            game. Where they are too many to list, give an :class:`Unlisted`.
+        choices: in place of the annotations, every argument that it can ever take (a tuple for
+            several), or a function of the rules that gives them. ``[()]`` is the bare verb, and
+            ``[]`` leaves the action out of this game. If they are too many, give an
+            :class:`Unlisted`.
         label: its button, as a template that names its arguments: ``"Tell {seat}: {value}s"``.
         ends_turn: whether ``end_turn`` follows, once all that it scheduled has happened. For an
             action that ends the turn only sometimes, see :meth:`State.keep_turn`.
@@ -256,8 +258,11 @@ def _marker(verb: str, choices: Choices, label: str | None, any_order: bool, **h
         raise PluginError(
             f'write @action("verb"), with the notation in brackets, not {quote(verb)}'
         )
-    if not (choices is None or isinstance(choices, Unlisted) or callable(choices)):
-        raise PluginError(f"the choices of {verb!r} come from a function: write lambda rules: ...")
+    if not (isinstance(choices, list | tuple | range | Unlisted | None) or callable(choices)):
+        raise PluginError(
+            f"the choices of {verb!r} are a list, a range or a function of the rules, "
+            f"not {quote(choices)}"
+        )
     if not isinstance(label, str | None):
         raise PluginError(f"the label of {verb!r} is one template, not {quote(label)}")
 
