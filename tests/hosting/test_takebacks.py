@@ -93,6 +93,14 @@ def test_only_a_takeback_with_consent_refills_the_clock(move, left):
     assert (room.update().view.to_move, room.update().time_left) == (0, left)
 
 
+def test_a_move_that_was_late_needs_consent():
+    room = Room(llama(2), clock=30)
+    room.time.advance(30.5)
+    room.play(0, "quit")
+    room.host.take_back(room.tokens[0])
+    assert room.update().takeback.reason.code == "out-of-time"
+
+
 def test_a_takeback_that_cannot_be_stored_is_not_made():
     room = Room(llama(), store=Meddled())
     room.play(0, "quit")

@@ -118,7 +118,7 @@ class Host:
             stand_in = usual_bot(catalog(plugins=plugins), game.name)
         for name in (stand_in, *seats):
             if name is not None:
-                hosted_bot(name, game, plugins, limits)
+                limited(partial(hosted_bot, name, game, plugins, limits), limits.bot_seconds)
         with refusing(refusals.RULES_FAILED, "to open"):
             deal = partial(Table.new, start, seats, stand_in, clock, rotate)
             table = limited(deal, limits.rule_seconds)
@@ -177,11 +177,12 @@ class Host:
     def take_back(self, token: str, *, at: int | None = None) -> None:
         """Take back this seat's last move, and all the moves since.
 
-        If the move showed a secret or used chance, or someone has moved since, the other people
-        must agree first: see ``update.takeback``. Pass ``update.position`` as ``at``, and a double
-        click cannot take back two moves.
+        If the move showed a secret, used chance or was late, or someone has moved since, the other
+        people must agree first: see ``update.takeback``. Pass ``update.position`` as ``at``, and a
+        double click cannot take back two moves.
         """
-        self._change(token, lambda table, seat: table.asked_back(seat, at).returned(seat))
+        live = self._tables.find(token)
+        self._change(token, lambda t, own: t.asked_back(own, at, live.status.earlier).returned(own))
 
     def answer(self, token: str, id: int, *, agrees: bool) -> None:
         """Answer the :class:`Takeback` with this id. Whoever asked withdraws it by not agreeing."""

@@ -67,7 +67,7 @@ class Status:
         is_new = table.story.position(None) != old.story.position(None) or not old.saved.has_started
         is_public = table.cursor(None) != old.cursor(None)
         before, after = old.story.match.move_count, table.story.match.move_count
-        earlier = self.earlier if clock and table.story.number == old.story.number else {}
+        earlier = self.earlier if table.story.number == old.story.number else {}
         # A takeback that needed no consent would otherwise refill the clock as often as one likes.
         refill = earlier.get(after, clock) if after < before and not old.saved.request else clock
         return Status(
@@ -77,7 +77,7 @@ class Status:
             now if is_new and self.is_attended else self.running_since,
             None if is_public and self.problem is not refusals.BOT_FAILED else self.problem,
             bool(clock) and not (is_new or left),
-            {**earlier, before: left} if after > before else earlier,
+            {**earlier, before: left} if clock and after > before else earlier,
         )
 
     @property

@@ -1,7 +1,7 @@
 """A table as a value: who sits where, and each change that may be made to it."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import SystemRandom
 from typing import Any, Final, Self
 
@@ -18,7 +18,7 @@ from tabletop_rules.hosting.story import CURSORS_PER_GAME, Story
 from tabletop_rules.hosting.updates import Frame, Takeback
 from tabletop_rules.records.match import Match
 from tabletop_rules.records.reloading import game_of
-from tabletop_rules.records.takebacks import OBJECTIONS, objection
+from tabletop_rules.records.takebacks import LATE, OBJECTIONS, objection
 from tabletop_rules.rules.actions import Action
 
 _MOST_UNDONE: Final = 2000
@@ -180,8 +180,8 @@ class Table:
         table = self._with(story, request=self.saved.request if is_secret else None)
         return table._recorded(story) if story.is_over else table
 
-    def asked_back(self, seat: int, at: object) -> Self:
-        """With this seat's last move taken back, or with a request for that."""
+    def asked_back(self, seat: int, at: object, times: Mapping[int, float]) -> Self:
+        """With this seat's last move taken back, or a request. ``times`` were left for moves."""
         story, asked = self.story, self.saved.request
         self._check_position(seat, story.position(seat) if at is None else at)
         if (earlier := story.before_move_of(seat)) is None:
@@ -191,7 +191,8 @@ class Table:
         if asked and (asked.waiting or asked.seat == seat):
             raise IllegalAction(refusals.ALREADY_ASKED)
         others = tuple([each for each in self.saved.where("name") if each != seat])
-        if others and (reason := objection(story.match, earlier)):
+        late = LATE if times.get(earlier.move_count) == 0 else None
+        if others and (reason := objection(story.match, earlier) or late):
             asked = Request(secrets.randbits(48), seat, earlier.move_count, reason.code, others)
             return self._with(story, request=asked)
         return self._with(story.taken_back(seat, earlier.move_count), request=None)

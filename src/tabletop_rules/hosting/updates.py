@@ -66,7 +66,8 @@ class Takeback:
     seat: int
     """Who asks."""
     reason: Refusal
-    """Why it needs consent: ``used-chance``, ``saw-secret``, ``showed-secret`` or ``answered``."""
+    """Why it needs consent. The code is ``used-chance``, ``saw-secret``, ``showed-secret``,
+    ``answered`` or ``out-of-time``."""
     events: tuple[Event, ...]
     """What would be undone, as the reader saw it."""
     waiting: tuple[int, ...]

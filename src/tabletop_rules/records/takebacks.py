@@ -20,7 +20,8 @@ _CHANCE: Final = Refusal("used-chance", "the move involved chance")
 _SAW: Final = Refusal("saw-secret", "the move showed its player something that was hidden")
 _SHOWED: Final = Refusal("showed-secret", "the move showed others something that was hidden")
 _ANSWERED: Final = Refusal("answered", "someone has moved since")
-OBJECTIONS: Final = {each.code: each for each in (_CHANCE, _SAW, _SHOWED, _ANSWERED)}
+LATE: Final = Refusal("out-of-time", "the time for the move had run out")
+OBJECTIONS: Final = {each.code: each for each in (_CHANCE, _SAW, _SHOWED, _ANSWERED, LATE)}
 
 
 def before_last_move(match: Match, seats: Container[int | None]) -> Match | None:

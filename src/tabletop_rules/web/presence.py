@@ -60,6 +60,7 @@ class Room:
                     with suppress(IllegalAction):
                         leave = partial(host.leave, min(tokens.values()), seat=seats[name])
                         await self._pool.run(leave)
+                    break  # that may have begun a rematch, with other seats
 
 
 class Presence:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Final
@@ -38,7 +39,8 @@ class Connection:
 
     def __init__(self, socket: WebSocket, host: Host, presence: Presence, pool: Pool) -> None:
         self._socket, self._host, self._presence, self._pool = socket, host, presence, pool
-        self._outbox = asyncio.Queue[dict[str, object] | IllegalAction]()
+        self._outbox = deque[dict[str, object] | IllegalAction]()
+        self._has_news = asyncio.Event()
         self._speaker = speaker_for(None, "")
         self._token = ""
 
@@ -67,7 +69,8 @@ class Connection:
         screens, cursor = None, 0
 
         def post(message: dict[str, object] | IllegalAction) -> None:
-            self._pool.post(loop, lambda: self._outbox.put_nowait(message))
+            self._outbox.append(message)
+            self._pool.post(loop, self._has_news.set)
 
         def draw(update: Update) -> None:
             nonlocal screens, cursor
@@ -104,12 +107,13 @@ class Connection:
             raise error
 
     async def _push(self) -> None:
-        while self._outbox.qsize() < _MOST_UNSENT:
-            try:
-                async with asyncio.timeout(HEARTBEAT_SECONDS):
-                    message = await self._outbox.get()
-            except TimeoutError:
-                message = {}
+        while len(self._outbox) < _MOST_UNSENT:
+            with suppress(TimeoutError):
+                while not self._outbox:
+                    self._has_news.clear()
+                    async with asyncio.timeout(HEARTBEAT_SECONDS):
+                        await self._has_news.wait()
+            message = self._outbox.popleft() if self._outbox else {}
             if isinstance(message, IllegalAction):
                 raise message
             await self._send(message)

@@ -16,12 +16,13 @@ export async function showLobby({ part, post, complain, words }) {
       options[option] = remembered[option];
       files[option] = uploads[option];
     }
-    const seat = Number(data.get("seat"));
+    const seat = Number(data.get("seat")), seats = data.getAll("seats");
+    seats.splice(seat, 0, "");
     return {
       game: data.get("game"),
       variants: data.getAll("variants"),
       players: Number(data.get("players")),
-      seats: data.getAll("seats").toSpliced(seat, 0, ""),
+      seats,
       seat,
       record,
       moves: data.get("moves") ? Number(data.get("moves")) : null,
@@ -48,6 +49,7 @@ export async function showLobby({ part, post, complain, words }) {
     const number = ++latest;
     const { html, refusal } = await ask("lobby", order);
     if (refusal) complain(refusal);
+    if (refusal && !lobby.querySelector("[name=moves]")) record = undefined;
     if (number !== latest) return;
     if (!html) return part("lobby-files")?.replaceChildren();
     const fresh = document.createElement("template");
