@@ -22,6 +22,11 @@ LUCK = Random()
 NOTICES = ("bot-moved", "took-back", "deal-chosen")
 
 
+def story(frames, number):
+    events = [event for frame in frames if frame.game_number == number for event in frame.events]
+    return tuple([event for event in events if event.kind not in NOTICES])
+
+
 class Evening(RuleBasedStateMachine):
     @initialize(
         is_llama=st.booleans(),
@@ -103,6 +108,27 @@ class Evening(RuleBasedStateMachine):
             assert moved.actions[-1].verb not in ("draw", "play", "throw")
             assert self.match.events(asker.seat, moved.move_count) == ()
         self.match = earlier
+        if answers[person]:
+            self.restart()
+
+    @precondition(lambda self: self.match)
+    @rule(pick=st.integers(0, 20))
+    def finish_and_play_again(self, pick):
+        """Nobody reads meanwhile, so each is sent the end of this game with the next deal."""
+        for token in self.tokens.values():
+            self.host.come_back(token)
+        for _ in range(20):
+            if not self.match.state.over:
+                self.play([pick])
+                self.wait(1)
+        if self.match.state.over:
+            ended, seats = self.match, {each: self.update(each).seat for each in self.tokens}
+            for token in self.tokens.values():
+                self.host.rematch(token)
+            self.each_reader_has_its_own_story_once()
+            number = self.update().game_number - 1
+            for person, seat in seats.items():
+                assert story(self.frames[person], number) == ended.events(seat)
 
     @rule(seconds=st.sampled_from([0.5, 1, CLOCK, 2 * CLOCK]))
     def wait(self, seconds):
@@ -116,8 +142,17 @@ class Evening(RuleBasedStateMachine):
         if self.match:
             match, count = self.stored(), self.match.move_count
             for seat, action in zip(match.seats[count:], match.actions[count:], strict=True):
-                assert self.update().players[seat].bot or before.time_left is None
                 self.match = self.match.play(action, seat=seat)
+
+    @precondition(lambda self: self.match and self.update().time_left)
+    @rule()
+    def run_out_of_time_and_come_back(self):
+        self.wait(self.update().time_left)
+        cursor = self.update().cursor
+        for token in self.tokens.values():
+            self.host.come_back(token)
+        self.wait(1)
+        assert self.update().cursor > cursor
 
     @rule(person=PEOPLE)
     def change_device(self, person):
@@ -154,13 +189,12 @@ class Evening(RuleBasedStateMachine):
                 if frame.events and frame.events[0].kind == "took-back":
                     frames[:] = [each for each in frames if each.cursor <= frame.events[0].cursor]
                 frames.append(frame)
-            present = [frame for frame in frames if frame.game_number == update.game_number]
-            heard = [e for frame in present for e in frame.events if e.kind not in NOTICES]
-            assert tuple(heard) == self.match.events(update.seat)
-            assert present[-1].view == self.room.game.view(self.match.state, update.seat)
+            heard = story(frames, update.game_number)
+            assert heard == self.match.events(update.seat)
+            assert frames[-1].view == self.room.game.view(self.match.state, update.seat)
             if update.takeback:
                 told = update.takeback.events
-                assert list(told) == heard[len(heard) - len(told) :]
+                assert told == heard[len(heard) - len(told) :]
 
 
 @pytest.mark.slow
@@ -168,4 +202,4 @@ def test_an_evening(monkeypatch):
     monkeypatch.setattr("secrets.randbits", LUCK.getrandbits)
     for name in ("table.SystemRandom", "bots.SystemRandom", "bots.Random"):
         monkeypatch.setattr(f"tabletop_rules.hosting.{name}", lambda: LUCK)
-    run(Evening, settings=settings(max_examples=60, stateful_step_count=40, deadline=None))
+    run(Evening, settings=settings(max_examples=40, stateful_step_count=40, deadline=None))

@@ -90,10 +90,10 @@ class Connection:
             except IllegalAction as error:
                 post(error)
 
-        if "." in token and taken(greeting, "back", bool, True):
-            await self._pool.run(host.come_back, token)
         first = await self._pool.run(host.update, token)
         with self._presence.visit(first, token, refresh) as room:
+            if "." in token and taken(greeting, "back", bool, True):
+                await self._pool.run(host.come_back, token)
             unwatch = await self._pool.run(host.watch, token, refresh)
             tasks = [asyncio.create_task(each) for each in (self._push(), self._listen())]
             try:
