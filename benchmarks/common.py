@@ -14,7 +14,9 @@ import tabletop_rules as tr
 SEATS = 4
 EXAMPLES = {
     "crazy-eights": "tabletop_crazy_eights",
-    **{name: f"tabletop_classics.{name}" for name in ("hearts", "hanabi", "kuhn", "leduc")},
+    **{
+        name: f"tabletop_classics.{name}" for name in ("cheat", "hearts", "hanabi", "kuhn", "leduc")
+    },
 }
 sys.path += map(str, Path(__file__).parents[1].glob("examples/*/src"))
 

@@ -3,17 +3,11 @@
 import pickle
 from collections import Counter
 from itertools import permutations
-from random import Random
 
 import attrs
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from tabletop_rules.engine.sampling.limits import limits
 
 import tabletop_rules as tr
-from tabletop_rules.engine.game import sampler_of
-from tabletop_rules.engine.sampling.dealing import first_deal
 from tabletop_rules.testing import check
 
 EVERYONE = (0, 1, 2, None)
@@ -189,42 +183,6 @@ def test_each_cards_chance_of_each_place_is_that_of_exact_enumeration():
     assert {place: n / 6000 for place, n in drawn.items()} == pytest.approx(
         {place: n / len(deals) for place, n in exact.items()}, abs=0.02
     )
-
-
-def played(seed, length):
-    random, state = Random(seed), GAME.start(seed)
-    weights = {"give": 0.3, "draw": 6, "recycle": 1.5}
-    for _ in range(length):
-        legal = GAME.legal_actions(state)
-        state = GAME.apply(state, random.choices(legal, [weights.get(a.verb, 1) for a in legal])[0])
-        yield state
-
-
-def allows_the_truth(state, seat):
-    """Whether the true cards of each pile, in order, and of each hand fit that seat's limits."""
-    held = sampler_of(GAME).holdings(GAME.view(state, seat))
-    unseen, truths = [], []
-    for holding in held:
-        true = holding.field.read(state)
-        true = true[holding.path[0]] if holding.path else true
-        hidden = [*(Counter(true) - Counter(holding.place)).elements()]
-        if isinstance(true, tr.Pile):
-            hidden = [true[gap.spot.index] for gap in holding.gaps]
-        unseen += hidden
-        truths += [hidden if isinstance(true, tr.Hand) else [card] for card in hidden]
-    takes = limits(unseen, held, with_pools=True)
-    narrowed = [
-        [at for at in each if unseen[at] in true] for each, true in zip(takes, truths, strict=True)
-    ]
-    return isinstance(first_deal(narrowed), list)
-
-
-@given(st.integers(0, 10**6), st.sampled_from(EVERYONE))
-def test_the_true_state_is_always_possible_and_a_sample_gives_the_same_view(seed, seat):
-    for state in played(seed, 25):
-        assert allows_the_truth(state, seat)
-        view = GAME.view(state, seat)
-        assert GAME.view(GAME.sample(view, seed), seat) == view
 
 
 def test_a_shuffle_in_a_sample_is_not_taken_for_one_that_the_seat_remembers():

@@ -63,9 +63,17 @@ def spelt_out(known: Known, size: int) -> Known:
 def watchers(known: Known) -> int:
     """The bits of the seats that watched a shuffle which any of these cards came out of."""
     found = 0
-    for mark in known:
+    for mark in {*known}:
         if type(mark) is Watched:
             found |= mark.seats
+    return found
+
+
+def knowers(known: Iterable[int | Watched]) -> int:
+    """The bits of the seats that know anything of any of these cards."""
+    found = 0
+    for mark in {*known}:
+        found |= mark if isinstance(mark, int) else mark.seats
     return found
 
 
@@ -76,6 +84,8 @@ def in_hand_order(cards: Sequence[C], known: Known) -> tuple[tuple[C, ...], Know
     when a 3 is played, and no mark can betray whether the hand holds a further one.
     """
     pairs = sorted(zip(cards, known, strict=True), key=lambda pair: pair[0]._order)
+    if len(set(cards)) == len(cards):
+        return tuple([card for card, _ in pairs]), tidy([mark for _, mark in pairs])
     marks: list[int | Watched] = []
     for _, copies in groupby(pairs, key=itemgetter(0)):
         packed: list[int] = []

@@ -13,7 +13,15 @@ from tabletop_rules._speed.accelerator import accelerated
 from tabletop_rules._speed.exact import simple
 from tabletop_rules._speed.fast_copies import drafts
 from tabletop_rules.components.cards import C, Card, listed_cards
-from tabletop_rules.components.marks import Known, bits, in_hand_order, spelt_out, tidy
+from tabletop_rules.components.marks import (
+    Known,
+    Watched,
+    bits,
+    in_hand_order,
+    knowers,
+    spelt_out,
+    tidy,
+)
 from tabletop_rules.errors import SetupError, as_whole_number, quote, wrong_type
 
 by_order = attrgetter("_order")
@@ -86,7 +94,13 @@ class Place(Generic[C]):
         """For each card, the bits of the seats that know it."""
         if not self._known:
             return (0,) * len(self.cards)
+        if Watched not in map(type, self._known):
+            return self._known  # type: ignore[return-value]
         return tuple([mark if isinstance(mark, int) else 0 for mark in self._known])
+
+    def _less(self, card: C, watching: int) -> Self:
+        """As ``remove``, given the bits of the seats that see which card leaves."""
+        raise NotImplementedError
 
     def _missing(self, card: object) -> SetupError:
         if not isinstance(card, Card):
@@ -130,7 +144,7 @@ class Pile(Place[C]):
             cards = Pile([cards] if isinstance(cards, Card) else cards)
         added: Place[C] = cards
         marks = spelt_out(added._known, len(added))
-        if added._known and isinstance(added, Hand):
+        if isinstance(added, Hand) and len({*added._known}) > 1:
             # Where one known card lies among sorted ones would hint at the others.
             marks = (reduce(and_, added._marks()),) * len(marks)
         return pile_of(added.cards + self.cards, tidy(marks + spelt_out(self._known, len(self))))
@@ -141,9 +155,12 @@ class Pile(Place[C]):
 
         Name the seats that see which card leaves: the rest lose track of the pile.
         """
+        return self._less(card, bits(() if seen_by is None else seen_by))
+
+    def _less(self, card: C, watching: int) -> "Pile[C]":
         if card not in self.cards:
             raise self._missing(card)
-        at, watching = self.cards.index(card), bits(() if seen_by is None else seen_by)
+        at = self.cards.index(card)
         marks = self._known and [mark & watching for mark in self._marks()]
         return pile_of(
             self.cards[:at] + self.cards[at + 1 :], tidy([*marks[:at], *marks[at + 1 :]])
@@ -240,21 +257,23 @@ class Hand(Place[C]):
         """
         if not isinstance(card, Card):
             return self._without(card, seen_by)
-        cards, known = self.cards, self._known
-        left = [*cards]
+        return self._less(card, 0 if seen_by in (None, ()) else bits(seen_by))
+
+    def _less(self, card: C, watching: int) -> "Hand[C]":
+        cards = self.cards
         try:
-            left.remove(card)
+            at = cards.index(card)
         except ValueError:
             raise self._missing(card) from None
-        watching = 0 if seen_by in (None, ()) else bits(seen_by)
-        if not known:
-            return sorted_hand(tuple(left), ())
-        at = cards.index(card)
-        marks = [
-            mark & watching if cards.index(cards[i]) == i else mark
-            for i, mark in enumerate(self._marks())
-        ]
-        return hand_of(tuple(left), tidy(marks[:at] + marks[at + 1 :]))
+        left = cards[:at] + cards[at + 1 :]
+        if not self._known:
+            return sorted_hand(left, ())
+        marks = [*self._marks()]
+        if not knowers(marks) & ~watching:
+            return sorted_hand(left, tidy(marks[:at] + marks[at + 1 :]))
+        for first in map(cards.index, self.kinds):
+            marks[first] &= watching
+        return hand_of(left, tidy(marks[:at] + marks[at + 1 :]))
 
     def _without(self, cards: Any, seen_by: Iterable[int | None] | None) -> "Hand[C]":
         if isinstance(cards, str) or not isinstance(cards, Iterable):

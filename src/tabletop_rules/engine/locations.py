@@ -1,6 +1,7 @@
 """The pile or the hand that a rule names, and who sees its faces."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import Any
 
 from tabletop_rules.components.cards import Card
@@ -10,6 +11,7 @@ from tabletop_rules.description.fields import Fields
 from tabletop_rules.engine.whereabouts import Address
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.base import Where
+from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import Shows, is_owner
 from tabletop_rules.shapes.places import as_written, entry_at, located, numbered, with_entry
@@ -18,34 +20,29 @@ from tabletop_rules.shapes.places import as_written, entry_at, located, numbered
 class Location:
     """A field that holds cards, and the indices that lead from it to a pile or a hand."""
 
-    __slots__ = (
-        "address",
-        "cells",
-        "everyone",
-        "field",
-        "marks_kept",
-        "path",
-        "seers",
-        "shows_top",
-    )
-
     def __init__(self, fields: Fields, players: int, address: Address) -> None:
         self.address, self.field, self.path = address, fields.card_fields[address[0]], address[1:]
-        self.everyone, declared = (*range(players), None), self.field.visibility
+        self._seats, declared = (*range(players), None), self.field.visibility
+        self._everyone, self.shows_top = bits(self._seats), declared.shows is Shows.TOP
         self.cells = None
         """The path with its cells, if it leads through a grid."""
         if self.field.has_grid:
             self.cells = as_written(self.field.read(fields.first), self.path)
-        self.shows_top = declared.shows is Shows.TOP
         self.seers: int | None = None if declared.sees else 0
         """The bits of those who see the faces here, or ``None`` if that depends on the state."""
         if declared.shows is None or declared.sees is is_owner:
-            self.seers = bits(self.path[:1] if declared.sees else self.everyone)
+            self.seers = bits(self.path[:1]) if declared.sees else self._everyone
+        self.always = self.seers or 0
+        """The bits of those who see them in any state."""
         # No view shows a card in a pile of unknown size. Nor one in a public place that a variant
         # has hidden, since that is the variant's point.
-        forgets = self.field.was_public or declared.shows in (None, Shows.NOTHING)
-        self.marks_kept = 0 if forgets else ~(self.seers or 0)
+        keeps_none = self.field.was_public or declared.shows in (None, Shows.NOTHING)
+        self.marks_kept = 0 if keeps_none else ~self.always
         """The bits of those who need a mark to go on seeing a card here."""
+        self.forgets = self._everyone & ~(self.always | self.marks_kept)
+        """The bits of those whose views show no card here that they saw arrive."""
+        is_flat = self.field.piece is None and len(self.path) < 2 and not self.cells
+        self.is_usual = is_flat and self.seers is not None and not self.shows_top
 
     @property
     def seat(self) -> int | None:
@@ -57,16 +54,18 @@ class Location:
         if self.seers is not None:
             return self.seers
         sees, owner = self.field.visibility.shows_faces, next(iter(self.path), None)
-        return bits([seat for seat in self.everyone if sees(state, seat, owner)])
+        return bits([seat for seat in self._seats if sees(state, seat, owner)])
 
-    def faces(self, state: State, place: Place[Any], bit: int) -> list[Card | None]:
-        """Each card that a seat sees here, and ``None`` for each other."""
-        if self.seen_by(state) & bit:
+    def faces(self, place: Place[Any], bit: int) -> list[Card | None]:
+        """Each card here that a seat knows whatever the state, and ``None`` for each other."""
+        if self.always & bit:
             return [*place.cards]
-        if self.field.visibility.shows is Shows.NOTHING:
-            return [None] * len(place)
-        faces = [place.cards[at] if mark & bit else None for at, mark in enumerate(place._marks())]
-        return [place.cards[0], *faces[1:]] if self.shows_top and faces else faces
+        marks = (self.with_top_known(place) if self.shows_top else place)._marks()
+        return [place.cards[at] if mark & bit else None for at, mark in enumerate(marks)]
+
+    def with_top_known(self, pile: Place[Any]) -> Place[Any]:
+        """A ``top_only`` pile in which everyone will know the top card once it is covered."""
+        return pile._with_knowledge((self._everyone, *pile._marks()[1:])) if pile else pile
 
     def read(self, state: State) -> Place[Any]:
         """The pile or the hand."""
@@ -81,20 +80,32 @@ class Location:
             raise self.field.fault(f"{problem} {where}: name one pile or hand")
         return value
 
-    def write(self, state: State, place: Place[Any]) -> State:
-        """The state with another pile or hand here."""
-        field = self.field
-        change = {field.name: with_entry(field.read(state), self.path, place)}
-        if field.piece is None:
-            return state.evolve(**change)
-        return state.with_piece(state._pieces[field.piece].evolve(**change))
+
+def written(state: State, places: Mapping[Location, Place[Any]], **changes: Any) -> State:
+    """The state with other piles and hands at these locations, and with further changes."""
+    in_pieces: dict[int, dict[str, Any]] = {}
+    for at, place in places.items():
+        name, piece = at.field.name, at.field.piece
+        values = changes if piece is None else in_pieces.setdefault(piece, {})
+        if at.path:
+            place = with_entry(values.get(name) or at.field.read(state), at.path, place)
+        values[name] = place
+    for piece, values in in_pieces.items():
+        pieces = changes.get("_pieces", state._pieces)
+        changes["_pieces"] = put(pieces, piece, pieces[piece].evolve(**values))
+    return state.evolve(**changes)
 
 
 class Locations(dict[Address, Location]):
     """All those of a game, each made when it is first wanted."""
 
     def __init__(self, fields: Fields, players: int) -> None:
-        self.fields, self.players = fields, players
+        self.fields, self.players, held = fields, players, fields.card_fields
+        self.readers = [attrgetter(f.name) if f.piece is None else f.read for f in held]
+        """For each field of cards, what reads it from a state."""
+        secret = [(number,) for number, field in enumerate(held) if field.visibility.shows]
+        self.only_secret = secret[0] if len(secret) == 1 else None
+        """The address that all unseen cards have, if the game has one secret field and no more."""
 
     def __missing__(self, address: Address) -> Location:
         return self.setdefault(address, Location(self.fields, self.players, address))

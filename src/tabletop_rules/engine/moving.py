@@ -1,4 +1,8 @@
-"""Every way of moving cards. Each keeps the marks of who sees them, and adds to the trail."""
+"""Every way of moving cards. Each keeps the marks of who sees them, and adds to the trail.
+
+A seat *loses* a card when it knows more of it than marks can say. From then on it has a trail.
+Whether it does must depend only on what that seat saw.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -10,17 +14,17 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules._speed.fast_copies import copier
 from tabletop_rules.components.cards import Card, Deck, listed_cards
-from tabletop_rules.components.marks import bits, seats_in, tidy, watchers
+from tabletop_rules.components.marks import bit_of, bits, knowers, seats_in, tidy, watchers
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of, sorted_hand
 from tabletop_rules.description.fields import Fields
-from tabletop_rules.engine.locations import Location, Locations
-from tabletop_rules.engine.trail import Follower, Tracker, lost_by
+from tabletop_rules.engine.following import Follower, Leg, Places
+from tabletop_rules.engine.locations import Location, Locations, written
+from tabletop_rules.engine.trail import Tracker
 from tabletop_rules.errors import PluginError, SetupError, as_whole_number, quote
 from tabletop_rules.rules.base import Rules, Where
 from tabletop_rules.rules.events import Dealt, Revealed
 from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
-from tabletop_rules.shapes.places import with_places
 
 ORDER: Final = "order"
 """The stream that orders the cards which leave a secret hand together for a ``top_only`` pile."""
@@ -64,15 +68,11 @@ class Mover:
     def _route(self, *ends: Where) -> Route:
         source, target = map(self._at.named, ends)
         general = partial(self._move, source, target)
-        is_flat = all(end.field.piece is None and len(end.path) < 2 for end in (source, target))
-        is_fixed = source.seers is not None and target.seers is not None and not source.shows_top
-        is_flat = is_flat and not (source.cells or target.cells)
-        if not (is_flat and is_fixed) or source.field is target.field or target.shows_top:
+        is_usual = source.is_usual and target.is_usual and source.field is not target.field
+        if not is_usual or source.always & ~target.always:
             return Route(general)
-        if (source.seers or 0) & ~(target.seers or 0):
-            return Route(general)  # some seat will have something to remember
         store = copier(type(self._rules.empty_table()), source.field.name, target.field.name)
-        return _unwatched(source, target, store, general)
+        return _unmarked(source, target, store, self.tracker, general)
 
     def _move(
         self,
@@ -84,147 +84,102 @@ class Mover:
         under: bool,
         seen_by: Iterable[int | None],
     ) -> State:
-        place, shown = source.read(state), 0 if seen_by == () else bits(seen_by)
-        cards, at_source = _chosen(place, cards, at), source.seen_by(state)
-        if target.shows_top and isinstance(place, Hand) and at_source != self._everyone:
-            named = cards.cards if isinstance(cards, Place) else cards
-            if len(named) > 1:
-                order, chance = state.chance.shuffle(named, stream=ORDER)
-                state, cards = state.evolve(chance=chance), tuple(order)
-
-        def moved(at_target: int) -> tuple[State, Place[Any], int]:
-            watching = at_source | at_target | shown
-            taken, rest = _take(place, cards, at, watching, at_source)
-            after = source.write(state, _covered(source, rest, self._everyone))
-            if source.shows_top and not at and not isinstance(cards, tuple):
-                taken = _covered(source, taken, self._everyone)
-            filled = _add(target.read(after), _arriving(taken, target, watching), under)
-            return target.write(after, _covered(target, filled, self._everyone)), taken, watching
-
-        # Who sees the target may depend on what lies there.
-        at_target = target.seen_by(moved(0)[0]) if target.seers is None else target.seers
-        after, taken, watching = moved(at_target)
-        old = target.read(state)
-        losing = watchers(place._known + old._known) if place._known or old._known else 0
-        if taken:
-            # Those who saw the cards and will not see them, and those who cannot tell which left.
-            knowing = lost_by([place]) | self._everyone * source.shows_top
-            losing |= (watching | knowing) & ~at_target & ~target.marks_kept
-            is_whole = isinstance(cards, Place) and type(place) is type(old)
-            losing |= 0 if is_whole or isinstance(cards, int) else knowing & ~watching
-            losing |= 0 if isinstance(place, Hand) or isinstance(cards, int) else knowing
-        start = None if isinstance(cards, tuple) else at + len(place) * (at < 0)
-        how = source, target, taken.cards, start, under, watching
-        return self.tracker.linked(state, after, losing & self._everyone, Follower.moved, *how)
+        watching = source.seen_by(state) | target.always | (0 if seen_by == () else bits(seen_by))
+        chosen = _chosen(source.read(state), cards, at)
+        return self._carry(state, [Leg(source, target, *chosen, under, watching)])
 
     def rotate(self, state: State, *where: Where) -> State:
         """The state after all the cards of each place have gone to the next, at the same time."""
-        locations = list(map(self._named, where))
-        if len(set(locations)) < len(locations):
+        ends = list(map(self._named, where))
+        if len(set(ends)) < len(ends):
             raise SetupError(f"rotate_cards takes each pile or hand once, not {quote(where)}")
-        places = [_covered(each, each.read(state), self._everyone) for each in locations]
-        at_sources = [each.seen_by(state) for each in locations]
+        legs = [_whole(state, ends[at - 1], target) for at, target in enumerate(ends)]
+        return self._carry(state, legs)
 
-        def moved(at_targets: Sequence[int]) -> State:
-            after = state
-            for at, target in enumerate(locations):
-                arriving = _arriving(places[at - 1], target, at_sources[at - 1] | at_targets[at])
-                after = target.write(after, _add(type(places[at])(), arriving))
-            return after
-
-        # Who sees a place may depend on what lies there.
-        is_fixed = all(each.seers is not None for each in locations)
-        trial = state if is_fixed else moved([0] * len(locations))
-        at_targets, losing = [each.seen_by(trial) for each in locations], 0
-        for at, target in enumerate(locations):
-            place, marked = places[at - 1], lost_by([places[at - 1]])
-            losing |= (marked | at_sources[at - 1]) & ~at_targets[at] & ~target.marks_kept
-            losing |= watchers(place._known) | marked * (type(place) is not type(places[at]))
-        how = Follower.rotated, locations
-        return self.tracker.linked(state, moved(at_targets), losing & self._everyone, *how)
+    def _carry(self, state: State, legs: list[Leg]) -> State:
+        for number, leg in enumerate(legs):
+            is_secret = leg.target.shows_top and ~leg.watching & self._everyone
+            if is_secret and len(leg.cards) > 1 and isinstance(leg.source.read(state), Hand):
+                order, chance = state.chance.shuffle(leg.cards, stream=ORDER)
+                legs[number] = leg._replace(cards=tuple(order), at=None)
+                state = state.evolve(chance=chance)
+        after, losing = _carried(state, legs)
+        if [leg for leg in legs if leg.target.seers is None]:
+            # Who sees a target may depend on what lies there.
+            legs = [leg._replace(watching=leg.watching | leg.target.seen_by(after)) for leg in legs]
+            after, losing = _carried(state, legs)
+        return self.tracker.linked(state, after, losing & self._everyone, (Follower.moved, *legs))
 
     def shuffle(self, state: State, where: Where, given: Sequence[Any], stream: str) -> State:
         """The state after the sources have been joined on top of the target, and that shuffled."""
-        target, deck = self._named(where), self._rules.deck()
-        if len(given) == 1 and isinstance(given[0], Deck) and _is_all(given[0], deck):
-            pile, chance = state.chance.shuffle(given[0], stream=stream)
-            after = target.write(self._cleared(state), _add(type(target.read(state))(), pile))
-            return after.evolve(chance=chance, _trail=None)
-        sources = [self._named(each) for each in given if not isinstance(each, Deck)]
+        target = self._named(where)
+        parts = [each if isinstance(each, Deck) else self._source(each) for each in given]
+        sources = [each for each in parts if isinstance(each, Location)]
         if len(set(sources)) < len(sources):
             raise SetupError(f"shuffle_cards takes each pile or hand once, not {quote(given)}")
-        after, losing = state, 0
-        for each in {*sources, target}:
-            place = each.read(state)
-            losing |= lost_by([place]) | (each.seen_by(state) | -each.shows_top) * bool(place)
-            after = each.write(after, type(place)())
-        named = [card for each in given if isinstance(each, Deck) for card in each]
-        own = target.read(state) if target not in sources else Pile()
-        if named:
-            (after, own), losing = self._gathered(after, named, own), self._everyone
-        parts = [
-            Pile(each) if isinstance(each, Deck) else self._named(each).read(state)
-            for each in given
-        ]
+        if target not in sources:
+            parts.append(target)
+            sources.append(target)
+        named = [card for each in parts if isinstance(each, Deck) for card in each.cards]
+        cards = self._rules.deck().cards
+        is_all = len(named) == len(cards) and (tuple(named) == cards or Hand(named) == Hand(cards))
+        if is_all:
+            state = written(state, {at: type(p)() for at, p in self._at.of_state(state) if p})
+        elif named:
+            state = self._gathered(state, named, target)
+        places = {each: each.read(state) for each in sources}
         # They are joined as piles, so that exact chance need not draw their cards.
-        pile, chance = state.chance.shuffle(
-            reduce(_add, [own, *parts[::-1]], Pile()), stream=stream
-        )
-        after = target.write(after, _add(target.read(after), pile)).evolve(chance=chance)
-        if self._is_only_secret(target):
-            return after
-        how = target, [each for each in sources if each is not target], named
-        return self.tracker.linked(state, after, losing & self._everyone, Follower.shuffled, *how)
+        piles = [
+            pile_of((each if isinstance(each, Deck) else places[each]).cards, ()) for each in parts
+        ]
+        pile, chance = state.chance.shuffle(reduce(Pile.add, piles[::-1]), stream=stream)
+        emptied: dict[Location, Any] = {at: type(place)() for at, place in places.items()}
+        after = written(state, emptied | {target: emptied[target].add(pile)}, chance=chance)
+        if is_all or (target.address == self._at.only_secret and target.seers == 0):
+            # No seat knows more than its view shows.
+            return after._with_trail(None) if after._trail else after
+        legs = [_whole(state, at, target, is_seen=False) for at, place in places.items() if place]
+        losing = self._everyone if named else 0
+        for leg in legs:
+            losing |= leg.watching | knowers(places[leg.source]._known) | -leg.source.shows_top
+        step = Follower.shuffled, target, legs, named
+        return self.tracker.linked(state, after, losing & self._everyone, step)
 
-    def _is_only_secret(self, target: Location) -> bool:
-        """Whether all that is unseen lies there, as in a game with one bag."""
-        return not target.path and self.tracker.secret == [*target.address] and target.seers == 0
+    def _source(self, given: Any) -> Location:
+        if isinstance(given, Place | Card | list):
+            raise SetupError(
+                f"shuffle_cards takes the name of a place, or cards in a Deck, not {quote(given)}"
+            )
+        return self._named(given)
 
-    def _cleared(self, state: State) -> State:
-        """The state with every pile and hand empty."""
-        changes, pieces = {}, [*state._pieces]
-        for field in self._at.fields.card_fields:
-            value = with_places(field.read(state), _emptied, None, field.fault)
-            if field.piece is None:
-                changes[field.name] = value
-            else:
-                pieces[field.piece] = pieces[field.piece].evolve(**{field.name: value})
-        return state.evolve(_pieces=tuple(pieces), **changes)
-
-    def _gathered(
-        self, state: State, cards: list[Card], own: Place[Any]
-    ) -> tuple[State, Place[Any]]:
-        """Take these cards: from off the table, then from public places, then from the others."""
-        found = sorted(
-            self._at.of_state(state), key=lambda each: bool(each[0].field.visibility.shows)
-        )
-        lying = Counter([card for _, place in found for card in place]) + Counter(own)
-        wanted = Counter(cards) - (Counter(self._rules.deck().cards) - lying)
-        for location, place in [*found, (None, own)]:
-            if taken := [*(wanted & Counter(place)).elements()]:
-                wanted -= Counter(taken)
-                place = _take(place, tuple(taken), 0, 0, 0)[1]
-                state, own = (location.write(state, place), own) if location else (state, place)
-        if wanted:
-            raise SetupError(f"the game's deck has no further {next(iter(wanted))} to shuffle")
-        return state, own
+    def _gathered(self, state: State, cards: list[Card], target: Location) -> State:
+        """Take these cards off the table, unless they are: from public places first."""
+        places = dict(self._at.of_state(state))
+        lying = Counter([card for place in places.values() for card in place])
+        wanted, changed = Counter(cards) - (Counter(self._rules.deck().cards) - lying), {}
+        for at in sorted(places, key=lambda at: (at is target, at.always != self._everyone)):
+            for card in [*(wanted & Counter(places[at])).elements()] if wanted.total() else ():
+                wanted[card] -= 1
+                changed[at] = places[at] = places[at]._less(card, 0)
+        if wanted.total():
+            raise SetupError(f"the game's deck has no further {next(iter(+wanted))} to shuffle")
+        return written(state, changed)
 
     def deal(self, state: State, count: int, source: Where, target: Where) -> State:
         """The state after each seat's entry of a field has had cards, and been told which."""
-        rules, pile = self._rules, self._named(source).read(state)
-        if as_whole_number(count) is None or not 0 <= count * rules.players <= len(pile):
+        rules, stock = self._rules, self._named(source)
+        size, field = len(stock.read(state)), target if isinstance(target, tuple) else (target,)
+        if as_whole_number(count) is None or not 0 <= count * rules.players <= size:
             raise SetupError(
-                f"cannot deal {rules.players} hands of {quote(count)} from {len(pile)} cards"
+                f"cannot deal {rules.players} hands of {quote(count)} from {size} cards"
             )
-        field = target if isinstance(target, tuple) else (target,)
         for seat in rules.seats:
             before, entry = state, (*field, seat)
             state = Rules.move_cards(rules, state, count, source, entry)
             if state._log is not None:
-                sees = self._named(source).seen_by(before) | self._named(entry).seen_by(state)
-                cards = self._named(source).read(before).cards[:count]
-                told = hand_of(tuple(cards), ()) if sees & bits([seat]) else None
-                state = state.emit(Dealt, seat, count, told)
+                sees = (stock.seen_by(before) | self._named(entry).seen_by(state)) & bit_of(seat)
+                told = hand_of(tuple(stock.read(before).cards[:count]), ()) if sees else None
+                state = state.emit(Dealt, seat, int(count), told)
         return state
 
     def show(self, state: State, where: Where, to: Iterable[int | None] | None, only: Any) -> State:
@@ -233,49 +188,113 @@ class Mover:
         place, seats = location.read(state), self._everyone if to is None else bits(to)
         if seats & ~self._everyone:
             raise SetupError(f"cannot show cards to {quote(to)}: there is no such seat")
-        chosen = _chosen(place, place if only is None else only, 0)
-        if isinstance(chosen, int) and isinstance(place, Pile):
-            chosen = place.take(chosen)[0]
-        cards = Hand(chosen)
-        after = location.write(state, _marked(place, cards, seats & location.marks_kept))
-        # A card that no view can show is still one that its seat's samples leave in place.
-        losing = watchers(place._known) | seats & ~location.marks_kept & ~location.seen_by(state)
-        after = self.tracker.linked(state, after, losing, Follower.shown, location, cards, seats)
-        told = (
-            None
-            if seats == self._everyone
-            else tuple([s for s in seats_in(seats) if s is not None])
+        cards, at = _chosen(place, place if only is None else only, 0)
+        positions = _positions(place, cards) if at is None else range(len(cards))
+        shown = seats & location.marks_kept
+        marks = [mark | shown * (at in positions) for at, mark in enumerate(place._marks())]
+        after = written(state, {location: place._with_knowledge(tidy(marks))})
+        losing = (watchers(place._known) | seats & location.forgets) & self._everyone
+        after = self.tracker.linked(
+            state, after, losing, (Follower.shown, location, positions, seats)
         )
-        return after.emit(Revealed, location.seat, cards, to=told)
+        told = None if seats == self._everyone else tuple(seats_in(seats & ~bit_of(None)))
+        return after.emit(Revealed, location.seat, Hand(cards), to=told)  # type: ignore[arg-type]
 
 
-def _is_all(cards: Deck[Any], deck: Deck[Any]) -> bool:
-    return cards is deck or (len(cards) == len(deck) and Counter(cards) == Counter(deck))
+def _chosen(place: Place[Any], cards: Any, at: int) -> tuple[tuple[Card, ...], int | None]:
+    """The cards that a rule means, and the position of the first, unless it picks them by name."""
+    if not isinstance(cards, Card | Place) and (count := as_whole_number(cards)) is not None:
+        if not isinstance(place, Pile):
+            raise SetupError(f"a hand has no top to take {count} from: name the cards")
+        return place.take(count, at=at)[0].cards, at + len(place) * (at < 0)
+    if at:
+        raise SetupError("at= is where to count from, so it needs a number of cards")
+    if isinstance(cards, str):
+        raise SetupError(f"give a card, such as deck.card({quote(cards)}), not its name")
+    if cards is place:
+        return place.cards, 0
+    named = (cards,) if isinstance(cards, Card) else listed_cards(cards)
+    # A list or a new pile of them all has an order, which may be a secret choice.
+    has_no_order = len(named) == 1 or type(cards) is type(place) is Hand
+    return named, 0 if has_no_order and named == place.cards else None
 
 
-_NO_CARDS: Final[dict[bool, Place[Any]]] = {False: Pile(), True: Hand()}
+def _positions(place: Place[Any], cards: Iterable[Card]) -> set[int]:
+    """Those of the first copies of these cards."""
+    found: set[int] = set()
+    for card in cards:
+        copies = (at for at in range(len(place)) if at not in found and place.cards[at] is card)
+        if (at := next(copies, None)) is None:
+            raise SetupError(f"there is no {'further ' * (card in place)}{card} there to show")
+        found.add(at)
+    return found
 
 
-def _emptied(place: Place[Any], _: None) -> Place[Any]:
-    return _NO_CARDS[isinstance(place, Hand)]
+def _whole(state: State, source: Location, target: Location, is_seen: bool = True) -> Leg:
+    """The leg of all the cards of a place. ``is_seen`` says whether they are seen to arrive."""
+    watching = source.seen_by(state) | target.always * is_seen
+    return Leg(source, target, source.read(state).cards, 0, False, watching)
 
 
-def _marked(place: Place[Any], cards: Iterable[Card], seats: int) -> Place[Any]:
-    """A place in which these seats know the first copies of these cards."""
-    wanted, marks = Counter(cards), []
-    for at, mark in enumerate(place._marks()):
-        if is_wanted := wanted.total() and wanted[place.cards[at]] > 0:
-            wanted[place.cards[at]] -= 1
-        marks.append(mark | seats * bool(is_wanted))
-    if wanted.total():
-        raise SetupError(f"there is no further {next(iter(+wanted))} in that place to show")
-    return place._with_knowledge(tidy(marks))
+def _carried(state: State, legs: Sequence[Leg]) -> tuple[State, int]:
+    """The state after the cards of all legs have left and then arrived, and who loses any."""
+    places: Places = {}
+    losing, moving = 0, []
+    for leg in legs:
+        for end in (leg.source, leg.target):
+            place = end.read(state)
+            if place._known and (watched := watchers(place._known)):  # the trail takes those over
+                place, losing = place._with_knowledge(tidy(place._marks())), losing | watched
+            places[end] = end.with_top_known(place) if end.shows_top else place
+    for leg in legs:
+        taken, places[leg.source], lost = _lifted(state, places[leg.source], leg)
+        moving.append(taken)
+        losing |= lost
+    for (_, target, cards, _, under, watching), taken in zip(legs, moving, strict=True):
+        old: Any = places[target]
+        if cards and (taken._known or watching & ~target.always):
+            marks = [mark | watching for mark in taken._marks()]
+            losing |= knowers(marks) & target.forgets
+            if isinstance(taken, Hand) and isinstance(
+                old, Pile
+            ):  # it has no order to keep marks in
+                losing |= knowers(marks) & ~reduce(and_, marks)
+            taken = taken._with_knowledge(tidy([mark & target.marks_kept for mark in marks]))
+        is_under = under and isinstance(old, Pile)
+        places[target] = Pile().add(taken).add(old) if is_under else old.add(taken)
+    for end in places:
+        if end.shows_top:
+            places[end] = end.with_top_known(places[end])
+    return written(state, places), losing
 
 
-def _unwatched(
-    source: Location, target: Location, store: Callable[..., Any], general: Callable[..., Any]
+def _lifted(state: State, place: Any, leg: Leg) -> tuple[Place[Any], Place[Any], int]:
+    """The cards that leave, the rest, and who can no longer place a card that they knew there."""
+    if leg.at is not None:
+        if isinstance(place, Hand):
+            return place, sorted_hand((), ()), 0
+        taken, rest = place.take(len(leg.cards), at=leg.at)
+        return taken, rest, 0
+    losing = 0
+    for card in leg.cards:
+        following = leg.watching
+        if place._known and isinstance(place, Pile) and card in place:
+            # To tell where it lay, a seat must see the pile or know it down to there.
+            above = place._marks()[: place.cards.index(card) + 1]
+            following &= leg.source.seen_by(state) | reduce(and_, above)
+        losing |= knowers(place._known) & ~following
+        place = place._less(card, following)
+    return pile_of(leg.cards, ()), place, losing
+
+
+def _unmarked(
+    source: Location,
+    target: Location,
+    store: Callable[..., Any],
+    tracker: Tracker,
+    general: Callable[..., Any],
 ) -> Route:
-    """A move of one card where nobody has, or gets, anything to remember."""
+    """The commonest move, several times quicker: one card, no marks, and no seat that gets any."""
     (out_of, i), (into, j) = [(end.field.name, (*end.path, None)[0]) for end in (source, target)]
 
     def move(state: Any, card: Any, at: int, under: bool, seen_by: Any) -> Any:
@@ -283,7 +302,7 @@ def _unwatched(
         try:
             old = old_field if i is None else old_field[i]
             new = new_field if j is None else new_field[j]
-            usual = not (at or under or seen_by != () or old._known or new._known or state._trail)
+            usual = not (at or under or seen_by != () or old._known or new._known)
             if type(old) is Hand:
                 left = [*old.cards]
                 left.remove(card)
@@ -296,64 +315,10 @@ def _unwatched(
             return general(state, card, at, under, seen_by)
         new = pile_of((moved,) + new.cards, ()) if type(new) is Pile else new.add(moved)
         old = old if i is None else put(old_field, i, old)
-        return store(state, old, new if j is None else put(new_field, j, new))
+        after = store(state, old, new if j is None else put(new_field, j, new))
+        if state._trail is None:
+            return after
+        leg = Leg(source, target, (moved,), None if moved is card else 0, False, target.always)
+        return tracker.linked(state, after, 0, (Follower.moved, leg))
 
     return Route(move, (intern(out_of), i, intern(into), j))
-
-
-def _covered(location: Location, place: Place[Any], everyone: int) -> Place[Any]:
-    """Everyone knows the top card of a ``top_only`` pile, and will once it is covered."""
-    if not (location.shows_top and place):
-        return place
-    return place._with_knowledge((everyone, *place._marks()[1:]))
-
-
-def _arriving(taken: Place[Any], target: Location, watching: int) -> Place[Any]:
-    """The cards that have left a place, with who will know them at the target."""
-    if not (taken._known or watching & target.marks_kept):
-        return taken
-    return taken._with_knowledge(tidy([(m | watching) & target.marks_kept for m in taken._marks()]))
-
-
-def _chosen(place: Place[Any], cards: Any, at: int) -> Any:
-    """A number of cards, the whole place, or a tuple of the cards that were named."""
-    if (count := as_whole_number(cards)) is not None:
-        if isinstance(place, Hand):
-            raise SetupError(f"a hand has no top to take {count} from: name the cards to move")
-        return count
-    if at:
-        raise SetupError("at= is where to count from, so it needs a number of cards")
-    if isinstance(cards, str):
-        raise SetupError(f"move a card, such as deck.card({quote(cards)}), not its name")
-    if cards is place:
-        return place
-    named = (cards,) if isinstance(cards, Card) else listed_cards(cards)
-    # A list or a new pile of them all has an order, which may be a secret choice.
-    has_no_order = len(named) == 1 or type(cards) is type(place) is Hand
-    return place if has_no_order and named == place.cards else named
-
-
-def _take(place: Any, cards: Any, at: int, watching: int, at_source: int) -> tuple[Any, Any]:
-    """The cards that leave and the rest. Marks go along only where all can tell which leave."""
-    if watchers(place._known):  # the trail takes those marks over
-        place = place._with_knowledge(tidy(place._marks()))
-    if isinstance(cards, int):
-        taken, rest = place.take(cards, at=at)
-        return taken, rest
-    if isinstance(cards, Place):
-        return place, type(place)()
-    for card in cards:
-        following = watching
-        if place._known and isinstance(place, Pile) and card in place:
-            # To tell where it lay, a seat must know the pile down to there.
-            following &= at_source | reduce(and_, place._marks()[: place.cards.index(card) + 1])
-        place = place.remove(card, seen_by=seats_in(following) if place._known else ())
-    return pile_of(cards, ()), place
-
-
-def _add(place: Any, arriving: Place[Any], under: bool = False) -> Any:
-    if watchers(place._known):
-        place = place._with_knowledge(tidy(place._marks()))
-    if under and isinstance(place, Pile):
-        return Pile().add(arriving).add(place)
-    return place.add(arriving)

@@ -1,8 +1,9 @@
 """What one seat knows of where the cards are: the model that its samples obey.
 
-Each pile and hand that can be secret has a *row*, with an entry for each of its cards. An entry is
-the card, if the seat knows it. Otherwise it is a set of copies that the card may be, as a bit for
-each copy in the deck. A deal is possible if it gives each such entry a different copy from its set.
+Each pile and hand that the seat does not always see has a *row*, with an entry for each of its
+cards. An entry is the card, if the seat knows it. Otherwise it is a set of copies that the card may
+be, as a bit for each copy in the deck. A deal is possible if it gives each such entry a different
+copy from its set. The row of a hand is in no order.
 
 Copies have no identity: a bit only counts one unseen card of its kind. Every update keeps the true
 deal possible, and reads nothing but what the seat saw. Some keep a deal that play has ruled out.
@@ -12,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from operator import or_
-from typing import Final, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from tabletop_rules.components.cards import Card, Deck
 
@@ -21,8 +22,9 @@ Row: TypeAlias = tuple[Entry, ...]
 Address: TypeAlias = tuple[int, ...]
 """The number of a field among those that hold cards, and the indices that lead on from it."""
 
-OUTSIDE: Final[Address] = ()
-"""Where the cards are that lie nowhere: all of them at first, and any that a rule has in hand."""
+
+class Contradiction(Exception):
+    """A card is where it cannot be, as when a rule has copied one, or a test has swapped two."""
 
 
 def copies_in(deck: Deck[Card]) -> dict[Card, int]:
@@ -65,7 +67,8 @@ class Whereabouts:
         """The set of an entry. A known card becomes a set of one, with a bit that is free."""
         if isinstance(entry, int):
             return entry
-        free = self.copies.get(entry, 0) & ~self.unseen
+        if not (free := self.copies.get(entry, 0) & ~self.unseen):
+            raise Contradiction
         self.unseen |= (bit := free & -free)
         return bit
 
@@ -78,31 +81,43 @@ class Whereabouts:
     def see(self, address: Address, at: int, card: Card) -> None:
         """Learn the card at a position."""
         row = self.rows[address]
-        entry = row[at]
-        self.rows[address] = (*row[:at], card, *row[at + 1 :])
-        if isinstance(entry, int):
-            self._strike(entry & self.copies.get(card, 0))
+        if (entry := row[at]) is not card:
+            self.rows[address] = (*row[:at], card, *row[at + 1 :])
+            self._strike(entry & self.copies.get(card, 0) if isinstance(entry, int) else 0)
 
     def see_among(self, address: Address, cards: Iterable[Card]) -> None:
-        """Learn that a row holds these cards somewhere. Its order is lost."""
-        if not (wanted := [*cards]):
-            return
-        row = self.rows[address]
-        for entry in row:
-            if entry in wanted:
-                wanted.remove(entry)
-        for card in wanted:
-            row, copies = self.rows[address], self.copies.get(card, 0)
+        """Learn that a row with no order holds these cards."""
+        for card in without([*cards], self.rows[address]):
+            row, copies = self.rows[address], self.copies.get(card, 0)  # type: ignore[arg-type]
             # It is one of the entries that allow it. Equal entries are as good as each other.
             fitting = [each for each in dict.fromkeys(row) if type(each) is int and each & copies]
-            if fitting:
-                self.rows[address] = self.mixed(fitting) + without(row, fitting)
-                self.see(address, 0, card)
+            if not fitting:
+                raise Contradiction
+            # Take it for the narrowest. If it was another, the narrowest now stands in for that.
+            narrowest, *others = sorted(fitting, key=int.bit_count)
+            self.rows[address] = (card, *[narrowest | e for e in others], *without(row, fitting))
+            self._strike(reduce(or_, fitting) & copies)
 
-    def some_of(self, address: Address, count: int) -> Row:
-        """Take cards from a row, unseen: any of them, so up to that many of each entry."""
+    def take_topmost(self, address: Address, card: Card) -> None:
+        """Take the first copy of a card from a row: the seat sees the card, but not its place."""
+        row, copies = self.rows[address], self.copies.get(card, 0)
+        end = row.index(card) + 1 if card in row else len(row)
+        fits = [
+            at for at, e in enumerate(row[:end]) if e is card or (type(e) is int and e & copies)
+        ]
+        if not fits:
+            raise Contradiction
+        first, end = fits[0], fits[-1] + 1
+        self.rows[address] = row[:first] + self.mixed(row[first:end]) + row[end:]
+        self.see(address, first, card)
+        self.rows[address] = self.rows[address][:first] + self.rows[address][first + 1 :]
+
+    def take_any(self, address: Address, count: int) -> Row:
+        """Take cards from a row with no order, unseen: up to that many of each entry."""
         row = self.rows[address]
-        rivals = [entry for entry, n in Counter(row).items() for _ in range(min(n, count))]
+        rivals = [
+            entry for entry in dict.fromkeys(row) for _ in range(min(row.count(entry), count))
+        ]
         mixed = self.mixed(rivals)
         self.rows[address] = mixed[count:] + without(row, rivals)
         return mixed[:count]
@@ -112,9 +127,13 @@ class Whereabouts:
 
         If it was really another, that one may now be wherever this one could.
         """
-        sets = {each for row in self.rows.values() for each in row if type(each) is int}
-        sets = {each for each in sets if each & rivals}
-        gone = min(bits_in(rivals), key=lambda bit: sum([1 for s in sets if s & bit]), default=0)
+        if not rivals:
+            raise Contradiction
+        entries = set[Entry]().union(*self.rows.values())
+        sets = [each for each in entries if type(each) is int and each & rivals]
+        gone = rivals & -rivals
+        if gone != rivals and any(each & rivals != rivals for each in sets):
+            gone = min(bits_in(rivals), key=lambda bit: sum([1 for s in sets if s & bit]))
         self.unseen &= ~gone
         changed: dict[Entry, Entry] = {s: (s | rivals) & ~gone for s in sets if s & gone}
         for address, row in self.rows.items():

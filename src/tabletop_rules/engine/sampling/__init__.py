@@ -94,7 +94,7 @@ class Sampler:
             Limits(view, self._unseen(view.table)[0], self.tracker.copies),
             view.table._trail,
         )
-        known = next(iter(trail.known.values()))[0] if trail and follows else None
+        known = next(iter(trail.known.values())) if trail and follows else None
         held = limits.holdings(self._fields, self._limited, self._face_down, self.may_lie, known)
         return limits.cards, held
 

@@ -1,0 +1,289 @@
+"""Brings one seat's whereabouts up to date, from what that seat saw of each step.
+
+Between two steps a rule may have changed places by hand. Then all that is known is that their
+cards were dealt out again among them.
+
+Where who sees a field depends on the state, that counts for the cards that move and for the view
+itself. A state in the middle of a move is shown to nobody, whatever the field's test says of it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from tabletop_rules.components.cards import Card
+from tabletop_rules.components.marks import Watched, watchers
+from tabletop_rules.components.piles import Hand, Place, by_order
+from tabletop_rules.engine.locations import Location, Locations
+from tabletop_rules.engine.whereabouts import (
+    Address,
+    Contradiction,
+    Entry,
+    Row,
+    Whereabouts,
+    without,
+)
+from tabletop_rules.rules.state import State
+from tabletop_rules.rules.visibility import Shows
+from tabletop_rules.shapes.places import located
+
+_OUTSIDE: Final[Address] = ()
+"""The row of the cards that lie nowhere: all of them at first, and any that a rule has in hand."""
+_MOVING: Final = -1
+"""It begins the address of each row of cards that are on their way."""
+
+Step: TypeAlias = tuple[Any, ...]
+"""A method of :class:`Follower`, and its arguments after the state that it starts from."""
+Places: TypeAlias = dict[Location, Place[Any]]
+
+
+class Leg(NamedTuple):
+    """Cards that go from one place to another."""
+
+    source: Location
+    target: Location
+    cards: tuple[Card, ...]
+    at: int | None
+    """The position of the first in the source, or ``None`` if a rule picked them by name."""
+    under: bool
+    watching: int
+    """The bits of those who see which cards they are."""
+
+
+class Follower:
+    """Follows one seat from state to state. After a contradiction it starts afresh."""
+
+    def __init__(self, locations: Locations, copies: Mapping[Card, int], bit: int) -> None:
+        self._locations, self._copies, self._bit = locations, copies, bit
+        self._state: Any = None
+        self._known = Whereabouts(copies, {}, 0)
+
+    @property
+    def known(self) -> Whereabouts | None:
+        """The whereabouts as they stand. ``None`` until it has made sense of a state."""
+        return None if self._state is None else self._known
+
+    def resume(self, known: Whereabouts | None, state: State) -> None:
+        """Go on from what was known in a state."""
+        if known:
+            self._known, self._state = known.copy(), state
+
+    def follow(self, before: State, step: Step, after: State) -> None:
+        """Follow one link of a trail."""
+        self.catch_up(before)
+        if self._state is not None:
+            self._state = after
+            try:
+                step[0](self, before, *step[1:])
+            except Contradiction:
+                self._state = None
+
+    def catch_up(self, state: State) -> None:
+        """Follow what rules have changed by hand since the last step."""
+        last, self._state = self._state, state
+        try:
+            if last is None:
+                deck = [
+                    card for card, bits in self._copies.items() for _ in range(bits.bit_count())
+                ]
+                self._known = Whereabouts(self._copies, {_OUTSIDE: tuple(deck)}, 0)
+                self._redealt({}, dict(self._locations.of_state(state)))
+            else:
+                self._changed(last, state)
+        except Contradiction:
+            self._state = None
+            if last is not None:
+                self.catch_up(state)
+
+    def beyond_view(self) -> Whereabouts | None:
+        """The whereabouts with all that the seat sees now, if they tell more than that."""
+        if self._state is None:
+            return None
+        known = self._known
+        hidden = [self._locations[address] for address in known.rows if address]
+        in_sight = [at for at in hidden if at.seers is None and at.seen_by(self._state) & self._bit]
+        try:
+            for at in in_sight:
+                self._see(at, place := at.read(self._state), place.cards)
+        except Contradiction:
+            return None
+        for at in hidden:
+            row = known.rows[at.address]
+            if at not in in_sight and (narrowed := len(row) - row.count(known.unseen)):
+                is_shown = at.field.visibility.shows is not Shows.NOTHING
+                faces = at.faces(at.read(self._state), self._bit) if is_shown else []
+                if narrowed > len(faces) - faces.count(None):
+                    return known
+        return None
+
+    def moved(self, before: State, *legs: Leg) -> None:
+        """The cards of these legs left their places, and then arrived."""
+        rows = self._known.rows
+        for number, leg in enumerate(legs):
+            self._lift(before, leg, (_MOVING, number))
+        for number, leg in enumerate(legs):
+            moving = rows.pop((_MOVING, number))
+            if moving and not leg.target.always & self._bit:
+                row = rows.get(leg.target.address, ())
+                rows[leg.target.address] = row + moving if leg.under else moving + row
+        for leg in legs:
+            for end in (leg.source, leg.target):
+                if end.shows_top and (place := end.read(self._state)):
+                    self._known.see(end.address, 0, place.cards[0])
+
+    def shuffled(
+        self, before: State, target: Location, legs: Sequence[Leg], named: Sequence[Card]
+    ) -> None:
+        """The cards of these legs were shuffled together with some from off the table."""
+        known, rows = self._known, self._known.rows
+        for number, leg in enumerate(legs):
+            self._lift(before, leg, (_MOVING, number))
+        if named:
+            rows.setdefault(_OUTSIDE, ())
+            known.see_among(_OUTSIDE, named)
+            self._put(_OUTSIDE, without(rows[_OUTSIDE], named))
+        joined = [*named, *[each for at in range(len(legs)) for each in rows.pop((_MOVING, at))]]
+        if joined:
+            rows[target.address] = known.mixed(joined)
+            self._look(target, target.read(self._state))
+            if target.always & self._bit:
+                del rows[target.address]
+
+    def shown(self, before: State, location: Location, at: Sequence[int], seats: int) -> None:
+        """The cards at these positions of a place were shown."""
+        if seats & self._bit and location.address in self._known.rows:
+            place = location.read(before)
+            self._see(
+                location, place, [place.cards[i] if i in at else None for i in range(len(place))]
+            )
+
+    def _lift(self, before: State, leg: Leg, moving: Address) -> None:
+        """Take the cards of a leg from the row of its source, and give them a row of their own."""
+        known, rows, (source, target, cards, at, _, watching) = self._known, self._known.rows, leg
+        sees, address = watching & self._bit, source.address
+        to_hand = sees and len(cards) > 1 and isinstance(target.read(before), Hand)
+        if source.always & self._bit or not cards:
+            # Of cards that go into a hand, nobody sees the order.
+            rows[moving] = _sorted(cards) if to_hand else cards
+            return
+        from_hand = isinstance(source.read(before), Hand)
+        if at is None and sees:
+            if from_hand:
+                known.see_among(address, _sorted(cards))
+                rows[address] = without(rows[address], cards)
+            for card in () if from_hand else _sorted(cards):
+                known.take_topmost(address, card)
+        elif at is None:
+            rows[moving] = known.take_any(address, len(cards))
+            rows[address] = rows[address] if from_hand else known.mixed(rows[address])
+        else:
+            row, end = rows[address], at + len(cards)
+            rows[moving], rows[address] = row[at:end], row[:at] + row[end:]
+            if sees and (from_hand or to_hand):
+                known.see_among(moving, _sorted(cards))
+            elif sees:
+                for number, card in enumerate(cards):
+                    known.see(moving, number, card)
+            elif from_hand and not isinstance(target.read(before), Hand):
+                # A whole hand is laid down in its sorted order.
+                is_known = int not in map(type, row)
+                rows[moving] = _sorted(row) if is_known else known.mixed(row)
+        if sees:
+            rows[moving] = _sorted(cards) if to_hand else cards
+        self._put(address, rows[address])
+
+    def _put(self, address: Address, row: Row) -> None:
+        if row:
+            self._known.rows[address] = row
+        else:
+            self._known.rows.pop(address, None)
+
+    def _look(self, location: Location, place: Place[Any]) -> None:
+        self._see(location, place, location.faces(place, self._bit))
+
+    def _see(self, location: Location, place: Place[Any], faces: Sequence[Card | None]) -> None:
+        if isinstance(place, Hand):
+            self._known.see_among(location.address, filter(None, faces))
+        else:
+            for at, card in enumerate(faces):
+                if card is not None:
+                    self._known.see(location.address, at, card)
+
+    def _changed(self, last: State, state: State) -> None:
+        before: Places = {}
+        after: Places = {}
+        for number, read in enumerate(self._locations.readers):
+            if (old := read(last)) is not (new := read(state)):
+                before |= {self._locations[number, *path]: each for path, each in located(old)}
+                after |= {self._locations[number, *path]: each for path, each in located(new)}
+        if not (before or after):
+            return
+        # By identity, since whether a rule has put equal cards in a place may be a secret.
+        for at in [at for at in before if at in after and before[at].cards is after[at].cards]:
+            if before.pop(at) is not (place := after.pop(at)) and at.address in self._known.rows:
+                self._look(at, place)
+        if before or after:
+            self._redealt(before, after)
+
+    def _redealt(self, before: Places, after: Places) -> None:
+        """The cards of some places, and any off the table, now lie in these in some way."""
+        known, rows, bit = self._known, self._known.rows, self._bit
+        pool = [*rows.get(_OUTSIDE, ())]
+        for at, place in before.items():
+            pool += place.cards if at.always & bit else rows.pop(at.address, ())
+        rows[_OUTSIDE] = tuple(pool)
+        faces = {at: at.faces(place, bit) for at, place in after.items()}
+        for at in [at for at in after if isinstance(after[at], Hand)]:
+            faces[at].sort(key=lambda card: card is None)  # where a card lies in a hand is secret
+        shuffles = [*self._watched(after, faces)]
+        sure = [card for each in faces.values() for card in each if card is not None]
+        sure += [card for cards, gaps in shuffles if len(cards) == len(gaps) for card in cards]
+        known.see_among(_OUTSIDE, sure)
+        rest = [*known.mixed(without(rows[_OUTSIDE], sure))]
+        limits: dict[tuple[Location, int], Entry] = {}
+        for cards, gaps in shuffles:
+            if len(cards) == len(gaps):
+                limits |= zip(gaps, known.mixed(cards), strict=True)
+            elif len(rest) >= len(gaps) and rest and isinstance(any_one := rest[0], int):
+                kinds = sum([self._copies.get(card, 0) for card in set(cards)])
+                limits |= dict.fromkeys(gaps, any_one & kinds)
+                del rest[: len(gaps)]
+        if sum([each.count(None) for each in faces.values()]) > len(rest) + len(limits):
+            raise Contradiction
+        for at, cards_seen in faces.items():
+            if not at.always & bit:
+                row = [e or limits.get((at, i)) or rest.pop() for i, e in enumerate(cards_seen)]
+                self._put(at.address, tuple(row))
+        self._put(_OUTSIDE, tuple(rest))
+
+    def _watched(
+        self, places: Places, faces: dict[Location, list[Card | None]]
+    ) -> Iterator[tuple[list[Card], list[tuple[Location, int]]]]:
+        """For each shuffle that the seat watched: its unseen cards, and gaps that hold some."""
+        seen: defaultdict[Watched, Counter[Card]] = defaultdict(Counter)
+        gaps: defaultdict[Watched, list[tuple[Location, int]]] = defaultdict(list)
+        for at, place in places.items():
+            if not watchers(place._known) & self._bit:
+                continue
+            marks = [
+                m if type(m) is Watched and m.seats & self._bit else None for m in place._known
+            ]
+            if isinstance(place, Hand):
+                marks.sort(key=lambda mark: (mark.stream, mark.number) if mark else ())
+            if isinstance(place, Hand) and at.always & self._bit:
+                # The seat knows how many of the hand's cards are from a shuffle, but not which.
+                for mark in set(filter(None, marks)):
+                    if (both := Counter(place) & Counter(mark.cards)).total() == marks.count(mark):
+                        seen[mark] += both
+                continue
+            for index, (each, face) in enumerate(zip(marks, faces[at], strict=True)):
+                if each and face:
+                    seen[each][face] += 1
+                elif each:
+                    gaps[each].append((at, index))
+        for mark in sorted(gaps, key=lambda mark: (mark.stream, mark.number)):
+            yield [*(Counter(mark.cards) - seen[mark]).elements()], gaps[mark]
+
+
+def _sorted(cards: Sequence[Any]) -> tuple[Card, ...]:
+    return tuple(sorted(cards, key=by_order))
