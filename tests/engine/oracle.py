@@ -35,7 +35,7 @@ FIELDS = {
     "chest": (False, "nobody", "count"),
 }
 BY_SEAT = ("hands", "packs", "rows", "racks", "decks", "discards", "heaps", "pouches")
-PATHS = dict.fromkeys(BY_SEAT, [(seat,) for seat in SEATS]) | {"grid": [(0, 0), (0, 1)]}
+PATHS = {field: [(seat,) for seat in SEATS] for field in BY_SEAT} | {"grid": [(0, 0), (0, 1)]}
 PLACES = [(field, *path) for field in FIELDS for path in PATHS.get(field, [()])]
 
 

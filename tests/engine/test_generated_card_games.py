@@ -115,7 +115,7 @@ def test_the_true_deal_is_allowed_and_a_view_tells_only_what_the_seat_saw(data, 
             assert game.view(sample, seat) == view
             if trail := view.table._trail:
                 assert [*trail.known] == [bit_of(seat)]
-                assert not (trail.before or trail.after or trail.tracker or trail.step)
+                assert (trail.before, trail.after, trail.tracker, trail.step) == (None,) * 4
             if then == "sample":
                 histories[at] = History(position_of(sample), sample, seen)
             elif then == "pickle" and not at:

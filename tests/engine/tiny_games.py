@@ -86,7 +86,7 @@ def judged(tiny, seed, samples=20):
     deck, random, counts = GAMES[tiny], Random(seed), Counter()
     game, seat = load(deck), random.choice(oracle.SEATS if tiny in (cheat, draft) else (0, 1))
     position, histories, state = {}, [{}], game.start(0)
-    for number, step in enumerate(tiny(lambda: position, random)):
+    for number, step in enumerate(tiny(lambda: position, random)):  # noqa: B023 - the latest
         choice, position, saw = random.choice([*oracle.outcomes(step, position, deck)])
         histories = oracle.still_possible(histories, step, deck, seat, saw(seat))
         state = played(game, state, step, choice, number)

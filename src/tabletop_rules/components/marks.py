@@ -69,6 +69,11 @@ def watchers(known: Known) -> int:
     return found
 
 
+def is_one_shuffle(known: Known) -> bool:
+    """Whether all these cards came out of one watched shuffle. So do any that stay."""
+    return type(known[0]) is Watched and known.count(known[0]) == len(known)
+
+
 def knowers(known: Iterable[int | Watched]) -> int:
     """The bits of the seats that know anything of any of these cards."""
     found = 0

@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import and_, attrgetter, index
 from typing import Any, Generic, Self
@@ -18,6 +18,7 @@ from tabletop_rules.components.marks import (
     Watched,
     bits,
     in_hand_order,
+    is_one_shuffle,
     knowers,
     spelt_out,
     tidy,
@@ -161,7 +162,9 @@ class Pile(Place[C]):
         if card not in self.cards:
             raise self._missing(card)
         at = self.cards.index(card)
-        marks = self._known and [mark & watching for mark in self._marks()]
+        marks: Sequence[int | Watched] = self._known
+        if marks and not is_one_shuffle(self._known):
+            marks = [mark & watching for mark in self._marks()]
         return pile_of(
             self.cards[:at] + self.cards[at + 1 :], tidy([*marks[:at], *marks[at + 1 :]])
         )
@@ -266,8 +269,8 @@ class Hand(Place[C]):
         except ValueError:
             raise self._missing(card) from None
         left = cards[:at] + cards[at + 1 :]
-        if not self._known:
-            return sorted_hand(left, ())
+        if not self._known or is_one_shuffle(self._known):
+            return sorted_hand(left, self._known[1:])
         marks = [*self._marks()]
         if not knowers(marks) & ~watching:
             return sorted_hand(left, tidy(marks[:at] + marks[at + 1 :]))

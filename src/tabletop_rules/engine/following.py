@@ -24,7 +24,6 @@ from tabletop_rules.engine.whereabouts import (
     without,
 )
 from tabletop_rules.rules.state import State
-from tabletop_rules.rules.visibility import Shows
 from tabletop_rules.shapes.places import located
 
 _OUTSIDE: Final[Address] = ()
@@ -99,21 +98,20 @@ class Follower:
         """The whereabouts with all that the seat sees now, if they tell more than that."""
         if self._state is None:
             return None
-        known = self._known
+        known, state, bit = self._known, self._state, self._bit
         hidden = [self._locations[address] for address in known.rows if address]
-        in_sight = [at for at in hidden if at.seers is None and at.seen_by(self._state) & self._bit]
         try:
-            for at in in_sight:
-                self._see(at, place := at.read(self._state), place.cards)
+            for at in hidden:
+                if at.seers is None and at.seen_by(state) & bit:
+                    self._see(at, place := at.read(state), place.cards)
         except Contradiction:
             return None
         for at in hidden:
             row = known.rows[at.address]
-            if at not in in_sight and (narrowed := len(row) - row.count(known.unseen)):
-                is_shown = at.field.visibility.shows is not Shows.NOTHING
-                faces = at.faces(at.read(self._state), self._bit) if is_shown else []
-                if narrowed > len(faces) - faces.count(None):
-                    return known
+            # The cards that could be any unseen one are among those that the view hides.
+            free = row.count(known.unseen)
+            if free < len(row) and free < at.faces(state, at.read(state), bit).count(None):
+                return known
         return None
 
     def moved(self, before: State, *legs: Leg) -> None:
@@ -199,7 +197,7 @@ class Follower:
             self._known.rows.pop(address, None)
 
     def _look(self, location: Location, place: Place[Any]) -> None:
-        self._see(location, place, location.faces(place, self._bit))
+        self._see(location, place, location.known(place, self._bit))
 
     def _see(self, location: Location, place: Place[Any], faces: Sequence[Card | None]) -> None:
         if isinstance(place, Hand):
@@ -232,7 +230,7 @@ class Follower:
         for at, place in before.items():
             pool += place.cards if at.always & bit else rows.pop(at.address, ())
         rows[_OUTSIDE] = tuple(pool)
-        faces = {at: at.faces(place, bit) for at, place in after.items()}
+        faces = {at: at.known(place, bit) for at, place in after.items()}
         for at in [at for at in after if isinstance(after[at], Hand)]:
             faces[at].sort(key=lambda card: card is None)  # where a card lies in a hand is secret
         shuffles = [*self._watched(after, faces)]

@@ -56,8 +56,14 @@ class Location:
         sees, owner = self.field.visibility.shows_faces, next(iter(self.path), None)
         return bits([seat for seat in self._seats if sees(state, seat, owner)])
 
-    def faces(self, place: Place[Any], bit: int) -> list[Card | None]:
-        """Each card here that a seat knows whatever the state, and ``None`` for each other."""
+    def faces(self, state: State, place: Place[Any], bit: int) -> list[Card | None]:
+        """Each card that a seat's view shows here, and ``None`` for each other."""
+        if self.field.visibility.shows is Shows.NOTHING:
+            return [None] * len(place)
+        return [*place.cards] if self.seen_by(state) & bit else self.known(place, bit)
+
+    def known(self, place: Place[Any], bit: int) -> list[Card | None]:
+        """The same for the cards that it knows here whatever the state."""
         if self.always & bit:
             return [*place.cards]
         marks = (self.with_top_known(place) if self.shows_top else place)._marks()

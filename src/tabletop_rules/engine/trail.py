@@ -73,7 +73,7 @@ class Tracker:
     """Keeps and reads the trails of one game."""
 
     def __init__(self, locations: Locations, deck: Deck[Any]) -> None:
-        self._locations, self.copies = locations, copies_in(deck)
+        self.locations, self.copies = locations, copies_in(deck)
 
     def linked(self, before: State, after: State, losing: int, step: Step) -> State:
         """A state with the link that led to it, if these seats or others have cards to follow."""
@@ -106,7 +106,7 @@ class Tracker:
         while trail and trail.seats & bit and bit not in trail.known:
             pending.append(trail)
             trail = trail.before._trail
-        follower = Follower(self._locations, self.copies, bit)
+        follower = Follower(self.locations, self.copies, bit)
         if trail and trail.seats & bit:
             follower.resume(trail.known[bit], trail.after)
         while pending:
