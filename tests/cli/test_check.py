@@ -1,3 +1,6 @@
+import itertools
+import re
+
 import attrs
 import pytest
 
@@ -73,6 +76,19 @@ def test_a_sound_game_passes(site):
     assert run == (0, "passed  race + long: 1 game, 8 moves, every check on 3 of them\n", "")
 
 
+def test_a_pipe_gets_lines_of_progress_and_hears_that_the_time_ran_out(site, monkeypatch):
+    site.install("acme", RACE)
+    seconds = itertools.count()  # each look at the clock takes one
+    monkeypatch.setattr("tabletop_rules.testing.conformance.clock.monotonic", seconds.__next__)
+    monkeypatch.setattr("tabletop_rules.cli.commands.check.monotonic", seconds.__next__)
+    run = tabletop("check race --seconds 500")
+    assert "cut short while playing games" in run.out
+    assert run.out.splitlines()[1].endswith(": give it more --seconds")
+    lines = run.err.splitlines()
+    assert len(lines) > 10
+    assert all(re.fullmatch(r"race: \d+% after \d+ s", line) for line in lines)
+
+
 def test_a_failure_shows_its_traceback_its_check_and_a_test(site):
     site.install("acme", RACE, offering("variant('trip', trip)"))
     run = tabletop(f"check race --variant trip --option length=9 {QUICK}")
@@ -141,6 +157,7 @@ def test_a_broken_plugin_that_is_asked_for_shows_where_it_raised(site):
         ("lama", "did you mean 'llama'"),
         ("lama --all", "did you mean 'llama'"),
         ("llama --effort 0", "a number above 0"),
+        ("--all --seconds 0", "--seconds is a number above 0"),
         ("--all --effort -1", "a number above 0"),
     ],
 )

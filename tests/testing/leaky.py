@@ -250,6 +250,3 @@ def burying(seen_by):
         return state.evolve(hands=tuple(hand.shown_to(*rules.seats) for hand in state.hands))
 
     return variant("bury", bury, offer, show, piece=Buried)
-
-
-KNOWN_CARD_LEAVES = burying(seen_by=lambda state: None)

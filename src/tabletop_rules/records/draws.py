@@ -7,6 +7,7 @@ import attrs
 
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.dice import Die
+from tabletop_rules.components.marks import watchers
 from tabletop_rules.components.piles import Pile, pile_of
 from tabletop_rules.components.script import ROLLS, SHUFFLES
 
@@ -19,6 +20,8 @@ class Draw(NamedTuple):
     result: tuple[Any, ...]
     stream: str
     is_roll: bool
+    seen_by: int = 0
+    """The bits of the seats that were told which cards went in."""
 
 
 @attrs.frozen(eq=False)
@@ -36,7 +39,8 @@ class NotingChance:
         """As :meth:`Chance.shuffle`."""
         source = tuple(cards)
         pile, chance = self._chance.shuffle(source, stream=stream, **how)
-        order, after = self._noted(Draw(source, pile.cards, stream, is_roll=False), chance)
+        draw = Draw(source, pile.cards, stream, is_roll=False, seen_by=watchers(pile._known))
+        order, after = self._noted(draw, chance)
         return pile_of(order, pile._known), after
 
     def roll(

@@ -1,6 +1,7 @@
 """The suite can fail: each broken plugin is caught, by the right check."""
 
 import collections
+import math
 
 import attrs
 import pytest
@@ -17,7 +18,7 @@ QUICK = [broken.LOST_CARD, broken.MUTABLE_PART, broken.OLD_STATE_CHANGED, leaky.
 
 def failure(variant, **search):
     with pytest.raises(ConformanceError) as caught:
-        check(variant.game, variants=[variant], **search)
+        check(variant.game, variants=[variant], seconds=math.inf, **search)
     return caught.value
 
 
@@ -66,7 +67,6 @@ CASES = [
     (leaky.FACE_OF_A_REFILL, "secrets", "from an event"),
     (leaky.SECRET_BID_IN_EVENT, "secrets", "if the move had been 'bid"),
     (leaky.PASSED_CARD_IN_EVENT, "secrets", "if the move had been 'pass"),
-    (leaky.KNOWN_CARD_LEAVES, "secrets", "seen_by"),
     (leaky.SECRET_ROLL_IN_EVENT, "secrets", "if face were"),
     (leaky.SEED_IN_EVENT, "secrets", "gets a Chance in Told.what"),
     (leaky.REFUSAL, "secrets", "your neighbour has"),
@@ -106,7 +106,7 @@ def test_a_broken_plugin_fails_the_right_check(variant, expected, words):
 def test_a_fault_of_the_empty_draw_pile_is_found_whatever_the_seed(
     variant, expected, seed, monkeypatch
 ):
-    monkeypatch.setattr(suite, "_root_cause", lambda finding, setups: finding)  # no shrinking
+    monkeypatch.setattr(suite, "_towards_the_cause", lambda finding, setups: ())  # no shrinking
     assert failure(variant, seed=seed).check == expected
 
 
@@ -122,8 +122,9 @@ def test_a_fault_is_reported_for_a_hook_that_builds_its_variant_afresh_each_time
 
 
 @pytest.mark.slow
-def test_a_known_card_may_leave_unseen_if_the_others_lose_track_of_it():
-    careful = leaky.burying(seen_by=lambda state: [state.turn])
+@pytest.mark.parametrize("seen_by", [lambda state: [state.turn], lambda state: None])
+def test_a_known_card_may_leave_unseen_since_the_others_lose_track_of_it(seen_by):
+    careful = leaky.burying(seen_by)
     assert check("llama", variants=[careful], players=2, effort=0.05).examined
 
 

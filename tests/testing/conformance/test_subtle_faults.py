@@ -153,10 +153,10 @@ def test_what_may_be_meant_is_a_note_and_fails_a_strict_check_unless_it_is_meant
     search = QUICK | {"effort": 0.3 if note.startswith("resampler") else 0.06}
     searched, run = [], Search.run
 
-    def run_once(self, progress):
+    def run_once(self, clock):
         """``strict`` changes nothing in the search itself."""
         if not searched:
-            searched.extend([run(self, progress), self.notes])
+            searched.extend([run(self, clock), self.notes])
         report, self.notes = searched
         return report
 

@@ -43,7 +43,7 @@ def test_it_does_the_same_each_time_and_reports_its_progress():
     steps = []
     report = check("llama", progress=steps.append, **SMALL)
     assert steps == sorted(steps)
-    assert (len(steps), steps[-1]) == (report.games, 1)
+    assert (0 < steps[0] < 1, steps[-1], report.cut_short) == (True, 1, ())
     assert report == check("llama", **SMALL)
     assert report != check("llama", seed=1, **SMALL)
 
@@ -69,6 +69,8 @@ def test_numbers_of_seats_that_a_variant_refuses_are_left_out():
         ({"effort": 0}, "the effort is a number above 0"),
         ({"effort": float("nan")}, "the effort is a number above 0"),
         ({"effort": "high"}, "the effort is a number above 0"),
+        ({"seconds": 0}, "seconds is a number above 0"),
+        ({"seconds": float("nan")}, "seconds is a number above 0"),
         ({"variants": "party"}, "variants is a list"),
         ({"variants": ["patry"]}, "did you mean 'party'"),
         ({"options": {"hand": 3}}, "unknown option"),

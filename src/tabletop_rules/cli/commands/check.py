@@ -2,7 +2,10 @@
 
 import math
 import traceback
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from time import monotonic
 from typing import Annotated, Any
 
 import attrs
@@ -18,10 +21,11 @@ from tabletop_rules.cli.arguments import (
     terminal,
     typed_options,
 )
-from tabletop_rules.errors import PluginError, SetupError, TabletopError
+from tabletop_rules.errors import PluginError, SetupError, TabletopError, listing
 from tabletop_rules.registry.discovery import catalog
 
 _COLOURS = {"passed": "green", "skipped": "yellow", "FAILED": "bold red"}
+_LINE_EVERY = 5
 
 
 def command(
@@ -38,6 +42,10 @@ def command(
         ),
     ] = False,
     effort: Annotated[float, typer.Option(help="How long to search, as a multiple.")] = 1.0,
+    seconds: Annotated[
+        float | None,
+        typer.Option(help="Time limit for each check. By default 600 x effort, and at least 60."),
+    ] = None,
     seed: Annotated[int, typer.Option(help="Another number searches other games.")] = 0,
     plugins: Plugins = None,
     strict: Annotated[
@@ -51,8 +59,11 @@ def command(
     """Run the conformance suite on a game and its variants. Exits with 1 if anything fails."""
     if not 0 < effort < math.inf:
         raise SetupError(f"--effort is a number above 0, not {effort}")
+    if not (seconds is None or seconds > 0):
+        raise SetupError(f"--seconds is a number above 0, not {seconds}")
     modules = imported(plugins)
-    run = _Run(terminal(), {"effort": effort, "seed": seed, "plugins": modules, "strict": strict})
+    search = {"effort": effort, "seconds": seconds, "seed": seed, "strict": strict}
+    run = _Run(terminal(), search | {"plugins": modules})
     if not everything:
         if name is None:
             raise SetupError("name a game to check, or pass --all")
@@ -109,35 +120,29 @@ class _Run:
                 failed.append(variants)
 
     def check(self, name: str, variants: Sequence[str], **setup: Any) -> None:
-        from rich.progress import Progress
-
         from tabletop_rules.testing import ConformanceError, check
 
-        title, errors = _title(name, variants), terminal(stderr=True)
+        title = _title(name, variants)
         try:
-            with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-                task = bar.add_task(title, total=1)
-                report = check(
-                    name,
-                    variants=variants,
-                    progress=lambda done: bar.update(task, completed=done),
-                    **setup,
-                    **self.search,
-                )
+            with _progress(title) as show, warnings.catch_warnings():
+                warnings.filterwarnings("ignore", ".* ran out of time")  # it is printed below
+                report = check(name, variants=variants, progress=show, **setup, **self.search)
         except (ConformanceError, PluginError) as error:
             # A plugin that crashes has failed, where one that is refused may only not stack.
             if not (isinstance(error, ConformanceError) or _crash(error)):
                 raise
-            self._fail(title, str(error), error)
+            self._fail(title, "\n".join([str(error), *getattr(error, "__notes__", ())]), error)
         else:
             played = f"{report.games:,} game{'s' * (report.games != 1)}, {report.moves:,} moves"
             self._say("passed", title, f"{played}, every check on {report.examined:,} of them")
+            remarks = [f"note {note}" for note in report.notes]
             if report.never_seen:
-                self.console.print(
-                    f"{'':8}never came up: {', '.join(report.never_seen)}", soft_wrap=True
-                )
-            for note in report.notes:
-                self.console.print(f"{'':8}note {note}", soft_wrap=True, style="yellow")
+                remarks.insert(0, f"never came up: {', '.join(report.never_seen)}")
+            if report.cut_short:
+                stages = listing(report.cut_short, "and")
+                remarks.insert(0, f"cut short while {stages}: give it more --seconds")
+            for remark in remarks:
+                self.console.print(f"{'':8}{remark}", soft_wrap=True, style="yellow")
 
     def _say(self, verdict: str, title: str, detail: str = "") -> None:
         self.verdicts.append(verdict)
@@ -152,6 +157,26 @@ class _Run:
         self.console.print(
             "", *filter(None, [trace, message.rstrip()]), "", sep="\n", soft_wrap=True
         )
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[Callable[[float], None]]:
+    """A bar in a terminal. A pipe gets a line every few seconds."""
+    from rich.progress import Progress
+
+    errors, start = terminal(stderr=True), monotonic()
+    last = start
+
+    def show(done: float) -> None:
+        nonlocal last
+        bar.update(task, completed=done)
+        if not errors.is_terminal and monotonic() > last + _LINE_EVERY:
+            last = monotonic()
+            errors.print(f"{title}: {done:.0%} after {last - start:.0f} s", soft_wrap=True)
+
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task(title, total=1)
+        yield show
 
 
 def _title(name: str, variants: Sequence[str]) -> str:

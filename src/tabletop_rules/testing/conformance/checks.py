@@ -21,12 +21,13 @@ from tabletop_rules.testing.conformance import (
     states,
     wording,
 )
+from tabletop_rules.testing.conformance.clock import tick
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, Seed, raised
 
 PROMISES = {
     "frozen": "states are deeply immutable and hashable, and a move leaves the old one as it was",
     "replay": "the same seed and moves give the same game, also after pickling and from a record",
-    "cards": "every card of the deck lies in exactly one pile or hand",
+    "cards": "every card of the deck lies in exactly one pile or hand, whose annotation allows it",
     "chance": "a shuffle or a roll is not used twice",
     "invariants": "what the game and its variants declare in broken_invariants holds",
     "notation": "each action has a notation of its own, which parses back to it",
@@ -74,6 +75,7 @@ CHECKS = (
     Check("frozen", When.EVERY_MOVE, states.hashable_and_untouched),
     Check("replay", When.EVERY_MOVE, replay.same_again),
     Check("cards", When.EVERY_MOVE, states.cards_conserved),
+    Check("cards", When.EVERY_MOVE, states.cards_fit_their_fields),
     Check("invariants", When.EVERY_MOVE, states.invariants_hold),
     Check("samples", When.EVERY_MOVE, samples.truth_is_allowed),
     Check("notation", When.UNUSUAL_MOVE, actions.notation_round_trips),
@@ -112,15 +114,17 @@ class Finding(Exception):
     check: Check | None
     """The check that found it on the last move.
 
-    It is ``None`` if that move itself raised, and for a note that rests on many games.
+    It is ``None`` if that move itself raised, and for what rests on many games.
     """
     is_note: bool = False
+    of_many_games: bool = False
 
 
 def run(move: Move, checks: Iterable[Check]) -> list[Finding]:
     """Raise a finding for the first of these checks that fails. If none does, give their notes."""
     notes: list[Finding] = []
     for check in checks:
+        tick()
         try:
             if (made := check.run(move)) is not None:
                 notes += noted(made, move.game, move.seed, move.plays, check)
@@ -138,7 +142,7 @@ def noted(
 ) -> list[Finding]:
     """Those of the notes that no plugin intends."""
     unmeant = [note for note in notes if not description_of(game).stack.intends(note.name)]
-    return [Finding(*note, None, game, seed, plays, check, is_note=True) for note in unmeant]
+    return [Finding(*note, None, game, seed, plays, check, True, not check) for note in unmeant]
 
 
 def _name(usual: str, error: BaseException | None) -> str:
@@ -155,6 +159,7 @@ def moves_of(game: Game, seed: Seed, choose: Callable[[Move], Play | None]) -> I
     """The setting up, then each move until ``choose`` gives none. An exception is a finding."""
     move, play = None, None
     while move is None or (play := choose(move)):
+        tick()
         try:
             move = move.then(play) if move and play else Move.opening(game, seed)
         except Exception as error:

@@ -55,22 +55,16 @@ class ConformanceError(TabletopError, AssertionError):
         return str(self.args[0])
 
 
-def shrink(finding: Finding, setups: Sequence[Game]) -> Finding:
-    """The same failure after fewer moves, with fewer seats and options if it can."""
+def shrunk(finding: Finding, setups: Sequence[Game]) -> Iterator[Finding]:
+    """The same failure after ever fewer moves, with fewer seats and options if it can."""
     tries = _TRIES[finding.check.when if finding.check else When.EVERY_MOVE]
-    tried = set()
-    while True:
-        for candidate in _simpler(finding, setups):
-            if candidate in tried:
-                continue
+    tried, candidates = set[object](), _simpler(finding, setups)
+    while len(tried) < tries and (candidate := next(candidates, None)):
+        if candidate not in tried:
             tried.add(candidate)
-            if len(tried) > tries:
-                return finding
             if found := _fails_alike(finding, *candidate):
-                finding = found
-                break
-        else:
-            return finding
+                yield (finding := found)
+                candidates = _simpler(finding, setups)
 
 
 def _simpler(
@@ -116,11 +110,11 @@ def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]
 
 
 def error_for(finding: Finding, search: Mapping[str, object] | None = None) -> ConformanceError:
-    """What the caller of the suite gets. A note on many games needs the arguments of its search."""
+    """What the caller of the suite gets. What rests on many games needs its search's arguments."""
     game, moves, name = finding.game, tuple(map(str, finding.plays)), finding.name
     when = f"After move {len(moves)}, '{moves[-1]}'" if moves else "After setting up"
-    if not finding.check and (moves or finding.is_note):
-        when = "Over all games" if finding.is_note else f"At move {len(moves)}"
+    if not finding.check and (moves or finding.of_many_games):
+        when = "Over all games" if finding.of_many_games else f"At move {len(moves)}"
     test, promise = _test(finding, search or {}), PROMISES[name.partition(":")[0]]
     fix = f" If that is intended, add {_literal(name)} to the plugin's `intends`." * finding.is_note
     message = (
@@ -147,8 +141,7 @@ def note_for(finding: Finding) -> str:
 def _test(finding: Finding, search: Mapping[str, object]) -> str:
     game, call = finding.game, LoadCall.of(finding.game)
     imports, plugins = _plugins(game)
-    is_of_many_games = finding.is_note and not finding.check
-    given = search if is_of_many_games else {"players": game.players, "options": call.options}
+    given = search if finding.of_many_games else {"players": game.players, "options": call.options}
     arguments = [_literal(call.name)]
     if given["players"]:
         arguments.append(f"players={given['players']}")
@@ -159,8 +152,9 @@ def _test(finding: Finding, search: Mapping[str, object]) -> str:
     if plugins:
         arguments.append(f"plugins=[{', '.join(plugins)}]")
     header = [*imports, "", "", f"def test_{re.sub(r'[^0-9A-Za-z]', '_', finding.name)}():"]
-    if is_of_many_games:
-        arguments += [f"effort={search['effort']}", f"seed={search['seed']!r}", "strict=True"]
+    if finding.of_many_games:
+        arguments += [f"effort={search['effort']}", f"seed={search['seed']!r}"]
+        arguments += ["strict=True"] * finding.is_note
         call_line = _statement("check(", arguments, ")")
         return "\n".join(["from tabletop_rules.testing import check", *header, call_line, ""])
     strict = ", strict=True" * finding.is_note

@@ -1,25 +1,29 @@
 """A move tells a seat nothing about what stays secret.
 
 A move may reveal a secret, so a twin of it may well look different. That is a leak only if the
-changed secret is still a secret afterwards: the seat's view of the piles, hands and secret fields
-is the same in both, the real contents differ, and no shuffle has wiped the difference out.
+changed secret is still a secret afterwards: the seat's samples can give the twin as well as the
+real state, the two differ, and no shuffle has wiped the difference out.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
+from random import Random
 from typing import Any, NoReturn
 
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.marks import bit_of
 from tabletop_rules.components.piles import Place
-from tabletop_rules.description.fields import Field, with_values
+from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of
+from tabletop_rules.engine.moving import ORDER
 from tabletop_rules.errors import listing
 from tabletop_rules.records.draws import Draw
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall
 from tabletop_rules.rules.groups import members
 from tabletop_rules.rules.views import View
-from tabletop_rules.shapes.places import unmarked
+from tabletop_rules.shapes.places import cards_in
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
 from tabletop_rules.testing.conformance.samples import ASK_EVERYONE, keeps_the_decision
 from tabletop_rules.testing.conformance.twin_moves import (
@@ -33,83 +37,51 @@ from tabletop_rules.testing.conformance.twin_moves import (
 )
 from tabletop_rules.testing.conformance.twins import (
     Edit,
-    OtherChoice,
-    hidden_edits,
-    other_answers,
-    other_draws,
-    other_moves,
     replayed,
 )
 from tabletop_rules.testing.conformance.values import differences, first_difference, parts
 
 _IF_MEANT = (
-    "If the seat is meant to know, let its view know too: mark the cards with shown_to, "
+    "If the seat is meant to know, let its view know too: call show_cards, "
     "or keep what it learns in a field that it sees"
 )
 _ANSWERS = 8
 _SAMPLES = 30
+_FRESH_TWINS = 12
+_NAMED_IN_TURN = 3
 
 
 def move_keeps_secrets(move: Move) -> Iterator[Note]:
     """Compare the move with its twins, as each seat sees them."""
-    game, random = move.game, move.random()
     if move.state.over:
         return
-    outcome = replayed(move)
+    outcome, random = replayed(move), move.random()
     for seat in move.observers():
-        batches = [list(other_draws(outcome.draws, random))]
-        if move.plays:
-            batches.append([*hidden_edits(game, move.before, seat, random)])
-            batches += [[each] for each in other_answers(game, move.before, seat, random)]
-        if move.plays and seat != move.mover:
-            legal = game.legal_actions(move.before, seat=move.mover)
-            batches += [[each] for each in other_moves(move.plays[-1].action, legal, random)]
-        real = Sight.of(game, outcome, seat)
-        for changes in batches:
-            for pair in pairs_of(move, real, changes):
-                yield from _judge(pair)
+        for pair in pairs_of(move, Sight.of(move.game, outcome, seat), random):
+            if pair.is_sampled() and pair.is_possible():
+                _judge_agenda(pair)
+                if pair.survives():
+                    notes = [*_judge_fields(pair)]
+                    _judge_events(pair)
+                    yield from notes
+            yield from _judge_shuffles(pair)
+            yield from _judge_turns(pair)
 
 
-def _judge(pair: Pair) -> Iterator[Note]:
-    if isinstance(pair.change, OtherChoice) and _only_known_cards_differ(pair):
-        raise Broken(
-            f"{who(pair.seat)} can tell a secret choice from the cards that it knew: it would "
-            f"see others left if {pair.change.text}. Where a card leaves unseen, say who sees "
-            "it go: remove(card, seen_by=[seat])"
-        )
-    if _is_same_but_for_a_secret(pair):
-        _judge_agenda(pair)
-        if pair.survives():
-            notes = [*_judge_fields(pair)]
-            _judge_events(pair)
-            yield from notes
-    yield from _judge_turns(pair)
-
-
-def _only_known_cards_differ(pair: Pair) -> bool:
-    """Whether all that shows is which of the cards that the seat knew of have left."""
-    game, seat, real, twin = pair.game, pair.seat, pair.real, pair.twin
-    if twin.told != real.told:
-        return False
-    ours, theirs = faces(real.view), faces(twin.view)
-    learnt = (ours | theirs) - faces(game.view(pair.move.before, seat))
-    if learnt or ours == theirs:
-        return False
-    return game.view(_forgotten(game, real.state), seat) == game.view(
-        _forgotten(game, twin.state), seat
-    )
-
-
-def _forgotten(game: Game, state: Any) -> Any:
-    """A copy of a state in which no seat has been shown any card."""
-    fields = description_of(game).fields.card_fields
-    return state.evolve(**with_values(state, [(f, unmarked(f.read(state))) for f in fields]))
-
-
-def _is_same_but_for_a_secret(pair: Pair) -> bool:
-    secret = [f for f in description_of(pair.game).fields if f.holds_cards or f.visibility.shows]
-    is_alike = pair.shows_alike(secret) and pair.shuffles_alike()
-    return is_alike and not pair.twin.state.over and pair.is_possible()
+def _judge_shuffles(pair: Pair) -> Iterator[Note]:
+    """A seat that is told which cards go into a shuffle knew them, or sees them on their way."""
+    real, twin, fields = pair.real, pair.twin, description_of(pair.game).fields
+    for ours, theirs in zip(real.outcome.draws, twin.outcome.draws, strict=False):
+        went_in = Counter(ours.source)
+        is_told = ours.seen_by & bit_of(pair.seat) and went_in != Counter(theirs.source)
+        is_all = is_told and pair.shows_alike(fields) and real.told == twin.told
+        if is_all and pair.is_possible() and not pair.shows_on_the_way():
+            lying = {f.name: Counter(cards_in(f.read(real.state))) for f in fields.card_fields}
+            yield Note(
+                f"hidden-fact:{max(lying, key=lambda name: (lying[name] & went_in).total())}",
+                f"{who(pair.seat)} is in the seen_by of a shuffle, and so learns cards that it was "
+                f"never shown: it would know others if {pair.change.text}",
+            )
 
 
 def _judge_agenda(pair: Pair) -> None:
@@ -135,10 +107,14 @@ def _judge_fields(pair: Pair) -> Iterator[Note]:
             continue
         if _names_cards(pair, ours, theirs) or _spells_a_card(pair, field):
             _fail(pair, f"the field {field.name}", ours, theirs, f"Hide the field. {_IF_MEANT}")
-        if not pair.is_deduced() and not _is_spent(pair):
+        if not pair.is_deduced(partial(_read, field)) and not _is_spent(pair):
             yield Note(
                 f"hidden-fact:{field.name}", _leak(pair, f"the field {field.name}", ours, theirs)
             )
+
+
+def _read(field: Field, view: View[Any]) -> object:
+    return field.read(view.table)
 
 
 def _names_cards(pair: Pair, ours: Any, theirs: Any) -> bool:
@@ -157,8 +133,11 @@ def _spells_a_card(pair: Pair, field: Field) -> bool:
 
     if not moves_cards(pair.change) or (card := card_in(pair)) is None or _is_spent(pair):
         return False
-    others = [[*pairs_of(pair.move, pair.real, [each])] for each in pair.change.alike(card)]
-    return len(others) > 1 and all(found and card_in(found[0]) is card for found in others)
+    twins = [
+        each for n in range(_FRESH_TWINS) for each in pairs_of(pair.move, pair.real, Random(n))
+    ]
+    named = {c for t in twins if card_in(t) is card for c in (t.change.old, t.change.new)}
+    return len(named - {card}) >= _NAMED_IN_TURN
 
 
 def _judge_events(pair: Pair) -> None:
@@ -168,13 +147,8 @@ def _judge_events(pair: Pair) -> None:
     if real.told != twin.told and tell_more and not _is_spent(pair):
         sentences = ([*map(str, real.events)], [*map(str, twin.events)])
         old, new = (real.told, twin.told) if sentences[0] == sentences[1] else sentences
-        _fail(
-            pair,
-            "an event",
-            old,
-            new,
-            f"{_IF_MEANT}. If not, declare the event's field with private()",
-        )
+        fix = "leave it out of say, or give it an event whose field is declared with private()"
+        _fail(pair, "an event", old, new, f"{_IF_MEANT}. If not, {fix}")
 
 
 def _is_spent(pair: Pair) -> bool:
@@ -237,7 +211,7 @@ def _judge_turns(pair: Pair) -> Iterator[Note]:
             f"{next(iter(extra)).__name__} would not be waiting {unless}. {ASK_EVERYONE}. "
             "If everyone is meant to learn the fact, keep it in a public field"
         )
-    if _course(ours) != _course(theirs) and not pair.is_deduced():
+    if _course(ours) != _course(theirs) and not pair.is_deduced(_course):
         yield Note(
             "hidden-turn",
             f"{who(pair.seat)} can learn a secret from how play goes on: {_course(ours)}, but "
@@ -259,15 +233,13 @@ def _questions(table: Any) -> Counter[type]:
 def _stays_hidden(pair: Pair) -> bool:
     """Whether the real move neither showed the seat what was changed, nor shuffled it away."""
     game, change, real, twin = pair.game, pair.change, pair.real, pair.twin
-    shuffles = _any_shuffle(real.outcome.draws)
-    if isinstance(change, Edit) and isinstance(change.old, Card) and not shuffles:
+    if isinstance(change, Edit) and moves_cards(change) and not any(real.shuffled):
         shown = faces(real.view) - faces(game.view(pair.move.before, pair.seat))
         named = {str(change.old), str(change.new)}
         if named.isdisjoint([*map(str, shown), *_cards_told(real)]):
             return True
     secret = [f for f in description_of(game).fields if f.visibility.resample]
-    is_alike = pair.shows_alike(secret) and pair.shuffles_alike()
-    is_alike = is_alike and _laid_out(game, real) == _laid_out(game, twin)
+    is_alike = pair.hides_alike(secret) and _laid_out(game, real) == _laid_out(game, twin)
     return is_alike and pair.survives() and _cards_told(real) == _cards_told(twin)
 
 
@@ -285,7 +257,7 @@ def _cards_told(sight: Sight) -> list[str]:
 
 
 def _any_shuffle(draws: Iterable[Draw]) -> bool:
-    return any(draw.source and not draw.is_roll for draw in draws)
+    return any(draw.source and not draw.is_roll and draw.stream != ORDER for draw in draws)
 
 
 def _is_cleared_away(pair: Pair) -> bool:

@@ -6,6 +6,7 @@ And a spectator sees no more than each seat does, or a player could cheat by wat
 import contextlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -20,15 +21,15 @@ from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.shapes.places import places
 from tabletop_rules.testing.conformance.actions import attempts
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
+from tabletop_rules.testing.conformance.samples import HOW_TO_LIMIT
+from tabletop_rules.testing.conformance.twin_moves import moves_cards
 from tabletop_rules.testing.conformance.twins import (
     Change,
     edited,
-    hidden_edits,
+    hidden_changes,
     noticed,
-    other_answers,
     other_draws,
     replayed,
-    ruled_out,
 )
 from tabletop_rules.testing.conformance.values import first_difference, parts
 from tabletop_rules.testing.conformance.wording import shown
@@ -58,28 +59,29 @@ def position_keeps_secrets(move: Move) -> None:
 
 
 def _keeps_secrets_from(game: Game, state: Any, seat: int | None, random: Random) -> None:
-    edits = [*hidden_edits(game, state, seat, random), _OTHER_SEED]
+    batches = hidden_changes(game, state, seat, random)
+    batches[0].append(_OTHER_SEED)
     tried = attempts(game, game.legal_actions(state, seat=seat), random)
     chance = Chance(str(random.random()))
 
-    def twin(changes: Sequence[Change]) -> Any:
-        other = edited(state, changes)
-        return other.evolve(chance=chance) if _OTHER_SEED in changes else other
-
     def look(changes: Sequence[Change]) -> dict[str, Any]:
-        return _sight(game, seat, tried, twin(changes))
+        twin = edited(game, state, changes)
+        return _sight(
+            game, seat, tried, twin.evolve(chance=chance) if _OTHER_SEED in changes else twin
+        )
 
     real = look(())
-    for changes in (edits, *[[answer] for answer in other_answers(game, state, seat, random)]):
+    for changes in batches:
         for change, seen in noticed(changes, look, real):
             # A twin that skips the waiting decision is one that the seat could rule out.
-            skips = seen["agenda"] != real["agenda"]
-            if not skips and not ruled_out(game, game.view(state, seat), twin([change])):
+            if seen["agenda"] == real["agenda"]:
                 what = next(what for what in real if seen[what] != real[what])
                 old, new = first_difference(real[what], seen[what])
                 raise Broken(
                     f"{who(seat)} can learn a secret from {what}: {old} would be {new} "
                     f"if {change.text}. Work it out from what that seat sees"
+                    + f". If it can rule that out, {HOW_TO_LIMIT}"
+                    * moves_cards(change)
                 )
 
 
@@ -100,17 +102,11 @@ def drawn_from_the_view_alone(move: Move) -> None:
         return [*shown(game, view), *map(game.narrate, events), *map(repr, zones or ())]
 
     lines = told()
-    edits = hidden_edits(game, move.before, seat, random) if move.plays else []
-    others = (
-        [*edits, *other_draws(real.draws, random)],
-        [
-            *hidden_edits(game, move.state, seat, random),
-            *other_answers(game, move.state, seat, random),
-        ],
-    )
+    earlier = hidden_changes(game, move.before, seat, random) if move.plays else []
+    now = [*chain(*hidden_changes(game, move.state, seat, random))]
     for run_on_a_twin in (
-        lambda: replayed(move, others[0]),
-        lambda: game.view(edited(move.state, others[1]), seat),
+        lambda: replayed(move, [*chain(*earlier, other_draws(real.draws, random))]),
+        lambda: game.view(edited(game, move.state, now), seat),
     ):
         with contextlib.suppress(Exception):  # a twin that play cannot reach
             run_on_a_twin()

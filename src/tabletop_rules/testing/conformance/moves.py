@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from tabletop_rules.engine.game import Game
+from tabletop_rules.engine.locations import Location
 from tabletop_rules.engine.step import Step
 from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.conformance.values import fresh_hash
@@ -74,6 +75,11 @@ class Move:
 def who(seat: int | None) -> str:
     """A seat, in a sentence."""
     return "a spectator" if seat is None else f"seat {seat}"
+
+
+def place_name(location: Location) -> str:
+    """A pile or a hand, in a sentence."""
+    return location.field.name + "".join([f"[{at}]" for at in location.path])
 
 
 class Broken(Exception):

@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, reduce
@@ -20,6 +21,7 @@ from typing import Any, NamedTuple
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.testing.conformance.actions import attempts, some
+from tabletop_rules.testing.conformance.clock import tick
 from tabletop_rules.testing.conformance.moves import Broken, Move, Seed
 from tabletop_rules.testing.conformance.replay import is_portable
 from tabletop_rules.testing.conformance.setups import facts_of, sister_setups
@@ -32,6 +34,7 @@ _EARLIER_GAMES = 4
 _EARLIER_MOVES = 200
 _REFUSALS = 40
 _FIRST_IDS = 1_000
+_POLL_EVERY = 0.02
 # A plugin that runs the suite as it is imported must not start one process after another.
 _MARK = "TABLETOP_RULES_REPLAYING"
 # At any moment, these have two dates and hours far apart.
@@ -153,6 +156,7 @@ def _transcript(replay: Replay) -> list[_Entry]:
             state = reduce(lambda state, play: play.applied(game, state), plays, step.state)
             return [_Entry(number, "the state", state)]
         for number, play in enumerate((None, *plays)):
+            tick()
             step = game.step(step.state, str(play.action), seat=play.by) if play else step
             entries += [_Entry(number, "an event", str(event)) for event in step.all_events]
             if number in in_full:
@@ -203,7 +207,9 @@ def _started(
     """
 
     def answer(process: "subprocess.Popen[bytes]", path: Path) -> Any:
-        process.wait()
+        while process.poll() is None:
+            tick()
+            time.sleep(_POLL_EVERY)
         return pickle.loads(path.read_bytes()) if path.exists() else []
 
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
@@ -211,6 +217,7 @@ def _started(
         for number, (hash_seed, replays) in enumerate(jobs):
             path = Path(folder, str(number))
             process = running.enter_context(_start(hash_seed, replays, path))
+            running.callback(process.kill)  # it may still be running when the time is up
             started.append((process, path.with_suffix(".answer")))
         yield (answer(*each) for each in started)
 

@@ -5,12 +5,11 @@ import random
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tabletop_rules.components.piles import Pile
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.engine.sampling.gaps import secret_places
 from tabletop_rules.errors import PluginError
 from tabletop_rules.records.draws import Draw, NotingChance
 from tabletop_rules.records.match import Match
+from tabletop_rules.testing.conformance.deals import gaps_of
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note
 from tabletop_rules.testing.conformance.twins import replayed
 from tabletop_rules.testing.conformance.values import fresh_hash
@@ -107,11 +106,10 @@ def piles_are_shuffled(move: Move) -> Iterator[Note]:
         return
     game = move.game
     states = [move.state, *[game.start(f"{move.seed}:{n}") for n in range(_OTHER_SEEDS)]]
-    piles = [
-        secret_places(description_of(game).fields, game.view(each, None), each) for each in states
-    ]
-    for (_, pile, spots), *others in zip(*piles, strict=False):
-        is_fixed = isinstance(pile, Pile) and all(pile.cards == each[1].cards for each in others)
-        if is_fixed and len({pile.cards[spot.index] for spot in spots}) >= _FEWEST_KINDS:
-            text = f"the face-down cards of {spots[0].field} have one order whatever the seed"
-            yield Note(f"unshuffled:{spots[0].field}", text)
+    deals = [gaps_of(game, game.view(each, None), each) for each in states]
+    for location in dict.fromkeys([gap.location for gap in deals[0] if not gap.hand]):
+        first, *others = [[gap.card for gap in deal if gap.location is location] for deal in deals]
+        if len(set(first)) >= _FEWEST_KINDS and all(first == each for each in others):
+            name = location.field.name
+            text = f"the face-down cards of {name} have one order whatever the seed"
+            yield Note(f"unshuffled:{name}", text)

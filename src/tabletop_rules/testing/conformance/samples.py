@@ -6,13 +6,12 @@ from typing import Any
 
 from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of, sampler_of
-from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import unmarked
+from tabletop_rules.testing.conformance.deals import gaps_of
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, raised, who
 from tabletop_rules.testing.conformance.styles import played_out
-from tabletop_rules.testing.conformance.twins import hidden_edits, ruled_out
 
 _SEEDS = 2
 _PATIENCE = 1_000
@@ -21,6 +20,10 @@ _IN_A_STYLE = 60
 ASK_EVERYONE = (
     "Ask each seat that might react, whatever it holds, in a Window, or offer the move in the "
     "rule out_of_turn"
+)
+HOW_TO_LIMIT = (
+    "move and shuffle the cards with move_cards and shuffle_cards, annotate a field with the class "
+    "of its cards, or say in the rule may_lie where cards cannot be"
 )
 _FEWEST_VALUES = 20
 _DRAWN = 3
@@ -32,20 +35,11 @@ _Kind = tuple[str, int | None]
 
 
 def truth_is_allowed(move: Move) -> None:
-    """The rule ``may_lie`` allows the cards that truly lie there. The seats take turns."""
+    """A seat's samples can deal the cards as they truly lie. The seats take turns."""
     game, state = move.game, move.state
-    if sampler_of(game).may_lie and not state.over:
-        _allows_the_truth(
-            game, state, [*range(game.players), None][len(move.plays) % (game.players + 1)]
-        )
-
-
-def _allows_the_truth(game: Game, state: Any, seat: int | None) -> None:
-    if found := ruled_out(game, game.view(state, seat), state):
-        raise Broken(
-            f"may_lie tells {who(seat)} that the {found[1]} cannot be at {in_words(found[0])}, "
-            "where it is: rule out only what is certain, and forget it when the cards change"
-        )
+    if (sampler_of(game).may_lie or state._trail) and not state.over:
+        seat = [*range(game.players), None][len(move.plays) % (game.players + 1)]
+        gaps_of(game, game.view(state, seat), state)
 
 
 def samples_play_out(move: Move) -> None:
@@ -79,8 +73,8 @@ def _is_possible(game: Game, state: Any, what: str) -> None:
 def _how_to_limit(game: Game) -> str:
     resamples = any(field.visibility.resample for field in description_of(game).fields)
     return (
-        "If real play cannot reach such a sample, say in the rule may_lie where cards cannot be"
-        + ", and have each resampler give only values that fit the table" * resamples
+        f"If real play cannot reach such a sample, {HOW_TO_LIMIT}"
+        + ". And have each resampler give only values that fit the table" * resamples
     )
 
 
@@ -90,7 +84,6 @@ def samples_fit(move: Move) -> None:
     if move.state.over:
         return
     for seat in dict.fromkeys([game.to_move(move.state), random.choice(move.observers())]):
-        _allows_the_truth(game, move.state, seat)
         view = game.view(move.state, seat)
         seeds = [random.getrandbits(32) for _ in range(_SEEDS)]
         samples = [game.sample(view, seed) for seed in seeds]
@@ -147,12 +140,10 @@ def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
     game, fields = move.game, description_of(move.game).fields
     if len({sample.chance for sample in (*samples, move.state)}) <= len(samples):
         raise Broken("samples share their future chance, with each other or with the real game")
-    edits = hidden_edits(game, move.state, view.seat, move.random())
-    cards = [field for field in fields if field.holds_cards]
-    could_move = any(field.holds_cards for edit in edits for field, _, _ in edit.values)
+    cards = fields.card_fields
     # What the seat knows may leave only the true deal.
     is_true = all(_faces(field, samples[0]) == _faces(field, move.state) for field in cards)
-    if could_move and not is_true and _is_constant(game, view, cards):
+    if not is_true and _is_constant(game, view, cards):
         raise Broken(f"all samples from the view of {who(view.seat)} deal the same cards")
     for field in [field for field in fields if field.visibility.resample]:
         # A secret that the view gives away has only one value, but then it is the true one.

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -12,7 +12,8 @@ from tabletop_rules.components.cards import Card
 from tabletop_rules.components.piles import Place
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.records.plays import Play
+from tabletop_rules.rules.agenda import Question
+from tabletop_rules.rules.events import Said
 from tabletop_rules.rules.groups import members
 from tabletop_rules.testing.conformance.checks import (
     Finding,
@@ -22,11 +23,13 @@ from tabletop_rules.testing.conformance.checks import (
     noted,
     run,
 )
+from tabletop_rules.testing.conformance.clock import Clock, tick
 from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.processes import Replay, first_different
 from tabletop_rules.testing.conformance.samples import Resampled
 from tabletop_rules.testing.conformance.setups import facts_of
 from tabletop_rules.testing.conformance.states import somebody_wins
+from tabletop_rules.testing.conformance.strays import Strays
 from tabletop_rules.testing.conformance.styles import Style
 
 _MOVES = 8_000
@@ -60,6 +63,8 @@ class Report:
     """The declared verbs, decisions and events that never occurred, and so were not checked."""
     notes: tuple[str, ...] = ()
     """Warnings: what may be a bug or may be intended. Each reads ``name: example``."""
+    cut_short: tuple[str, ...] = ()
+    """The stages that ran out of time. With any, the same seed may give another result."""
 
 
 class Search:
@@ -69,39 +74,55 @@ class Search:
         self._setups, self._effort, self._seed = setups, effort, seed
         self._novelty = _Novelty(math.ceil(_TIMES_EXAMINED * effort))
         self._resampled = Resampled(setups[0])
+        self._strays = Strays()
         self._never_seen = _declared(setups)
-        self._kinds_in_full: set[frozenset[type]] = set()
+        self._kinds_in_full: set[frozenset[Hashable]] = set()
         self._examined: list[Move] = []
+        self._lasts: list[Move] = []
         self._replays: list[Replay] = []
         self.notes: dict[str, Finding] = {}
 
-    def run(self, progress: Callable[[float], object]) -> Report:
-        """Search until the effort is spent. The report lacks the notes."""
-        setups, lasts, moves, done = self._setups, list[Move](), 0, 0.0
+    def run(self, clock: Clock) -> Report:
+        """Search until the effort or the time is spent. The report lacks the notes."""
+        setups, lasts = self._setups, self._lasts
+        with clock.stage("playing games", 0.7):
+            self._play_games()
+        with clock.stage("playing long games to their end", 0.8):
+            for last in [last for last in lasts if not last.state.over]:
+                run(last, _AT_THE_END)
+        # The other checks would only blur a fault which real play shows as well.
+        with clock.stage("trying samples", 0.9):
+            self._try_samples()
+        with clock.stage("replaying in other processes", 1.0):
+            if self._replays and (found := first_different(self._replays)):
+                odd, problem = found
+                where = (odd.game, odd.seed, odd.plays)
+                raise Finding(_ELSEWHERE.name, problem, None, *where, _ELSEWHERE)
+        notes = [*somebody_wins(lasts), *self._resampled.notes()]
+        self._keep(noted(notes, setups[0], self._seed, (), None))
+        moves = sum([len(last.plays) for last in lasts])
+        counts = (min(len(setups), len(lasts)), len(lasts), moves, len(self._examined))
+        return Report(*counts, tuple(self._never_seen.values()), (), tuple(clock.cut_short))
+
+    def _play_games(self) -> None:
+        setups, lasts, moves, done = self._setups, self._lasts, 0, 0.0
         each_value = _covering_each_value(setups)
         fewest = max(each_value, len(setups) * min(self._effort, 1))
         while done < 1:
             number = len(lasts)
             game, random = setups[number % len(setups)], Random(f"{self._seed}:{number + 1}")
             style = Style.numbered(game, number, random)
-            lasts.append(last := self._play(game, random.randrange(10**6), style))
-            if number < each_value or not last.state.over:
-                run(last, _AT_THE_END)
-            moves += len(last.plays)
-            # A game counts for a move too, since one may be over as soon as it is set up.
-            played = (moves + len(lasts)) / (_MOVES * self._effort)
-            progress(done := min(played, len(lasts) / fewest, 1.0))
-        self._finish(lasts)
-        counts = (min(len(setups), len(lasts)), len(lasts), moves, len(self._examined))
-        return Report(*counts, tuple(self._never_seen.values()))
+            for move in self._play(game, random.randrange(10**6), style):
+                lasts[number:] = [move]
+                # A game counts for a move too, since one may be over as soon as it is set up.
+                moves += 1
+                tick(done := min(moves / (_MOVES * self._effort), len(lasts) / fewest, 1.0))
+            if number < each_value and move.state.over:
+                run(move, _AT_THE_END)
 
-    def _play(self, game: Game, seed: Seed, style: Style) -> Move:
-        def choose(move: Move) -> Play | None:
-            stop = move.state.over or len(move.plays) == _LONGEST_GAME
-            return None if stop else style.choose(move.state)
-
+    def _play(self, game: Game, seed: Seed, style: Style) -> Iterator[Move]:
         in_full = set()
-        for move in moves_of(game, seed, choose):
+        for move in moves_of(game, seed, style.until(_LONGEST_GAME)):
             self._keep(run(move, _QUICK))
             for seen in _came_up(move):
                 self._never_seen.pop(seen, None)
@@ -111,28 +132,26 @@ class Search:
                 if self._is_compared_in_full(move):
                     in_full.add(len(move.plays))
             self._resampled.add(move, is_examined)
+            self._strays.add(move, is_examined)
+            yield move
         self._replays.append(Replay(game, seed, move.plays, in_full))
-        return move
 
     def _is_compared_in_full(self, move: Move) -> bool:
         """All its text is compared with another process's if it is of a new kind, or by turns."""
-        kind = frozenset(map(type, (*move.step.all_events, *move.state.agenda[:1])))
+        kind = frozenset(map(_kind, (*move.step.all_events, *move.state.agenda[:1])))
         is_new = kind not in self._kinds_in_full
         self._kinds_in_full.add(kind)
         return is_new or len(self._examined) % _IN_FULL_EVERY == 0
 
-    def _finish(self, lasts: Sequence[Move]) -> None:
-        """The checks that would only blur a fault which real play shows as well."""
+    def _try_samples(self) -> None:
+        if found := self._strays.problem():
+            game, problem = found
+            raise Finding("samples", problem, None, game, self._seed, (), None, of_many_games=True)
         unfinished = [move for move in self._examined if not move.state.over]
         count = min(len(unfinished), math.ceil(_PLAYED_OUT * self._effort))
-        for move in Random(self._seed).sample(unfinished, count):
+        for number, move in enumerate(Random(self._seed).sample(unfinished, count)):
+            tick(number / count)
             run(move, _AFTERWARDS)
-        if found := first_different(self._replays):
-            odd, problem = found
-            where = (odd.game, odd.seed, odd.plays)
-            raise Finding(_ELSEWHERE.name, problem, None, *where, _ELSEWHERE)
-        notes = [*somebody_wins(lasts), *self._resampled.notes()]
-        self._keep(noted(notes, self._setups[0], self._seed, (), None))
 
     def _keep(self, notes: Iterable[Finding]) -> None:
         for note in notes:
@@ -141,10 +160,23 @@ class Search:
 
 def _declared(setups: Sequence[Game]) -> dict[object, str]:
     """The verbs, decisions and events, in words. One that never comes up is often not wired in."""
-    first = description_of(setups[0])
-    verbs = [verb for game in setups for verb in description_of(game).moves.verbs]
+    first, tables = description_of(setups[0]), [description_of(game).moves for game in setups]
+    # Each decision that is written as methods has its own for a verb.
+    verbs: dict[tuple[str, Any], None] = {}
+    for table in tables:
+        turns = {*table.performers, *table.out_of_turn}
+        for each in table.positions:
+            for cls in [
+                cls for cls, among in [(None, turns), *table.decisions.items()] if each in among
+            ]:
+                verbs[each.verb, cls if cls in table.answers else None] = None
+    uses = Counter([verb for verb, _ in verbs])
     return {
-        **{verb: f"the move {verb}" for verb in verbs},
+        **{
+            (verb, cls): f"the move {verb}"
+            + (f" of the decision {cls.kind}" if cls and uses[verb] > 1 else "")
+            for verb, cls in verbs
+        },
         **{cls: f"the decision {cls.kind}" for cls in first.decisions},
         **{cls: f"the event {cls.kind}" for cls, listed in first.events.items() if listed},
     }
@@ -152,9 +184,13 @@ def _declared(setups: Sequence[Game]) -> dict[object, str]:
 
 def _came_up(move: Move) -> list[object]:
     """What this move was, emitted and led to."""
-    verbs = [play.action.verb for play in move.plays[-1:]]
     asked = [each for head in move.state.agenda[:1] for each in (head, *members(head))]
-    return [*verbs, *map(type, (*move.step.all_events, *asked))]
+    found: list[object] = [*map(type, (*move.step.all_events, *asked))]
+    for play in move.plays[-1:]:
+        heads = [each for head in move.before.agenda[:1] for each in members(head) or [head]]
+        own = [type(e) for e in heads if isinstance(e, Question) and e.seat == move.mover]
+        found.append((play.action.verb, own[0] if own else None))
+    return found
 
 
 def _covering_each_value(setups: Sequence[Game]) -> int:
@@ -196,7 +232,7 @@ class _Novelty:
 def _situations(move: Move) -> Iterator[Hashable]:
     game, state, events = move.game, move.state, move.step.all_events
     verb = move.plays[-1].action.verb if move.plays else None
-    yield verb, frozenset(map(type, events)), tuple(map(type, state.agenda[:1]))
+    yield verb, frozenset(map(_kind, events)), tuple(map(_kind, state.agenda[:1]))
     yield frozenset([each.verb for each in game.legal_actions(state)])
     for trait in traits(game, state):
         yield verb, trait
@@ -206,9 +242,13 @@ def _details(move: Move) -> Iterator[Hashable]:
     yield move.plays[-1:]
     yield id(move.game), tuple([play.action.verb for play in move.plays[-1:]])
     for event in move.step.all_events:
-        for value in attrs.astuple(event, recurse=False):
-            if isinstance(value, Card):
-                yield event.kind, value
+        facts = event.facts.values() if type(event) is Said else attrs.astuple(event, recurse=False)
+        yield from [(_kind(event), value) for value in facts if isinstance(value, Card)]
+
+
+def _kind(value: object) -> Hashable:
+    """What tells one kind of event or decision from another."""
+    return value.template if type(value) is Said else (type(value), *map(type, members(value)[:1]))
 
 
 def traits(game: Game, state: Any) -> set[Hashable]:

@@ -3,11 +3,13 @@
 import enum
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import Any
 
 from tabletop_rules.bots.rewards import beyond_bounds, declared_bounds, off_zero
-from tabletop_rules.engine.game import description_of
+from tabletop_rules.engine.game import description_of, sampler_of
 from tabletop_rules.errors import listing
+from tabletop_rules.shapes.places import cards_in
 from tabletop_rules.shapes.tree import Kind, class_shape
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note
 from tabletop_rules.testing.conformance.values import fresh_hash, parts
@@ -60,6 +62,18 @@ def cards_conserved(move: Move) -> None:
             f"the table holds {', and '.join(faults)}: take a card from one pile or hand "
             "whenever you put it in another"
         )
+
+
+def cards_fit_their_fields(move: Move) -> None:
+    """No card lies where the annotation of its field forbids it."""
+    game, sampler = move.game, sampler_of(move.game)
+    for field, kinds in zip(description_of(game).fields.card_fields, sampler.admitted, strict=True):
+        for card in filterfalse(kinds.__contains__, cards_in(field.read(move.state))):
+            name = type(card).__name__
+            raise Broken(
+                f"the {card} lies in {field.name}, whose annotation allows no {name}, so no sample "
+                f"would put it there: move it elsewhere, or add `| {name}` to that annotation"
+            )
 
 
 def invariants_hold(move: Move) -> None:

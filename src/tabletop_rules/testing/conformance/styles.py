@@ -5,7 +5,7 @@ all but forces some verbs and all but forbids others.
 """
 
 from bisect import bisect
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import accumulate, chain, islice, repeat
 from random import Random
 from typing import Any
@@ -13,6 +13,8 @@ from typing import Any
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.testing.conformance.clock import tick
+from tabletop_rules.testing.conformance.moves import Move
 
 MOST_MOVES = 20_000
 _STRETCH = 2_000
@@ -49,6 +51,10 @@ class Style:
         ]
         bounds, share = [*accumulate(weights)], self._random.random() if share is None else share
         return plays[bisect(bounds, share * bounds[-1], hi=len(plays) - 1)]
+
+    def until(self, most: int) -> Callable[[Move], Play | None]:
+        """What follows each move, in a game that stops after that many."""
+        return lambda m: None if m.state.over or len(m.plays) == most else self.choose(m.state)
 
     def _weight(self, seat: int | None, action: Action) -> float:
         if self._verbs is not None:
@@ -89,4 +95,5 @@ def played_out(game: Game, state: Any, random: Random, *, styled: int = 0) -> It
     for style in styles_to_the_end(game, random, styled):
         if state.over:
             return
+        tick()
         yield (state := style.choose(state).applied(game, state))

@@ -1,25 +1,29 @@
 """The conformance suite: it plays a game in many ways, and checks each move."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import attrs
 
 from tabletop_rules.components.chance import seed_text
 from tabletop_rules.engine.game import Game, check_game
-from tabletop_rules.errors import IllegalAction, SetupError, quote, wrong_type
+from tabletop_rules.errors import IllegalAction, SetupError, listing, quote, wrong_type
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.testing.conformance.checks import Finding, When, checks_for, moves_of, run
-from tabletop_rules.testing.conformance.failures import error_for, note_for, shrink
+from tabletop_rules.testing.conformance.clock import Clock
+from tabletop_rules.testing.conformance.failures import error_for, note_for, shrunk
 from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.search import THOROUGH, Report, Search
 from tabletop_rules.testing.conformance.setups import setups_of
 from tabletop_rules.testing.scripting import Scripted, legal_move
 
 _LAST = checks_for(When.LAST_MOVE, When.AFTERWARDS, When.ONCE)
+_SECONDS, _FEWEST_SECONDS = 600, 60
 
 
 def check(
@@ -30,11 +34,12 @@ def check(
     options: Mapping[str, object] | None = None,
     plugins: Iterable[object] = (),
     effort: float = 1.0,
+    seconds: float | None = None,
     seed: int = 0,
     progress: Callable[[float], object] | None = None,
     strict: bool = False,
 ) -> Report:
-    """Run the conformance suite on a game with these variants. It does the same each time.
+    """Run the conformance suite on a game with these variants. One seed gives one search.
 
     ``name``, ``variants``, ``options`` and ``plugins`` are as for :func:`~tabletop_rules.load`.
     An option that is not given is also tried at each of its choices, at its bounds, and above its
@@ -43,8 +48,10 @@ def check(
     Args:
         players: the number of seats. By default, each number that the game allows.
         effort: how long to search, as a multiple of the default.
+        seconds: the most that the search may take: by default 600 times the effort, and at least
+            60. One that is cut short warns. Shrinking what it finds may take as long again.
         seed: another number searches other games.
-        progress: called after each game with the fraction that is done.
+        progress: called several times a second with the fraction that is done.
         strict: whether a note is a failure, unless the game or a variant ``intends`` it.
 
     Raises:
@@ -53,6 +60,9 @@ def check(
     __tracebackhide__ = True
     if not (isinstance(effort, int | float) and 0 < effort < math.inf):
         raise SetupError(f"the effort is a number above 0, not {quote(effort)}")
+    seconds = max(_SECONDS * effort, _FEWEST_SECONDS) if seconds is None else seconds
+    if not (isinstance(seconds, int | float) and seconds > 0):
+        raise SetupError(f"seconds is a number above 0, not {quote(seconds)}")
     if not isinstance(seed, int | float | str | bytes | None):
         raise wrong_type("the seed is a whole number", seed)
     if progress and not callable(progress):
@@ -60,17 +70,29 @@ def check(
     setups = setups_of(name, variants, players, options, plugins)
     search = Search(setups, effort, seed)
     try:
-        report = search.run(progress or (lambda done: None))
+        report = search.run(Clock(seconds, progress))
     except Finding as finding:
-        found = finding
+        found = [finding]
     else:
-        notes = (shrink(note, setups) if note.check else note for note in search.notes.values())
-        if strict and search.notes:
-            given = {"players": players, "options": options, "effort": effort, "seed": seed}
-            raise error_for(next(notes), given)
-        return attrs.evolve(report, notes=tuple(map(note_for, notes)))
+        found = [*search.notes.values()][: 1 if strict else None]
     # Outside the handler, or the search would show in the traceback of a rule that raises.
-    raise error_for(_root_cause(found, setups))
+    clock = Clock(seconds, progress and (lambda _: progress(1.0)))
+    with clock.stage("shrinking", 1.0) if found else nullcontext():
+        for at, each in enumerate(found):
+            for smaller in _towards_the_cause(each, setups):
+                found[at] = smaller
+    if found and (strict or not found[0].is_note):
+        given = {"players": players, "options": options, "effort": effort, "seed": seed}
+        error = error_for(found[0], given)
+        if clock.cut_short:
+            error.add_note(f"Shrinking was cut short after {seconds:g} seconds.")
+        raise error
+    cut_short = (*report.cut_short, *clock.cut_short)
+    if cut_short:
+        stages = listing(cut_short, "and")
+        text = f"the check of {setups[0].name} ran out of time while {stages}: give it more seconds"
+        warnings.warn(text, stacklevel=2)
+    return attrs.evolve(report, notes=tuple(map(note_for, found)), cut_short=cut_short)
 
 
 def check_moves(
@@ -93,17 +115,19 @@ def check_moves(
         raise error_for(finding)
 
 
-def _root_cause(finding: Finding, setups: Sequence[Game]) -> Finding:
-    """Shrink a finding until it is also the first that all the checks make on its moves."""
-    while True:
-        finding = shrink(finding, setups)
+def _towards_the_cause(finding: Finding, setups: Sequence[Game]) -> Iterator[Finding]:
+    """Shrink a finding, and a failure until it is the first that any check finds on its moves."""
+    while not finding.of_many_games:
+        for finding in shrunk(finding, setups):  # noqa: B020 - the last is wanted
+            yield finding
+        moves = [p.action if p.seat is None else (p.seat, p.action) for p in finding.plays]
         try:
-            moves = [p.action if p.seat is None else (p.seat, p.action) for p in finding.plays]
-            first = _first_finding(finding.game, finding.seed, moves)
+            first = None if finding.is_note else _first_finding(finding.game, finding.seed, moves)
         except IllegalAction:  # the game went otherwise this time
-            return finding
+            return
+        yield first or finding
         if first is None or len(first.plays) >= len(finding.plays):
-            return first or finding
+            return
         finding = first
 
 

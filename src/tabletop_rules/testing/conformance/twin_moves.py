@@ -2,19 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from random import Random
 from typing import Any
 
 import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.marks import bit_of
 from tabletop_rules.description.fields import Field
-from tabletop_rules.engine.game import Game, description_of
+from tabletop_rules.engine.game import Game, description_of, sampler_of
+from tabletop_rules.engine.moving import ORDER
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.views import View
-from tabletop_rules.shapes.places import places
+from tabletop_rules.shapes.places import entry_at, places
 from tabletop_rules.shapes.values import plain
+from tabletop_rules.testing.conformance.deals import is_dealt
 from tabletop_rules.testing.conformance.moves import Move
 from tabletop_rules.testing.conformance.twins import (
     Change,
@@ -22,11 +27,16 @@ from tabletop_rules.testing.conformance.twins import (
     OtherChoice,
     Outcome,
     edited,
+    hidden_changes,
     noticed,
+    other_draws,
+    other_moves,
     replayed,
-    ruled_out,
+    secrets_of,
 )
 from tabletop_rules.testing.conformance.values import differences
+
+_SAMPLES = 12
 
 
 @attrs.frozen(slots=False, eq=False)
@@ -53,6 +63,11 @@ class Sight:
     def told(self) -> list[dict[str, Any]]:
         """The events as JSON, which is slow to make."""
         return [event.to_json() for event in self.events]
+
+    @property
+    def shuffled(self) -> list[tuple[Any, ...]]:
+        """What went into each shuffle, but for those that only choose a card to lie on top."""
+        return [d.source for d in self.outcome.draws if not d.is_roll and d.stream != ORDER]
 
     @property
     def state(self) -> Any:
@@ -87,26 +102,46 @@ class Pair:
         """Whether the seat sees the same in these fields of both."""
         return all(ours == theirs for ours, theirs in map(self.values, fields))
 
+    def is_sampled(self) -> bool:
+        """Whether the seat's samples can still give the twin's secrets after the move."""
+        game, view, table = self.game, self.real.view, self.real.view.table
+        secret = [f for f in description_of(game).fields if f.holds_cards or f.visibility.shows]
+        if self.twin.state.over or not self.hides_alike(secret):
+            return False
+        follows_alike = table._with_trail(self.twin.view.table._trail) == table
+        return follows_alike and is_dealt(game, view, self.twin.state)
+
+    def shows_on_the_way(self) -> bool:
+        """Whether the seat sees the change after some step of the move, if not at its end."""
+        tracker, before, bit = sampler_of(self.game).tracker, self.move.before, bit_of(self.seat)
+        if not before:
+            return False
+        # Once a seat is followed, the trail keeps the state after each call that moves cards.
+        move = attrs.evolve(self.move, before=tracker.linked(before, before, bit, lambda *_: None))
+
+        def seen(*changes: Change) -> Iterator[list[Card | None]]:
+            trail = replayed(move, changes).step.state._trail
+            while trail and trail.link and trail is not move.before._trail:
+                state, trail = trail.link.after, trail.link.before._trail
+                yield from [at.faces(state, p, bit) for at, p in tracker.locations.of_state(state)]
+
+        return [*seen()] != [*seen(self.change)]
+
     def is_possible(self) -> bool:
         """Whether the seat could not have ruled the twin out before the move."""
         game, before = self.game, self.move.before
         if isinstance(self.change, Edit):
-            start, view = edited(before, [self.change]), game.view(before, self.seat)
+            start = edited(game, before, [self.change])
             is_sound = not list(game.rules.broken_invariants(start))
-            return (
-                is_sound
-                and game.view(start, self.seat) == view
-                and not ruled_out(game, view, start)
-            )
+            return is_sound and game.view(start, self.seat) == game.view(before, self.seat)
         # Cards that the seat saw may go face down, as a trick does with its last card.
         return not isinstance(self.change, OtherChoice) or (
             faces(self.real.view).total() >= faces(game.view(before, self.seat)).total()
         )
 
-    def shuffles_alike(self) -> bool:
-        """Whether both shuffled the same cards in the same order. If not, a changed one went in."""
-        ours, theirs = self.real.outcome.draws, self.twin.outcome.draws
-        return [draw.source for draw in ours] == [draw.source for draw in theirs]
+    def hides_alike(self, fields: Iterable[Field]) -> bool:
+        """Whether the change neither shows in these secret fields, nor went into a shuffle."""
+        return self.shows_alike(fields) and self.real.shuffled == self.twin.shuffled
 
     def survives(self, states: Sequence[Any] = ()) -> bool:
         """Whether the change still makes a difference to the secrets, here or in later states."""
@@ -123,10 +158,25 @@ class Pair:
                 return True
         return False
 
-    def is_deduced(self) -> bool:
-        """Whether ``may_lie`` says that the seat can now rule the twin out, as after a hint."""
-        is_alike = self.shows_alike(description_of(self.game).fields.card_fields)
-        return is_alike and ruled_out(self.game, self.real.view, self.twin.state) is not None
+    def is_deduced(self, fact: Callable[[View[Any]], object]) -> bool:
+        """Whether the seat's samples obey a fact that the move told, as after a hint or a hit."""
+        game, move, view = self.game, self.move, self.real.view
+        if isinstance(self.change.old, Card) or not isinstance(self.change, Edit):
+            is_alike = self.shows_alike(description_of(game).fields.card_fields)
+            return is_alike and not is_dealt(game, view, self.twin.state)
+        with suppress(Exception):  # the move cannot be made with the secrets of some sample
+            for seed in range(_SAMPLES):
+                edits = secrets_of(game, self.real.state, game.sample(view, seed))
+                kept = [edit for edit in edits if edit.old == _held(edit, move.before)]
+                if fact(game.view(replayed(move, kept).step.state, self.seat)) != fact(view):
+                    return False
+            return True
+        return False
+
+
+def _held(edit: Edit, state: Any) -> object:
+    field, path, _ = edit.values[0]
+    return entry_at(field.read(state), path)
 
 
 def faces(view: View[Any]) -> Counter[Card]:
@@ -134,13 +184,21 @@ def faces(view: View[Any]) -> Counter[Card]:
     return Counter([card for card in view.cards if type(card) is not Unseen])
 
 
-def pairs_of(move: Move, real: Sight, changes: Sequence[Change]) -> Iterator[Pair]:
-    """A pair for each of these changes that the seat could notice."""
+def pairs_of(move: Move, real: Sight, random: Random) -> Iterator[Pair]:
+    """A pair for each of some random changes that the seat could notice."""
+    game, seat = move.game, real.view.seat
+    batches = [[*other_draws(real.outcome.draws, random)]]
+    if move.plays:
+        batches += hidden_changes(game, move.before, seat, random)
+    if move.plays and seat != move.mover:
+        legal = game.legal_actions(move.before, seat=move.mover)
+        batches += [[each] for each in other_moves(move.plays[-1].action, legal, random)]
 
     def look(some: Sequence[Change]) -> Sight:
-        return Sight.of(move.game, replayed(move, some), real.view.seat)
+        return Sight.of(game, replayed(move, some), seat)
 
-    return (Pair(move, change, real, twin) for change, twin in noticed(changes, look, real))
+    for changes in batches:
+        yield from (Pair(move, change, real, twin) for change, twin in noticed(changes, look, real))
 
 
 def names(pairs: Iterable[tuple[Any, Any]], change: Change) -> bool:

@@ -1,41 +1,35 @@
 """Twins: a position or a move as it would have been after changes that one seat could not notice.
 
-The changes that one function gives do not overlap, so any of them can be made together.
+A twin differs only as the seat's samples may. Changes come in batches, and any of those in one
+batch can be made together.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.grids import Grid
-from tabletop_rules.components.marks import bits
-from tabletop_rules.components.piles import Hand, Place, hand_of, pile_of
+from tabletop_rules.components.piles import Hand, hand_of, pile_of
 from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.engine.game import Game, description_of, referee_of, sampler_of
-from tabletop_rules.engine.sampling.dealing import first_deal
-from tabletop_rules.engine.sampling.gaps import secret_places
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import SetupError
 from tabletop_rules.records.draws import Draw, NotingChance
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.state import awaited
-from tabletop_rules.rules.views import Spot, View
-from tabletop_rules.shapes.places import Path, entry_at, located, with_entry
-from tabletop_rules.testing.conformance.moves import Move
+from tabletop_rules.shapes.places import Path, as_written, located, with_entry
+from tabletop_rules.testing.conformance.deals import Gap, gaps_of
+from tabletop_rules.testing.conformance.moves import Move, place_name
 
 _SAMPLES = 4
 _OTHER_ACTIONS = 3
-_ALIKE = 3
 
 T = TypeVar("T")
-C = TypeVar("C", bound="Change")
 
 
 @attrs.frozen
@@ -46,10 +40,6 @@ class Change:
     """It completes "if instead ..."."""
     old: object
     new: object
-    alike: Callable[[object], "Iterable[Change]"] = attrs.field(
-        default=lambda card: (), kw_only=True, eq=False
-    )
-    """Given one of two swapped cards, a few changes that put other cards in its place."""
 
 
 @attrs.frozen
@@ -77,40 +67,33 @@ class OtherChoice(Change):
     """The seat, if this is its pending answer in a ``Together`` and not the move itself."""
 
 
-class _Spot(NamedTuple):
-    """An unseen card, in a field or in the result of a shuffle."""
+def hidden_changes(game: Game, state: Any, seat: int | None, random: Random) -> list[list[Change]]:
+    """Unseen cards change places, other secrets are as in a sample, or an answer was another."""
+    view = game.view(state, seat)
+    batches = [[_swap(*pair) for pair in _pairs(gaps_of(game, view, state), random)]]
+    if any(field.visibility.resample for field in description_of(game).fields):
+        samples = [game.sample(view, random.getrandbits(32)) for _ in range(_SAMPLES)]
+        batches += [[*secrets_of(game, state, sample)] for sample in samples]
+    return [*batches, *[[answer] for answer in _other_answers(game, state, seat, random)]]
 
-    card: Card
-    path: Path
-    back_shows: bool = True
-    field: Any = None
-    hand: object = None
 
-
-def hidden_edits(game: Game, state: Any, seat: int | None, random: Random) -> list[Edit]:
-    """Pairs of unseen cards change places, and other secrets get other values."""
-    view, fields = game.view(state, seat), description_of(game).fields
-    spots = [spot for field in fields.card_fields for spot in _unseen(field, view, state)]
-    edits = _swaps(spots, random, _swap)
-    secrets = [field for field in fields if field.visibility.resample]
-    samples = [game.sample(view, random.getrandbits(32)) for _ in range(_SAMPLES * bool(secrets))]
-    for field in secrets:
-        others: dict[Path, Edit] = {}
-        for sample in samples:
-            for path, old, new in _other_values(field.read(state), field.read(sample), ()):
-                text = f"{_name(field, path)} were {new!r}, not {old!r}"
-                if not any(path[: len(at)] == at[: len(path)] for at in others):
-                    others[path] = Edit(text, old, new, ((field, path, new),))
-        edits += others.values()
-    return edits
+def secrets_of(game: Game, state: Any, sample: Any) -> Iterator[Edit]:
+    """The smallest edits that give a state the resampled values of a sample."""
+    for field in filter(lambda field: field.visibility.resample, description_of(game).fields):
+        for path, old, new in _other_values(field.read(state), field.read(sample), ()):
+            where = "".join([f"[{at}]" for at in as_written(field.read(state), path)])
+            text = f"{field.name}{where} were {new!r}, not {old!r}"
+            yield Edit(text, old, new, ((field, path, new),))
 
 
 def other_draws(draws: Sequence[Draw], random: Random) -> Iterator[Change]:
     """Pairs of cards change places in each shuffle, and each die falls otherwise."""
     for number, draw in enumerate(draws):
         if not draw.is_roll:
-            spots = [_Spot(card, (at,)) for at, card in enumerate(draw.result)]
-            yield from _swaps(spots, random, partial(_reordering, number))
+            for one, other in _pairs([Gap(c, at) for at, c in enumerate(draw.result)], random):
+                text = f"a {one.card} and a {other.card} had changed places in the shuffle"
+                results = {one.at: other.card, other.at: one.card}
+                yield Redraw(text, one.card, other.card, number, results)
             continue
         for at, (die, old) in enumerate(zip(draw.source, draw.result, strict=True)):
             if faces := [face for face in die.faces if face != old]:
@@ -119,14 +102,8 @@ def other_draws(draws: Sequence[Draw], random: Random) -> Iterator[Change]:
                 yield Redraw(text, old, new, number, {at: new})
 
 
-def _reordering(number: int, one: _Spot, other: _Spot, **more: Any) -> Change:
-    text = f"a {one.card} and a {other.card} had changed places in the shuffle"
-    results = {one.path[0]: other.card, other.path[0]: one.card}
-    return Redraw(text, one.card, other.card, number, results, **more)
-
-
-def other_answers(game: Game, state: Any, seat: int | None, random: Random) -> Iterator[Change]:
-    """Another seat has given another answer in the ``Together`` that is waiting. These overlap."""
+def _other_answers(game: Game, state: Any, seat: int | None, random: Random) -> Iterator[Change]:
+    """Another seat has given another answer in the ``Together`` that is waiting."""
     head = awaited(state)
     pairs = head._pairs if isinstance(head, Together) else []
     given = [(each, a) for each, a in pairs if isinstance(a, Action) and each.seat != seat]
@@ -152,55 +129,26 @@ def other_moves(made: Action, legal: Sequence[Action], random: Random) -> Iterat
     yield from random.sample(found, min(len(found), _OTHER_ACTIONS))
 
 
-def _unseen(field: Field, view: View[Any], state: Any) -> Iterator[_Spot]:
-    bit = bits([view.seat])
-    for path, place in located(field.read(state)):
-        masked = entry_at(field.read(view.table), path)
-        shown = masked.cards if isinstance(masked, Place) else (Unseen(),) * len(place)
-        blanks = [card for card in shown if isinstance(card, Unseen)]
-        hand = (id(field), path) if isinstance(place, Hand) else None
-        marks = place._marks()
-        for at, card in enumerate(place.cards if blanks else ()):
-            if not marks[at] & bit:
-                back_shows = bool((blanks[0] if hand else shown[at]).back)
-                yield _Spot(card, (*path, at), back_shows, field, hand)
-
-
-def _swaps(spots: list[_Spot], random: Random, swap: Callable[..., C]) -> list[C]:
-    def alike(pair: tuple[_Spot, _Spot], card: object) -> list[C]:
-        one, other = pair if pair[0].card is card else pair[::-1]
-        partners = {each.card: each for each in spots if _may_swap(one, each)}
-        return [swap(one, each) for each in partners.values() if each.card != other.card][:_ALIKE]
-
-    return [swap(*p, alike=partial(alike, p)) for p in _pairs([*spots], random)]
-
-
-def _may_swap(one: _Spot, other: _Spot) -> bool:
-    alike = one.card.back == other.card.back or not (one.back_shows or other.back_shows)
-    return alike and one.card is not other.card and (not one.hand or one.hand != other.hand)
-
-
-def _pairs(spots: list[_Spot], random: Random) -> Iterator[tuple[_Spot, _Spot]]:
-    random.shuffle(spots)
-    # Cards whose backs show have the fewest partners, so they choose first.
-    spots.sort(key=lambda spot: spot.back_shows)
-    while spots:
-        one = spots.pop()
-        for at, other in enumerate(spots):
-            if _may_swap(one, other):
-                yield one, spots.pop(at)
+def _pairs(gaps: list[Gap], random: Random) -> Iterator[tuple[Gap, Gap]]:
+    """Unlike cards, each of which may lie where the other does."""
+    random.shuffle(gaps)
+    # Those with the fewest partners choose first.
+    gaps.sort(key=lambda gap: -gap.takes.bit_count())
+    while gaps:
+        one = gaps.pop()
+        for at, other in enumerate(gaps):
+            differs = one.card is not other.card and not (one.hand and one.hand is other.hand)
+            if differs and one.bit & other.takes and other.bit & one.takes:
+                yield one, gaps.pop(at)
                 break
 
 
-def _swap(one: _Spot, other: _Spot, **more: Any) -> Edit:
-    here, there = [_name(spot.field, spot.path[:-1]) for spot in (one, other)]
+def _swap(one: Gap, other: Gap) -> Change:
+    here, there = place_name(one.location), place_name(other.location)
     text = f"a {one.card} in {here} and a {other.card} in {there} changed places"
-    values = ((one.field, one.path, other.card), (other.field, other.path, one.card))
-    return Edit(text, one.card, other.card, values, **more)
-
-
-def _name(field: Field, path: Path) -> str:
-    return field.name + "".join([f"[{at}]" for at in path])
+    moved = ((one, other.card), (other, one.card))
+    values = [(gap.location.field, (*gap.location.path, gap.at), card) for gap, card in moved]
+    return Edit(text, one.card, other.card, tuple(values))
 
 
 def _other_values(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, object, object]]:
@@ -232,7 +180,7 @@ def replayed(move: Move, changes: Sequence[Change] = ()) -> Outcome:
         return Outcome(referee_of(game).opening(chance), draws)
     last = move.plays[-1]
     chosen = [c.action for c in changes if isinstance(c, OtherChoice) and c.answering is None]
-    before = edited(move.before, changes).evolve(chance=chance)
+    before = edited(game, move.before, changes).evolve(chance=chance)
     _check_answers(game, before)
     return Outcome(game.step(before, (chosen or [last.action])[-1], seat=last.by), draws)
 
@@ -265,7 +213,7 @@ def _check_answers(game: Game, state: Any) -> None:
             raise SetupError(f"seat {decision.seat} cannot have answered '{answer}'")
 
 
-def edited(state: Any, changes: Sequence[Change]) -> Any:
+def edited(game: Game, state: Any, changes: Sequence[Change]) -> Any:
     """A new copy of a state, with the edits and the other answers among these changes."""
     for change in changes:
         if isinstance(change, OtherChoice) and change.answering is not None:
@@ -277,7 +225,8 @@ def edited(state: Any, changes: Sequence[Change]) -> Any:
         for field, path, value in change.values if isinstance(change, Edit) else ():
             fields.setdefault(id(field), (field, {}))[1][path] = value
     values = [(field, _with(field.read(state), edits)) for field, edits in fields.values()]
-    return state.evolve(**with_values(state, values))
+    twin = state.evolve(**with_values(state, values))
+    return sampler_of(game).tracker.carried_over(state, twin) if values else twin
 
 
 def _with(value: Any, edits: dict[Path, Any]) -> Any:
@@ -290,23 +239,3 @@ def _with(value: Any, edits: dict[Path, Any]) -> Any:
     for path, new in edits.items():
         value = with_entry(value, path, new)
     return value
-
-
-def ruled_out(game: Game, view: View[Any], state: Any) -> tuple[Spot, Card] | None:
-    """A card that the view's seat thinks cannot be where it is in this state, with its spot."""
-    may_lie = sampler_of(game).may_lie
-    if may_lie is None:
-        return None
-    for seen, true, spots in secret_places(description_of(game).fields, view, state):
-        if not isinstance(true, Hand):
-            cards = [true.cards[spot.index] for spot in spots]
-        else:
-            cards = [*(Counter(true.cards) - Counter(seen.cards)).elements()]
-        pairs = [pair for pair in zip(spots, cards, strict=True) if not may_lie(view, *pair)]
-        if pairs and isinstance(true, Hand):  # whose cards may fit in another order
-            takes = [[at for at, s in enumerate(spots) if may_lie(view, s, c)] for c in cards]
-            lost = first_deal(takes)
-            pairs = [(pairs[0][0], cards[lost])] if isinstance(lost, int) else []
-        if pairs:
-            return pairs[0]
-    return None

@@ -8,7 +8,7 @@ from tabletop_rules.display.picture import picture
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import quote
-from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.events import Event, Said
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.conformance.moves import Broken, Move, who
 
@@ -46,10 +46,9 @@ def events_readable(move: Move) -> None:
 def _readable(game: Game, event: Event) -> None:
     text, name = str(event), type(event).__name__
     if not _is_sentence(text) or " at 0x" in text:
-        raise Broken(
-            f"a {name} reads {text!r}: its __str__ or `sentence` must give a sentence, "
-            "with a capital and a full stop"
-        )
+        own = f"a {name} reads {text!r}: its __str__ or `sentence`"
+        what = f"say({event.template!r})" if isinstance(event, Said) else own
+        raise Broken(f"{what} must give a sentence, with a capital and a full stop")
     _is_json(event.to_json(), f"a {name}")
     game.narrate(event, colour=True)
 
