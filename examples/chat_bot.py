@@ -46,7 +46,8 @@ class ChatBot:
             new = self.told[token] = self.host.update(token, cursor)
             for event in new.events:
                 self.send(user, new.game.narrate(event))
-            if new.frames and new.view and (moves := ", ".join(map(str, new.view.legal_actions))):
+            if new.frames and new.view and new.view.legal_actions:
+                moves = ", ".join(map(str, [*new.view.listed_moves, *new.view.open_moves]))
                 self.send(user, f"{new.game.render(new.view)}\nSay one of: {moves}")
 
 

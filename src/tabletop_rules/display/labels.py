@@ -4,6 +4,7 @@ from functools import reduce
 from typing import Any
 
 from tabletop_rules.description.action_table import ActionTable, Signature
+from tabletop_rules.display.layout import field_label
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.shapes.values import seats_marked
@@ -24,6 +25,13 @@ def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object =
         return say.say(Text(template, **facts))
     verb = say.verb(action.verb)
     return " ".join([verb[:1].upper() + verb[1:], *[say.say(_as_player(arg)) for arg in args]])
+
+
+def part_names(moves: ActionTable, say: Speaker, action: Action, asked: object = None) -> list[str]:
+    """What each argument is called, after its parameter. It is empty if no method takes it."""
+    written = moves.signature(action, asked)
+    names = [say.say(field_label(each.name)) for each in written.parameters] if written else []
+    return (names + (names[-1:] or [""]) * len(action.args))[: len(action.args)]
 
 
 def _arguments(

@@ -29,6 +29,7 @@ from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.drawing import Face, Zone
 from tabletop_rules.rules.events import Event
+from tabletop_rules.rules.open_moves import listed
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import SeatNumber, width
 
@@ -70,6 +71,7 @@ def picture(
 ) -> Picture:
     """``events`` led to the view, ``notes`` go by the names, and ``legal`` can be clicked."""
     zones = zones_of(pieces.rules, view, events)
+    legal = listed(legal)
     drawer = _ZoneDrawer(pieces, speaker, zones, legal, view.seat)
     players, movers, own = len(view.scores), view.movers, view.seat or 0
 

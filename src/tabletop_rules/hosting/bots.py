@@ -27,6 +27,7 @@ from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.registry.pickling import packed, unpacked
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.state import State
 
 T = TypeVar("T")
@@ -193,7 +194,7 @@ class Bots:
         # To report a failure out of turn would tell everyone that the seat had such a move.
         if turn.is_awaited and self._is_wanted(turn):
             self._table.report(refusals.BOT_FAILED)
-            self._hold(turn, Random().choice(turn.legal), 0)
+            self._hold(turn, random_move(turn.legal, Random()), 0)
 
     def _hold(self, turn: _Turn, action: Action | str | None, took: float) -> None:
         pause = self._services.pause

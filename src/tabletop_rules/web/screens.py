@@ -143,7 +143,7 @@ class Screens:
         is_last: bool,
         fixed: dict[str, Html],
     ) -> Screen:
-        say, legal = self.speaker, view.legal_actions if is_last else ()
+        say, legal = self.speaker, view.listed_moves if is_last else ()
         drawn = picture(self._pieces, say, view, events, self._notes, legal)
         picks = [tuple(each) for _, each in drawn.picks]
         confirms = len(set(picks)) < len(picks) or any(len(each) > 1 for each in picks)

@@ -10,6 +10,7 @@ from rich.text import Text
 from tabletop_rules.components.cards import Card
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_arguments import SomeOf
 from tabletop_rules.text import Verbatim, folded
 
 _PAGE = 24
@@ -18,11 +19,15 @@ _MOST_AT_ONCE = 60
 
 def labelled(action: Action, say: Speaker) -> str:
     """A move's notation, with each card called what the table calls it."""
-    words = [
-        f"[{say.label(arg)}]" if isinstance(arg, Card) and say.label(arg) != str(arg) else str(arg)
-        for arg in action.args
-    ]
-    return " ".join([action.verb, *words])
+    return " ".join([action.verb, *[_word(arg, say) for arg in action.args]])
+
+
+def _word(arg: object, say: Speaker) -> str:
+    if isinstance(arg, SomeOf):
+        return say.say(arg._in_words()).join("()")
+    if isinstance(arg, Card) and say.label(arg) != str(arg):
+        return f"[{say.label(arg)}]"
+    return str(arg)
 
 
 class Menu:
