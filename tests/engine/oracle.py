@@ -6,6 +6,7 @@ player chose in them.
 """
 
 from collections import Counter
+from functools import cache
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -57,15 +58,19 @@ def sees(position, seat, place):
 
 def sight(position, seat):
     """All that a seat sees of a position."""
-    return tuple([(p, _looks(position, seat, p)) for p in PLACES if p in position])
+    return tuple([(p, _looks(position, seat, p)) for p in sorted(position) if p != TURN])
 
 
 def _looks(position, seat, place):
     cards = position[place]
+    return cards if sees(position, seat, place) else _face_down(place[0], cards)
+
+
+@cache
+def _face_down(field, cards):
     backs = [card.isupper() for card in cards]
-    shows = {"backs": sorted(backs) if is_hand(place) else backs, "top back": backs[:1]}
-    rest = (shows | {"top": cards[0], "count": ""})[FIELDS[place[0]][2]]
-    return cards if sees(position, seat, place) else (len(cards), *rest)
+    shows = {"backs": sorted(backs) if FIELDS[field][0] else backs, "top back": backs[:1]}
+    return len(cards), *(shows | {"top": cards[0], "count": ""})[FIELDS[field][2]]
 
 
 def frozen(position):
@@ -83,6 +88,7 @@ def _less(cards, gone):
     return cards
 
 
+@cache
 def _orders(cards):
     return sorted(set(map("".join, permutations(cards))))
 

@@ -48,7 +48,7 @@ def cheat(now, random):
 def draft(now, random):
     """Three seats each keep a card of a pack and pass the rest. Some kept cards are then played."""
     yield Shuffle(STOCK, named="aaabbbccd")
-    yield Deal(STOCK, "packs", 3)
+    yield from [Move(STOCK, ("packs", seat), 3, at=0) for seat in oracle.SEATS]
     for _ in range(3):
         for seat in oracle.SEATS:
             yield Move(("packs", seat), ("hands", seat))

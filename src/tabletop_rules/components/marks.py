@@ -60,7 +60,7 @@ def spelt_out(known: Known, size: int) -> Known:
     return known or (0,) * size
 
 
-def watchers(known: Known) -> int:
+def watchers(known: Iterable[int | Watched]) -> int:
     """The bits of the seats that watched a shuffle which any of these cards came out of."""
     found = 0
     for mark in {*known}:

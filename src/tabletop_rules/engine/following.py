@@ -103,7 +103,7 @@ class Follower:
         try:
             for at in hidden:
                 if at.seers is None and at.seen_by(state) & bit:
-                    self._see(at, place := at.read(state), place.cards)
+                    self._see(at.address, isinstance(place := at.read(state), Hand), place.cards)
         except Contradiction:
             return None
         for at in hidden:
@@ -117,6 +117,7 @@ class Follower:
     def moved(self, before: State, *legs: Leg) -> None:
         """The cards of these legs left their places, and then arrived."""
         rows = self._known.rows
+        legs = tuple([leg for leg in legs if ~(leg.source.always & leg.target.always) & self._bit])
         for number, leg in enumerate(legs):
             self._lift(before, leg, (_MOVING, number))
         for number, leg in enumerate(legs):
@@ -151,44 +152,42 @@ class Follower:
         """The cards at these positions of a place were shown."""
         if seats & self._bit and location.address in self._known.rows:
             place = location.read(before)
-            self._see(
-                location, place, [place.cards[i] if i in at else None for i in range(len(place))]
-            )
+            faces = [place.cards[each] if each in at else None for each in range(len(place))]
+            self._see(location.address, isinstance(place, Hand), faces)
 
     def _lift(self, before: State, leg: Leg, moving: Address) -> None:
         """Take the cards of a leg from the row of its source, and give them a row of their own."""
-        known, rows, (source, target, cards, at, _, watching) = self._known, self._known.rows, leg
-        sees, address = watching & self._bit, source.address
-        to_hand = sees and len(cards) > 1 and isinstance(target.read(before), Hand)
-        if source.always & self._bit or not cards:
-            # Of cards that go into a hand, nobody sees the order.
-            rows[moving] = _sorted(cards) if to_hand else cards
-            return
-        from_hand = isinstance(source.read(before), Hand)
-        if at is None and sees:
-            if from_hand:
-                known.see_among(address, _sorted(cards))
-                rows[address] = without(rows[address], cards)
-            for card in () if from_hand else _sorted(cards):
-                known.take_topmost(address, card)
-        elif at is None:
-            rows[moving] = known.take_any(address, len(cards))
-            rows[address] = rows[address] if from_hand else known.mixed(rows[address])
+        rows, cards, sees = self._known.rows, leg.cards, leg.watching & self._bit
+        # Of cards that go into a hand, nobody sees the order.
+        is_unordered = len(cards) > 1 and isinstance(leg.target.read(before), Hand)
+        if cards and not leg.source.always & self._bit:
+            address, from_hand = leg.source.address, isinstance(leg.source.read(before), Hand)
+            if leg.at is None:
+                seen = cards if sees else cards[:1] if from_hand and _is_on_top(before, leg) else ()
+                rows[moving] = self._pick(address, from_hand, seen, len(cards) - len(seen))
+            else:
+                row, end = rows[address], leg.at + len(cards)
+                rows[moving], rows[address] = row[leg.at : end], row[: leg.at] + row[end:]
+                if sees:
+                    self._see(moving, from_hand or is_unordered, cards)
+                elif from_hand and not is_unordered:  # a whole hand is laid down in sorted order
+                    rows[moving] = self._known.mixed(row) if int in map(type, row) else _sorted(row)
+            self._put(address, rows[address])
+        if sees or not cards:
+            rows[moving] = _sorted(cards) if is_unordered else cards
+
+    def _pick(self, address: Address, is_hand: bool, seen: Sequence[Card], unseen: int) -> Row:
+        """Take cards that a rule has named from a row: these, and a number of others."""
+        known, rows = self._known, self._known.rows
+        if is_hand:
+            self._see(address, True, seen)
+            rows[address] = without(rows[address], seen)
         else:
-            row, end = rows[address], at + len(cards)
-            rows[moving], rows[address] = row[at:end], row[:at] + row[end:]
-            if sees and (from_hand or to_hand):
-                known.see_among(moving, _sorted(cards))
-            elif sees:
-                for number, card in enumerate(cards):
-                    known.see(moving, number, card)
-            elif from_hand and not isinstance(target.read(before), Hand):
-                # A whole hand is laid down in its sorted order.
-                is_known = int not in map(type, row)
-                rows[moving] = _sorted(row) if is_known else known.mixed(row)
-        if sees:
-            rows[moving] = _sorted(cards) if to_hand else cards
-        self._put(address, rows[address])
+            for card in _sorted(seen):
+                known.take_topmost(address, card)
+            if unseen:  # they may have lain anywhere, so the order is lost
+                rows[address] = known.mixed(rows[address])
+        return (*seen, *known.take_any(address, unseen)) if unseen else (*seen,)
 
     def _put(self, address: Address, row: Row) -> None:
         if row:
@@ -196,16 +195,16 @@ class Follower:
         else:
             self._known.rows.pop(address, None)
 
-    def _look(self, location: Location, place: Place[Any]) -> None:
-        self._see(location, place, location.known(place, self._bit))
+    def _look(self, at: Location, place: Place[Any]) -> None:
+        self._see(at.address, isinstance(place, Hand), at.known(place, self._bit))
 
-    def _see(self, location: Location, place: Place[Any], faces: Sequence[Card | None]) -> None:
-        if isinstance(place, Hand):
-            self._known.see_among(location.address, filter(None, faces))
+    def _see(self, address: Address, is_unordered: bool, faces: Sequence[Card | None]) -> None:
+        if is_unordered:
+            self._known.see_among(address, _sorted([*filter(None, faces)]))
         else:
             for at, card in enumerate(faces):
                 if card is not None:
-                    self._known.see(location.address, at, card)
+                    self._known.see(address, at, card)
 
     def _changed(self, last: State, state: State) -> None:
         before: Places = {}
@@ -281,6 +280,11 @@ class Follower:
                     gaps[each].append((at, index))
         for mark in sorted(gaps, key=lambda mark: (mark.stream, mark.number)):
             yield [*(Counter(mark.cards) - seen[mark]).elements()], gaps[mark]
+
+
+def _is_on_top(before: State, leg: Leg) -> bool:
+    """Whether the first card of a leg comes to lie face up on a ``top_only`` pile."""
+    return leg.target.shows_top and not (leg.under and leg.target.read(before))
 
 
 def _sorted(cards: Sequence[Any]) -> tuple[Card, ...]:

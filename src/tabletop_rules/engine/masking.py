@@ -1,13 +1,23 @@
 """The one place where a state is filtered for a seat."""
 
 from collections.abc import Callable
+from itertools import compress
+from operator import not_
 from sys import intern
 from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.components.cards import Card, Deck, Unseen
 from tabletop_rules.components.marks import Known, bit_of, spelt_out, tidy, watchers
-from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
+from tabletop_rules.components.piles import (
+    Hand,
+    Pile,
+    Place,
+    by_order,
+    hand_of,
+    pile_of,
+    sorted_hand,
+)
 from tabletop_rules.description.fields import Field, with_values
 from tabletop_rules.description.whole import Description
 from tabletop_rules.engine.trail import Tracker
@@ -60,12 +70,13 @@ class Masker:
         is_usual = all(each.seers is not None for each in self._of_state)
         self._only_state = is_usual and not (self._hides_answers or self._of_pieces)
         self._tracker = tracker
-        self._secret = [f for f in described.fields.card_fields if f.visibility.shows]
+        held = zip(described.fields.card_fields, tracker.locations.readers, strict=True)
+        self._secret = [read for field, read in held if field.visibility.shows]
 
     def table(self, state: State, seat: int | None) -> State:
         """The state with all that this seat may not know taken out."""
         changes: dict[str, Any] = {"chance": HIDDEN, "_game": "", "_trail": None}
-        if self._has_lost_sight(state, bit_of(seat)):
+        if self._has_lost_sight(state, seat):
             changes["_trail"] = self._tracker.of_view(state, seat)
         for name, mask, _, _, _ in self._of_state:
             changes[name] = mask(getattr(state, name), seat, state)
@@ -76,18 +87,15 @@ class Masker:
             changes |= with_values(state, values)
         return state._unchecked(**changes)
 
-    def _has_lost_sight(self, state: State, bit: int) -> bool:
-        if state._trail and state._trail.seats & bit:
-            return True
-        for field in self._secret:
-            value = field.read(state)
+    def _has_lost_sight(self, state: State, seat: int | None) -> bool:
+        """Whether it has a trail, or has watched a shuffle that no call has yet moved a card of."""
+        seats = state._trail.seats if state._trail else 0
+        for read in self._secret:
+            value = read(state)
             for place in value if type(value) is tuple else (value,):
-                # Whatever is not a place with no marks is looked at closely.
-                if getattr(place, "_known", True) and any(
-                    watchers(each._known) & bit for each in places(place)
-                ):
-                    return True
-        return False
+                if getattr(place, "_known", True):  # it has marks, or further places
+                    seats |= watchers([mark for each in places(place) for mark in each._known])
+        return bool(seats and seats & bit_of(seat))
 
 
 def _field_mask(field: Field, backs: dict[Card, Card]) -> FieldMask:
@@ -135,12 +143,13 @@ def _hider(field: Field, backs: dict[Card, Card]) -> Mask:
     if shows is Shows.NOTHING or not field.holds_cards:
         return lambda value, seat, state: HIDDEN
     all_blank, all_backs = shows in (Shows.COUNT, Shows.TOP) or not backs, shows is Shows.BACKS
+    shows_top = shows is Shows.TOP
 
     def hide(value: Any, seat: int | None, state: object = None) -> Any:
         if not isinstance(value, Place):
             return with_places(value, hide, seat, field.fault)
         cards, known = value.cards, value._known and _own_marks(value, seat)
-        if shows is Shows.TOP and cards:
+        if shows_top and cards:
             known = (bit_of(seat), *spelt_out(known, len(cards))[1:])
         if all_blank and not known:
             return blanks(type(value), len(cards))
@@ -148,10 +157,14 @@ def _hider(field: Field, backs: dict[Card, Card]) -> Mask:
         faces = () if all_blank else cards if all_backs else () if in_hand else cards[:1]
         seen = tuple([backs.get(card, BLANK) for card in faces])
         seen += (BLANK,) * (len(cards) - len(seen))
-        if known:
-            seen = tuple([cards[at] if known[at] else back for at, back in enumerate(seen)])
         # A hand is sorted again, or its order would hint at the faces.
-        return hand_of(seen, known) if in_hand else pile_of(seen, known)
+        if not known:
+            return hand_of(seen, ()) if in_hand else pile_of(seen, ())
+        if in_hand:
+            gaps = sorted(compress(seen, map(not_, known)), key=by_order)
+            marks = (*filter(None, known), *[0] * len(gaps))
+            return sorted_hand((*compress(cards, known), *gaps), marks)
+        return pile_of(tuple([cards[at] if known[at] else b for at, b in enumerate(seen)]), known)
 
     return hide
 

@@ -80,6 +80,10 @@ class Tracker:
         seats = losing | before._trail.seats if before._trail else losing
         return after._with_trail(Trail({}, seats, after, self, before, step)) if seats else after
 
+    def followed(self, state: State, seats: int) -> State:
+        """The same state, from which each call that moves cards adds a link for these seats."""
+        return self.linked(state, state, seats, (Follower.moved,))
+
     def of_view(self, state: State, seat: int | None) -> Trail | None:
         """What a seat's view has for a trail: its whereabouts alone, if they tell it anything."""
         known = self._now(state, bit := bit_of(seat)).beyond_view()

@@ -97,8 +97,8 @@ class _Part:
         return deal
 
 
-MOST_STEPS: Final = 100_000
-"""Some 40 ms of counting. What a seat knows of a pack of 52 takes a small part of that."""
+MOST_STEPS: Final = 10_000
+"""Some 4 ms of counting. What a seat knows in Hearts or Hanabi takes a part of that."""
 
 _Choice = tuple[list[float], list[tuple[int, int]]]
 """The thresholds of a random number, and for each outcome a group and the room before it."""

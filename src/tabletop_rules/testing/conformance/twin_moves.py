@@ -117,12 +117,12 @@ class Pair:
         if not before:
             return False
         # Once a seat is followed, the trail keeps the state after each call that moves cards.
-        move = attrs.evolve(self.move, before=tracker.linked(before, before, bit, lambda *_: None))
+        move = attrs.evolve(self.move, before=tracker.followed(before, bit))
 
         def seen(*changes: Change) -> Iterator[list[Card | None]]:
             trail = replayed(move, changes).step.state._trail
-            while trail and trail.link and trail is not move.before._trail:
-                state, trail = trail.link.after, trail.link.before._trail
+            while trail and trail.before and trail is not move.before._trail:
+                state, trail = trail.after, trail.before._trail
                 yield from [at.faces(state, p, bit) for at, p in tracker.locations.of_state(state)]
 
         return [*seen()] != [*seen(self.change)]
