@@ -21,9 +21,9 @@ class RoundState(tr.State):
     """The number of this round, from 1."""
     hands: tr.PerSeat[tr.Hand[LlamaCard]] = tr.owner_only()
     """What each seat holds."""
-    has_quit: tr.PerSeat[bool] = tr.public()
+    has_quit: tr.PerSeat[bool] = tr.public(each=False)
     """Which seats are out of this round."""
-    purses: tr.PerSeat[tr.Purse] = tr.public()
+    purses: tr.PerSeat[tr.Purse] = tr.public(())
     """Each seat's penalty tokens."""
 
     @property
@@ -56,7 +56,6 @@ class RoundRules(tr.Rules[S]):
         """The kinds of token in the supply, which never runs out."""
         return (WHITE, BLACK)
 
-    @tr.rule
     def set_up(self, state: S) -> S:
         """Give each seat an empty purse, and start the first round."""
         return self.start_round(state.evolve(purses=self._empty_purses()))
@@ -65,13 +64,11 @@ class RoundRules(tr.Rules[S]):
     def _empty_purses(self) -> tuple[tr.Purse, ...]:
         return (tr.Purse(self.tokens()),) * self.players
 
-    @tr.rule
     def start_round(self, state: S) -> S:
         """Bring every seat back in, and deal. The seat that acted last starts."""
         state = state.evolve(round=state.round + 1, has_quit=(False,) * self.players)
         return self.deal(state.emit(events.RoundStarted, state.round, state.turn))
 
-    @tr.rule
     def deal(self, state: S) -> S:
         """Gather the cards, shuffle them and lay out a round."""
         raise NotImplementedError
@@ -79,22 +76,20 @@ class RoundRules(tr.Rules[S]):
     @tr.action("quit")
     def quit(self, state: S) -> S:
         """Leave the round, keeping what you hold."""
-        state = state.evolve(has_quit=tr.put(state.has_quit, state.turn, True))
-        return state.emit(events.Quit, state.turn)
+        return state.evolve(has_quit=tr.put(state.has_quit, state.turn, True)).emit(
+            events.Quit, state.turn
+        )
 
-    @tr.rule
     def end_turn(self, state: S, verb: str) -> S:
         """End the round if it is over, and otherwise pass the turn."""
         if self.round_is_over(state):
             return self.end_round(state)
         return state.with_turn(self.next_seat(state, verb))
 
-    @tr.rule
     def round_is_over(self, state: S) -> bool:
         """Whether a hand is empty, or every seat has quit."""
         return not all(state.hands) or all(state.has_quit)
 
-    @tr.rule
     def next_seat(self, state: S, verb: str) -> int:
         """Who moves after a turn with this verb: the next seat that is still in."""
         seat = self.seat_after(state, state.turn)
@@ -102,7 +97,6 @@ class RoundRules(tr.Rules[S]):
             seat = self.seat_after(state, seat)
         return seat
 
-    @tr.rule
     def seat_after(self, state: S, seat: int) -> int:
         """The neighbour of a seat in the order of play, whether it is in or not."""
         return (seat + 1) % self.players
@@ -114,7 +108,6 @@ class RoundRules(tr.Rules[S]):
             order.append(self.seat_after(state, order[-1]))
         return tuple(order[1:])
 
-    @tr.rule
     def end_round(self, state: S) -> S:
         """Schedule ``score_round`` and ``after_scoring``. What a variant schedules comes first."""
         return state.schedule(*_AFTER_A_ROUND)
@@ -139,7 +132,6 @@ class RoundRules(tr.Rules[S]):
                 state = state.emit(events.Penalised, seat, hand, points)
         return state.evolve(purses=tuple(purses))
 
-    @tr.rule
     def seat_penalty(self, state: S, seat: int) -> int:
         """The points that a seat with cards left takes: what its hand costs.
 
@@ -147,7 +139,6 @@ class RoundRules(tr.Rules[S]):
         """
         return self.hand_penalty(state.hands[seat])
 
-    @tr.rule
     def hand_penalty(self, hand: tr.Hand[LlamaCard]) -> int:
         """What a hand costs: each value counts once, as its most expensive card."""
         return self._penalty(hand.kinds)
@@ -164,7 +155,6 @@ class RoundRules(tr.Rules[S]):
         """What holding this card costs at the end of a round: its number, or 10 for a llama."""
         return _LLAMA_PENALTY if card.is_llama else card.value
 
-    @tr.rule
     def return_token(self, state: S, seat: int) -> S:
         """The seat gives back its largest token, if it has any."""
         purse = state.purses[seat].exchange()
@@ -180,17 +170,14 @@ class RoundRules(tr.Rules[S]):
         state = state.emit(tr.RoundScored, state.round, self.scores(state))
         return state.evolve(over=True) if self.game_is_over(state) else self.start_round(state)
 
-    @tr.rule
     def game_is_over(self, state: S) -> bool:
         """Asked after each round: whether a seat has reached ``end_score``."""
         return max(self.scores(state)) >= self.end_score
 
-    @tr.rule
     def scores(self, state: S) -> tuple[int, ...]:
         """The worth of each seat's tokens. Cards count only when a round is scored."""
         return tuple([purse.value for purse in state.purses])
 
-    @tr.rule
     def broken_invariants(self, state: S) -> Iterable[str]:
         """Purses hold the fewest tokens, and a seat that has quit gets no turn."""
         for seat, purse in enumerate(state.purses):
@@ -199,12 +186,10 @@ class RoundRules(tr.Rules[S]):
         if not state.over and not state.agenda and state.has_quit[state.turn]:
             yield f"seat {state.turn} has the turn after quitting"
 
-    @tr.rule
     def paint(self, card: LlamaCard) -> tr.Styled:
         """Each value has a colour."""
         return tr.Styled(f"[{card}]", _STYLES.get(card.value, "bold"))
 
-    @tr.rule
     def layout(self, view: tr.View[S], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
         """Text has a quiet mark for a seat that has quit, and does not spell out the piles."""
         for zone in super().layout(view, events):
@@ -219,7 +204,6 @@ class RoundRules(tr.Rules[S]):
                 case _:
                     yield zone
 
-    @tr.rule
     def how_to_play(self) -> Iterable[str]:
         """The goal, and then the scoring. A game of the family puts its round between them."""
         yield tr.Text(

@@ -40,17 +40,14 @@ class LlamaRules(RoundRules[LlamaState]):
     must_play = tr.setting(False, "A seat that can play may not draw or quit.")
     last_seat_may_draw = tr.setting(False, "The only seat still in may draw.")
 
-    @tr.rule(cached=True)
     def deck(self) -> tr.Deck[LlamaCard]:
         """Eight of each number from 1 to 6, and eight llamas."""
         return tr.Deck(dict.fromkeys(CARDS, 8))
 
-    @tr.rule(cached=True)
     def streams(self) -> tr.Streams:
         """Each round shuffles the whole deck."""
         return {"shuffles": self.deck()}
 
-    @tr.rule
     def check_setup(self) -> None:
         """The deck must cover the hands and the first discard."""
         most = (len(self.deck()) - 1) // self.players
@@ -60,15 +57,9 @@ class LlamaRules(RoundRules[LlamaState]):
                 f"{self.players} seats and start the discard pile: choose from 1 to {most}"
             )
 
-    def empty_table(self) -> LlamaState:
-        """No cards and no purses yet."""
-        return LlamaState(
-            hands=(), has_quit=(), purses=(), draw_pile=tr.Pile(), discard_pile=tr.Pile()
-        )
-
-    @tr.rule
     def deal(self, state: LlamaState) -> LlamaState:
         """Shuffle the whole deck. From the top: each hand in turn, then the first discard."""
+        # A round is so short that shuffle_cards and deal_cards would slow play by a third.
         cards, chance = state.chance.shuffle(self.deck())
         hands, cards = cards.deal(self.players, self.hand_size)
         first, cards = cards.take(1)
@@ -82,33 +73,27 @@ class LlamaRules(RoundRules[LlamaState]):
         """Whether a card may be played on another: the same value or the next, 1 after llama."""
         return card.value == top.value or card.value == (1 if top.is_llama else top.value + 1)
 
-    @tr.rule
     def may_draw(self, state: LlamaState) -> bool:
         """Drawing needs a card in the draw pile, and another seat still in."""
         if not state.draw_pile:
             return False
         return state.has_quit.count(False) > 1 or self.last_seat_may_draw
 
-    @tr.rule
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
         """Play a card that fits, draw, or quit."""
-        hand, actions = state.hands[state.turn], []
-        for card, play in self._plays_on(state.discard_pile.top):
-            if card in hand:
-                actions.append(play)
-        if actions and self.must_play:
-            return actions
-        if self.may_draw(state):
-            actions.append(_DRAW)
-        actions.append(_QUIT)
-        return actions
+        held, top = state.hands[state.turn].cards, state.discard_pile.top
+        plays = [play for card, play in self._plays_on(top) if card in held]
+        if plays and self.must_play:
+            return plays
+        return [*plays, _DRAW, _QUIT] if self.may_draw(state) else [*plays, _QUIT]
 
     @tr.rule(cached=True)
-    def _plays_on(self, top: LlamaCard) -> list[tuple[LlamaCard, tr.Action]]:
+    def _plays_on(self, top: LlamaCard) -> Sequence[tuple[LlamaCard, tr.Action]]:
+        """Each card that goes on this one, with the action that plays it."""
         fitting = [card for card in self.deck().kinds if self.goes_on(card, top)]
         return [(card, tr.Action("play", card)) for card in fitting]
 
-    @tr.action("play", choices=lambda rules: rules.deck().kinds)
+    @tr.action("play")
     def play(self, state: LlamaState, card: LlamaCard) -> LlamaState:
         """Lay a card from the hand on the discard pile."""
         state = self.move_cards(state, card, ("hands", state.turn), "discard_pile")
@@ -120,7 +105,6 @@ class LlamaRules(RoundRules[LlamaState]):
         after = self.move_cards(state, 1, "draw_pile", ("hands", state.turn))
         return after.emit(events.Drew, state.turn, state.draw_pile.top)
 
-    @tr.rule
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why a card cannot be played, or why the seat may not draw or quit."""
         hand, top = state.hands[state.turn], state.discard_pile.top
@@ -143,7 +127,6 @@ class LlamaRules(RoundRules[LlamaState]):
             )
         return None
 
-    @tr.rule
     def how_to_play(self) -> Iterable[str]:
         """The goal, a round and a turn, and the scoring."""
         goal, *scoring = super().how_to_play()

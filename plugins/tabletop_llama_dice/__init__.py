@@ -3,22 +3,11 @@
 import tabletop_rules as tr
 from tabletop_llama_dice import events
 from tabletop_llama_dice.bots import HEURISTIC
-from tabletop_llama_dice.decisions import DiscardTiles, TakeTile
 from tabletop_llama_dice.odds import roll_odds
 from tabletop_llama_dice.rules import DiceRules
 from tabletop_llama_dice.table import DiceState, Faces, Outcome, Tiles
 
-__all__ = [
-    "DiceRules",
-    "DiceState",
-    "DiscardTiles",
-    "Faces",
-    "Outcome",
-    "TakeTile",
-    "Tiles",
-    "events",
-    "roll_odds",
-]
+__all__ = ["DiceRules", "DiceState", "Faces", "Outcome", "Tiles", "events", "roll_odds"]
 
 
 @tr.hookimpl

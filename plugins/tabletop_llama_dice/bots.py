@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Final
 
 import tabletop_rules as tr
 from tabletop_llama import LlamaCard
-from tabletop_llama_dice.decisions import DiscardTiles, TakeTile
 from tabletop_llama_dice.odds import in_sight, rolls
 from tabletop_llama_dice.rules import QUIT, ROLL, DiceRules
 from tabletop_llama_dice.table import DiceState, Tiles
@@ -32,9 +31,9 @@ def choose(game: tr.Game, view: tr.View[DiceState], random: "Random") -> tr.Acti
     legal, table, seat = view.legal_actions, view.table, view.seat
     if seat is not None and in_sight(table, seat):
         judge, hand = _judge(game.rules), table.hands[seat].cards
-        if type(view.decision) is DiscardTiles:
+        if view.decision == DiceRules.discard_tiles.ask(seat):
             return min(legal, key=lambda action: judge.burden(_without(hand, action.args)))
-        if type(view.decision) is TakeTile:
+        if view.decision == DiceRules.take_tile.ask(seat):
             return min(legal, key=lambda action: judge.burden(hand + action.args))
         if ROLL in legal and QUIT in legal:
             return ROLL if _should_roll(judge, view, seat) else QUIT

@@ -1,13 +1,12 @@
 """The exact odds of a roll."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
 import tabletop_rules as tr
 from tabletop_llama_dice.table import DiceState, Faces, Outcome
-from tabletop_llama_dice.tiles import TileRules
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -38,23 +37,21 @@ def roll_odds(game: tr.Game, view: tr.View[DiceState]) -> "dict[Outcome, Fractio
         raise tr.SetupError("roll_odds takes a game of llama-dice, and a view from its game.view")
     if not in_sight(table, table.turn):
         raise tr.SetupError(f"this view hides tiles that the roll of seat {table.turn} depends on")
-    ways = _ways(game.rules, table)
+    ways = ways_to_roll(game.rules.dice(), game.rules.outcome, table)
     return {outcome: Fraction(ways[outcome], ways.total()) for outcome in Outcome}
 
 
-def odds_lines(rules: TileRules, table: DiceState) -> Iterable[str]:
-    """The odds in words, for the seat whose turn it is."""
-    if in_sight(table, table.turn):
-        ways = _ways(rules, table)
-        for outcome, words in _WORDS.items():
-            count, total = ways[outcome], ways.total()
-            yield tr.Text(
-                "If you roll, {outcome}: {count} in {total} ({share})",
-                outcome=words,
-                count=count,
-                total=total,
-                share=f"{count / total:.1%}",
-            )
+def odds_lines(ways: Counter[Outcome]) -> Iterable[str]:
+    """The odds in words."""
+    for outcome, words in _WORDS.items():
+        count, total = ways[outcome], ways.total()
+        yield tr.Text(
+            "If you roll, {outcome}: {count} in {total} ({share})",
+            outcome=words,
+            count=count,
+            total=total,
+            share=f"{count / total:.1%}",
+        )
 
 
 def rolls(dice: Sequence[tr.Die]) -> Counter[Faces]:
@@ -62,10 +59,13 @@ def rolls(dice: Sequence[tr.Die]) -> Counter[Faces]:
     return Counter(product(*[die.faces for die in dice]))
 
 
-def _ways(rules: TileRules, table: DiceState) -> Counter[Outcome]:
+def ways_to_roll(
+    dice: Sequence[tr.Die], outcome: Callable[[DiceState, Faces], Outcome], table: DiceState
+) -> Counter[Outcome]:
+    """In how many ways these dice give each outcome at this table."""
     ways: Counter[Outcome] = Counter()
-    for faces, count in rolls(rules.dice()).items():
-        ways[rules.outcome(table, faces)] += count
+    for faces, count in rolls(dice).items():
+        ways[outcome(table, faces)] += count
     return ways
 
 

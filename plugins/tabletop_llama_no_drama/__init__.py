@@ -2,18 +2,17 @@
 
 import tabletop_rules as tr
 from tabletop_llama_no_drama.rules import (
-    NO_DRAMA,
-    DiscardOrKeep,
     NoDrama,
     NoDramaDeclined,
+    NoDramaRules,
     NoDramaTaken,
     NoDramaUsed,
 )
 
-__all__ = ["DiscardOrKeep", "NoDrama", "NoDramaDeclined", "NoDramaTaken", "NoDramaUsed"]
+__all__ = ["NoDrama", "NoDramaDeclined", "NoDramaRules", "NoDramaTaken", "NoDramaUsed"]
 
 
 @tr.hookimpl
 def tabletop_variants() -> list[tr.Variant]:
     """Offer the variant."""
-    return [NO_DRAMA]
+    return [tr.Variant.of(NoDramaRules)]

@@ -7,8 +7,6 @@ import attrs
 import tabletop_rules as tr
 from tabletop_llama import LlamaCard, LlamaRules, LlamaState
 
-_KEEP = tr.Action("keep")
-
 
 @attrs.frozen
 class NoDrama(tr.Piece):
@@ -47,41 +45,7 @@ class NoDramaDeclined(tr.Event):
     seat: tr.Seat
 
 
-@attrs.frozen
-class DiscardOrKeep(tr.Decision[LlamaRules, LlamaState]):
-    """Before scoring, the holder may discard one card face up, whether it fits or not."""
-
-    sentence = "Seat {seat} holds the No Drama card: discard one card, or keep them all?"
-
-    @classmethod
-    def actions(cls, rules: LlamaRules) -> Iterable[tr.Action]:
-        return [*[tr.Action("discard", card) for card in rules.deck().kinds], _KEEP]
-
-    def legal_actions(self, rules: LlamaRules, state: LlamaState) -> Iterable[tr.Action]:
-        return [*[tr.Action("discard", card) for card in state.hands[self.seat].kinds], _KEEP]
-
-    def apply(self, rules: LlamaRules, state: LlamaState, action: tr.Action) -> LlamaState:
-        if action == _KEEP:
-            return state.emit(NoDramaDeclined, self.seat)
-        (card,) = action.args
-        state = rules.move_cards(state, card, ("hands", self.seat), "discard_pile")
-        return state.emit(NoDramaUsed, self.seat, card)
-
-    def explain(self, rules: LlamaRules, state: LlamaState, action: tr.Action) -> tr.Refusal:
-        if action in self.actions(rules):
-            return tr.Refusal("not-in-hand", "you have no {card}", card=action.args[0])
-        return tr.Refusal(
-            "decision-pending",
-            "the round is over, and you hold the No Drama card: discard one card, or keep",
-        )
-
-
-@tr.variant(
-    "no-drama",
-    piece=NoDrama,
-    decisions=[DiscardOrKeep],
-    events=[NoDramaTaken, NoDramaUsed, NoDramaDeclined],
-)
+@tr.variant("no-drama", piece=NoDrama, events=[NoDramaTaken, NoDramaUsed, NoDramaDeclined])
 class NoDramaRules(LlamaRules):
     """No Drama: the last seat to quit may discard a card before scoring.
 
@@ -103,16 +67,45 @@ class NoDramaRules(LlamaRules):
     def end_round(self, state: LlamaState) -> LlamaState:
         """The holder, if there is one, decides before the round is scored."""
         holder, state = state.piece(NoDrama).holder, super().end_round(state)
-        return state if holder is None else state.schedule(DiscardOrKeep(holder))
+        return state if holder is None else state.schedule(NoDramaRules.discard_or_keep.ask(holder))
+
+    @tr.decision("Seat {seat} holds the No Drama card: discard one card, or keep them all?")
+    def discard_or_keep(self, state: LlamaState, seat: int) -> Sequence[tr.Action]:
+        """Before scoring, the holder may discard one card face up, whether it fits or not."""
+        return [
+            *[tr.Action("discard", card) for card in state.hands[seat].kinds],
+            tr.Action("keep"),
+        ]
+
+    @discard_or_keep.action("discard")
+    def discard(self, state: LlamaState, seat: int, card: LlamaCard) -> LlamaState:
+        state = self.move_cards(state, card, ("hands", seat), "discard_pile")
+        return state.emit(NoDramaUsed, seat, card)
+
+    @discard_or_keep.action("keep")
+    def keep(self, state: LlamaState, seat: int) -> LlamaState:
+        return state.emit(NoDramaDeclined, seat)
+
+    @discard_or_keep.explain
+    def why_not_discard(self, state: LlamaState, seat: int, action: tr.Action) -> tr.Refusal:
+        """The holder lacks the card, or the action is no answer."""
+        match action:
+            case tr.Action("discard", [LlamaCard() as card]):
+                return tr.Refusal("not-in-hand", "you have no {card}", card=card)
+        return tr.Refusal(
+            "decision-pending",
+            "the round is over, and you hold the No Drama card: discard one card, or keep",
+        )
 
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why a seat may not discard or keep on its turn."""
-        if action in DiscardOrKeep.actions(self):
-            return tr.Refusal(
-                "round-not-over",
-                "'{action}' is for the holder of the No Drama card, once the round is over",
-                action=action,
-            )
+        match action:
+            case tr.Action("discard", [LlamaCard()]) | tr.Action("keep", []):
+                return tr.Refusal(
+                    "round-not-over",
+                    "'{action}' is for the holder of the No Drama card, once the round is over",
+                    action=action,
+                )
         return super().explain(state, action)
 
     def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
@@ -121,6 +114,3 @@ class NoDramaRules(LlamaRules):
         holder = view.table.piece(NoDrama).holder
         label = tr.Text("No Drama card in the centre") if holder is None else tr.Text("No Drama")
         yield tr.Zone("holder", True, seat=holder, label=label)
-
-
-NO_DRAMA = tr.Variant.of(NoDramaRules)

@@ -6,7 +6,6 @@ from tabletop_ouch.bots import HEURISTIC
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.deck_option import read_deck
 from tabletop_ouch.odds import prick_odds
-from tabletop_ouch.poison import Poison
 from tabletop_ouch.rules import OuchRules
 from tabletop_ouch.score import Score
 from tabletop_ouch.state import OuchState
@@ -17,7 +16,6 @@ __all__ = [
     "OuchCard",
     "OuchRules",
     "OuchState",
-    "Poison",
     "Score",
     "events",
     "prick_odds",

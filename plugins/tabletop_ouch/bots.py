@@ -8,7 +8,6 @@ import tabletop_rules as tr
 from tabletop_ouch.cacti import RED_POINTS, SET_POINTS
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.odds import lies
-from tabletop_ouch.poison import Poison
 from tabletop_ouch.rules import STOP, OuchRules
 from tabletop_ouch.state import OuchState
 
@@ -57,7 +56,7 @@ class _Player:
         worth = _worth(tuple([mine[colour] for colour in COLOURS]), lead, self._set_points)
         own = [card for card in table.collections[seat].cards if isinstance(card, OuchCard)]
         losses = {card: worth[card.colour, -card.flowers] for card in own}
-        if isinstance(view.decision, Poison):
+        if view.decision and view.decision.kind == "poison":
             return [(loss, [tr.Action("discard", card)]) for card, loss in losses.items()]
         stake = losses.get(table.fennec, 0) if table.fennec and self._rules.risks_fennec() else 0
         return self._weigh_flips(table, worth, stake, max(losses.values(), default=0))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 import tabletop_rules as tr
-from tabletop_ouch import events
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.deck_option import checked_deck, deck_in, deck_of
 from tabletop_ouch.score import Score
@@ -15,7 +14,7 @@ RED_POINTS = 5
 
 
 class CactusRules(tr.Rules[OuchState]):
-    """The part of the rules that poison, the odds and the picture rest on."""
+    """The part of the rules that the odds, the picture and the rulebook rest on."""
 
     table_size = tr.setting(6, "How many cacti lie on the table.", minimum=1)
     cards_to_end = tr.setting(8, "The game ends once a seat has this many cards.", minimum=1)
@@ -29,7 +28,6 @@ class CactusRules(tr.Rules[OuchState]):
         from_file=deck_in,
     )
 
-    @tr.rule(cached=True)
     def deck(self) -> tr.Deck[OuchCard]:
         """The cards of the ``deck`` option."""
         return deck_of(self.deck_list)
@@ -54,12 +52,6 @@ class CactusRules(tr.Rules[OuchState]):
         """Whether a prick from this card costs the seat a card of its own: the red ones do."""
         return card.colour == "red"
 
-    @tr.rule
-    def discard(self, state: OuchState, seat: int, card: OuchCard) -> OuchState:
-        """A poisoned seat puts the card that it chose in the box."""
-        state = self.move_cards(state, card, ("collections", seat), "box")
-        return state.emit(events.Discarded, seat, card)
-
     @tr.rule(cached=True)
     def flowers(self, cards: tuple[OuchCard, ...]) -> Mapping[str, int]:
         """How many flowers of each colour a collection has."""
@@ -75,14 +67,12 @@ class CactusRules(tr.Rules[OuchState]):
         flowers = self.flowers(cards)
         return SET_POINTS * min([flowers[colour] for colour in COLOURS])
 
-    @tr.rule
     def red_bonus(self, state: OuchState) -> tuple[int, ...]:
         """5 points to each seat with the most red flowers, if anyone has one."""
         reds = [self.flowers(collection.cards)["red"] for collection in state.collections]
         most = max(reds) or None
         return tuple([RED_POINTS if red == most else 0 for red in reds])
 
-    @tr.rule
     def breakdown(self, state: OuchState) -> tuple[Score, ...]:
         """The parts of each seat's score if the game ended now. It takes a view's table too."""
         held = [collection.cards for collection in state.collections]
@@ -92,7 +82,6 @@ class CactusRules(tr.Rules[OuchState]):
     def _score(self, cards: tuple[OuchCard, ...], red_bonus: int) -> Score:
         return Score(sum(self.flowers(cards).values()), self.set_bonus(cards), red_bonus)
 
-    @tr.rule
     def scores(self, state: OuchState) -> tuple[int, ...]:
         """The total of each seat's breakdown."""
         return tuple([score.total for score in self.breakdown(state)])

@@ -9,7 +9,6 @@ from tabletop_ouch import events, picture
 from tabletop_ouch.cacti import CactusRules
 from tabletop_ouch.cards import EDGES, QUARTER_TURNS, OuchCard
 from tabletop_ouch.odds import odds_in_words
-from tabletop_ouch.poison import Poison
 from tabletop_ouch.rulebook import paragraphs
 from tabletop_ouch.state import OuchState
 from tabletop_ouch.words import counted
@@ -24,7 +23,6 @@ class OuchRules(CactusRules):
     name = "ouch"
     summary = "Ouch!: pick cactus flowers, and mind the thorns."
     player_counts = range(2, 6)
-    decisions = (Poison,)
     events: ClassVar[Sequence[type[tr.Event]]] = (
         events.LaidOut,
         events.Flipped,
@@ -38,12 +36,10 @@ class OuchRules(CactusRules):
         events.Scored,
     )
 
-    @tr.rule(cached=True)
     def streams(self) -> tr.Streams:
         """One shuffle of the deck, and with ``turn_cards`` one roll at each flip."""
         return {"shuffles": self.deck(), **({"rolls": QUARTER_TURNS} if self.turn_cards else {})}
 
-    @tr.rule
     def check_setup(self) -> None:
         """The deck must fill the table and leave a draw pile."""
         if len(self.deck()) <= self.table_size:
@@ -54,21 +50,13 @@ class OuchRules(CactusRules):
             )
 
     def empty_table(self) -> OuchState:
-        """Empty slots and empty collections."""
-        return OuchState(
-            slots=(_NO_CARDS,) * self.table_size,
-            draw_pile=_NO_CARDS,
-            collections=tuple([tr.Hand() for _ in self.seats]),
-            box=_NO_CARDS,
-        )
+        """There are ``table_size`` slots."""
+        return super().empty_table().evolve(slots=(_NO_CARDS,) * self.table_size)
 
-    @tr.rule
     def set_up(self, state: OuchState) -> OuchState:
         """Shuffle the deck into the draw pile, and fill the slots."""
-        cards, chance = state.chance.shuffle(self.deck())
-        return self.refill(state.evolve(draw_pile=cards, chance=chance))
+        return self.refill(self.shuffle_cards(state, "draw_pile", self.deck()))
 
-    @tr.rule
     def refill(self, state: OuchState) -> OuchState:
         """Give each empty slot the top card of the draw pile, lowest slot first."""
         for index, slot in enumerate(state.slots):
@@ -78,7 +66,6 @@ class OuchRules(CactusRules):
                 state = state.emit(events.LaidOut, index + 1, card.colour, card.shown)
         return state
 
-    @tr.rule
     def legal_actions(self, state: OuchState) -> Sequence[tr.Action]:
         """Flip any cactus by any edge. On an extra turn the seat may also stop."""
         actions = self._flips
@@ -91,7 +78,11 @@ class OuchRules(CactusRules):
         slots = range(1, self.table_size + 1)
         return tuple([tr.Action("flip", slot, edge) for slot in slots for edge in EDGES])
 
-    @tr.action("flip", choices=lambda rules: [flip.args for flip in rules._flips])
+    @tr.action(
+        "flip",
+        choices=lambda rules: [flip.args for flip in rules._flips],
+        label="Flip cactus {slot} by the {edge}",
+    )
     def flip(self, state: OuchState, slot: int, edge: str) -> OuchState:
         """Turn over the cactus with that number, by its `top`, `right`, `bottom` or `left` edge."""
         card, chance, turns = state.slots[slot - 1].top, state.chance, 0
@@ -103,7 +94,6 @@ class OuchRules(CactusRules):
         state = state.emit(events.Flipped, state.turn, slot, edge, card, thorns)
         return self.prick(state, card) if edge in thorns else self.collect(state, card)
 
-    @tr.rule
     def collect(self, state: OuchState, card: OuchCard) -> OuchState:
         """The flipped card joins the seat's collection, and its animal acts."""
         seat, animal = state.turn, self.acting_animal(card)
@@ -115,7 +105,6 @@ class OuchRules(CactusRules):
             return state.evolve(snake_owner=seat).emit(events.SnakeWaits, seat)
         return state
 
-    @tr.rule
     def prick(self, state: OuchState, card: OuchCard) -> OuchState:
         """The card goes to the box or a snake's owner, a fennec at stake is lost, poison acts."""
         seat, fennec = state.turn, state.fennec
@@ -129,14 +118,38 @@ class OuchRules(CactusRules):
         if fennec is not None and self.risks_fennec() and fennec in state.collections[seat]:
             state = self.move_cards(state, fennec, ("collections", seat), "box")
             state = state.emit(events.LostFennec, seat, fennec)
-        return state.schedule(Poison(seat)) if self.is_poisonous(card) else state
+        return state.schedule(OuchRules.poison.ask(seat)) if self.is_poisonous(card) else state
+
+    @tr.decision("Red thorns are poisonous! Seat {seat} must discard a card.")
+    def poison(self, state: OuchState, seat: int) -> Sequence[tr.Action]:
+        """After a prick from a red card, choose one of your own cards for the box. A card's name is
+        its colour, its flowers, the initials of its thorny edges, and its animal."""
+        return [tr.Action("discard", card) for card in state.collections[seat]]
+
+    def _every_discard(self) -> Sequence[OuchCard]:
+        """A deck with no poison has no such move."""
+        cards = self.deck().kinds
+        return cards if any(map(self.is_poisonous, cards)) else ()
+
+    @poison.action("discard", choices=_every_discard)
+    def discard(self, state: OuchState, seat: int, card: OuchCard) -> OuchState:
+        """A poisoned seat puts the card that it chose in the box."""
+        state = self.move_cards(state, card, ("collections", seat), "box")
+        return state.emit(events.Discarded, seat, card)
+
+    @poison.explain
+    def why_not_discard(self, state: OuchState, seat: int, action: tr.Action) -> tr.Refusal | None:
+        """Why a card cannot be discarded."""
+        match action:
+            case tr.Action("discard", [OuchCard() as card]):
+                return tr.Refusal("not-in-collection", "you have no {card}", card=card)
+        return None
 
     @tr.action("stop")
     def stop(self, state: OuchState) -> OuchState:
         """Turn down a fennec's extra turn."""
         return state.emit(events.Stopped, state.turn)
 
-    @tr.rule
     def end_turn(self, state: OuchState, verb: str) -> OuchState:
         """Refill. Then the game ends, or a fennec gives its extra turn, or the turn passes."""
         state = self.refill(state)
@@ -148,12 +161,10 @@ class OuchRules(CactusRules):
         snake_owner = seat if state.snake_owner == seat else None
         return state.evolve(turn=self.next_seat(state), fennec=None, snake_owner=snake_owner)
 
-    @tr.rule
     def next_seat(self, state: OuchState) -> int:
         """Who plays after the seat whose turn it is."""
         return (state.turn + 1) % self.players
 
-    @tr.rule
     def game_is_over(self, state: OuchState) -> bool:
         """Whether a seat has ``cards_to_end`` cards, or the draw pile is empty."""
         for collection in state.collections:
@@ -161,55 +172,49 @@ class OuchRules(CactusRules):
                 return True
         return not state.draw_pile
 
-    @tr.rule
     def end_game(self, state: OuchState) -> OuchState:
         """Announce each seat's score."""
         for seat, score in enumerate(self.breakdown(state)):
             state = state.emit(events.Scored, seat, score)
         return state.evolve(over=True, fennec=None, snake_owner=None)
 
-    @tr.rule
     def explain(self, state: OuchState, action: tr.Action) -> tr.Refusal | None:
         """Why a seat may not stop or discard."""
-        if action is STOP and state.fennec is None:
-            return tr.Refusal("no-extra-turn", "you can stop only after a fennec: flip a cactus")
-        if action in Poison.actions(self):
-            return tr.Refusal("not-poisoned", "you need not discard anything: flip a cactus")
+        match action:
+            case tr.Action("stop", []) if state.fennec is None:
+                return tr.Refusal(
+                    "no-extra-turn", "you can stop only after a fennec: flip a cactus"
+                )
+            case tr.Action("discard", [OuchCard()]):
+                return tr.Refusal("not-poisoned", "you need not discard anything: flip a cactus")
         return None
 
-    @tr.rule
     def broken_invariants(self, state: OuchState) -> Iterable[str]:
         """A slot holds one card at most."""
         for slot, cards in enumerate(state.slots, 1):
             if len(cards) > 1:
                 yield f"slot {slot} holds {len(cards)} cards"
 
-    @tr.rule
     def how_to_play(self) -> Iterable[str]:
         """The rules, without those of any colour or animal that this game lacks."""
         return paragraphs(self)
 
-    @tr.rule
     def paint(self, card: OuchCard) -> tr.Styled:
         """A card's colour, a star for each flower, and its animal."""
         return picture.face(card)
 
-    @tr.rule
     def render(self, view: tr.View[OuchState]) -> Iterable[tr.Line]:
         """The cacti, the draw pile, the box, then each seat's score and collection."""
         return picture.lines(self, view)
 
-    @tr.rule
     def layout(self, view: tr.View[OuchState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
         """Each cactus can be grabbed by an edge, and the one just flipped turns over."""
         return picture.zones(self, super().layout(view, events), events)
 
-    @tr.rule
     def narrate(self, event: tr.Event) -> Iterable[tr.Line]:
         """An event's sentence, and a picture of a flipped card with its thorns."""
         return picture.narration(event)
 
-    @tr.rule
     def hints(self, view: tr.View[OuchState]) -> Iterable[str]:
         """The exact chance of a prick from each cactus."""
         return odds_in_words(self, view)

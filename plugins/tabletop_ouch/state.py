@@ -10,7 +10,7 @@ from tabletop_ouch.cards import OuchCard
 class OuchState(tr.State):
     """The table of Ouch!"""
 
-    slots: tuple[tr.Pile[OuchCard], ...] = tr.backs_only()
+    slots: tuple[tr.Pile[OuchCard], ...] = tr.backs_only(())
     """The cacti to pick from, slot 1 first. Each holds one card, or none until it is refilled."""
     draw_pile: tr.Pile[OuchCard] = tr.top_back_only()
     """The cards that refill the slots."""

@@ -204,7 +204,7 @@ def test_several_cards_are_picked_and_confirmed_in_another_language(server, brow
     labels = [
         card.get_attribute("aria-label") for card in page.locator("[aria-pressed=true]").all()
     ]
-    assert page.inner_text("#confirm") == f"Abwerfen {' '.join(labels)}"
+    assert page.inner_text("#confirm") == f"{' und '.join(labels)} abwerfen"
     page.click("#confirm button")
     page.wait_for_selector(f"#log li:text('Ana <b> wirft {' '.join(labels)} ab.')")
 

@@ -50,6 +50,7 @@ def test_the_json_of_a_view():
         "turn": 1,
         "decision": None,
         "legal_actions": ["play 4", "draw", "quit"],
+        "open_moves": [],
         "scores": [12, 0],
         "winners": [],
         "table": {

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 import tabletop_rules as tr
-from tabletop_llama_dice import DiscardTiles, TakeTile
+from tabletop_llama_dice import DiceRules
 from tests.plugins.llama_dice.strangers import STRANGERS
 from tests.plugins.scripted import dice
 
@@ -73,7 +73,7 @@ def test_three_llamas_are_no_miss_for_the_last_seat():
 )
 def test_a_seat_discards_at_least_one_tile_and_at_most_one_for_each_die(hand, roll, choices):
     table = dice(hand, "1 1 1", rolls=[roll]).play("roll")
-    assert (table.view().decision, table.to_move) == (DiscardTiles(0), 0)
+    assert (table.view().decision, table.to_move) == (DiceRules.discard_tiles.ask(0), 0)
     assert table.legal == [f"discard {tiles}" for tiles in choices]
 
 
@@ -97,7 +97,7 @@ def test_the_actions_are_those_that_some_roll_allows():
 
 def test_a_seat_that_matches_only_the_row_takes_one_such_tile():
     table = dice("1 2", "3 4", rolls=["4 6 llama"]).play("roll")
-    assert table.view().decision == TakeTile(0)
+    assert table.view().decision == DiceRules.take_tile.ask(0)
     assert table.legal == ["take 4", "take 6", "take llama"]
     assert table.play("take 6").said() == ["Seat 0 takes the 6 from the row."]
     assert (str(table.state.hands[0]), str(table.state.row)) == ("1 2 6", "1 2 3 4 5 llama")

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 import tabletop_rules as tr
-from tabletop_llama_no_drama import DiscardOrKeep, NoDrama
+from tabletop_llama_no_drama import NoDrama, NoDramaRules
 from tests.plugins.scripted import llama
 
 no_drama = partial(llama, ["no-drama"])
@@ -34,7 +34,7 @@ def test_the_last_seat_to_quit_takes_it_and_decides_before_scoring():
     table = no_drama("1 2", "3 4", top="6").play("quit", "quit")
     assert (holder(table), table.to_move, table.scores) == (1, 1, (0, 0))
     assert table.legal == ["discard 3", "discard 4", "keep"]
-    assert table.view(0).decision == DiscardOrKeep(1)
+    assert table.view(0).decision == NoDramaRules.discard_or_keep.ask(1)
     assert table.view(0).legal_actions == ()
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import tabletop_rules as tr
-from tabletop_ouch import COLOURS, EDGES, OuchCard, Poison
+from tabletop_ouch import COLOURS, EDGES, OuchCard, OuchRules
 from tests.plugins.ouch.staging import Story, row, stacked
 
 FLIPS = [f"flip 1 {edge}" for edge in EDGES]
@@ -210,7 +210,7 @@ def test_an_animal_that_a_snake_brings_does_not_act(animal):
 def test_a_red_prick_makes_the_seat_choose_a_card_for_the_box():
     moves = ["+blue-1-t", "-white-1-t", "+blue-2-tb", "-white-1-r", "-red-1-t"]
     story = Story(*moves)
-    assert story.game.view(story.state, 1).decision == Poison(0)
+    assert story.game.view(story.state, 1).decision == OuchRules.poison.ask(0)
     assert story.legal == ["discard blue-1-t", "discard blue-2-tb"]
     story = Story(*moves, "discard blue-2-tb")
     assert (story.collections[0], story.to_move) == ({"blue-1-t"}, 1)
