@@ -14,5 +14,4 @@ def test_conformance_of_the_longer_games(name):
 
 
 def test_conformance_of_hearts():
-    report = check("hearts", options={"passing": "left"}, effort=0.01)
-    assert set(report.never_seen) <= {"the event shot-the-moon"}
+    assert not check("hearts", options={"passing": "left"}, effort=0.01).never_seen

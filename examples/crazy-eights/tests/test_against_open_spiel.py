@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from tabletop_crazy_eights import CARDS, Drew, TurnedUp
+from tabletop_crazy_eights import CARDS
 
 import tabletop_rules as tr
 
@@ -23,14 +23,14 @@ def their_name(action):
 
 def dealt_alike(peer, opening):
     """Their state, with every chance outcome chosen to give our deal."""
-    turned = [event for event in opening.all_events if isinstance(event, TurnedUp)]
+    turned = [event.facts for event in opening.all_events if event.kind == "said"]
     hands, first = opening.state.hands, opening.state.turn
     theirs = peer.new_initial_state()
-    theirs.apply_action_with_legality_check(FIRST_DEALER_ID + turned[0].seat)
+    theirs.apply_action_with_legality_check(FIRST_DEALER_ID + turned[0]["seat"])
     one_at_a_time = [
         card for row in zip(*hands[first:], *hands[:first], strict=True) for card in row
     ]
-    for card in one_at_a_time + [event.card for event in turned]:
+    for card in one_at_a_time + [facts["card"] for facts in turned]:
         theirs.apply_action_with_legality_check(CARDS.index(card))
     return theirs
 
@@ -52,7 +52,7 @@ def play_both(game, peer, seed):
         ours = step.state
         theirs.apply_action(ids[their_name(action)])
         for event in step.all_events:
-            if isinstance(event, Drew):
+            if isinstance(event, tr.Drew):
                 theirs.apply_action_with_legality_check(CARDS.index(event.card))
     assert theirs.is_terminal()
     assert [-score for score in game.scores(ours)] == theirs.returns()

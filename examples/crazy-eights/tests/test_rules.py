@@ -1,7 +1,7 @@
 """An example of each rule."""
 
 import pytest
-from tabletop_crazy_eights import CARDS, NameSuit
+from tabletop_crazy_eights import CARDS, EightsRules
 
 import tabletop_rules as tr
 
@@ -55,7 +55,7 @@ def test_a_card_must_share_the_suit_or_the_rank_or_be_an_eight():
 def test_an_eight_names_the_suit_to_follow():
     game, state = start()
     state = play(game, state, "play 8d")
-    assert game.view(state, 1).decision == NameSuit(0)
+    assert game.view(state, 1).decision == EightsRules.name_suit.ask(0)
     assert legal(game, play(game, state, "name hearts")) == ["play 8s", "draw"]
 
 

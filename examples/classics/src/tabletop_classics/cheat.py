@@ -1,6 +1,6 @@
 """Cheat: lay cards face down, claim that they are of the next rank, and hope nobody calls."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 
@@ -16,9 +16,9 @@ CLAIM = tr.Action("claim")
 class CheatState(tr.State):
     """The table of Cheat."""
 
-    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(())
+    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only()
     """What each seat holds."""
-    pile: tr.Pile[PlayingCard] = tr.count_only(tr.Pile())
+    pile: tr.Pile[PlayingCard] = tr.count_only()
     """The cards laid face down, the last on top. Each seat remembers its own."""
     laid: int = tr.public(0)
     """How many of them were laid in this turn."""
@@ -41,24 +41,6 @@ class Laid(tr.Event):
 
 
 @attrs.frozen
-class Claimed(tr.Event):
-    """A seat said what it had laid."""
-
-    sentence = "Seat {seat} claims {count:card|cards} of rank {rank}."
-    seat: tr.Seat
-    count: int
-    rank: str
-
-
-@attrs.frozen
-class Called(tr.Event):
-    """A seat doubted the claim."""
-
-    sentence = "Seat {seat} calls cheat."
-    seat: tr.Seat
-
-
-@attrs.frozen
 class PickedUp(tr.Event):
     """The seat that was wrong took the pile."""
 
@@ -66,23 +48,6 @@ class PickedUp(tr.Event):
     seat: tr.Seat
     count: int
     cards: tr.Hand[PlayingCard] | None = tr.private()
-
-
-@attrs.frozen
-class Doubt(tr.Decision["CheatRules", CheatState]):
-    """Doubt another player's claim, and have its cards turned over.
-
-    The window that holds this adds `pass`.
-    """
-
-    sentence = "Seat {seat} may call cheat, or pass."
-
-    @classmethod
-    def actions(cls, rules: "CheatRules") -> Iterable[tr.Action]:
-        return [tr.Action("call")]
-
-    def apply(self, rules: "CheatRules", state: CheatState, action: tr.Action) -> CheatState:
-        return rules.call(state, self.seat)
 
 
 class CheatRules(tr.Rules[CheatState]):
@@ -107,38 +72,29 @@ class CheatRules(tr.Rules[CheatState]):
     summary = "Cheat: lay cards face down, lie if you must, and call the lies of others."
     player_counts = range(3, 7)
     low_score_wins = True
-    decisions = (Doubt, tr.Window)
-    events = (Laid, Claimed, Called, PickedUp)
+    decisions = (tr.Window,)
+    events = (Laid, PickedUp)
 
     max_turns = tr.setting(200, "After this many turns, the fewest cards win.", minimum=1)
 
-    @tr.rule
     def deck(self) -> tr.Deck[PlayingCard]:
         return tr.standard_deck()
 
-    @tr.rule
-    def streams(self) -> tr.Streams:
-        return {"shuffles": self.deck()}
-
-    def empty_table(self) -> CheatState:
-        return CheatState()
-
-    @tr.rule
     def set_up(self, state: CheatState) -> CheatState:
         """Deal all the cards, one at a time. The first seats may get one more than the rest."""
-        cards, chance = state.chance.shuffle(self.deck())
-        hands = tuple(tr.Hand(list(cards)[seat :: self.players]) for seat in self.seats)
-        for seat, hand in enumerate(hands):
+        state = self.shuffle_cards(state, "pile", self.deck())
+        for number in range(len(state.pile)):
+            state = self.move_cards(state, 1, "pile", ("hands", number % self.players))
+        for seat, hand in enumerate(state.hands):
             state = state.emit(tr.Dealt, seat, len(hand), hand)
-        return state.evolve(hands=hands, chance=chance)
+        return state
 
-    @tr.rule
     def legal_actions(self, state: CheatState) -> Sequence[tr.Action]:
         """Lay any card, or claim those that are laid."""
         lays = [tr.Action("lay", card) for card in state.hands[state.turn]]
         return [*lays, CLAIM] if state.laid else lays
 
-    @tr.action("lay", choices=lambda rules: rules.deck().kinds)
+    @tr.action("lay")
     def lay(self, state: CheatState, card: PlayingCard) -> CheatState:
         """Put a card face down. The fourth, or the last of your hand, makes the claim as well."""
         seat = state.turn
@@ -150,21 +106,32 @@ class CheatRules(tr.Rules[CheatState]):
     @tr.action("claim")
     def claim(self, state: CheatState) -> CheatState:
         """Say that the cards laid are of the rank that is due."""
-        window = tr.Window(*map(Doubt, self.others(state, state.turn)))
-        return state.emit(Claimed, state.turn, state.laid, state.rank.upper()).schedule(window)
+        window = tr.Window(*map(CheatRules.doubt.ask, self.others(state, state.turn)))
+        return state.schedule(window).say(
+            "Seat {seat} claims {count:card|cards} of rank {rank}.",
+            seat=state.turn,
+            count=state.laid,
+            rank=state.rank.upper(),
+        )
 
-    @tr.rule
-    def call(self, state: CheatState, caller: int) -> CheatState:
+    @tr.decision("Seat {seat} may call cheat, or pass.")
+    def doubt(self, state: CheatState, seat: int) -> Sequence[tr.Action]:
+        """Doubt another player's claim, and have its cards turned over.
+
+        The window that holds this adds `pass`.
+        """
+        return [tr.Action("call")]
+
+    @doubt.action("call", label="Call cheat")
+    def call(self, state: CheatState, seat: int) -> CheatState:
         """Turn the claimed cards over. Whoever was wrong picks up the whole pile."""
-        shown, rest = state.pile.take(state.laid)
-        loser = caller if all(card.rank == state.rank for card in shown) else state.turn
-        state = state.emit(Called, caller).emit(tr.Revealed, state.turn, tr.Hand(shown))
+        claimed, _ = state.pile.take(state.laid)
+        loser = seat if all(card.rank == state.rank for card in claimed) else state.turn
+        state = state.say("Seat {seat} calls cheat.", seat=seat)
+        state = self.show_cards(state, "pile", only=state.laid)
         state = state.emit(PickedUp, loser, len(state.pile), tr.Hand(state.pile))
-        everyone = [*self.seats, None]
-        state = self.move_cards(state, len(shown), "pile", ("hands", loser), seen_by=everyone)
-        return self.move_cards(state, len(rest), "pile", ("hands", loser))
+        return self.move_cards(state, state.pile, "pile", ("hands", loser))
 
-    @tr.rule
     def end_turn(self, state: CheatState, verb: str) -> CheatState:
         """A seat whose hand is still empty has won. Otherwise the next seat has the next rank."""
         state = state.evolve(laid=0, turns=state.turns + 1)
@@ -172,12 +139,10 @@ class CheatRules(tr.Rules[CheatState]):
             return state.evolve(over=True)
         return super().end_turn(state, verb)
 
-    @tr.rule
     def scores(self, state: CheatState) -> tuple[int, ...]:
         """The number of cards held."""
         return tuple(map(len, state.hands))
 
-    @tr.rule
     def explain(self, state: CheatState, action: tr.Action) -> tr.Refusal | None:
         """Why a card cannot be laid, or why it is too soon to claim."""
         match action:
@@ -187,7 +152,6 @@ class CheatRules(tr.Rules[CheatState]):
                 return tr.Refusal("nothing-laid", "lay at least one card first, of any rank")
         return None
 
-    @tr.rule
     def layout(self, view: tr.View[CheatState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """The rank that is due, in place of the count of turns, and who has laid how many."""
         table = view.table

@@ -29,17 +29,17 @@ SPLITS_BOMB = tr.Refusal("splits-bomb", "a chain without kickers may not start o
 class DouDizhuState(tr.State):
     """The table of Dou Dizhu."""
 
-    hands: tr.PerSeat[tr.Hand[Rank]] = tr.owner_only(())
+    hands: tr.PerSeat[tr.Hand[Rank]] = tr.owner_only()
     """What each seat holds."""
-    kitty: tr.Pile[Rank] = tr.count_only(tr.Pile())
+    kitty: tr.Pile[Rank] = tr.count_only()
     """The three cards that the landlord will get."""
     bid: int = tr.public(0)
     """The highest bid."""
     landlord: tr.Seat | None = tr.public(None)
     """The seat that plays alone, once the bidding is over."""
-    played: tr.PerSeat[tr.Hand[Rank]] = tr.public((tr.Hand[Rank](),) * 3)
+    played: tr.PerSeat[tr.Hand[Rank]] = tr.public()
     """The cards that each seat has played."""
-    plays: tr.PerSeat[int] = tr.public((0, 0, 0))
+    plays: tr.PerSeat[int] = tr.public(each=0)
     """How many combinations those were."""
     to_beat: Combination | None = tr.public(None)
     """The last combination, unless the seat to move leads."""
@@ -47,42 +47,6 @@ class DouDizhuState(tr.State):
     """How many seats have passed since the last bid or combination."""
     bombs: int = tr.public(0)
     """How many bombs have been played, counting the rocket."""
-
-
-@attrs.frozen
-class Bid(tr.Event):
-    """A seat offered to be the landlord."""
-
-    sentence = "Seat {seat} bids {bid}."
-    seat: tr.Seat
-    bid: int
-
-
-@attrs.frozen
-class Passed(tr.Event):
-    """A seat did not bid, or did not play."""
-
-    sentence = "Seat {seat} passes."
-    seat: tr.Seat
-
-
-@attrs.frozen
-class BecameLandlord(tr.Event):
-    """The bidding ended."""
-
-    sentence = "Seat {seat} is the landlord, and takes {kitty}."
-    seat: tr.Seat
-    kitty: tr.Hand[Rank]
-
-
-@attrs.frozen
-class Played(tr.Event):
-    """A seat played a combination."""
-
-    sentence = "Seat {seat} plays a {shape}: {cards}."
-    seat: tr.Seat
-    shape: str
-    cards: Cards
 
 
 def every_combination(rules: object) -> Iterator[Cards]:
@@ -125,7 +89,6 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
     summary = "Dou Dizhu: the landlord races two peasants to get rid of its cards."
     player_counts = (3,)
     zero_sum = True
-    events = (Bid, Passed, BecameLandlord, Played)
 
     traditional = tr.setting(
         False,
@@ -133,32 +96,18 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         " chain without kickers may not start on a rank of which you hold all four.",
     )
 
-    @tr.rule
     def deck(self) -> tr.Deck[Rank]:
         return DECK
 
-    @tr.rule
-    def streams(self) -> tr.Streams:
-        return {"shuffles": self.deck(), "rolls": [FIRST_BIDDER]}
-
-    def empty_table(self) -> DouDizhuState:
-        return DouDizhuState()
-
-    @tr.rule
     def set_up(self, state: DouDizhuState) -> DouDizhuState:
         """Deal all but the kitty. One seat gets its first card face up, and bids first."""
-        cards, chance = state.chance.shuffle(self.deck())
-        (face,), chance = chance.roll([FIRST_BIDDER])
-        hands, kitty = cards.deal(self.players, HAND_SIZE)
-        for seat, hand in enumerate(hands):
-            state = state.emit(tr.Dealt, seat, len(hand), hand)
-        first = int(face)
-        face_up = cards[first * HAND_SIZE]
-        hands = tr.put(hands, first, hands[first].shown_to(None, *self.seats, only=face_up))
-        state = state.emit(tr.Revealed, first, tr.Hand([face_up]))
-        return state.evolve(hands=hands, kitty=kitty, turn=first, chance=chance)
+        (face,), chance = state.chance.roll([FIRST_BIDDER])
+        state = state.evolve(turn=int(face), chance=chance)
+        state = self.shuffle_cards(state, "kitty", self.deck())
+        face_up = state.kitty[state.turn * HAND_SIZE]
+        state = self.deal_cards(state, HAND_SIZE, "kitty", "hands")
+        return self.show_cards(state, ("hands", state.turn), only=face_up)
 
-    @tr.rule
     def legal_actions(self, state: DouDizhuState) -> Sequence[tr.Action]:
         """Bid higher or pass. Later, lead any combination, or beat the last or pass."""
         if state.landlord is None:
@@ -168,7 +117,6 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         plays = [tr.Action("play", *cards) for each, cards in found if not self.bar(state, each)]
         return [PASS, *plays] if state.to_beat else plays
 
-    @tr.rule
     def bar(self, state: DouDizhuState, combination: Combination) -> tr.Refusal | None:
         """Why the seat may not play a combination that it holds, if it may not."""
         last, shape, low = state.to_beat, combination.shape, combination.low
@@ -179,16 +127,17 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         is_bare_chain = shape.length > 1 and not shape.kicker
         return SPLITS_BOMB if is_bare_chain and state.hands[state.turn].count(low) == 4 else None
 
-    @tr.action("bid", choices=lambda rules: BIDS)
+    @tr.action("bid", choices=BIDS)
     def bid(self, state: DouDizhuState, bid: int) -> DouDizhuState:
         """Offer to be the landlord, for this stake."""
-        return state.evolve(bid=bid, passes=0).emit(Bid, state.turn, bid)
+        state = state.say("Seat {seat} bids {bid}.", seat=state.turn, bid=bid)
+        return state.evolve(bid=bid, passes=0)
 
     @tr.action("pass")
     def pass_turn(self, state: DouDizhuState) -> DouDizhuState:
         """Do not bid, or do not play. You may not pass when you lead."""
-        passes = state.passes + 1
-        return state.evolve(passes=passes, over=passes == self.players).emit(Passed, state.turn)
+        state, passes = state.say("Seat {seat} passes.", seat=state.turn), state.passes + 1
+        return state.evolve(passes=passes, over=passes == self.players)
 
     @tr.action("play", choices=tr.Unlisted(tr.Card, ..., ids=every_combination), any_order=True)
     def play(self, state: DouDizhuState, *cards: Rank) -> DouDizhuState:
@@ -196,15 +145,17 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         seat = state.turn
         combination = next(each for each in readings(cards) if not self.bar(state, each))
         state = self.move_cards(state, cards, ("hands", seat), ("played", seat))
-        return state.emit(Played, seat, str(combination.shape), cards).evolve(
+        shape = str(combination.shape)
+        state = state.say(
+            "Seat {seat} plays a {shape}: {cards}.", seat=seat, shape=shape, cards=cards
+        )
+        return state.with_entry("plays", seat, state.plays[seat] + 1).evolve(
             to_beat=combination,
             passes=0,
-            plays=tr.put(state.plays, seat, state.plays[seat] + 1),
             bombs=state.bombs + (combination.shape in (BOMB, ROCKET)),
             over=not state.hands[seat],
         )
 
-    @tr.rule
     def end_turn(self, state: DouDizhuState, verb: str) -> DouDizhuState:
         """The top bid wins at once. Two passes leave the third seat its bid, or the lead."""
         if verb == "bid" and state.bid == TOP_BID:
@@ -215,14 +166,13 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
             return self.take_kitty(state) if state.landlord is None else state
         return state
 
-    @tr.rule
     def take_kitty(self, state: DouDizhuState) -> DouDizhuState:
         """The seat to move is the landlord, and shows the cards that it takes."""
-        seat, everyone = state.turn, [None, *self.seats]
-        state = state.evolve(landlord=seat).emit(BecameLandlord, seat, tr.Hand(state.kitty))
-        return self.move_cards(state, state.kitty, "kitty", ("hands", seat), seen_by=everyone)
+        seat = state.turn
+        state = state.evolve(landlord=seat).say("Seat {seat} is the landlord.", seat=seat)
+        state = self.show_cards(state, "kitty")
+        return self.move_cards(state, state.kitty, "kitty", ("hands", seat))
 
-    @tr.rule
     def scores(self, state: DouDizhuState) -> tuple[int, ...]:
         """Each peasant pays the landlord the bid, or is paid it. Bombs and a spring double it."""
         if state.landlord is None or not state.over:
@@ -233,17 +183,14 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         won = -stake if state.hands[state.landlord] else stake
         return tuple(2 * won if seat == state.landlord else -won for seat in self.seats)
 
-    @tr.rule
     def teams(self, state: DouDizhuState) -> Sequence[Sequence[int]]:
         if state.landlord is None:
             return super().teams(state)
         return [[state.landlord], self.others(state, state.landlord)]
 
-    @tr.rule
     def payoffs(self, state: DouDizhuState) -> Sequence[float]:
         return self.scores(state)
 
-    @tr.rule
     def explain(self, state: DouDizhuState, action: tr.Action) -> tr.Refusal | None:
         hand, landlord = state.hands[state.turn], state.landlord
         match action:
@@ -263,7 +210,6 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
                 return self.bar(state, readings(cards)[0])
         return None
 
-    @tr.rule
     def broken_invariants(self, state: DouDizhuState) -> Iterator[str]:
         for seat in self.seats:
             dealt = HAND_SIZE + 3 * (seat == state.landlord)
@@ -272,7 +218,6 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         if state.landlord is not None and not state.bid:
             yield "there is a landlord but no bid"
 
-    @tr.rule
     def layout(self, view: tr.View[DouDizhuState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """Text has all the cards that have been played in one row, to be counted."""
         for zone in super().layout(view, events):
@@ -280,7 +225,6 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
         played = tr.Hand([card for cards in view.table.played for card in cards])
         yield tr.Zone("played", None, text=played.cards)
 
-    @tr.rule
     def paint(self, card: Rank) -> tr.Styled:
         """With no brackets, twenty cards fit on a line."""
         return tr.Styled(card.name)

@@ -1,7 +1,6 @@
 """Hanabi: build five fireworks together, seeing every hand but your own."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import Literal, get_args
 
 import attrs
@@ -60,14 +59,14 @@ def all_but_owner(state: object, seat: int | None, owner: int) -> bool:
 class HanabiState(tr.State):
     """The table of Hanabi."""
 
-    hands: tr.PerSeat[tr.Pile[Firework]] = tr.each_seen_by(all_but_owner, ())
+    hands: tr.PerSeat[tr.Pile[Firework]] = tr.each_seen_by(all_but_owner)
     """Each seat's cards, with slot 1, the oldest, on top."""
-    possible: tr.PerSeat[tuple[frozenset[Trait], ...]] = tr.public(())
+    possible: tr.PerSeat[tuple[frozenset[Trait], ...]] = tr.public(each=())
     """For each slot, the colours and numbers that no hint has ruled out."""
-    draw_pile: tr.Pile[Firework] = tr.count_only(tr.Pile())
-    fireworks: tr.Hand[Firework] = tr.public(tr.Hand())
+    draw_pile: tr.Pile[Firework] = tr.count_only()
+    fireworks: tr.Hand[Firework] = tr.public()
     """The cards that were played and fitted."""
-    discards: tr.Hand[Firework] = tr.public(tr.Hand())
+    discards: tr.Hand[Firework] = tr.public()
     tokens: int = tr.public(TOKENS)
     """How many hints may be given."""
     lives: int = tr.public(LIVES)
@@ -86,16 +85,6 @@ class Drew(tr.Event):
     sentence = ("Seat {seat} draws {card}.", "Seat {seat} draws a card.")
     seat: tr.Seat
     card: Firework | None = tr.private(all_but="seat")
-
-
-@attrs.frozen
-class Misplayed(tr.Event):
-    """A card did not fit its firework."""
-
-    sentence = "Seat {seat} plays {card}, which does not fit, and leaves {lives:life|lives}."
-    seat: tr.Seat
-    card: Firework
-    lives: int
 
 
 @attrs.frozen
@@ -130,43 +119,29 @@ class HanabiRules(tr.Rules[HanabiState]):
     name = "hanabi"
     summary = "Hanabi: build five fireworks together, seeing every hand but your own."
     player_counts = range(2, 6)
-    events = (Drew, Misplayed, Hinted)
+    events = (Drew, Hinted)
 
-    @tr.rule(cached=True)
     def deck(self) -> tr.Deck[Firework]:
         return tr.Deck({Firework(f"{c}-{n}", c, n): COPIES[n] for c in COLOURS for n in COPIES})
 
-    @tr.rule
-    def streams(self) -> tr.Streams:
-        return {"shuffles": self.deck()}
-
-    @tr.rule
     def slots(self) -> range:
         """The slots of a full hand."""
         return range(1, 6 if self.players <= 3 else 5)
 
-    def empty_table(self) -> HanabiState:
-        return HanabiState(
-            hands=(tr.Pile[Firework](),) * self.players, possible=((),) * self.players
-        )
-
-    @tr.rule
     def set_up(self, state: HanabiState) -> HanabiState:
         """Deal one whole hand after another."""
-        cards, chance = state.chance.shuffle(self.deck())
-        state = state.evolve(draw_pile=cards, chance=chance)
-        for seat, _ in product(self.seats, self.slots()):
-            state = self.draw(state, seat)
+        state = self.shuffle_cards(state, "draw_pile", self.deck())
+        for seat in self.seats:
+            for _ in self.slots():
+                state = self.draw(state, seat)
         return state
 
-    @tr.rule
     def draw(self, state: HanabiState, seat: int) -> HanabiState:
         """A new card goes in the last slot, and nothing has been said of it."""
-        possible = tr.put(state.possible, seat, (*state.possible[seat], ANYTHING))
-        state = state.evolve(possible=possible).emit(Drew, seat, state.draw_pile.top)
+        state = state.with_entry("possible", seat, (*state.possible[seat], ANYTHING))
+        state = state.emit(Drew, seat, state.draw_pile.top)
         return self.move_cards(state, 1, "draw_pile", ("hands", seat), under=True)
 
-    @tr.rule
     def legal_actions(self, state: HanabiState) -> Sequence[tr.Action]:
         """Play, discard if a token has been spent, or spend one on a hint that names a card."""
         verbs = ["play", "discard"] if state.tokens < TOKENS else ["play"]
@@ -176,7 +151,7 @@ class HanabiRules(tr.Rules[HanabiState]):
             actions += [tr.Action("hint", seat, trait) for trait in traits]
         return actions
 
-    @tr.action("play", choices=lambda rules: rules.slots())
+    @tr.action("play", choices=lambda rules: rules.slots(), label="Play slot {slot}")
     def play(self, state: HanabiState, slot: int) -> HanabiState:
         """Play the card in this slot. If it is not the next of its colour, it is discarded and
         costs a life. A 5 that fits gives back a spent token.
@@ -184,26 +159,30 @@ class HanabiRules(tr.Rules[HanabiState]):
         card = state.hands[state.turn][slot - 1]
         if card.number != state.height(card.colour) + 1:
             state = self.give_up(state, slot, "discards").evolve(lives=state.lives - 1)
-            return state.emit(Misplayed, state.turn, card, state.lives)
+            return state.say(
+                "Seat {seat} plays {card}, which does not fit, and leaves {lives:life|lives}.",
+                seat=state.turn,
+                card=card,
+                lives=state.lives,
+            )
         if card.number == 5 and state.tokens < TOKENS:
             state = state.evolve(tokens=state.tokens + 1)
         return self.give_up(state, slot, "fireworks").emit(tr.Played, state.turn, card)
 
-    @tr.action("discard", choices=lambda rules: rules.slots())
+    @tr.action("discard", choices=lambda rules: rules.slots(), label="Discard slot {slot}")
     def discard(self, state: HanabiState, slot: int) -> HanabiState:
         """Discard the card in this slot, and get back a token. One must have been spent."""
         state = state.emit(tr.Discarded, state.turn, state.hands[state.turn][slot - 1])
         return self.give_up(state, slot, "discards").evolve(tokens=state.tokens + 1)
 
-    @tr.rule
     def give_up(self, state: HanabiState, slot: int, place: str) -> HanabiState:
         """Lay a card face up. The later cards move up a slot, with what was said of them."""
         seat, old = state.turn, state.possible[state.turn]
-        state = state.evolve(possible=tr.put(state.possible, seat, old[: slot - 1] + old[slot:]))
+        state = state.with_entry("possible", seat, old[: slot - 1] + old[slot:])
         return self.move_cards(state, 1, ("hands", seat), place, at=slot - 1)
 
-    @tr.action("hint", choices=lambda rules: product(rules.seats, TRAITS))
-    def hint(self, state: HanabiState, seat: int, trait: Trait) -> HanabiState:
+    @tr.action("hint", label="Tell {seat}: {trait}s")
+    def hint(self, state: HanabiState, seat: tr.Seat, trait: Trait) -> HanabiState:
         """Spend a token to point out all of another player's cards of a colour or a number. There
         must be one. Name the player first, by seat number, counting from 0.
         """
@@ -214,11 +193,8 @@ class HanabiRules(tr.Rules[HanabiState]):
             for slot, traits in enumerate(state.possible[seat], 1)
         )
         state = state.emit(Hinted, state.turn, seat, trait, slots)
-        return state.evolve(
-            possible=tr.put(state.possible, seat, possible), tokens=state.tokens - 1
-        )
+        return state.with_entry("possible", seat, possible).evolve(tokens=state.tokens - 1)
 
-    @tr.rule
     def end_turn(self, state: HanabiState, verb: str) -> HanabiState:
         """Replace the card. Once the last is drawn, every seat has one more turn."""
         if not state.draw_pile:
@@ -229,31 +205,25 @@ class HanabiRules(tr.Rules[HanabiState]):
             state = self.draw(state, state.turn)
         return super().end_turn(state, verb)
 
-    @tr.rule
     def scores(self, state: HanabiState) -> tuple[int, ...]:
         """Everyone scores the fireworks, or nothing if the last life is lost."""
         return (len(state.fireworks) if state.lives else 0,) * self.players
 
-    @tr.rule
     def winners(self, state: HanabiState) -> tuple[int, ...]:
         return tuple(self.seats) if state.lives else ()
 
-    @tr.rule
     def teams(self, state: HanabiState) -> Sequence[Sequence[int]]:
         return [self.seats]
 
-    @tr.rule
     def payoffs(self, state: HanabiState) -> Sequence[float]:
         return self.scores(state)
 
-    @tr.rule
     def may_lie(self, view: tr.View[HanabiState], spot: tr.Spot, card: Firework) -> bool:
         """A card in a hand agrees with every hint."""
         if spot.seat is None:
             return True
         return view.table.possible[spot.seat][spot.index].issuperset(card.traits)
 
-    @tr.rule
     def explain(self, state: HanabiState, action: tr.Action) -> tr.Refusal | None:
         match action:
             case tr.Action("discard", _) if state.tokens == TOKENS:
@@ -268,7 +238,6 @@ class HanabiRules(tr.Rules[HanabiState]):
                 )
         return None
 
-    @tr.rule
     def broken_invariants(self, state: HanabiState) -> Iterator[str]:
         if not 0 <= state.tokens <= TOKENS:
             yield f"there are {state.tokens} tokens"
@@ -279,7 +248,6 @@ class HanabiRules(tr.Rules[HanabiState]):
                 if not traits.issuperset(card.traits):
                     yield f"the hints rule out the {card} that is in the slot"
 
-    @tr.rule
     def render(self, view: tr.View[HanabiState]) -> Iterator[tr.Line]:
         """A grid, since moves name a card by its slot. Under each is what the hints leave."""
         table = view.table
@@ -301,7 +269,6 @@ class HanabiRules(tr.Rules[HanabiState]):
             yield columns(tr.Text("Seat {seat}", seat=seat), *hand, *move)
             yield columns(tr.Text("  may be"), *map(initials, table.possible[seat]))
 
-    @tr.rule
     def layout(self, view: tr.View[HanabiState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """Click a card of yours to play or discard it, and another's to hint at it."""
         table = view.table
@@ -317,7 +284,6 @@ class HanabiRules(tr.Rules[HanabiState]):
         usual = super().layout(view, events)
         yield from [z for z in usual if z.name not in ("hands", "possible", "fireworks")]
 
-    @tr.rule
     def paint(self, card: tr.Card) -> tr.Styled:
         return tr.Styled(f"[{card}]", card.colour if isinstance(card, Firework) else "dim")
 

@@ -19,7 +19,8 @@ ALL_POINTS = 26
 NOT_HEARTS = frozenset(DECK) - SUITS["hearts"]
 NOT_POINTS = frozenset(DECK).difference(POINTS)
 SEATS_ON = {"left": 1, "across": 2, "right": 3, "none": 0}
-NO_CARDS = (tr.Hand[PlayingCard](),) * 4
+EVERY_PASS = tr.Unlisted(tr.Card, tr.Card, tr.Card, ids=lambda rules: combinations(DECK, 3))
+"""It gives each pass an id, which training needs and play does not."""
 
 Duty = tuple[frozenset[PlayingCard], tr.Refusal]
 """Cards of which a seat must play one if it can, and the refusal for any other."""
@@ -39,17 +40,19 @@ def points(cards: Iterable[PlayingCard]) -> int:
 class HeartsState(tr.State):
     """The table of Hearts."""
 
-    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(NO_CARDS)
+    stock: tr.Pile[PlayingCard] = tr.count_only()
+    """The cards until they are dealt."""
+    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only()
     """What each seat holds."""
-    passed: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(NO_CARDS)
+    passed: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only()
     """The cards that each seat is passing, until all have been put down."""
-    trick: tr.Pile[PlayingCard] = tr.public(tr.Pile())
+    trick: tr.Pile[PlayingCard] = tr.public()
     """The trick so far, with the card that was led on top."""
-    taken: tr.PerSeat[tr.Hand[PlayingCard]] = tr.public(NO_CARDS)
+    taken: tr.PerSeat[tr.Hand[PlayingCard]] = tr.public()
     """The cards of each seat's tricks."""
     broken: bool = tr.public(False)
     """Whether a heart or the queen of spades has been played."""
-    lacks: tr.PerSeat[frozenset[PlayingCard]] = tr.public((frozenset(),) * 4)
+    lacks: tr.PerSeat[frozenset[PlayingCard]] = tr.public(each=frozenset())
     """The cards that each seat has shown, by its play, that it does not hold."""
 
 
@@ -64,50 +67,6 @@ class Passed(tr.Event):
     seat: tr.Seat
     taker: tr.Seat
     cards: tr.Hand[PlayingCard] | None = tr.private("seat", "taker")
-
-
-@attrs.frozen
-class Took(tr.Event):
-    """A seat won a trick."""
-
-    sentence = "Seat {seat} takes the trick, with {points:point|points}."
-    seat: tr.Seat
-    points: int
-
-
-@attrs.frozen
-class ShotTheMoon(tr.Event):
-    """A seat took every point."""
-
-    sentence = "Seat {seat} shoots the moon."
-    seat: tr.Seat
-
-
-@attrs.frozen
-class Pass(tr.Decision["HeartsRules", HeartsState]):
-    """Pass three cards, named in any order, before you see those that you get."""
-
-    sentence = "Seat {seat} must pass three cards."
-    any_order = True
-
-    @classmethod
-    def actions(cls, rules: "HeartsRules") -> Iterable[tr.Action]:
-        three = tr.Unlisted(tr.Card, tr.Card, tr.Card, ids=lambda rules: combinations(DECK, 3))
-        return [tr.Action("pass", three)]
-
-    def legal_actions(self, rules: "HeartsRules", state: HeartsState) -> Iterable[tr.Action]:
-        return [tr.Action("pass", *cards) for cards in combinations(state.hands[self.seat], 3)]
-
-    def apply(self, rules: "HeartsRules", state: HeartsState, action: tr.Action) -> HeartsState:
-        return rules.move_cards(state, action.args, ("hands", self.seat), ("passed", self.seat))
-
-    def explain(
-        self, rules: "HeartsRules", state: HeartsState, action: tr.Action
-    ) -> tr.Refusal | None:
-        if action.verb != "pass":
-            return tr.Refusal("pass-first", "pass three cards first")
-        hand = state.hands[self.seat]
-        return tr.Refusal("not-in-hand", "pass three different cards of {hand}", hand=hand)
 
 
 class HeartsRules(tr.Rules[HeartsState]):
@@ -130,35 +89,40 @@ class HeartsRules(tr.Rules[HeartsState]):
     summary = "Hearts: take no hearts and no queen of spades, or else take them all."
     player_counts = (4,)
     low_score_wins = True
-    decisions = (Pass, tr.Together)
-    events = (Passed, Took, ShotTheMoon)
+    decisions = (tr.Together,)
+    events = (Passed,)
 
     passing = tr.setting(
         "left", "Where the passed cards go. Left is the next player.", choices=tuple(SEATS_ON)
     )
 
-    @tr.rule
     def deck(self) -> tr.Deck[PlayingCard]:
         return DECK
 
-    @tr.rule
-    def streams(self) -> tr.Streams:
-        return {"shuffles": self.deck()}
-
-    def empty_table(self) -> HeartsState:
-        return HeartsState()
-
-    @tr.rule
     def set_up(self, state: HeartsState) -> HeartsState:
         """Deal thirteen cards each, and have everyone pass at once."""
-        cards, chance = state.chance.shuffle(self.deck())
-        hands, _ = cards.deal(self.players, 13)
-        state = state.evolve(hands=hands, chance=chance)
-        for seat, hand in enumerate(hands):
-            state = state.emit(tr.Dealt, seat, len(hand), hand)
+        state = self.shuffle_cards(state, "stock", self.deck())
+        state = self.deal_cards(state, 13, "stock", "hands")
         if self.passing == "none":
             return self.find_leader(state)
-        return state.schedule(tr.Together(*map(Pass, self.seats)), HeartsRules.deliver.later())
+        passing = tr.Together(*map(HeartsRules.pass_three.ask, self.seats))
+        return state.schedule(passing, HeartsRules.deliver.later())
+
+    @tr.decision("Seat {seat} must pass three cards.")
+    def pass_three(self, state: HeartsState, seat: int) -> Sequence[tr.Action]:
+        """Pass three cards, named in any order, before you see those that you get."""
+        return [tr.Action("pass", tr.SomeOf(state.hands[seat], 3))]
+
+    @pass_three.action("pass", choices=EVERY_PASS, any_order=True)
+    def put_down(self, state: HeartsState, seat: int, *cards: PlayingCard) -> HeartsState:
+        return self.move_cards(state, cards, ("hands", seat), ("passed", seat))
+
+    @pass_three.explain
+    def why_not_pass(self, state: HeartsState, seat: int, action: tr.Action) -> tr.Refusal:
+        if action.verb != "pass":
+            return tr.Refusal("pass-first", "pass three cards first")
+        hand = state.hands[seat]
+        return tr.Refusal("not-in-hand", "pass three different cards of {hand}", hand=hand)
 
     @tr.rule
     def deliver(self, state: HeartsState) -> HeartsState:
@@ -169,14 +133,11 @@ class HeartsRules(tr.Rules[HeartsState]):
             state = state.emit(Passed, seat, taker, tr.Hand(cards))
         return self.find_leader(state)
 
-    @tr.rule
     def find_leader(self, state: HeartsState) -> HeartsState:
         """The two of clubs leads, so everyone learns who holds it."""
         (seat,) = [seat for seat in self.seats if TWO_OF_CLUBS in state.hands[seat]]
-        hand = state.hands[seat].shown_to(None, *self.seats, only=TWO_OF_CLUBS)
-        return state.evolve(hands=tr.put(state.hands, seat, hand), turn=seat)
+        return self.show_cards(state, ("hands", seat), only=TWO_OF_CLUBS).with_turn(seat)
 
-    @tr.rule
     def duties(self, state: HeartsState) -> Iterator[Duty]:
         """What the seat must play if it can, the strongest duty first."""
         first_trick = not any(state.taken)
@@ -190,14 +151,13 @@ class HeartsRules(tr.Rules[HeartsState]):
         elif not state.broken:
             yield NOT_HEARTS, NOT_BROKEN
 
-    @tr.rule
     def legal_actions(self, state: HeartsState) -> Sequence[tr.Action]:
         cards = list(state.hands[state.turn])
         for due, _ in self.duties(state):
             cards = [card for card in cards if card in due] or cards
         return [tr.Action("play", card) for card in cards]
 
-    @tr.action("play", choices=lambda rules: rules.deck().kinds)
+    @tr.action("play")
     def play(self, state: HeartsState, card: PlayingCard) -> HeartsState:
         """Add a card to the trick.
 
@@ -205,12 +165,10 @@ class HeartsRules(tr.Rules[HeartsState]):
         """
         seat = state.turn
         unmet = [due for due, _ in self.duties(state) if card not in due]
-        lacks = tr.put(state.lacks, seat, state.lacks[seat].union(*unmet))
+        state = state.with_entry("lacks", seat, state.lacks[seat].union(*unmet))
         state = self.move_cards(state, card, ("hands", seat), "trick", under=True)
-        state = state.evolve(lacks=lacks, broken=state.broken or card in POINTS)
-        return state.emit(tr.Played, seat, card)
+        return state.evolve(broken=state.broken or card in POINTS).emit(tr.Played, seat, card)
 
-    @tr.rule
     def end_turn(self, state: HeartsState, verb: str) -> HeartsState:
         """The highest card of the suit that was led takes a full trick, and leads the next."""
         state, trick = super().end_turn(state, verb), state.trick
@@ -219,27 +177,27 @@ class HeartsRules(tr.Rules[HeartsState]):
         best = max(trick, key=lambda card: (card.suit == trick.top.suit, card.value))
         winner = (state.turn + trick.cards.index(best)) % self.players
         state = self.move_cards(state, trick, "trick", ("taken", winner))
-        state = state.emit(Took, winner, points(trick))
+        state = state.say(
+            "Seat {seat} takes the trick, with {points:point|points}.",
+            seat=winner,
+            points=points(trick),
+        )
         if points(trick) and points(state.taken[winner]) == ALL_POINTS:
-            state = state.emit(ShotTheMoon, winner)
+            state = state.say("Seat {seat} shoots the moon.", seat=winner)
         return state.evolve(turn=winner, over=not any(state.hands))
 
-    @tr.rule
     def scores(self, state: HeartsState) -> tuple[int, ...]:
         """The points taken. A seat that takes them all gives them to each of the others instead."""
         taken = tuple(map(points, state.taken))
         return tuple(ALL_POINTS - each for each in taken) if ALL_POINTS in taken else taken
 
-    @tr.rule
     def payoffs(self, state: HeartsState) -> Sequence[float]:
         return [ALL_POINTS - score for score in self.scores(state)]
 
-    @tr.rule
     def may_lie(self, view: tr.View[HeartsState], spot: tr.Spot, card: PlayingCard) -> bool:
         """No seat holds a card that it would have had to play."""
         return spot.seat is None or card not in view.table.lacks[spot.seat]
 
-    @tr.rule
     def explain(self, state: HeartsState, action: tr.Action) -> tr.Refusal | None:
         match action:
             case tr.Action("play", [PlayingCard() as card]):
@@ -251,7 +209,6 @@ class HeartsRules(tr.Rules[HeartsState]):
                         return refusal
         return None
 
-    @tr.rule
     def broken_invariants(self, state: HeartsState) -> Iterator[str]:
         for seat, hand in enumerate(state.hands):
             if not state.lacks[seat].isdisjoint(hand):
@@ -259,7 +216,6 @@ class HeartsRules(tr.Rules[HeartsState]):
         if max(map(len, state.hands)) - min(map(len, state.hands)) != bool(state.trick):
             yield "the seats have not played one card each to every trick"
 
-    @tr.rule
     def layout(self, view: tr.View[HeartsState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """The hands, the trick as it was played, and of the cards taken only the points."""
         table = view.table
@@ -274,7 +230,6 @@ class HeartsRules(tr.Rules[HeartsState]):
         yield tr.Zone("passing", self.passing if view.decision else None)
         yield tr.Zone("hearts_are_broken", table.broken)
 
-    @tr.rule
     def paint(self, card: PlayingCard) -> tr.Styled:
         return tr.Styled(card.name, "red" if card.suit in ("hearts", "diamonds") else "bold")
 

@@ -14,11 +14,11 @@ ANTE = BET = 1
 class KuhnState(tr.State):
     """The table of Kuhn poker."""
 
-    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(())
+    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only()
     """Each seat's one card."""
-    stock: tr.Pile[PlayingCard] = tr.count_only(tr.Pile())
+    stock: tr.Pile[PlayingCard] = tr.count_only()
     """The card that was not dealt."""
-    stakes: tr.PerSeat[int] = tr.public(())
+    stakes: tr.PerSeat[int] = tr.public(each=ANTE)
     """The chips that each seat has put in the pot."""
     opener: tr.Seat = tr.public(0)
     """The first seat to bet, or seat 0 until one has. The betting ends on its way back there."""
@@ -32,15 +32,6 @@ class KuhnState(tr.State):
     def contenders(self) -> list[int]:
         """The seats that have matched the highest stake."""
         return [seat for seat, stake in enumerate(self.stakes) if stake == max(self.stakes)]
-
-
-@attrs.frozen
-class Acted(tr.Event):
-    """A seat checked, bet, called or folded."""
-
-    sentence = "Seat {seat} {verb}."
-    seat: tr.Seat
-    verb: str
 
 
 class KuhnRules(tr.Rules[KuhnState]):
@@ -57,31 +48,17 @@ class KuhnRules(tr.Rules[KuhnState]):
     summary = "Kuhn poker: one card each, and one bet of one chip."
     player_counts = range(2, 11)
     zero_sum = True
-    events = (Acted,)
 
-    @tr.rule
     def deck(self) -> tr.Deck[PlayingCard]:
         """Spades from the king down, one more than there are seats."""
         values = range(13 - self.players, 14)
         return tr.standard_deck().where(lambda card: card.suit == "spades" and card.value in values)
 
-    @tr.rule
-    def streams(self) -> tr.Streams:
-        return {"shuffles": self.deck()}
-
-    def empty_table(self) -> KuhnState:
-        return KuhnState(stakes=(ANTE,) * self.players)
-
-    @tr.rule
     def set_up(self, state: KuhnState) -> KuhnState:
         """Deal each seat a card."""
-        cards, chance = state.chance.shuffle(self.deck())
-        hands, stock = cards.deal(self.players, 1)
-        for seat, hand in enumerate(hands):
-            state = state.emit(tr.Dealt, seat, 1, hand)
-        return state.evolve(hands=hands, stock=stock, chance=chance)
+        state = self.shuffle_cards(state, "stock", self.deck())
+        return self.deal_cards(state, 1, "stock", "hands")
 
-    @tr.rule
     def legal_actions(self, state: KuhnState) -> Sequence[tr.Action]:
         """A seat may always pass or bet."""
         return [tr.Action("pass"), tr.Action("bet")]
@@ -89,34 +66,27 @@ class KuhnRules(tr.Rules[KuhnState]):
     @tr.action("pass")
     def pass_turn(self, state: KuhnState) -> KuhnState:
         """Check, or fold if someone has bet."""
-        return state.emit(Acted, state.turn, "folds" if state.has_bet else "checks")
+        if state.has_bet:
+            return state.say("Seat {seat} folds.", seat=state.turn)
+        return state.say("Seat {seat} checks.", seat=state.turn)
 
     @tr.action("bet")
     def bet(self, state: KuhnState) -> KuhnState:
         """Bet a chip, or call if someone has bet."""
-        after = state.evolve(stakes=tr.put(state.stakes, state.turn, ANTE + BET))
+        after = state.with_entry("stakes", state.turn, ANTE + BET)
         if state.has_bet:
-            return after.emit(Acted, state.turn, "calls")
-        return after.evolve(opener=state.turn).emit(Acted, state.turn, "bets")
+            return after.say("Seat {seat} calls.", seat=state.turn)
+        return after.evolve(opener=state.turn).say("Seat {seat} bets.", seat=state.turn)
 
-    @tr.rule
     def end_turn(self, state: KuhnState, verb: str) -> KuhnState:
-        """Go on until everyone has checked, or has answered the bet."""
-        seat = self.others(state, state.turn)[0]
-        if seat != state.opener:
+        """Once everyone has checked, or has answered the bet, those still in show their cards."""
+        if (seat := self.others(state, state.turn)[0]) != state.opener:
             return state.with_turn(seat)
-        return (self.showdown(state) if len(state.contenders) > 1 else state).evolve(over=True)
+        if len(state.contenders) > 1:
+            for seat in state.contenders:
+                state = self.show_cards(state, ("hands", seat))
+        return state.evolve(over=True)
 
-    @tr.rule
-    def showdown(self, state: KuhnState) -> KuhnState:
-        """The seats that have not folded show their cards."""
-        for seat in state.contenders:
-            hand = state.hands[seat]
-            hands = tr.put(state.hands, seat, hand.shown_to(*self.seats, None))
-            state = state.evolve(hands=hands).emit(tr.Revealed, seat, hand)
-        return state
-
-    @tr.rule
     def scores(self, state: KuhnState) -> tuple[int, ...]:
         """Nothing until the end, when the highest card still in takes the pot."""
         if not state.over:
@@ -125,17 +95,14 @@ class KuhnRules(tr.Rules[KuhnState]):
         pot = sum(state.stakes)
         return tuple((pot if seat == winner else 0) - state.stakes[seat] for seat in self.seats)
 
-    @tr.rule
     def payoffs(self, state: KuhnState) -> tuple[float, ...]:
         """The chips won or lost, so that a big pot counts for more than a small one."""
         return self.scores(state)
 
-    @tr.rule
     def payoff_bounds(self) -> tuple[float, float]:
         """A seat loses at most its ante and a bet, and wins at most that from each other seat."""
         return -(ANTE + BET), (ANTE + BET) * (self.players - 1)
 
-    @tr.rule
     def layout(self, view: tr.View[KuhnState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """The pot, and a bet that waits for an answer."""
         table = view.table

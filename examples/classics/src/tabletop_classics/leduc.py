@@ -15,17 +15,17 @@ FOLD, CALL, RAISE = tr.Action("fold"), tr.Action("call"), tr.Action("raise")
 class LeducState(tr.State):
     """The table of Leduc poker."""
 
-    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only(())
+    hands: tr.PerSeat[tr.Hand[PlayingCard]] = tr.owner_only()
     """Each seat's one card."""
-    stock: tr.Pile[PlayingCard] = tr.count_only(tr.Pile())
+    stock: tr.Pile[PlayingCard] = tr.count_only()
     """The cards that were not dealt."""
-    board: tr.Pile[PlayingCard] = tr.public(tr.Pile())
+    board: tr.Pile[PlayingCard] = tr.public()
     """The card that all share, in the second round."""
-    stakes: tr.PerSeat[int] = tr.public(())
+    stakes: tr.PerSeat[int] = tr.public(each=ANTE)
     """The chips that each seat has put in the pot."""
-    folded: tr.PerSeat[bool] = tr.public(())
+    folded: tr.PerSeat[bool] = tr.public(each=False)
     """Who is out."""
-    acted: tr.PerSeat[bool] = tr.public(())
+    acted: tr.PerSeat[bool] = tr.public(each=False)
     """Who has had a turn in this round."""
     raises: int = tr.public(0)
     """How many raises there have been in this round."""
@@ -42,24 +42,6 @@ class LeducState(tr.State):
     def must_act(self, seat: int) -> bool:
         """Whether this round is still waiting for a seat."""
         return not self.folded[seat] and (not self.acted[seat] or self.owed(seat) > 0)
-
-
-@attrs.frozen
-class Acted(tr.Event):
-    """A seat checked, called, raised or folded."""
-
-    sentence = ("Seat {seat} {verb} {chips:chip|chips}.", "Seat {seat} {verb}.")
-    seat: tr.Seat
-    verb: str
-    chips: int | None = None
-
-
-@attrs.frozen
-class TurnedUp(tr.Event):
-    """The board was dealt."""
-
-    sentence = "The board is {card}."
-    card: PlayingCard
 
 
 class LeducRules(tr.Rules[LeducState]):
@@ -79,32 +61,17 @@ class LeducRules(tr.Rules[LeducState]):
     summary = "Leduc poker: one card each, one on the board, and two rounds of betting."
     player_counts = range(2, 11)
     zero_sum = True
-    events = (Acted, TurnedUp)
 
-    @tr.rule
     def deck(self) -> tr.Deck[PlayingCard]:
         """Hearts and spades from the king down, in one rank more than there are seats."""
         suits, values = ("hearts", "spades"), range(13 - self.players, 14)
         return tr.standard_deck().where(lambda card: card.suit in suits and card.value in values)
 
-    @tr.rule
-    def streams(self) -> tr.Streams:
-        return {"shuffles": self.deck()}
-
-    def empty_table(self) -> LeducState:
-        nobody = (False,) * self.players
-        return LeducState(stakes=(ANTE,) * self.players, folded=nobody, acted=nobody)
-
-    @tr.rule
     def set_up(self, state: LeducState) -> LeducState:
         """Deal each seat a card."""
-        cards, chance = state.chance.shuffle(self.deck())
-        hands, stock = cards.deal(self.players, 1)
-        for seat, hand in enumerate(hands):
-            state = state.emit(tr.Dealt, seat, 1, hand)
-        return state.evolve(hands=hands, stock=stock, chance=chance)
+        state = self.shuffle_cards(state, "stock", self.deck())
+        return self.deal_cards(state, 1, "stock", "hands")
 
-    @tr.rule
     def legal_actions(self, state: LeducState) -> Sequence[tr.Action]:
         """Call, fold if there is a raise to face, or raise if the round has room for it."""
         actions = [FOLD, CALL] if state.owed(state.turn) else [CALL]
@@ -113,56 +80,52 @@ class LeducRules(tr.Rules[LeducState]):
     @tr.action("fold")
     def fold(self, state: LeducState) -> LeducState:
         """Give up the pot, and show nothing."""
-        folded = tr.put(state.folded, state.turn, True)
-        return state.evolve(folded=folded).emit(Acted, state.turn, "folds")
+        seat = state.turn
+        return state.with_entry("folded", seat, True).say("Seat {seat} folds.", seat=seat)
 
     @tr.action("call")
     def call(self, state: LeducState) -> LeducState:
         """Match the highest stake. With nothing to pay, that is a check."""
         seat, owed = state.turn, state.owed(state.turn)
-        state = state.evolve(stakes=tr.put(state.stakes, seat, max(state.stakes)))
-        return state.emit(Acted, seat, "calls", owed) if owed else state.emit(Acted, seat, "checks")
+        if not owed:
+            return state.say("Seat {seat} checks.", seat=seat)
+        state = state.with_entry("stakes", seat, max(state.stakes))
+        return state.say("Seat {seat} calls {owed:chip|chips}.", seat=seat, owed=owed)
 
     @tr.action("raise")
     def raise_stake(self, state: LeducState) -> LeducState:
         """Top the highest stake by two chips, or by four in the second round."""
-        chips = SECOND_RAISE if state.board else FIRST_RAISE
-        stakes = tr.put(state.stakes, state.turn, max(state.stakes) + chips)
-        state = state.evolve(stakes=stakes, raises=state.raises + 1)
-        return state.emit(Acted, state.turn, "raises by", chips)
+        seat, chips = state.turn, SECOND_RAISE if state.board else FIRST_RAISE
+        state = state.say("Seat {seat} raises by {chips:chip|chips}.", seat=seat, chips=chips)
+        state = state.with_entry("stakes", seat, max(state.stakes) + chips)
+        return state.evolve(raises=state.raises + 1)
 
-    @tr.rule
     def end_turn(self, state: LeducState, verb: str) -> LeducState:
         """A round goes on until all who are still in have acted, and have equal stakes."""
         if len(state.contenders) == 1:
             return state.evolve(over=True)
-        state = state.evolve(acted=tr.put(state.acted, state.turn, True))
+        state = state.with_entry("acted", state.turn, True)
         if (seat := self.next_seat_that(state, state.must_act)) is not None:
             return state.with_turn(seat)
         return self.showdown(state) if state.board else self.deal_board(state)
 
-    @tr.rule
     def deal_board(self, state: LeducState) -> LeducState:
         """Turn up a card. The first seat that is still in opens the second round."""
-        state = self.move_cards(state, 1, "stock", "board").emit(TurnedUp, state.stock.top)
+        state = self.move_cards(state, 1, "stock", "board")
+        state = state.say("The board is {card}.", card=state.board.top)
         return state.evolve(acted=(False,) * self.players, raises=0, turn=state.contenders[0])
 
-    @tr.rule
     def showdown(self, state: LeducState) -> LeducState:
         """The seats that have not folded show their cards."""
         for seat in state.contenders:
-            hand = state.hands[seat]
-            hands = tr.put(state.hands, seat, hand.shown_to(*self.seats, None))
-            state = state.evolve(hands=hands).emit(tr.Revealed, seat, hand)
+            state = self.show_cards(state, ("hands", seat))
         return state.evolve(over=True)
 
-    @tr.rule
     def strength(self, state: LeducState, seat: int) -> tuple[bool, int]:
         """A pair with the board beats any other card. Otherwise the higher card is better."""
         (card,) = state.hands[seat]
         return any(card.rank == shared.rank for shared in state.board), card.value
 
-    @tr.rule
     def payoffs(self, state: LeducState) -> tuple[float, ...]:
         """The chips won or lost. The best hands still in share the pot."""
         best = max(self.strength(state, seat) for seat in state.contenders)
@@ -170,29 +133,23 @@ class LeducRules(tr.Rules[LeducState]):
         share = sum(state.stakes) / len(winners)
         return tuple((share if seat in winners else 0) - state.stakes[seat] for seat in self.seats)
 
-    @tr.rule
     def payoff_bounds(self) -> tuple[float, float]:
         """A seat loses at most its ante and every raise, and wins that from each other seat."""
         stake = ANTE + MAX_RAISES * (FIRST_RAISE + SECOND_RAISE)
         return -stake, stake * (self.players - 1)
 
-    @tr.rule
     def scores(self, state: LeducState) -> tuple[int, ...]:
         """Nothing until the end, and then the payoffs, less any half chip from a shared pot."""
         return tuple(map(int, self.payoffs(state))) if state.over else (0,) * self.players
 
-    @tr.rule
     def explain(self, state: LeducState, action: tr.Action) -> tr.Refusal | None:
         """Why the seat may not fold or raise."""
         if action == FOLD:
             return tr.Refusal("nothing-to-call", "nobody has raised, so call to stay in for free")
         if action == RAISE:
-            return tr.Refusal(
-                "no-more-raises", "a round has {most} raises: call or fold", most=MAX_RAISES
-            )
+            return tr.Refusal("no-more-raises", "a round has only two raises: call or fold")
         return None
 
-    @tr.rule
     def layout(self, view: tr.View[LeducState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """The pot, in place of who has acted."""
         yield from [zone for zone in super().layout(view, events) if zone.name != "acted"]

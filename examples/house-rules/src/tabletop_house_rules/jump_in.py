@@ -21,7 +21,7 @@ class JumpIn(LlamaRules):
             return [*actions, tr.Action("jump", top)]
         return actions
 
-    @tr.action("jump", choices=lambda rules: rules.deck().kinds, out_of_turn=True, counts_as="play")
+    @tr.action("jump", out_of_turn=True, counts_as="play")
     def jump(self, state: LlamaState, seat: int, card: LlamaCard) -> LlamaState:
         """During another player's turn, play one card that is identical to the top card."""
         return self.play(state.with_turn(seat), card)

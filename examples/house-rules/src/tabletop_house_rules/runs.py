@@ -31,7 +31,9 @@ class Runs(LlamaRules):
         playable = [card for card in state.hands[state.turn] if tr.Action("play", card) in actions]
         return [*actions, *[tr.Action("play", *run) for run in runs_in(playable)]]
 
-    @tr.action("play", choices=lambda rules: runs_in(rules.deck()), any_order=True)
+    @tr.action(
+        "play", choices=lambda rules: runs_in(rules.deck()), any_order=True, label="Play {run:and}"
+    )
     def play_run(self, state: LlamaState, *run: LlamaCard) -> LlamaState:
         """Lay one card on the discard pile, or several of one value.
 

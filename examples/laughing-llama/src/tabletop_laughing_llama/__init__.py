@@ -8,8 +8,6 @@ import attrs
 import tabletop_rules as tr
 from tabletop_llama import LlamaCard, LlamaRules, LlamaState
 
-__all__ = ["LAUGHING_LLAMA", "FedPot", "Pot", "TookPot"]
-
 _TAKE_POT = tr.Action("take-pot")
 
 
@@ -28,25 +26,7 @@ class Pot(tr.Piece):
         return cls(tokens=tr.Purse(rules.tokens()))
 
 
-@attrs.frozen
-class FedPot(tr.Event):
-    """A seat that played a llama put a token in the pot."""
-
-    sentence = "Seat {seat} puts a {token} token in the pot."
-    seat: tr.Seat
-    token: tr.Token
-
-
-@attrs.frozen
-class TookPot(tr.Event):
-    """A seat took the full pot."""
-
-    sentence = "Seat {seat} takes the pot, worth {points}."
-    seat: tr.Seat
-    points: int
-
-
-@tr.variant("laughing-llama", piece=Pot, events=[FedPot, TookPot])
+@tr.variant("laughing-llama", piece=Pot)
 class LaughingLlama(LlamaRules):
     """Laughing Llama: each llama feeds a pot of tokens, until somebody has to take it.
 
@@ -70,9 +50,11 @@ class LaughingLlama(LlamaRules):
             return state
         tokens, purse = state.piece(Pot).tokens, state.purses[seat]
         if purse.held:
-            lowest = purse.held[-1]
-            tokens, purses = tokens.add(lowest), tr.put(state.purses, seat, purse.remove(lowest))
-            state = state.evolve(purses=purses).emit(FedPot, seat, lowest)
+            token = purse.held[-1]
+            tokens, state = tokens.add(token), state.with_entry("purses", seat, purse.remove(token))
+            state = state.say(
+                "Seat {seat} puts a {token} token in the pot.", seat=seat, token=token
+            )
         return state.with_piece(Pot(tokens=tokens, llama_played=True))
 
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
@@ -81,13 +63,13 @@ class LaughingLlama(LlamaRules):
             return [*filter(_plays_a_llama, super().legal_actions(state)), _TAKE_POT]
         return super().legal_actions(state)
 
-    @tr.action("take-pot", ends_turn=False)
+    @tr.action("take-pot", ends_turn=False, label="Take the pot")
     def take_pot(self, state: LlamaState) -> LlamaState:
         """Take the tokens of a full pot. Your ordinary turn follows."""
-        seat, pot = state.turn, state.piece(Pot)
-        purses = tr.put(state.purses, seat, state.purses[seat].take(pot.tokens.value))
-        emptied = pot.evolve(tokens=tr.Purse(self.tokens()))
-        return state.evolve(purses=purses).with_piece(emptied).emit(TookPot, seat, pot.tokens.value)
+        seat, points = state.turn, state.piece(Pot).tokens.value
+        state = state.with_entry("purses", seat, state.purses[seat].take(points))
+        state = state.with_piece(state.piece(Pot).evolve(tokens=tr.Purse(self.tokens())))
+        return state.say("Seat {seat} takes the pot, worth {points}.", seat=seat, points=points)
 
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why the pot may not be taken, or must be."""
@@ -122,11 +104,7 @@ def _plays_a_llama(action: tr.Action) -> bool:
     return False
 
 
-LAUGHING_LLAMA = tr.Variant.of(LaughingLlama)
-"""The variant."""
-
-
 @tr.hookimpl
-def tabletop_variants() -> list[tr.Variant]:
+def tabletop_variants() -> list[type[LlamaRules]]:
     """Offer the variant."""
-    return [LAUGHING_LLAMA]
+    return [LaughingLlama]
