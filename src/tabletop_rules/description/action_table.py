@@ -192,8 +192,9 @@ class ActionTable:
             return self._rank_of(listed)
         forms = [form for form in self.forms if form.verb == getattr(action, "verb", None)]
         raise PluginError(
-            f"{self.name} offers {quote(action)}, which it never declared: it must equal "
-            "an Action from the choices of an @action, or from a decision's actions"
+            f"{self.name} offers {quote(action)}, which it never declared: it must be an "
+            "Action with the verb of an @action, and arguments that fit the annotations after its "
+            "state (and in a decision, its seat), or its choices="
             + "".join([f", or have the values for '{form}'" for form in forms])
         )
 

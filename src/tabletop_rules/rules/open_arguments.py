@@ -44,7 +44,7 @@ class Open:
         raise NotImplementedError
 
 
-def _whole(value: Any) -> int:
+def _whole(value: int) -> int:
     if (number := as_whole_number(value)) is None:
         raise PluginError(f"the ends of Between are whole numbers, not {quote(value)}")
     return int(number)
