@@ -23,6 +23,7 @@ from tabletop_rules.testing.conformance.setups import setups_of, with_default
 from tabletop_rules.testing.conformance.styles import (
     MOST_MOVES,
     Style,
+    filled_in,
     legal_plays,
     styles_to_the_end,
 )
@@ -245,7 +246,8 @@ class MatchMachine(RuleBasedStateMachine):
     def play(self, index: int) -> None:
         """Make one move. The index counts round the legal moves of all seats."""
         plays = legal_plays(self.match.game, self.match.state)
-        self.match = _after(self.match, plays[index % len(plays)])
+        rest, at = divmod(index, len(plays))
+        self.match = _after(self.match, filled_in(plays[at], rest % (_LAST_PICK + 1) / _LAST_PICK))
 
     @precondition(lambda self: not self.match.state.over)
     @rule(run=_runs(_MOVES_IN_A_RUN))

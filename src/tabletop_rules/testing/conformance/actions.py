@@ -5,16 +5,26 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import attrs
 
 from tabletop_rules.description.notation import Form
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import IllegalAction
 from tabletop_rules.records.plays import Play
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.actions import Action, OpenMove
+from tabletop_rules.rules.open_arguments import AnyText, Between, SomeOf, one_line
+from tabletop_rules.rules.open_moves import (
+    LegalActions,
+    a_few,
+    offered,
+)
 from tabletop_rules.testing.conformance.moves import Broken, Move, raised
 from tabletop_rules.testing.conformance.replay import is_portable, same_again
-from tabletop_rules.testing.conformance.styles import MOST_MOVES, legal_plays, played_out
+from tabletop_rules.testing.conformance.styles import MOST_MOVES, legal_plays, offers, played_out
+from tabletop_rules.testing.conformance.values import parts
+from tabletop_rules.text import Verbatim
 
 T = TypeVar("T")
 
@@ -34,7 +44,8 @@ def notation_round_trips(move: Move) -> None:
     game, random, declared = move.game, move.random(), description_of(move.game).moves
     actions = [] if move.plays else [*some(declared.listed, random, _MOST_NOTATIONS)]
     if declared.forms:
-        actions += [play.action for play in some(legal_plays(game, move.state), random, _OFFERED)]
+        legal = legal_plays(game, move.state, random)
+        actions += [play.action for play in some(legal, random, _OFFERED)]
     for action in actions:
         text = str(action)
         if " at 0x" in text:
@@ -43,7 +54,8 @@ def notation_round_trips(move: Move) -> None:
             )
         if not text.isprintable():
             raise Broken(f"the notation {text!r} cannot be typed on one line")
-        for typed in (text, f" {text.upper().replace(' ', '  ')} "):
+        is_free = Verbatim in map(type, declared.passed(action))  # such a text keeps its case
+        for typed in (text, f" {(text if is_free else text.upper()).replace(' ', '  ')} "):
             if (parsed := game.parse_action(typed)) is not action:
                 raise Broken(f"{typed!r} is read as '{parsed}', not as '{action}'")
         if is_portable(game) and pickle.loads(pickle.dumps(action)) is not action:
@@ -53,16 +65,15 @@ def notation_round_trips(move: Move) -> None:
 def offers_have_ids(move: Move) -> None:
     """The ``ids`` of an ``Unlisted`` leave out no move that is offered."""
     moves = description_of(move.game).moves
-    for play in legal_plays(move.game, move.state) if moves.forms else ():
+    for play in legal_plays(move.game, move.state, move.random()) if moves.forms else ():
         forms = [each for each in moves.declared(play.action) if isinstance(each, Form)]
         if forms and all(_leaves_out(form, play.action) for form in forms):
             raise Broken(f"'{play}' is offered, but is not among the ids= of its Unlisted")
 
 
 def _leaves_out(form: Form, action: Action) -> bool:
-    choices = _choices(form)
-    is_whole = form.has_ids and len(choices) < _MOST_IDS
-    return is_whole and form.numbers(action.args) not in choices
+    is_whole = form._ids is not None and len(_choices(form)) < _MOST_IDS
+    return is_whole and form.numbers(action.args) not in _choices(form)
 
 
 @lru_cache(maxsize=16)
@@ -78,24 +89,25 @@ def _choices(form: Form) -> set[tuple[int, ...]]:
 def calls_agree(move: Move) -> None:
     """Each action that is tried is either offered and works, or refused with one reason."""
     game, state, random = move.game, move.state, move.random()
-    legal = legal_plays(game, state)
-    if legal_plays(game, state.evolve()) != legal:
+    legal = offers(game, state)
+    if offers(game, state.evolve()) != legal:
         raise Broken("an equal state has other legal actions: work them out from the state alone")
     seats = move.observers() if description_of(game).has_several else []
     senders = dict.fromkeys([None, *[seat for seat in seats if seat != game.to_move(state)]])
-    tried = attempts(game, [play.action for play in legal], random)
+    tried = attempts(game, state, [a for each in legal.values() for a in offered(each)], random)
     plays = [Play(action, seat) for seat in senders for action in tried]
-    offered, sent = set(legal), set(some(plays, random, _SENT))
-    for play in dict.fromkeys([*plays, *some(legal, random, _OFFERED)]):
+    sent = set(some(plays, random, _SENT))
+    for play in dict.fromkeys([*plays, *some(legal_plays(game, state, random), random, _OFFERED)]):
+        is_offered = False
         try:
-            if play in offered:
+            if is_offered := play.action in legal.get(play.seat, ()):
                 _works(move, play)
             else:
                 _is_refused(move, play, is_sent=play in sent)
         except Broken:
             raise
         except Exception as error:
-            status = "is offered" if play in offered else "should be refused"
+            status = "is offered" if is_offered else "should be refused"
             raise Broken(f"'{play}' {status}, but {raised(error)}") from error
 
 
@@ -136,9 +148,9 @@ def some(items: Sequence[T], random: Random, most: int = _MOST) -> Sequence[T]:
     return items if len(items) <= most else random.sample(items, most)
 
 
-def attempts(game: Game, legal: Sequence[Action], random: Random) -> list[Action]:
-    """Well-formed moves, legal or not. Where they are drawn, some are close to a legal one."""
-    declared = description_of(game).moves
+def attempts(game: Game, state: Any, moves: Sequence[Action], random: Random) -> list[Action]:
+    """Moves, legal or not. Where they are drawn, some are close to one of those offered."""
+    declared, legal = description_of(game).moves, a_few(LegalActions(moves), random)
     if len(declared.listed) <= _MOST:
         found = [*declared.listed]
     else:
@@ -151,7 +163,37 @@ def attempts(game: Game, legal: Sequence[Action], random: Random) -> list[Action
         found = [*map(declared.parser.parse, texts)]
     for form in declared.forms:
         found += filter(None, [form.read(words) for words in _words(form, legal, random)])
+    for move in moves:
+        if isinstance(move, OpenMove):
+            found += [*a_few(LegalActions([move]), random), *_edges(game, state, move, random)]
     return list(dict.fromkeys(found))
+
+
+def _edges(game: Game, state: Any, move: OpenMove, random: Random) -> Iterator[Action]:
+    """Its first choice, with each open argument in turn at its limits and just beyond them."""
+    first = move.nth(0).args
+    for at, each in enumerate(move.args):
+        values: Sequence[object] = ()
+        if isinstance(each, SomeOf):
+            cards, most = each.cards, each.count[-1]
+            strangers = [card for card in game.deck.kinds if card not in cards][:1]
+            sets = [cards[: each.count[0]][1:], (*cards, *cards)[: most + 1], cards[:1] * most]
+            for chosen in [*sets, (*strangers, *cards)[:most]]:
+                yield Action(move.verb, *first[:at], *chosen)
+        elif isinstance(each, Between):
+            values = (each.low - 1, each.low, each.high, each.high + 1)
+        elif isinstance(each, AnyText):
+            lengths = ["x" * length for length in (1, each.longest, each.longest + 1)]
+            values = [*some(each.examples, random), *lengths, *some(_texts(game, state), random)]
+        yield from [Action(move.verb, *first[:at], value, *first[at + 1 :]) for value in values]
+
+
+def _texts(game: Game, state: Any) -> list[str]:
+    """Those in the fields and on the cards: a test that reads a secret is likely to know them."""
+    values = [field.read(state) for field in description_of(game).fields]
+    values += [attrs.astuple(card, recurse=False) for card in game.deck.kinds]
+    found = {str(part) for _, part in parts(tuple(values), "") if isinstance(part, str | int)}
+    return sorted(filter(None, map(one_line, found)))
 
 
 def _words(form: Form, legal: Sequence[Action], random: Random) -> Iterator[list[str]]:

@@ -14,7 +14,7 @@ from tabletop_rules.registry.pickling import ImportPath, packed
 from tabletop_rules.testing.conformance.checks import PROMISES, Finding, When, moves_of, run
 from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.setups import LoadCall, with_default
-from tabletop_rules.testing.conformance.styles import legal_plays
+from tabletop_rules.testing.conformance.styles import offers
 
 # The last three kinds play whole games or start processes, so they get few tries.
 _TRIES = {
@@ -94,7 +94,8 @@ def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]
     waiting = iter(plays)
 
     def next_legal(move: Move) -> Play | None:
-        return next(filter(legal_plays(game, move.state).__contains__, waiting), None)
+        legal = offers(game, move.state)
+        return next((play for play in waiting if play.action in legal.get(play.seat, ())), None)
 
     checks = [finding.check] if finding.check else []
     moves = moves_of(game, seed, next_legal)

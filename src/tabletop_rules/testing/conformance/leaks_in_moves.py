@@ -22,6 +22,7 @@ from tabletop_rules.records.draws import Draw
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall
 from tabletop_rules.rules.groups import members
+from tabletop_rules.rules.open_moves import a_few
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import cards_in
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
@@ -162,7 +163,8 @@ def _is_spent(pair: Pair) -> bool:
     outcomes = (replayed(move), replayed(move, [pair.change]))
     ours, theirs = [outcome.step.state for outcome in outcomes]
     for _ in range(2 * game.players):
-        common = [a for a in game.legal_actions(ours) if not game.explain(theirs, a)]
+        legal = a_few(game.legal_actions(ours), move.random())
+        common = [a for a in legal if not game.explain(theirs, a)]
         if not (ours.agenda and common):
             break
         ours, theirs = game.apply(ours, common[0]), game.apply(theirs, common[0])

@@ -16,6 +16,7 @@ from tabletop_rules.components.cards import Unseen
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.engine.game import Game, description_of, referee_of
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.shapes.places import places
@@ -61,7 +62,7 @@ def position_keeps_secrets(move: Move) -> None:
 def _keeps_secrets_from(game: Game, state: Any, seat: int | None, random: Random) -> None:
     batches = hidden_changes(game, state, seat, random)
     batches[0].append(_OTHER_SEED)
-    tried = attempts(game, game.legal_actions(state, seat=seat), random)
+    tried = attempts(game, state, offered(game.legal_actions(state, seat=seat)), random)
     chance = Chance(str(random.random()))
 
     def look(changes: Sequence[Change]) -> dict[str, Any]:
@@ -124,12 +125,13 @@ def _sight(game: Game, seat: int | None, tried: Sequence[Action], state: Any) ->
     view = game.view(state, seat)
     sight: dict[str, Any] = {
         "the scores": view.scores,
-        "its legal actions": tuple(map(str, view.legal_actions)),
+        "its legal actions": tuple(map(str, offered(view.legal_actions))),
+        "its open moves": [each.to_json() for each in view.open_moves],
         "agenda": view.table.agenda,
     }
     for field in description_of(game).fields:
         sight[f"the field {field.name} of {field.owner}"] = field.read(view.table)
-    if seat in view.movers:
+    if seat in view.movers or view.open_moves:
         refusals = [game.explain(state, action, seat=seat) for action in tried]
         sight["a refusal"] = [
             refusal and f"{action}: {refusal.message} ({refusal.code})"

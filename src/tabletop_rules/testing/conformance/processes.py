@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.testing.conformance.actions import attempts, some
 from tabletop_rules.testing.conformance.clock import tick
 from tabletop_rules.testing.conformance.moves import Broken, Move, Seed
@@ -179,7 +180,9 @@ def _texts(game: Game, step: Any, random: Random) -> Iterator[tuple[str, str]]:
         yield "a view's JSON", json.dumps(view.to_json())
     view = game.view(state, game.to_move(state))
     yield from [("a hint", hint) for hint in game.hints(view)]
-    for action in some(attempts(game, view.legal_actions, random), random, _REFUSALS):
+    for action in some(
+        attempts(game, state, offered(view.legal_actions), random), random, _REFUSALS
+    ):
         if refusal := game.explain(state, action):
             yield "a refusal", f"{refusal.message} ({refusal.code})"
 

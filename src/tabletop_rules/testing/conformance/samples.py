@@ -7,6 +7,7 @@ from typing import Any
 from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of, sampler_of
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import unmarked
 from tabletop_rules.testing.conformance.deals import gaps_of
@@ -90,7 +91,7 @@ def samples_fit(move: Move) -> None:
         for sample in samples:
             _agrees(game, view, sample)
             _is_possible(game, sample, f"a sample from the view of {who(seat)}")
-            _can_be_played_on(game, sample, random.choice(game.legal_actions(sample)), seat)
+            _can_be_played_on(game, sample, random_move(game.legal_actions(sample), random), seat)
         # A resampler that spies on the real game has now seen other games go by.
         if [game.sample(view, seed) for seed in seeds] != samples:
             raise Broken(

@@ -15,6 +15,7 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.rules.agenda import Question
 from tabletop_rules.rules.events import Said
 from tabletop_rules.rules.groups import members
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.testing.conformance.checks import (
     Finding,
     When,
@@ -233,7 +234,7 @@ def _situations(move: Move) -> Iterator[Hashable]:
     game, state, events = move.game, move.state, move.step.all_events
     verb = move.plays[-1].action.verb if move.plays else None
     yield verb, frozenset(map(_kind, events)), tuple(map(_kind, state.agenda[:1]))
-    yield frozenset([each.verb for each in game.legal_actions(state)])
+    yield frozenset([each.verb for each in offered(game.legal_actions(state))])
     for trait in traits(game, state):
         yield verb, trait
 

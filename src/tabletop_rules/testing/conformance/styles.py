@@ -5,14 +5,16 @@ all but forces some verbs and all but forbids others.
 """
 
 from bisect import bisect
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain, islice, repeat
 from random import Random
 from typing import Any
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.records.plays import Play
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.actions import Action, OpenMove
+from tabletop_rules.rules.open_arguments import Between
+from tabletop_rules.rules.open_moves import a_few, offered
 from tabletop_rules.testing.conformance.clock import tick
 from tabletop_rules.testing.conformance.moves import Move
 
@@ -20,6 +22,7 @@ MOST_MOVES = 20_000
 _STRETCH = 2_000
 _RARELY, _MOSTLY = 0.001, 1000.0
 _WEIGHTS = (_RARELY, 0.05, 1.0, 20.0, _MOSTLY)
+_AT_AN_END = 0.15
 _LIKINGS = (0.1, 1.0, 10.0)
 
 
@@ -50,7 +53,8 @@ class Style:
             for play in plays
         ]
         bounds, share = [*accumulate(weights)], self._random.random() if share is None else share
-        return plays[bisect(bounds, share * bounds[-1], hi=len(plays) - 1)]
+        at = bisect(bounds, point := share * bounds[-1], hi=len(plays) - 1)
+        return filled_in(plays[at], 1 - (bounds[at] - point) / weights[at])
 
     def until(self, most: int) -> Callable[[Move], Play | None]:
         """What follows each move, in a game that stops after that many."""
@@ -68,13 +72,30 @@ class Style:
         return self._drawn[subject]
 
 
-def legal_plays(game: Game, state: Any) -> list[Play]:
-    """Every move that any seat may make."""
-    plays, mover = [Play(action) for action in game.legal_actions(state)], game.to_move(state)
-    for seat in range(game.players) if description_of(game).has_several else ():
-        if seat != mover:
-            plays += [Play(action, seat) for action in game.legal_actions(state, seat=seat)]
-    return plays
+def offers(game: Game, state: Any) -> dict[int | None, Sequence[Action]]:
+    """The legal actions of each seat that can have any. ``None`` is the seat to move."""
+    seats, mover = range(game.players * description_of(game).has_several), game.to_move(state)
+    others = {seat: game.legal_actions(state, seat=seat) for seat in seats if seat != mover}
+    return {None: game.legal_actions(state), **others}
+
+
+def legal_plays(game: Game, state: Any, random: Random | None = None) -> list[Play]:
+    """Every move that any seat may make. An open one stays open, or gives a few at ``random``."""
+    return [
+        Play(action, seat)
+        for seat, legal in offers(game, state).items()
+        for action in (a_few(legal, random) if random else offered(legal))
+    ]
+
+
+def filled_in(play: Play, share: float) -> Play:
+    """For an open move, the choice that a share from 0 to 1 picks. The ends come up most often."""
+    if not isinstance(move := play.action, OpenMove):
+        return play
+    part = max(0.0, (share - _AT_AN_END) / (1 - 2 * _AT_AN_END))
+    is_amount = [*map(type, move.open)] == [Between]  # of which the small ones matter most
+    index = round(move.size**part) - 1 if is_amount else int(move.size * part)
+    return Play(move.nth(min(index, move.size - 1)), play.seat)
 
 
 def styles_to_the_end(

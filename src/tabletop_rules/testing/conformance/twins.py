@@ -21,6 +21,7 @@ from tabletop_rules.errors import SetupError
 from tabletop_rules.records.draws import Draw, NotingChance
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Together
+from tabletop_rules.rules.open_moves import a_few, listed, open_moves
 from tabletop_rules.rules.state import awaited
 from tabletop_rules.shapes.places import Path, as_written, located, with_entry
 from tabletop_rules.testing.conformance.deals import Gap, gaps_of
@@ -119,9 +120,12 @@ def _other_answers(game: Game, state: Any, seat: int | None, random: Random) -> 
 
 def other_moves(made: Action, legal: Sequence[Action], random: Random) -> Iterator[OtherChoice]:
     """A few legal actions that differ from the one made in a single word."""
-    words = (made.verb, *made.args)
-    found = []
-    for action in legal:
+    words, args, found = (made.verb, *made.args), made.args, []
+    values = [v for each in a_few(legal, random) for v in each.args] if open_moves(legal) else []
+    near = [
+        Action(made.verb, *args[:n], v, *args[n + 1 :]) for n in range(len(args)) for v in values
+    ]
+    for action in dict.fromkeys([*listed(legal), *filter(legal.__contains__, near)]):
         if len(action.args) == len(made.args):
             pairs = zip(words, (action.verb, *action.args), strict=True)
             if len(unlike := [(old, new) for old, new in pairs if old != new]) == 1:

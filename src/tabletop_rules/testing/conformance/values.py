@@ -30,7 +30,7 @@ def parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
             yield from parts(item, f"{path}[{name!r}]")
     elif not isinstance(value, _WHOLE | Place):
         for name in class_shape(value.__class__).fields:
-            if name != "_trail":  # the engine's own, which is worked out when it is read
+            if name not in ("_trail", "_legal"):  # what the engine works out, and keeps
                 yield from parts(getattr(value, name), f"{path}.{name}")
 
 
