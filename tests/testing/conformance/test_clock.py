@@ -36,6 +36,15 @@ def test_a_search_stops_inside_a_long_game_and_says_so(clock):
     assert max(after - before for before, after in itertools.pairwise(steps[:-1])) < 0.01
 
 
+def test_the_default_limit_is_on_the_time_of_the_processor(monkeypatch):
+    assert check(small_games.TypedSpies, effort=0.001).cut_short == ()
+    used = itertools.count(step=0.1)
+    monkeypatch.setattr("tabletop_rules.testing.conformance.clock.process_time", used.__next__)
+    with pytest.warns(UserWarning, match="ran out of time"):
+        check(Endless, effort=0.2)
+    assert 54 < next(used) < 61
+
+
 def test_other_processes_are_not_waited_for(monkeypatch):
     monkeypatch.setattr("subprocess.Popen.poll", lambda process: None)
     monkeypatch.setattr("tabletop_rules.testing.conformance.processes._POLL_EVERY", 0)
@@ -52,7 +61,7 @@ def test_a_failure_that_there_is_no_time_to_shrink_is_reported_as_it_is(monkeypa
     monkeypatch.setattr("tabletop_rules.testing.conformance.failures._fails_alike", for_ever)
     with pytest.raises(ConformanceError, match="too many") as caught:
         check("llama", variants=[broken.DUPLICATED_CARD], seconds=5000)
-    assert caught.value.__notes__ == ["Shrinking was cut short after 5000 seconds."]
+    assert caught.value.__notes__ == ["The time ran out while this failure was being shrunk."]
 
 
 def test_an_exception_in_progress_is_not_blamed_on_the_game():

@@ -1,7 +1,6 @@
 """The suite can fail: each broken plugin is caught, by the right check."""
 
 import collections
-import math
 
 import attrs
 import pytest
@@ -18,7 +17,7 @@ QUICK = [broken.LOST_CARD, broken.MUTABLE_PART, broken.OLD_STATE_CHANGED, leaky.
 
 def failure(variant, **search):
     with pytest.raises(ConformanceError) as caught:
-        check(variant.game, variants=[variant], seconds=math.inf, **search)
+        check(variant.game, variants=[variant], **search)
     return caught.value
 
 

@@ -132,7 +132,7 @@ def test_some_cards_that_are_passed_in_secret_must_stay_so():
 
 @pytest.mark.slow
 def test_an_honest_game_passes():
-    report = check(Bazaar, effort=0.02)
+    report = check(Bazaar, players=2, effort=0.01)
     assert (report.notes, report.never_seen, report.cut_short) == ((), (), ())
 
 

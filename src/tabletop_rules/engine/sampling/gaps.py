@@ -132,18 +132,6 @@ class Limits:
                 holding.takes[:] = map(and_, holding.takes, map(renumbered, row_sets))
 
 
-def secret_places(
-    fields: Fields, view: View[Any], state: Any
-) -> Iterator[tuple[Place[Any], Place[Any], list[Spot]]]:
-    """Each pile or hand that may be secret: in the view, in the state, and its unseen spots."""
-    for field in fields:
-        if field.holds_cards and field.visibility.shows:
-            both = zip(_seen(field, view), places(field.read(state)), strict=True)
-            for (path, value), true in both:
-                seen = Pile([BLANK] * len(true)) if value is HIDDEN else value
-                yield seen, true, _spots(fields, field, path, seen)
-
-
 def _spots(fields: Fields, field: Field, path: tuple[int, ...], place: Place[Any]) -> list[Spot]:
     named = (field.name,) if field.piece is None else (fields.pieces[field.piece], field.name)
     written = as_written(field.read(fields.first), path) if field.has_grid else path

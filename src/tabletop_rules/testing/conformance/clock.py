@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from time import monotonic
+from time import monotonic, process_time
 
+_SECONDS, _FEWEST_SECONDS = 300, 30
 _REPORT_EVERY = 0.1
 
 
@@ -15,9 +16,13 @@ class _Stop(BaseException):
 class Clock:
     """Runs the stages of a search, each until its share of the time is up."""
 
-    def __init__(self, seconds: float, progress: Callable[[float], object] | None = None) -> None:
-        self._seconds, self._progress = seconds, progress
-        self._start = self._reported = monotonic()
+    def __init__(
+        self, seconds: float | None, effort: float, progress: Callable[[float], object] | None
+    ) -> None:
+        # The default limit is on the processor's time, so that a busy machine changes no result.
+        self._now = process_time if seconds is None else monotonic
+        self._seconds = seconds or max(_SECONDS * effort, _FEWEST_SECONDS)
+        self._progress, self._start, self._reported = progress, self._now(), monotonic()
         self._from = self._until = self._done = 0.0
         self.cut_short: list[str] = []
 
@@ -38,11 +43,11 @@ class Clock:
             self._progress(until)
 
     def _tick(self, done: float) -> None:
-        spent = ((now := monotonic()) - self._start) / self._seconds
+        spent = (self._now() - self._start) / self._seconds
         if spent > self._until:
             raise _Stop
         self._done = max(self._done, spent, self._from + done * (self._until - self._from))
-        if self._progress and now > self._reported + _REPORT_EVERY:
+        if self._progress and (now := monotonic()) > self._reported + _REPORT_EVERY:
             self._reported = now
             try:
                 self._progress(self._done)

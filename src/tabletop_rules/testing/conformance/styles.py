@@ -75,8 +75,8 @@ class Style:
 def offers(game: Game, state: Any) -> dict[int | None, Sequence[Action]]:
     """The legal actions of each seat that can have any. ``None`` is the seat to move."""
     seats, mover = range(game.players * description_of(game).has_several), game.to_move(state)
-    others = {seat: game.legal_actions(state, seat=seat) for seat in seats if seat != mover}
-    return {None: game.legal_actions(state), **others}
+    others = [(seat, game.legal_actions(state, seat=seat)) for seat in seats if seat != mover]
+    return dict([(None, game.legal_actions(state)), *others])
 
 
 def legal_plays(game: Game, state: Any, random: Random | None = None) -> list[Play]:

@@ -23,7 +23,6 @@ from tabletop_rules.testing.conformance.setups import setups_of
 from tabletop_rules.testing.scripting import Scripted, legal_move
 
 _LAST = checks_for(When.LAST_MOVE, When.AFTERWARDS, When.ONCE)
-_SECONDS, _FEWEST_SECONDS = 600, 60
 
 
 def check(
@@ -48,8 +47,9 @@ def check(
     Args:
         players: the number of seats. By default, each number that the game allows.
         effort: how long to search, as a multiple of the default.
-        seconds: the most that the search may take: by default 600 times the effort, and at least
-            60. One that is cut short warns. Shrinking what it finds may take as long again.
+        seconds: the most that the search may take. By default it may use the processor for 300
+            times the effort, and at least 30. One that is cut short warns. Shrinking what it
+            finds may take as long again.
         seed: another number searches other games.
         progress: called several times a second with the fraction that is done.
         strict: whether a note is a failure, unless the game or a variant ``intends`` it.
@@ -60,8 +60,7 @@ def check(
     __tracebackhide__ = True
     if not (isinstance(effort, int | float) and 0 < effort < math.inf):
         raise SetupError(f"the effort is a number above 0, not {quote(effort)}")
-    seconds = max(_SECONDS * effort, _FEWEST_SECONDS) if seconds is None else seconds
-    if not (isinstance(seconds, int | float) and seconds > 0):
+    if not (seconds is None or (isinstance(seconds, int | float) and seconds > 0)):
         raise SetupError(f"seconds is a number above 0, not {quote(seconds)}")
     if not isinstance(seed, int | float | str | bytes | None):
         raise wrong_type("the seed is a whole number", seed)
@@ -70,13 +69,13 @@ def check(
     setups = setups_of(name, variants, players, options, plugins)
     search = Search(setups, effort, seed)
     try:
-        report = search.run(Clock(seconds, progress))
+        report = search.run(Clock(seconds, effort, progress))
     except Finding as finding:
         found = [finding]
     else:
         found = [*search.notes.values()][: 1 if strict else None]
     # Outside the handler, or the search would show in the traceback of a rule that raises.
-    clock = Clock(seconds, progress and (lambda _: progress(1.0)))
+    clock = Clock(seconds, effort, progress and (lambda _: progress(1.0)))
     with clock.stage("shrinking", 1.0) if found else nullcontext():
         for at, each in enumerate(found):
             for smaller in _towards_the_cause(each, setups):
@@ -85,7 +84,7 @@ def check(
         given = {"players": players, "options": options, "effort": effort, "seed": seed}
         error = error_for(found[0], given)
         if clock.cut_short:
-            error.add_note(f"Shrinking was cut short after {seconds:g} seconds.")
+            error.add_note("The time ran out while this failure was being shrunk.")
         raise error
     cut_short = (*report.cut_short, *clock.cut_short)
     if cut_short:
