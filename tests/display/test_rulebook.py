@@ -209,3 +209,22 @@ def test_a_summary_may_name_an_option_and_a_docstring_may_have_a_table():
     assert "Drawing costs 3.\n\n| ends at |\n|---|\n| 40 |\n" in game.how_to_play()
     assert game.describe()["variants"] == [{"name": "toll", "summary": "Drawing costs 3."}]
     assert "Drawing costs 2." in [offer.summary for offer in tr.catalog(plugins=[Toll]).variants]
+
+
+def test_a_decision_with_no_docstring_is_described_by_its_actions():
+    class Duel(tr.Rules[tr.State]):
+        name, player_counts = "duel", (2,)
+
+        @tr.decision("Seat {seat}: stand?")
+        def choose(self, state, seat):
+            return [tr.Action("stand")]
+
+        @choose.action("stand")
+        def stand(self, state, seat):
+            """Hold your ground."""
+            return state
+
+        def scores(self, state):
+            return (0, 0)
+
+    assert "- `stand`: Hold your ground." in tr.load(Duel, players=2).how_to_play()

@@ -135,7 +135,10 @@ class KindOfMove(NamedTuple):
 
 
 def kinds_of_move(game: Description) -> Iterator[KindOfMove]:
-    """Those that this game can offer: first the actions, then the decisions."""
+    """Those that this game can offer: first the actions, then the decisions.
+
+    A decision's method that has no docstring is described by those of its actions.
+    """
     stack, rules, moves = game.stack, game.rules, game.moves
     performed = [*moves.performers, *moves.out_of_turn]
     actions = [(part, rule._verb, rule) for _, part, rule in stack.additions() if rule._verb]
@@ -143,15 +146,19 @@ def kinds_of_move(game: Description) -> Iterator[KindOfMove]:
     def meaning_of(part: object, written: object) -> Text:
         return filled("".join(paragraphs(written.__doc__)[:1]), options_of(part, rules))
 
-    for verb in dict.fromkeys([each.verb for each in performed]):
-        docs = [
-            meaning_of(part, rule) for part, v, rule in actions if v.word == verb and not v.answers
-        ]
-        meaning = Text("{all}", all=list(filter(None, docs))) if any(docs) else Text("")
-        yield KindOfMove([each for each in performed if each.verb == verb], meaning)
+    def by_verb(declared: list[Declared], asked: object) -> Iterator[KindOfMove]:
+        own = [(part, v.word, rule) for part, v, rule in actions if v.answers is asked]
+        for verb in dict.fromkeys([each.verb for each in declared]):
+            docs = [meaning_of(part, rule) for part, word, rule in own if word == verb]
+            meaning = Text("{all}", all=list(filter(None, docs))) if any(docs) else Text("")
+            yield KindOfMove([each for each in declared if each.verb == verb], meaning)
+
+    yield from by_verb(performed, None)
     for cls, answers in moves.decisions.items():
-        if answers:
-            ordered = sorted(answers, key=moves.positions.__getitem__)
+        ordered = sorted(answers, key=moves.positions.__getitem__)
+        if cls in moves.answers and not cls.__doc__:
+            yield from by_verb(ordered, cls)
+        elif answers:
             yield KindOfMove(ordered, meaning_of(game.decisions[cls].part, cls))
     if PASS in moves.positions and "pass" not in moves.verbs:
         yield KindOfMove([PASS], Text("Let a chance to move go by."))
