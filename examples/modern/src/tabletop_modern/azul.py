@@ -48,11 +48,12 @@ class AzulState(tr.State):
 
 
 class Azul(tr.Rules[AzulState]):
-    """Score the most points by tiling your wall.
+    """Azul, with the coloured wall.
 
     Each round begins with four tiles on each factory. Take turns to collect them on your five
     lines, which hold one to five tiles. A line takes one colour, which its row of the wall must
-    still lack.
+    still lack. The rest of a factory goes to the centre, and what does not fit falls to your floor.
+    The first to take from the centre starts the next round, which counts as a tile on the floor.
 
     When all are taken, each full line sends a tile to the wall, where the pattern has its colour.
     It scores the length of each run, across and down, that it joins, or 1 if it lies alone. The
@@ -63,7 +64,7 @@ class Azul(tr.Rules[AzulState]):
     """
 
     name = "azul"
-    summary = "Draft tiles from the factories, and lay them on your wall."
+    summary = "Draft tiles from the factories, and score the most by laying them on your wall."
     player_counts = (2, 3, 4)
 
     def deck(self) -> tr.Deck[Tile]:
@@ -106,11 +107,7 @@ class Azul(tr.Rules[AzulState]):
         label="Take {tile} from {source} to line {line}",
     )
     def take(self, state: AzulState, source: int, tile: Tile, line: int) -> AzulState:
-        """Take all of one colour from a factory or the centre (0), to a line or the floor (6).
-
-        The rest of a factory goes to the centre, and what does not fit falls to your floor. The
-        first to take from the centre starts the next round, which counts as a tile on the floor.
-        """
+        """Take all of one colour from a factory or the centre (0), to a line or the floor (6)."""
         seat, count = state.turn, state.sources[source].count(tile)
         if source == CENTRE and state.starts_next is None:
             state = state.evolve(starts_next=seat)

@@ -62,16 +62,17 @@ class CodenamesState(tr.State):
 
 
 class Codenames(tr.Rules[CodenamesState]):
-    """Find all your side's agents among 25 words, before the other side finds theirs.
+    """Codenames, for two sides of two.
 
     The first two seats are red, with nine agents, and begin. The other two are blue, with eight.
-    The first seat of each side sees the key, and gives clues. Its partner guesses.
+    The first seat of each side sees the key, and gives clues. Its partner guesses, and may go on
+    while it finds its own agents, for up to one more guess than the clue's number.
 
     Seven words are bystanders. One is the assassin, and the side that guesses it loses at once.
     """
 
     name = "codenames"
-    summary = "Lead your partner to your side's words, with clues of one word."
+    summary = "Be the first side to find all its agents among 25 words, from clues of one word."
     player_counts = (4,)
 
     def deck(self) -> tr.Deck[Word | Identity]:
@@ -107,10 +108,7 @@ class Codenames(tr.Rules[CodenamesState]):
 
     @tr.action("guess")
     def guess(self, state: CodenamesState, cell: tr.Cell) -> CodenamesState:
-        """Find out who is behind a word.
-
-        If it is your agent you may go on, for up to one more guess than the clue's number.
-        """
+        """Find out who is behind a word."""
         seat, word, who = state.turn, state.words[cell].top, state.key[cell].top
         state = self.move_cards(state, 1, ("key", cell), ("words", cell))
         state = state.say("Seat {seat} guesses {word}: {who}.", seat=seat, word=word, who=who)

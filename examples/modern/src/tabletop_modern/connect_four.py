@@ -20,14 +20,14 @@ class ConnectFourState(tr.State):
 
 
 class ConnectFour(tr.Rules[ConnectFourState]):
-    """Be the first with four discs in a line: across, upright or slanting.
+    """Connect Four.
 
     The board has seven columns of six cells. Take turns to drop a disc into one. If the board fills
     up with no such line, the game is drawn.
     """
 
     name = "connect-four"
-    summary = "Drop discs into columns, and get four in a line."
+    summary = "Be the first with four discs in a line: across, upright or slanting."
     player_counts = (2,)
     zero_sum = True
 

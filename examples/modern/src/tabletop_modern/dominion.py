@@ -65,7 +65,7 @@ class DominionState(tr.State):
 
 
 class Dominion(tr.Rules[DominionState]):
-    """Build the deck that is worth the most points.
+    """Dominion, with seven kinds of action card.
 
     You begin with seven Coppers and three Estates. On your turn you may play one action card, and
     then buy one card. Then you discard your hand and all that you played, and draw five. When you
@@ -158,7 +158,7 @@ class Dominion(tr.Rules[DominionState]):
 
     @tr.decision("Seat {seat}: block the {attack} with a Moat, or accept it?")
     def defend(self, state: DominionState, seat: int, *, attack: ActionCard) -> list[tr.Action]:
-        """Everyone is asked, so that nobody can tell who has no Moat."""
+        # Everyone is asked, so that nobody can tell who has no Moat.
         return [tr.Action("accept"), *[tr.Action("block")] * (MOAT in state.hands[seat])]
 
     @defend.action("block")
@@ -168,7 +168,7 @@ class Dominion(tr.Rules[DominionState]):
 
     @defend.action("accept")
     def accept(self, state: DominionState, seat: int, *, attack: ActionCard) -> DominionState:
-        """Let the attack hit you."""
+        """Let an attack hit you."""
         if attack == MILITIA and len(state.hands[seat]) > 3:
             return state.schedule(Dominion.militia.ask(seat, count=len(state.hands[seat]) - 3))
         return state
@@ -179,7 +179,7 @@ class Dominion(tr.Rules[DominionState]):
 
     @militia.action("discard")
     def discard(self, state: DominionState, seat: int, *cards: DominionCard) -> DominionState:
-        """Put cards from your hand on your discards. The others see only the top one."""
+        """After a Militia, discard down to three cards. The others see only the top one."""
         state = state.say("Seat {seat} discards {count:card|cards}.", seat=seat, count=len(cards))
         return self.move_cards(state, cards, ("hands", seat), ("discards", seat))
 
@@ -190,7 +190,7 @@ class Dominion(tr.Rules[DominionState]):
 
     @cellar.action("swap")
     def swap(self, state: DominionState, seat: int, *cards: DominionCard) -> DominionState:
-        """Discard any number of cards, and then draw as many."""
+        """With a Cellar, discard any number of cards, and then draw as many."""
         return self.draw(self.discard(state, seat, *cards), seat, len(cards))
 
     @tr.decision("Seat {seat} must trash a card.")
@@ -199,7 +199,7 @@ class Dominion(tr.Rules[DominionState]):
 
     @remodel.action("trash")
     def trash(self, state: DominionState, seat: int, card: DominionCard) -> DominionState:
-        """Give up a card of your hand for good, for one that costs up to 2 more."""
+        """With a Remodel, give up a card of your hand, for one that costs up to 2 more."""
         state = self.move_cards(state, card, ("hands", seat), "trash")
         state = state.say("Seat {seat} trashes {card}.", seat=seat, card=card)
         return state.schedule(Dominion.gain_up_to.ask(seat, most=card.cost + 2))
@@ -222,7 +222,7 @@ class Dominion(tr.Rules[DominionState]):
 
     @throne.action("double", label="Play {card} twice")
     def double(self, state: DominionState, seat: int, card: ActionCard) -> DominionState:
-        """Play an action card from your hand, and when that is all done, play it again."""
+        """With a Throne Room, play an action card, and when that is all done, play it again."""
         state = self.move_cards(state, card, ("hands", seat), "in_play")
         return state.schedule(Dominion.carry_out.later(card), Dominion.carry_out.later(card))
 

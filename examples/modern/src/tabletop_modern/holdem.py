@@ -49,11 +49,15 @@ class HoldemState(tr.State):
 
 
 class Holdem(tr.Rules[HoldemState]):
-    """Win chips in one hand of no-limit Texas hold'em.
+    """No-limit Texas hold'em.
 
     Everyone gets two cards, and the first two seats post the blinds. There are four streets of
     betting. Between them the board is turned up: three cards, then one, and one more. A street ends
     when all who are still in have acted, and have matched the highest bet or are all in.
+
+    A full raise goes up by at least the big blind, and by as much as any raise on this street. You
+    may raise by less only by going all in. Once you have acted, you may raise again only if the bet
+    has since gone up by a full raise.
 
     The best five of your cards and the board's win the pot, unless all the others fold first. You
     can win from each seat only as much as you have put in. Equal hands share, and odd chips go to
@@ -124,11 +128,7 @@ class Holdem(tr.Rules[HoldemState]):
         label="Raise to {total}",
     )
     def raise_to(self, state: HoldemState, total: int) -> HoldemState:
-        """Bring your bet on this street up to a total.
-
-        Go up by at least the big blind, and by as much as any raise on this street, or go all in.
-        A seat that has acted may raise again only if the bet has since gone up by a full raise.
-        """
+        """Bring your bet on this street up to a total."""
         seat = state.turn
         state = state.evolve(least_raise=max(state.least_raise, total - max(state.bet)))
         state = state.say("Seat {seat} raises to {total}.", seat=seat, total=total)
