@@ -301,6 +301,11 @@ IDIOMS = {
         {"": 1},
         0,
     ),
+    "join": (lambda r, s: r.shuffle_cards(burning(r, s), "stock", "burnt").stock.top, ANY, 1),
+    "gather": (lambda r, s: r.shuffle_cards(s, "burnt", r.deck()).burnt.top, ANY, 1),
+    "gather one": (lambda r, s: r.shuffle_cards(s, "burnt", tr.Deck([B])), {"": 1}, 3),
+    "show": (lambda r, s: r.show_cards(s, "stock", only=1), {"": 1}, 1),
+    "swap": (lambda r, s: r.rotate_cards(s, "stock", "burnt"), {"": 1}, 0),
     "top": (lambda r, s: s.stock.top, ANY, 1),
     "bottom": (lambda r, s: next(reversed(s.stock.cards)), ANY, 1),
     "identity": (lambda r, s: s.stock[2] is B, ONE_IN_FOUR, 1),
@@ -334,6 +339,44 @@ def test_however_a_rule_reads_cards_the_odds_are_true_and_the_nodes_few(idiom):
         found[state.view(0).table.noted] += probability
     assert dict(found) == pytest.approx(odds)
     assert max(len(state.history()) for state, _ in ends) == 1 + most_nodes
+
+
+@attrs.frozen
+class Dealing(tr.State):
+    hands: tr.PerSeat[tr.Hand] = tr.owner_only()
+    stock: tr.Pile = tr.count_only()
+    heap: tr.Pile = tr.top_only()
+
+
+class Heaping(tr.Rules[Dealing]):
+    name, player_counts = "heaping", (1,)
+
+    def deck(self):
+        return tr.Deck([A, A, B, C])
+
+    def set_up(self, state):
+        return self.deal_cards(self.shuffle_cards(state, "stock", self.deck()), 2, "stock", "hands")
+
+    def legal_actions(self, state):
+        return [tr.Action("discard")]
+
+    @tr.action("discard")
+    def discard(self, state):
+        if state.hands[0]:
+            return self.move_cards(state, state.hands[0], ("hands", 0), "heap")
+        return self.deal_cards(self.shuffle_cards(state, "heap"), 1, "heap", "hands")
+
+    def scores(self, state):
+        return (0,)
+
+
+def test_the_card_calls_give_true_odds_with_a_top_only_pile():
+    ends = [*results(exact(tr.load(Heaping, players=1)).new_initial_state())]
+    for read in (lambda table: table.heap.top, lambda table: table.hands[0]):
+        ends, found = [end for state, p in ends for end in results(state.child(0), p)], Counter()
+        for state, probability in ends:
+            found[str(read(state.view(0).table))] += probability
+        assert dict(found) == pytest.approx(ANY)
 
 
 OUT_OF_REACH = r'shelf cannot have exact chance: it keeps shuffled .* pass chance="seed"'

@@ -165,25 +165,31 @@ def _by_hand(state, step, choice, stream):
 def allows(game, view, state):
     """Whether a view's whereabouts let each unseen card lie where it does in a state."""
     unseen, holdings = sampler_of(game).holdings(view)
-    fields, options = [*oracle.FIELDS], []
+    options = []
     for address, spots, takes in holdings:
-        place = (fields[address[0]], *address[1:])
-        true, seen = read(state, place), () if place == ("box",) else read(view.table, place)
-        hidden = [*(Counter(true) - Counter(seen)).elements()]
+        location = sampler_of(game).tracker.locations[address]
+        true = location.read(state)
+        if is_hand := isinstance(true, tr.Hand):
+            hidden = [*(Counter(true) - Counter(location.read(view.table))).elements()]
         for spot, allowed in zip(spots, takes, strict=True):
-            options.append((allowed, hidden if oracle.is_hand(place) else [true[spot.index]]))
-    return _fits(options, dict(enumerate(unseen)))
+            options.append((allowed, hidden if is_hand else [true[spot.index]]))
+    return _fits(sorted(options, key=lambda each: each[0].bit_count()), dict(enumerate(unseen)))
 
 
 def _fits(options, unseen):
+    """Whether each spot can have a copy that it takes of a card that its place still wants."""
     if not options:
         return not unseen
-    allowed, wanted = options[0]
-    for at, card in unseen.items():
-        if allowed >> at & 1 and card in wanted:
-            wanted.remove(card)
-            fits = _fits(options[1:], {i: each for i, each in unseen.items() if i != at})
-            wanted.append(card)
+    (allowed, wanted), *rest = options
+    # Copies that the same spots take are as good as each other.
+    different = {
+        (card, *[each >> at & 1 for each, _ in options]): at for at, card in unseen.items()
+    }
+    for at in different.values():
+        if allowed >> at & 1 and unseen[at] in wanted:
+            wanted.remove(unseen[at])
+            fits = _fits(rest, {i: each for i, each in unseen.items() if i != at})
+            wanted.append(unseen[at])
             if fits:
                 return True
     return False

@@ -3,12 +3,16 @@
 import pickle
 from collections import Counter
 from itertools import permutations
+from random import Random
 
 import attrs
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import tabletop_rules as tr
 from tabletop_rules.testing import check
+from tests.engine.card_table import allows
 
 EVERYONE = (0, 1, 2, None)
 
@@ -183,6 +187,25 @@ def test_each_cards_chance_of_each_place_is_that_of_exact_enumeration():
     assert {place: n / 6000 for place, n in drawn.items()} == pytest.approx(
         {place: n / len(deals) for place, n in exact.items()}, abs=0.02
     )
+
+
+class InShort(Recycling):
+    @tr.action("recycle")
+    def recycle(self, state):
+        return self.shuffle_cards(state, "stock", "discards")
+
+
+@pytest.mark.parametrize("game", [GAME, tr.load(InShort, players=3)], ids=["by hand", "in short"])
+@given(seed=st.integers(0, 10**6), seat=st.sampled_from(EVERYONE))
+def test_the_true_state_is_always_possible_and_a_sample_gives_the_same_view(game, seed, seat):
+    random, state = Random(seed), game.start(seed)
+    weights = {"give": 0.3, "draw": 6, "recycle": 1.5}
+    for _ in range(25):
+        legal = game.legal_actions(state)
+        state = game.apply(state, random.choices(legal, [weights.get(a.verb, 1) for a in legal])[0])
+        view = game.view(state, seat)
+        assert allows(game, view, state)
+        assert game.view(game.sample(view, seed), seat) == view
 
 
 def test_a_shuffle_in_a_sample_is_not_taken_for_one_that_the_seat_remembers():

@@ -126,6 +126,18 @@ def _mask(field: Field, backs: dict[Card, Card]) -> Mask:
             entries.append((show if visible else hide)(entry, seat, state))
         return tuple(entries)
 
+    def hands(value: Any, seat: int | None, state: State) -> Any:
+        """What ``each`` gives for hands with no backs to show, in half the time."""
+        entries = [*value]
+        for owner, entry in enumerate(value):
+            if type(entry) is not Hand or entry._known:
+                entries[owner] = (show if seat == owner else hide)(entry, seat, state)
+            elif seat != owner:
+                entries[owner] = blanks(Hand, len(entry.cards))
+        return tuple(entries)
+
+    if sees is is_owner and field.holds_cards and not backs:
+        return hands
     return each if field.visibility.per_seat else whole
 
 

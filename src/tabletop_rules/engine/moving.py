@@ -25,6 +25,7 @@ from tabletop_rules.rules.base import Rules, Where
 from tabletop_rules.rules.events import Dealt, Revealed
 from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
+from tabletop_rules.shapes.places import entry_at
 
 ORDER: Final = "order"
 """The stream that orders the cards which leave a secret hand together for a ``top_only`` pile."""
@@ -113,6 +114,8 @@ class Mover:
     def shuffle(self, state: State, where: Where, given: Sequence[Any], stream: str) -> State:
         """The state after the sources have been joined on top of the target, and that shuffled."""
         target = self._named(where)
+        if not isinstance(stream, str):
+            raise SetupError(f"the name of a stream is text, not {quote(stream)}")
         parts = [each if isinstance(each, Deck) else self._source(each) for each in given]
         sources = [each for each in parts if isinstance(each, Location)]
         if len(set(sources)) < len(sources):
@@ -172,6 +175,11 @@ class Mover:
         if as_whole_number(count) is None or not 0 <= count * rules.players <= size:
             raise SetupError(
                 f"cannot deal {rules.players} hands of {quote(count)} from {size} cards"
+            )
+        last = self._named((*field, rules.players - 1))
+        if not isinstance(entry_at(last.field.read(state), last.path), Place):
+            raise SetupError(
+                f"deal to a field with a pile or a hand for each seat, not to {quote(target)}"
             )
         for seat in rules.seats:
             before, entry = state, (*field, seat)
