@@ -1,6 +1,7 @@
 """The marks on a method of the rules: ``@rule``, ``@action`` and ``@decision``."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
 
@@ -154,7 +155,7 @@ class Rule(Generic[P, T]):
 
     def _ref(self, owner: type) -> RuleRef[Any, P, T]:
         if self._asks:
-            return DecisionRef(owner, self._name, self._asks)
+            return _decision_ref(owner, self._name, self._asks)
         return RuleRef(owner, self._name)
 
     def _lend(self, function: object, owner: type) -> None:
@@ -164,6 +165,7 @@ class Rule(Generic[P, T]):
         getattr(function, "__dict__", {}).update(lent, _tabletop_rule=ref)
 
 
+_decision_ref = lru_cache(maxsize=512)(DecisionRef)  # play reads one for each ask()
 _LENT = ("later", "ask", "action", "explain")
 
 
