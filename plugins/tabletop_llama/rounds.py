@@ -69,6 +69,7 @@ class RoundRules(tr.Rules[S]):
         state = state.evolve(round=state.round + 1, has_quit=(False,) * self.players)
         return self.deal(state.emit(events.RoundStarted, state.round, state.turn))
 
+    @tr.rule
     def deal(self, state: S) -> S:
         """Gather the cards, shuffle them and lay out a round."""
         raise NotImplementedError
@@ -155,6 +156,7 @@ class RoundRules(tr.Rules[S]):
         """What holding this card costs at the end of a round: its number, or 10 for a llama."""
         return _LLAMA_PENALTY if card.is_llama else card.value
 
+    @tr.rule
     def return_token(self, state: S, seat: int) -> S:
         """The seat gives back its largest token, if it has any."""
         purse = state.purses[seat].exchange()

@@ -57,6 +57,7 @@ class LlamaRules(RoundRules[LlamaState]):
                 f"{self.players} seats and start the discard pile: choose from 1 to {most}"
             )
 
+    @tr.rule
     def deal(self, state: LlamaState) -> LlamaState:
         """Shuffle the whole deck. From the top: each hand in turn, then the first discard."""
         # A round is so short that shuffle_cards and deal_cards would slow play by a third.
