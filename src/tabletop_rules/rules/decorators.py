@@ -3,7 +3,17 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from types import MethodType
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    Generic,
+    ParamSpec,
+    Protocol,
+    TypeVar,
+    cast,
+    overload,
+)
 
 import attrs
 
@@ -155,7 +165,7 @@ class Rule(Generic[P, T]):
 
     def _ref(self, owner: type) -> RuleRef[Any, P, T]:
         if self._asks:
-            return _decision_ref(owner, self._name, self._asks)
+            return cast("RuleRef[Any, P, T]", _decision_ref(owner, self._name, self._asks))
         return RuleRef(owner, self._name)
 
     def _lend(self, function: object, owner: type) -> None:
@@ -165,7 +175,7 @@ class Rule(Generic[P, T]):
         getattr(function, "__dict__", {}).update(lent, _tabletop_rule=ref)
 
 
-_decision_ref = lru_cache(maxsize=512)(DecisionRef)  # play reads one for each ask()
+_decision_ref: Any = lru_cache(512)(cast(Any, DecisionRef))  # play reads one for each ask()
 _LENT = ("later", "ask", "action", "explain")
 
 
