@@ -381,3 +381,42 @@ class NeverAsked(Peeking):
     @give_up.action("resign")
     def resign(self, state, seat):
         return state
+
+
+FIELD, CORNER = tr.Grid(2, 2, False), tr.Cell.parse("a1")
+
+
+@attrs.frozen
+class Minefield(Counted):
+    tiles: tr.Grid[tr.Pile[tr.Card]] = tr.count_only(tr.Grid(2, 2, tr.Pile()))
+    mines: tr.Grid[bool] = tr.nobody(
+        FIELD, resample=lambda rules, state, random: FIELD.put(random.choice(FIELD.cells), True)
+    )
+
+
+class MineScores(Brief, tr.Rules[Minefield]):
+    """The scores tell whether the mine is in the corner."""
+
+    name = "mines"
+
+    def deck(self):
+        return tr.Deck(map(tr.Card, "abcd"))
+
+    def set_up(self, state):
+        cards, chance = state.chance.shuffle(self.deck())
+        tiles = tr.Grid.of([tr.Pile([card]) for card in cards], width=2)
+        return state.evolve(tiles=tiles, mines=FIELD.put(CORNER, True), chance=chance)
+
+    @tr.action("play")
+    def play(self, state):
+        return state
+
+    def scores(self, state):
+        return (int(state.mines[CORNER]), 0)
+
+
+class TileScores(MineScores):
+    """The scores tell which card is in the corner."""
+
+    def scores(self, state):
+        return (ord(state.tiles[CORNER].top.name), 0)

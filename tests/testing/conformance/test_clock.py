@@ -41,7 +41,7 @@ def test_the_default_limit_is_on_the_time_of_the_processor(monkeypatch):
     used = itertools.count(step=0.1)
     monkeypatch.setattr("tabletop_rules.testing.conformance.clock.process_time", used.__next__)
     with pytest.warns(UserWarning, match="ran out of time"):
-        check(Endless, effort=0.2)
+        check(Endless, effort=0.1)
     assert 54 < next(used) < 61
 
 

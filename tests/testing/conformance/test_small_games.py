@@ -51,6 +51,8 @@ def test_a_kind_that_is_only_rare_in_a_place_is_no_fault(game, seed):
     [
         (games.HandScores, "secrets", "from the scores"),
         pytest.param(games.LoudDiscards, "secrets", "'It held", marks=pytest.mark.slow),
+        (games.MineScores, "secrets", "if mines[a1] were False"),
+        (games.TileScores, "secrets", "in tiles[a1]"),
         (games.UnsampledTrump, "secrets", "from the field trump"),
         (games.FactInAQuestion, "secrets", "from the agenda: (look.ask(0, most="),
         (games.TemplateTells, "secrets", "leave it out of say"),

@@ -44,7 +44,7 @@ def command(
     effort: Annotated[float, typer.Option(help="How long to search, as a multiple.")] = 1.0,
     seconds: Annotated[
         float | None,
-        typer.Option(help="Time limit for each check. By default, 300 x effort in CPU time."),
+        typer.Option(help="Time limit for each check. By default, 600 x effort in CPU time."),
     ] = None,
     seed: Annotated[int, typer.Option(help="Another number searches other games.")] = 0,
     plugins: Plugins = None,

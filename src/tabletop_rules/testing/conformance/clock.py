@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic, process_time
 
-_SECONDS, _FEWEST_SECONDS = 300, 30
+_SECONDS, _FEWEST_SECONDS = 600, 60
 _REPORT_EVERY = 0.1
 
 

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game
-from tabletop_rules.engine.locations import Location
 from tabletop_rules.engine.step import Step
 from tabletop_rules.records.plays import Play
+from tabletop_rules.shapes.places import Path, as_written
 from tabletop_rules.testing.conformance.values import fresh_hash
 
 Seed = int | str
@@ -77,9 +78,9 @@ def who(seat: int | None) -> str:
     return "a spectator" if seat is None else f"seat {seat}"
 
 
-def place_name(location: Location) -> str:
-    """A pile or a hand, in a sentence."""
-    return location.field.name + "".join([f"[{at}]" for at in location.path])
+def path_in_words(state: Any, field: Field, path: Path) -> str:
+    """A part of a field, as a rule would write it."""
+    return field.name + "".join([f"[{at}]" for at in as_written(field.read(state), path)])
 
 
 class Broken(Exception):

@@ -12,7 +12,7 @@ from tabletop_rules.components.cards import Card
 from tabletop_rules.engine.game import Game, sampler_of
 from tabletop_rules.engine.whereabouts import Address
 from tabletop_rules.testing.conformance.checks import Finding, moves_of
-from tabletop_rules.testing.conformance.moves import Move, place_name, raised, who
+from tabletop_rules.testing.conformance.moves import Move, path_in_words, raised, who
 from tabletop_rules.testing.conformance.styles import Style
 
 _PROOF = 300
@@ -45,7 +45,8 @@ class Strays:
             suspects = [at for card, at in sampled.items() if card not in self._lain[address]]
             for move, seat in sorted(suspects, key=lambda at: len(at[0].plays))[:1]:
                 if found := self._stray(address, move, seat):
-                    where = place_name(sampler_of(move.game).tracker.locations[address])
+                    location = sampler_of(move.game).tracker.locations[address]
+                    where = path_in_words(move.state, location.field, location.path)
                     return move.game, (
                         f"samples from the view of {who(seat)} put the {found[0]} in {where}, but "
                         f"play never did, in {found[1]:,} further games either. Shuffle with "

@@ -47,8 +47,8 @@ def check(
     Args:
         players: the number of seats. By default, each number that the game allows.
         effort: how long to search, as a multiple of the default.
-        seconds: the most that the search may take. By default it may use the processor for 300
-            times the effort, and at least 30. One that is cut short warns. Shrinking what it
+        seconds: the most that the search may take. By default it may use the processor for 600
+            times the effort, and at least 60. One that is cut short warns. Shrinking what it
             finds may take as long again.
         seed: another number searches other games.
         progress: called several times a second with the fraction that is done.

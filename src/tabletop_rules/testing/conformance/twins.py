@@ -23,9 +23,10 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import Together
 from tabletop_rules.rules.open_moves import a_few, listed, open_moves
 from tabletop_rules.rules.state import awaited
-from tabletop_rules.shapes.places import Path, as_written, located, with_entry
+from tabletop_rules.shapes.places import Path, located, with_entry
+from tabletop_rules.testing.conformance.clock import tick
 from tabletop_rules.testing.conformance.deals import Gap, gaps_of
-from tabletop_rules.testing.conformance.moves import Move, place_name
+from tabletop_rules.testing.conformance.moves import Move, path_in_words
 
 _SAMPLES = 4
 _OTHER_ACTIONS = 3
@@ -71,7 +72,7 @@ class OtherChoice(Change):
 def hidden_changes(game: Game, state: Any, seat: int | None, random: Random) -> list[list[Change]]:
     """Unseen cards change places, other secrets are as in a sample, or an answer was another."""
     view = game.view(state, seat)
-    batches = [[_swap(*pair) for pair in _pairs(gaps_of(game, view, state), random)]]
+    batches = [[_swap(state, *pair) for pair in _pairs(gaps_of(game, view, state), random)]]
     if any(field.visibility.resample for field in description_of(game).fields):
         samples = [game.sample(view, random.getrandbits(32)) for _ in range(_SAMPLES)]
         batches += [[*secrets_of(game, state, sample)] for sample in samples]
@@ -82,8 +83,7 @@ def secrets_of(game: Game, state: Any, sample: Any) -> Iterator[Edit]:
     """The smallest edits that give a state the resampled values of a sample."""
     for field in filter(lambda field: field.visibility.resample, description_of(game).fields):
         for path, old, new in _other_values(field.read(state), field.read(sample), ()):
-            where = "".join([f"[{at}]" for at in as_written(field.read(state), path)])
-            text = f"{field.name}{where} were {new!r}, not {old!r}"
+            text = f"{path_in_words(state, field, path)} were {new!r}, not {old!r}"
             yield Edit(text, old, new, ((field, path, new),))
 
 
@@ -147,8 +147,8 @@ def _pairs(gaps: list[Gap], random: Random) -> Iterator[tuple[Gap, Gap]]:
                 break
 
 
-def _swap(one: Gap, other: Gap) -> Change:
-    here, there = place_name(one.location), place_name(other.location)
+def _swap(state: Any, one: Gap, other: Gap) -> Change:
+    here, there = [path_in_words(state, g.location.field, g.location.path) for g in (one, other)]
     text = f"a {one.card} in {here} and a {other.card} in {there} changed places"
     moved = ((one, other.card), (other, one.card))
     values = [(gap.location.field, (*gap.location.path, gap.at), card) for gap, card in moved]
@@ -196,6 +196,7 @@ def noticed(
 
     Most changes do not, so all are made at once, and halved only where they show.
     """
+    tick()
     try:
         seen = look(changes) if changes else real
     except Exception:  # play cannot reach this twin, or the move is not legal there
