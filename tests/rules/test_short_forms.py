@@ -210,6 +210,14 @@ def _takes_a_stray_fact():
     return variant(go=Market.pay_up.action("go")(lambda self, state, seat, *, least: state))
 
 
+def _lacks_its_seat(self, state, coin: Coin):
+    return state
+
+
+def _opens_a_window(self, state):
+    return state.schedule(tr.Window(Market.pay_up.ask(0, most=1)))
+
+
 def _hop(self, state, far: float):
     return state
 
@@ -228,6 +236,8 @@ def _says_too_much(self, state):
         (lambda: variant(hop=tr.action("hop")(_hop)), "takes far, which could be anything"),
         (lambda: variant(hop=tr.action("hop", label="{fra}")(_hop)), "unknown argument 'fra'"),
         (lambda: variant(set_up=_says_too_much), "it has no fact n"),
+        (lambda: variant(go=Market.pay_up.action("go")(_lacks_its_seat)), "seat before coin"),
+        (lambda: variant(set_up=_opens_a_window), "list tr.Window in `decisions`"),
     ],
 )
 def test_a_slip_is_refused_at_load(write, words):

@@ -1,13 +1,13 @@
 """Every action that a loaded game can offer: its id, its text, and the code that performs it."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from tabletop_rules._speed.accelerator import REMEMBERED, accelerated, in_front_of, remembered
 from tabletop_rules.description.announcements import Decisions
-from tabletop_rules.description.arguments import Parameter, choices_of, parameters_of
+from tabletop_rules.description.arguments import Parameter, choices_of, facts_taken, parameters_of
 from tabletop_rules.description.notation import Form, Parser
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action, OpenMove, Unlisted
@@ -22,8 +22,9 @@ from tabletop_rules.text import folded
 from tabletop_rules.variants.composition import Addition
 from tabletop_rules.variants.stacking import Stack, check_parameters
 
-Performer = tuple[Callable[..., Any], tuple[Any, ...], str | None]
-"""A turn action's function, its arguments, and the verb that it counts as if the turn then ends."""
+Performer = tuple[Callable[..., Any], tuple[Any, ...], Any]
+"""An action's function and its arguments. Then the verb that it counts as if the turn then ends or,
+for an answer to a decision, the names of the facts that it takes."""
 Declared = Action | Form
 """What a plugin has declared: one action, or a form that stands for many."""
 Sorter = Callable[..., Sequence[Action]]
@@ -62,13 +63,15 @@ class ActionTable:
         for move, verb in moves:
             if not verb.answers:
                 among = self.out_of_turn if verb.out_of_turn else self.performers
-                self._add_verb(move, verb, among, _counted_verb(move.owner, verb, of_turns))
+                counted = _counted_verb(move.owner, verb, of_turns)
+                self._add_verb(move, verb, among, counted if verb.ends_turn else None)
         for decision, (owner, _) in decisions.items():
             if issubclass(decision, Question):
                 answers = self.answers[decision] = {}
                 for move, verb in moves:
                     if verb.answers is decision:
-                        self._add_verb(move, verb, answers, None)
+                        facts = facts_taken(move.owner, verb.function, decision)
+                        self._add_verb(move, verb, answers, facts)
                 self.decisions[decision] = set(answers)
             else:
                 self._add_decision(owner, decision, rules)
@@ -85,6 +88,10 @@ class ActionTable:
         self.turn_offers: Sorter = memo(self._turn_offer)
         self.offers: Sorter = memo(self._offer)
         self.out_of_turn_offers: Sorter = memo(self._out_of_turn_offer)
+        self.answer_offers: dict[Any, Sorter] = {
+            cls: memo(partial(self._answer_offer, cls)) if cls in self.answers else self.offers
+            for cls in decisions
+        }
         self._fitting = remembered(self._forms_of, REMEMBERED_ACTIONS)
         self._ranks = remembered(self._rank_of, REMEMBERED_ACTIONS)
 
@@ -133,7 +140,7 @@ class ActionTable:
         return min(found, key=lambda each: each.verb.answers is not wanted, default=None)
 
     def _add_verb(
-        self, move: Addition, verb: Verb, among: dict[Declared, Performer], counted: str | None
+        self, move: Addition, verb: Verb, among: dict[Declared, Performer], more: object
     ) -> None:
         owner, _, function, rules = move
         written = Signature(verb, parameters_of(owner, verb))
@@ -142,7 +149,7 @@ class ActionTable:
             declared = self._declare(owner, Action(verb.word, *args), verb.any_order, rules)
             if number == 0 or isinstance(declared, Form):
                 _check_function(move, verb, choice, declared)
-            performer = (function, args, counted if verb.ends_turn else None)
+            performer = (function, args, more)
             if among.setdefault(declared, performer) != performer:
                 raise PluginError(
                     f"{owner} has two functions for the action '{declared}': keep one"
@@ -236,6 +243,13 @@ class ActionTable:
                 )
         return actions
 
+    def _answer_offer(self, cls: type, *moves: Action) -> Sequence[Action]:
+        verbs = {each.verb for each in self.answers[cls]}
+        for action in moves:
+            if isinstance(action, Action) and action.verb not in verbs:
+                raise no_action(self.name, cls, action.verb)
+        return self._offer(*moves)
+
     def _out_of_turn_offer(self, *moves: Action) -> Sequence[Action]:
         for action in moves:
             if getattr(action, "size", 1) and not self.is_among(
@@ -246,6 +260,14 @@ class ActionTable:
                     "state, seat, *args) for it with @action(verb, out_of_turn=True)"
                 )
         return self._offer(*moves)
+
+
+def no_action(owner: str, decision: type, verb: str) -> PluginError:
+    """The error for a verb that a decision offers and cannot perform."""
+    return PluginError(
+        f"{owner}: the decision {decision.__name__} offers {verb!r}, but has no action for it: "
+        f'mark a method with @{decision.__name__}.action("{verb}")'
+    )
 
 
 def _remembered_if_short(sort: Sorter) -> Sorter:

@@ -5,6 +5,8 @@ from itertools import product
 from math import prod
 from typing import Any, Final, NamedTuple
 
+import attrs
+
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Unlisted
 from tabletop_rules.rules.base import Rules
@@ -29,6 +31,12 @@ def parameters_of(owner: str, verb: Verb) -> list[Parameter]:
     """Those after the rules, the state and any seat. Refuses a label that names another."""
     written = signature(verb.function).parameters.values()
     positional = [each for each in written if each.kind <= each.VAR_POSITIONAL]
+    for seat in positional[2:3] if verb.takes_seat else ():
+        if parameter_shape(verb.function, seat).kind in (Kind.CARD, Kind.CELL, Kind.TEXT):
+            raise PluginError(
+                f"{owner}: the action {verb.word!r} is given a seat after the state: add the "
+                f"parameter seat before {seat.name}"
+            )
     found = [
         Parameter(
             each.name,
@@ -43,6 +51,18 @@ def parameters_of(owner: str, verb: Verb) -> list[Parameter]:
     except ValueError as error:
         raise PluginError(f"{owner}: the label of {verb.word!r} is wrong: {error}") from None
     return found
+
+
+def facts_taken(owner: str, method: Any, decision: Any) -> tuple[str, ...]:
+    """The facts of a decision that one of its methods names."""
+    facts = attrs.fields_dict(decision)
+    named = [p for p in signature(method).parameters.values() if p.kind is p.KEYWORD_ONLY]
+    if strays := [p.name for p in named if p.name not in facts and p.default is p.empty]:
+        raise PluginError(
+            f"{owner}: {method.__name__} takes {strays[0]}, which is no fact of the decision "
+            f"{decision.__name__}: make it a keyword-only parameter of {decision.__name__} too"
+        )
+    return tuple([each.name for each in named if each.name in facts])
 
 
 def choices_of(

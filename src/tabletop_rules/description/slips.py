@@ -10,11 +10,13 @@ from itertools import pairwise
 from types import CodeType
 from typing import Any
 
+from tabletop_rules.description.action_table import no_action
 from tabletop_rules.description.questions import Methods
 from tabletop_rules.description.whole import Description
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.class_bodies import marked
+from tabletop_rules.rules.groups import GROUPS
 from tabletop_rules.rules.state import State, check_template
 from tabletop_rules.variants.variant import Variant
 
@@ -35,20 +37,26 @@ def check_offers(game: Description, questions: Mapping[Any, Methods]) -> None:
             looks = any(dis.opmap["CONTAINS_OP"] in code.co_code[::2] for code in codes)
             for verb in verbs:
                 if verb not in methods.verbs and not (looks and verb in known):
-                    raise methods.no_action(owner, verb)
+                    raise no_action(owner, rule._asks, verb)
 
 
-def check_sayings(game: Description) -> None:
-    """Refuse a call of ``state.say`` whose template names a fact that it is not given."""
-    if getattr(type(game.rules.empty_table()), "say", None) is not State.say:
-        return
+def check_calls(game: Description) -> None:
+    """Refuse a ``say`` that lacks a fact, and a group of ``ask``s whose class is not listed."""
+    says = getattr(type(game.rules.empty_table()), "say", None) is State.say
+    unlisted = {cls.__name__ for cls in GROUPS if cls not in game.decisions}
     for owner, part in game.stack.owners():
         cls = part._class if isinstance(part, Variant) else part
         members = marked(cls, object) if cls else {}
         methods = [getattr(each, "_function", each) for each in members.values()]
         for code in [each.__code__ for each in methods if hasattr(each, "__code__")]:
+            names = {name for each in _nested(code) for name in each.co_names}
+            for group in unlisted & names if "ask" in names and game.moves.answers else ():
+                raise PluginError(
+                    f"{owner}: {code.co_name} asks several seats at once, which the action ids and "
+                    f"the tensors must allow for: list tr.{group} in `decisions`"
+                )
             try:
-                for each in _nested(code) if "say" not in members else ():
+                for each in _nested(code) if says and "say" not in members else ():
                     _check_sayings_in(each)
             except PluginError as error:
                 raise PluginError(f"{owner}: {code.co_name} {error}") from None

@@ -18,6 +18,7 @@ from tabletop_rules.display.docstrings import (
     variant_options,
 )
 from tabletop_rules.errors import PluginError, quote
+from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.text import Text, Verbatim
@@ -115,6 +116,9 @@ def notation(game: Description) -> Iterator[str]:
 
 
 def _shown(moves: Sequence[Declared]) -> Text:
+    # `discard CARD ...` stands for `discard` with no card too, where that is legal at all.
+    any_number = {Action(each.verb) for each in moves if isinstance(each, Form) and each.repeats}
+    moves = [each for each in moves if each not in any_number]
     if len(moves) > _MOST_SHOWN:
         short = [each for each in moves if len(str(each).split()) <= _MOST_WORDS] or moves
         few = {short[0], short[len(short) // 2], *{each.verb: each for each in short}.values()}

@@ -16,7 +16,7 @@ from tabletop_rules.description.announcements import announcements
 from tabletop_rules.description.fields import Fields
 from tabletop_rules.description.questions import questions
 from tabletop_rules.description.recipe import Recipe, same_rules
-from tabletop_rules.description.slips import check_offers, check_sayings
+from tabletop_rules.description.slips import check_calls, check_offers
 from tabletop_rules.description.whole import Description, Origin, check_streams
 from tabletop_rules.display.docstrings import described_game
 from tabletop_rules.display.layout import usual_zones
@@ -356,7 +356,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     check_streams(rules)
     check_placeholders(described)
     check_offers(described, asked)
-    check_sayings(described)
+    check_calls(described)
     return Game(
         name=stack.base.name,
         players=recipe.players,

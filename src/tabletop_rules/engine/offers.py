@@ -67,7 +67,7 @@ class Offers:
         if decision.seat not in self._rules.seats:
             raise self.no_seat(decision.seat)
         given = decision.legal_actions(self._rules, state)
-        return self.sorted(self._moves.offers, given, decision)
+        return self.sorted(self._moves.answer_offers[type(decision)], given, decision)
 
     def of_member(self, state: State, decision: Decision[Any, Any]) -> Moves:
         """What a decision of the group at the head offers, whatever the others have answered."""

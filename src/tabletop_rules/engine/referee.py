@@ -317,7 +317,8 @@ class Referee:
                 raise SetupError(
                     f"{self._moves.name} has no {stream} to script, only {listing(streams, 'and')}"
                     if stream in (SHUFFLES, ROLLS) and streams
-                    else f"the script has an {unknown('stream', stream, streams)}"
+                    else f"the script has an {unknown('stream', stream, streams)}. A game's rule "
+                    "streams lists those that can be scripted"
                 )
             source = streams[stream]
             for number, entry in enumerate(entries):

@@ -143,13 +143,24 @@ class Question(Decision[Any, Any]):
         return f"{type(self).__name__}.ask({self.seat}{''.join(facts)})"
 
     def legal_actions(self, rules: Any, state: Any) -> Any:
-        return rules._tabletop_questions[type(self)].offer(self, state)
+        method, facts = rules._tabletop_questions[type(self)].offer
+        return method(state, self.seat, **self._facts(facts)) if facts else method(state, self.seat)
 
     def apply(self, rules: Any, state: Any, action: Action) -> Any:
-        return rules._tabletop_questions[type(self)].answer(self, state, action)
+        methods = rules._tabletop_questions[type(self)]
+        method, args, facts = methods.answers.get(action) or methods.performer(action)
+        if facts:
+            return method(state, self.seat, *args, **self._facts(facts))
+        return method(state, self.seat, *args)
 
     def explain(self, rules: Any, state: Any, action: Action) -> Any:
-        return rules._tabletop_questions[type(self)].refusal(self, state, action)
+        for method, facts in rules._tabletop_questions[type(self)].refusals:
+            if (reason := method(state, self.seat, action, **self._facts(facts))) is not None:
+                return reason
+        return None
+
+    def _facts(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
 
 
 def question_class(method: Callable[..., Any], sentence: object) -> type[Question]:

@@ -17,6 +17,7 @@ from typing import (
 
 import attrs
 
+from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.actions import Action, Unlisted
 from tabletop_rules.rules.agenda import Decision, Question, RuleCall, Task, question_class
@@ -119,7 +120,9 @@ class DecisionRef(RuleRef[R, P, T], _Asking):
     ) -> Decision[Any, Any]:
         """The :class:`Decision` for a seat, with these facts: schedule it, alone or in a group."""
         try:
-            asked: Decision[Any, Any] = self._asks(*args, **facts)
+            asked: Decision[Any, Any] = (
+                self._asks(*args, **facts) if facts else _asked(self._asks, *args)
+            )
         except TypeError:
             wanted = "".join([f", {each.name}=" for each in attrs.fields(self._asks)[1:]])
             raise PluginError(f"write {self}.ask(seat{wanted})") from None
@@ -175,6 +178,7 @@ class Rule(Generic[P, T]):
         getattr(function, "__dict__", {}).update(lent, _tabletop_rule=ref)
 
 
+_asked: Any = remembered(lambda cls, seat: cls(seat))
 _decision_ref: Any = lru_cache(512)(cast(Any, DecisionRef))  # play reads one for each ask()
 _LENT = ("later", "ask", "action", "explain")
 

@@ -123,6 +123,7 @@ class State(Evolving):
         said = Said(template, {name: _kept(value) for name, value in facts.items()})
         return self._with_log((*self._log, said))
 
+    @accelerated
     def with_entry(self, field: "str | type[Piece]", /, *indices_and_value: Any) -> Self:
         """This state with one entry of a field changed: ``state.with_entry("stakes", seat, 2)``.
 

@@ -33,8 +33,8 @@
     X(View, scores) X(View, seat) X(View, table) X(View, to_move) X(View, winners)
 
 #define NAMES(X)                                                                                \
-    X(_order) X(_tabletop_routes) X(_turn_closed) X(apply) X(decisions) X(fields)               \
-    X(legal_actions) X(of_decision) X(of_seat) X(offers) X(performers) X(piece_owners)          \
+    X(_order) X(_tabletop_routes) X(_turn_closed) X(answer_offers) X(apply) X(fields)           \
+    X(legal_actions) X(of_decision) X(of_seat) X(performers) X(piece_owners)                    \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
     X(end_turn) X(under) X(winners)
 

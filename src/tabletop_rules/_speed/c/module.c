@@ -46,6 +46,7 @@ static const Listing listings[] = {
     {"State._with_log", with_log, 2},
     {"State.emit", emit, ANY, KEYWORDS},
     {"State.say", emit, ANY, KEYWORDS},
+    {"State.with_entry", with_entry, ANY},
     {"State.schedule", schedule, ANY},
     {"State.piece", piece, 2},
     {"State.with_piece", with_piece, 2},

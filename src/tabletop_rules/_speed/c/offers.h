@@ -51,10 +51,11 @@ static PyObject *of_decision(Call *c) {
     PyObject *rules = HOLD(c, offers, Offers, _rules), *moves = HOLD(c, offers, Offers, _moves);
     PyObject *cls = hold(c, (PyObject *)Py_TYPE(decision));
     Py_ssize_t players, seat;
-    if (!cls || !entry(c, attribute(c, moves, names.decisions), cls)) return NULL;
+    PyObject *sort = cls ? entry(c, attribute(c, moves, names.answer_offers), cls) : NULL;
+    if (!sort) return NULL;
     if (!as_number(attribute(c, rules, names.players), &players)) return NULL;
     if (!as_index(attribute(c, decision, names.seat), players, &seat)) return NULL;
     PyObject *offered = CALL_METHOD(c, decision, names.legal_actions, rules, c->args[1]);
     if (!offered) return NULL;
-    return checked_offer(c, offers, attribute(c, moves, names.offers), offered, decision);
+    return checked_offer(c, offers, sort, offered, decision);
 }

@@ -61,6 +61,27 @@ static PyObject *emit(Call *c) {
     return c->count > 1 && PEEK_FIELD(state, _log) == Py_None ? state.object : NULL;
 }
 
+/* A tuple of tuples with another entry at the end of a path of `depth` indices. */
+static PyObject *with_nested(Call *c, PyObject *value, PyObject *const *path, Py_ssize_t depth,
+                             PyObject *new) {
+    Py_ssize_t at;
+    if (!depth) return new;
+    if (!as_tuple(value) || !as_index(*path, SIZE(value), &at)) return NULL;
+    return replaced(c, value, at, with_nested(c, ITEM(value, at), path + 1, depth - 1, new));
+}
+
+/* state.with_entry(field, *indices, value) */
+static PyObject *with_entry(Call *c) {
+    State state = as_state(c, c->args[0]);
+    if (!state.object || c->count < 4 || c->count > MOST_ARGUMENTS) return NULL;
+    Py_ssize_t offset = field_named(state.shape, c->args[1]);
+#define OR_IS_CORE(each) || offset == state.shape->each
+    if (!offset CORE_FIELDS(OR_IS_CORE)) return NULL;
+    PyObject *value = with_nested(c, hold(c, SLOT_AT(state.object, offset)), c->args + 2,
+                                  c->count - 3, c->args[c->count - 1]);
+    return changed(c, state.object, state.shape, offset, value);
+}
+
 /* state.schedule(*entries) */
 static PyObject *schedule(Call *c) {
     State state = as_state(c, c->args[0]);
