@@ -3,6 +3,7 @@
 The shares are judged by the brute force in tests/engine/oracle.py.
 """
 
+import gc
 import sys
 import time
 from collections import Counter, defaultdict
@@ -80,6 +81,7 @@ def times(game, games):
         found[name].append((time.thread_time() - start) * 1e6)
         return result
 
+    gc.freeze()  # or a collection of all that was imported would count as one slow call
     for seed in range(games):
         state, random = game.start(seed), Random(seed)
         for number in range(300):

@@ -41,8 +41,13 @@ class Luggage(tr.Piece):
     chest: tr.Pile = tr.count_only()
 
 
+@cache
+def _card(letter):
+    return tr.Card(letter.lower(), back="gold" * letter.isupper())
+
+
 def cards(letters):
-    return [tr.Card(letter.lower(), back="gold" * letter.isupper()) for letter in letters]
+    return [*map(_card, letters)]
 
 
 def letters(place):

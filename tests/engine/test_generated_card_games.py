@@ -22,6 +22,7 @@ DECKS = ["aabb", "abcd", "aabbc", "aaabbc", "aaBBc"]
 MOST_HISTORIES = 12
 # To shrink a game takes minutes, and the steps that are noted are few anyway.
 unshrunk = settings(phases=[Phase.generate])
+pytestmark = pytest.mark.slow
 
 
 class History(NamedTuple):

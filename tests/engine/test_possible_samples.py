@@ -80,6 +80,18 @@ def test_a_known_card_is_in_its_hand_or_on_the_pile_after_one_is_laid_face_down(
     }
 
 
+@pytest.mark.parametrize("laid", ["ab", "ba"])
+def test_a_card_that_two_hands_may_have_laid_can_still_be_in_either(laid):
+    game = load("aabb")
+    hands = (tr.Hand(), *[tr.Hand(cards("ab")).shown_to(0)] * 2)
+    state = game.start(0).evolve(hands=hands)
+    for seat, card in enumerate(cards(laid), 1):
+        state = game.rules.move_cards(state, card, ("hands", seat), "bag")
+    state = game.rules.move_cards(state, *cards("a"), "bag", "shop")
+    found = {tuple(map(letters, each.hands[1:])) for each in samples(game, state, 0)}
+    assert found == {("a", "b"), ("b", "a"), ("b", "b")}
+
+
 @attrs.frozen
 class Word(tr.Card):
     pass
@@ -165,6 +177,7 @@ def test_a_secret_discard_that_is_written_by_hand_tells_nobody_which_card_left(w
         (tiny_games.cheat, 4, 0.01),
         (tiny_games.draft, 2, 0.05),
         (tiny_games.refilled_bag, 6, 0.05),
+        (tiny_games.secret_returns, 4, 0.05),
     ],
 )
 def test_samples_have_every_position_that_brute_force_finds_and_few_others(tiny, games, most):

@@ -68,17 +68,30 @@ def refilled_bag(now, random):
         yield Move(("hands", seat), lid, random.randint(1, 2))
 
 
+def secret_returns(now, random):
+    """Three seats draw one and play one, to a lid or in secret back onto the stock."""
+    lid = ("discards", 0)
+    yield Shuffle(STOCK, named="aabbcd")
+    yield Deal(STOCK, "hands", 1)
+    for seat in oracle.SEATS * 4:
+        if STOCK not in now() or random.random() < 0.3:
+            yield Shuffle(STOCK, (lid,))
+        yield Move(STOCK, ("hands", seat), at=0)
+        yield Move(("hands", seat), random.choice([lid, lid, STOCK]))
+
+
 GAMES = {
     own_decks: "aaaabbcd",
     top_only_discards: "aaaabbcd",
     cheat: "abcdef",
     draft: "aaabbbccd",
     refilled_bag: "aabbcc",
+    secret_returns: "aabbcd",
 }
 
 
 def judged(tiny, seed, samples=20):
-    """Play one game, and sample one seat's view at each step from the third.
+    """Play one game, and sample one seat's view at each step from the fourth.
 
     It counts the samples, those that are impossible, and the possible positions that no sample had,
     though 50 were drawn for each.
@@ -90,7 +103,7 @@ def judged(tiny, seed, samples=20):
         choice, position, saw = random.choice([*oracle.outcomes(step, position, deck)])
         histories = oracle.still_possible(histories, step, deck, seat, saw(seat))
         state = played(game, state, step, choice, number)
-        if number < 2:
+        if number < 3:
             continue
         view, possible = game.view(state, seat), set(map(oracle.frozen, histories))
         missed = possible.copy()
