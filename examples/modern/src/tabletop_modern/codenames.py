@@ -74,6 +74,7 @@ class Codenames(tr.Rules[CodenamesState]):
     name = "codenames"
     summary = "Be the first side to find all its agents among 25 words, from clues of one word."
     player_counts = (4,)
+    intends = ("winners",)  # the assassin loses the game, whatever the scores
 
     def deck(self) -> tr.Deck[Word | Identity]:
         return tr.Deck([*map(Word, WORDS.split()), *KEY])
