@@ -16,11 +16,8 @@ class RoundStarted(tr.Event):
     seat: tr.Seat
 
 
-@attrs.frozen
-class Dealt(tr.Dealt):
-    """A seat got its hand."""
-
-    cards: tr.Hand[LlamaCard] | None = tr.private()
+Dealt = tr.Dealt
+"""A seat got its hand."""
 
 
 @attrs.frozen

@@ -77,9 +77,7 @@ class RoundRules(tr.Rules[S]):
     @tr.action("quit")
     def quit(self, state: S) -> S:
         """Leave the round, keeping what you hold."""
-        return state.evolve(has_quit=tr.put(state.has_quit, state.turn, True)).emit(
-            events.Quit, state.turn
-        )
+        return state.with_entry("has_quit", state.turn, True).emit(events.Quit, state.turn)
 
     def end_turn(self, state: S, verb: str) -> S:
         """End the round if it is over, and otherwise pass the turn."""
@@ -163,7 +161,7 @@ class RoundRules(tr.Rules[S]):
         if not purse.held:
             return state
         token = purse.held[0]
-        state = state.evolve(purses=tr.put(state.purses, seat, purse.remove(token)))
+        state = state.with_entry("purses", seat, purse.remove(token))
         return state.emit(events.ReturnedToken, seat, token, token.value)
 
     @tr.rule

@@ -60,14 +60,10 @@ class LlamaRules(RoundRules[LlamaState]):
     @tr.rule
     def deal(self, state: LlamaState) -> LlamaState:
         """Shuffle the whole deck. From the top: each hand in turn, then the first discard."""
-        # A round is so short that shuffle_cards and deal_cards would slow play by a third.
-        cards, chance = state.chance.shuffle(self.deck())
-        hands, cards = cards.deal(self.players, self.hand_size)
-        first, cards = cards.take(1)
-        state = state.evolve(hands=hands, discard_pile=first, draw_pile=cards, chance=chance)
-        for seat in self.seats:
-            state = state.emit(events.Dealt, seat, self.hand_size, hands[seat])
-        return state.emit(events.TurnedUp, first.top)
+        state = self.shuffle_cards(state, "draw_pile", self.deck())
+        state = self.deal_cards(state, self.hand_size, "draw_pile", "hands")
+        state = self.move_cards(state, 1, "draw_pile", "discard_pile")
+        return state.emit(events.TurnedUp, state.discard_pile.top)
 
     @tr.rule(cached=True)
     def goes_on(self, card: LlamaCard, top: LlamaCard) -> bool:

@@ -55,9 +55,7 @@ class OuchRules(CactusRules):
 
     def set_up(self, state: OuchState) -> OuchState:
         """Shuffle the deck into the draw pile, and fill the slots."""
-        # A game is so short that shuffle_cards would slow play by a tenth.
-        cards, chance = state.chance.shuffle(self.deck())
-        return self.refill(state.evolve(draw_pile=cards, chance=chance))
+        return self.refill(self.shuffle_cards(state, "draw_pile", self.deck()))
 
     def refill(self, state: OuchState) -> OuchState:
         """Give each empty slot the top card of the draw pile, lowest slot first."""
@@ -92,17 +90,16 @@ class OuchRules(CactusRules):
             (face,), chance = chance.roll(QUARTER_TURNS)
             turns = int(face)
         thorns = self.thorns(card, turns)
-        state = state.evolve(slots=tr.put(state.slots, slot - 1, _NO_CARDS), chance=chance)
+        state = state.with_entry("slots", slot - 1, _NO_CARDS).evolve(chance=chance)
         state = state.emit(events.Flipped, state.turn, slot, edge, card, thorns)
         return self.prick(state, card) if edge in thorns else self.collect(state, card)
 
     def collect(self, state: OuchState, card: OuchCard) -> OuchState:
         """The flipped card joins the seat's collection, and its animal acts."""
         seat, animal = state.turn, self.acting_animal(card)
-        state = state.evolve(
-            collections=tr.put(state.collections, seat, state.collections[seat].add(card)),
-            fennec=card if animal == "fennec" else None,
-        ).emit(events.Collected, seat, card)
+        state = state.with_entry("collections", seat, state.collections[seat].add(card))
+        state = state.evolve(fennec=card if animal == "fennec" else None)
+        state = state.emit(events.Collected, seat, card)
         if animal == "snake":
             return state.evolve(snake_owner=seat).emit(events.SnakeWaits, seat)
         return state
@@ -115,8 +112,8 @@ class OuchRules(CactusRules):
         if owner is None:
             state = state.evolve(box=state.box.add(card), fennec=None)
         else:
-            collections = tr.put(state.collections, owner, state.collections[owner].add(card))
-            state = state.evolve(collections=collections, fennec=None)
+            state = state.with_entry("collections", owner, state.collections[owner].add(card))
+            state = state.evolve(fennec=None)
         if fennec is not None and self.risks_fennec() and fennec in state.collections[seat]:
             state = self.move_cards(state, fennec, ("collections", seat), "box")
             state = state.emit(events.LostFennec, seat, fennec)

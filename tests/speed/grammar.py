@@ -81,10 +81,15 @@ FORMS = {
         ¦ r.move_cards(<change>, s.hands[0].cards[0], ("hands", 0), <where>)
         ¦ r.move_cards(<change>, 1, "stock", <where>, under=<flag>)
         ¦ r.move_cards(s, <moved>, ("hands", 0), "stock", under=<flag>)
-        ¦ r.move_cards(s, 1, "stock", <where>, seen_by=[<seat>, 28, 29, 64])""",
+        ¦ r.move_cards(s, 1, "stock", <where>, seen_by=[<seat>, 28, 29, 64])
+        ¦ r.shuffle_cards(<change>, "stock", r.deck()) ¦ r.shuffle_cards(s, <where>, r.deck())
+        ¦ r.deal_cards(<change>, <number>, "stock", "hands") ¦ r.deal_cards(s, 1, <where>, <where>)
+        ¦ r.deal_cards(r.deal_cards(<change>, 1, "stock", "hands"), 1, "stock", "won")""",
     "copy": """<change> ¦ <change>.evolve(pints=1) ¦ <change>.evolve(_legal=())
         ¦ <change>.evolve(1) ¦ <change>.evolve(aliased=1) ¦ <change>.evolve(_aliased=<number>)
         ¦ <change>.piece(<table>) ¦ <change>.with_piece(<card>) ¦ <change>.with_turn(seat=1)
+        ¦ <change>.with_entry("hands", <number>, <hand>) ¦ s.with_entry("hands", 0, <number>, 1)
+        ¦ s.with_entry("agenda", 0, 1) ¦ s.with_entry("hands", 0) ¦ <change>.say("{n}", n=1)
         ¦ <change>.emit() ¦ (s.double, s.evolve(points=3).double) ¦ hash(s) == hash(<change>)
         ¦ <change> == s ¦ Table.evolve(<card>) ¦ Table.schedule(Pot(), 1)
         ¦ Table.emit(Pot(), tr.Played)""",

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from operator import attrgetter
-from typing import Any
+from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.marks import bits
-from tabletop_rules.components.piles import Place
-from tabletop_rules.description.fields import Fields
+from tabletop_rules.components.piles import Hand, Pile, Place
+from tabletop_rules.description.fields import Fields, with_values
 from tabletop_rules.engine.whereabouts import Address
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.base import Where
 from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import Shows, is_owner
-from tabletop_rules.shapes.places import as_written, entry_at, located, numbered, with_entry
+from tabletop_rules.shapes.places import as_written, entry_at, like, located, numbered, with_entry
 
 
 class Location:
@@ -139,8 +139,25 @@ class Locations(dict[Address, Location]):
             raise field.fault(f"has an entry for each seat: write ({name!r}, seat)")
         return self[numbers[name], *path]
 
+    def cleared(self, state: State, **changes: Any) -> State:
+        """The state with every pile and hand empty, and with further changes."""
+        values = [
+            (f, _emptied(read(state)))
+            for f, read in zip(self.fields.card_fields, self.readers, strict=True)
+        ]
+        return state.evolve(**with_values(state, values), **changes)
+
     def of_state(self, state: State) -> Iterator[tuple[Location, Place[Any]]]:
         """Each pile and hand of a state."""
         for number, field in enumerate(self.fields.card_fields):
             for path, place in located(field.read(state)):
                 yield self[number, *path], place
+
+
+_EMPTY: Final[dict[type, Place[Any]]] = {Pile: Pile(), Hand: Hand()}
+
+
+def _emptied(value: Any) -> Any:
+    if type(value) in _EMPTY:
+        return _EMPTY[type(value)]
+    return like(value, map(_emptied, value)) if isinstance(value, tuple) else type(value)()

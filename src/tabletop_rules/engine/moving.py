@@ -16,7 +16,7 @@ from tabletop_rules._speed.fast_copies import copier
 from tabletop_rules.components.cards import Card, Deck, listed_cards
 from tabletop_rules.components.marks import bit_of, bits, knowers, seats_in, tidy, watchers
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of, sorted_hand
-from tabletop_rules.description.fields import Fields
+from tabletop_rules.description.fields import Fields, with_values
 from tabletop_rules.engine.following import Follower, Leg, Places
 from tabletop_rules.engine.locations import Location, Locations, written
 from tabletop_rules.engine.trail import Tracker
@@ -29,6 +29,8 @@ from tabletop_rules.shapes.places import entry_at
 
 ORDER: Final = "order"
 """The stream that orders the cards which leave a secret hand together for a ``top_only`` pile."""
+
+_move_cards: Final = Rules.move_cards  # a game may have its own member of that name
 
 
 class Route(NamedTuple):
@@ -47,6 +49,8 @@ class Mover:
         self._rules, self._fields = rules, fields
         self._everyone = bits([*rules.seats, None])
         self.routes: Callable[[Where, Where], Route] = remembered(self._route)
+        self.clearings: Callable[[Where], object] = remembered(self._clearing)
+        self.deals: Callable[[Where, Where], object] = remembered(self._deal)
         self._remembered: Callable[[Where], Location] = remembered(lambda w: self._at.named(w))
 
     @cached_property
@@ -74,6 +78,19 @@ class Mover:
             return Route(general)
         store = copier(type(self._rules.empty_table()), source.field.name, target.field.name)
         return _unmarked(source, target, store, self.tracker, general)
+
+    def _clearing(self, where: Where) -> object:
+        """For the accelerator: the deck, the target's field and all those that hold cards."""
+        fields, target = self._at.fields.card_fields, self._named(where)
+        if target.path or any(field.piece is not None for field in fields):
+            return None
+        return self._rules.deck(), intern(target.field.name), *[intern(f.name) for f in fields]
+
+    def _deal(self, source: Where, target: Where) -> object:
+        """For the accelerator: the two fields and the seats, if no seat learns a card."""
+        seats = self._rules.seats if type(source) is type(target) is str else ()
+        ends = [self.routes(source, (target, seat)).ends for seat in seats]  # type: ignore[arg-type]
+        return (ends[0][0], ends[0][2], len(ends)) if ends and ends[0] and all(ends) else None
 
     def _move(
         self,
@@ -116,6 +133,11 @@ class Mover:
         target = self._named(where)
         if not isinstance(stream, str):
             raise SetupError(f"the name of a stream is text, not {quote(stream)}")
+        if len(given) == 1 and type(given[0]) is Deck and self._is_all(given[0].cards):
+            self.clearings(where)  # so that the accelerator can do it next time
+            pile, chance = state.chance.shuffle(given[0], stream=stream)
+            state = self._at.cleared(state, chance=chance, _trail=None)
+            return written(state, {target: target.read(state).add(pile)})
         parts = [each if isinstance(each, Deck) else self._source(each) for each in given]
         sources = [each for each in parts if isinstance(each, Location)]
         if len(set(sources)) < len(sources):
@@ -124,11 +146,7 @@ class Mover:
             parts.append(target)
             sources.append(target)
         named = [card for each in parts if isinstance(each, Deck) for card in each.cards]
-        cards = self._rules.deck().cards
-        is_all = len(named) == len(cards) and (tuple(named) == cards or Hand(named) == Hand(cards))
-        if is_all:
-            state = written(state, {at: type(p)() for at, p in self._at.of_state(state) if p})
-        elif named:
+        if named:
             state = self._gathered(state, named, target)
         places = {each: each.read(state) for each in sources}
         # They are joined as piles, so that exact chance need not draw their cards.
@@ -138,7 +156,7 @@ class Mover:
         pile, chance = state.chance.shuffle(reduce(Pile.add, piles[::-1]), stream=stream)
         emptied: dict[Location, Any] = {at: type(place)() for at, place in places.items()}
         after = written(state, emptied | {target: emptied[target].add(pile)}, chance=chance)
-        if is_all or (target.address == self._at.only_secret and target.seers == 0):
+        if target.address == self._at.only_secret and target.seers == 0:
             # No seat knows more than its view shows.
             return after._with_trail(None) if after._trail else after
         legs = [_whole(state, at, target, is_seen=False) for at, place in places.items() if place]
@@ -147,6 +165,11 @@ class Mover:
             losing |= leg.watching | knowers(places[leg.source]._known) | -leg.source.shows_top
         step = Follower.shuffled, target, legs, named
         return self.tracker.linked(state, after, losing & self._everyone, step)
+
+    def _is_all(self, cards: tuple[Card, ...]) -> bool:
+        """Whether these are the whole deck, after whose shuffle nobody knows anything."""
+        deck = self._rules.deck().cards
+        return cards is deck or (len(cards) == len(deck) and Hand(cards) == Hand(deck))
 
     def _source(self, given: Any) -> Location:
         if isinstance(given, Place | Card | list):
@@ -170,20 +193,23 @@ class Mover:
 
     def deal(self, state: State, count: int, source: Where, target: Where) -> State:
         """The state after each seat's entry of a field has had cards, and been told which."""
-        rules, stock = self._rules, self._named(source)
-        size, field = len(stock.read(state)), target if isinstance(target, tuple) else (target,)
+        rules, field = self._rules, target if isinstance(target, tuple) else (target,)
+        stock, last = self._named(source), self._named((*field, rules.players - 1))
+        size = len(stock.read(state).cards)
         if as_whole_number(count) is None or not 0 <= count * rules.players <= size:
             raise SetupError(
                 f"cannot deal {rules.players} hands of {quote(count)} from {size} cards"
             )
-        last = self._named((*field, rules.players - 1))
-        if not isinstance(entry_at(last.field.read(state), last.path), Place):
+        if (entries := last.field.read(state)) == () and last.field.shape.entry.is_place:
+            entries = (last.field.shape.entry.cls(),) * rules.players  # `()` was its first value
+            state = state.evolve(**with_values(state, [(last.field, entries)]))
+        if not isinstance(entry_at(entries, last.path), Place):
             raise SetupError(
                 f"deal to a field with a pile or a hand for each seat, not to {quote(target)}"
             )
+        self.deals(source, target)  # so that the accelerator can do it next time
         for seat in rules.seats:
-            before, entry = state, (*field, seat)
-            state = Rules.move_cards(rules, state, count, source, entry)
+            before, state = state, _move_cards(rules, state, count, source, entry := (*field, seat))
             if state._log is not None:
                 sees = (stock.seen_by(before) | self._named(entry).seen_by(state)) & bit_of(seat)
                 told = hand_of(tuple(stock.read(before).cards[:count]), ()) if sees else None

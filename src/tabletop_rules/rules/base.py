@@ -139,6 +139,7 @@ class Rules(Generic[S]):
         """
         return cast(S, self._tabletop_mover.rotate(state, *places))
 
+    @accelerated
     def shuffle_cards(
         self, state: S, target: Where, *sources: Where | Deck[Any], stream: str = SHUFFLES
     ) -> S:
@@ -154,6 +155,7 @@ class Rules(Generic[S]):
         """
         return cast(S, self._tabletop_mover.shuffle(state, target, sources, stream))
 
+    @accelerated
     def deal_cards(self, state: S, count: int, source: Where, target: Where) -> S:
         """The state after each seat's entry of the field ``target`` has had cards from a pile.
 

@@ -36,7 +36,7 @@
     X(_order) X(_tabletop_routes) X(_turn_closed) X(answer_offers) X(apply) X(fields)           \
     X(legal_actions) X(of_decision) X(of_seat) X(performers) X(piece_owners)                    \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
-    X(end_turn) X(under) X(winners)
+    X(_tabletop_mover) X(clearings) X(deals) X(end_turn) X(shuffle) X(under) X(winners)
 
 #define A_CLASS(each) PyTypeObject *each;
 #define AN_OBJECT(each) PyObject *each;

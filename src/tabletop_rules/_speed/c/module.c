@@ -67,6 +67,8 @@ static const Listing listings[] = {
     {"Chance.shuffle", shuffle, 2, KEYWORDS},
     {"Chance.roll", roll, 2, KEYWORDS},
     {"Rules.move_cards", move_cards, 5, KEYWORDS},
+    {"Rules.shuffle_cards", shuffle_cards, 4},
+    {"Rules.deal_cards", deal_cards, 5},
     {"ActionTable._offer", sort_offer, ANY},
     {"ActionTable._turn_offer", sort_turn_offer, ANY},
     {"Offers.of_decision", of_decision, 3},
