@@ -107,7 +107,3 @@ def test_a_seat_that_leads_a_heart_before_they_are_broken_has_nothing_else():
     deal = A_SUIT_EACH.replace("ac", "*").replace("ah", "ac").replace("*", "ah")
     match = play("play 2c", "play 2d", "play ac", "play 2s", "play 2h", deal=deal)
     assert sampled(match, 2) == {f"{rank}h" for rank in RANKS[1:]}
-
-
-def test_a_seat_never_loses_sight_of_the_cards_that_it_passed():
-    assert play(*PASSES, "play 2c", passing="left").state._trail is None

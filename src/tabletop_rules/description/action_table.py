@@ -262,7 +262,7 @@ class ActionTable:
         return self._offer(*moves)
 
 
-def no_action(owner: str, decision: type, verb: str) -> PluginError:
+def no_action(owner: str, decision: Any, verb: str) -> PluginError:
     """The error for a verb that a decision offers and cannot perform."""
     return PluginError(
         f"{owner}: the decision {decision.__name__} offers {verb!r}, but has no action for it: "

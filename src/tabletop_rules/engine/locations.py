@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
+from tabletop_rules.components.grids import like
 from tabletop_rules.components.marks import bits
 from tabletop_rules.components.piles import Hand, Pile, Place
 from tabletop_rules.description.fields import Fields, with_values
@@ -14,7 +15,7 @@ from tabletop_rules.rules.base import Where
 from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.visibility import Shows, is_owner
-from tabletop_rules.shapes.places import as_written, entry_at, like, located, numbered, with_entry
+from tabletop_rules.shapes.places import as_written, entry_at, located, numbered, with_entry
 
 
 class Location:
@@ -142,7 +143,7 @@ class Locations(dict[Address, Location]):
     def cleared(self, state: State, **changes: Any) -> State:
         """The state with every pile and hand empty, and with further changes."""
         values = [
-            (f, _emptied(read(state)))
+            (f, emptied(read(state)))
             for f, read in zip(self.fields.card_fields, self.readers, strict=True)
         ]
         return state.evolve(**with_values(state, values), **changes)
@@ -157,7 +158,8 @@ class Locations(dict[Address, Location]):
 _EMPTY: Final[dict[type, Place[Any]]] = {Pile: Pile(), Hand: Hand()}
 
 
-def _emptied(value: Any) -> Any:
+def emptied(value: Any) -> Any:
+    """The value of a field with no card in any of its piles and hands."""
     if type(value) in _EMPTY:
         return _EMPTY[type(value)]
-    return like(value, map(_emptied, value)) if isinstance(value, tuple) else type(value)()
+    return like(value, map(emptied, value)) if isinstance(value, tuple) else type(value)()

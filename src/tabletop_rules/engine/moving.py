@@ -18,14 +18,14 @@ from tabletop_rules.components.marks import bit_of, bits, knowers, seats_in, tid
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of, sorted_hand
 from tabletop_rules.description.fields import Fields, with_values
 from tabletop_rules.engine.following import Follower, Leg, Places
-from tabletop_rules.engine.locations import Location, Locations, written
+from tabletop_rules.engine.locations import Location, Locations, emptied, written
 from tabletop_rules.engine.trail import Tracker
 from tabletop_rules.errors import PluginError, SetupError, as_whole_number, quote
 from tabletop_rules.rules.base import Rules, Where
 from tabletop_rules.rules.events import Dealt, Revealed
 from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
-from tabletop_rules.shapes.places import entry_at
+from tabletop_rules.shapes.places import entry_at, located
 
 ORDER: Final = "order"
 """The stream that orders the cards which leave a secret hand together for a ``top_only`` pile."""
@@ -49,8 +49,8 @@ class Mover:
         self._rules, self._fields = rules, fields
         self._everyone = bits([*rules.seats, None])
         self.routes: Callable[[Where, Where], Route] = remembered(self._route)
-        self.clearings: Callable[[Where], object] = remembered(self._clearing)
-        self.deals: Callable[[Where, Where], object] = remembered(self._deal)
+        self.clearings: Callable[[Where], Any] = remembered(self._clearing)
+        self.deals: Callable[[Where, Where], Any] = remembered(self._deal)
         self._remembered: Callable[[Where], Location] = remembered(lambda w: self._at.named(w))
 
     @cached_property
@@ -80,14 +80,14 @@ class Mover:
         return _unmarked(source, target, store, self.tracker, general)
 
     def _clearing(self, where: Where) -> object:
-        """For the accelerator: the deck, the target's field and all those that hold cards."""
+        """The deck, the target's field and all those with cards, if all are the state's own."""
         fields, target = self._at.fields.card_fields, self._named(where)
         if target.path or any(field.piece is not None for field in fields):
             return None
         return self._rules.deck(), intern(target.field.name), *[intern(f.name) for f in fields]
 
     def _deal(self, source: Where, target: Where) -> object:
-        """For the accelerator: the two fields and the seats, if no seat learns a card."""
+        """The two fields and the number of seats, if no seat gets a card to remember."""
         seats = self._rules.seats if type(source) is type(target) is str else ()
         ends = [self.routes(source, (target, seat)).ends for seat in seats]  # type: ignore[arg-type]
         return (ends[0][0], ends[0][2], len(ends)) if ends and ends[0] and all(ends) else None
@@ -134,10 +134,12 @@ class Mover:
         if not isinstance(stream, str):
             raise SetupError(f"the name of a stream is text, not {quote(stream)}")
         if len(given) == 1 and type(given[0]) is Deck and self._is_all(given[0].cards):
-            self.clearings(where)  # so that the accelerator can do it next time
             pile, chance = state.chance.shuffle(given[0], stream=stream)
+            if (plan := self.clearings(where)) and type(getattr(state, plan[1])) is Pile:
+                empty = {name: emptied(getattr(state, name)) for name in plan[2:]}
+                return state.evolve(chance=chance, _trail=None, **empty | {plan[1]: pile})
             state = self._at.cleared(state, chance=chance, _trail=None)
-            return written(state, {target: target.read(state).add(pile)})
+            return written(state, {target: emptied(target.read(state)).add(pile)})
         parts = [each if isinstance(each, Deck) else self._source(each) for each in given]
         sources = [each for each in parts if isinstance(each, Location)]
         if len(set(sources)) < len(sources):
@@ -154,8 +156,8 @@ class Mover:
             pile_of((each if isinstance(each, Deck) else places[each]).cards, ()) for each in parts
         ]
         pile, chance = state.chance.shuffle(reduce(Pile.add, piles[::-1]), stream=stream)
-        emptied: dict[Location, Any] = {at: type(place)() for at, place in places.items()}
-        after = written(state, emptied | {target: emptied[target].add(pile)}, chance=chance)
+        empty = {at: emptied(place) for at, place in places.items()}
+        after = written(state, empty | {target: empty[target].add(pile)}, chance=chance)
         if target.address == self._at.only_secret and target.seers == 0:
             # No seat knows more than its view shows.
             return after._with_trail(None) if after._trail else after
@@ -195,7 +197,7 @@ class Mover:
         """The state after each seat's entry of a field has had cards, and been told which."""
         rules, field = self._rules, target if isinstance(target, tuple) else (target,)
         stock, last = self._named(source), self._named((*field, rules.players - 1))
-        size = len(stock.read(state).cards)
+        size = len((pile := stock.read(state)).cards)
         if as_whole_number(count) is None or not 0 <= count * rules.players <= size:
             raise SetupError(
                 f"cannot deal {rules.players} hands of {quote(count)} from {size} cards"
@@ -207,14 +209,22 @@ class Mover:
             raise SetupError(
                 f"deal to a field with a pile or a hand for each seat, not to {quote(target)}"
             )
-        self.deals(source, target)  # so that the accelerator can do it next time
-        for seat in rules.seats:
-            before, state = state, _move_cards(rules, state, count, source, entry := (*field, seat))
-            if state._log is not None:
-                sees = (stock.seen_by(before) | self._named(entry).seen_by(state)) & bit_of(seat)
-                told = hand_of(tuple(stock.read(before).cards[:count]), ()) if sees else None
-                state = state.emit(Dealt, seat, int(count), told)
-        return state
+        dealt = [pile.cards[seat * count : (seat + 1) * count] for seat in rules.seats]
+        is_marked = state._trail or pile._known or any(each._known for _, each in located(entries))
+        if (plan := self.deals(source, target)) and type(pile) is Pile and not is_marked:
+            hands = [entries[seat].add(pile_of(cards, ())) for seat, cards in enumerate(dealt)]
+            rest = pile_of(pile.cards[count * rules.players :], ())
+            after = state.evolve(**{plan[0]: rest, plan[1]: (*hands, *entries[len(hands) :])})
+        else:
+            after = state
+            for seat in rules.seats:
+                after = _move_cards(rules, after, count, source, (*field, seat))
+        for seat, cards in enumerate(dealt) if state._log is not None else ():
+            sees = (stock.seen_by(state) | self._named((*field, seat)).seen_by(after)) & bit_of(
+                seat
+            )
+            after = after.emit(Dealt, seat, int(count), hand_of(tuple(cards), ()) if sees else None)
+        return after
 
     def show(self, state: State, where: Where, to: Iterable[int | None] | None, only: Any) -> State:
         """The state after the cards of a place, or some of them, have been shown."""

@@ -1,12 +1,13 @@
 """The frozen state of a game, and the pieces of it that variants own."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 import attrs
 
 from tabletop_rules._speed.accelerator import accelerated, remembered
-from tabletop_rules._speed.fast_copies import Evolving, compiled
+from tabletop_rules._speed.fast_copies import Evolving, compiled, copier
 from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.errors import PluginError, SetupError, quote, unknown
@@ -129,9 +130,11 @@ class State(Evolving):
 
         Give an index for each level. In a variant's piece, its class comes first.
         """
-        if isinstance(field, str):
-            return cast(Self, _with_entry(self, field, *indices_and_value))
-        return self.with_piece(_with_entry(self.piece(field), *indices_and_value))
+        if not isinstance(field, str):
+            name, *given = indices_and_value or ("",)
+            return self.with_piece(_with_entry(self.piece(field), name, tuple(given)))
+        changed: Self = _with_entry(self, field, indices_and_value)
+        return changed
 
     @accelerated
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
@@ -222,16 +225,23 @@ def _kept(fact: object) -> object:
     return tuple(map(_kept, fact)) if isinstance(fact, list | range) else unmarked(fact)
 
 
-def _with_entry(holder: Any, name: str = "", /, *given: Any) -> Any:
-    if name not in own_fields(type(holder)):
-        raise PluginError(f"with_entry names an {unknown('field', name, own_fields(type(holder)))}")
+def _with_entry(holder: Any, name: str, given: tuple[Any, ...]) -> Any:
+    store, old = _stores(type(holder), name), getattr(holder, name)
     if len(given) < 2:
         raise PluginError(f"write with_entry({name!r}, index, value), with an index for each level")
     try:
-        value = with_entry(getattr(holder, name), given[:-1], given[-1])
+        is_flat = len(given) == 2 and type(old) is tuple and type(given[0]) is int
+        value = put(old, *given) if is_flat else with_entry(old, given[:-1], given[-1])
     except (LookupError, TypeError):
         raise PluginError(f"the field {name} has no entry at {quote(given[:-1])}") from None
-    return holder.evolve(**{name: value})
+    return store(holder, value)
+
+
+@lru_cache(maxsize=1024)
+def _stores(cls: Any, name: str) -> Callable[[Any, Any], Any]:
+    if name not in own_fields(cls):
+        raise PluginError(f"with_entry names an {unknown('field', name, own_fields(cls))}")
+    return copier(cls, name)
 
 
 def first_values(cls: Any, players: int, remedy: str) -> Any:
