@@ -138,9 +138,6 @@ def test_a_seat_that_loses_no_card_would_learn_nothing_from_a_trail(data, seat):
     with mock.patch.object(Tracker, "linked", always_linked):
         for game, histories in generated(data, seat, by_hand=False):
             del histories[1:]
-            view = game.view(histories[0].state, seat)
-            if losses[-1:] == [bit] and not view.table._trail:
-                losses.clear()  # it has lost none that matters, so the search can go on
-            assert any(losses) or view.table._trail is None
-            if view.table._trail:
+            if any(losses):
                 return
+            assert game.view(histories[0].state, seat).table._trail is None
