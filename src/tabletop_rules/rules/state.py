@@ -226,7 +226,7 @@ def _kept(fact: object) -> object:
 
 
 def _with_entry(holder: Any, name: str, given: tuple[Any, ...]) -> Any:
-    store, old = _stores(type(holder), name), getattr(holder, name)
+    store, old = _stores(holder.__class__, name), getattr(holder, name)
     if len(given) < 2:
         raise PluginError(f"write with_entry({name!r}, index, value), with an index for each level")
     try:
