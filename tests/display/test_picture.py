@@ -11,6 +11,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_llama import LlamaCard, LlamaRules
+from tabletop_rules.display.markup import joined
 from tabletop_rules.display.picture import picture
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.engine.game import description_of
@@ -268,3 +269,20 @@ def test_fixed_teams_are_marked_at_their_seats():
         for game in (plain, paired)
     ]
     assert marks == [[], ["2", "1", "2", "1"]]  # seats 1, 2, 3, and the viewer's last
+
+
+@attrs.frozen
+class Bid(tr.Event):
+    sentence = "Seat {seat} bids {bid} against seats {others}."
+
+    seat: tr.Seat
+    bid: object = attrs.field(eq=False)
+    others: tuple[tr.Seat, ...] = (1, 2)
+
+
+def test_a_remembered_sentence_has_its_own_names_and_values():
+    pieces = Pieces(description_of(tr.load("llama", players=3)))
+    ana, bo = pieces.speaker_with(["Ana", "<i>", "Di"]), pieces.speaker_with(["Bo", "1", "Cy"])
+    assert pieces.sentence(Bid(0, 1), ana) == "Ana bids 1 against &lt;i&gt; and Di."
+    for bid in (1, True, 1.0, (1,), (True,), [1], "<b>"):
+        assert pieces.sentence(Bid(0, bid), bo) == joined(bo.say(Bid(0, bid)))

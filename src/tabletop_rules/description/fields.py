@@ -33,7 +33,7 @@ class Field:
     was_public: bool = False
     """Whether the game shows it to everyone, and a variant has declared it again."""
 
-    @property
+    @cached_property
     def by_seat(self) -> bool:
         """Whether it has an entry for each seat, going by who sees it or by its annotation."""
         return self.visibility.per_seat or any(each.by_seat for each in self.shape.options)

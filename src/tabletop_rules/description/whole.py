@@ -67,7 +67,7 @@ class Description:
         # A rule that offers a move which has no mark is asked too, and then refused.
         return self.stack.defines("out_of_turn") or self.has_out_of_turn or bool(self.moves.groups)
 
-    @property
+    @cached_property
     def chosen_options(self) -> dict[str, Any]:
         """The options that a caller must give to load it again."""
         return self.stack.chosen(self.options)

@@ -47,7 +47,7 @@ def _inner(content: Iterable[Content]) -> str:
     for each in content:
         if type(each) is Html:
             text += each
-        elif isinstance(each, str | int):
+        elif isinstance(each, (str, int)):
             text += escape(str(each), quote=False)
         elif each is not None:
             text += _inner(each)

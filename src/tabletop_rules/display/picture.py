@@ -4,6 +4,7 @@ import pkgutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from html import escape
 from itertools import takewhile
 from typing import Any, Final, NamedTuple, TypeGuard
 
@@ -44,6 +45,7 @@ _LARGEST_GRID: Final = 20
 _STAR, _ARROW = Html("&#x2605;"), Html("&#x25b6;&#xfe0e;")
 
 
+_SEAT = '<section class="seat{}" aria-label="{}">{}<div class="zones">{}</div></section>'
 _FELT = (
     '<div class="tabletop"><div class="felt{}"><div class="side west">{}</div>'
     '<div class="side north">{}</div><div class="side east">{}</div>'
@@ -75,20 +77,20 @@ def picture(
     drawer = _ZoneDrawer(pieces, speaker, zones, legal, view.seat)
     players, movers, own = len(view.scores), view.movers, view.seat or 0
 
-    def seat(number: int) -> Html:
+    def seat(number: int) -> str:
         name, is_winner, is_moving = speaker.seat(number), number in view.winners, number in movers
         facts = name, (notes or {}).get(number), view.scores[number], is_winner, is_moving, number
         plate = pieces.recalled((facts, str(facts[2])), lambda: _plate(pieces, *facts))
         own_zones = [drawer.zone(zone) for zone in zones if zone.seat == number]
-        theirs = tag("div", "zones", own_zones, pieces.team_badge(number))
+        theirs = "".join(own_zones) + (pieces.team_badge(number) or "")
         states = " mine" * (number == view.seat) + " moving" * is_moving + " winner" * is_winner
-        return tag("section", f"seat{states}", plate, theirs, aria_label=name)
+        return _SEAT.format(states, escape(name), plate, theirs)
 
     # Play goes clockwise, from the viewer's place at the bottom.
     others = [seat((own + step) % players) for step in range(1, players)]
     beside = 0 if len(others) < 3 else 1 if len(others) < 6 else 2
     parts = others[:beside], others[beside : len(others) - beside], others[len(others) - beside :]
-    centre = [drawer.zone(zone) for zone in zones if zone.seat is None]
+    centre: list[str] = [drawer.zone(zone) for zone in zones if zone.seat is None]
     html = Html(
         _FELT.format(" tiled" * bool(pieces.ways.tiles), *map("".join, [*parts, centre]), seat(own))
     )

@@ -1,13 +1,19 @@
 """How cards, tokens and dice look in one game and one language."""
 
+import os
 import re
 from collections.abc import Callable, Hashable, Sequence
+from enum import Enum
 from functools import cache, cached_property, lru_cache, partial
+from html import escape
 from typing import Final, NamedTuple
 
 import attrs
 
+from tabletop_rules._speed.exact import types_in
+from tabletop_rules._speed.interning import Interned
 from tabletop_rules.components.cards import Card, Unseen
+from tabletop_rules.components.piles import Hand
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.description.whole import Description, die_faces, fixed_teams
@@ -17,11 +23,14 @@ from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.drawing import Face, Styled
+from tabletop_rules.rules.events import Event
 from tabletop_rules.text import width
 
 _SUITS: Final = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
 _AS_TEXT: Final = "\ufe0e"
 _MOST_RECALLED: Final = 8192
+_NAME: Final = os.urandom(8).hex()
+"""Stands on both sides of a seat's number, in place of its name. No player can type it."""
 _SHORT: Final = 3
 LONGEST_WORD: Final = 14
 _TEAM_COLOURS: Final = ("blue", "orange", "purple", "green")
@@ -41,12 +50,14 @@ class Pieces:
 
     def __init__(self, game: Description, language: str | None = None) -> None:
         self.rules, self._stack, self._language = game.rules, game.stack, language
+        self._painted = cache(self._paint)
         self.ways = Conventions(game.rules, lambda: game.fields, lambda: game.moves)
         self.speaker = speaker = self.speaker_with(None)
         self.card = cache(self._card)
         self.move = lru_cache(_MOST_RECALLED)(partial(move_label, game.moves, speaker))
         self._recalled: dict[Hashable, Html] = {}
         self.text = cache(speaker.text)
+        self._nameless = self.speaker_with([f"{_NAME}{seat}{_NAME}" for seat in self.rules.seats])
 
     def recalled(self, key: Hashable, draw: Callable[[], Html]) -> Html:
         """What ``draw`` gave for this key before, if that is still remembered."""
@@ -56,10 +67,20 @@ class Pieces:
             html = self._recalled[key] = draw()
         return html
 
+    def sentence(self, event: Event, speaker: Speaker) -> Html:
+        """An event, from a speaker that names every seat. Most recur, with other names."""
+        values = tuple([getattr(event, field.name) for field in attrs.fields(type(event))])
+        if not _is_plain(values):
+            return joined(speaker.say(event))
+        key = type(event), values, types_in(values)
+        parts = self.recalled(key, lambda: joined(self._nameless.say(event))).split(_NAME)
+        parts[1::2] = [escape(speaker.seat(int(seat)), quote=False) for seat in parts[1::2]]
+        return Html("".join(parts))
+
     def speaker_with(self, names: Names) -> Speaker:
         """A speaker that calls a card what its picture shows."""
         named = checked_names(names, self.rules.players)
-        return Speaker(self._stack, self._language, named, self._paint)
+        return Speaker(self._stack, self._language, named, self._painted)
 
     def _paint(self, card: Card) -> Styled:
         """A card of the standard deck gets its suit's sign, unless its game has another label."""
@@ -144,6 +165,13 @@ class Pieces:
         """A die that shows this face."""
         style, said = die_style(self.rules, face), self.speaker.say(face)
         return tag("span", f"die {style}{' wordy' * (width(said) > 2)}", said, title=said)
+
+
+def _is_plain(value: object) -> bool:
+    """Whether an equal value of the same types is sure to be said alike."""
+    if type(value) is tuple:
+        return all(map(_is_plain, value))
+    return value is None or type(value) is str or isinstance(value, (int, Enum, Interned, Hand))
 
 
 def drawn(look: Look, name: str | None = None) -> Html:

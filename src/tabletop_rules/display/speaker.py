@@ -1,7 +1,7 @@
 """Says a game's texts with the players' names, in one language."""
 
 import enum
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Final, Self
 
@@ -57,13 +57,13 @@ class Speaker(Voice):
 
     def text(self, template: str, /, **fields: object) -> str:
         """A text of the core's own, said at once."""
-        return self.say(Text(template, **fields))
+        return self._filled(template, fields)
 
     def say(self, value: object) -> str:
         """A text, an event, a decision, a refusal or a value, in words."""
         if isinstance(value, Text):
             is_as_written = value._is_fixed and not (self._names or self._catalogue)
-            return str(value) if is_as_written else self._text(value)
+            return str(value) if is_as_written else self._filled(value._template, value._fields)
         if type(value) is str:
             return self._word(value)
         if isinstance(value, SeatNumber):
@@ -146,13 +146,12 @@ class Speaker(Voice):
             return super().plural(number, forms)
         return forms[min(self._catalogue.plural(abs(number)), len(forms) - 1)]
 
-    def _text(self, text: Text) -> str:
-        source = text._template
+    def _filled(self, source: str, fields: Mapping[str, Any]) -> str:
         if not self._catalogue or not has_words(source):
-            return self.fill(parsed(source), text._fields)
+            return self.fill(parsed(source), fields)
         if template := _translated(source, self._find(source.strip())):
-            return self.fill(template, text._fields)
-        return self._but(_catalogue=None, _first=self).fill(parsed(source), text._fields)
+            return self.fill(template, fields)
+        return self._but(_catalogue=None, _first=self).fill(parsed(source), fields)
 
     def _word(self, word: str, number: int = 1) -> str:
         words = self._find(word, WORD)

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from tabletop_rules.display.catalogues import SOURCE_LANGUAGE, languages, nearest
 from tabletop_rules.display.markup import Html, options
 from tabletop_rules.display.pieces import Pieces
+from tabletop_rules.display.rulebook import game_rules
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.variants.stacking import Stack
@@ -33,6 +34,12 @@ def language_options(stack: Stack | None, chosen: str) -> Html:
 def pieces_of(game: Game, language: str) -> Pieces:
     """How a game's cards look."""
     return Pieces(description_of(game), language)
+
+
+@lru_cache(maxsize=256)
+def goal(game: Game) -> str:
+    """The first paragraph of the rules, yet to be translated."""
+    return game_rules(game.rules)[0]
 
 
 @lru_cache(maxsize=256)

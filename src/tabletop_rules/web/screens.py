@@ -8,14 +8,13 @@ from typing import Any, Final
 
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.picture import picture
-from tabletop_rules.display.rulebook import game_rules
 from tabletop_rules.engine.game import description_of, rendering
 from tabletop_rules.hosting import Frame, Player, Update
 from tabletop_rules.hosting.updates import TookBack
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.web import notices, panels
-from tabletop_rules.web.reading import language_options, pieces_of, rules_html, speaker_for
+from tabletop_rules.web.reading import goal, language_options, pieces_of, rules_html, speaker_for
 
 Screen = dict[str, Any]
 
@@ -100,7 +99,7 @@ class Screens:
             "title": joined(str(game)),
             "set-up": notices.set_up(update, say),
             "language": language_options(description_of(game).stack, self._language),
-            "goal": joined(say.say(game_rules(game.rules)[0])),
+            "goal": joined(say.say(goal(game))),
             "rules": joined([tag("div", "prose", rules_html(game, self._language)), close]),
         }
 
@@ -120,10 +119,8 @@ class Screens:
                 self._rounds = [each for each in self._rounds if each[0] <= event.cursor]
             elif isinstance(event, RoundScored) or (self._rounds and isinstance(event, GameOver)):
                 self._rounds.append((frame.cursor, event))
-        return [
-            tag("li", "heavy" * isinstance(event, RoundScored | GameOver), self.speaker.say(event))
-            for event in frame.events
-        ]
+        said = [(event, self._pieces.sentence(event, self.speaker)) for event in frame.events]
+        return [tag("li", "heavy" * isinstance(e, RoundScored | GameOver), s) for e, s in said]
 
     def _summary(self, events: Sequence[Event], lines: Sequence[Html]) -> Html | None:
         for at, event in enumerate(events):
