@@ -106,7 +106,7 @@ class Bots:
         """Set each of these bots thinking that has a new choice. All saw a change at ``since``."""
         story, turns = table.story, {}
         # In any order, so that no seat wins every race.
-        for seat, bot in SystemRandom().sample([*bots.items()], len(bots)):
+        for seat, bot in SystemRandom().sample([*bots.items()], len(bots)) if bots else ():
             view, position = story.seen[seat].view, story.position(seat)
             if legal := view.legal_actions:
                 turn = self._turns.get(seat)

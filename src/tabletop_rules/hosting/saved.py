@@ -5,6 +5,7 @@ the store is the SHA-256 of its invitation. Every hash is in hex.
 """
 
 import json
+from functools import cached_property
 from hashlib import sha256
 from itertools import zip_longest
 from typing import Any, Final, Literal, NamedTuple, Self
@@ -20,6 +21,7 @@ from tabletop_rules.records.takebacks import OBJECTIONS
 FORMAT: Final = 3
 
 _TEXT_OR_NULL: Final = instance_of((str, type(None)))
+_as_json: Final = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 
 
 def digest(secret: str) -> str:
@@ -27,7 +29,7 @@ def digest(secret: str) -> str:
     return sha256(secret.encode("utf-8", "surrogatepass")).hexdigest()
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Seat:
     """A person, a bot, or neither. A person with a bot is away."""
 
@@ -59,7 +61,7 @@ class Entry(NamedTuple):
     digest: str | None = None
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Request:
     """A takeback that needs consent."""
 
@@ -106,12 +108,12 @@ class Saved:
         """The seats that have this field set."""
         return tuple([at for at, seat in enumerate(self.seats) if getattr(seat, flag)])
 
-    @property
+    @cached_property
     def opener(self) -> int | None:
         """The seat of the first person who sat down, or of another if that one has left."""
         return next(iter(self.where("is_opener") or self.where("name")), None)
 
-    @property
+    @cached_property
     def has_started(self) -> bool:
         """Whether every seat has a person or a bot."""
         return all(seat.name or seat.bot for seat in self.seats)
@@ -120,15 +122,16 @@ class Saved:
         """The seat of one of this table's tokens, or ``None`` for its invitation."""
         if "." not in token:
             return None
-        digests = [seat.token for seat in self.seats]
-        if (given := digest(token)) not in digests:
-            raise IllegalAction(refusals.UNKNOWN_TOKEN)
-        return digests.index(given)
+        given = digest(token)
+        for at, seat in enumerate(self.seats):
+            if seat.token == given:
+                return at
+        raise IllegalAction(refusals.UNKNOWN_TOKEN)
 
     def dumps(self) -> str:
         """The text to store."""
         fields = {"format": FORMAT, **attrs.asdict(self, recurse=False)}
-        return json.dumps(fields, separators=(",", ":"), default=attrs.asdict)
+        return _as_json(fields)
 
     @classmethod
     def loads(cls, text: str) -> Self:

@@ -63,7 +63,7 @@ class MemoryStore:
 
 class _Swap(NamedTuple):
     sql: str
-    values: dict[str, str | None]
+    values: list[str]
     result: Future[bool]
 
 
@@ -111,13 +111,14 @@ class SQLiteStore:
         """As :meth:`Store.swap`."""
         if old is None and new is None:
             return self.get(key) is None
+        # Not by name: sqlite3 gives up the interpreter for each name, and must wait to get it back.
         if old is None:
-            change = "INSERT OR IGNORE INTO tables VALUES (:key, :new)"
+            change = "INSERT OR IGNORE INTO tables (text, key) VALUES (?, ?)"
         elif new is None:
-            change = "DELETE FROM tables WHERE key = :key AND text = :old"
+            change = "DELETE FROM tables WHERE key = ? AND text = ?"
         else:
-            change = "UPDATE tables SET text = :new WHERE key = :key AND text = :old"
-        mine = _Swap(change, {"key": key, "old": old, "new": new}, Future())
+            change = "UPDATE tables SET text = ? WHERE key = ? AND text = ?"
+        mine = _Swap(change, [each for each in (new, key, old) if each is not None], Future())
         # Waiting for the disk is the slow part. So one thread writes for all that have come since.
         with self._written:
             self._waiting.append(mine)

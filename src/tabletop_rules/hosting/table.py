@@ -146,6 +146,8 @@ class Table:
     def returned(self, seat: int) -> Self:
         """With this person playing again. The seat was not lost, so an offer of it is void."""
         old = self.saved.seats[seat]
+        if not (old.bot or old.is_offered):
+            return self
         link = None if old.is_offered else old.link
         return self._with_seat(seat, bot=None, is_timed_out=False, link=link, is_offered=False)
 

@@ -9,6 +9,8 @@ from typing import Final, TypeVar
 T = TypeVar("T")
 
 _TICK_SECONDS: Final = 0.1
+_QUIET_TICKS: Final = 50
+"""The thread ends after so many with no call. Even a busy host has none at most ticks."""
 
 _lock = threading.Lock()
 _timed: dict["Call", tuple[float, Callable[[], object]]] = {}
@@ -74,10 +76,11 @@ def _watch() -> None:
     # Calls that run at once share the interpreter, so each is charged its share of a tick. By the
     # clock, a rush after a restart or a machine that wakes from sleep would close sound tables.
     global _watchdog
+    quiet = 0
     while True:
         time.sleep(_TICK_SECONDS)
         with _lock:
-            if not _timed:
+            if (quiet := 0 if _timed else quiet + 1) > _QUIET_TICKS:
                 _watchdog = None
                 return
             for call, (seconds, overdue) in _timed.items():

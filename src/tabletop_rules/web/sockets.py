@@ -40,7 +40,7 @@ class Connection:
     def __init__(self, socket: WebSocket, host: Host, presence: Presence, pool: Pool) -> None:
         self._socket, self._host, self._presence, self._pool = socket, host, presence, pool
         self._outbox = deque[dict[str, object] | IllegalAction]()
-        self._has_news = asyncio.Event()
+        self._loop, self._has_news = asyncio.get_running_loop(), asyncio.Event()
         self._speaker = speaker_for(None, "")
         self._token = ""
 
@@ -61,23 +61,19 @@ class Connection:
             await self._send(None)
 
     async def _serve(self, greeting: dict[str, Any]) -> None:
-        host, loop = self._host, asyncio.get_running_loop()
+        host = self._host
         self._token = token = taken(greeting, "token", str, "")
         language = taken(greeting, "language", str, "")
         shows_text = taken(greeting, "text", bool, False)
         self._speaker = speaker_for(None, language)
         screens, cursor = None, 0
 
-        def post(message: dict[str, object] | IllegalAction) -> None:
-            self._outbox.append(message)
-            self._pool.post(loop, self._has_news.set)
-
         def draw(update: Update) -> None:
             nonlocal screens, cursor
             try:
                 if screens is None or screens.game_number != update.game_number:
                     screens = Screens(update, language, shows_text)
-                post({"screens": screens.of(update, frozenset(room.missed))})
+                self._post({"screens": screens.of(update, frozenset(room.missed))})
             except Exception as error:
                 _log.exception("a table of %s cannot be drawn", update.game)
                 raise IllegalAction(_NOT_DRAWN) from error
@@ -88,7 +84,7 @@ class Connection:
             try:
                 host._read(token, lambda: cursor, draw)
             except IllegalAction as error:
-                post(error)
+                self._post(error)
 
         first = await self._pool.run(host.update, token)
         with self._presence.visit(first, token, refresh) as room:
@@ -106,14 +102,19 @@ class Connection:
         for error in filter(None, [task.exception() for task in done]):
             raise error
 
+    def _post(self, message: dict[str, object] | IllegalAction) -> None:
+        """From any thread."""
+        self._outbox.append(message)
+        self._pool.post(self._loop, self._has_news.set)
+
     async def _push(self) -> None:
         while len(self._outbox) < _MOST_UNSENT:
-            with suppress(TimeoutError):
-                while not self._outbox:
-                    self._has_news.clear()
-                    async with asyncio.timeout(HEARTBEAT_SECONDS):
-                        await self._has_news.wait()
-            message = self._outbox.popleft() if self._outbox else {}
+            heartbeat = self._loop.call_later(HEARTBEAT_SECONDS, self._post, {})
+            while not self._outbox:
+                self._has_news.clear()
+                await self._has_news.wait()
+            heartbeat.cancel()
+            message = self._outbox.popleft()
             if isinstance(message, IllegalAction):
                 raise message
             await self._send(message)
