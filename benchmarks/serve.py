@@ -15,7 +15,6 @@ watches, and the target is stricter.
 import asyncio
 import gc
 import json
-import re
 import resource
 import statistics
 import subprocess
@@ -63,8 +62,8 @@ class Person:
         return first if request["do"] == "play" else first | await self.read()
 
     def choice(self, random: Random) -> dict[str, Any]:
-        plays = [move for move, _, _ in self.screen["moves"]]
-        move = random.choice(plays or re.findall('data-move="(.*?)"', self.buttons))
+        moves = self.screen["moves"]
+        move = random.choice([each for each in moves if each["cards"]] or moves)["text"]
         return {"do": "play", "move": move, "at": self.screen["position"]}
 
 

@@ -138,7 +138,7 @@ def test_a_pile_keeps_its_order():
 
 
 def test_a_card_is_bought_from_the_supply_though_the_hand_has_one():
-    html, picks, buttons = shop()[1]
+    html, picks, buttons, _ = shop()[1]
     assert {str(move): each for move, each in picks} == {
         "buy copper": ["supply/copper"],
         "buy smithy": ["supply/smithy"],

@@ -46,7 +46,7 @@ def test_every_legal_move_can_be_made_and_nothing_else(name):
     for number in range(match.move_count + 1):
         for seat in (game.to_move(match.at(number).state), None):
             view = game.view(match.at(number).state, seat)
-            html, picks, buttons = drawn(game, view)
+            html, picks, buttons, _ = drawn(game, view)
             picks = dict(picks)
             clicks, cards = values(html, "data-move"), values(html, "data-pick")
             assert all(cards.count(p) >= each.count(p) for each in picks.values() for p in each)
@@ -64,7 +64,7 @@ def test_a_tile_is_picked_where_it_lies():
         ["hands.0/3"],
         ["hands.0/3"] * 2,
     ]
-    html, picks, _ = drawn(game, game.view(row, 0))
+    html, picks, *_ = drawn(game, game.view(row, 0))
     assert list(dict(picks).values()) == [["row/1"], ["row/2"], ["row/6"]]
     assert len([c for c in values(html, "class") if c.startswith("die ")]) == 3
 
@@ -72,7 +72,7 @@ def test_a_tile_is_picked_where_it_lies():
 def test_a_cactus_is_grabbed_by_an_edge_and_turns_over():
     game = load("ouch", 2)
     match = scripted(game, "flip 1 top", shuffles=["red-2-tb"], rolls=["1"])
-    html, _, buttons = drawn(game, game.view(match.state, 1), match.events(1)[6:])
+    html, _, buttons, _ = drawn(game, game.view(match.state, 1), match.events(1)[6:])
     classes = values(html, "class")
     assert (buttons, len(values(html, "data-move"))) == ([], 24)
     assert [c for c in classes if c.startswith(("was", "spikes", "held"))] == [
@@ -175,7 +175,7 @@ def test_a_move_may_be_offered_on_several_faces():
             yield tr.Zone("a", [tr.Face(one, moves=[draw]), tr.Face(one, moves=[draw, quit])])
 
     game = tr.load("llama", players=3, variants=[Faces])
-    html, picks, buttons = drawn(game, game.view(game.start(7), 0))
+    html, picks, buttons, _ = drawn(game, game.view(game.start(7), 0))
     offered = [{str(m) for m, cards in picks if cards == [p]} for p in values(html, "data-pick")]
     assert (offered, buttons) == ([{"play 1", "draw"}, {"play 1", "draw", "quit"}], [])
 

@@ -107,7 +107,7 @@ def by_mouse(page):
     if page.is_visible("#summary"):
         page.keyboard.press("Escape")
     elif page.is_visible("#bar.awaited"):
-        target = page.locator("#board :is([data-pick], .edge.top), #buttons :last-child").first
+        target = page.locator("#board :is([data-pick], .edge.top), #confirm :last-child").first
         with suppress(playwright.TimeoutError):  # the screen has moved on
             is_edge = "edge" in (target.get_attribute("class", timeout=2000) or "")
             target.click(position={"x": 50 if is_edge else 12, "y": 14}, timeout=2000)
@@ -204,8 +204,8 @@ def test_several_cards_are_picked_and_confirmed_in_another_language(server, brow
     labels = [
         card.get_attribute("aria-label") for card in page.locator("[aria-pressed=true]").all()
     ]
-    assert page.inner_text("#confirm") == f"{' und '.join(labels)} abwerfen"
-    page.click("#confirm button")
+    assert page.inner_text("#confirm .primary") == f"{' und '.join(labels)} abwerfen"
+    page.click("#confirm .primary")
     page.wait_for_selector(f"#log li:text('Ana <b> wirft {' '.join(labels)} ab.')")
 
 

@@ -1,20 +1,26 @@
 """What a move is called on a button."""
 
 from functools import reduce
-from typing import Any
+from typing import Any, Final
 
 from tabletop_rules.description.action_table import ActionTable, Signature
 from tabletop_rules.display.layout import field_label
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_arguments import AnyText, Between, Open
 from tabletop_rules.shapes.values import seats_marked
-from tabletop_rules.text import Count, SeatNumber, Text, blanks
+from tabletop_rules.text import Count, SeatNumber, Text, Verbatim, blanks
+
+_GAP: Final = Verbatim("…")
 
 
 def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object = None) -> str:
-    """Its own label, or else its verb and its arguments. ``asked`` is the waiting decision."""
+    """Its own label, or else its verb and its arguments. ``asked`` is the waiting decision.
+
+    An open argument is a gap.
+    """
     written = moves.signature(action, asked)
-    args, named = _arguments(moves.passed(action), written)
+    args, named = _arguments(moves, action, written)
     template = written and written.verb.label
     if template and all(each.name.partition(".")[0] in named for each in blanks(template)):
         facts = {}
@@ -23,11 +29,27 @@ def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object =
             value = reduce(getattr, path, named[first])
             facts[blank.name] = value if blank.seat_word else _as_player(value)
         return say.say(Text(template, **facts))
-    verb = say.verb(action.verb)
-    return " ".join([verb[:1].upper() + verb[1:], *[say.say(_as_player(arg)) for arg in args]])
+    shown = [
+        say.say(_as_player(arg))
+        for arg, given in zip(args, action.args, strict=True)
+        if not isinstance(given, Between | AnyText)  # it is typed in a box beside the button
+    ]
+    return " ".join([verb_label(say, action.verb), *shown])
 
 
-def part_names(moves: ActionTable, say: Speaker, action: Action, asked: object = None) -> list[str]:
+def verb_label(say: Speaker, verb: str) -> str:
+    """What a kind of move is called."""
+    said = say.verb(verb)
+    return said[:1].upper() + said[1:]
+
+
+def part_labels(moves: ActionTable, say: Speaker, action: Action, asked: object) -> list[str]:
+    """Each argument in words."""
+    args, _ = _arguments(moves, action, moves.signature(action, asked))
+    return [say.say(_as_player(arg)) for arg in args]
+
+
+def part_names(moves: ActionTable, say: Speaker, action: Action, asked: object) -> list[str]:
     """What each argument is called, after its parameter. It is empty if no method takes it."""
     written = moves.signature(action, asked)
     names = [say.say(field_label(each.name)) for each in written.parameters] if written else []
@@ -35,10 +57,12 @@ def part_names(moves: ActionTable, say: Speaker, action: Action, asked: object =
 
 
 def _arguments(
-    given: tuple[Any, ...], written: Signature | None
+    moves: ActionTable, action: Action, written: Signature | None
 ) -> tuple[list[Any], dict[str, Any]]:
     """The arguments with their seats marked: in order, and by their parameters' names."""
-    args, named = [*given], dict[str, Any]()
+    given = zip(moves.passed(action), action.args, strict=True)
+    args = [_GAP if isinstance(offered, Open) else arg for arg, offered in given]
+    named: dict[str, Any] = {}
     for at, each in enumerate(written.parameters if written else ()):
         end = len(args) if each.repeats else at + 1
         marked = [seats_marked(arg, each.shape) for arg in args[at:end]]

@@ -2,8 +2,8 @@
 
 import pkgutil
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from html import escape
 from itertools import takewhile
 from typing import Any, Final, NamedTuple, TypeGuard
@@ -13,6 +13,7 @@ from tabletop_rules.components.grids import Grid
 from tabletop_rules.components.piles import Hand, Pile, Place
 from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
+from tabletop_rules.display.labels import move_label
 from tabletop_rules.display.layout import (
     LONGEST_FAN,
     is_bare,
@@ -30,7 +31,8 @@ from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.drawing import Face, Zone
 from tabletop_rules.rules.events import Event
-from tabletop_rules.rules.open_moves import listed
+from tabletop_rules.rules.open_arguments import SomeOf
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import SeatNumber, width
 
@@ -61,6 +63,7 @@ class Picture(NamedTuple):
     """The moves that are made by picking cards, with the ``data-pick`` of each card."""
     others: list[Action]
     """The moves that need a button."""
+    zones: list[Zone]
 
 
 def picture(
@@ -70,11 +73,16 @@ def picture(
     events: Sequence[Event] = (),
     notes: Mapping[int, str] | None = None,
     legal: Sequence[Action] = (),
+    label: Callable[[Action, object], str] | None = None,
 ) -> Picture:
-    """``events`` led to the view, ``notes`` go by the names, and ``legal`` can be clicked."""
+    """``events`` led to the view, ``notes`` go by the names, and ``legal`` can be clicked.
+
+    ``label`` stands in for ``move_label``.
+    """
     zones = zones_of(pieces.rules, view, events)
-    legal = listed(legal)
-    drawer = _ZoneDrawer(pieces, speaker, zones, legal, view.seat)
+    legal, named = offered(legal), label or partial(move_label, pieces.moves, speaker)
+    asked = view.decision if legal else None
+    drawer = _ZoneDrawer(pieces, speaker, zones, legal, view.seat, lambda move: named(move, asked))
     players, movers, own = len(view.scores), view.movers, view.seat or 0
 
     def seat(number: int) -> str:
@@ -96,7 +104,7 @@ def picture(
     )
     clicked = drawer.on_edges.union([move for move, _ in drawer.picks])
     rest = [move for move in legal if move not in clicked]
-    return Picture(html, drawer.picks, rest)
+    return Picture(html, drawer.picks, rest, zones)
 
 
 def _plate(
@@ -134,23 +142,26 @@ class _ZoneDrawer:
         zones: Sequence[Zone],
         legal: Sequence[Action],
         seat: int | None,
+        label: Callable[[Action], str],
     ) -> None:
+        self._label = label
         self._pieces, self._speaker, self._legal = pieces, speaker, frozenset(legal)
         picked_in: set[str] = set()
         found: dict[Action, list[str]] = {}
         self.on_edges: set[Action] = set()
         by_verb: dict[str, dict[Action, Counter[Card]]] = {}
         for action in legal:
-            cards = _named_cards(action)
+            cards = named_cards(action)
             # In `take 3 red 2` a tile names a colour, which says nothing of where it lies.
-            if cards and not (cards.total() < len(action.args) and self._are_tiles([*cards])):
+            has_place = type(action) is Action and cards.total() < len(action.args)
+            if cards and not (has_place and self._are_tiles([*cards])):
                 by_verb.setdefault(action.verb, {})[action] = cards
         nearest = sorted(zones, key=lambda zone: (zone.seat != seat, zone.seat is not None))
         for moves in by_verb.values():
             served: list[tuple[str, list[Action]]] = []
             for zone in nearest:
                 shown = Counter(self._cards(zone.value))
-                served.append((_key_of(zone), [m for m, cards in moves.items() if cards <= shown]))
+                served.append((key_of(zone), [m for m, cards in moves.items() if cards <= shown]))
                 if len(served[-1][1]) == len(moves):
                     break
             for key, actions in sorted(served, key=lambda each: -len(each[1])):
@@ -165,7 +176,7 @@ class _ZoneDrawer:
 
     def zone(self, zone: Zone) -> Html:
         """A zone with its label, or nothing if nothing lies there."""
-        value, key = zone.value, _key_of(zone)
+        value, key = zone.value, key_of(zone)
         if is_bare(zone):
             return Html()
         is_still = key not in self._picked_in and zone.move not in self._legal
@@ -182,7 +193,7 @@ class _ZoneDrawer:
         inside = self._value(value, key)
         count = len(value) if isinstance(value, Pile | Hand) or _is_cards(value) else None
         if zone.move in self._legal and zone.move is not None:
-            name = self._pieces.move(zone.move)
+            name = self._label(zone.move)
             inside = tag(
                 "button", "whole", inside, data_move=zone.move, aria_label=name, title=name
             )
@@ -332,7 +343,7 @@ class _ZoneDrawer:
         edges = {edge: move for edge, move in item.edges.items() if move in self._legal}
         self.on_edges.update(edges.values())
         grips = [
-            tag("button", f"edge {edge}", data_move=move, aria_label=self._pieces.move(move))
+            tag("button", f"edge {edge}", data_move=move, aria_label=self._label(move))
             for edge, move in edges.items()
         ]
         was = None
@@ -346,7 +357,7 @@ class _ZoneDrawer:
         return tag("span", classes, tag("span", "frame", own, grips, was), caption)
 
 
-def _key_of(zone: Zone) -> str:
+def key_of(zone: Zone) -> str:
     """What tells a zone from the others, from one picture to the next."""
     return zone.name if zone.seat is None else f"{zone.name}.{zone.seat}"
 
@@ -362,8 +373,17 @@ def _is_cards(value: object) -> TypeGuard[Sequence[Card]]:
     return kinds == {True}
 
 
+def named_cards(action: Action) -> Counter[Card]:
+    """The cards that are picked for a move: those that it names, or else may choose from."""
+    if type(action) is Action:
+        return _of_listed(action)
+    if isinstance(some := action.args[-1], SomeOf):
+        return Counter({card: min(some.cards.count(card), some.count[-1]) for card in some.cards})
+    return _of_listed.__wrapped__(action)
+
+
 @lru_cache(maxsize=4096)
-def _named_cards(action: Action) -> Counter[Card]:
+def _of_listed(action: Action) -> Counter[Card]:
     return Counter([arg for arg in action.args if isinstance(arg, Card)])
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property
 from html import escape
 from typing import Final, NamedTuple
 
@@ -17,7 +17,6 @@ from tabletop_rules.components.piles import Hand
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.description.whole import Description, die_faces, fixed_teams
-from tabletop_rules.display.labels import move_label
 from tabletop_rules.display.layout import Conventions, die_style, seat_mark
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.names import Names, checked_names
@@ -54,7 +53,7 @@ class Pieces:
         self.ways = Conventions(game.rules, lambda: game.fields, lambda: game.moves)
         self.speaker = speaker = self.speaker_with(None)
         self.card = cache(self._card)
-        self.move = lru_cache(_MOST_RECALLED)(partial(move_label, game.moves, speaker))
+        self.moves = game.moves
         self._recalled: dict[Hashable, Html] = {}
         self.text = cache(speaker.text)
         self._nameless = self.speaker_with([f"{_NAME}{seat}{_NAME}" for seat in self.rules.seats])

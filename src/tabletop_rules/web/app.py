@@ -119,6 +119,9 @@ def _words(data: Data) -> Data:
         ),
         "copy": say.text("Copy the link"),
         "close": say.text("Close"),
+        "back": say.text("Back"),
+        "none": say.text("no cards"),
+        "point": say.text("Choose on the table."),
     }
     options = language_options(None, say.language)
     return {"words": words, "language": say.language, "languages": options}

@@ -1,18 +1,16 @@
 """The parts of a table's page that are not the table: seats before the start, buttons, scores."""
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any
 
-from tabletop_rules.display.markup import Content, Html, joined, options, tag
+from tabletop_rules.display.markup import Content, Html, joined, tag
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.hosting import Update
-from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import Verbatim
-
-_MOST_BUTTONS: Final = 12
+from tabletop_rules.web.offers import Offers
 
 
 def command(name: str, label: str, classes: str = "", **more: object) -> Html:
@@ -59,7 +57,7 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
 
 
 def status(
-    view: View[Any], has_moves: bool, picks_several: bool, pieces: Pieces, say: Speaker
+    view: View[Any], has_moves: bool, picks_several: bool, offers: Offers, say: Speaker
 ) -> str:
     """Whose move it is."""
     if view.to_move is None:
@@ -72,28 +70,13 @@ def status(
         text = say.text("Seat {movers} is to move.", movers=view.movers)
     if view.answer:
         text = (
-            say.text("Your choice: {move}.", move=Verbatim(pieces.move(view.answer))) + " " + text
+            say.text("Your choice: {move}.", move=Verbatim(offers.label(view.answer, None)))
+            + " "
+            + text
         )
     if has_moves and view.seat not in view.movers:
         text += " " + say.text("You may move out of turn.")
     return f"{text} {say.text('Pick cards, then confirm.')}" if picks_several else text
-
-
-def buttons(moves: Sequence[Action], pieces: Pieces) -> Html:
-    """A button for each move, or a list to choose from for a verb with many."""
-    by_verb: dict[str, list[Action]] = {}
-    for move in moves:
-        by_verb.setdefault(move.verb, []).append(move)
-    parts = []
-    for verb, group in by_verb.items():
-        if len(group) <= _MOST_BUTTONS:
-            parts += [tag("button", "", pieces.move(move), data_move=move) for move in group]
-        else:
-            label = pieces.move(Action(verb))
-            listed = options({move: pieces.move(move) for move in group})
-            select = tag("select", "", listed, aria_label=label)
-            parts.append(tag("form", "many", select, tag("button", "", label)))
-    return joined(parts)
 
 
 def endings(update: Update, say: Speaker) -> Html:

@@ -14,6 +14,7 @@ from tabletop_rules.hosting.updates import TookBack
 from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.web import notices, panels
+from tabletop_rules.web.offers import Offers
 from tabletop_rules.web.reading import goal, language_options, pieces_of, rules_html, speaker_for
 
 Screen = dict[str, Any]
@@ -89,6 +90,7 @@ class Screens:
         bots = [plain.text("Bot {number}", number=seat) for seat in range(len(people))]
         names = [own or bot + "*" * (bot in people) for own, bot in zip(people, bots, strict=True)]
         self.speaker = say = self._pieces.speaker_with(names)
+        self._offers = Offers(self._pieces.moves, say)
         self._notes = {
             seat: say.text("away") if player.is_away else player.bot
             for seat, player in enumerate(update.players)
@@ -140,24 +142,24 @@ class Screens:
         is_last: bool,
         fixed: dict[str, Html],
     ) -> Screen:
-        say, legal = self.speaker, view.listed_moves if is_last else ()
-        drawn = picture(self._pieces, say, view, events, self._notes, legal)
-        picks = [tuple(each) for _, each in drawn.picks]
-        confirms = len(set(picks)) < len(picks) or any(len(each) > 1 for each in picks)
+        say, offers, legal = self.speaker, self._offers, view.legal_actions if is_last else ()
+        drawn = picture(self._pieces, say, view, events, self._notes, legal, offers.label)
+        moves = offers.of(drawn, view.seat, view.decision) if legal else []
+        picks = [tuple(move["cards"]) for move in moves if move["cards"]]
+        confirms = len(set(picks)) < len(picks) or any(
+            move["cards"][0 if "open" in move else 1 :] for move in moves
+        )
         is_over = is_last and view.to_move is None
         parts = {
             "board": drawn.html,
-            "status": joined(panels.status(view, bool(legal), confirms, self._pieces, say)),
-            "buttons": panels.endings(update, say)
-            if is_over
-            else panels.buttons(drawn.others, self._pieces),
+            "status": joined(panels.status(view, bool(legal), confirms, offers, say)),
+            "buttons": panels.endings(update, say) if is_over else offers.loose_cards(drawn),
             "text": self._text(view) if self._shows_text else Html(),
         }
         played = self._rounds[-1:], is_over
         if fixed or self._sent.get("played") != played:
             self._sent["played"] = played
             parts["scores"] = self._scores(has_earlier=self.game_number > 1 and not is_over)
-        moves = [[str(move), self._pieces.move(move), cards] for move, cards in drawn.picks]
         return self._new(parts | fixed) | {
             "moves": moves,
             "confirms": confirms,

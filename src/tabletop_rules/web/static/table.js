@@ -6,13 +6,13 @@ const MOVE_MS = 700, TURNING_OVER_MS = 1700, RETRY_MS = 1000;
 const SILENCE_MS = 12000;  // the server sends something every five seconds
 const SUMMARY_MS = 15000, TIMED_SUMMARY_MS = 4000;
 const RECENT_LINES = 4, LOG_LINES = 500, LONGEST_QUEUE = 8;
-const CLICKABLE = "#board button:enabled, #controls :is(button, select)";
+const CLICKABLE = "#board :is(button:enabled, [tabindex]), #controls :is(button:enabled, input)";
 
 export function showTable({ part, complain, words, language }, address) {
   // A private link to a seat begins with the invitation.
   const [invitation] = address.split(".");
   let link = address === invitation ? null : address;
-  const picking = new Picking(part("board"), part("confirm"), play);
+  const picking = new Picking(part("play"), part("confirm"), words, play);
   const seat = `seat ${invitation}`, away = `away ${invitation}`;
   let socket, timer, silence, position, playedAt, deadline, queue = [];
   let isBusy = false, hasEnded = false, isFresh = false, usesKeys = false;
@@ -60,9 +60,10 @@ export function showTable({ part, complain, words, language }, address) {
   }
 
   function play(move) {
-    if (playedAt === position || socket.readyState !== WebSocket.OPEN) return;
+    if (playedAt === position || position === null || socket.readyState !== WebSocket.OPEN) return;
     socket.send(JSON.stringify({ do: "play", move, at: position }));
     playedAt = position;
+    picking.sent();
     next();  // whoever has moved has seen enough of the last move
   }
 
@@ -70,6 +71,7 @@ export function showTable({ part, complain, words, language }, address) {
     offerRecord(kept);
     if (!screens || isFresh) isBusy = false;
     if (refusal || isFresh) playedAt = undefined;
+    if (refusal) picking.refused();
     wasRefused = Boolean(refusal);
     if (screens) {
       if (doubtsSeat) {  // the table is there and the seat is not, so it has been given up
@@ -169,9 +171,9 @@ export function showTable({ part, complain, words, language }, address) {
     for (const [id, html] of Object.entries(parts)) part(id).innerHTML = html;
     part("table").classList.toggle("started", "moves" in screen);
     if ("notices" in parts) part("board").style.zoom = "";  // it may have room again
+    picking.offer(moves, confirms, screen.position);
     fit(part("board"), part("bar"));
     if (parts.board) showChanges();
-    picking.offer(moves, confirms, position === screen.position);
     position = screen.position;
     if (log) tell(log);
     if ("name" in screen) {
@@ -192,7 +194,7 @@ export function showTable({ part, complain, words, language }, address) {
   function refocus({ dataset }, name) {
     // Never on "Play again", which a key that was meant for the last move would press.
     const all = [...document.querySelectorAll(CLICKABLE)].filter((each) => !each.dataset.do);
-    const isSame = (each) => ["pick", "move"].some((key) => dataset[key] && each.dataset[key] === dataset[key]);
+    const isSame = (each) => ["pick", "move", "spot"].some((key) => dataset[key] && each.dataset[key] === dataset[key]);
     const own = part("board").querySelector(".mine button:enabled");
     (name ?? all.find(isSame) ?? own ?? all[0])?.focus({ preventScroll: true });
   }
@@ -224,9 +226,8 @@ export function showTable({ part, complain, words, language }, address) {
   };
   document.onclick = ({ target, detail: clicks }) => {
     const button = target.closest("button");
-    const { pick, move, do: command, number, asks } = button?.dataset ?? {};
-    if (pick) picking.toggle(button);
-    else if (move) play(move);
+    const { move, do: command, number, asks } = button?.dataset ?? {};
+    if (move) play(move);
     else if (command in commands) commands[command](button);
     else if (command && clicks < 2 && (!asks || confirm(asks))) {
       part("menu").close();
@@ -235,14 +236,12 @@ export function showTable({ part, complain, words, language }, address) {
   };
   document.onsubmit = (event) => {
     event.preventDefault();
-    const { value } = event.target.querySelector("input, select");
-    if (event.target.matches(".many")) play(value);
-    else send({ do: "join", name: (localStorage.name = value) });
+    send({ do: "join", name: (localStorage.name = event.target.querySelector("input").value) });
   };
   document.onpointerdown = () => (usesKeys = false);
   document.onkeydown = (event) => {
     usesKeys = true;
-    if (event.key === "Escape") picking.clear();
+    if (event.key === "Escape" && !event.target.closest("dialog")) picking.back();
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step || event.target.matches("input, select, pre, dialog *")) return;
     const all = [...document.querySelectorAll(CLICKABLE)];
