@@ -94,7 +94,8 @@ def open_table(page, url, game, variants, options):
     for name, value in [("game", game), *[("variants", each) for each in variants]]:
         if not (box := page.locator(f"[name={name}][value={value}]")).is_checked():
             redrawn(box.check)
-    page.click("#options summary")
+    if options:
+        page.click("#options summary")
     for name, value in options.items():
         page.fill(f"[data-option={name}]", value)
     page.fill("[name=name]", "Ana <b>")

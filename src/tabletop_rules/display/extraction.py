@@ -12,12 +12,14 @@ from typing import Any, Final, NamedTuple
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.whole import Description, die_faces
+from tabletop_rules.display.labels import number_names
 from tabletop_rules.display.layout import arguments, field_label
 from tabletop_rules.display.overview import option_label
 from tabletop_rules.display.rulebook import rulebook, summaries
 from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.sentences import templates
+from tabletop_rules.shapes.tree import Kind
 from tabletop_rules.text import Text, Verbatim, escaped, has_words, literal
 
 _TEMPLATE_AT: Final = {"Text": 0, "text": 0, "say": 0, "Refusal": 1}
@@ -93,6 +95,11 @@ def in_game(game: Description) -> list[Message]:
 def _words(game: Description) -> Iterator[str]:
     args = [arg for each in game.moves.positions for arg in arguments(each)]
     yield from [str(arg) for arg in args if not isinstance(arg, Card)]
+    for signatures in game.moves.signatures.values():
+        for part in [part for each in signatures for part in each.parameters]:
+            is_picked = part.shape.kind is Kind.CARD and not signatures[0].parameters[1:]
+            yield from [] if is_picked else [field_label(part.name)]
+            yield from number_names(part.shape).values()
     yield from die_faces(game.rules)
     yield from [field_label(field.name) for field in game.fields]
     for name, setting in game.stack.settings().items():

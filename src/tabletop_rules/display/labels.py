@@ -1,5 +1,6 @@
 """What a move is called on a button."""
 
+from enum import IntEnum
 from functools import reduce
 from typing import Any, Final
 
@@ -7,11 +8,25 @@ from tabletop_rules.description.action_table import ActionTable, Signature
 from tabletop_rules.display.layout import field_label
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
-from tabletop_rules.rules.open_arguments import AnyText, Between, Open
+from tabletop_rules.rules.open_arguments import AnyText, Between, SomeOf
+from tabletop_rules.shapes.tree import Shape
 from tabletop_rules.shapes.values import seats_marked
 from tabletop_rules.text import Count, SeatNumber, Text, Verbatim, blanks
 
-_GAP: Final = Verbatim("…")
+
+class _Gap(Count):
+    """Stands for what is typed. As a number, it gives a noun the plural."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "…"
+
+
+_GAP: Final = _Gap(100)
+_PICKED: Final = Verbatim("⋯")
+"""Stands for some cards. The page writes those that are picked in its place."""
+_GAPS: Final[dict[type, object]] = {Between: _GAP, AnyText: _GAP, SomeOf: _PICKED}
 
 
 def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object = None) -> str:
@@ -27,6 +42,8 @@ def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object =
         for blank in blanks(template):
             first, *path = blank.name.split(".")
             value = reduce(getattr, path, named[first])
+            if "|" in blank.spec and value == (_PICKED,):
+                value = _GAP
             facts[blank.name] = value if blank.seat_word else _as_player(value)
         return say.say(Text(template, **facts))
     shown = [
@@ -61,15 +78,25 @@ def _arguments(
 ) -> tuple[list[Any], dict[str, Any]]:
     """The arguments with their seats marked: in order, and by their parameters' names."""
     given = zip(moves.passed(action), action.args, strict=True)
-    args = [_GAP if isinstance(offered, Open) else arg for arg, offered in given]
+    args = [_GAPS.get(type(offered), arg) for arg, offered in given]
     named: dict[str, Any] = {}
     for at, each in enumerate(written.parameters if written else ()):
         end = len(args) if each.repeats else at + 1
         marked = [seats_marked(arg, each.shape) for arg in args[at:end]]
-        args[at:end] = marked = [Count(arg) if type(arg) is int else arg for arg in marked]
+        args[at:end] = marked = [_as_number(arg, each.shape) for arg in marked]
         if marked or each.repeats:
             named[each.name] = tuple(marked) if each.repeats else marked[0]
     return args, named
+
+
+def _as_number(value: Any, shape: Shape) -> object:
+    return number_names(shape).get(value, Count(value)) if type(value) is int else value
+
+
+def number_names(shape: Shape) -> dict[int, str]:
+    """In an annotation such as ``int | Floor``, an ``IntEnum`` gives some numbers a name."""
+    members = [each for side in shape.options for each in side.choices if isinstance(each, IntEnum)]
+    return {each.value: each.name.lower().replace("_", " ") for each in members}
 
 
 def _as_player(value: object) -> object:

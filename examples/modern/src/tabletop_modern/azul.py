@@ -1,5 +1,6 @@
 """Azul: grids, a bag, and a move of three parts."""
 
+from enum import IntEnum
 from itertools import product, takewhile
 
 import attrs
@@ -12,9 +13,21 @@ class Tile(tr.Card):
     """A tile, named for its colour."""
 
 
+class Source(IntEnum):
+    """Any other source is a factory."""
+
+    CENTRE = 0
+
+
+class Line(IntEnum):
+    """Any other line holds as many tiles as its number."""
+
+    FLOOR = 6
+
+
 TILES = [Tile(colour) for colour in ("blue", "yellow", "red", "black", "white")]
 PATTERN = tr.Grid.of([TILES[(x - y) % 5] for y in range(5) for x in range(5)], width=5)
-CENTRE, LINES, FLOOR = 0, range(1, 7), 6
+CENTRE, LINES, FLOOR = Source.CENTRE, range(1, 7), Line.FLOOR
 FLOOR_COSTS = (1, 1, 2, 2, 2, 3, 3)
 
 
@@ -104,9 +117,11 @@ class Azul(tr.Rules[AzulState]):
     @tr.action(
         "take",
         choices=lambda rules: product(range(2 * rules.players + 2), TILES, LINES),
-        label="Take {tile} from {source} to line {line}",
+        label="Take {tile} from {source} to {line}",
     )
-    def take(self, state: AzulState, source: int, tile: Tile, line: int) -> AzulState:
+    def take(
+        self, state: AzulState, source: int | Source, tile: Tile, line: int | Line
+    ) -> AzulState:
         """Take all of one colour from a factory or the centre (0), to a line or the floor (6)."""
         seat, count = state.turn, state.sources[source].count(tile)
         if source == CENTRE and state.starts_next is None:

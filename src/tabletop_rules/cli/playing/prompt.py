@@ -134,8 +134,9 @@ class Prompt:
                 continue
             advice = Text("Type {wanted}, or press Enter to go back.", wanted=_in_words(wanted))
             self._console.print(say.say(advice), style="dim")
+            name = move.verb if isinstance(wanted, SomeOf) else names[at] or move.verb
             while True:
-                if not (text := self._keyboard.ask(f"{names[at] or move.verb}> ")):
+                if not (text := self._keyboard.ask(f"{name}> ")):
                     return None
                 if not isinstance(wanted, AnyText) and (
                     command := self._commands.get(folded(text))

@@ -1,6 +1,6 @@
 // Making a move: each choice narrows the moves that are left. web/offers.py describes them.
 // A choice is a card {pick, nth}, a place on the table {spot}, or a button {verb, at, value}.
-const MOST_BUTTONS = 12, MOST_OF_SEVERAL_PARTS = 4;
+const FEW = 4, MOST_BUTTONS = 12, MOST_LETTERS = 72;
 const [NAME, VALUE, LABEL, SPOT] = [0, 1, 2, 3];
 
 const count = (items, item) => items.filter((each) => each === item).length;
@@ -152,7 +152,7 @@ export class Picking {
       this.#controls.replaceChildren(...this.#buttons(chosen));
     }
     this.#shown = shown;
-    if (!hadFocus || !chosen.length && !focused.isConnected && this.#isSent) return;
+    if (!hadFocus) return;
     if (focused.isConnected && focused.matches(":enabled, [tabindex]")) focused.focus({ preventScroll: true });
     else if (chosen.length) this.#controls.querySelector("input, button:not(.back)")?.focus({ preventScroll: true });
   }
@@ -188,7 +188,7 @@ export class Picking {
   #buttons(chosen) {
     const hasBegun = chosen.some((each) => !each.pick), all = groups(this.#moves, chosen);
     const isStepwise = ({ group, open }) => open.length > 0 && (hasBegun || group.some((move) => move.open)
-      || group.length > (open.length > 1 ? MOST_OF_SEVERAL_PARTS : MOST_BUTTONS));
+      || group.length > FEW && (open.length > 1 || group.map((move) => move.label).join(" ").length > MOST_LETTERS));
     const buttons = all.flatMap((each) => {
       const { verb, group, open: [at] } = each;
       if (!isStepwise(each)) return group.map((move) => this.#whole(move, chosen));
@@ -227,7 +227,7 @@ export class Picking {
     }
     const cards = move.some ? picksOf(chosen).map((pick) => move.some.cards[move.cards.indexOf(pick)]) : [];
     const said = cards.map(([, label]) => label).join(" ") || this.#words.none;
-    if (move.some) button.textContent = move.label.replace(/…(?!.*…)/, () => said);
+    if (move.some) button.textContent = move.label.replace("⋯", () => said);
     const args = move.open.map((arg, at) => (arg.type ? this.#box(`${move.verb} ${at} ${arg.type}`, move, arg) : arg));
     const labels = args.filter((arg) => arg.type).map((box) =>
       make("label", {}, box.type === "number" ? `${box.title} ${box.min}–${box.max}` : box.title, box));

@@ -238,7 +238,7 @@ export function showTable({ part, complain, words, language }, address) {
     event.preventDefault();
     send({ do: "join", name: (localStorage.name = event.target.querySelector("input").value) });
   };
-  document.onpointerdown = () => (usesKeys = false);
+  document.addEventListener("pointerdown", () => (usesKeys = false));
   document.onkeydown = (event) => {
     usesKeys = true;
     if (event.key === "Escape" && !event.target.closest("dialog")) picking.back();
