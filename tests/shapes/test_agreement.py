@@ -123,7 +123,7 @@ def opened(annotation, value, sentence="It is {it}."):
 
     @tr.refine(LlamaRules.deal)
     def deal(rules, previous, state):
-        return previous(state).emit(told, value).schedule(asked(0, value))
+        return previous(state).with_piece(piece()).emit(told, value).schedule(asked(0, value))
 
     piece = holder("Odd", tr.Piece, it=tr.public(value))
     parts = {"changes": [deal], "piece": piece, "events": [told], "decisions": [asked]}

@@ -236,7 +236,9 @@ class Follower:
         sure = [card for each in faces.values() for card in each if card is not None]
         sure += [card for cards, gaps in shuffles if len(cards) == len(gaps) for card in cards]
         known.see_among(_OUTSIDE, sure)
-        rest = [*known.mixed(without(rows[_OUTSIDE], sure))]
+        rest = [*without(rows[_OUTSIDE], sure)]
+        if any(None in each for each in faces.values()):
+            rest = [*known.mixed(rest)]
         limits: dict[tuple[Location, int], Entry] = {}
         for cards, gaps in shuffles:
             if len(cards) == len(gaps):

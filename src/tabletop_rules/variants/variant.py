@@ -339,7 +339,7 @@ class VariantClass:
         function = value._function if isinstance(value, Rule) else value
         if not callable(function) or isinstance(function, staticmethod):
             raise self._fault(name, "is a rule: override it with a method that takes self")
-        if isinstance(value, Rule) and value._cached and isinstance(old, Rule) and not old._cached:
+        if isinstance(value, Rule) and value._cached and not getattr(old, "_cached", False):
             raise self._fault(name, "is not cached in the game: cache a helper of your own instead")
         wraps = all(_calls_super(name, self.own | body) for body in self._bodies if name in body)
         kind = Refinement if wraps else Replacement

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+import tabletop_rules as tr
 from tabletop_rules.testing import ConformanceError, check
 from tabletop_rules.testing.conformance.clock import tick
 from tests.testing import broken, small_games
@@ -68,3 +69,8 @@ def test_an_exception_in_progress_is_not_blamed_on_the_game():
     calls = itertools.count()
     with pytest.raises(ZeroDivisionError):
         check(Endless, seconds=1000, progress=lambda done: 1 / (200 - next(calls)))
+
+
+def test_a_check_with_no_time_for_a_single_game_does_not_pass():
+    with pytest.raises(tr.SetupError, match="ran out of time"):
+        check(small_games.TypedSpies, seconds=1e-9)

@@ -90,6 +90,8 @@ def check(
     if cut_short:
         stages = listing(cut_short, "and")
         text = f"the check of {setups[0].name} ran out of time while {stages}: give it more seconds"
+        if not report.games:
+            raise SetupError(text)
         warnings.warn(text, stacklevel=2)
     return attrs.evolve(report, notes=tuple(map(note_for, found)), cut_short=cut_short)
 
