@@ -269,3 +269,55 @@ def test_a_verb_that_is_worked_out_is_refused_when_it_is_offered():
 def test_ask_names_the_facts_that_it_needs():
     with pytest.raises(tr.PluginError, match=r"write Market.pay_up.ask\(seat, most=\)"):
         Market.pay_up.ask(0)
+
+
+def test_the_rules_for_players_have_no_docstring_of_the_cores():
+    assert GAME.how_to_play().split("\n\n")[1:3] == [
+        "Spend coins. The highest score wins.",
+        "## Moves",
+    ]
+
+
+def test_one_first_value_for_all_seats_needs_each():
+    @attrs.frozen
+    class Tally(tr.Piece):
+        wins: tr.PerSeat[int] = tr.public(0)
+
+    with pytest.raises(
+        tr.PluginError, match="wins of Tally has an entry for each seat: write each=0"
+    ):
+        tr.load(Market, players=2, variants=[tr.Variant("house", game="market", piece=Tally)])
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ({"scores": lambda self, state: 3}, "scores of .* must return a number for each seat"),
+        ({"legal_actions": lambda s, state: [tr.Action("tax", "2")]}, r"has \(str\).* tax\(most\)"),
+        ({"set_up": lambda s, state: Market.set_up.later(state)}, "leave the state out"),
+        ({"set_up": lambda s, state: state.evolve(points=[1]).with_entry("points", 0, 1)}, "list"),
+        (
+            {
+                "set_up": lambda s, state: s.move_cards(
+                    state.evolve(stock=s.deck()), 1, "stock", "spent"
+                )
+            },
+            "stock holds a Deck",
+        ),
+    ],
+)
+def test_a_slip_in_play_names_its_cause(body, words):
+    with pytest.raises(tr.PluginError, match=words):
+        tr.load(Market, players=2, variants=[variant(**body)]).opening(0)
+
+
+def test_cards_from_a_deck_are_known_to_all_wherever_they_go():
+    def set_up(self, state):
+        for seat in self.seats:
+            state = self.shuffle_cards(state, ("hands", seat), tr.Deck(self.deck().kinds))
+        return self.shuffle_cards(state, "stock", tr.Deck(self.deck().kinds))
+
+    game = tr.load(Market, players=2, variants=[variant(set_up=set_up)])
+    view = game.view(game.start(0), None)
+    hands = {str(hand) for seed in range(30) for hand in game.sample(view, seed).hands}
+    assert hands == {"c1 c2 c3"}

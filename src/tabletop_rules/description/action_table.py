@@ -9,7 +9,7 @@ from tabletop_rules._speed.accelerator import REMEMBERED, accelerated, in_front_
 from tabletop_rules.description.announcements import Decisions
 from tabletop_rules.description.arguments import Parameter, choices_of, facts_taken, parameters_of
 from tabletop_rules.description.notation import Form, Parser
-from tabletop_rules.errors import PluginError, SetupError, quote, unknown
+from tabletop_rules.errors import PluginError, SetupError, listing, quote, unknown
 from tabletop_rules.rules.actions import REMEMBERED_ACTIONS, Action, OpenMove, Unlisted
 from tabletop_rules.rules.agenda import Question
 from tabletop_rules.rules.base import Rules
@@ -197,12 +197,25 @@ class ActionTable:
             return (self.positions[form], len(numbers), *numbers), ordered
         if (listed := self._as_listed(action)) is not action:
             return self._rank_of(listed)
-        forms = [form for form in self.forms if form.verb == getattr(action, "verb", None)]
         raise PluginError(
-            f"{self.name} offers {quote(action)}, which it never declared: it must be an "
-            "Action with the verb of an @action, and arguments that fit the annotations after its "
-            "state (and in a decision, its seat), or its choices="
-            + "".join([f", or have the values for '{form}'" for form in forms])
+            f"{self.name} offers {quote(action)}, which it never declared: {self._misfit(action)}"
+        )
+
+    def _misfit(self, action: Any) -> str:
+        same = [each for each in self.positions if each.verb == getattr(action, "verb", None)]
+        if not same:
+            return "it must be an Action with the verb of an @action, or of a decision's action"
+        forms = "".join([f", or the values for '{f}'" for f in same if isinstance(f, Form)])
+        given = ", ".join([type(each).__name__ for each in action.args])
+        methods = {
+            f"{verb.function.__name__}({', '.join(['*' * p.repeats + p.name for p in parameters])})"
+            for each in same
+            for verb, parameters in self.signatures.get(each, ())
+        }
+        takers = f"the arguments of {listing(sorted(methods))}" if methods else "its actions"
+        return (
+            f"it has ({given}), but needs {takers}, as its annotations or choices= give them"
+            f"{forms}. The state, a decision's seat and keyword-only facts are no arguments"
         )
 
     @accelerated

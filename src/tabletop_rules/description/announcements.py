@@ -53,6 +53,8 @@ def announcements(stack: Stack) -> tuple[Events, Decisions]:
                         raise PluginError(
                             f"{rival} and {owner} both have {noun} of kind {cls.kind!r}: "
                             "one of them must be renamed, or set another `kind`"
+                            + ". To change a decision, override its method with no mark"
+                            * issubclass(cls, Question)
                         )
                 found[base].setdefault(cls, Listing(owner, part))
     for event in (*STOCK_EVENTS, RoundScored, GameOver):

@@ -109,7 +109,8 @@ def _kind(parameter: Parameter, rules: Rules[Any], context: str) -> Any:
         problem = f"has an annotation that its module cannot read ({parameter.shape.unread})"
     raise PluginError(
         f"{context} takes {parameter.name}, which {problem}: annotate it with a class of card, "
-        "tr.Seat, tr.Cell, an enum, a Literal, int or str, or give choices="
+        "tr.Seat, tr.Cell, an enum, a Literal, int or str, or give choices=. For any number of "
+        f"them, write *{parameter.name}"
     )
 
 

@@ -13,6 +13,7 @@ from typing import Any, Final
 
 from tabletop_rules._speed.exact import types_in
 from tabletop_rules.components.cards import Card
+from tabletop_rules.components.grids import Cell
 from tabletop_rules.components.piles import Hand
 from tabletop_rules.errors import (
     MOST_LISTED,
@@ -68,7 +69,10 @@ class _Named:
 
     def __init__(self, values: Sequence[Any], owner: str) -> None:
         self.numbers, self.value = range(len(values)), values.__getitem__
-        self.label = "CARD" if values and isinstance(values[0], Card) else "WORD"
+        first = next(iter(values), None)
+        self.label = (
+            "CARD" if isinstance(first, Card) else "CELL" if type(first) is Cell else "WORD"
+        )
         self._words = {folded(str(value)): at for at, value in enumerate(values)}
         self.of_word = self._words.get
         self.of_value: Callable[[Any], int | None] = {v: at for at, v in enumerate(values)}.get

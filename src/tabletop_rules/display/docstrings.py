@@ -64,9 +64,8 @@ def described_game(rules: Any) -> Iterator[str]:
     doc = next(
         filter(None, [each.__doc__ for each in cls.__mro__ if not issubclass(Rules, each)]), ""
     )
-    own = {
-        name: each for name, each in open_rules(cls).items() if each is not vars(Rules).get(name)
-    }
+    core = [each._function for each in open_rules(Rules).values()]
+    own = {name: each for name, each in open_rules(cls).items() if each._function not in core}
     options = game_options(rules)
     first, *body = paragraphs(doc) or [cls.__name__]
     goal: str = filled(str(rules.summary or first), options)

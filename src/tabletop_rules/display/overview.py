@@ -115,7 +115,10 @@ def _verbs(described: Description, speaker: Speaker) -> Iterator[dict[str, Any]]
 
 def _form(declared: Declared) -> tuple[str, ...]:
     if isinstance(declared, Form):
-        return (*[kind.label.lower() for kind in declared.kinds], *["..."] * declared.repeats)
+        return (
+            *[kind.label.lower().replace("cell", "word") for kind in declared.kinds],
+            *["..."] * declared.repeats,
+        )
     return tuple(map(_kind, declared.args))
 
 

@@ -83,6 +83,8 @@ class Location:
             where = quote(
                 (self.field.name, *(self.cells or self.path)) if self.path else self.field.name
             )
+            if not isinstance(value, tuple | None):
+                raise self.field.fault(f"holds a {type(value).__name__}: make it a Pile or a Hand")
             problem = "needs a further index in" if isinstance(value, tuple) else "has nothing at"
             raise self.field.fault(f"{problem} {where}: name one pile or hand")
         return value

@@ -1,5 +1,6 @@
 """Runs the rules: judges a move, performs it, and works off the agenda."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated, remembered
@@ -100,7 +101,10 @@ class Referee:
 
     def opening(self, chance: Chance) -> Step:
         """The first state, with the events of setting up."""
-        return self._reported(self.start(chance, new_log()))
+        first = self.start(chance, new_log())
+        if not isinstance(scores := self._rules.scores(first), Iterable):
+            raise self.offers.returned("scores", scores, "a number for each seat")
+        return self._reported(first)
 
     def step(self, state: Any, action: Any, seat: object) -> Step:
         """The state after a move, with its events."""

@@ -77,6 +77,8 @@ class RuleRef(Generic[R, P, T]):
         self: "RuleRef[Any, Concatenate[S, Q], Any]", /, *args: Q.args, **kwargs: Q.kwargs
     ) -> Task[Any, Any]:
         """A task for :meth:`State.schedule` that calls this rule with the state and ``args``."""
+        if args and hasattr(args[0], "agenda"):
+            raise PluginError(f"leave the state out of {self}.later(): the rule is given it then")
         return RuleCall(self._name, args, tuple(sorted(kwargs.items())))
 
 

@@ -227,6 +227,8 @@ def _kept(fact: object) -> object:
 
 def _with_entry(holder: Any, name: str, given: tuple[Any, ...]) -> Any:
     store, old = _stores(holder.__class__, name), getattr(holder, name)
+    if isinstance(old, list):
+        raise PluginError(f"the field {name} holds a list, which could be changed: use a tuple")
     if len(given) < 2:
         raise PluginError(f"write with_entry({name!r}, index, value), with an index for each level")
     try:
@@ -248,9 +250,14 @@ def first_values(cls: Any, players: int, remedy: str) -> Any:
     """A state or a piece with each field's default, each seat's first value, or empty places."""
     values: dict[Any, object] = {}
     for name, field in own_fields(cls).items():
+        shape = class_shape(cls).fields[name]
+        by_seat = shape.by_seat or getattr(field.metadata.get(KEY), "per_seat", False)
+        if by_seat and isinstance(field.default, int | str | Pile | Hand):
+            raise PluginError(
+                f"the field {name} of {cls.__name__} has an entry for each seat: write "
+                f"each={field.default!r} in its declaration"
+            )
         if field.default is attrs.NOTHING and field.init:
-            shape = class_shape(cls).fields[name]
-            by_seat = shape.by_seat or getattr(field.metadata.get(KEY), "per_seat", False)
             if EACH in field.metadata:
                 values[field.alias] = (field.metadata[EACH],) * players
             elif (empty := _empty(shape, players, by_seat)) is not None:
