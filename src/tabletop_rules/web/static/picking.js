@@ -161,7 +161,11 @@ export class Picking {
     const picked = chosen.filter((each) => each.pick).map((each) => this.#card(each));
     const most = (move) => move.some?.most ?? move.cards.length;
     const canGrow = picked.length > 0 && this.#left(chosen).some((move) => most(move) > picked.length);
-    for (const card of this.#confirms ? this.#all("[data-pick]") : []) {
+    for (const card of this.#all("[data-pick]")) {
+      if (!this.#confirms) {  // one click makes the move, so say which
+        card.title = this.#left([{ pick: card.dataset.pick }])[0]?.label ?? "";
+        continue;
+      }
       card.ariaPressed = String(picked.includes(card));
       card.disabled = canGrow && !picked.includes(card) && !this.#left([...chosen, { pick: card.dataset.pick }]).length;
     }
