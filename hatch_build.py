@@ -17,7 +17,8 @@ SOURCES = runpy.run_path(str(SPEED / "sources.py"))
 def compile_into(folder: Path) -> Path:
     """Build the extension module with the compiler that Python names, and give its path."""
     macros: list[tuple[str, str | None]] = [("CHECKSUM", SOURCES["checksum"]())]
-    flags = {"win32": [], "linux": ["-O3", "-fno-plt"]}.get(sys.platform, ["-O3"])
+    # MSVC takes _Pragma only as C11.
+    flags = {"win32": ["/std:c11"], "linux": ["-O3", "-fno-plt"]}.get(sys.platform, ["-O3"])
     source = str(SPEED / "c" / "module.c")
     extension = Extension("_compiled", [source], define_macros=macros, extra_compile_args=flags)
     command: Any = Distribution({"ext_modules": [extension]}).get_command_obj("build_ext")

@@ -55,9 +55,10 @@ class TabletopError(Exception):
 class IllegalAction(TabletopError):
     """A move that the rules do not allow now. ``refusal`` says why."""
 
-    def __init__(self, refusal: Refusal) -> None:
-        super().__init__(refusal)
-        self.refusal = refusal
+    def __init__(self, refusal: "Refusal | IllegalAction") -> None:
+        # Gymnasium's AsyncVectorEnv raises a worker's error again as type(error)(error).
+        self.refusal: Refusal = refusal.refusal if isinstance(refusal, IllegalAction) else refusal
+        super().__init__(self.refusal)
 
 
 class NotationError(TabletopError):

@@ -39,6 +39,7 @@ Opponents: TypeAlias = str | Choose | Sequence[str | Choose]
 Tensor: TypeAlias = NDArray[np.float32]
 
 _MOST_DEALS = 1000
+_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 1}
 
 
 def env(
@@ -68,6 +69,9 @@ def env(
     return TabletopEnv(Terms(game, max_moves, rewards), render_mode, opponents, seat, on_illegal)
 
 
+vars(env)["metadata"] = _METADATA  # gymnasium.make reads it from whatever makes the environment
+
+
 class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
     """The ``gymnasium.Env`` that :func:`env` makes.
 
@@ -75,6 +79,8 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
     reward comes at the end. An ``info`` has the learner's ``seat``, its ``action_mask`` as
     ``int8``, and whether its action was ``illegal``.
     """
+
+    metadata = _METADATA
 
     def __init__(
         self,
@@ -87,7 +93,7 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         super().__init__(terms, render_mode)
         game = self.game
         check_choice("on_illegal", on_illegal, OnIllegal)
-        self.metadata["render_fps"] = 1
+        self.metadata |= _METADATA
         self.observation_space = self._tensor_space()
         self.action_space = gymnasium.spaces.Discrete(len(game.actions))
         self._bots, self._on_illegal = _bots(game, opponents), on_illegal

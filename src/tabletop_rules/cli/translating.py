@@ -1,5 +1,6 @@
 """Brings a plugin's catalogues up to date with its code, and compiles them."""
 
+import gettext
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -21,6 +22,7 @@ from tabletop_rules.registry.offers import LOCAL, Offer
 
 with needs_extra("translate"):
     from babel import Locale, UnknownLocaleError
+    from babel.core import get_locale_identifier, parse_locale
     from babel.messages import Catalog, mofile, pofile
 
 
@@ -144,11 +146,13 @@ def updated(sources: Sources, language: str) -> Outcome:
             messages[old.id] = messages.obsolete.pop(key)
     messages.update(template, no_fuzzy_matching=True, update_creation_date=False)
     faults, good = [], Catalog(locale=messages.locale, fuzzy=False)
+    # French and Spanish have a form for millions, which a translation may leave out.
+    forms = len(set(map(gettext.c2py(messages.plural_expr), range(1000)))), messages.num_plurals
     good.mime_headers = messages.mime_headers
     for entry in list(messages)[1:]:
         entry.flags -= {"python-format", "python-brace-format"}
         text, source = str(entry.string or ""), str(entry.id)
-        if text and not entry.context and (fault := misfit(source, text, messages.num_plurals)):
+        if text and not entry.context and (fault := misfit(source, text, forms)):
             faults.append(f"{path}: the translation of {quote(source)} is wrong: {fault}")
         elif text and not entry.fuzzy:
             good.add(source, text, context=entry.context)
@@ -171,7 +175,8 @@ def write(home: Home, language: str, outcome: Outcome) -> None:
 def checked_code(language: str) -> str:
     """A language's code as its folder is named: ``pt_BR`` for ``pt-br``."""
     try:
-        return str(Locale.parse(language.replace("-", "_")))
+        Locale.parse(code := language.replace("-", "_"))
+        return get_locale_identifier(parse_locale(code))  # as given: zh_CN, and not zh_Hans_CN
     except (ValueError, UnknownLocaleError):
         raise SetupError(f"unknown language {quote(language)}: give a code, such as fr") from None
 

@@ -80,11 +80,16 @@ def languages(stack: Stack | None) -> tuple[str, ...]:
 
 
 def nearest(wanted: Iterable[str], offered: Iterable[str]) -> str | None:
-    """The language on offer for the first tag that has one: ``de`` for ``de-AT`` or ``de_DE``."""
+    """The language on offer for the first tag that has one: ``de`` for ``de-AT`` or ``de_DE``.
+
+    Failing that, another region will do: ``pt_BR`` for ``pt``.
+    """
     known = {name.lower(): name for name in offered}
     for tag in wanted:
         full = re.split("[.@]", tag.strip().lower().replace("-", "_"))[0]
-        if found := known.get(full) or known.get(full.partition("_")[0]):
+        base = full.partition("_")[0]
+        regions = (name for code, name in known.items() if code.partition("_")[0] == base)
+        if found := known.get(full) or known.get(base) or next(regions, None):
             return found
     return None
 

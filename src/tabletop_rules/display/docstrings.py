@@ -17,6 +17,7 @@ NOT_FOR_PLAYERS: Final = frozenset(
 )
 
 _LONGEST_VALUE: Final = 8
+_MARKUP: Final = re.compile(r"[*`<\[\\&~]|\b_|_\b")
 _PLACEHOLDER: Final = re.compile(
     r"\{(?P<twice>\{)?\s*(?P<name>[^\W\d][\w.-]*)\s*(?P<spec>[:!][^{}]*)?\}(?(twice)\})"
 )
@@ -140,5 +141,8 @@ def _said(value: object) -> object:
         if not is_short or not all(isinstance(each, int | float | str) for each in value):
             return Text("{count:entry|entries}", count=len(value))
     if isinstance(value, str):
+        if _MARKUP.search(value):  # as code, so that Markdown shows it as it is
+            fence = "`" * (1 + max(map(len, re.findall("`+", value)), default=0))
+            return Verbatim(f"{fence} {value} {fence}" if "`" in value else f"`{value}`")
         return Verbatim(value)
     return Text("none") if value is None else value

@@ -183,7 +183,7 @@ def _translated(source: str, words: str) -> Template | None:
     )
 
 
-def misfit(source: str, words: str, plurals: int | None = None) -> str | None:
+def misfit(source: str, words: str, plurals: Sequence[int] = ()) -> str | None:
     """Why a translation cannot stand for its source, if it cannot."""
     try:
         theirs = {(blank.name, "|" in blank.spec) for blank in blanks(words)}
@@ -196,6 +196,6 @@ def misfit(source: str, words: str, plurals: int | None = None) -> str | None:
     if strays := [name for name, is_plural in theirs - ours if is_plural]:
         return f"{{{strays[0]}}} has no plural forms in English, so it may be no number"
     for blank in blanks(words):
-        if plurals and plurals > 1 and blank.spec.count("|") not in (0, plurals - 1):
-            return f"this language has {plurals} plural forms, so give {{{blank.name}}} as many"
+        if plurals and plurals[0] > 1 and blank.spec.count("|") + 1 not in (1, *plurals):
+            return f"this language has {plurals[0]} plural forms, so give {{{blank.name}}} as many"
     return None

@@ -41,3 +41,8 @@ def worded(column: str, label: object) -> str:
 def counted(number: int, noun: str) -> str:
     """``1 game`` or ``2,000 games``."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def shown_seed(seed: str) -> str:
+    """A seed as it is, or quoted if a terminal would take a part of it for a command."""
+    return seed if seed.isprintable() else repr(seed)

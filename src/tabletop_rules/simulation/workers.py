@@ -1,5 +1,6 @@
 """Deals a plan's games out in batches: to this thread, to processes, to an executor or to Dask."""
 
+import faulthandler
 import importlib
 import multiprocessing
 import os
@@ -249,6 +250,8 @@ def _begin(parcel: Parcel, parent: int, extra: Iterable[str]) -> None:
     _parcel = parcel
     for name in extra:  # or the programs that a bot starts would inherit it
         os.environ.pop(name, None)
+    # Or loky would, on sys.stderr, which a notebook or redirect_stderr leaves with no descriptor.
+    faulthandler.enable(2)
     # Ctrl-C reaches the whole process group, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()

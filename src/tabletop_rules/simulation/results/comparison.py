@@ -30,7 +30,7 @@ from tabletop_rules.simulation.results.report import (
     tells,
 )
 from tabletop_rules.simulation.rows import Row
-from tabletop_rules.simulation.titles import counted, title
+from tabletop_rules.simulation.titles import counted, shown_seed, title
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -148,7 +148,7 @@ class Comparison(Result):
                 f"Base:     {title(base.game)}",
                 f"Changed:  {title(self.changed.game)}",
                 f"Bots:     {', '.join([bot.name for bot in base.bots])}",
-                f"Played:   {counted(base.games, 'pair')} of games, seed {base.seed}",
+                f"Played:   {counted(base.games, 'pair')} of games, seed {shown_seed(base.seed)}",
             ],
             Columns(tables),
             self.verdict,

@@ -22,7 +22,7 @@ from tabletop_rules.simulation.results.figures import (
 )
 from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Result, form_for, span
 from tabletop_rules.simulation.rows import Row
-from tabletop_rules.simulation.titles import counted, title
+from tabletop_rules.simulation.titles import counted, shown_seed, title
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -231,7 +231,8 @@ def partial_label(kind: Kind, games: int, of: int, noun: str) -> str:
 
 def heading(game: Game, games: int, seed: str) -> str:
     """What was played."""
-    return f"{title(game)}, {counted(game.players, 'seat')}: {counted(games, 'game')}, seed {seed}"
+    played = f"{counted(games, 'game')}, seed {shown_seed(seed)}"
+    return f"{title(game)}, {counted(game.players, 'seat')}: {played}"
 
 
 def caveats(report: Report) -> Iterator[str]:

@@ -22,7 +22,7 @@ from tabletop_rules.simulation.results.figures import (
 from tabletop_rules.simulation.results.pages import Columns, Page, Result, form_for
 from tabletop_rules.simulation.results.report import Estimate, Report, caveats, report_of
 from tabletop_rules.simulation.rows import Row
-from tabletop_rules.simulation.titles import OPTION, counted, worded
+from tabletop_rules.simulation.titles import OPTION, counted, shown_seed, worded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -89,7 +89,9 @@ class Sweep(Result):
         fixed = [column for column in setup if column not in ("setup", *self._varied())]
         fixed = [column for column in fixed if column != "variants" or first.game.variants]
         name = ", ".join([first.game.name, *[worded(column, setup[column]) for column in fixed]])
-        return f"{name}: {counted(first.games, 'game')} for each set-up, seed {first.seed}"
+        return (
+            f"{name}: {counted(first.games, 'game')} for each set-up, seed {shown_seed(first.seed)}"
+        )
 
     def _varied(self) -> dict[str, list[Any]]:
         """The columns that differ between the set-ups, with each set-up's value."""
