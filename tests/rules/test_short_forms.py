@@ -308,7 +308,7 @@ def test_one_first_value_for_all_seats_needs_each():
 )
 def test_a_slip_in_play_names_its_cause(body, words):
     with pytest.raises(tr.PluginError, match=words):
-        tr.load(Market, players=2, variants=[variant(**body)]).opening(0)
+        (game := tr.load(Market, players=2, variants=[variant(**body)])).view(game.start(0), 0)
 
 
 def test_cards_from_a_deck_are_known_to_all_wherever_they_go():

@@ -214,12 +214,11 @@ class Game(Generic[R]):
 
     def scores(self, state: State) -> tuple[int, ...]:
         """The scores as they stand, by seat."""
-        return tuple(self.rules.scores(self._referee.own(state)))
+        return self._referee.scores(self._referee.own(state))
 
     def winners(self, state: State) -> tuple[int, ...]:
         """The seats that won: several after a tie, and none until the game is over."""
-        state = self._referee.own(state)
-        return tuple(self.rules.winners(state)) if state.over else ()
+        return self._referee.winners(self._referee.own(state))
 
     def teams(self, state: State) -> tuple[tuple[int, ...], ...]:
         """The sides, as tuples of seats. In some games they are a secret until the end."""
@@ -247,8 +246,8 @@ class Game(Generic[R]):
         view.legal_actions = (
             full._legal if seat == mover else self._referee.offers.of_seat(full, seat)
         )
-        view.scores = tuple(self.rules.scores(full))
-        view.winners = tuple(self.rules.winners(full)) if full.over else ()
+        view.scores = self._referee.scores(full)
+        view.winners = self._referee.winners(full) if full.over else ()
         view.table = self._masker.table(full, seat)
         view._game = self._digest
         view._piece_owners = self._description.fields.piece_owners

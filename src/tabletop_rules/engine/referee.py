@@ -101,10 +101,7 @@ class Referee:
 
     def opening(self, chance: Chance) -> Step:
         """The first state, with the events of setting up."""
-        first = self.start(chance, new_log())
-        if not isinstance(scores := self._rules.scores(first), Iterable):
-            raise self.offers.returned("scores", scores, "a number for each seat")
-        return self._reported(first)
+        return self._reported(self.start(chance, new_log()))
 
     def step(self, state: Any, action: Any, seat: object) -> Step:
         """The state after a move, with its events."""
@@ -114,10 +111,24 @@ class Referee:
         events, rules = (state._log or ())[1:], self._rules
         state = _with_log(state, None)
         if state.over:
-            events += (GameOver(tuple(rules.scores(state)), tuple(rules.winners(state))),)
+            events += (GameOver(self.scores(state), self.winners(state)),)
         return Step(
             state, events, rules.players, overheard(self._fields, state, events, rules.seats)
         )
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        """What the rule ``scores`` gives, as a tuple."""
+        if type(scores := self._rules.scores(state)) is tuple or isinstance(scores, Iterable):
+            return tuple(scores)
+        raise self.offers.returned("scores", scores, "a number for each seat")
+
+    def winners(self, state: State) -> tuple[int, ...]:
+        """What the rule ``winners`` gives once the game is over."""
+        if not state.over:
+            return ()
+        if isinstance(winners := self._rules.winners(state), Iterable):
+            return tuple(winners)
+        raise self.offers.returned("winners", winners, "a tuple of seats")
 
     def own_view(self, view: Any) -> View[Any]:
         """This view, if it is one of this game."""

@@ -79,7 +79,8 @@ static PyObject *usual_table(Call *c, PyObject *masker, State state, Py_ssize_t 
 /* tuple(rules.name(state)) */
 static PyObject *asked(Call *c, PyObject *rules, PyObject *name, PyObject *state) {
     PyObject *answer = CALL_METHOD(c, rules, name, state);
-    return answer ? keep(c, PySequence_Tuple(answer)) : NULL;
+    /* For what is no sequence, Python asks again, and names the rule. */
+    return answer && Py_TYPE(answer)->tp_iter ? keep(c, PySequence_Tuple(answer)) : NULL;
 }
 
 /* game.view(state, seat) */
