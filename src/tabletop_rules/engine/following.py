@@ -102,7 +102,7 @@ class Follower:
         hidden = [self._locations[address] for address in known.rows if address]
         try:
             for at in hidden:
-                if at.seers is None and at.seen_by(state) & bit:
+                if at.seers is None and at.is_seen(state, bit):
                     self._see(at.address, isinstance(place := at.read(state), Hand), place.cards)
         except Contradiction:
             return None

@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.grids import like
-from tabletop_rules.components.marks import bits
+from tabletop_rules.components.marks import bit_of, bits
 from tabletop_rules.components.piles import Hand, Pile, Place
 from tabletop_rules.description.fields import Fields, with_values
 from tabletop_rules.engine.whereabouts import Address
@@ -25,6 +25,7 @@ class Location:
         self.address, self.field, self.path = address, fields.card_fields[address[0]], address[1:]
         self._seats, declared = (*range(players), None), self.field.visibility
         self._everyone, self.shows_top = bits(self._seats), declared.shows is Shows.TOP
+        self._seat_of = {bit_of(seat): seat for seat in self._seats}
         self.cells = None
         """The path with its cells, if it leads through a grid."""
         if self.field.has_grid:
@@ -57,11 +58,18 @@ class Location:
         sees, owner = self.field.visibility.shows_faces, next(iter(self.path), None)
         return bits([seat for seat in self._seats if sees(state, seat, owner)])
 
+    def is_seen(self, state: State, bit: int) -> bool:
+        """The same for one seat, without asking the field's test about the others."""
+        if self.seers is not None:
+            return bool(self.seers & bit)
+        owner = next(iter(self.path), None)
+        return bool(self.field.visibility.shows_faces(state, self._seat_of[bit], owner))
+
     def faces(self, state: State, place: Place[Any], bit: int) -> list[Card | None]:
         """Each card that a seat's view shows here, and ``None`` for each other."""
         if self.field.visibility.shows is Shows.NOTHING:
             return [None] * len(place)
-        return [*place.cards] if self.seen_by(state) & bit else self.known(place, bit)
+        return [*place.cards] if self.is_seen(state, bit) else self.known(place, bit)
 
     def known(self, place: Place[Any], bit: int) -> list[Card | None]:
         """The same for the cards that it knows here whatever the state."""
