@@ -12,9 +12,12 @@ import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.marks import bit_of
+from tabletop_rules.components.piles import Hand
 from tabletop_rules.description.fields import Field
+from tabletop_rules.engine.following import Leg
 from tabletop_rules.engine.game import Game, description_of, sampler_of
 from tabletop_rules.engine.moving import ORDER
+from tabletop_rules.engine.trail import Trail
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import entry_at, places
@@ -113,19 +116,45 @@ class Pair:
 
     def shows_on_the_way(self) -> bool:
         """Whether the seat sees the change after some step of the move, if not at its end."""
-        tracker, before, bit = sampler_of(self.game).tracker, self.move.before, bit_of(self.seat)
-        if not before:
-            return False
-        # Once a seat is followed, the trail keeps the state after each call that moves cards.
-        move = attrs.evolve(self.move, before=tracker.followed(before, bit))
+        locations, bit = sampler_of(self.game).tracker.locations, bit_of(self.seat)
 
-        def seen(*changes: Change) -> Iterator[list[Card | None]]:
-            trail = replayed(move, changes).step.state._trail
-            while trail and trail.before and trail is not move.before._trail:
-                state, trail = trail.after, trail.before._trail
-                yield from [at.faces(state, p, bit) for at, p in tracker.locations.of_state(state)]
+        def seen(*changes: Change) -> Iterator[object]:
+            for link in self._links(*changes):
+                for at, place in locations.of_state(link.after):
+                    shown = at.faces(link.after, place, bit)
+                    yield Counter(shown) if isinstance(place, Hand) else shown
 
         return [*seen()] != [*seen(self.change)]
+
+    def _links(self, *changes: Change) -> Iterator[Trail]:
+        """One for each call that moves cards when the move is made with these changes."""
+        if not self.move.before:
+            return
+        # Once a seat is followed, the trail keeps the state after each such call.
+        before = sampler_of(self.game).tracker.followed(self.move.before, bit_of(self.seat))
+        trail = replayed(attrs.evolve(self.move, before=before), changes).step.state._trail
+        while trail and trail.before and trail is not before._trail:
+            yield trail
+            trail = trail.before._trail
+
+    def _is_played_openly(self) -> bool:
+        """Whether the seat saw what another chose, though that is face down after the move."""
+        game, before, bit = self.game, self.move.before, bit_of(self.seat)
+
+        def carried(*changes: Change) -> list[tuple[Card, ...]]:
+            steps = [link.step for link in self._links(*changes)]
+            return [leg.cards for step in steps for leg in step if isinstance(leg, Leg)]
+
+        def face_up(state: Any) -> int:
+            held = sampler_of(game).tracker.locations.of_state(state)
+            return sum([len(place) for at, place in held if at.is_seen(state, bit)])
+
+        if isinstance(self.change.old, Card) and carried() != carried(self.change):
+            return self.shows_on_the_way()
+        # A card that is moved by hand leaves no steps. It is taken to have lain with any face-up
+        # cards that the move hides, as the last card of a trick has.
+        sees_less = faces(self.real.view).total() < faces(game.view(before, self.seat)).total()
+        return sees_less and face_up(self.real.state) < face_up(before)
 
     def is_possible(self) -> bool:
         """Whether the seat could not have ruled the twin out before the move."""
@@ -134,10 +163,7 @@ class Pair:
             start = edited(game, before, [self.change])
             is_sound = not list(game.rules.broken_invariants(start))
             return is_sound and game.view(start, self.seat) == game.view(before, self.seat)
-        # Cards that the seat saw may go face down, as a trick does with its last card.
-        return not isinstance(self.change, OtherChoice) or (
-            faces(self.real.view).total() >= faces(game.view(before, self.seat)).total()
-        )
+        return not (isinstance(self.change, OtherChoice) and self._is_played_openly())
 
     def hides_alike(self, fields: Iterable[Field]) -> bool:
         """Whether the change neither shows in these secret fields, nor went into a shuffle."""
@@ -198,7 +224,21 @@ def pairs_of(move: Move, real: Sight, random: Random) -> Iterator[Pair]:
         return Sight.of(game, replayed(move, some), seat)
 
     for changes in batches:
-        yield from (Pair(move, change, real, twin) for change, twin in noticed(changes, look, real))
+        for change, twin in noticed(changes, look, real):
+            yield Pair(move, _in_cards(game, change, real, twin), real, twin)
+
+
+def _in_cards(game: Game, change: Change, real: Sight, twin: Sight) -> Change:
+    """A choice by a word or a number is one of cards, if the seat is told the card."""
+    if isinstance(change, OtherChoice) and not isinstance(change.old, Card):
+        told = [*differences(*[(each.events, each.view.table) for each in (real, twin)])]
+        held = [tuple(description_of(game).fields.places(each.state)) for each in (real, twin)]
+        for old, new in differences(*held):
+            if isinstance(old, Card) and names(
+                told, same := attrs.evolve(change, old=old, new=new)
+            ):
+                return same
+    return change
 
 
 def names(pairs: Iterable[tuple[Any, Any]], change: Change) -> bool:
