@@ -14,6 +14,7 @@ import tabletop_rules as tr
 from tabletop_rules.components.marks import bit_of
 from tabletop_rules.engine.trail import Tracker
 from tabletop_rules.engine.whereabouts import Contradiction
+from tabletop_rules.testing.conformance.deals import is_dealt
 from tests.engine import oracle
 from tests.engine.card_table import allows, load, played, position_of
 from tests.engine.oracle import EVERYONE, Deal, Move, Rotate, Show, Shuffle, Turn
@@ -111,6 +112,7 @@ def test_the_true_deal_is_allowed_and_a_view_tells_only_what_the_seat_saw(data, 
             assert position_of(state) == position
             view = game.view(state, seat)
             assert allows(game, view, state)
+            assert is_dealt(game, view, state)
             sample = game.sample(view, 0)
             assert views.setdefault(seen, (view, sample)) == (view, sample)
             assert game.view(sample, seat) == view

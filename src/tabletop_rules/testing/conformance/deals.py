@@ -1,6 +1,7 @@
 """Which deals are possible for a seat. The sampler alone says so."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.engine.whereabouts import bits_in
 from tabletop_rules.rules.views import View
 from tabletop_rules.testing.conformance.moves import Broken, who
+
+_MOST_TRIES = 1_000
 
 
 class Gap(NamedTuple):
@@ -77,11 +80,45 @@ def _matched(game: Game, view: View[Any], state: Any, *, follows: bool = True) -
             gaps.append(Gap(cards[at], at, location, hand, takes[number], 0))
             spots.append(holding.spots[number])
             reach.append(reduce(or_, takes) if hand else takes[number])
-    deal = first_deal([bits_in(gap.takes & copies[gap.card]) for gap in gaps])
-    if not isinstance(deal, int):
-        return [gap._replace(bit=bit) for gap, bit in zip(gaps, deal, strict=True)]
+    if settled := _settled(gaps, copies):
+        return settled
     # Another order of some hand may yet fit.
     deal = first_deal([bits_in(r & copies[gap.card]) for r, gap in zip(reach, gaps, strict=True)])
     if isinstance(deal, int):
         return f"the {gaps[deal].card} cannot be at {in_words(spots[deal])}"
-    return gaps
+    return _settled(_reordered(gaps, reach, copies), copies) or gaps
+
+
+def _settled(gaps: list[Gap], copies: Mapping[Card, int]) -> list[Gap]:
+    """The gaps with a different copy for each, or none of them."""
+    deal = first_deal([bits_in(gap.takes & copies[gap.card]) for gap in gaps])
+    if isinstance(deal, int):
+        return []
+    return [gap._replace(bit=bit) for gap, bit in zip(gaps, deal, strict=True)]
+
+
+def _reordered(gaps: list[Gap], reach: list[int], copies: Mapping[Card, int]) -> list[Gap]:
+    """The gaps with the spots of each hand in an order that fits, or none if it finds no order.
+
+    ``reach`` has what any spot of a gap's hand takes. Cards get their spots one by one.
+    """
+    hands = {gap.hand for gap, takes in zip(gaps, reach, strict=True) if gap.takes != takes}
+    loose = [at for at, gap in enumerate(gaps) if gap.hand in hands]
+    stack = [(reach, loose, [(gaps[at].hand, gaps[at].takes) for at in loose])]
+    for _ in range(_MOST_TRIES):
+        if not stack:
+            break
+        given, waiting, free = stack.pop()
+        if not waiting:
+            return [gap._replace(takes=takes) for gap, takes in zip(gaps, given, strict=True)]
+        card, hand = gaps[at := waiting[0]].card, gaps[at].hand
+        for spot in dict.fromkeys([spot for spot in free if spot[0] is hand]):
+            tried, left = [*given[:at], spot[1], *given[at + 1 :]], [*free]
+            left.remove(spot)
+            rivals = [t for t, gap in zip(tried, gaps, strict=True) if gap.card is card]
+            rest = [copies[gaps[each].card] for each in waiting[1:] if gaps[each].hand is hand]
+            for_copies = [bits_in(takes & copies[card]) for takes in rivals]
+            for_spots = [[n for n, (h, t) in enumerate(left) if h is hand and t & c] for c in rest]
+            if not any(isinstance(first_deal(each), int) for each in (for_copies, for_spots)):
+                stack.append((tried, waiting[1:], left))
+    return []
