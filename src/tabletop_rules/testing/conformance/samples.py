@@ -26,6 +26,11 @@ HOW_TO_LIMIT = (
     "move and shuffle the cards with move_cards and shuffle_cards, annotate a field with the class "
     "of its cards, or say in the rule may_lie where cards cannot be"
 )
+FIXED_DEAL = (
+    "Others do not see which cards are moved by name from a hidden pile. If all know such a deal, "
+    "pass seen_by=[*self.seats, None] to move_cards, or deal with "
+    'shuffle_cards(state, ("hands", seat), tr.Deck([...]))'
+)
 _FEWEST_VALUES = 20
 _DRAWN = 3
 _OFTEN = 0.04
@@ -75,6 +80,7 @@ def _how_to_limit(game: Game) -> str:
     resamples = any(field.visibility.resample for field in description_of(game).fields)
     return (
         f"If real play cannot reach such a sample, {HOW_TO_LIMIT}"
+        + f". {FIXED_DEAL}" * bool(description_of(game).fields.card_fields)
         + ". And have each resampler give only values that fit the table" * resamples
     )
 
