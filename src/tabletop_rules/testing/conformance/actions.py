@@ -1,7 +1,7 @@
 """The calls that offer, judge and make moves agree, and the moves lead to an end."""
 
 import pickle
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
@@ -30,11 +30,15 @@ T = TypeVar("T")
 
 _MOST = 150
 _OF_A_FORM = 30
+_OPEN_OF_A_VERB = 2
 _MOST_REPEATS = 6
 _SMALL_NUMBERS = range(-1, 12)
 _OFFERED = 60
 _SENT = 12
-"""How many moves go to apply and step as well as to explain. All three ask one judge."""
+"""How many moves go to apply and step as well as to explain. All three ask one judge.
+
+As many of the offered moves are made twice, and one of each verb: to compare states is slow.
+"""
 _MOST_NOTATIONS = 1_000
 _MOST_IDS = 50_000
 
@@ -97,11 +101,13 @@ def calls_agree(move: Move) -> None:
     tried = attempts(game, state, [a for each in legal.values() for a in offered(each)], random)
     plays = [Play(action, seat) for seat in senders for action in tried]
     sent = set(some(plays, random, _SENT))
-    for play in dict.fromkeys([*plays, *some(legal_plays(game, state, random), random, _OFFERED)]):
+    drawn = some(legal_plays(game, state, random), random, _OFFERED)
+    repeated = {*some(drawn, random, _SENT), *{p.action.verb: p for p in drawn}.values()}
+    for play in dict.fromkeys([*plays, *drawn]):
         is_offered = False
         try:
             if is_offered := play.action in legal.get(play.seat, ()):
-                _works(move, play)
+                _works(move, play, is_repeated=play in repeated)
             else:
                 _is_refused(move, play, is_sent=play in sent)
         except Broken:
@@ -111,10 +117,12 @@ def calls_agree(move: Move) -> None:
             raise Broken(f"'{play}' {status}, but {raised(error)}") from error
 
 
-def _works(move: Move, play: Play) -> None:
+def _works(move: Move, play: Play, *, is_repeated: bool) -> None:
     if (refusal := move.game.explain(move.state, play.action, seat=play.by)) is not None:
         raise Broken(f"'{play}' is offered, but explain refuses it: {refusal}")
-    same_again(move.then(play))
+    made = move.then(play)
+    if is_repeated:
+        same_again(made)
 
 
 def _is_refused(move: Move, play: Play, *, is_sent: bool) -> None:
@@ -163,8 +171,12 @@ def attempts(game: Game, state: Any, moves: Sequence[Action], random: Random) ->
         found = [*map(declared.parser.parse, texts)]
     for form in declared.forms:
         found += filter(None, [form.read(words) for words in _words(form, legal, random)])
+    by_verb = defaultdict[str, list[OpenMove]](list)
     for move in moves:
         if isinstance(move, OpenMove):
+            by_verb[move.verb].append(move)
+    for alike in by_verb.values():
+        for move in some(alike, random, _OPEN_OF_A_VERB):
             found += [*a_few(LegalActions([move]), random), *_edges(game, state, move, random)]
     return list(dict.fromkeys(found))
 
