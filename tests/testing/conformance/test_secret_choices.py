@@ -127,13 +127,6 @@ class Watched(Said):
         return self.move_cards(state, card, *ends, seen_by=[*self.seats, None])
 
 
-@pytest.fixture(autouse=True)
-def in_this_process(monkeypatch):
-    monkeypatch.setattr(
-        "tabletop_rules.testing.conformance.processes.first_different", lambda _: None
-    )
-
-
 @pytest.mark.parametrize("card", [ACORN, BELL])
 @pytest.mark.parametrize(
     ("rules", "where"),
@@ -142,7 +135,7 @@ def in_this_process(monkeypatch):
         (Hinted, "an event"),
         (ByHand, "an event"),
         (WhileATrickIsHidden, "an event"),
-        (InAField, "the field last"),
+        pytest.param(InAField, "the field last", marks=pytest.mark.slow),
         (InTheAgenda, "the agenda"),
         (InTheScores, "the scores"),
     ],
@@ -157,6 +150,7 @@ def test_a_card_that_is_chosen_by_its_number_is_as_secret():
         check_moves(tr.load(ByNumber, players=2), ["pick 0"], seed=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Keep, FaceUp, FaceUpThenHiddenByHand, Watched])
 def test_a_choice_that_is_not_told_or_was_seen_passes(rules):
     moves = ["keep acorn", "keep bell", "keep bell", "keep acorn"]
