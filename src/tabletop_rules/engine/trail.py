@@ -24,7 +24,7 @@ class Trail:
     That of a view has only ``known``.
     """
 
-    __slots__ = ("after", "before", "known", "seats", "step", "tracker")
+    __slots__ = ("_learnt", "after", "before", "known", "seats", "step", "tracker")
 
     def __init__(
         self,
@@ -38,35 +38,22 @@ class Trail:
         self.known, self.seats = known, seats
         """What has been worked out so far, and the bits of the seats that are followed."""
         self.after, self.tracker, self.before, self.step = after, tracker, before, step
+        self._learnt: Known | None = None
 
     def learnt(self) -> Known | None:
         """What counts towards equality: what each seat knows beyond its view."""
-        if not self.tracker:
-            return self.known
-        found = {bit: self.tracker.follower(self, bit).beyond_view() for bit in bits_in(self.seats)}
-        return {bit: known for bit, known in found.items() if known} or None
+        if self._learnt is None and (tracker := self.tracker):
+            found = {bit: tracker.follower(self, bit).beyond_view() for bit in bits_in(self.seats)}
+            self._learnt = {bit: known for bit, known in found.items() if known}
+        return (self.known if self._learnt is None else self._learnt) or None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self.tracker:
-            return Trail, (self.known,)
-        known = {bit: self.tracker.follower(self, bit).known for bit in bits_in(self.seats)}
-        return _Stored, (known, self.seats, self.after._unchecked(_trail=None), self.learnt())
-
-
-class _Stored(Trail):
-    """One that has been pickled, which leaves its game and the states before it behind."""
-
-    __slots__ = ("_learnt",)
-
-    def __init__(self, known: Known, seats: int, after: State, learnt: Known | None) -> None:
-        super().__init__(known, seats, after)
-        self._learnt = learnt
-
-    def learnt(self) -> Known | None:
-        return self._learnt
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Stored, (self.known, self.seats, self.after, self._learnt)
+        """It leaves its game behind, and the states before it."""
+        known, after = self.known, self.after
+        if self.tracker:
+            known = {bit: self.tracker.follower(self, bit).known for bit in bits_in(self.seats)}
+            after = after._unchecked(_trail=None)
+        return Trail, (known, self.seats, after), (None, {"_learnt": self.learnt() or {}})
 
 
 class Tracker:
