@@ -8,8 +8,9 @@ from typing import Any, ClassVar, Final, Self, SupportsIndex, TypeAlias, TypeVar
 
 import attrs
 
-from tabletop_rules._speed.exact import simple
-from tabletop_rules._speed.interning import Interned
+from tabletop_rules._speed.accelerator import accelerated
+from tabletop_rules._speed.exact import exactly_cached, simple
+from tabletop_rules._speed.interning import Interned, Interning
 from tabletop_rules.errors import NotationError, SetupError, as_whole_number, quote, wrong_type
 
 T = TypeVar("T")
@@ -21,9 +22,14 @@ COLUMNS: Final = (*_LETTERS, *map("".join, product(_LETTERS, repeat=2)))
 _MOST_ROWS: Final = 999
 
 
+class _Remembering(Interning):
+    # Rules work out the same few cells on every turn: make that one look-up.
+    __call__: Any = exactly_cached(Interning.__call__, 4096, "a cell takes whole numbers")
+
+
 @simple
 @attrs.frozen(repr=False)
-class Cell(Interned):
+class Cell(Interned, metaclass=_Remembering):
     """A place on a grid. ``a1`` is at the top left: letters run right, and numbers run down.
 
     ``column`` and ``row`` count from 0. Cells sort as one reads: along a row, and then down.
@@ -111,6 +117,7 @@ class Grid(tuple[T, ...]):
     def __getitem__(self, key: Cell | SupportsIndex, /) -> T: ...
     @overload
     def __getitem__(self, key: Cells | slice, /) -> tuple[T, ...]: ...
+    @accelerated
     def __getitem__(self, key: Any, /) -> Any:
         try:
             if type(key) is Cell:

@@ -230,8 +230,8 @@ class Hand(Place[C]):
             cards = Hand([cards] if isinstance(cards, Card) else cards)
         if not (cards._known or self._known):
             return hand_of(self.cards + cards.cards, ())
-        known = spelt_out(cards._known, len(cards)) + spelt_out(self._known, len(self))
-        return hand_of(cards.cards + self.cards, known)
+        known = spelt_out(self._known, len(self)) + spelt_out(cards._known, len(cards))
+        return hand_of(self.cards + cards.cards, known)
 
     def shown_to(self, *seats: int | None, only: C | Iterable[C] | None = None) -> Self:
         """The same cards, now known to these seats (``None``: the spectators).

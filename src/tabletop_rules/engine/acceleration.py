@@ -1,20 +1,22 @@
 """Introduces the core's classes and constants to the C accelerator, which can import none."""
 
 from tabletop_rules._speed import accelerator, fast_copies
-from tabletop_rules.components import cards, chance, dice, piles, script
-from tabletop_rules.engine import game, masking, offers, referee
+from tabletop_rules.components import cards, chance, dice, grids, piles, script
+from tabletop_rules.engine import following, game, masking, moving, offers, referee, trail
 from tabletop_rules.rules import actions, agenda, groups, seats, views, visibility
 
 _CLASSES = [
     *(cards.Card, cards.Deck, piles.Pile, piles.Hand, dice.Die, chance.Chance),
     *(actions.Action, agenda.Task, agenda.RuleCall, agenda.Decision, groups.Group, views.View),
-    *(game.Game, referee.Referee, offers.Offers, masking.Masker),
+    *(game.Game, referee.Referee, offers.Offers, masking.Masker, grids.Cell, trail.Trail),
 ]
 
 accelerator.connect(
     **{cls.__name__: cls for cls in _CLASSES},
     BLANK=masking.BLANK,
+    Grid=grids.Grid,
     HIDDEN=visibility.HIDDEN,
+    Leg=following.Leg,
     MOVER=seats.MOVER,
     ROLLS=script.ROLLS,
     SHUFFLES=script.SHUFFLES,
@@ -23,6 +25,7 @@ accelerator.connect(
     counted=chance.counted,
     end_turn=referee.end_turn,
     hand_of=piles.hand_of,
-    pile_of=piles.pile_of,
+    in_random_order=moving.in_random_order,
+    moved=following.Follower.moved,
     settle=referee.Referee.settle,
 )

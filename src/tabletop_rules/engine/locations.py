@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from operator import attrgetter
+from sys import intern
 from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
-from tabletop_rules.components.grids import like
+from tabletop_rules.components.grids import Grid, like
 from tabletop_rules.components.marks import bit_of, bits
 from tabletop_rules.components.piles import Hand, Pile, Place
 from tabletop_rules.description.fields import Fields, with_values
@@ -39,12 +40,20 @@ class Location:
         # No view shows a card in a pile of unknown size. Nor one in a public place that a variant
         # has hidden, since that is the variant's point.
         keeps_none = self.field.was_public or declared.shows in (None, Shows.NOTHING)
-        self.marks_kept = 0 if keeps_none else ~self.always
+        self.marks_kept = 0 if keeps_none else self._everyone & ~self.always
         """The bits of those who need a mark to go on seeing a card here."""
         self.forgets = self._everyone & ~(self.always | self.marks_kept)
         """The bits of those whose views show no card here that they saw arrive."""
-        is_flat = self.field.piece is None and len(self.path) < 2 and not self.cells
-        self.is_usual = is_flat and self.seers is not None and not self.shows_top
+        first = self.field.read(fields.first)
+        holders = [entry_at(first, self.path[:depth]) for depth in range(len(self.path))]
+        self._holders = tuple([type(it) if isinstance(it, Grid) else tuple for it in holders])
+        self._steps = tuple(zip(self._holders, self.path, strict=True))
+        self.name, self.piece = intern(self.field.name), self.field.piece
+        self.plan = (
+            *(self, self.piece, self.name, self.path, self._holders, self.seers, self.always),
+            *(self.marks_kept, self.forgets, self._everyone * self.shows_top),
+        )
+        """The same for the accelerator, in the order of ``c/moving.h``."""
 
     @property
     def seat(self) -> int | None:
@@ -55,8 +64,12 @@ class Location:
         """The bits of those who see the faces here in this state."""
         if self.seers is not None:
             return self.seers
-        sees, owner = self.field.visibility.shows_faces, next(iter(self.path), None)
-        return bits([seat for seat in self._seats if sees(state, seat, owner)])
+        sees: Any = self.field.visibility.sees
+        found, owner = 0, self.path[0] if self.field.visibility.per_seat else None
+        for bit, seat in self._seat_of.items():
+            if sees(state, seat) if owner is None else sees(state, seat, owner):
+                found |= bit
+        return found
 
     def is_seen(self, state: State, bit: int) -> bool:
         """The same for one seat, without asking the field's test about the others."""
@@ -80,10 +93,18 @@ class Location:
 
     def with_top_known(self, pile: Place[Any]) -> Place[Any]:
         """A ``top_only`` pile in which everyone will know the top card once it is covered."""
-        return pile._with_knowledge((self._everyone, *pile._marks()[1:])) if pile else pile
+        if not pile.cards or pile._known[:1] == (self._everyone,):
+            return pile
+        return pile._with_knowledge((self._everyone, *pile._marks()[1:]))
 
     def read(self, state: State) -> Place[Any]:
         """The pile or the hand."""
+        value = getattr(state if self.piece is None else state._pieces[self.piece], self.name)
+        for holder, index in self._steps:
+            value = value[index] if type(value) is holder and index < len(value) else None
+        return value if isinstance(value, Place) else self._read_unusual(state)
+
+    def _read_unusual(self, state: State) -> Place[Any]:
         value = entry_at(whole := self.field.read(state), self.path)
         if self.cells and self.cells != as_written(whole, self.path):
             raise self.field.fault("holds a grid of cards, whose size must be the empty table's")
@@ -102,7 +123,7 @@ def written(state: State, places: Mapping[Location, Place[Any]], **changes: Any)
     """The state with other piles and hands at these locations, and with further changes."""
     in_pieces: dict[int, dict[str, Any]] = {}
     for at, place in places.items():
-        name, piece = at.field.name, at.field.piece
+        name, piece = at.name, at.piece
         values = changes if piece is None else in_pieces.setdefault(piece, {})
         if at.path:
             place = with_entry(values.get(name) or at.field.read(state), at.path, place)

@@ -37,8 +37,12 @@ class Route(NamedTuple):
     """How cards get from one place to another."""
 
     move: Callable[..., Any]
-    ends: tuple[str, int | None, str, int | None] | None = None
-    """For the accelerator: the field and the index of each end, if no seat learns a card."""
+    source: object
+    """This and the next are each end's ``plan``, for the accelerator."""
+    target: object
+    tracker: Tracker
+    is_plain: bool
+    """Whether it joins two fields of the state, and no seat learns a card to remember."""
 
 
 class Mover:
@@ -50,7 +54,7 @@ class Mover:
         self._everyone = bits([*rules.seats, None])
         self.routes: Callable[[Where, Where], Route] = remembered(self._route)
         self.clearings: Callable[[Where], Any] = remembered(self._clearing)
-        self.deals: Callable[[Where, Where], Any] = remembered(self._deal)
+        self.deals: Callable[[Where, Where], tuple[Route, ...] | None] = remembered(self._deal)
         self._remembered: Callable[[Where], Location] = remembered(lambda w: self._at.named(w))
 
     @cached_property
@@ -72,12 +76,15 @@ class Mover:
 
     def _route(self, *ends: Where) -> Route:
         source, target = map(self._at.named, ends)
-        general = partial(self._move, source, target)
-        is_usual = source.is_usual and target.is_usual and source.field is not target.field
-        if not is_usual or source.always & ~target.always:
-            return Route(general)
-        store = copier(type(self._rules.empty_table()), source.field.name, target.field.name)
-        return _unmarked(source, target, store, self.tracker, general)
+        move: Callable[..., Any] = partial(self._move, source, target)
+        is_plain = source.field is not target.field and not source.always & ~target.always
+        for end in (source, target):
+            is_flat = end.piece is None and len(end.path) < 2 and not end.cells
+            is_plain &= is_flat and end.seers is not None and not end.shows_top
+        if is_plain:
+            store = copier(type(self._at.fields.first), source.name, target.name)
+            move = _unmarked(source, target, store, self.tracker, move)
+        return Route(move, source.plan, source is not target and target.plan, self.tracker, is_plain)
 
     def _clearing(self, where: Where) -> object:
         """The deck, the target's field and all those with cards, if all are the state's own."""
@@ -86,11 +93,11 @@ class Mover:
             return None
         return self._rules.deck(), intern(target.field.name), *[intern(f.name) for f in fields]
 
-    def _deal(self, source: Where, target: Where) -> object:
-        """The two fields and the number of seats, if no seat gets a card to remember."""
-        seats = self._rules.seats if type(source) is type(target) is str else ()
-        ends = [self.routes(source, (target, seat)).ends for seat in seats]  # type: ignore[arg-type]
-        return (ends[0][0], ends[0][2], len(ends)) if ends and ends[0] and all(ends) else None
+    def _deal(self, source: Where, target: Where) -> tuple[Route, ...] | None:
+        """The route to each seat, if both ends are named by a field alone."""
+        if isinstance(source, str) and isinstance(target, str):
+            return tuple([self.routes(source, (target, seat)) for seat in self._rules.seats])
+        return None
 
     def _move(
         self,
@@ -118,13 +125,14 @@ class Mover:
         for number, leg in enumerate(legs):
             is_secret = leg.target.shows_top and ~leg.watching & self._everyone
             if is_secret and len(leg.cards) > 1 and isinstance(leg.source.read(state), Hand):
-                order, chance = state.chance.shuffle(leg.cards, stream=ORDER)
-                legs[number] = leg._replace(cards=tuple(order), at=None)
-                state = state.evolve(chance=chance)
+                state, cards = in_random_order(state, leg.cards)
+                legs[number] = leg._replace(cards=cards, at=None)
         after, losing = _carried(state, legs)
-        if [leg for leg in legs if leg.target.seers is None]:
-            # Who sees a target may depend on what lies there.
-            legs = [leg._replace(watching=leg.watching | leg.target.seen_by(after)) for leg in legs]
+        is_seen_more = False
+        for number, leg in enumerate(legs):  # who sees a target may depend on what lies there
+            if (seers := leg.target.seen_by(after)) & ~leg.watching:
+                legs[number], is_seen_more = Leg(*leg[:-1], leg.watching | seers), True
+        if is_seen_more:
             after, losing = _carried(state, legs)
         return self.tracker.linked(state, after, losing & self._everyone, (Follower.moved, *legs))
 
@@ -211,10 +219,11 @@ class Mover:
             )
         dealt = [pile.cards[seat * count : (seat + 1) * count] for seat in rules.seats]
         is_marked = state._trail or pile._known or any(each._known for _, each in located(entries))
-        if (plan := self.deals(source, target)) and type(pile) is Pile and not is_marked:
+        routes = self.deals(source, target)
+        if routes and routes[0].is_plain and type(pile) is Pile and not is_marked:
             hands = [entries[seat].add(pile_of(cards, ())) for seat, cards in enumerate(dealt)]
             rest = pile_of(pile.cards[count * rules.players :], ())
-            after = state.evolve(**{plan[0]: rest, plan[1]: (*hands, *entries[len(hands) :])})
+            after = state.evolve(**{stock.name: rest, last.name: (*hands, *entries[len(hands) :])})
         else:
             after = state
             for seat in rules.seats:
@@ -243,6 +252,12 @@ class Mover:
         )
         told = None if seats == self._everyone else tuple(seats_in(seats & ~bit_of(None)))
         return after.emit(Revealed, location.seat, Hand(cards), to=told)  # type: ignore[arg-type]
+
+
+def in_random_order(state: State, cards: tuple[Card, ...]) -> tuple[State, tuple[Card, ...]]:
+    """Cards that leave a secret hand for a ``top_only`` pile, and the state that has drawn that."""
+    order, chance = state.chance.shuffle(cards, stream=ORDER)
+    return state.evolve(chance=chance), order.cards
 
 
 def _chosen(place: Place[Any], cards: Any, at: int) -> tuple[tuple[Card, ...], int | None]:
@@ -337,9 +352,9 @@ def _unmarked(
     store: Callable[..., Any],
     tracker: Tracker,
     general: Callable[..., Any],
-) -> Route:
+) -> Callable[..., Any]:
     """The commonest move, several times quicker: one card, no marks, and no seat that gets any."""
-    (out_of, i), (into, j) = [(end.field.name, (*end.path, None)[0]) for end in (source, target)]
+    (out_of, i), (into, j) = [(end.name, (*end.path, None)[0]) for end in (source, target)]
 
     def move(state: Any, card: Any, at: int, under: bool, seen_by: Any) -> Any:
         old_field, new_field = getattr(state, out_of), getattr(state, into)
@@ -365,4 +380,4 @@ def _unmarked(
         leg = Leg(source, target, (moved,), None if moved is card else 0, False, target.always)
         return tracker.linked(state, after, 0, (Follower.moved, leg))
 
-    return Route(move, (intern(out_of), i, intern(into), j))
+    return move

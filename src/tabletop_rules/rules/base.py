@@ -64,7 +64,7 @@ class Rules(Generic[S]):
     seats: range
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
-    _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], object]]
+    _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], ...]]
     _tabletop_mover: Any
     _tabletop_cells: Callable[[], Sequence[Cell]]
     _tabletop_paragraphs: Callable[[], Iterable[str]]
@@ -123,7 +123,7 @@ class Rules(Generic[S]):
             seen_by: further seats that see them move (``None``: the spectators).
         """
         try:
-            move, _ = self._tabletop_routes(source, target)
+            move = self._tabletop_routes(source, target)[0]
         except TypeError:
             raise PluginError(
                 f"name a place as 'field' or ('field', seat); got {quote([source, target])}"

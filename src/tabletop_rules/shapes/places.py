@@ -69,6 +69,10 @@ def with_entry(value: Any, path: tuple[Any, ...], entry: object) -> Any:
     """The value with another entry at the end of a path."""
     if not path:
         return entry
+    if type(value) is tuple and len(path) == 1:
+        entries = [*value]
+        entries[path[0]] = entry
+        return tuple(entries)
     if not isinstance(value, tuple):
         raise TypeError(f"a {type(value).__name__} has no entries")
     entries, at = [*value], path[0]

@@ -78,6 +78,8 @@ static inline bool as_index(PyObject *value, Py_ssize_t size, Py_ssize_t *index)
     return as_number(value, index) && 0 <= *index && *index < size;
 }
 
+static inline PyObject *number(Call *c, Py_ssize_t value) { return keep(c, PyLong_FromSsize_t(value)); }
+
 static inline PyObject *attribute(Call *c, PyObject *object, PyObject *name) {
     return object ? keep(c, PyObject_GetAttr(object, name)) : NULL;
 }

@@ -96,12 +96,9 @@ static PyObject *next_draw(Call *c, Shake *shake, PyObject *usual_stream) {
 static PyObject *shuffle(Call *c) {
     PyObject *given = c->args[1], *cards = as_tuple(HOLD(c, given, Deck, cards));
     Shake shake;
-    if (!cards) {
-        PyObject *held = cards_in(c, given);
-        cards = listed_cards(c, held ? held : given);
-    }
+    if (!cards && !(cards = cards_in(c, given))) cards = listed_cards(c, given);
     PyObject *after = cards ? next_draw(c, &shake, known.SHUFFLES) : NULL;
-    return after ? pair(c, new_pile(c, shuffled_by(c, cards, &shake)), after) : NULL;
+    return after ? pair(c, new_place(c, false, shuffled_by(c, cards, &shake), empty_tuple), after) : NULL;
 }
 
 /* chance.roll(dice, stream=...) */

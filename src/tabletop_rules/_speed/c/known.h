@@ -8,15 +8,15 @@
  */
 
 #define CLASSES(X)                                                                              \
-    X(Action) X(Card) X(Chance) X(Decision) X(Deck) X(Die) X(Game) X(Group) X(Hand) X(Masker)   \
-    X(Offers) X(Pile) X(Referee) X(RuleCall) X(Task) X(View)
+    X(Action) X(Card) X(Cell) X(Chance) X(Decision) X(Deck) X(Die) X(Game) X(Group) X(Hand)     \
+    X(Masker) X(Offers) X(Pile) X(Referee) X(RuleCall) X(Task) X(Trail) X(View)
 
 /* Those whose instances the C code makes, slot by slot. SLOTS lists every slot that they have. */
-#define BUILT(X) X(Chance) X(Hand) X(Pile) X(View)
+#define BUILT(X) X(Chance) X(Hand) X(Pile) X(Trail) X(View)
 
 #define CONSTANTS(X)                                                                            \
-    X(BLANK) X(HIDDEN) X(MOVER) X(ROLLS) X(SHUFFLES) X(blanks) X(copied_fields) X(counted)      \
-    X(end_turn) X(hand_of) X(pile_of) X(settle)
+    X(BLANK) X(Grid) X(HIDDEN) X(MOVER) X(Leg) X(ROLLS) X(SHUFFLES) X(blanks)                   \
+    X(copied_fields) X(counted) X(end_turn) X(hand_of) X(in_random_order) X(moved) X(settle)
 
 #define SLOTS(X)                                                                                \
     X(Chance, _script) X(Chance, _seed) X(Chance, _used)                                        \
@@ -29,6 +29,8 @@
     X(Referee, _rules) X(Referee, _state_class) X(Referee, _turn_offers) X(Referee, offers)     \
     X(Referee, _end_turn) X(Referee, _legal_actions)                                            \
     X(RuleCall, args) X(RuleCall, named) X(RuleCall, rule)                                      \
+    X(Trail, after) X(Trail, before) X(Trail, known) X(Trail, seats) X(Trail, step)             \
+    X(Trail, tracker) X(Trail, _learnt)                                                         \
     X(View, _game) X(View, _piece_owners) X(View, legal_actions)                                \
     X(View, scores) X(View, seat) X(View, table) X(View, to_move) X(View, winners)
 
@@ -36,7 +38,8 @@
     X(_order) X(_tabletop_routes) X(_turn_closed) X(answer_offers) X(apply) X(fields)           \
     X(legal_actions) X(of_decision) X(of_seat) X(performers) X(piece_owners)                    \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
-    X(_tabletop_mover) X(clearings) X(deals) X(end_turn) X(shuffle) X(under) X(winners)
+    X(_tabletop_mover) X(clearings) X(deals) X(end_turn) X(shuffle) X(under) X(winners)        \
+    X(_indices) X(at) X(seen_by)
 
 #define A_CLASS(each) PyTypeObject *each;
 #define AN_OBJECT(each) PyObject *each;
@@ -45,7 +48,7 @@
 static struct { CLASSES(A_CLASS) CONSTANTS(AN_OBJECT) } known;
 static struct { SLOTS(AN_OFFSET) } offsets;
 static struct { NAMES(AN_OBJECT) } names;
-static PyObject *empty_tuple, *empty_text;
+static PyObject *empty_tuple, *empty_text, *zero;
 static bool is_connected;
 
 #define SLOT_AT(object, offset) (*(PyObject **)((char *)(object) + (offset)))
@@ -104,6 +107,10 @@ static bool learn_class(PyObject *parts, const char *name, PyTypeObject **cls) {
     return true;
 }
 
+static bool is_tuple_class(PyObject *cls) {
+    return PyType_Check(cls) && PyType_IsSubtype((PyTypeObject *)cls, &PyTuple_Type);
+}
+
 /* Fill in `known` and `offsets`. Gives the name of what is missing or wrong, or else NULL. */
 static const char *learn(Call *c, PyObject *parts) {
 #define LEARN_CLASS(each) if (!learn_class(parts, #each, &known.each)) return #each;
@@ -116,5 +123,8 @@ static const char *learn(Call *c, PyObject *parts) {
     PyObject *text;
     CLASSES(LEARN_CLASS) CONSTANTS(LEARN_CONSTANT) SLOTS(LEARN_SLOT) NAMES(LEARN_NAME)
     if (!(empty_tuple = PyTuple_New(0)) || !(empty_text = PyUnicode_FromString(""))) return "()";
-    return NULL;
+    if (offsets.Hand_cards != offsets.Pile_cards || offsets.Hand__known != offsets.Pile__known)
+        return "Hand";
+    zero = PyLong_FromLong(0);
+    return is_tuple_class(known.Grid) && is_tuple_class(known.Leg) ? NULL : "tuple";
 }

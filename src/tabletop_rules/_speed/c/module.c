@@ -23,6 +23,7 @@
 #include "shortcuts.h"
 #include "shapes.h"
 #include "states.h"
+#include "rows.h"
 #include "piles.h"
 #include "operators.h"
 #include "shake.h"
@@ -37,30 +38,31 @@
 #define KEYWORDS true
 static const Listing listings[] = {
     {"put", put, 3},
+    {"Grid.__getitem__", grid_entry, 2},
     {"Evolving.evolve", evolve, 1, KEYWORDS},
     {"Evolving._unchecked", evolve, 1, KEYWORDS},
     {"State.with_turn", with_turn, 2},
     {"State._with_agenda", with_agenda, 2},
-    {"State._with_pieces", with_pieces, 2},
-    {"State._with_trail", with_trail, 2},
-    {"State._with_log", with_log, 2},
+    {"State._with_pieces", with__pieces, 2},
+    {"State._with_trail", with__trail, 2},
+    {"State._with_log", with__log, 2},
     {"State.emit", emit, ANY, KEYWORDS},
     {"State.say", emit, ANY, KEYWORDS},
     {"State.with_entry", with_entry, ANY},
     {"State.schedule", schedule, ANY},
     {"State.piece", piece, 2},
     {"State.with_piece", with_piece, 2},
-    {"Place.__init__", pile_init, ANY},
+    {"Place.__init__", place_init, ANY, .self = &known.Pile},
     {"Place.count", count_card, 2},
     {"Place.kinds", kinds, 1},
     {"Pile.top", top, 1},
-    {"Pile.add", pile_add, 2},
-    {"Pile.remove", pile_remove, 2},
-    {"Pile.take", take, 2},
-    {"Pile.deal", deal, 3},
-    {"Hand.__init__", hand_init, ANY},
-    {"Hand.add", hand_add, 2},
-    {"Hand.remove", hand_remove, 2},
+    {"Pile.add", add, 2, .self = &known.Pile},
+    {"Pile.remove", remove_one, 2, .self = &known.Pile},
+    {"Pile.take", take, 2, .self = &known.Pile},
+    {"Pile.deal", deal, 3, .self = &known.Pile},
+    {"Hand.__init__", place_init, ANY, .self = &known.Hand},
+    {"Hand.add", add, 2, .self = &known.Hand},
+    {"Hand.remove", remove_one, 2, .self = &known.Hand},
     {"pile_of", pile_of, 2},
     {"hand_of", hand_of, 2},
     {"shuffled", shuffled, 4},

@@ -1,76 +1,200 @@
-/* The twins of the calls that move cards, where no seat learns anything to remember. */
+/* The twins of engine/moving.py and engine/locations.py. */
 
-/* One end of a route in one state: a field, or the entry `at` of the tuple in a field. */
+enum { LOCATION, PIECE, FIELD, PATH, HOLDERS, SEERS, ALWAYS, MARKS_KEPT, FORGETS, TOP, END_SIZE };
+enum { SOURCE = 1, TARGET, TRACKER, ROUTE_SIZE = 5 }; /* the items of Location.plan, and of a Route */
+
+/* One end of a route. `top` is everyone where the top card shows, and else 0. */
 typedef struct {
-    Py_ssize_t offset, at;
-    PyObject *entries, *place;
+    PyObject *plan, *place;
+    Marks always, kept, forgets, top;
 } End;
 
-static bool find_end(Call *c, State state, PyObject *field, PyObject *index, End *side) {
-    if (!(side->offset = field_named(state.shape, field))) return false;
-    side->place = hold(c, SLOT_AT(state.object, side->offset));
-    side->entries = index == Py_None ? NULL : as_tuple(side->place);
-    if (index == Py_None) return side->place != NULL;
-    if (!side->entries || !as_index(index, SIZE(side->entries), &side->at)) return false;
-    side->place = ITEM(side->entries, side->at);
-    return true;
+/* The state or the piece that has the field of a location, and where it keeps that. */
+static PyObject *field_owner(Call *c, State state, PyObject *plan, Shape **shape, Py_ssize_t *at) {
+    PyObject *owner = state.object, *pieces = as_tuple(PEEK_FIELD(state, _pieces));
+    *shape = state.shape;
+    if (ITEM(plan, PIECE) != Py_None) {
+        if (!pieces || !as_index(ITEM(plan, PIECE), SIZE(pieces), at)) return NULL;
+        *shape = shape_of(c, owner = hold(c, ITEM(pieces, *at)));
+    }
+    return *shape && (*at = field_named(*shape, ITEM(plan, FIELD))) ? owner : NULL;
 }
 
-static bool write_end(Call *c, PyObject *state, End *side, PyObject *place) {
-    PyObject *value = side->entries ? replaced(c, side->entries, side->at, place) : place;
-    if (value) set(state, side->offset, value);
+/* location.read(state) */
+static bool find_end(Call *c, State state, PyObject *plan, End *side) {
+    Shape *shape;
+    Py_ssize_t at;
+    if (!as_tuple(side->plan = plan) || SIZE(plan) != END_SIZE) return false;
+    PyObject *path = as_tuple(ITEM(plan, PATH)), *holders = as_tuple(ITEM(plan, HOLDERS));
+    if (!path || !holders || SIZE(path) != SIZE(holders)) return false;
+    PyObject *owner = field_owner(c, state, plan, &shape, &at);
+    PyObject *value = owner ? SLOT_AT(owner, at) : NULL;
+    for (Py_ssize_t i = 0; value && i < SIZE(path); i++) {
+        bool fits = (PyObject *)Py_TYPE(value) == ITEM(holders, i) && PyTuple_Check(value);
+        value = fits && as_index(ITEM(path, i), SIZE(value), &at) ? ITEM(value, at) : NULL;
+    }
+    return (side->place = hold(c, value)) && as_marks(ITEM(plan, ALWAYS), &side->always) &&
+           as_marks(ITEM(plan, MARKS_KEPT), &side->kept) &&
+           as_marks(ITEM(plan, FORGETS), &side->forgets) && as_marks(ITEM(plan, TOP), &side->top);
+}
+
+/* Write a place into a state that has just been copied. */
+static bool write_end(Call *c, State copy, PyObject *plan, PyObject *place) {
+    Shape *shape;
+    Py_ssize_t at;
+    PyObject *owner = place ? field_owner(c, copy, plan, &shape, &at) : NULL, *path = ITEM(plan, PATH);
+    PyObject *old = owner ? hold(c, SLOT_AT(owner, at)) : NULL;
+    PyObject *value = old ? with_nested(c, old, ITEMS(path), SIZE(path), place) : NULL;
+    if (value && owner != copy.object) {
+        value = changed(c, owner, shape, at, value);
+        value = with_nested(c, HOLD_FIELD(c, copy, _pieces), ITEMS(plan) + PIECE, 1, value);
+        at = copy.shape->_pieces;
+    }
+    if (value) set(copy.object, at, value);
     return value != NULL;
 }
 
-/* rules.move_cards(state, cards, source, target, under=...) */
-static PyObject *move_cards(Call *c) {
-    State state = as_state(c, c->args[1]);
-    PyObject *under = only_keyword(c, names.under, Py_False);
-    if (PEEK_FIELD(state, _trail) != Py_None || !under || !PyBool_Check(under)) return NULL;
-    PyObject *routes = attribute(c, c->args[0], names._tabletop_routes);
-    PyObject *route = recalled(c, routes, c->args + 3, 2);
-    PyObject *ends = route && PyTuple_Check(route) && SIZE(route) == 2 ? ITEM(route, 1) : NULL;
+/* location.seen_by(state) */
+static bool seen_by(Call *c, End *side, PyObject *state, Marks *seers) {
+    return as_marks(ITEM(side->plan, SEERS), seers) ||
+           as_marks(CALL_METHOD(c, ITEM(side->plan, LOCATION), names.seen_by, state), seers);
+}
+
+/* A following.Leg, with those who see the faces at its source. `at` is ABSENT for named cards. */
+typedef struct {
     End source, target;
-    if (!as_tuple(ends) || SIZE(ends) != 4) return NULL;
-    if (!find_end(c, state, ITEM(ends, 0), ITEM(ends, 1), &source)) return NULL;
-    if (!find_end(c, state, ITEM(ends, 2), ITEM(ends, 3), &target)) return NULL;
+    PyObject *cards;
+    Py_ssize_t at;
+    bool under;
+    Marks watching, seers;
+} Leg;
 
-    PyObject *given = c->args[2], *rest, *cards;
-    PyObject *const *moved = &given; /* an array of `count` cards */
-    Py_ssize_t count = 1;
-    if (PyLong_CheckExact(given) || given == source.place) {
-        if (!(cards = unmarked_cards(c, source.place))) return NULL;
-        if (given == source.place) count = SIZE(cards);
-        else if (!IS(source.place, Pile) || !as_index(given, SIZE(cards) + 1, &count)) return NULL;
-        moved = ITEMS(cards);
-        rest = new_like(c, source.place, part(c, cards, count, SIZE(cards)));
+/* _chosen(place, given, at) */
+static PyObject *chosen(Call *c, PyObject *place, PyObject *given, PyObject *from, Py_ssize_t *at) {
+    PyObject *all = cards_in(c, place), *cards;
+    Py_ssize_t count;
+    if (!all || !as_index(from, SIZE(all) + 1, at)) return NULL;
+    if (as_index(given, SIZE(all) - *at + 1, &count))
+        return IS(place, Pile) ? part(c, all, *at, *at + count) : NULL;
+    if (*at || given == place) return *at ? NULL : all;
+    if (is_card(given)) cards = tuple_of(c, &given, 1);
+    else if (!(cards = cards_in(c, given))) cards = listed_cards(c, given);
+    if (!cards) return NULL;
+    bool has_no_order = SIZE(cards) == 1 || (IS(given, Hand) && IS(place, Hand));
+    bool is_all = has_no_order && SIZE(cards) == SIZE(all) &&
+                  !memcmp(ITEMS(cards), ITEMS(all), SIZE(all) * sizeof all);
+    *at = is_all ? 0 : ABSENT;
+    return cards;
+}
+
+static inline void show_top(Row *row, Marks everyone) {
+    if (everyone && row->size) row->marks[0] = everyone;
+}
+
+/* _carried(state, [leg]) */
+static Py_NO_INLINE PyObject *carried(Call *c, State state, Leg *leg, Marks *losing) {
+    Row from, to, moving;
+    End *source = &leg->source, *target = &leg->target;
+    *losing = 0;
+    if (!read_row(c, source->place, &from, losing) || !read_row(c, target->place, &to, losing))
+        return NULL;
+    show_top(&from, source->top);
+    show_top(&to, target->top);
+    if (leg->at == ABSENT) {
+        if (!fill_row(&moving, ITEMS(leg->cards), SIZE(leg->cards))) return NULL;
+        for (Py_ssize_t i = 0; i < moving.size; i++)
+            if (!remove_card(&from, moving.cards[i], leg->watching, leg->seers, losing)) return NULL;
     } else {
-        if (!is_card(given)) {
-            if (!(cards = listed(c, given))) return NULL;
-            moved = ITEMS(cards);
-            count = SIZE(cards);
-        }
-        rest = without_cards(c, source.place, moved, count);
+        if (leg->at + SIZE(leg->cards) > from.size) return NULL;
+        cut(&from, leg->at, SIZE(leg->cards), &moving);
     }
+    if (moving.size && (knowers(&moving) || leg->watching & ~target->always)) {
+        for (Py_ssize_t i = 0; i < moving.size; i++) moving.marks[i] |= leg->watching;
+        Marks kept = moving.is_hand && !to.is_hand ? knowing_all(&moving, moving.size) : ~(Marks)0;
+        *losing |= knowers(&moving) & (target->forgets | ~kept);
+        for (Py_ssize_t i = 0; i < moving.size; i++) moving.marks[i] &= target->kept;
+    }
+    if (!add_row(c, &to, &moving, leg->under)) return NULL;
+    show_top(&from, source->top);
+    show_top(&to, target->top);
+    State after = {copy_of(c, state.object, state.shape), state.shape};
+    bool is_done = after.object && write_end(c, after, source->plan, place_of(c, &from)) &&
+                   write_end(c, after, target->plan, place_of(c, &to));
+    return is_done ? after.object : NULL;
+}
 
-    PyObject *filled = rest ? with_cards(c, target.place, moved, count, under == Py_True) : NULL;
-    PyObject *after = filled ? copy_of(c, state.object, state.shape) : NULL;
-    bool is_done =
-        after && write_end(c, after, &source, rest) && write_end(c, after, &target, filled);
-    return is_done ? after : NULL;
+/* tracker.linked(before, after, losing, (Follower.moved, leg)) */
+static PyObject *linked(Call *c, PyObject *tracker, State before, State after, Marks losing, Leg *leg) {
+    PyObject *earlier = PEEK_FIELD(before, _trail), *seats, *at, *watching, *step, *blank, *link;
+    Marks followed = 0;
+    if (earlier != Py_None && !as_marks(PEEK(earlier, Trail, seats), &followed)) return NULL;
+    if (!(followed |= losing)) return after.object;
+    if (!(seats = number(c, followed)) || !(watching = number(c, leg->watching))) return NULL;
+    if (!(at = leg->at == ABSENT ? Py_None : number(c, leg->at))) return NULL;
+    step = tuple_of(c, ROW(ITEM(leg->source.plan, LOCATION), ITEM(leg->target.plan, LOCATION),
+                           leg->cards, at, leg->under ? Py_True : Py_False, watching));
+    if (!(step = pair(c, known.moved, tuple_as(c, known.Leg, step)))) return NULL;
+    if (!(blank = keep(c, PyDict_New())) || !(link = new_instance(c, known.Trail))) return NULL;
+    SET(link, Trail, before, before.object);
+    SET(link, Trail, after, after.object);
+    SET(link, Trail, seats, seats);
+    SET(link, Trail, step, step);
+    SET(link, Trail, tracker, tracker);
+    SET(link, Trail, known, blank);
+    SET(link, Trail, _learnt, Py_None);
+    return WITH(c, after, _trail, link);
+}
+
+/* route.move(state, given, at, under, ()) */
+static PyObject *moved(Call *c, State state, PyObject *route, PyObject *given, PyObject *at,
+                       bool under) {
+    Leg leg = {.under = under};
+    Marks losing, seers;
+    if (!state.object || !route || !PyTuple_Check(route) || SIZE(route) != ROUTE_SIZE) return NULL;
+    if (!find_end(c, state, ITEM(route, SOURCE), &leg.source)) return NULL;
+    if (!find_end(c, state, ITEM(route, TARGET), &leg.target)) return NULL;
+    if (!(leg.cards = chosen(c, leg.source.place, given, at, &leg.at))) return NULL;
+    if (!seen_by(c, &leg.source, state.object, &leg.seers)) return NULL;
+    leg.watching = leg.seers | leg.target.always;
+    if (leg.target.top & ~leg.watching && SIZE(leg.cards) > 1 && IS(leg.source.place, Hand)) {
+        PyObject *drawn = as_tuple(CALL(c, known.in_random_order, state.object, leg.cards));
+        if (!drawn || SIZE(drawn) != 2 || !as_tuple(leg.cards = ITEM(drawn, 1))) return NULL;
+        if (!(state = as_state(c, ITEM(drawn, 0))).object) return NULL;
+        leg.at = ABSENT;
+    }
+    State after = {carried(c, state, &leg, &losing), state.shape};
+    if (!after.object || !seen_by(c, &leg.target, after.object, &seers)) return NULL;
+    if (seers & ~leg.watching) {
+        leg.watching |= seers;
+        if (!(after.object = carried(c, state, &leg, &losing))) return NULL;
+    }
+    Marks everyone = leg.target.always | leg.target.forgets | leg.target.kept;
+    return linked(c, ITEM(route, TRACKER), state, after, losing & everyone, &leg);
+}
+
+/* rules.move_cards(state, cards, source, target, at=..., under=...) */
+static PyObject *move_cards(Call *c) {
+    PyObject *at = zero, *under = Py_False;
+    for (Py_ssize_t i = 0; c->keywords && i < SIZE(c->keywords); i++) {
+        if (ITEM(c->keywords, i) == names.at) at = c->args[c->count + i];
+        else if (ITEM(c->keywords, i) == names.under) under = c->args[c->count + i];
+        else return NULL;
+    }
+    PyObject *routes = attribute(c, c->args[0], names._tabletop_routes);
+    PyObject *route = PyBool_Check(under) ? recalled(c, routes, c->args + 3, 2) : NULL;
+    return route ? moved(c, as_state(c, c->args[1]), route, c->args[2], at, under == Py_True) : NULL;
 }
 
 /* What a function of engine/moving.py has worked out for these places, if it is a tuple. */
 static PyObject *planned(Call *c, PyObject *name, PyObject *const *places, Py_ssize_t count) {
     PyObject *plans = attribute(c, attribute(c, c->args[0], names._tabletop_mover), name);
-    PyObject *plan = as_tuple(recalled(c, plans, places, count));
-    return plan && SIZE(plan) >= 3 ? plan : NULL;
+    return as_tuple(recalled(c, plans, places, count));
 }
 
 static PyObject *emptied(Call *c, PyObject *value, int depth) {
-    PyObject *entries[LARGEST_HAND];
-    if (!as_tuple(value)) return cards_in(c, value) ? new_like(c, value, empty_tuple) : NULL;
-    if (depth > 2 || SIZE(value) > LARGEST_HAND) return NULL;
+    PyObject *entries[MOST_ENTRIES], *cards = peek_at_cards(value);
+    if (cards) return SIZE(cards) ? new_place(c, IS(value, Hand), empty_tuple, empty_tuple) : value;
+    if (!as_tuple(value) || depth > 2 || SIZE(value) > MOST_ENTRIES) return NULL;
     for (Py_ssize_t i = 0; i < SIZE(value); i++)
         if (!(entries[i] = emptied(c, ITEM(value, i), depth + 1))) return NULL;
     return tuple_of(c, entries, SIZE(value));
@@ -81,38 +205,28 @@ static PyObject *shuffle_cards(Call *c) {
     State state = as_state(c, c->args[1]);
     PyObject *chance = HOLD_FIELD(c, state, chance), *value;
     PyObject *plan = IS(chance, Chance) ? planned(c, names.clearings, c->args + 2, 1) : NULL;
-    PyObject *after = plan && ITEM(plan, 0) == c->args[3] ? WITH(c, state, _trail, Py_None) : NULL;
-    End side;
-    for (Py_ssize_t i = 2; after && i < SIZE(plan); i++)
-        if (!find_end(c, state, ITEM(plan, i), Py_None, &side) ||
-            !(value = emptied(c, side.place, 0)) || !write_end(c, after, &side, value))
-            return NULL;
-    if (!after || !find_end(c, state, ITEM(plan, 1), Py_None, &side) || !IS(side.place, Pile))
-        return NULL;
+    if (!plan || SIZE(plan) < 2 || ITEM(plan, 0) != c->args[3]) return NULL;
+    PyObject *after = WITH(c, state, _trail, Py_None);
+    Py_ssize_t at = 0;
+    for (Py_ssize_t i = SIZE(plan) - 1; after && i; i--) { /* the target comes last */
+        if (!(at = field_named(state.shape, ITEM(plan, i)))) return NULL;
+        if (!(value = emptied(c, hold(c, SLOT_AT(after, at)), 0))) return NULL;
+        set(after, at, value);
+    }
+    if (!after || !IS(SLOT_AT(after, at), Pile)) return NULL;
     PyObject *drawn = as_tuple(CALL_METHOD(c, chance, names.shuffle, c->args[3]));
     if (!drawn || SIZE(drawn) != 2) return NULL;
+    set(after, at, ITEM(drawn, 0));
     set(after, state.shape->chance, ITEM(drawn, 1));
-    return write_end(c, after, &side, ITEM(drawn, 0)) ? after : NULL;
+    return after;
 }
 
 /* rules.deal_cards(state, count, source, target), where nobody will read the events. */
 static PyObject *deal_cards(Call *c) {
     State state = as_state(c, c->args[1]);
-    if (PEEK_FIELD(state, _trail) != Py_None || PEEK_FIELD(state, _log) != Py_None) return NULL;
-    PyObject *plan = planned(c, names.deals, c->args + 3, 2), *cards, *hands[LARGEST_HAND];
-    Py_ssize_t seats, count;
-    End source, target;
-    if (!plan || !as_index(ITEM(plan, 2), LARGEST_HAND, &seats)) return NULL;
-    if (!find_end(c, state, ITEM(plan, 0), Py_None, &source) || !IS(source.place, Pile)) return NULL;
-    if (!find_end(c, state, ITEM(plan, 1), Py_None, &target) || !as_tuple(target.place)) return NULL;
-    if (!(cards = unmarked_cards(c, source.place)) || SIZE(target.place) != seats) return NULL;
-    if (!as_index(c->args[2], LARGEST_HAND, &count) || seats * count > SIZE(cards)) return NULL;
-    for (Py_ssize_t i = 0; i < seats; i++)
-        if (!(hands[i] = with_cards(c, ITEM(target.place, i), ITEMS(cards) + i * count, count, false)))
-            return NULL;
-    PyObject *rest = new_pile(c, part(c, cards, seats * count, SIZE(cards)));
-    PyObject *after = rest ? copy_of(c, state.object, state.shape) : NULL;
-    bool is_done = after && write_end(c, after, &source, rest) &&
-                   write_end(c, after, &target, tuple_of(c, hands, seats));
-    return is_done ? after : NULL;
+    if (PEEK_FIELD(state, _log) != Py_None || !PyLong_CheckExact(c->args[2])) return NULL;
+    PyObject *routes = planned(c, names.deals, c->args + 3, 2);
+    for (Py_ssize_t i = 0; routes && i < SIZE(routes); i++)
+        state.object = moved(c, state, ITEM(routes, i), c->args[2], zero, false);
+    return routes ? state.object : NULL;
 }

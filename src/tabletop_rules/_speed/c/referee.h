@@ -87,8 +87,7 @@ static PyObject *settled(Call *c, PyObject *referee, PyObject *value, PyObject *
         value = without_head(c, state, agenda);
     }
     if (!value || PyErr_Occurred()) return NULL;
-    return CALL(c, twin_of(known.settle), referee, value, source,
-                keep(c, PyLong_FromSsize_t(done)));
+    return CALL(c, twin_of(known.settle), referee, value, source, number(c, done));
 }
 
 /* referee._turn_closed(state, action, verb, turn) */

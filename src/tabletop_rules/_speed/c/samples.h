@@ -11,7 +11,7 @@ typedef struct {
 static bool add_gaps(Call *c, Tally *tally, PyObject *look, Py_ssize_t count) {
     Py_ssize_t before = 0;
     as_number(entry(c, tally->gaps, look), &before);
-    PyObject *after = PyErr_Occurred() ? NULL : keep(c, PyLong_FromSsize_t(before + count));
+    PyObject *after = PyErr_Occurred() ? NULL : number(c, before + count);
     return after && PyDict_SetItem(tally->gaps, look, after) == 0;
 }
 
@@ -72,5 +72,6 @@ static PyObject *fill_gaps(Call *c) {
         PyObject *card = source ? keep(c, PyIter_Next(source)) : look;
         if (!card || PyList_Append(dealt, card) < 0) return NULL;
     }
-    return CALL(c, IS(place, Pile) ? known.pile_of : known.hand_of, listed(c, dealt), marks);
+    cards = listed(c, dealt);
+    return IS(place, Pile) ? new_place(c, false, cards, marks) : CALL(c, known.hand_of, cards, marks);
 }

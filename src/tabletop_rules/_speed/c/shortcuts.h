@@ -12,6 +12,7 @@ typedef struct {
     Function function;
     Py_ssize_t count; /* of positional arguments, `self` included, or ANY */
     bool takes_keywords;
+    PyTypeObject **self; /* the class that the first argument must have, if any */
 } Listing;
 
 typedef struct {
@@ -41,6 +42,7 @@ static PyObject *call_accelerated(PyObject *op, PyObject *const *args, size_t fl
     Call c;
     begin(&c, args, PyVectorcall_NARGS(flags), keywords);
     bool fits = listing->count == ANY ? c.count > 0 : c.count == listing->count;
+    fits = fits && (!listing->self || Py_IS_TYPE(args[0], *listing->self));
     if (is_connected && fits && (!c.keywords || listing->takes_keywords)) {
         PyObject *result = end(&c, listing->function(&c));
         if (result || PyErr_Occurred()) return result;

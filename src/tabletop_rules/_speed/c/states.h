@@ -30,44 +30,17 @@ static PyObject *evolve(Call *c) {
     return copy;
 }
 
-static PyObject *with_turn(Call *c) {
-    State state = as_state(c, c->args[0]);
-    return WITH(c, state, turn, c->args[1]);
-}
-
-static PyObject *with_agenda(Call *c) {
-    State state = as_state(c, c->args[0]);
-    return WITH(c, state, agenda, c->args[1]);
-}
-
-static PyObject *with_pieces(Call *c) {
-    State state = as_state(c, c->args[0]);
-    return WITH(c, state, _pieces, c->args[1]);
-}
-
-static PyObject *with_trail(Call *c) {
-    State state = as_state(c, c->args[0]);
-    return WITH(c, state, _trail, c->args[1]);
-}
-
-static PyObject *with_log(Call *c) {
-    State state = as_state(c, c->args[0]);
-    return WITH(c, state, _log, c->args[1]);
-}
+#define COPIER(field)                                  \
+    static PyObject *with_##field(Call *c) {           \
+        State state = as_state(c, c->args[0]);         \
+        return WITH(c, state, field, c->args[1]);      \
+    }
+COPIER(turn) COPIER(agenda) COPIER(_pieces) COPIER(_trail) COPIER(_log)
 
 /* state.emit(event, ...) and state.say(template, ...), where nobody will read the event. */
 static PyObject *emit(Call *c) {
     State state = as_state(c, c->args[0]);
     return c->count > 1 && PEEK_FIELD(state, _log) == Py_None ? state.object : NULL;
-}
-
-/* A tuple of tuples with another entry at the end of a path of `depth` indices. */
-static PyObject *with_nested(Call *c, PyObject *value, PyObject *const *path, Py_ssize_t depth,
-                             PyObject *new) {
-    Py_ssize_t at;
-    if (!depth) return new;
-    if (!as_tuple(value) || !as_index(*path, SIZE(value), &at)) return NULL;
-    return replaced(c, value, at, with_nested(c, ITEM(value, at), path + 1, depth - 1, new));
 }
 
 /* state.with_entry(field, *indices, value) */
@@ -109,5 +82,6 @@ static PyObject *with_piece(Call *c) {
     State state = as_state(c, c->args[0]);
     PyObject *pieces = as_tuple(HOLD_FIELD(c, state, _pieces));
     Py_ssize_t at = position_of_class(pieces, (PyObject *)Py_TYPE(c->args[1]));
-    return at == ABSENT ? NULL : WITH(c, state, _pieces, replaced(c, pieces, at, c->args[1]));
+    if (at == ABSENT) return NULL;
+    return WITH(c, state, _pieces, spliced(c, pieces, at, at + 1, c->args + 1, 1));
 }

@@ -4,11 +4,10 @@
  * Python.
  */
 
-enum { NAME, MASK, SEERS, BACKS_SHOWN, BACKS, RULE_SIZE }; /* the items of a masking.FieldMask */
+enum { NAME, MASK, WHO_SEES, BACKS_SHOWN, BACKS, RULE_SIZE }; /* the items of a masking.FieldMask */
 enum { NOBODY, OWNER, EVERYONE };                          /* who sees the faces */
 enum { NO_BACK, TOP_BACK, ALL_BACKS };                     /* which backs the others see */
 
-#define MOST_ENTRIES 64
 #define DEEPEST_FIELD 3
 
 /* Whether a place, or a tuple of them, has no marks of who knows what. */
@@ -23,7 +22,7 @@ static PyObject *face_down(Call *c, PyObject *place, Py_ssize_t backs_shown, PyO
     PyObject *cards = unmarked_cards(c, place);
     if (!cards) return NULL;
     if (backs_shown == NO_BACK || !SIZE(cards) || (backs_shown == TOP_BACK && !IS(place, Pile))) {
-        PyObject *size = keep(c, PyLong_FromSsize_t(SIZE(cards)));
+        PyObject *size = number(c, SIZE(cards));
         return CALL(c, known.blanks, hold(c, (PyObject *)Py_TYPE(place)), size);
     }
     PyObject *seen = keep(c, PyList_New(0));
@@ -34,14 +33,14 @@ static PyObject *face_down(Call *c, PyObject *place, Py_ssize_t backs_shown, PyO
     }
     seen = seen ? listed(c, seen) : NULL;
     /* A hand is sorted again, or its order would hint at the faces. */
-    return IS(place, Pile) ? new_pile(c, seen) : new_unsorted_hand(c, seen);
+    return IS(place, Pile) ? new_place(c, false, seen, empty_tuple) : new_hand(c, seen, empty_tuple);
 }
 
 /* What a seat sees of a field that holds cards. `seat` is -1 for a spectator. */
 static PyObject *masked(Call *c, PyObject *rule, PyObject *value, Py_ssize_t seat) {
     PyObject *seen[MOST_ENTRIES];
     Py_ssize_t seers, shown;
-    if (!as_number(ITEM(rule, SEERS), &seers) || !as_number(ITEM(rule, BACKS_SHOWN), &shown))
+    if (!as_number(ITEM(rule, WHO_SEES), &seers) || !as_number(ITEM(rule, BACKS_SHOWN), &shown))
         return NULL;
     if (seers == EVERYONE) return is_unmarked(c, value, 0) ? value : NULL;
     if (!as_tuple(value))
@@ -90,11 +89,11 @@ static PyObject *view(Call *c) {
     PyObject *offers = HOLD(c, referee, Referee, offers),
              *digest = HOLD(c, referee, Referee, _digest);
     Settled now;
-    Py_ssize_t players, number = -1, awaited = -1;
+    Py_ssize_t players, viewer = -1, awaited = -1;
     if (!read_settled(c, referee, state, &now) ||
         !as_number(HOLD(c, game, Game, players), &players))
         return NULL;
-    if (!digest || (seat != Py_None && !as_index(seat, players, &number))) return NULL;
+    if (!digest || (seat != Py_None && !as_index(seat, players, &viewer))) return NULL;
     PyObject *to_move = mover(c, &now);
     if (to_move != Py_None && !as_index(to_move, players, &awaited)) return NULL;
 
@@ -102,7 +101,7 @@ static PyObject *view(Call *c) {
     PyObject *owners = attribute(c, fields, names.piece_owners);
     PyObject *has_several = owners ? HOLD(c, offers, Offers, has_several) : NULL;
     if (!has_several) return NULL;
-    PyObject *legal = number == awaited ? now.legal
+    PyObject *legal = viewer == awaited ? now.legal
                       : has_several == Py_False
                           ? empty_tuple
                           : CALL_METHOD(c, offers, names.of_seat, state, seat);
@@ -111,7 +110,7 @@ static PyObject *view(Call *c) {
     PyObject *winners = now.over == Py_True ? asked(c, rules, names.winners, state) : empty_tuple;
     if (!winners) return NULL;
     PyObject *masker = HOLD(c, game, Game, _masker);
-    PyObject *table = usual_table(c, masker, now.state, number);
+    PyObject *table = usual_table(c, masker, now.state, viewer);
     if (!table && !PyErr_Occurred()) table = CALL_METHOD(c, masker, names.table, state, seat);
     PyObject *result = table ? new_instance(c, known.View) : NULL;
     if (!result) return NULL;
