@@ -57,7 +57,11 @@ class Fair(tr.Rules[Table]):
     def knock(self, state, seat):
         return state.evolve(knocks=state.knocks + 1).say("Knock {n}.", n=state.knocks + 1)
 
-    @tr.action("take", choices=lambda rules: product(range(3), (RED, BLUE), (1, 2, 3)))
+    @tr.action(
+        "take",
+        choices=lambda rules: product(range(3), (RED, BLUE), (1, 2, 3)),
+        clicks={"line": "lines"},
+    )
     def take(self, state, tray: int, tile: tr.Card, line: int | Bin):
         return did(state, "take", tray, tile, line)
 

@@ -35,24 +35,30 @@ def test_an_open_move_is_one_offer_with_gaps_in_its_label():
 
 
 @pytest.mark.parametrize(("verb", "cells"), [("drop", "b1 b2"), ("sow", "a2 b2 c2"), ("bid", "")])
-def test_a_number_is_clicked_on_a_grid_only_if_its_name_says_where(verb, cells):
+def test_a_number_is_clicked_on_a_grid_only_if_its_action_says_where(verb, cells):
     class Numbers(Fair):
         name = "numbers"
 
         def legal_actions(self, state):
             return [tr.Action(verb, 2)]
 
-        @tr.action("drop", choices=range(1, 4))
-        def drop(self, state, column: int):
+        @tr.action("drop", choices=range(1, 4), clicks={"slot": "board.columns"})
+        def drop(self, state, slot: int):
             return state
 
-        @tr.action("sow", choices=range(1, 3))
-        def sow(self, state, row: int):
+        @tr.action("sow", choices=range(1, 3), clicks={"furrow": "board.rows"})
+        def sow(self, state, furrow: int):
             return state
 
         @tr.action("bid", choices=range(1, 4))
-        def bid(self, state, amount: int):
+        def bid(self, state, column: int):
             return state
 
     wanted = ", ".join(f'[data-zone="board"] [data-cell="{cell}"]' for cell in cells.split())
     assert offers(Numbers)[f"{verb} 2"]["parts"][0][3] == (wanted or None)
+
+
+@pytest.mark.parametrize("clicks", [{"colum": "board.columns"}, {"column": "board.cols"}, "board"])
+def test_wrong_clicks_are_refused(clicks):
+    with pytest.raises(tr.PluginError, match="the clicks of 'drop' give one of its parameters"):
+        tr.action("drop", clicks=clicks)(lambda rules, state, column: state)

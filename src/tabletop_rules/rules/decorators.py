@@ -1,6 +1,7 @@
 """The marks on a method of the rules: ``@rule``, ``@action`` and ``@decision``."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from types import MethodType
 from typing import (
@@ -29,6 +30,7 @@ Q = ParamSpec("Q")
 S = TypeVar("S")
 T = TypeVar("T")
 
+_CLICKED = re.compile(r"[^.]+(\.columns|\.rows)?")
 _Values = Sequence[Hashable] | Unlisted
 Choices = Callable[[Any], Iterable[Hashable] | Unlisted] | _Values | None
 
@@ -48,6 +50,7 @@ class Verb:
     out_of_turn: bool = False
     answers: type[Question] | None = None
     """The decision that it belongs to, if it is no move of a turn."""
+    clicks: tuple[tuple[str, str], ...] = ()
 
     @property
     def takes_seat(self) -> bool:
@@ -95,13 +98,14 @@ class _Asking:
         choices: Choices = None,
         label: str | None = None,
         any_order: bool = False,
+        clicks: Mapping[str, str] | None = None,
     ) -> "_Marker":
         """Mark the method ``(self, state, seat, *args) -> state`` that carries out an answer.
 
         The arguments are those of :func:`action`. Its keyword-only parameters get the facts of
         those names.
         """
-        return _marker(verb, choices, label, any_order, answers=self._asks)
+        return _marker(verb, choices, label, any_order, clicks, answers=self._asks)
 
     def explain(self, function: Callable[Concatenate[Any, P], T], /) -> "Rule[P, T]":
         """Mark the method ``(self, state, seat, action)`` that says why an answer is refused.
@@ -245,6 +249,7 @@ def action(
     any_order: bool = False,
     counts_as: str | None = None,
     out_of_turn: bool = False,
+    clicks: Mapping[str, str] | None = None,
 ) -> _Marker:
     """Mark the function ``(rules, state, *args) -> state`` that carries out a turn's action.
 
@@ -266,12 +271,22 @@ def action(
             do after a ``play``, say, then follows this action too.
         out_of_turn: whether it is made during another seat's turn. The rule ``out_of_turn`` then
             offers it, and the function is ``(rules, state, seat, *args)``.
+        clicks: for a parameter that is a number, what it counts on the table, from 1, so that it
+            is clicked there: ``{"line": "lines"}`` for a zone with a tuple of piles, and
+            ``"board.columns"`` or ``"board.rows"`` for one with a grid.
     """
     turn = {"ends_turn": ends_turn, "counts_as": counts_as, "out_of_turn": out_of_turn}
-    return _marker(verb, choices, label, any_order, **turn)
+    return _marker(verb, choices, label, any_order, clicks, **turn)
 
 
-def _marker(verb: str, choices: Choices, label: str | None, any_order: bool, **how: Any) -> _Marker:
+def _marker(
+    verb: str,
+    choices: Choices,
+    label: str | None,
+    any_order: bool,
+    clicks: Mapping[str, str] | None,
+    **how: Any,
+) -> _Marker:
     if not isinstance(verb, str):
         raise PluginError(
             f'write @action("verb"), with the notation in brackets, not {quote(verb)}'
@@ -283,9 +298,18 @@ def _marker(verb: str, choices: Choices, label: str | None, any_order: bool, **h
         )
     if not isinstance(label, str | None):
         raise PluginError(f"the label of {verb!r} is one template, not {quote(label)}")
+    pairs = tuple(clicks.items()) if isinstance(clicks, Mapping) else (("", ""),) * bool(clicks)
 
     def mark(function: Callable[Concatenate[Any, P], T], /) -> Rule[P, T]:
-        return Rule(function, verb=Verb(verb, function, choices, label, any_order, **how))
+        for name, target in pairs:
+            if name not in signature(function).parameters or not _CLICKED.fullmatch(str(target)):
+                raise PluginError(
+                    f"the clicks of {verb!r} give one of its parameters a zone's name, alone or "
+                    f"with .columns or .rows, not {quote(clicks)}"
+                )
+        return Rule(
+            function, verb=Verb(verb, function, choices, label, any_order, clicks=pairs, **how)
+        )
 
     return mark
 

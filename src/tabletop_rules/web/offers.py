@@ -100,7 +100,7 @@ def _spots(
     seat: int | None,
     asked: object,
 ) -> Spots:
-    """A cell is clicked on its grid. So is a number, where it is clear what it counts."""
+    """A cell is clicked on its grid. So is a number whose action says what it counts."""
     boards = [
         zone for zone in zones if isinstance(zone.value, Grid) or is_row_of_places(zone.value)
     ]
@@ -116,7 +116,8 @@ def _spots(
         elif kind is int:
             written = table.signature(group[0], asked)
             names = [each.name for each in written.parameters[at : at + 1]] if written else []
-            spots |= _sources(group, at, near) or _numbered(group, at, "".join(names), near)
+            target = dict(written.verb.clicks).get("".join(names)) if written else None
+            spots |= _numbered(group, at, target, near) if target else _sources(group, at, near)
     return spots
 
 
@@ -152,19 +153,18 @@ def _sources(moves: Sequence[Action], at: int, zones: Sequence[Zone]) -> Spots:
     return {(move, part): spot for move, spot in spots.items() for part in (at, at + 1)}
 
 
-def _numbered(moves: Sequence[Action], at: int, name: str, zones: Sequence[Zone]) -> Spots:
-    """A ``column`` or a ``row`` of the only grid, or a pile of the field that it is named for."""
-    found = [each for zone in zones if (each := [*_numbers(zone, name)])]
-    spots = dict(enumerate(found[0], 1)) if len(found) == 1 else {}
+def _numbered(moves: Sequence[Action], at: int, target: str, zones: Sequence[Zone]) -> Spots:
+    name, _, way = target.partition(".")
+    found = [each for zone in zones if zone.name == name for each in _numbers(zone, way)]
+    spots = dict(enumerate(found, 1))
     return {(move, at): spots[move.args[at]] for move in moves if move.args[at] in spots}
 
 
-def _numbers(zone: Zone, name: str) -> Iterator[str]:
-    value = zone.value
-    if is_row_of_places(value) and zone.name in (f"{name}s", f"{name}es", f"{name[:-1]}ies"):
-        yield from [_inside(zone, pile=n) for n in range(1, len(value) + 1)]
-    elif isinstance(value, Grid) and name in ("column", "row"):
-        for cells in value.columns if name == "column" else value.rows:
+def _numbers(zone: Zone, way: str) -> Iterator[str]:
+    if is_row_of_places(zone.value):
+        yield from [_inside(zone, pile=n) for n in range(1, len(zone.value) + 1)]
+    elif isinstance(zone.value, Grid) and way:
+        for cells in getattr(zone.value, way):
             yield ", ".join([_inside(zone, cell=cell) for cell in cells])
 
 

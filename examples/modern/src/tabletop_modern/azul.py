@@ -118,6 +118,7 @@ class Azul(tr.Rules[AzulState]):
         "take",
         choices=lambda rules: product(range(2 * rules.players + 2), TILES, LINES),
         label="Take {tile} from {source} to {line}",
+        clicks={"line": "lines"},
     )
     def take(
         self, state: AzulState, source: int | Source, tile: Tile, line: int | Line

@@ -34,7 +34,9 @@ class ConnectFour(tr.Rules[ConnectFourState]):
     def legal_actions(self, state: ConnectFourState) -> list[tr.Action]:
         return [tr.Action("drop", column) for column in COLUMNS if state.free_cells(column)]
 
-    @tr.action("drop", choices=COLUMNS, label="Drop in column {column}")
+    @tr.action(
+        "drop", choices=COLUMNS, label="Drop in column {column}", clicks={"column": "board.columns"}
+    )
     def drop(self, state: ConnectFourState, column: int) -> ConnectFourState:
         """Your disc falls to the lowest empty cell of the column."""
         seat, cell = state.turn, state.free_cells(column)[-1]
