@@ -23,7 +23,8 @@ from tabletop_rules.hosting.services import RETRY_SECONDS, Limits, Services, log
 from tabletop_rules.hosting.table import Table
 from tabletop_rules.hosting.watchdog import Call
 from tabletop_rules.records.match import Match
-from tabletop_rules.registry.loading import load_bot
+from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.loading import load_bot, policy_file
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.registry.pickling import packed, unpacked
 from tabletop_rules.rules.actions import Action
@@ -37,6 +38,11 @@ def hosted_bot(name: str, game: Game, plugins: Iterable[object], limits: Limits)
     """The bot of this name, if its budget is within the limits."""
     if not isinstance(name, str):
         raise SetupError(f"expected the name of a bot, not {quote(name)}")
+    plugins = tuple(plugins)
+    if policy_file(name, catalog(plugins=plugins), game.name) is not None:
+        raise SetupError(
+            "a table reads no file that a bot's name gives: pass the Policy in the host's plugins"
+        )
     bot = load_bot(name, game, plugins=plugins)
     if not isinstance(bot.choose, Ismcts):
         return bot

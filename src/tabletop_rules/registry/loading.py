@@ -101,18 +101,32 @@ def load_recipe(recipe: Recipe, plugins: Iterable[object] = ()) -> Game:
 
 
 def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
-    """The bot of this name for a game. What follows a colon sets it up, as in ``"ismcts:500"``."""
+    """The bot of this name for a game. What follows a colon sets it up, as in ``"ismcts:500"``.
+
+    ``"trained:FILE"`` reads that file, so do not pass on a name that a stranger has sent.
+    """
     if not isinstance(game, Game):
         raise SetupError(f"a bot is loaded for a game that load gave, not for {quote(game)}")
     found = catalog(plugins=(*description_of(game).origin.plugins, *listed_plugins(plugins)))
     if named(found, "bot", name, game.name) or ":" not in name:
         plain: Bot = find(found, "bot", name, game.name).item
         return plain
+    if path := policy_file(name, found, game.name):
+        from tabletop_rules.learning import Policy
+
+        return Policy.load(path, game)
     base, _, argument = name.rpartition(":")
     bot: Bot = find(found, "bot", base, game.name).item
     if bot.configure is None:
         raise SetupError(f"the bot {base!r} takes nothing after a colon; got {quote(name)}")
     return attrs.evolve(bot, name=f"{bot.name}:{argument}", choose=bot.configure(argument))
+
+
+def policy_file(name: str, found: Catalog, game: str) -> str | None:
+    """The file in ``trained:FILE``, unless a plugin has a bot that goes by such a name."""
+    base, _, path = name.partition(":")
+    is_taken = named(found, "bot", name, game) or named(found, "bot", base, game)
+    return path if base == "trained" and not is_taken else None
 
 
 def _offers(
