@@ -21,7 +21,6 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 
-
 _SECONDS: Final = 120
 _TABLES: Final = 64
 _ROUNDS: Final = 64
