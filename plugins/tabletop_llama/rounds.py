@@ -48,8 +48,13 @@ class RoundRules(tr.Rules[S]):
         events.ReturnedToken,
     )
 
-    hand_size = tr.setting(6, "How many cards each seat is dealt.", minimum=1)
-    end_score = tr.setting(40, "The game ends once a round leaves a seat with this.", minimum=1)
+    hand_size = tr.setting(6, "How many cards everyone is dealt.", label="Cards in hand", minimum=1)
+    end_score = tr.setting(
+        40,
+        "The game ends after a round that leaves anyone with this many.",
+        label="Points to end",
+        minimum=1,
+    )
 
     @tr.rule(cached=True)
     def tokens(self) -> tuple[tr.Token, ...]:

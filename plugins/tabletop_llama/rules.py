@@ -28,7 +28,8 @@ class LlamaRules(RoundRules[LlamaState]):
     """L.L.A.M.A., by Reiner Knizia."""
 
     name = "llama"
-    summary = "L.L.A.M.A.: shed your cards, or quit while they are cheap."
+    title = "L.L.A.M.A."
+    summary = "Shed your cards, or quit while they are cheap."
     events: ClassVar[Sequence[type[tr.Event]]] = (
         *RoundRules.events,
         events.Dealt,
@@ -37,8 +38,10 @@ class LlamaRules(RoundRules[LlamaState]):
         events.Drew,
     )
 
-    must_play = tr.setting(False, "A seat that can play may not draw or quit.")
-    last_seat_may_draw = tr.setting(False, "The only seat still in may draw.")
+    must_play = tr.setting(False, "If you can play a card, you may not draw or quit.")
+    last_seat_may_draw = tr.setting(
+        False, "You may still draw once all the others have quit.", label="Last player may draw"
+    )
 
     def deck(self) -> tr.Deck[LlamaCard]:
         """Eight of each number from 1 to 6, and eight llamas."""
@@ -53,8 +56,15 @@ class LlamaRules(RoundRules[LlamaState]):
         most = (len(self.deck()) - 1) // self.players
         if self.hand_size > most:
             raise tr.SetupError(
-                f"option hand_size: {len(self.deck())} cards cannot deal {self.hand_size} each to "
-                f"{self.players} seats and start the discard pile: choose from 1 to {most}"
+                "option hand_size: "
+                + tr.Text(
+                    "{deck} cards cannot deal {size} each to {players} players and start the "
+                    "discard pile: choose from 1 to {most}",
+                    deck=len(self.deck()),
+                    size=self.hand_size,
+                    players=self.players,
+                    most=most,
+                )
             )
 
     @tr.rule

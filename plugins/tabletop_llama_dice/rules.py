@@ -19,7 +19,8 @@ class DiceRules(RoundRules[DiceState]):
     """L.L.A.M.A. Dice, by Reiner Knizia."""
 
     name = "llama-dice"
-    summary = "L.L.A.M.A. Dice: roll to shed your tiles, or quit before you go bust."
+    title = "L.L.A.M.A. Dice"
+    summary = "Roll to shed your tiles, or quit before you go bust."
     events: ClassVar[Sequence[type[tr.Event]]] = (
         *RoundRules.events,
         events.DealtTiles,
@@ -61,8 +62,15 @@ class DiceRules(RoundRules[DiceState]):
         tiles = len(self._to_shuffle())
         if self.hand_size * self.players > tiles:
             raise tr.SetupError(
-                f"option hand_size: {tiles} tiles cannot deal {self.hand_size} each to "
-                f"{self.players} seats: choose from 1 to {tiles // self.players}"
+                "option hand_size: "
+                + tr.Text(
+                    "{tiles} tiles cannot deal {size} each to {players} players: "
+                    "choose from 1 to {most}",
+                    tiles=tiles,
+                    size=self.hand_size,
+                    players=self.players,
+                    most=tiles // self.players,
+                )
             )
 
     def deal(self, state: DiceState) -> DiceState:

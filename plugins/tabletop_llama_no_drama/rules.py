@@ -45,9 +45,11 @@ class NoDramaDeclined(tr.Event):
     seat: tr.Seat
 
 
-@tr.variant("no-drama", piece=NoDrama, events=[NoDramaTaken, NoDramaUsed, NoDramaDeclined])
+@tr.variant(
+    "no-drama", title="No Drama", piece=NoDrama, events=[NoDramaTaken, NoDramaUsed, NoDramaDeclined]
+)
 class NoDramaRules(LlamaRules):
-    """No Drama: the last seat to quit may discard a card before scoring.
+    """The last player to quit may discard a card before scoring.
 
     The No Drama card starts each round in the centre. Whoever quits takes it, from the centre or
     from its holder. When the round ends, the holder may discard any one card, whether it fits or

@@ -38,9 +38,11 @@ class DeclinedExtraTurn(tr.Event):
     seat: tr.Seat
 
 
-@tr.variant("party", piece=Party, events=[EarnedExtraTurn, DeclinedExtraTurn])
+@tr.variant(
+    "party", title="Party Edition", piece=Party, events=[EarnedExtraTurn, DeclinedExtraTurn]
+)
 class PartyRules(LlamaRules):
-    """Party Edition: plus cards give another turn, and the pink llama goes on anything.
+    """Plus cards give another turn, and the pink llama goes on anything.
 
     One card of each number is a plus card, such as `3+`. It plays and scores as its number. After
     playing one you take another whole turn, unless the round is over.
@@ -50,7 +52,7 @@ class PartyRules(LlamaRules):
     """
 
     optional_extra_turn = tr.setting(
-        False, "Whether `end-turn` may decline an extra turn while another seat is in."
+        False, "You may decline an extra turn while someone else is still in."
     )
 
     def deck(self) -> tr.Deck[LlamaCard]:

@@ -1,6 +1,7 @@
 """The options, what each cactus does, and what a collection scores."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from types import MappingProxyType
 
 import tabletop_rules as tr
@@ -16,16 +17,24 @@ RED_POINTS = 5
 class CactusRules(tr.Rules[OuchState]):
     """The part of the rules that the odds, the picture and the rulebook rest on."""
 
-    table_size = tr.setting(6, "How many cacti lie on the table.", minimum=1)
-    cards_to_end = tr.setting(8, "The game ends once a seat has this many cards.", minimum=1)
+    table_size = tr.setting(
+        6, "How many cacti lie on the table.", label="Cacti on the table", minimum=1
+    )
+    cards_to_end = tr.setting(8, "The game ends once someone has this many cards.", minimum=1)
     fennec_at_stake = tr.setting(True, "A prick on an extra turn costs the fennec that gave it.")
-    turn_cards = tr.setting(True, "Cards lie any way round. If false, they lie as printed.")
+    turn_cards = tr.setting(
+        True, "Cards lie any way round. Without this, they lie as printed.", label="Turned cards"
+    )
     deck_list = tr.setting(
         None,
-        "The cards, as read_deck gives them. By default, a reconstruction of the 44 in the box.",
+        "Your own cards, as a CSV sheet with a row for each. Its columns are colour (red, blue, "
+        "purple or white), shown (the flowers on the back, 1 to 3), flowers (those on the face, 0 "
+        "to 3), thorns (top, right, bottom, left or none), animal (fennec, snake or empty) and "
+        "count. The usual deck is a reconstruction of the 44 cards in the box.",
         name="deck",
         check=checked_deck,
         from_file=deck_in,
+        example_file=Path(__file__).with_name("deck.csv"),
     )
 
     def deck(self) -> tr.Deck[OuchCard]:

@@ -9,7 +9,6 @@ import tabletop_rules as tr
 from tabletop_ouch.cards import EDGES, OuchCard, initials
 from tabletop_ouch.deck_rows import COLUMNS, MOST_CARDS, Row, cards_of, quoted
 from tabletop_ouch.deck_sheet import rows_of
-from tabletop_ouch.words import joined
 
 _MOST_BYTES = 1_000_000
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16le utf-16be utf-32 utf-32le utf-32be"
@@ -53,8 +52,13 @@ def deck_in(data: bytes) -> tuple[list[dict[str, Any]], tr.Text, tuple[()]]:
     try:
         cards = cards_of(rows_of(data.decode(encoding, "replace").removeprefix("\ufeff")))
     except tr.SetupError as error:
-        hint = f" (read as {encoding}: if letters look wrong, save the sheet as CSV UTF-8)"
-        raise tr.SetupError(str(error) + hint * encoding.startswith("Windows")) from None
+        if not encoding.startswith("Windows"):
+            raise
+        hint = tr.Text(
+            " (read as {encoding}: if letters look wrong, save the sheet as CSV UTF-8)",
+            encoding=encoding,
+        )
+        raise tr.SetupError(error.args[0] + hint) from None
     summary = tr.Text(
         "{cards:card|cards}, {animals:animal|animals}",
         cards=sum(cards.values()),
@@ -105,6 +109,7 @@ def _entries(value: object) -> Iterator[Row]:
             keys = entry.keys() - COLUMNS if isinstance(entry, Mapping) else ()
             found = f"it has the key {quoted(min(keys))}" if keys else "it is no mapping"
             raise tr.SetupError(
-                f"entry {number}: a card has the keys {joined(COLUMNS, 'and')}, but {found}"
+                f"entry {number}: a card has the keys {tr.Text('{all:and}', all=COLUMNS)}, "
+                f"but {found}"
             )
         yield f"entry {number}", {k: "" if v is None else str(v) for k, v in entry.items()}

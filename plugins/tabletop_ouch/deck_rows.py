@@ -17,7 +17,6 @@ from tabletop_ouch.deck_words import (
     is_nothing,
     tidy,
 )
-from tabletop_ouch.words import counted, joined
 
 REQUIRED: Final = ("colour", "shown", "flowers", "thorns")
 COLUMNS: Final = REQUIRED + ("animal", "count")
@@ -30,6 +29,20 @@ _BY_INITIAL = {edge[0]: edge for edge in EDGES}
 
 Row = tuple[str, Mapping[str, str]]
 """Where a row stands, in words, and its cells by column."""
+_NAMES = (
+    *(tr.Text("colour"), tr.Text("shown"), tr.Text("flowers")),
+    *(tr.Text("thorns"), tr.Text("animal"), tr.Text("count")),
+)
+HEADING: Final = dict(zip(COLUMNS, _NAMES, strict=True))
+"""What an error calls each column. A file may have the translation as its heading."""
+
+
+def fault(where: str, column: object, problem: str) -> tr.SetupError:
+    """The error for a cell."""
+    column = HEADING.get(str(column), column)
+    return tr.SetupError(
+        tr.Text("{where}, column {column}: {problem}", where=where, column=column, problem=problem)
+    )
 
 
 def quoted(cell: str) -> str:
@@ -49,17 +62,22 @@ def cards_of(rows: Iterable[Row]) -> dict[OuchCard, int]:
         card = OuchCard.of(*sides)
         twin, there = first.setdefault(card.name, (card, where))
         if twin is not card:
-            raise tr.SetupError(
-                f"{where}, column shown: the card {card} shows {card.shown} here and {twin.shown} "
-                f"at {there}, but cards with one face must have one back"
+            clash = tr.Text(
+                "the card {card} shows {here} here and {earlier} at {there}, but cards with one "
+                "face must have one back",
+                card=card,
+                here=card.shown,
+                earlier=twin.shown,
+                there=there,
             )
+            raise fault(where, "shown", clash)
         counts[card] += count
         if (total := total + count) > MOST_CARDS:
-            raise tr.SetupError(
-                f"{where}, column count: this takes the deck past {MOST_CARDS:,} cards, the limit"
-            )
+            raise fault(where, "count", tr.Text("this takes the deck past 1,000 cards, the limit"))
     if total < _FEWEST_CARDS:
-        raise tr.SetupError(f"the deck is too small to play: it has {counted(total, 'card')}")
+        raise tr.SetupError(
+            tr.Text("the deck is too small to play: it has {total:card|cards}", total=total)
+        )
     return {card: counts[card] for card in sorted(counts, key=_order)}
 
 
@@ -75,8 +93,13 @@ def read_cell(where: str, column: str, cell: str) -> Any:
     try:
         return reader(tidy(cell))
     except ValueError:
-        found = f"not {quoted(cell.strip())}" if tidy(cell) else "but it is empty"
-        raise tr.SetupError(f"{where}, column {column}: expected {expected}, {found}") from None
+        found = quoted(cell.strip())
+        problem = (
+            tr.Text("expected {expected}, not {found}", expected=expected, found=found)
+            if tidy(cell)
+            else tr.Text("expected {expected}, but it is empty", expected=expected)
+        )
+        raise fault(where, column, problem) from None
 
 
 def value_in(column: str, cell: str) -> Any:
@@ -132,15 +155,21 @@ def _edges(text: str) -> list[str]:
     return edges
 
 
+def _any(*words: object) -> tr.Text:
+    return tr.Text("{words:or}", words=words)
+
+
 _READERS: dict[str, tuple[Callable[[str], object], str]] = {
-    "colour": (lambda text: _one_of(COLOUR_WORDS, text), joined(COLOURS, "or")),
-    "shown": (lambda text: _between(1, _MOST_FLOWERS, text), "1, 2 or 3"),
-    "flowers": (lambda text: _between(0, _MOST_FLOWERS, text), "0, 1, 2 or 3"),
+    "colour": (lambda text: _one_of(COLOUR_WORDS, text), _any(*COLOURS)),
+    "shown": (lambda text: _between(1, _MOST_FLOWERS, text), _any(1, 2, 3)),
+    "flowers": (lambda text: _between(0, _MOST_FLOWERS, text), _any(0, 1, 2, 3)),
     "thorns": (
         _edges,
-        "'none', or edges, each once, in whole words ('top left', 'oben links', 'верх ліво') or "
-        "English initials (t, r, b, l)",
+        tr.Text(
+            "'none', or edges, each once, in whole words ('top left', 'oben links', 'верх ліво') "
+            "or English initials (t, r, b, l)"
+        ),
     ),
-    "animal": (_animal, joined([*ANIMALS, "nothing"], "or")),
-    "count": (_count, f"a whole number of cards from 0 to {MOST_CARDS}, in plain digits"),
+    "animal": (_animal, _any(*ANIMALS, tr.Text("nothing"))),
+    "count": (_count, tr.Text("a whole number of cards from 0 to 1000, in plain digits")),
 }

@@ -9,15 +9,16 @@ import tabletop_rules as tr
 from tabletop_ouch.cards import COLOURS
 from tabletop_ouch.deck_rows import (
     COLUMNS,
+    HEADING,
     REQUIRED,
     Row,
+    fault,
     quoted,
     read_cell,
     value_in,
     whole_number,
 )
 from tabletop_ouch.deck_words import HEADINGS, TOTALS, UNITS, is_nothing, tidy
-from tabletop_ouch.words import joined
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100
@@ -36,14 +37,16 @@ def rows_of(text: str) -> list[Row]:
     start, separator = _header_line(lines)
     for number, title in enumerate(lines[:start], 1):
         if _is_card(title, separator):
-            raise tr.SetupError(
-                f"line {number}: this card is above the header, which is on line {start + 1}: "
-                "move the header to the top"
+            above = tr.Text(
+                "this card is above the header, which is on line {line}: move the header to the "
+                "top",
+                line=start + 1,
             )
+            raise _at(number, above)
     unread = _records(lines, start, separator)
     (_, header), *records = islice(unread, _MOST_ROWS + 1)
     for line, _ in unread:
-        raise tr.SetupError(f"line {line}: a deck file has at most {_MOST_ROWS:,} rows")
+        raise _at(line, tr.Text("a deck file has at most 2,000 rows"))
     for naming in (_own_name, _any_name):
         if _required_in(header, naming) == len(REQUIRED):
             names = list(map(naming, header))
@@ -51,24 +54,33 @@ def rows_of(text: str) -> list[Row]:
     filled = _filled(header, records)
     columns = _columns(start + 1, header, filled)
     read = {name: filled.pop(at, {}) for name, at in columns.items()}
-    rows: list[Row] = [(f"line {n}", {k: read[k].get(n, "") for k in read}) for n, _ in records]
+    rows: list[Row] = [(_line(n), {k: read[k].get(n, "") for k in read}) for n, _ in records]
     for (where, row), name in product(rows, sorted(columns, key=COLUMNS.index)):
         try:
             read_cell(where, name, row[name])
         except tr.SetupError as error:
-            heading, fix = header[columns[name]].strip(), "correct the cell"
+            heading, fix = header[columns[name]].strip(), tr.Text("correct the cell")
             if name == "colour":
-                fix += ", or delete the row if it is no card"
+                fix = tr.Text("correct the cell, or delete the row if it is no card")
             elif name not in REQUIRED and not _own_name(heading):
-                fix += f", or head the column notes instead of {quoted(heading)}"
-            raise tr.SetupError(f"{error}: {fix}") from None
+                fix = tr.Text(
+                    "correct the cell, or head the column notes instead of {heading}",
+                    heading=quoted(heading),
+                )
+            raise tr.SetupError(error.args[0] + ": " + fix) from None
     for at, cells in sorted(filled.items()):
-        heading = quoted(header[at].strip()) if tidy(header[at]) else "no heading"
+        heading = quoted(header[at].strip()) if tidy(header[at]) else tr.Text("no heading")
         for n, doubt in _doubts(header[at], cells, read):
-            raise tr.SetupError(
-                f"line {n}, column {at + 1} ({heading}): {quoted(cells[n])} {doubt}"
-            )
+            raise fault(_line(n), f"{at + 1} (" + heading + ")", f"{quoted(cells[n])} " + doubt)
     return rows
+
+
+def _line(number: int) -> tr.Text:
+    return tr.Text("line {number}", number=number)
+
+
+def _at(line: int, problem: str) -> tr.SetupError:
+    return tr.SetupError(_line(line) + ": " + problem)
 
 
 def _own_name(heading: str) -> str | None:
@@ -106,9 +118,13 @@ def _header_line(lines: Sequence[str]) -> tuple[int, str]:
             if (found := _required_in(cells, _any_name)) > best:
                 best, start, separator = found, at, each
     if not best:
-        unlike = f", not {quoted(first[0][1].strip())}" if first else ""
-        fix = f"save the sheet as CSV, and begin with the line {','.join(COLUMNS)}"
-        raise tr.SetupError(f"there is no header: {fix}{unlike}")
+        fix = tr.Text(
+            "there is no header: save the sheet as CSV, and begin with the line "
+            "colour,shown,flowers,thorns,animal,count"
+        )
+        if first:
+            fix += tr.Text(", not {line}", line=quoted(first[0][1].strip()))
+        raise tr.SetupError(fix)
     return start, separator
 
 
@@ -139,12 +155,12 @@ def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[_Reco
             end = start + reader.line_num
             quoted_lines = [each for cell in cells for each in cell.split("\n")[1:]]
             if any(_is_card(each, separator) for each in quoted_lines):
-                raise tr.SetupError(f"line {line}: a quotation mark is left open: close it")
+                raise _at(line, tr.Text("a quotation mark is left open: close it"))
             if not _is_filler(cells):
                 yield line, cells
             line = end + 1
     except csv.Error as error:
-        raise tr.SetupError(f"line {line}: this is not CSV: {error}") from None
+        raise _at(line, tr.Text("this is not CSV") + f": {error}") from None
 
 
 def _filled(header: list[str], records: Sequence[_Record]) -> dict[int, dict[int, str]]:
@@ -155,11 +171,12 @@ def _filled(header: list[str], records: Sequence[_Record]) -> dict[int, dict[int
             if not tidy(cell):
                 continue
             if at >= len(header):
-                raise tr.SetupError(
-                    f"line {line}, column {at + 1}: {quoted(cell.strip())} is under no heading: "
-                    "give the column one, or put quotation marks round a cell that holds the "
-                    "separator"
+                stray = tr.Text(
+                    "{cell} is under no heading: give the column one, or put quotation marks round "
+                    "a cell that holds the separator",
+                    cell=quoted(cell.strip()),
                 )
+                raise fault(_line(line), at + 1, stray)
             found.setdefault(at, {})[line] = cell.strip()
     return found
 
@@ -169,21 +186,25 @@ def _columns(line: int, header: list[str], filled: Mapping[int, _Cells]) -> dict
     columns: dict[str, int] = {}
     for at, name in enumerate(map(_own_name, header)):
         if name and columns.setdefault(name, at) != at:
-            raise tr.SetupError(
-                f"line {line}, column {name}: columns {columns[name] + 1} and {at + 1} "
-                "both have this heading: remove or rename one"
+            twice = tr.Text(
+                "columns {both:and} both have this heading: remove or rename one",
+                both=[columns[name] + 1, at + 1],
             )
+            raise fault(_line(line), name, twice)
     named = [(at, name) for at, name in enumerate(map(_any_name, header)) if name in COLUMNS]
     fitting = [(at, name) for at, name in named if _has(name, filled.get(at, {}))]
     for at, name in fitting + named:
         columns.setdefault(name, at)
-    if missing := [name for name in REQUIRED if name not in columns]:
+    if missing := [HEADING[name] for name in REQUIRED if name not in columns]:
         unknown = [quoted(cell.strip()) for cell in header if tidy(cell) and not _any_name(cell)]
-        hint = f", and cannot use {joined(unknown[:_MOST_QUOTED], 'or')}" if unknown else ""
-        raise tr.SetupError(
-            f"line {line}: the header has no column {joined(missing, 'and no column')}: "
-            f"a deck needs {joined(REQUIRED, 'and')}{hint}"
+        lack = tr.Text(
+            "the header has no column {missing:or}: a deck needs {required:and}",
+            missing=missing,
+            required=[HEADING[name] for name in REQUIRED],
         )
+        if unknown:
+            lack += tr.Text(", and cannot use {headings:or}", headings=unknown[:_MOST_QUOTED])
+        raise _at(line, lack)
     return columns
 
 
@@ -198,7 +219,10 @@ def _doubts(heading: str, cells: _Cells, read: Mapping[str, _Cells]) -> Iterator
     texts = {line: text for line, text in bare.items() if not is_nothing(text)}
     # A heading may have another sense, as a Tier of gold or silver has, but then in every row.
     if name in read and (_has(name, texts) or len(texts) < len(read["colour"])):
-        fix = f"is in a second column for the {name}: move it to the first, or head this one notes"
+        fix = tr.Text(
+            "is in a second column for the {column}: move it to the first, or head this one notes",
+            column=HEADING[name],
+        )
         yield from ((n, fix) for n in texts if _differs(name, texts[n], read[name].get(n)))
         return
     counts = read.get("count", {})
@@ -208,18 +232,34 @@ def _doubts(heading: str, cells: _Cells, read: Mapping[str, _Cells]) -> Iterator
     for line, text in texts.items():
         if value_in("count", counts.get(line, "")) == 0:
             continue
-        for column, what in (("thorns", "an edge"), ("animal", "an animal")):
+        for column, what in (("thorns", tr.Text("an edge")), ("animal", tr.Text("an animal"))):
             if value_in(column, text) and _differs(column, text, read.get(column, {}).get(line)):
-                yield line, f"might be {what}: move it to the column {column}, or reword the cell"
+                yield line, _misplaced(what, column)
         is_count = value_in("count", text) is not None
         uncounted = line not in counts and _differs("count", text, None)
         if uncounted and "count" in missing and (is_count or _ROUGH_COUNT.fullmatch(text)):
-            yield line, "might be a count: head the column count, or notes if it is not"
+            yield line, _unheaded(tr.Text("a count"), "count")
         if uncounted and is_count and (may_slip or whole_number(text) is None):
-            yield line, "might be a count: move it to the column count, or reword the cell"
+            yield line, _misplaced(tr.Text("a count"), "count")
         is_text = not is_count and not _FIGURES.fullmatch(text)
         if "animal" in missing and (is_text or value_in("animal", heading)):
-            yield line, "might be an animal: head the column animal, or notes if it is not"
+            yield line, _unheaded(tr.Text("an animal"), "animal")
+
+
+def _misplaced(what: str, column: str) -> tr.Text:
+    return tr.Text(
+        "might be {what}: move it to the column {column}, or reword the cell",
+        what=what,
+        column=HEADING[column],
+    )
+
+
+def _unheaded(what: str, column: str) -> tr.Text:
+    return tr.Text(
+        "might be {what}: head the column {column}, or notes if it is not",
+        what=what,
+        column=HEADING[column],
+    )
 
 
 def _differs(name: str, text: str, cell: str | None) -> bool:

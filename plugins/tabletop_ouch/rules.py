@@ -11,7 +11,6 @@ from tabletop_ouch.cards import EDGES, QUARTER_TURNS, OuchCard
 from tabletop_ouch.odds import odds_in_words
 from tabletop_ouch.rulebook import paragraphs
 from tabletop_ouch.state import OuchState
-from tabletop_ouch.words import counted
 
 STOP = tr.Action("stop")
 _NO_CARDS: tr.Pile[OuchCard] = tr.Pile()
@@ -21,7 +20,8 @@ class OuchRules(CactusRules):
     """Ouch!, by Romain Caterdjian and Théo Rivière."""
 
     name = "ouch"
-    summary = "Ouch!: pick cactus flowers, and mind the thorns."
+    title = "Ouch!"
+    summary = "Pick cactus flowers, and mind the thorns."
     player_counts = range(2, 6)
     events: ClassVar[Sequence[type[tr.Event]]] = (
         events.LaidOut,
@@ -44,9 +44,14 @@ class OuchRules(CactusRules):
         """The deck must fill the table and leave a draw pile."""
         if len(self.deck()) <= self.table_size:
             raise tr.SetupError(
-                f"the deck is too small to play: it leaves {counted(len(self.deck()), 'card')} in "
-                f"the game, but a table of {self.table_size} and a draw pile need "
-                f"{self.table_size + 1}: add cards, or lower the option table_size"
+                tr.Text(
+                    "the deck is too small to play: it leaves {cards:card|cards} in the game, but "
+                    "a table of {size} and a draw pile need {needed}: add cards, or lower "
+                    "`table_size`",
+                    cards=len(self.deck()),
+                    size=self.table_size,
+                    needed=self.table_size + 1,
+                )
             )
 
     def empty_table(self) -> OuchState:
@@ -121,8 +126,7 @@ class OuchRules(CactusRules):
 
     @tr.decision("Red thorns are poisonous! Seat {seat} must discard a card.")
     def poison(self, state: OuchState, seat: int) -> Sequence[tr.Action]:
-        """After a prick from a red card, choose one of your own cards for the box. A card's name is
-        its colour, its flowers, the initials of its thorny edges, and its animal."""
+        """After a prick from a red card, choose one of your own cards for the box."""
         return [tr.Action("discard", card) for card in state.collections[seat]]
 
     def _every_discard(self) -> Sequence[OuchCard]:

@@ -1,20 +1,9 @@
 """Cards and scores in words that can be read out to a child."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import tabletop_rules as tr
 from tabletop_ouch.cards import OuchCard
-
-
-def counted(number: int, noun: str) -> str:
-    """``"1 card"`` or ``"2 cards"``, for an error."""
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def joined(words: Sequence[str], last: str) -> str:
-    """``"a, b and c"``, for an error."""
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ __all__: list[str] = []
 _ASLEEP = {"gentle": ("snake",), "off": ("fennec", "snake"), "full": ()}
 
 
-@tr.variant("kids")
+@tr.variant("kids", title="For Kids")
 class KidsRules(OuchRules):
     """For small children: no red cards, and tamer animals.
 
@@ -17,8 +17,8 @@ class KidsRules(OuchRules):
 
     animals = tr.setting(
         "gentle",
-        "Which animals act. With `gentle` the fennec's extra turn is free, and the snake does "
-        "nothing. With `off` neither acts, and with `full` both act as in the full game.",
+        "`gentle`: the fennec's extra turn is free, and the snake does nothing. `off`: neither "
+        "acts. `full`: both act as usual.",
         choices=tuple(_ASLEEP),
     )
 

@@ -86,6 +86,11 @@ def wrong_type(expected: str, given: object) -> SetupError:
     return _WrongType(f"{expected}, not {quote(given)}")
 
 
+def message_of(error: BaseException) -> str:
+    """What an error says. A :class:`Text` stays one, so that it can be translated."""
+    return error.args[0] if error.args and isinstance(error.args[0], Text) else str(error)
+
+
 def quote(value: object) -> str:
     """A ``repr`` that stays short, whatever a caller passed."""
     try:

@@ -43,7 +43,12 @@ def shown(arguments):
 
 def test_it_shows_each_setting_with_its_value_and_each_open_rule():
     text = shown("llama")
-    for row in ("hand_size 6 How many", "end_score 40", "must_play false", "card_penalty What"):
+    for row in (
+        "hand_size 6 Cards in hand How many",
+        "end_score 40",
+        "must_play false",
+        "card_penalty What",
+    ):
         assert row in text
     assert " _" not in text
 

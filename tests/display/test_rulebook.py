@@ -19,7 +19,7 @@ def llama(*variants, **options):
 def test_it_has_each_variant_and_each_verb_and_its_examples_are_moves(stack):
     game = load(stack)
     text = game.how_to_play()
-    assert all(f"## Variant: {name}\n" in text for name in game.variants)
+    assert all(f"## Variant: {each['title']}\n" in text for each in game.describe()["variants"])
     lines = [line for line in text.partition("## Moves")[2].splitlines() if line.startswith("- ")]
     examples = [move for line in lines for move in line.partition(": ")[0].split("`")[1::2]]
     assert {game.parse_action(move).verb for move in examples} == {a.verb for a in game.actions}
@@ -57,7 +57,7 @@ def test_a_house_rule_changes_the_numbers_in_the_games_text():
     text = llama(Gentle)
     assert "is dealt 7 cards" in text
     assert "llamas cost 5 in all" in text
-    assert "## Variant: gentle\n\n- `hand_size` = 7: How many" in text
+    assert "## Variant: Gentle\n\n- **Cards in hand: 7.** How many" in text
 
 
 def test_a_docstring_is_the_text_and_may_name_options():
@@ -80,12 +80,12 @@ def test_a_docstring_is_the_text_and_may_name_options():
             """For developers."""
             return super().draw(state)
 
-    section = llama(Toll, **{"toll.fee": 1}).partition("toll\n\n")[2].partition("toll\n\n")[2]
+    section = llama(Toll, **{"toll.fee": 1}).partition("Variant: Toll\n\n")[2]
     assert section.partition("\n\n## Moves")[0].split("\n\n") == [
         "Drawing has a price, which a first line is too short for.",
         "It is 1 point, not {this} or {, see `B` and `x`.",
         "- One item.\n- Two.",
-        "- `toll.capped` = yes: Whether it stops at {40}.",
+        "- **Capped: yes.** Whether it stops at {40}.",
     ]
 
 
@@ -173,14 +173,14 @@ def test_with_a_short_docstring_the_rules_speak_for_themselves():
             return []
 
     text = tr.load(Told, players=2).how_to_play()
-    assert text.startswith("# How to play told\n\nGet there last. The lowest score wins.\n")
+    assert text.startswith("# How to play Told\n\nGet there last. The lowest score wins.\n")
     assert "- Play goes to the left." in text
     assert "Not for players" not in text
     assert "Перемагає найменший рахунок." in tr.load(Told, players=2).how_to_play("uk")
 
 
 def test_a_variant_of_functions_and_a_game_of_decisions_have_one():
-    assert "## Variant: house\n\nFaster." in race(variant(summary="Faster.")).how_to_play()
+    assert "## Variant: House\n\nFaster." in race(variant(summary="Faster.")).how_to_play()
     assert "- `pass`: Let a chance to move go by." in crowd().how_to_play()
 
 
@@ -188,7 +188,7 @@ def test_the_rule_may_give_one_string_and_must_give_something():
     def told(rule):
         return tr.load(type("Own", (Race,), {"name": "own", "how_to_play": rule}), players=2)
 
-    assert "own\n\nRun.\n\nFast.\n\n## Moves" in told(lambda self: "Run.\n\nFast.").how_to_play()
+    assert "Own\n\nRun.\n\nFast.\n\n## Moves" in told(lambda self: "Run.\n\nFast.").how_to_play()
     with pytest.raises(tr.PluginError, match="must give paragraphs"):
         told(lambda self: None).how_to_play()
 
@@ -207,7 +207,9 @@ def test_a_summary_may_name_an_option_and_a_docstring_may_have_a_table():
 
     game = tr.load("llama", players=2, variants=[Toll], options={"toll.fee": 3})
     assert "Drawing costs 3.\n\n| ends at |\n|---|\n| 40 |\n" in game.how_to_play()
-    assert game.describe()["variants"] == [{"name": "toll", "summary": "Drawing costs 3."}]
+    assert game.describe()["variants"] == [
+        {"name": "toll", "title": "Toll", "summary": "Drawing costs 3."}
+    ]
     assert "Drawing costs 2." in [offer.summary for offer in tr.catalog(plugins=[Toll]).variants]
 
 
@@ -228,3 +230,32 @@ def test_a_decision_with_no_docstring_is_described_by_its_actions():
             return (0, 0)
 
     assert "- `stand`: Hold your ground." in tr.load(Duel, players=2).how_to_play()
+
+
+def test_a_title_and_a_label_take_a_line_each_and_a_title_is_not_inherited():
+    class Cousin(LlamaRules):
+        name = "little-cousin"
+
+    class Older(LlamaRules):
+        revision = 2
+
+    @tr.variant("toll", title="Toll Road")
+    class Toll(LlamaRules):
+        """Drawing costs."""
+
+        fee = tr.setting(2, "The price.", label="Price of a card")
+        free_draws = tr.setting(0, "How many are free.")
+
+    assert [tr.load(each, players=2).describe("de")["title"] for each in (Cousin, Older)] == [
+        "Little cousin",
+        "L.A.M.A.",
+    ]
+    text = llama(Toll)
+    assert text.startswith("# How to play L.L.A.M.A. + Toll Road\n")
+    assert "- **Price of a card: 2.** The price.\n- **Free draws: 0.** How many" in text
+
+
+def test_a_game_may_use_the_word_title_for_a_rule_of_its_own():
+    cls = type("Own", (Race,), {"name": "own", "title": lambda self, seat: "duke"})
+    game = tr.load(cls, players=2)
+    assert (game.describe()["title"], game.rules.title(0)) == ("Own", "duke")

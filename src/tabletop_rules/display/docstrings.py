@@ -39,6 +39,26 @@ def bullets(items: Iterable[str]) -> list[str]:
     return [Text("\n".join([f"- {{{name}}}" for name in named]), **named)] if named else []
 
 
+def in_words(name: str) -> str:
+    """``"Jump in"`` for ``jump-in``."""
+    return re.sub("[-_]", " ", name.rpartition(".")[2]).capitalize()
+
+
+def title_of(part: Any) -> str:
+    """What players call a game or a variant."""
+    if isinstance(part, type):  # a game of another name does not have its base class's title
+        bases = [cls for cls in part.__mro__ if getattr(cls, "name", None) == part.name]  # type: ignore[attr-defined]
+        title = next((vars(cls)["title"] for cls in bases if "title" in vars(cls)), "")
+    else:
+        title = getattr(part, "title", "")
+    return title if title and isinstance(title, str) else in_words(part.name)
+
+
+def option_label(name: str, setting: Setting[Any]) -> str:
+    """What players call an option."""
+    return setting._label or in_words(name)
+
+
 def game_options(rules: Any) -> Options:
     """The options of the game itself."""
     settings = marked(type(rules).__base__ or object, Setting)
@@ -92,9 +112,9 @@ def described(
     named = {name for text in texts for name in text._fields}
     yield from bullets(
         Text(
-            "`{name}` = {value}: {meaning}",
-            name=Verbatim(n),
-            value=_said(v),
+            "**{label}: {value}.** {meaning}",
+            label=option_label(n, s),
+            value=_said(v, s),
             meaning=literal(s.doc),
         )
         for key, (n, s, v) in options.items()
@@ -109,7 +129,7 @@ def filled(paragraph: str, options: Options) -> Text:
         template += escaped(paragraph[end : found.start()])
         template += found[0] if found["twice"] else _blank(found, options)
         end = found.end()
-    values = {name: _said(value) for name, (_, _, value) in options.items()}
+    values = {name: _said(value, setting) for name, (_, setting, value) in options.items()}
     return Text(template + escaped(paragraph[end:]), **values)
 
 
@@ -133,7 +153,7 @@ def placeholder_in(text: str) -> str | None:
     return found[0] if found else None
 
 
-def _said(value: object) -> object:
+def _said(value: object, setting: Setting[Any]) -> object:
     if isinstance(value, bool):
         return Text("yes") if value else Text("no")
     if isinstance(value, tuple | Mapping):
@@ -144,5 +164,5 @@ def _said(value: object) -> object:
         if _MARKUP.search(value):  # as code, so that Markdown shows it as it is
             fence = "`" * (1 + max(map(len, re.findall("`+", value)), default=0))
             return Verbatim(f"{fence} {value} {fence}" if "`" in value else f"`{value}`")
-        return Verbatim(value)
+        return value if setting._choices else Verbatim(value)
     return Text("none") if value is None else value

@@ -12,9 +12,9 @@ from typing import Any, Final, NamedTuple
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.whole import Description, die_faces
+from tabletop_rules.display.docstrings import option_label
 from tabletop_rules.display.labels import number_names
 from tabletop_rules.display.layout import arguments, field_label
-from tabletop_rules.display.overview import option_label
 from tabletop_rules.display.rulebook import rulebook, summaries
 from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
 from tabletop_rules.errors import PluginError
@@ -103,7 +103,7 @@ def _words(game: Description) -> Iterator[str]:
     yield from die_faces(game.rules)
     yield from [field_label(field.name) for field in game.fields]
     for name, setting in game.stack.settings().items():
-        yield option_label(name)
+        yield option_label(name, setting)
         yield from [choice for choice in setting._choices if isinstance(choice, str)]
 
 

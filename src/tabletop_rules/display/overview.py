@@ -9,7 +9,8 @@ from tabletop_rules.description.action_table import Declared
 from tabletop_rules.description.notation import Form
 from tabletop_rules.description.whole import Description
 from tabletop_rules.display.catalogues import languages
-from tabletop_rules.display.layout import arguments, field_label
+from tabletop_rules.display.docstrings import option_label, title_of
+from tabletop_rules.display.layout import arguments
 from tabletop_rules.display.rulebook import kinds_of_move, summaries
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import PluginError
@@ -36,16 +37,18 @@ def overview(described: Description, speaker: Speaker) -> dict[str, Any]:
     counts = Counter(rules.deck().cards)
     return {
         "name": stack.base.name,
+        "title": speaker.say(title_of(stack.base)),
         "summary": summary,
         "players": rules.players,
         "player_counts": list(rules.player_counts),
         "low_score_wins": bool(rules.low_score_wins),
         "variants": [
-            {"name": v.name, "summary": s} for v, s in zip(stack.variants, others, strict=True)
+            {"name": each.name, "title": speaker.say(title_of(each)), "summary": about}
+            for each, about in zip(stack.variants, others, strict=True)
         ],
         "languages": list(languages(stack)),
         "options": {
-            name: _option(stack, name, setting, rules.option(setting), speaker)
+            name: option(stack, name, setting, rules.option(setting), speaker)
             for name, setting in stack.settings().items()
         },
         "cards": [_card(card, count, speaker) for card, count in counts.items()],
@@ -54,9 +57,10 @@ def overview(described: Description, speaker: Speaker) -> dict[str, Any]:
     }
 
 
-def _option(
+def option(
     stack: Stack, name: str, setting: Setting[Any], value: object, speaker: Speaker
 ) -> dict[str, Any]:
+    """One option. Its game need not load."""
     try:
         default = stack.default(name, setting)
     except PluginError:  # two variants differ on it, and the caller has settled it
@@ -64,7 +68,7 @@ def _option(
     # A check takes over from the other tests, and may take values of several types.
     is_checked = setting._check is not None
     return {
-        "label": speaker.say(option_label(name)),
+        "label": speaker.say(option_label(name, setting)),
         "doc": speaker.say(literal(setting.doc)),
         "type": None if is_checked else _TYPES.get(setting._kind()),
         "value": plain(value),
@@ -74,11 +78,6 @@ def _option(
         "maximum": None if is_checked else setting._maximum,
         "choices": None if is_checked else plain(setting._choices) or None,
     }
-
-
-def option_label(name: str) -> str:
-    """What an option is called in a form."""
-    return field_label(name.rpartition(".")[2])
 
 
 def _card(card: Card, count: int, speaker: Speaker) -> dict[str, Any]:

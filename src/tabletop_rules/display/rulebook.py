@@ -15,6 +15,7 @@ from tabletop_rules.display.docstrings import (
     options_of,
     paragraphs,
     placeholder_in,
+    title_of,
     variant_options,
 )
 from tabletop_rules.errors import PluginError, quote
@@ -33,16 +34,27 @@ _MOST_CARDS: Final = 20
 
 def rulebook(game: Description) -> Iterator[str]:
     """The paragraphs, each of which can still be translated."""
-    stack, rules, moves = game.stack, game.rules, game.moves
-    yield "# " + Text("How to play {game}", game=Verbatim(moves.name))
+    yield from rules_of_play(game)
+    yield from notation(game)
+
+
+def rules_of_play(game: Description) -> Iterator[str]:
+    """All up to the heading of the moves."""
+    stack, rules = game.stack, game.rules
+    yield "# " + Text("How to play {game}", game=whole_title(stack))
     yield from game_rules(rules)
     if stack.variants:
         yield Text("Where a variant below says otherwise, follow the variant.")
     for variant in stack.variants:
-        yield "## " + Text("Variant: {name}", name=Verbatim(variant.name))
+        yield "## " + Text("Variant: {name}", name=title_of(variant))
         yield from variant_rules(variant, rules)
     yield "## " + Text("Moves")
-    yield from notation(game)
+
+
+def whole_title(stack: Stack) -> Text:
+    """Such as ``Chess + Atomic``."""
+    titles = {f"part{at}": title_of(part) for at, (_, part) in enumerate(stack.owners())}
+    return Text(" + ".join([f"{{{name}}}" for name in titles]), **titles)
 
 
 def game_rules(rules: Rules[Any]) -> list[Text]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 import attrs
 import pluggy
 
-from tabletop_rules.display.docstrings import filled
+from tabletop_rules.display.docstrings import filled, title_of
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules.actions import Action
@@ -108,6 +108,11 @@ class Offer:
     revision: int
     item: Any = attrs.field(repr=False)
     """The :class:`Rules` class, the :class:`Variant` or the :class:`Bot`."""
+
+    @property
+    def title(self) -> str:
+        """What players call it."""
+        return title_of(self.item)
 
 
 def kind_of(item: object) -> Kind | None:

@@ -41,8 +41,10 @@ class Rules(Generic[S]):
 
     name: ClassVar[str]
     """What callers pass to :func:`load`: lower-case words joined by hyphens."""
+    title: ClassVar[str] = ""
+    """What players call it. By default, its name in words."""
     summary: ClassVar[str] = ""
-    """One line for ``tabletop list``."""
+    """One line for the lobby and ``tabletop list``."""
     player_counts: ClassVar[Sequence[int]]
     """The numbers of seats it can be played with, such as ``range(2, 7)``."""
     revision: ClassVar[int] = 1

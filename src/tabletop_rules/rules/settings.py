@@ -9,7 +9,7 @@ from typing import Any, Generic, NoReturn, Self, SupportsIndex, TypeVar, overloa
 
 import attrs
 
-from tabletop_rules.errors import SetupError, listing, quote
+from tabletop_rules.errors import SetupError, listing, message_of, quote
 
 T = TypeVar("T")
 
@@ -64,6 +64,8 @@ class Setting(Generic[T]):
     _from_text: Callable[[str], object] | None = None
     _option: str | None = None
     _from_file: Callable[[bytes], Reading] | None = None
+    _label: str = ""
+    _example_file: "os.PathLike[str] | None" = None
     _name: str = attrs.field(default="", init=False)
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -92,7 +94,7 @@ class Setting(Generic[T]):
             else:
                 value = self._of_right_kind(value)
         except (SetupError, ValueError, OSError) as error:
-            raise SetupError(f"option {name}: {error}") from None
+            raise SetupError(f"option {name}: " + message_of(error)) from None
         accepted: T = value
         return accepted
 
@@ -155,15 +157,19 @@ def setting(
     default: T,
     doc: str,
     *,
+    label: str = "",
     minimum: float | None = None,
     maximum: float | None = None,
     choices: Sequence[T] = (),
     check: Callable[[Any], T] | None = None,
     from_text: Callable[[str], object] | None = None,
     from_file: Callable[[bytes], tuple[object, str, Sequence[str]]] | None = None,
+    example_file: "os.PathLike[str] | None" = None,
     name: str | None = None,
 ) -> Setting[T]:
     """Declare an option of a game or of a variant.
+
+    Players read its ``label``, which is by default its name in words, and ``doc`` as its help.
 
     A value is plain data that a record can hold, of the default's type. Lists arrive as tuples.
     For richer data, ``check`` takes over from the other tests: it returns the value in one
@@ -174,10 +180,10 @@ def setting(
     ``from_file`` reads the bytes of a file: the one that ``--option NAME=FILE`` names, unless
     there is a ``from_text``, or one that a stranger uploads to ``tabletop serve``. It returns the
     value, a few words on what it has read, and a list of warnings, or raises :class:`SetupError`.
+    The lobby offers ``example_file`` to download.
     """
-    return Setting(
-        default, doc, minimum, maximum, tuple(choices), check, from_text, name, from_file
-    )
+    limits = minimum, maximum, tuple(choices)
+    return Setting(default, doc, *limits, check, from_text, name, from_file, label, example_file)
 
 
 def _read_file(path: str, reader: Callable[[bytes], Reading]) -> Reading:

@@ -84,7 +84,8 @@ class Variant:
     Args:
         name: lower-case words joined by hyphens.
         game: the name of the game that it changes.
-        summary: one line for ``tabletop list``.
+        title: what players call it. By default, its name in words.
+        summary: one line for the lobby and ``tabletop list``.
         changes: its refinements, replacements, redeclarations, actions and decisions.
         settings: its own options by name. Callers write them ``"variant.name"``, and its
             functions read them with :meth:`Rules.option`.
@@ -103,6 +104,7 @@ class Variant:
 
     name: str
     game: str = attrs.field(kw_only=True)
+    title: str = attrs.field(default="", kw_only=True)
     summary: str = attrs.field(default="", kw_only=True)
     changes: tuple[Change, ...] = attrs.field(default=(), kw_only=True, converter=_changes)
     settings: Mapping[str, Setting[Any]] = attrs.field(
@@ -140,6 +142,7 @@ def variant(
     name: str,
     *,
     game: str | None = None,
+    title: str = "",
     summary: str | None = None,
     changes: Iterable[Change] = (),
     settings: Mapping[str, Setting[Any]] | None = None,
@@ -170,6 +173,7 @@ def variant(
     given = Variant(
         name,
         game="",
+        title=title,
         changes=changes,
         settings={} if settings is None else settings,
         piece=piece,

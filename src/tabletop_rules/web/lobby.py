@@ -18,8 +18,8 @@ from tabletop_rules.registry.offers import Offer, summary_of
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.variants.stacking import Stack
 from tabletop_rules.web.orders import Order, bounds
-from tabletop_rules.web.panels import field
 from tabletop_rules.web.reading import rules_html, speaker_for
+from tabletop_rules.web.room import field
 
 _CLOCKS: Final = (15, 30, 60, 120, 300)
 

@@ -12,7 +12,7 @@ from tabletop_rules.hosting.updates import DealChosen
 from tabletop_rules.records.takebacks import request_text
 from tabletop_rules.text import Verbatim
 from tabletop_rules.web.panels import command
-from tabletop_rules.web.reading import option_labels
+from tabletop_rules.web.reading import option_labels, title
 
 FACTS: Final = attrgetter(
     "players", "opener", "timed_out", "offered", "ready", "can_take_back", "takeback"
@@ -23,7 +23,7 @@ FACTS: Final = attrgetter(
 def set_up(update: Update, say: Speaker) -> Html:
     """The game, the options that are not the usual ones, and the clock."""
     game, clock = update.game, update.clock
-    lines: list[Content] = [tag("b", "", str(game))]
+    lines: list[Content] = [tag("b", "", title(game, say))]
     for name, value in description_of(game).chosen_options.items():
         if isinstance(value, bool):
             value = say.text("yes") if value else say.text("no")

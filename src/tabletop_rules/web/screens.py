@@ -15,7 +15,16 @@ from tabletop_rules.rules.events import Event, GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.web import notices, panels
 from tabletop_rules.web.offers import Offers
-from tabletop_rules.web.reading import goal, language_options, pieces_of, rules_html, speaker_for
+from tabletop_rules.web.reading import (
+    bot_label,
+    goal,
+    language_options,
+    pieces_of,
+    rules_html,
+    speaker_for,
+    title,
+)
+from tabletop_rules.web.room import waiting_room
 
 Screen = dict[str, Any]
 
@@ -50,7 +59,7 @@ class Screens:
         fixed = self._fixed_parts(update) if update.players != self._players else {}
         fixed |= self._notices(update, missed)
         if update.view is None:
-            room = panels.waiting_room(update, self._pieces, self.speaker)
+            room = waiting_room(update, self._pieces, self.speaker)
             return [self._new({"board": room, **fixed}) | self._about(update)]
         skipped = max(0, len(frames) - (1 if is_first else _MOST_REPLAYED))
         log = [line for frame in frames[:skipped] for line in self._lines(frame)]
@@ -92,13 +101,13 @@ class Screens:
         self.speaker = say = self._pieces.speaker_with(names)
         self._offers = Offers(self._pieces.moves, say)
         self._notes = {
-            seat: say.text("away") if player.is_away else player.bot
+            seat: say.text("away") if player.is_away else bot_label(player.bot, say)
             for seat, player in enumerate(update.players)
             if player.bot
         }
         close = panels.command("close", say.text("Close"), "primary")
         return {
-            "title": joined(str(game)),
+            "title": joined(title(game, say)),
             "set-up": notices.set_up(update, say),
             "language": language_options(description_of(game).stack, self._language),
             "goal": joined(say.say(goal(game))),

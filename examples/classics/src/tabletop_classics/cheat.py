@@ -53,8 +53,7 @@ class PickedUp(tr.Event):
 class CheatRules(tr.Rules[CheatState]):
     """Cheat, also known as I Doubt It.
 
-    All 52 cards are dealt, so the first players may hold one more than the rest. A card is written
-    as its rank and the initial of its suit: `10h`, `qs`.
+    All 52 cards are dealt, so the first players may hold one more than the rest.
 
     On your turn, lay one to four cards face down, one at a time, and claim that they are of the
     rank that is due. You may lie, but you may not skip your turn. Aces are due first. Each turn has
@@ -69,7 +68,7 @@ class CheatRules(tr.Rules[CheatState]):
     """
 
     name = "cheat"
-    summary = "Cheat: lay cards face down, lie if you must, and call the lies of others."
+    summary = "Lay cards face down, lie if you must, and call the lies of others."
     player_counts = range(3, 7)
     low_score_wins = True
     decisions = (tr.Window,)

@@ -86,7 +86,8 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
     """
 
     name = "dou-dizhu"
-    summary = "Dou Dizhu: the landlord races two peasants to get rid of its cards."
+    title = "Dou Dizhu"
+    summary = "The landlord races two peasants to get rid of its cards."
     player_counts = (3,)
     zero_sum = True
 
@@ -141,7 +142,7 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
 
     @tr.action("play", choices=tr.Unlisted(tr.Card, ..., ids=every_combination), any_order=True)
     def play(self, state: DouDizhuState, *cards: Rank) -> DouDizhuState:
-        """Lay a combination, named in any order, as in `play 7 7 7 4`."""
+        """Lay a combination, such as `7 7 7 4`."""
         seat = state.turn
         combination = next(each for each in readings(cards) if not self.bar(state, each))
         state = self.move_cards(state, cards, ("hands", seat), ("played", seat))

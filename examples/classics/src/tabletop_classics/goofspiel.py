@@ -45,7 +45,7 @@ class GoofspielRules(tr.Rules[Table]):
     """
 
     name = "goofspiel"
-    summary = "Goofspiel: bid at the same time, and the highest card takes the prize."
+    summary = "Bid at the same time, and the highest card takes the prize."
     player_counts = range(2, 11)
     decisions = (tr.Together,)
 

@@ -117,7 +117,7 @@ class HanabiRules(tr.Rules[HanabiState]):
     """
 
     name = "hanabi"
-    summary = "Hanabi: build five fireworks together, seeing every hand but your own."
+    summary = "Build five fireworks together, seeing every hand but your own."
     player_counts = range(2, 6)
     events = (Drew, Hinted)
 
@@ -184,7 +184,7 @@ class HanabiRules(tr.Rules[HanabiState]):
     @tr.action("hint", label="Tell {seat}: {trait}s")
     def hint(self, state: HanabiState, seat: tr.Seat, trait: Trait) -> HanabiState:
         """Spend a token to point out all of another player's cards of a colour or a number. There
-        must be one. Name the player first, by seat number, counting from 0.
+        must be one.
         """
         rivals = set(COLOURS if trait in COLOURS else COPIES) - {trait}
         slots = tuple(n for n, card in enumerate(state.hands[seat], 1) if trait in card.traits)

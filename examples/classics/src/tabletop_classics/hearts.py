@@ -72,8 +72,8 @@ class Passed(tr.Event):
 class HeartsRules(tr.Rules[HeartsState]):
     """One hand of Hearts, as OpenSpiel plays it by default.
 
-    Everyone is dealt 13 cards. A card is written as its rank and the initial of its suit: `10h`,
-    `qs`. Aces are high. Unless `passing` is none, everyone first passes three cards at once.
+    Everyone is dealt 13 cards. Aces are high. Unless `passing` is none, everyone first passes
+    three cards at once.
 
     The `2c` leads the first trick. Follow suit if you can, and otherwise play any card. The highest
     card of the suit that was led takes the trick, and its player leads the next.
@@ -86,7 +86,7 @@ class HeartsRules(tr.Rules[HeartsState]):
     """
 
     name = "hearts"
-    summary = "Hearts: take no hearts and no queen of spades, or else take them all."
+    summary = "Take no hearts and no queen of spades, or else take them all."
     player_counts = (4,)
     low_score_wins = True
     decisions = (tr.Together,)

@@ -45,7 +45,8 @@ class KuhnRules(tr.Rules[KuhnState]):
     """
 
     name = "kuhn"
-    summary = "Kuhn poker: one card each, and one bet of one chip."
+    title = "Kuhn Poker"
+    summary = "One card each, and one bet of one chip."
     player_counts = range(2, 11)
     zero_sum = True
 

@@ -58,7 +58,8 @@ class LeducRules(tr.Rules[LeducState]):
     """
 
     name = "leduc"
-    summary = "Leduc poker: one card each, one on the board, and two rounds of betting."
+    title = "Leduc Poker"
+    summary = "One card each, one on the board, and two rounds of betting."
     player_counts = range(2, 11)
     zero_sum = True
 

@@ -36,9 +36,9 @@ class EightsState(tr.State):
 class EightsRules(tr.Rules[EightsState]):
     """Crazy Eights, as OpenSpiel plays it by default.
 
-    There is one pack of 52 cards, or two for six players or more. A card is written as its rank and
-    the initial of its suit: `10h`, `qs`. A dealer picked at random gives everyone five cards, or
-    seven if two play, and turns up a card that is not an eight. The player after the dealer starts.
+    There is one pack of 52 cards, or two for six players or more. A dealer picked at random gives
+    everyone five cards, or seven if two play, and turns up a card that is not an eight. The player
+    after the dealer starts.
 
     On your turn, play a card of the suit to follow or of the top card's rank, or any eight. The
     suit to follow is the top card's, or the one named after an eight. Before playing you may draw
@@ -52,7 +52,8 @@ class EightsRules(tr.Rules[EightsState]):
     """
 
     name = "crazy-eights"
-    summary = "Crazy Eights: follow suit or rank, and eights are wild."
+    title = "Crazy Eights"
+    summary = "Follow suit or rank, and eights are wild."
     player_counts = range(2, 16)
     low_score_wins = True
 
@@ -61,7 +62,7 @@ class EightsRules(tr.Rules[EightsState]):
     face_values = tr.setting(
         False,
         "With this, a card costs its number. Without it, as in OpenSpiel, the costs rise by one"
-        " from card to card: 2c costs 2, 2d 3, 2h 4, 2s 5, 3c 6, and so on up to 37 for 10s.",
+        " from card to card: `2c` costs 2, `2d` 3, `2h` 4, `2s` 5, `3c` 6, and so on up to 37.",
     )
 
     def deck(self) -> tr.Deck[PlayingCard]:

@@ -21,8 +21,7 @@ def runs_in(cards: Iterable[LlamaCard]) -> list[tuple[LlamaCard, ...]]:
 class Runs(LlamaRules):
     """Several cards of one value may be played at once.
 
-    Name them all, as in `play 3 3`. Each must be one that you could play alone, and you may keep
-    some back.
+    Each must be one that you could play alone, and you may keep some back.
     """
 
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:

@@ -26,9 +26,9 @@ class Pot(tr.Piece):
         return cls(tokens=tr.Purse(rules.tokens()))
 
 
-@tr.variant("laughing-llama", piece=Pot)
+@tr.variant("laughing-llama", title="Laughing Llama", piece=Pot)
 class LaughingLlama(LlamaRules):
-    """Laughing Llama: each llama feeds a pot of tokens, until somebody has to take it.
+    """Each llama feeds a pot of tokens, until somebody has to take it.
 
     When you play a llama, you put your lowest token, if you have one, in the pot.
 

@@ -27,6 +27,7 @@ class ConnectFour(tr.Rules[ConnectFourState]):
     """
 
     name = "connect-four"
+    title = "Connect Four"
     summary = "Be the first with four discs in a line: across, upright or slanting."
     player_counts = (2,)
     zero_sum = True

@@ -65,6 +65,7 @@ class Holdem(tr.Rules[HoldemState]):
     """
 
     name = "holdem"
+    title = "Texas Hold'em"
     summary = "One hand of no-limit Texas hold'em."
     player_counts = range(2, 10)
     zero_sum = True

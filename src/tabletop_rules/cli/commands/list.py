@@ -5,6 +5,7 @@ from typing import Any
 
 from tabletop_rules.cli.arguments import Json, Plugins, imported, terminal
 from tabletop_rules.cli.tables import show, table
+from tabletop_rules.display.docstrings import in_words
 from tabletop_rules.registry.discovery import Catalog, catalog
 from tabletop_rules.registry.loading import player_range
 from tabletop_rules.registry.offers import Offer
@@ -26,7 +27,9 @@ def command(plugins: Plugins = None, as_json: Json = False) -> None:
             column.no_wrap = True
         for offer in offers:
             scope = player_range(offer.item.player_counts) if offer.kind == "game" else offer.game
-            listed.add_row(offer.name, scope or "any", offer.distribution, offer.summary)
+            own_title = offer.title * (offer.title != in_words(offer.name))
+            about = f"{own_title}\n{offer.summary}"
+            listed.add_row(offer.name, scope or "any", offer.distribution, about.strip())
         show(console, listed)
     if found.failures:
         console.print("Plugins that failed to load", style="bold red")
@@ -52,6 +55,7 @@ def _entry(offer: Offer, **more: object) -> dict[str, Any]:
     return {
         "name": offer.name,
         **more,
+        "title": offer.title,
         "summary": offer.summary,
         "distribution": offer.distribution,
         "revision": offer.revision,

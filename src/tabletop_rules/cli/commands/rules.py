@@ -25,6 +25,8 @@ from tabletop_rules.cli.arguments import (
 )
 from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.tables import show, table
+from tabletop_rules.display.docstrings import option_label
+from tabletop_rules.display.rulebook import whole_title
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.discovery import usual_players
@@ -69,6 +71,7 @@ def command(
 
 def _show_tables(console: Console, game: Game, options: list[str] | None) -> None:
     console.print(str(game), style="bold")
+    console.print(whole_title(description_of(game).stack))
     console.print(game.describe()["summary"], end="\n\n")
     show(console, _settings(game, typed_options(options)))
     show(console, _rules(game))
@@ -90,7 +93,7 @@ def _settings(game: Game, chosen: Container[str]) -> Table:
             if each.setting is setting
         ]
         by = "--option" if name in chosen else ", ".join(changers)
-        listed.add_row(name, text, by, setting.doc)
+        listed.add_row(name, text, by, f"{option_label(name, setting)}\n{setting.doc}")
     return listed
 
 

@@ -1,0 +1,46 @@
+"""A table before its game starts."""
+
+from tabletop_rules.display.markup import Content, Html, joined, tag
+from tabletop_rules.display.pieces import Pieces
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.hosting import Update
+from tabletop_rules.web.panels import command
+from tabletop_rules.web.reading import bot_label
+
+
+def field(label: str, control: Content, about: str = "") -> Html:
+    """A control of a form, between its label and what it is for."""
+    note = tag("small", "", about) if about else None
+    return tag("label", "field", tag("span", "", label), control, note)
+
+
+def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
+    """Who is there, and what the reader can do about the free seats."""
+    rows = []
+    for seat, player in enumerate(update.players):
+        who = bot_label(player.bot, say) if player.bot else player.name
+        you = tag("small", "", say.text("you")) if seat == update.seat else None
+        number = pieces.team_numbers.get(seat)
+        team = tag("small", "", say.text("Team {number}", number=number)) if number else None
+        name = tag("bdi", "", who or say.text("free seat"))
+        rows.append(tag("li", "" if who else "free", name, team, you))
+    if update.seat is None:
+        name = tag("input", name="name", required=True, autocomplete="nickname")
+        ways = tag(
+            "form",
+            "join",
+            field(say.text("Your name"), name),
+            tag("button", "primary", say.text("Take a seat")),
+        )
+    else:
+        link = tag("input", id="link", readonly=True, aria_label=say.text("The invitation"))
+        how = say.text("Send this link to your friends. Play starts when all the seats are taken.")
+        copy = command("copy", say.text("Copy the link"), "primary")
+        start = command("start", say.text("Start now, with bots"))
+        leave = command("leave", say.text("Give up my seat"))
+        choices = start if update.seat == update.opener else None, leave
+        controls = tag("div", "join", link, copy), tag("div", "join", choices)
+        ways = joined([tag("p", "", how), controls])
+    return tag(
+        "div", "room", tag("h2", "", say.text("Waiting for players")), tag("ol", "", rows), ways
+    )
