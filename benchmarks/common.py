@@ -17,6 +17,7 @@ EXAMPLES = {
     **{
         name: f"tabletop_classics.{name}" for name in ("cheat", "hearts", "hanabi", "kuhn", "leduc")
     },
+    **{name: f"tabletop_modern.{name}" for name in ("azul", "dominion")},
 }
 sys.path += map(str, Path(__file__).parents[1].glob("examples/*/src"))
 

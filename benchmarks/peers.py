@@ -25,10 +25,17 @@ GAMES = [*SHIPPED, "crazy-eights"]
 ROWS = {
     **{f"{game}: move": ["RLCard: move", "OpenSpiel: crazy_eights"] for game in GAMES},
     **{f"{game}: move": [f"OpenSpiel: {game}"] for game in ("hearts", "hanabi")},
+    **{f"{game}: move": ["RLCard: move"] for game in ("azul", "dominion", "dominion by hand")},
+    **{f"{game}: first sample": [f"{game}: move"] for game in ("azul", "dominion")},
+    **{f"{game}: view": [] for game in ("llama", "azul", "dominion")},
     "llama: branch": ["RLCard: branch"],
     **{f"{game}: view and sample": [] for game in GAMES},
     **{f"{game}: tensor step": ["RLCard: tensor step"] for game in GAMES},
-    "llama: PettingZoo step": ["RLCard: tensor step"],
+    **{
+        f"llama: {kind} step": ["RLCard: tensor step"]
+        for kind in ("PettingZoo", "parallel", "Gymnasium")
+    },
+    **{f"{game}: {kind}": [] for game in ("llama", "ouch") for kind in ("narrate", "render")},
     "llama: simulated game": [],
     "llama: ismcts iteration": [],
     "llama: import and load": ["RLCard: import"],

@@ -20,17 +20,42 @@ from unittest import mock
 
 import pyspiel
 import rlcard
-from common import SEATS, load
+from common import SEATS, example, load
 from rlcard.games.uno.game import UnoGame
 
 import tabletop_rules as tr
-from tabletop_rules.adapters import pettingzoo
+from tabletop_rules.adapters import gymnasium, pettingzoo
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.bots.tree import Tree
 from tabletop_rules.simulation import simulate
 
 TURN_SECONDS = 0.02
 Workload = Callable[[random.Random], int]
+_untimed: list[float] = []
+
+
+def untimed(prepare: Callable[[], Any]) -> Any:
+    start, result = time.process_time(), prepare()
+    _untimed.append(time.process_time() - start)
+    return result
+
+
+def dominion_by_hand() -> tr.Game:
+    """Dominion with its reshuffles written with `chance.shuffle` and `put`."""
+
+    class ByHand(example("dominion").Dominion):
+        def draw(self, state: Any, seat: int, count: int) -> Any:
+            for _ in range(count):
+                if state.discards[seat] and not state.deck[seat]:
+                    deck, chance = state.chance.shuffle(state.discards[seat], seen_by=self.seats)
+                    empty = tr.put(state.discards, seat, tr.Pile())
+                    decks = tr.put(state.deck, seat, deck)
+                    state = state.evolve(deck=decks, discards=empty, chance=chance)
+                if state.deck[seat]:
+                    state = self.move_cards(state, 1, ("deck", seat), ("hands", seat))
+            return state
+
+    return tr.load(ByHand, players=SEATS)
 
 
 def positions(game: tr.Game, rng: random.Random) -> Iterator[Any]:
@@ -122,6 +147,44 @@ def samples(game: tr.Game) -> Workload:
     return sample
 
 
+def views(game: tr.Game) -> Workload:
+    """The mover's view of each state of a new game, as a server or a bot asks for them."""
+
+    def view(rng: random.Random) -> int:
+        states = untimed(lambda: list(islice(positions(game, rng), 200)))
+        return len([game.view(state, game.to_move(state)) for state in states])
+
+    return view
+
+
+def first_samples(game: tr.Game) -> Workload:
+    """One sample of each view, which must first be read."""
+    seen = [game.view(state, game.to_move(state)) for state in some_positions(game, 1000)]
+
+    def sample(rng: random.Random) -> int:
+        return len([game.sample(view, rng.getrandbits(32)) for view in rng.sample(seen, 20)])
+
+    return sample
+
+
+def narrations(game: tr.Game) -> Workload:
+    """Each event of new games, as a seat is told it."""
+
+    def told(rng: random.Random) -> list[tr.Event]:
+        states = islice(positions(game, rng), 100)
+        steps = [game.step(state, rng.choice(game.legal_actions(state))) for state in states]
+        return [event for step in steps for event in step.events(0)]
+
+    return lambda rng: len([game.narrate(event) for event in untimed(lambda: told(rng))])
+
+
+def renderings(game: tr.Game) -> Workload:
+    def seen(rng: random.Random) -> list[tr.View[Any]]:
+        return [game.view(state, 0) for state in islice(positions(game, rng), 40)]
+
+    return lambda rng: len([game.render(view) for view in untimed(lambda: seen(rng))])
+
+
 def simulated_games(game: tr.Game) -> Workload:
     def simulated(rng: random.Random) -> int:
         simulate(
@@ -173,6 +236,35 @@ def pettingzoo_steps(game: tr.Game) -> Workload:
     return play
 
 
+def parallel_steps(game: tr.Game) -> Workload:
+    """Each step gives all four agents an observation."""
+    env = pettingzoo.parallel_env(game)
+
+    def play(rng: random.Random) -> int:
+        (seen, _), count = env.reset(rng.getrandbits(32)), 0
+        while env.agents:
+            legal = [(agent, seen[agent]["action_mask"].nonzero()[0]) for agent in seen]
+            seen = env.step({agent: rng.choice(ids) for agent, ids in legal if len(ids)})[0]
+            count += 1
+        return count
+
+    return play
+
+
+def gymnasium_steps(game: tr.Game) -> Workload:
+    """Each step has the learner's move, and those of three random bots."""
+    env = gymnasium.env(game)
+
+    def play(rng: random.Random) -> int:
+        (_, info), count = env.reset(seed=rng.getrandbits(32)), 0
+        while len(legal := info["action_mask"].nonzero()[0]):
+            info = env.step(rng.choice(legal))[-1]
+            count += 1
+        return count
+
+    return play
+
+
 def uno_tensor_steps() -> Workload:
     env = rlcard.make("uno", {"seed": 0})
     env.game = _uno()  # its configuration would leave it at two seats
@@ -199,7 +291,13 @@ def _uno() -> Any:
 OURS: dict[str, Callable[[tr.Game], Workload]] = {
     "move": moves,
     "branch": branches,
+    "view": views,
     "view and sample": samples,
+    "first sample": first_samples,
+    "narrate": narrations,
+    "render": renderings,
+    "parallel step": parallel_steps,
+    "Gymnasium step": gymnasium_steps,
     "tensor step": tensor_steps,
     "PettingZoo step": pettingzoo_steps,
     "simulated game": simulated_games,
@@ -218,12 +316,14 @@ PEERS: dict[str, Callable[[], Workload]] = {
 @cache
 def workload(name: str) -> Workload:
     title, _, kind = name.partition(": ")
-    return PEERS[name]() if name in PEERS else OURS[kind](load(title))
+    game = dominion_by_hand if title == "dominion by hand" else partial(load, title)
+    return PEERS[name]() if name in PEERS else OURS[kind](game())
 
 
 def seconds_a_unit(work: Workload, rng: random.Random) -> float:
     units, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < TURN_SECONDS or not units:
+    _untimed.clear()
+    while (spent := time.process_time() - start - sum(_untimed)) < TURN_SECONDS or not units:
         units += work(rng)
     return spent / units
 

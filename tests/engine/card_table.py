@@ -171,12 +171,12 @@ def allows(game, view, state):
     """Whether a view's whereabouts let each unseen card lie where it does in a state."""
     unseen, holdings = sampler_of(game).holdings(view)
     options = []
-    for address, spots, takes in holdings:
-        location = sampler_of(game).tracker.locations[address]
+    for holding in holdings:
+        location = sampler_of(game).tracker.locations[holding.address]
         true = location.read(state)
         if is_hand := isinstance(true, tr.Hand):
             hidden = [*(Counter(true) - Counter(location.read(view.table))).elements()]
-        for spot, allowed in zip(spots, takes, strict=True):
+        for spot, allowed in zip(holding.spots, holding.takes, strict=True):
             options.append((allowed, hidden if is_hand else [true[spot.index]]))
     return _fits(sorted(options, key=lambda each: each[0].bit_count()), dict(enumerate(unseen)))
 

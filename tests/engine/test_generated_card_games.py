@@ -117,8 +117,9 @@ def test_the_true_deal_is_allowed_and_a_view_tells_only_what_the_seat_saw(data, 
             assert views.setdefault(seen, (view, sample)) == (view, sample)
             assert game.view(sample, seat) == view
             if trail := view.table._trail:
-                assert [*trail.known] == [bit_of(seat)]
-                assert (trail.before, trail.after, trail.tracker, trail.step) == (None,) * 4
+                assert [*trail.link.known] == [bit_of(seat)]
+                assert (trail.after, trail.tracker, trail.link.previous) == (None,) * 3
+                assert trail.link.step == ()
             if then == "sample":
                 histories[at] = History(position_of(sample), sample, seen)
             elif then == "pickle" and not at:

@@ -197,7 +197,7 @@ def test_a_long_trail_gives_the_same_views_in_any_order():
     backwards = [game.view(state, 0) for state in states[::-100]]
     for state in states:
         if state._trail:
-            state._trail.known.clear()
+            state._trail.link.known = None
     assert [game.view(state, 0) for state in states[::100]] == backwards[::-1]
 
 

@@ -294,7 +294,7 @@ def _remembered_if_short(sort: Sorter) -> Sorter:
         is_short = len(moves) <= _LONGEST and OpenMove not in map(type, moves)
         return (cached if is_short else sort)(*moves)
 
-    return in_front_of(sorted_offer)
+    return in_front_of(sorted_offer, uncached=sort)
 
 
 class _Ids(dict[Action, int]):

@@ -38,7 +38,7 @@ class Field:
         """Whether it has an entry for each seat, going by who sees it or by its annotation."""
         return self.visibility.per_seat or any(each.by_seat for each in self.shape.options)
 
-    @property
+    @cached_property
     def has_grid(self) -> bool:
         """Whether it is a grid, or holds one."""
         return any(each.kind is Kind.GRID for each in self.shape.walk())

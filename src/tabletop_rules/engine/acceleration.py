@@ -8,7 +8,15 @@ from tabletop_rules.rules import actions, agenda, groups, seats, views, visibili
 _CLASSES = [
     *(cards.Card, cards.Deck, piles.Pile, piles.Hand, dice.Die, chance.Chance),
     *(actions.Action, agenda.Task, agenda.RuleCall, agenda.Decision, groups.Group, views.View),
-    *(game.Game, referee.Referee, offers.Offers, masking.Masker, grids.Cell, trail.Trail),
+    *(
+        game.Game,
+        referee.Referee,
+        offers.Offers,
+        masking.Masker,
+        grids.Cell,
+        trail.Link,
+        trail.Trail,
+    ),
 ]
 
 accelerator.connect(

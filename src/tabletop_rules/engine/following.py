@@ -32,7 +32,7 @@ _MOVING: Final = -1
 """It begins the address of each row of cards that are on their way."""
 
 Step: TypeAlias = tuple[Any, ...]
-"""A method of :class:`Follower`, and its arguments after the state that it starts from."""
+"""A method of :class:`Follower`, and its arguments."""
 Places: TypeAlias = dict[Location, Place[Any]]
 
 
@@ -45,43 +45,44 @@ class Leg(NamedTuple):
     at: int | None
     """The position of the first in the source, or ``None`` if a rule picked them by name."""
     under: bool
+    """Whether they go under cards that lie there."""
     watching: int
     """The bits of those who see which cards they are."""
+    from_hand: bool
+    into_hand: bool
+    source_top: Card | None = None
+    """This and the next are the cards that then lie face up at each end, on ``top_only`` piles."""
+    target_top: Card | None = None
 
 
 class Follower:
     """Follows one seat from state to state. After a contradiction it starts afresh."""
 
-    def __init__(self, locations: Locations, copies: Mapping[Card, int], bit: int) -> None:
+    def __init__(
+        self, locations: Locations, copies: Mapping[Card, int], bit: int, known: Whereabouts | None
+    ) -> None:
         self._locations, self._copies, self._bit = locations, copies, bit
-        self._state: Any = None
-        self._known = Whereabouts(copies, {}, 0)
+        self._is_lost = known is None
+        self._known = known.copy() if known else Whereabouts(copies, {}, 0)
 
     @property
     def known(self) -> Whereabouts | None:
         """The whereabouts as they stand. ``None`` until it has made sense of a state."""
-        return None if self._state is None else self._known
+        return None if self._is_lost else self._known
 
-    def resume(self, known: Whereabouts | None, state: State) -> None:
-        """Go on from what was known in a state."""
-        if known:
-            self._known, self._state = known.copy(), state
-
-    def follow(self, before: State, step: Step, after: State) -> None:
+    def follow(self, step: Step) -> None:
         """Follow one link of a trail."""
-        self.catch_up(before)
-        if self._state is not None:
-            self._state = after
+        if not self._is_lost or step[0] is Follower.catch_up:
             try:
-                step[0](self, before, *step[1:])
+                step[0](self, *step[1:])
             except Contradiction:
-                self._state = None
+                self._is_lost = True
 
-    def catch_up(self, state: State) -> None:
-        """Follow what rules have changed by hand since the last step."""
-        last, self._state = self._state, state
+    def catch_up(self, last: State, state: State) -> None:
+        """Follow what rules have changed by hand since the last step, or start from a state."""
+        is_new, self._is_lost = self._is_lost, False
         try:
-            if last is None:
+            if is_new:
                 deck = [
                     card for card, bits in self._copies.items() for _ in range(bits.bit_count())
                 ]
@@ -90,15 +91,15 @@ class Follower:
             else:
                 self._changed(last, state)
         except Contradiction:
-            self._state = None
-            if last is not None:
-                self.catch_up(state)
+            self._is_lost = True
+            if not is_new:
+                self.catch_up(last, state)
 
-    def beyond_view(self) -> Whereabouts | None:
+    def beyond_view(self, state: State) -> Whereabouts | None:
         """The whereabouts with all that the seat sees now, if they tell more than that."""
-        if self._state is None:
+        if self._is_lost:
             return None
-        known, state, bit = self._known, self._state, self._bit
+        known, bit = self._known, self._bit
         hidden = [self._locations[address] for address in known.rows if address]
         try:
             for at in hidden:
@@ -114,29 +115,30 @@ class Follower:
                 return known
         return None
 
-    def moved(self, before: State, *legs: Leg) -> None:
+    def moved(self, *legs: Leg) -> None:
         """The cards of these legs left their places, and then arrived."""
         rows = self._known.rows
         legs = tuple([leg for leg in legs if ~(leg.source.always & leg.target.always) & self._bit])
         for number, leg in enumerate(legs):
-            self._lift(before, leg, (_MOVING, number))
+            self._lift(leg, (_MOVING, number))
         for number, leg in enumerate(legs):
             moving = rows.pop((_MOVING, number))
             if moving and not leg.target.always & self._bit:
                 row = rows.get(leg.target.address, ())
                 rows[leg.target.address] = row + moving if leg.under else moving + row
         for leg in legs:
-            for end in (leg.source, leg.target):
-                if end.shows_top and (place := end.read(self._state)):
-                    self._known.see(end.address, 0, place.cards[0])
+            if leg.source_top:
+                self._known.see(leg.source.address, 0, leg.source_top)
+            if leg.target_top:
+                self._known.see(leg.target.address, 0, leg.target_top)
 
     def shuffled(
-        self, before: State, target: Location, legs: Sequence[Leg], named: Sequence[Card]
+        self, target: Location, result: Place[Any], legs: Sequence[Leg], named: Sequence[Card]
     ) -> None:
         """The cards of these legs were shuffled together with some from off the table."""
         known, rows = self._known, self._known.rows
         for number, leg in enumerate(legs):
-            self._lift(before, leg, (_MOVING, number))
+            self._lift(leg, (_MOVING, number))
         if named:
             rows.setdefault(_OUTSIDE, ())
             known.see_among(_OUTSIDE, named)
@@ -144,26 +146,26 @@ class Follower:
         joined = [*named, *[each for at in range(len(legs)) for each in rows.pop((_MOVING, at))]]
         if joined:
             rows[target.address] = known.mixed(joined)
-            self._look(target, target.read(self._state))
+            self._look(target, result)
             if target.always & self._bit:
                 del rows[target.address]
 
-    def shown(self, before: State, location: Location, at: Sequence[int], seats: int) -> None:
+    def shown(self, location: Location, place: Place[Any], at: Sequence[int], seats: int) -> None:
         """The cards at these positions of a place were shown."""
         if seats & self._bit and location.address in self._known.rows:
-            place = location.read(before)
             faces = [place.cards[each] if each in at else None for each in range(len(place))]
             self._see(location.address, isinstance(place, Hand), faces)
 
-    def _lift(self, before: State, leg: Leg, moving: Address) -> None:
+    def _lift(self, leg: Leg, moving: Address) -> None:
         """Take the cards of a leg from the row of its source, and give them a row of their own."""
         rows, cards, sees = self._known.rows, leg.cards, leg.watching & self._bit
         # Of cards that go into a hand, nobody sees the order.
-        is_unordered = len(cards) > 1 and isinstance(leg.target.read(before), Hand)
+        is_unordered = len(cards) > 1 and leg.into_hand
         if cards and not leg.source.always & self._bit:
-            address, from_hand = leg.source.address, isinstance(leg.source.read(before), Hand)
+            address, from_hand = leg.source.address, leg.from_hand
             if leg.at is None:
-                seen = cards if sees else cards[:1] if from_hand and _is_on_top(before, leg) else ()
+                is_on_top = from_hand and leg.target.shows_top and not leg.under
+                seen = cards if sees else cards[:1] if is_on_top else ()
                 rows[moving] = self._pick(address, from_hand, seen, len(cards) - len(seen))
             else:
                 row, end = rows[address], leg.at + len(cards)
@@ -282,11 +284,6 @@ class Follower:
                     gaps[each].append((at, index))
         for mark in sorted(gaps, key=lambda mark: (mark.stream, mark.number)):
             yield [*(Counter(mark.cards) - seen[mark]).elements()], gaps[mark]
-
-
-def _is_on_top(before: State, leg: Leg) -> bool:
-    """Whether the first card of a leg comes to lie face up on a ``top_only`` pile."""
-    return leg.target.shows_top and not (leg.under and leg.target.read(before))
 
 
 def _sorted(cards: Sequence[Any]) -> tuple[Card, ...]:

@@ -91,6 +91,10 @@ class Location:
         marks = (self.with_top_known(place) if self.shows_top else place)._marks()
         return [place.cards[at] if mark & bit else None for at, mark in enumerate(marks)]
 
+    def face_up(self, state: State) -> Card | None:
+        """The top card, if this is a ``top_only`` pile that has one."""
+        return cards[0] if self.shows_top and (cards := self.read(state).cards) else None
+
     def with_top_known(self, pile: Place[Any]) -> Place[Any]:
         """A ``top_only`` pile in which everyone will know the top card once it is covered."""
         if not pile.cards or pile._known[:1] == (self._everyone,):

@@ -89,7 +89,7 @@ class Masker:
 
     def _has_lost_sight(self, state: State, seat: int | None) -> bool:
         """Whether it has a trail, or has watched a shuffle that no call has yet moved a card of."""
-        seats = state._trail.seats if state._trail else 0
+        seats = state._trail.link.seats if state._trail else 0
         for read in self._secret:
             value = read(state)
             for place in value if type(value) is tuple else (value,):

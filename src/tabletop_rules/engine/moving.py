@@ -41,6 +41,7 @@ class Route(NamedTuple):
     """This and the next are each end's ``plan``, for the accelerator."""
     target: object
     tracker: Tracker
+    fields: tuple[str, ...]
     is_plain: bool
     """Whether it joins two fields of the state, and no seat learns a card to remember."""
 
@@ -84,7 +85,14 @@ class Mover:
         if is_plain:
             store = copier(type(self._at.fields.first), source.name, target.name)
             move = _unmarked(source, target, store, self.tracker, move)
-        return Route(move, source.plan, source is not target and target.plan, self.tracker, is_plain)
+        return Route(
+            move,
+            source.plan,
+            source is not target and target.plan,
+            self.tracker,
+            self.tracker.fields,
+            is_plain,
+        )
 
     def _clearing(self, where: Where) -> object:
         """The deck, the target's field and all those with cards, if all are the state's own."""
@@ -110,8 +118,11 @@ class Mover:
         seen_by: Iterable[int | None],
     ) -> State:
         watching = source.seen_by(state) | target.always | (0 if seen_by == () else bits(seen_by))
-        chosen = _chosen(source.read(state), cards, at)
-        return self._carry(state, [Leg(source, target, *chosen, under, watching)])
+        chosen = _chosen(old := source.read(state), cards, at)
+        new = target.read(state)
+        kinds = isinstance(old, Hand), isinstance(new, Hand)
+        leg = Leg(source, target, *chosen, bool(under and new.cards), watching, *kinds)
+        return self._carry(state, [leg])
 
     def rotate(self, state: State, *where: Where) -> State:
         """The state after all the cards of each place have gone to the next, at the same time."""
@@ -124,16 +135,19 @@ class Mover:
     def _carry(self, state: State, legs: list[Leg]) -> State:
         for number, leg in enumerate(legs):
             is_secret = leg.target.shows_top and ~leg.watching & self._everyone
-            if is_secret and len(leg.cards) > 1 and isinstance(leg.source.read(state), Hand):
+            if is_secret and len(leg.cards) > 1 and leg.from_hand:
                 state, cards = in_random_order(state, leg.cards)
                 legs[number] = leg._replace(cards=cards, at=None)
         after, losing = _carried(state, legs)
         is_seen_more = False
         for number, leg in enumerate(legs):  # who sees a target may depend on what lies there
             if (seers := leg.target.seen_by(after)) & ~leg.watching:
-                legs[number], is_seen_more = Leg(*leg[:-1], leg.watching | seers), True
+                legs[number], is_seen_more = Leg(*leg[:5], leg.watching | seers, *leg[6:]), True
         if is_seen_more:
             after, losing = _carried(state, legs)
+        if not (losing or state._trail):
+            return after
+        legs = [Leg(*leg[:8], leg.source.face_up(after), leg.target.face_up(after)) for leg in legs]
         return self.tracker.linked(state, after, losing & self._everyone, (Follower.moved, *legs))
 
     def shuffle(self, state: State, where: Where, given: Sequence[Any], stream: str) -> State:
@@ -148,32 +162,35 @@ class Mover:
                 return state.evolve(chance=chance, _trail=None, **empty | {plan[1]: pile})
             state = self._at.cleared(state, chance=chance, _trail=None)
             return written(state, {target: emptied(target.read(state)).add(pile)})
-        parts = [each if isinstance(each, Deck) else self._source(each) for each in given]
-        sources = [each for each in parts if isinstance(each, Location)]
-        if len(set(sources)) < len(sources):
-            raise SetupError(f"shuffle_cards takes each pile or hand once, not {quote(given)}")
-        if target not in sources:
+        parts: list[Any] = [*map(self._source, given)]
+        if target not in parts:
             parts.append(target)
-            sources.append(target)
-        named = [card for each in parts if isinstance(each, Deck) for card in each.cards]
+        named = [card for each in parts if type(each) is not Location for card in each.cards]
         if named:
             state = self._gathered(state, named, target)
-        places = {each: each.read(state) for each in sources}
-        # They are joined as piles, so that exact chance need not draw their cards.
-        piles = [
-            pile_of((each if isinstance(each, Deck) else places[each]).cards, ()) for each in parts
-        ]
-        pile, chance = state.chance.shuffle(reduce(Pile.add, piles[::-1]), stream=stream)
-        empty = {at: emptied(place) for at, place in places.items()}
-        after = written(state, empty | {target: empty[target].add(pile)}, chance=chance)
+        joined, places, legs, losing = None, Places(), [], self._everyone if named else 0
+        into_hand = isinstance(into := target.read(state), Hand)
+        for at in parts:
+            place = into if at is target else at.read(state) if type(at) is Location else at
+            # They are joined as piles, so that exact chance need not draw their cards.
+            pile = pile_of(place.cards, ())
+            joined = pile if joined is None else pile.add(joined) if pile.cards else joined
+            if place is at:
+                continue
+            if at in places:
+                raise SetupError(f"shuffle_cards takes each pile or hand once, not {quote(given)}")
+            places[at] = emptied(place)
+            if place.cards:
+                seers, from_hand = at.seen_by(state), isinstance(place, Hand)
+                legs.append(Leg(at, target, place.cards, 0, False, seers, from_hand, into_hand))
+                losing |= seers | knowers(place._known) | -at.shows_top
+        pile, chance = state.chance.shuffle(joined, stream=stream)  # type: ignore[arg-type]
+        places[target] = result = pile if type(into) is Pile else emptied(into).add(pile)
+        after = written(state, places, chance=chance)
         if target.address == self._at.only_secret and target.seers == 0:
             # No seat knows more than its view shows.
             return after._with_trail(None) if after._trail else after
-        legs = [_whole(state, at, target, is_seen=False) for at, place in places.items() if place]
-        losing = self._everyone if named else 0
-        for leg in legs:
-            losing |= leg.watching | knowers(places[leg.source]._known) | -leg.source.shows_top
-        step = Follower.shuffled, target, legs, named
+        step = Follower.shuffled, target, result, legs, named
         return self.tracker.linked(state, after, losing & self._everyone, step)
 
     def _is_all(self, cards: tuple[Card, ...]) -> bool:
@@ -181,12 +198,12 @@ class Mover:
         deck = self._rules.deck().cards
         return cards is deck or (len(cards) == len(deck) and Hand(cards) == Hand(deck))
 
-    def _source(self, given: Any) -> Location:
-        if isinstance(given, Place | Card | list):
+    def _source(self, given: Any) -> Location | Deck[Any]:
+        if type(given) not in (str, tuple) and isinstance(given, Place | Card | list):
             raise SetupError(
                 f"shuffle_cards takes the name of a place, or cards in a Deck, not {quote(given)}"
             )
-        return self._named(given)
+        return given if isinstance(given, Deck) else self._named(given)
 
     def _gathered(self, state: State, cards: list[Card], target: Location) -> State:
         """Take these cards off the table, unless they are: from public places first."""
@@ -248,7 +265,7 @@ class Mover:
         after = written(state, {location: place._with_knowledge(tidy(marks))})
         losing = (watchers(place._known) | seats & location.forgets) & self._everyone
         after = self.tracker.linked(
-            state, after, losing, (Follower.shown, location, positions, seats)
+            state, after, losing, (Follower.shown, location, place, positions, seats)
         )
         told = None if seats == self._everyone else tuple(seats_in(seats & ~bit_of(None)))
         return after.emit(Revealed, location.seat, Hand(cards), to=told)  # type: ignore[arg-type]
@@ -289,10 +306,11 @@ def _positions(place: Place[Any], cards: Iterable[Card]) -> set[int]:
     return found
 
 
-def _whole(state: State, source: Location, target: Location, is_seen: bool = True) -> Leg:
-    """The leg of all the cards of a place. ``is_seen`` says whether they are seen to arrive."""
-    watching = source.seen_by(state) | target.always * is_seen
-    return Leg(source, target, source.read(state).cards, 0, False, watching)
+def _whole(state: State, source: Location, target: Location) -> Leg:
+    """The leg of all the cards of a place."""
+    old, watching = source.read(state), source.seen_by(state) | target.always
+    kinds = isinstance(old, Hand), isinstance(target.read(state), Hand)
+    return Leg(source, target, old.cards, 0, False, watching, *kinds)
 
 
 def _carried(state: State, legs: Sequence[Leg]) -> tuple[State, int]:
@@ -309,7 +327,8 @@ def _carried(state: State, legs: Sequence[Leg]) -> tuple[State, int]:
         taken, places[leg.source], lost = _lifted(state, places[leg.source], leg)
         moving.append(taken)
         losing |= lost
-    for (_, target, cards, _, under, watching), taken in zip(legs, moving, strict=True):
+    for leg, taken in zip(legs, moving, strict=True):
+        _, target, cards, _, under, watching = leg[:6]
         old: Any = places[target]
         if cards and (taken._known or watching & ~target.always):
             marks = [mark | watching for mark in taken._marks()]
@@ -373,11 +392,17 @@ def _unmarked(
         if not usual:
             return general(state, card, at, under, seen_by)
         new = pile_of((moved,) + new.cards, ()) if type(new) is Pile else new.add(moved)
-        old = old if i is None else put(old_field, i, old)
-        after = store(state, old, new if j is None else put(new_field, j, new))
+        after = store(
+            state,
+            old if i is None else put(old_field, i, old),
+            new if j is None else put(new_field, j, new),
+        )
         if state._trail is None:
             return after
-        leg = Leg(source, target, (moved,), None if moved is card else 0, False, target.always)
+        kinds = isinstance(old, Hand), isinstance(new, Hand)
+        leg = Leg(
+            source, target, (moved,), None if moved is card else 0, False, target.always, *kinds
+        )
         return tracker.linked(state, after, 0, (Follower.moved, leg))
 
     return move

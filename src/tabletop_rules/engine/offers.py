@@ -50,15 +50,7 @@ class Offers:
             return self.sorted(self._moves.out_of_turn_offers, given, "out_of_turn")
         head = awaited(state)
         decision = head._waiting.get(seat) if isinstance(head, Group) else None
-        if decision is None:
-            return ()
-        # A state keeps only the first seat's offer, and another's may be hundreds of actions.
-        last, offers = self._last
-        if last is not state:
-            self._last = _, offers = state, {}
-        if seat not in offers:
-            offers[seat] = self.of_member(state, decision)
-        return offers[seat]
+        return () if decision is None else self.of_member(state, decision)
 
     @accelerated
     def of_decision(self, state: State, decision: Decision[Any, Any]) -> Moves:
@@ -71,9 +63,23 @@ class Offers:
 
     def of_member(self, state: State, decision: Decision[Any, Any]) -> Moves:
         """What a decision of the group at the head offers, whatever the others have answered."""
-        offer = self.of_decision(unanswered(state), decision)
-        is_window = isinstance(awaited(state), Window)
-        return self._moves.offers(*offered(offer), PASS) if is_window else offer
+        # A state keeps only the first seat's offer, and another's may be hundreds of actions.
+        last, offers = self._last
+        if last is not state:
+            self._last = _, offers = state, {}
+        if decision.seat not in offers:
+            offer = self.of_decision(unanswered(state), decision)
+            is_window = isinstance(awaited(state), Window)
+            offers[decision.seat] = (
+                self._moves.offers(*offered(offer), PASS) if is_window else offer
+            )
+        return offers[decision.seat]
+
+    def answered(self, state: State, group: Group) -> State:
+        """The state with a further answer in its group, which changes no member's offer."""
+        after, (last, offers) = state._with_agenda((group, *state.agenda[1:])), self._last
+        self._last = after, offers if last is state else {}
+        return after
 
     def check_listed(self, decision: object) -> None:
         """Refuse an entry of the agenda that is no decision of this game."""
@@ -146,4 +152,7 @@ def _functions(stack: Stack, source: str | Action | None) -> Iterator[str]:
 def unanswered(state: State) -> State:
     """The state as it was when the group at the head of its agenda was opened."""
     head: Any = awaited(state)
-    return state._with_agenda((type(head)(*head.decisions), *state.agenda[1:]))
+    if not any(head._answers):
+        return state
+    opened = head._with(head.decisions, (None,) * len(head.decisions))
+    return state._with_agenda((opened, *state.agenda[1:]))

@@ -272,7 +272,7 @@ class Referee:
         if isinstance(group, Window) and action is not PASS:
             decision = group._waiting[seat]
             return self.settle(decision.apply(self._rules, _closed(state, group), action), decision)
-        return self.settle(_headed_by(group._answered(seat, action), state), None)
+        return self.settle(self.offers.answered(state, group._answered(seat, action)), None)
 
     def _go_on(self, state: State, group: Group) -> tuple[State, bool]:
         """The next state, and whether it waits for the group. If so, it has its legal actions."""

@@ -15,7 +15,7 @@ from functools import reduce
 from operator import or_
 from typing import Self, TypeAlias
 
-from tabletop_rules.components.cards import Card, Deck
+from tabletop_rules.components.cards import Card
 
 Entry: TypeAlias = Card | int
 Row: TypeAlias = tuple[Entry, ...]
@@ -27,10 +27,10 @@ class Contradiction(Exception):
     """A card is where it cannot be, as when a rule has copied one, or a test has swapped two."""
 
 
-def copies_in(deck: Deck[Card]) -> dict[Card, int]:
-    """The bits of each card's copies, in the order of the deck's kinds."""
+def copies_in(cards: Iterable[Card]) -> dict[Card, int]:
+    """The bits of each card's copies, kind after kind."""
     found, first = {}, 0
-    for card, count in Counter(deck.cards).items():
+    for card, count in Counter(cards).items():
         found[card], first = (1 << count) - 1 << first, first + count
     return found
 

@@ -1,6 +1,8 @@
 """Decisions that several seats are asked at once."""
 
 from collections.abc import Iterable
+from itertools import compress
+from operator import not_
 from typing import Any, Final, Self
 
 import attrs
@@ -8,6 +10,7 @@ import attrs
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
+from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.visibility import HIDDEN, Hidden
 
 PASS: Final = Action("pass")
@@ -38,7 +41,7 @@ class Group(Decision[Any, Any]):
                     f"schedule two of {name}, one after the other"
                 )
             seats.append(decision.seat)
-        self._fill([(decision, None) for decision in decisions])
+        self._fill(decisions, (None,) * len(decisions))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.decisions))})"
@@ -55,22 +58,29 @@ class Group(Decision[Any, Any]):
     @property
     def _waiting(self) -> dict[int, Decision[Any, Any]]:
         """The decisions that have no answer yet, by seat."""
-        return {decision.seat: decision for decision, answer in self._pairs if answer is None}
+        return {each.seat: each for each in compress(self.decisions, map(not_, self._answers))}
 
     def _answer_of(self, seat: int | None) -> Answer:
         return next((answer for each, answer in self._pairs if each.seat == seat), None)
 
     def _answered(self, seat: int, answer: Answer) -> Self:
-        return self._of([(each, answer if each.seat == seat else old) for each, old in self._pairs])
+        at = [each.seat for each in self.decisions].index(seat)
+        return self._with(self.decisions, put(self._answers, at, answer))
 
     @classmethod
     def _of(cls, pairs: Iterable[tuple[Decision[Any, Any], Answer]]) -> Self:
-        return object.__new__(cls)._fill(list(pairs))
+        return cls._with(*(tuple(zip(*pairs, strict=True)) or ((), ())))
 
-    def _fill(self, pairs: list[tuple[Decision[Any, Any], Answer]]) -> Self:
-        object.__setattr__(self, "decisions", tuple([decision for decision, _ in pairs]))
-        object.__setattr__(self, "_answers", tuple([answer for _, answer in pairs]))
-        object.__setattr__(self, "seat", next(iter(self._waiting), 0))
+    @classmethod
+    def _with(cls, decisions: tuple[Decision[Any, Any], ...], answers: tuple[Answer, ...]) -> Self:
+        return object.__new__(cls)._fill(decisions, answers)
+
+    def _fill(self, decisions: tuple[Decision[Any, Any], ...], answers: tuple[Answer, ...]) -> Self:
+        object.__setattr__(self, "decisions", decisions)
+        object.__setattr__(self, "_answers", answers)
+        object.__setattr__(
+            self, "seat", decisions[answers.index(None)].seat if None in answers else 0
+        )
         return self
 
 

@@ -1,7 +1,6 @@
 """The arguments that an offered action may leave to the player: an amount, some cards, or text."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, Final
@@ -91,6 +90,8 @@ class SomeOf(Open):
 
     cards: tuple[Card, ...]
     count: range
+    _copies: tuple[int, ...] = attrs.field(eq=False, repr=False)
+    """How many there are of each kind."""
 
     def __init__(self, cards: Iterable[Card], count: int | range) -> None:
         held = (cards if isinstance(cards, Hand) else Hand(cards)).cards
@@ -101,6 +102,9 @@ class SomeOf(Open):
             )
         object.__setattr__(self, "cards", held)
         object.__setattr__(self, "count", range(counts.start, min(counts.stop, len(held) + 1)))
+        is_unique = len(kinds := dict.fromkeys(held)) == len(held)
+        copies = (1,) * len(held) if is_unique else tuple(map(held.count, kinds))
+        object.__setattr__(self, "_copies", copies)
 
     def __str__(self) -> str:
         first, last = self.count.start, self.count.stop - 1
@@ -108,26 +112,21 @@ class SomeOf(Open):
 
     @property
     def size(self) -> int:
-        return sum(_ways(self._copies())[0][self.count.start : self.count.stop])
-
-    def _copies(self) -> tuple[int, ...]:
-        return tuple(map(self.cards.count, dict.fromkeys(self.cards)))
+        return sum(_ways(self._copies)[0][self.count.start : self.count.stop])
 
     def _nth(self, index: int) -> tuple[Any, ...]:
-        ways, left, chosen = _ways(copies := self._copies()), self.count.start, list[Card]()
-        while index >= ways[0][left]:
-            index, left = index - ways[0][left], left + 1
-        for card, most, later in zip(dict.fromkeys(self.cards), copies, ways[1:], strict=True):
-            taken = min(most, left)
-            while index >= later[left - taken]:
-                index, taken = index - later[left - taken], taken - 1
-            chosen, left = chosen + [card] * taken, left - taken
-        return tuple(chosen)
+        return tuple(
+            map(self.cards.__getitem__, _nth_subset(self._copies, self.count.start, index))
+        )
 
     def _fitted(self, given: tuple[Any, ...]) -> tuple[Any, ...] | None:
-        if len(given) in self.count and not Counter(given) - Counter(self.cards):
-            return Hand(given).cards
-        return None
+        left = [*self.cards]
+        try:
+            for card in given:
+                left.remove(card)
+        except ValueError:
+            return None
+        return Hand(given).cards if len(given) in self.count else None
 
     def _in_words(self) -> Text:
         facts = {"least": self.count[0], "most": self.count[-1], "cards": self.cards}
@@ -147,6 +146,20 @@ def _ways(copies: tuple[int, ...]) -> list[list[int]]:
     for most in reversed(copies):
         rows.append([sum(rows[-1][max(0, n - most) : n + 1]) for n in range(len(rows[0]))])
     return rows[::-1]
+
+
+@lru_cache(maxsize=4096)
+def _nth_subset(copies: tuple[int, ...], least: int, index: int) -> list[int]:
+    """The positions in the hand of one choice of at least so many cards."""
+    ways, left, first, chosen = _ways(copies), least, 0, list[int]()
+    while index >= ways[0][left]:
+        index, left = index - ways[0][left], left + 1
+    for most, later in zip(copies, ways[1:], strict=True):
+        taken = min(most, left)
+        while index >= later[left - taken]:
+            index, taken = index - later[left - taken], taken - 1
+        chosen, left, first = chosen + [first] * taken, left - taken, first + most
+    return chosen
 
 
 @attrs.frozen(init=False, unsafe_hash=False)

@@ -9,10 +9,10 @@
 
 #define CLASSES(X)                                                                              \
     X(Action) X(Card) X(Cell) X(Chance) X(Decision) X(Deck) X(Die) X(Game) X(Group) X(Hand)     \
-    X(Masker) X(Offers) X(Pile) X(Referee) X(RuleCall) X(Task) X(Trail) X(View)
+    X(Link) X(Masker) X(Offers) X(Pile) X(Referee) X(RuleCall) X(Task) X(Trail) X(View)
 
 /* Those whose instances the C code makes, slot by slot. SLOTS lists every slot that they have. */
-#define BUILT(X) X(Chance) X(Hand) X(Pile) X(Trail) X(View)
+#define BUILT(X) X(Chance) X(Hand) X(Link) X(Pile) X(Trail) X(View)
 
 #define CONSTANTS(X)                                                                            \
     X(BLANK) X(Grid) X(HIDDEN) X(MOVER) X(Leg) X(ROLLS) X(SHUFFLES) X(blanks)                   \
@@ -29,8 +29,8 @@
     X(Referee, _rules) X(Referee, _state_class) X(Referee, _turn_offers) X(Referee, offers)     \
     X(Referee, _end_turn) X(Referee, _legal_actions)                                            \
     X(RuleCall, args) X(RuleCall, named) X(RuleCall, rule)                                      \
-    X(Trail, after) X(Trail, before) X(Trail, known) X(Trail, seats) X(Trail, step)             \
-    X(Trail, tracker) X(Trail, _learnt)                                                         \
+    X(Link, known) X(Link, previous) X(Link, seats) X(Link, step)                               \
+    X(Trail, _learnt) X(Trail, after) X(Trail, link) X(Trail, tracker)                          \
     X(View, _game) X(View, _piece_owners) X(View, legal_actions)                                \
     X(View, scores) X(View, seat) X(View, table) X(View, to_move) X(View, winners)
 
@@ -39,7 +39,7 @@
     X(legal_actions) X(of_decision) X(of_seat) X(performers) X(piece_owners)                    \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
     X(_tabletop_mover) X(clearings) X(deals) X(end_turn) X(shuffle) X(under) X(winners)        \
-    X(_indices) X(at) X(seen_by)
+    X(_indices) X(at) X(linked) X(seen_by)
 
 #define A_CLASS(each) PyTypeObject *each;
 #define AN_OBJECT(each) PyObject *each;

@@ -1,11 +1,13 @@
 /* The twins of engine/moving.py and engine/locations.py. */
 
 enum { LOCATION, PIECE, FIELD, PATH, HOLDERS, SEERS, ALWAYS, MARKS_KEPT, FORGETS, TOP, END_SIZE };
-enum { SOURCE = 1, TARGET, TRACKER, ROUTE_SIZE = 5 }; /* the items of Location.plan, and of a Route */
+enum { SOURCE = 1, TARGET, TRACKER, FIELDS, ROUTE_SIZE = 6 }; /* the items of Location.plan, and of a Route */
+
+#define FLAG(test) ((test) ? Py_True : Py_False)
 
 /* One end of a route. `top` is everyone where the top card shows, and else 0. */
 typedef struct {
-    PyObject *plan, *place;
+    PyObject *plan, *place, *face_up;
     Marks always, kept, forgets, top;
 } End;
 
@@ -87,8 +89,9 @@ static PyObject *chosen(Call *c, PyObject *place, PyObject *given, PyObject *fro
     return cards;
 }
 
-static inline void show_top(Row *row, Marks everyone) {
-    if (everyone && row->size) row->marks[0] = everyone;
+static inline void show_top(Row *row, End *side) {
+    side->face_up = side->top && row->size ? row->cards[0] : Py_None;
+    if (side->face_up != Py_None) row->marks[0] = side->top;
 }
 
 /* _carried(state, [leg]) */
@@ -98,8 +101,9 @@ static Py_NO_INLINE PyObject *carried(Call *c, State state, Leg *leg, Marks *los
     *losing = 0;
     if (!read_row(c, source->place, &from, losing) || !read_row(c, target->place, &to, losing))
         return NULL;
-    show_top(&from, source->top);
-    show_top(&to, target->top);
+    show_top(&from, source);
+    show_top(&to, target);
+    leg->under &= to.size > 0;
     if (leg->at == ABSENT) {
         if (!fill_row(&moving, ITEMS(leg->cards), SIZE(leg->cards))) return NULL;
         for (Py_ssize_t i = 0; i < moving.size; i++)
@@ -115,8 +119,8 @@ static Py_NO_INLINE PyObject *carried(Call *c, State state, Leg *leg, Marks *los
         for (Py_ssize_t i = 0; i < moving.size; i++) moving.marks[i] &= target->kept;
     }
     if (!add_row(c, &to, &moving, leg->under)) return NULL;
-    show_top(&from, source->top);
-    show_top(&to, target->top);
+    show_top(&from, source);
+    show_top(&to, target);
     State after = {copy_of(c, state.object, state.shape), state.shape};
     bool is_done = after.object && write_end(c, after, source->plan, place_of(c, &from)) &&
                    write_end(c, after, target->plan, place_of(c, &to));
@@ -124,25 +128,41 @@ static Py_NO_INLINE PyObject *carried(Call *c, State state, Leg *leg, Marks *los
 }
 
 /* tracker.linked(before, after, losing, (Follower.moved, leg)) */
-static PyObject *linked(Call *c, PyObject *tracker, State before, State after, Marks losing, Leg *leg) {
-    PyObject *earlier = PEEK_FIELD(before, _trail), *seats, *at, *watching, *step, *blank, *link;
-    Marks followed = 0;
-    if (earlier != Py_None && !as_marks(PEEK(earlier, Trail, seats), &followed)) return NULL;
-    if (!(followed |= losing)) return after.object;
-    if (!(seats = number(c, followed)) || !(watching = number(c, leg->watching))) return NULL;
-    if (!(at = leg->at == ABSENT ? Py_None : number(c, leg->at))) return NULL;
-    step = tuple_of(c, ROW(ITEM(leg->source.plan, LOCATION), ITEM(leg->target.plan, LOCATION),
-                           leg->cards, at, leg->under ? Py_True : Py_False, watching));
+static PyObject *linked(Call *c, PyObject *route, State before, State after, Marks losing, Leg *leg) {
+    PyObject *trail = HOLD_FIELD(c, before, _trail), *at = Py_None, *watching, *step;
+    if (!trail || (trail == Py_None && !losing)) return trail ? after.object : NULL;
+    if (!(watching = number(c, leg->watching))) return NULL;
+    if (leg->at != ABSENT && !(at = number(c, leg->at))) return NULL;
+    End *from = &leg->source, *to = &leg->target;
+    step = tuple_of(c, ROW(ITEM(from->plan, LOCATION), ITEM(to->plan, LOCATION), leg->cards, at,
+                           FLAG(leg->under), watching, FLAG(IS(from->place, Hand)),
+                           FLAG(IS(to->place, Hand)), from->face_up, to->face_up));
     if (!(step = pair(c, known.moved, tuple_as(c, known.Leg, step)))) return NULL;
-    if (!(blank = keep(c, PyDict_New())) || !(link = new_instance(c, known.Trail))) return NULL;
-    SET(link, Trail, before, before.object);
-    SET(link, Trail, after, after.object);
-    SET(link, Trail, seats, seats);
-    SET(link, Trail, step, step);
-    SET(link, Trail, tracker, tracker);
-    SET(link, Trail, known, blank);
-    SET(link, Trail, _learnt, Py_None);
-    return WITH(c, after, _trail, link);
+
+    PyObject *previous = HOLD(c, trail, Trail, link), *seats = HOLD(c, previous, Link, seats);
+    PyObject *last = HOLD(c, trail, Trail, after), *fields = as_tuple(ITEM(route, FIELDS)), *link;
+    Marks followed;
+    bool is_usual = as_marks(seats, &followed) && !(losing & ~followed) && last && fields;
+    for (Py_ssize_t i = 0; is_usual && i < SIZE(fields); i++) {
+        Py_ssize_t offset = field_named(before.shape, ITEM(fields, i));
+        is_usual = offset && Py_IS_TYPE(last, Py_TYPE(before.object)) &&
+                   SLOT_AT(last, offset) == SLOT_AT(before.object, offset);
+    }
+    if (!is_usual)
+        return CALL_METHOD(c, ITEM(route, TRACKER), names.linked, before.object, after.object,
+                           number(c, losing), step);
+    if (!(last = WITH(c, after, _trail, Py_None))) return NULL;
+    if (!(link = new_instance(c, known.Link)) || !(trail = new_instance(c, known.Trail))) return NULL;
+    SET(link, Link, previous, previous);
+    SET(link, Link, seats, seats);
+    SET(link, Link, step, step);
+    SET(link, Link, known, Py_None);
+    SET(trail, Trail, link, link);
+    SET(trail, Trail, after, last);
+    SET(trail, Trail, tracker, ITEM(route, TRACKER));
+    SET(trail, Trail, _learnt, Py_None);
+    set(after.object, after.shape->_trail, trail);
+    return after.object;
 }
 
 /* route.move(state, given, at, under, ()) */
@@ -169,7 +189,7 @@ static PyObject *moved(Call *c, State state, PyObject *route, PyObject *given, P
         if (!(after.object = carried(c, state, &leg, &losing))) return NULL;
     }
     Marks everyone = leg.target.always | leg.target.forgets | leg.target.kept;
-    return linked(c, ITEM(route, TRACKER), state, after, losing & everyone, &leg);
+    return linked(c, route, state, after, losing & everyone, &leg);
 }
 
 /* rules.move_cards(state, cards, source, target, at=..., under=...) */
@@ -227,6 +247,6 @@ static PyObject *deal_cards(Call *c) {
     if (PEEK_FIELD(state, _log) != Py_None || !PyLong_CheckExact(c->args[2])) return NULL;
     PyObject *routes = planned(c, names.deals, c->args + 3, 2);
     for (Py_ssize_t i = 0; routes && i < SIZE(routes); i++)
-        state.object = moved(c, state, ITEM(routes, i), c->args[2], zero, false);
+        state = as_state(c, moved(c, state, ITEM(routes, i), c->args[2], zero, false));
     return routes ? state.object : NULL;
 }

@@ -1,6 +1,6 @@
 /* The twins of engine/offers.py and of the sorting in description/action_table.py. */
 
-#define LONGEST_OFFER 128
+#define LONGEST_OFFER 512
 
 /* Listed actions in the order of their ids, each once. With `among`, all must be keys of that. */
 static PyObject *sorted_offer(Call *c, PyObject *among) {

@@ -17,13 +17,13 @@ static bool add_gaps(Call *c, Tally *tally, PyObject *look, Py_ssize_t count) {
 
 static bool tally_cards(Call *c, Tally *tally, PyObject *value, int depth) {
     if (value == known.HIDDEN) return true;
-    if (as_tuple(value)) {
+    if (as_tuple(value) || is_grid(value)) {
         for (Py_ssize_t i = 0; i < SIZE(value); i++)
             if (depth > DEEPEST_FIELD || !tally_cards(c, tally, ITEM(value, i), depth + 1))
                 return false;
         return true;
     }
-    PyObject *cards = unmarked_cards(c, value);
+    PyObject *cards = cards_in(c, value);
     if (!cards) return false;
     Py_ssize_t blanks = 0, size = SIZE(cards);
     if (size && ITEM(cards, size - 1) == known.BLANK)
@@ -42,7 +42,7 @@ static bool tally_cards(Call *c, Tally *tally, PyObject *value, int depth) {
     return true;
 }
 
-/* tally(counts, values), where no pile or hand has marks. */
+/* tally(counts, values). */
 static PyObject *tally_unseen(Call *c) {
     PyObject *values = listed(c, c->args[1]), *unseen;
     Tally tally;

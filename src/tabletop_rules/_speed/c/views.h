@@ -11,10 +11,11 @@ enum { NO_BACK, TOP_BACK, ALL_BACKS };                     /* which backs the ot
 #define DEEPEST_FIELD 3
 
 /* Whether a place, or a tuple of them, has no marks of who knows what. */
-static bool is_unmarked(Call *c, PyObject *value, int depth) {
-    if (!as_tuple(value)) return unmarked_cards(c, value) != NULL;
+static bool is_unmarked(PyObject *value, int depth) {
+    if (peek_at_cards(value)) return SLOT_AT(value, offsets.Pile__known) == empty_tuple;
+    if (!as_tuple(value) && !is_grid(value)) return false;
     for (Py_ssize_t i = 0; i < SIZE(value); i++)
-        if (depth == DEEPEST_FIELD || !is_unmarked(c, ITEM(value, i), depth + 1)) return false;
+        if (depth == DEEPEST_FIELD || !is_unmarked(ITEM(value, i), depth + 1)) return false;
     return true;
 }
 
@@ -42,13 +43,13 @@ static PyObject *masked(Call *c, PyObject *rule, PyObject *value, Py_ssize_t sea
     Py_ssize_t seers, shown;
     if (!as_number(ITEM(rule, WHO_SEES), &seers) || !as_number(ITEM(rule, BACKS_SHOWN), &shown))
         return NULL;
-    if (seers == EVERYONE) return is_unmarked(c, value, 0) ? value : NULL;
+    if (seers == EVERYONE) return is_unmarked(value, 0) ? value : NULL;
     if (!as_tuple(value))
         return seers == NOBODY ? face_down(c, value, shown, ITEM(rule, BACKS)) : NULL;
     if (SIZE(value) > MOST_ENTRIES) return NULL;
     for (Py_ssize_t i = 0; i < SIZE(value); i++) {
         PyObject *place = ITEM(value, i);
-        if (seers == OWNER && i == seat) seen[i] = is_unmarked(c, place, 0) ? place : NULL;
+        if (seers == OWNER && i == seat) seen[i] = is_unmarked(place, 0) ? place : NULL;
         else seen[i] = face_down(c, place, shown, ITEM(rule, BACKS));
         if (!seen[i]) return NULL;
     }

@@ -1,10 +1,9 @@
 """From a view back to a full state: the unseen cards are dealt afresh."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
-from tabletop_rules._speed.exact import exactly_cached
+from tabletop_rules._speed.exact import types_in
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import Chance, shuffled
 from tabletop_rules.components.piles import Hand, Pile
@@ -29,7 +28,7 @@ from tabletop_rules.rules.visibility import HIDDEN, Shows
 from tabletop_rules.shapes.places import with_places
 from tabletop_rules.shapes.tree import Kind
 
-_REMEMBERED_VIEWS = 8
+_REMEMBERED_VIEWS = 4
 
 
 class Sampler:
@@ -54,9 +53,7 @@ class Sampler:
         self._is_typed = any(len(kinds) < len(self._counts) for kinds in self._limited.values())
         self._takes_rest = any(field.visibility.shows is Shows.NOTHING for field in self._dealt)
         self._resampled = [field for field in fields if field.visibility.resample]
-        self._last: tuple[View[Any], tuple[Tally, Dealer | None]] | None = None
-        self._dealer_for: Callable[[View[Any]], Dealer | None]
-        self._dealer_for = exactly_cached(self._dealer, _REMEMBERED_VIEWS, "a view is hashable")
+        self._recent: tuple[tuple[View[Any], tuple[Tally, Dealer | None]], ...] = ()
 
     def state(self, view: View[Any], seed: str, game: str) -> State:
         """A state that masks to this view's table, as a function of the view and the seed alone."""
@@ -78,23 +75,22 @@ class Sampler:
 
     def _prepared(self, view: View[Any]) -> tuple[Tally, Dealer | None]:
         """A search samples one view again and again, and one with limits is slow to read."""
-        if (last := self._last) and last[0] is view:
-            return last[1]
-        found = self._unseen(view.table)
         if not (self.may_lie or view.table._trail or self._is_typed):
-            return found, None
-        self._last = last = view, (found, self._dealer_for(view))
-        return last[1]
+            return self._unseen(view.table), None
+        for earlier, prepared in self._recent:
+            if earlier is view or (earlier == view and types_in(earlier) == types_in(view)):
+                return prepared
+        prepared = self._unseen(view.table), self._dealer(view)
+        self._recent = ((view, prepared), *self._recent)[:_REMEMBERED_VIEWS]
+        return prepared
 
     def holdings(
         self, view: View[Any], *, follows: bool = True
     ) -> tuple[list[Card], list[Holding]]:
         """The unseen cards of a view, and each place that can be secret with what may lie there."""
-        limits, trail = (
-            Limits(view, self._unseen(view.table)[0], self.tracker.copies),
-            view.table._trail,
-        )
-        known = next(iter(trail.known.values())) if trail and follows else None
+        unseen, trail = self._unseen(view.table)[0], view.table._trail
+        limits = Limits(view, unseen, self.tracker.copies)
+        known = next(iter(trail.link.known.values())) if trail and follows else None
         held = limits.holdings(self._fields, self._limited, self._face_down, self.may_lie, known)
         return limits.cards, held
 

@@ -3,14 +3,13 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from operator import mul
 from random import Random
 from typing import Final
 
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.chance import shuffled
-from tabletop_rules.engine.whereabouts import bits_in
 
 
 class NoDeal(Exception):
@@ -23,19 +22,21 @@ class Dealer:
     def __init__(self, cards: Sequence[Card], takes: Sequence[int]) -> None:
         """``takes`` has, for each spot, a bit for each card that may lie there."""
         self._size, parts = len(takes), list[int]()
-        for each in dict.fromkeys(takes):  # spots that compete for no card are dealt apart
+        alike: dict[int, list[int]] = {}
+        for at, each in enumerate(takes):
+            alike.setdefault(each, []).append(at)
+        for each in alike:  # spots that compete for no card are dealt apart
             joined = [part for part in parts if part & each]
             parts = [*[part for part in parts if not part & each], each | sum(joined)]
         self._parts: list[tuple[list[int], list[Card], _Part | None]] = []
         for part in parts:
-            spots = [at for at, each in enumerate(takes) if each & part or each == part]
-            bits = bits_in(part)
-            if len(bits) != len(spots):
-                short = [at for at, each in enumerate(takes) if not each]
-                raise NoDeal((short or spots)[-1])
-            own = [cards[bit.bit_length() - 1] for bit in bits]
-            sets = {takes[at] for at in spots}
-            indices = {s: tuple([at for at, bit in enumerate(bits) if s & bit]) for s in sets}
+            sets = [each for each in alike if each & part or each == part]
+            spots = sorted([at for each in sets for at in alike[each]])
+            if part.bit_count() != len(spots):
+                raise NoDeal(alike.get(0, spots)[-1])
+            own, indices = [*compress(cards, _digits(part))], {}
+            for each in sets if len(sets) > 1 else ():
+                indices[each] = tuple(compress(count(), compress(_digits(each), _digits(part))))
             try:
                 method = _Part(own, [indices[takes[at]] for at in spots]) if len(sets) > 1 else None
             except NoDeal as error:
@@ -51,6 +52,11 @@ class Dealer:
             )
             deal.update(zip(spots, dealt, strict=True))
         return list(map(deal.__getitem__, range(self._size)))
+
+
+def _digits(bits: int) -> bytes:
+    """For each bit, lowest first, a byte that is zero unless it is set."""
+    return f"{bits:b}".encode()[::-1].replace(b"0", b"\0")
 
 
 class _Part:

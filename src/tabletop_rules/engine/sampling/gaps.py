@@ -12,7 +12,7 @@ from tabletop_rules.components.grids import Cell
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of
 from tabletop_rules.description.fields import Field, Fields
 from tabletop_rules.engine.masking import BLANK
-from tabletop_rules.engine.whereabouts import Address, Whereabouts, bits_in, without
+from tabletop_rules.engine.whereabouts import Address, Whereabouts, copies_in, without
 from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.rules.visibility import HIDDEN
 from tabletop_rules.shapes.places import Path, as_written, located, places
@@ -62,9 +62,26 @@ class Holding(NamedTuple):
     """A pile or a hand of a view, with what may lie in place of each of its unseen cards."""
 
     address: Address
-    spots: list[Spot]
+    place: Place[Any]
     takes: list[int]
     """For each spot, a bit for each of the view's unseen cards that it takes."""
+    fields: Fields
+
+    @property
+    def gaps(self) -> list[int]:
+        """The positions of its unseen cards."""
+        return [index for index, look in enumerate(self.place.cards) if type(look) is Unseen]
+
+    @property
+    def spots(self) -> list[Spot]:
+        """The same as a rule is told them."""
+        fields, (number, *indices) = self.fields, self.address
+        field, path = fields.card_fields[number], tuple(indices)
+        named = (field.name,) if field.piece is None else (fields.pieces[field.piece], field.name)
+        written = as_written(field.read(fields.first), path) if field.has_grid else path
+        where = (*named, *written) if path or named[1:] else field.name
+        seat = path[0] if path and field.by_seat else None
+        return [Spot(field.name, seat, index, where) for index in self.gaps]
 
 
 class Limits:
@@ -72,10 +89,7 @@ class Limits:
 
     def __init__(self, view: View[Any], unseen: Sequence[Card], copies: Mapping[Card, int]) -> None:
         self._view, self.cards = view, [*unseen]
-        self._of_kind = dict.fromkeys(unseen, 0)
-        for at, card in enumerate(unseen):
-            self._of_kind[card] |= 1 << at
-        self._copies = copies
+        self._of_kind, self._copies = copies_in(unseen), copies
 
     def holdings(
         self,
@@ -87,58 +101,56 @@ class Limits:
     ) -> list[Holding]:
         """Each place that can be secret, in the order of ``admitted``, which has their kinds."""
         view, spare = self._view, len(self.cards)
-        found: list[tuple[Place[Any], Holding]] = []
+        found: list[Holding] = []
+        showing = cache(lambda look: self._only(lambda card: look in (BLANK, backs.get(card))))
         for number, kinds in admitted.items():
             field, usual = fields.card_fields[number], self._only(kinds.__contains__)
             for path, value in _seen(field, view):
                 place = Pile([BLANK] * spare) if value is HIDDEN else value
-                spots, takes = _spots(fields, field, path, place), []
-                for spot in spots:
-                    look, allowed = place.cards[spot.index], usual
-                    if look is not BLANK:
-                        allowed &= self._only(lambda card: backs[card] is look)  # noqa: B023
-                    if may_lie:
-                        allowed &= self._only(partial(may_lie, view, spot), allowed)
-                    takes.append(allowed)
-                spare -= len(spots)
-                found.append((place, Holding((number, *path), spots, takes)))
+                takes = [usual & showing(look) for look in place.cards if type(look) is Unseen]
+                found.append(holding := Holding((number, *path), place, takes, fields))
+                if may_lie and takes:
+                    tests = [partial(may_lie, view, spot) for spot in holding.spots]
+                    takes[:] = map(and_, takes, map(self._only, tests, takes))
+                spare -= len(takes)
         if known:
             self._follow(found, known.copy())
-        return [holding for _, holding in found]
+        return found
 
     def _only(self, test: Callable[[Card], object], among: int = -1) -> int:
         return sum([bits for card, bits in self._of_kind.items() if bits & among and test(card)])
 
-    def _follow(self, found: list[tuple[Place[Any], Holding]], known: Whereabouts) -> None:
+    def _follow(self, found: list[Holding], known: Whereabouts) -> None:
         """Limit each spot to the copies that the seat's whereabouts allow there."""
         rows = []
-        for place, (address, spots, takes) in found:
+        for holding in found:
+            address, place, takes, _ = holding
             row = known.rows.get(address, ())
             if isinstance(place, Hand):
                 row = without(row, place.cards)
                 # Where the gaps of a hand differ, nothing says which entry belongs to which.
                 row = known.mixed(row) if len(set(takes)) > 1 else row
-            elif len(row) == len(place):
-                row = tuple([row[spot.index] for spot in spots])
-            rows.append(list(map(known.set_of, row)))
-        # The copies in use, and the view's unseen cards, are both in the order of the deck's kinds.
-        used = reduce(or_, [each for row in rows for each in row], 0)
-        numbered: dict[int, int] = {}
-        for card, bits in self._of_kind.items():
-            numbered |= zip(bits_in(used & self._copies[card]), bits_in(bits), strict=False)
-        renumbered = cache(lambda copies: sum([numbered.get(bit, 0) for bit in bits_in(copies)]))
-        for row_sets, (_, holding) in zip(rows, found, strict=True):
+            elif len(takes) < len(row) == len(place):
+                row = tuple(map(row.__getitem__, holding.gaps))
+            rows.append([each if type(each) is int else known.set_of(each) for each in row])
+        sets = set[int]().union(*rows)
+        used = reduce(or_, sets, 0)
+        renumbered = {copies: self._renumbered(copies, used) for copies in sets}
+        for row_sets, holding in zip(rows, found, strict=True):
             if len(row_sets) == len(holding.takes):
-                holding.takes[:] = map(and_, holding.takes, map(renumbered, row_sets))
+                holding.takes[:] = map(and_, holding.takes, map(renumbered.__getitem__, row_sets))
 
-
-def _spots(fields: Fields, field: Field, path: tuple[int, ...], place: Place[Any]) -> list[Spot]:
-    named = (field.name,) if field.piece is None else (fields.pieces[field.piece], field.name)
-    written = as_written(field.read(fields.first), path) if field.has_grid else path
-    where = (*named, *written) if path or named[1:] else field.name
-    seat = path[0] if path and field.by_seat else None
-    unseen = [index for index, look in enumerate(place.cards) if type(look) is Unseen]
-    return [Spot(field.name, seat, index, where) for index in unseen]
+    def _renumbered(self, copies: int, used: int) -> int:
+        """A kind's copies that are in use stand for its unseen cards in the view, in order."""
+        found = 0
+        for card, bits in self._of_kind.items():
+            if own := copies & (in_use := used & self._copies[card]):
+                first = bits & -bits
+                while own:  # each run of neighbouring copies
+                    run = own & ~(own + (lowest := own & -own))
+                    before, own = (in_use & lowest - 1).bit_count(), own ^ run
+                    found |= run // lowest * first << before & bits
+        return found
 
 
 def _seen(field: Field, view: View[Any]) -> Iterable[tuple[Path, Any]]:

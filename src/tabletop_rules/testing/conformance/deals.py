@@ -13,7 +13,7 @@ from tabletop_rules.engine.game import Game, sampler_of
 from tabletop_rules.engine.sampling.dealing import first_deal
 from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.engine.whereabouts import bits_in
-from tabletop_rules.rules.views import View
+from tabletop_rules.rules.views import Spot, View
 from tabletop_rules.testing.conformance.moves import Broken, who
 
 _MOST_TRIES = 1_000
@@ -63,7 +63,7 @@ def _matched(game: Game, view: View[Any], state: Any, *, follows: bool = True) -
     unseen, holdings = sampler.holdings(view, follows=follows)
     for number, card in enumerate(unseen):
         copies[card] |= 1 << number
-    gaps, spots, reach = list[Gap](), [], []
+    gaps, spots, reach = list[Gap](), list[Spot](), []
     for holding in holdings:
         location, takes = sampler.tracker.locations[holding.address], holding.takes
         place = location.read(state)
@@ -76,9 +76,9 @@ def _matched(game: Game, view: View[Any], state: Any, *, follows: bool = True) -
             order = first_deal(fitting)
         if isinstance(order, int):
             return f"the {cards[hidden[order]]} cannot be at {in_words(holding.spots[0])}"
+        spots += map(holding.spots.__getitem__, order)
         for at, number in zip(hidden, order, strict=True):
             gaps.append(Gap(cards[at], at, location, hand, takes[number], 0))
-            spots.append(holding.spots[number])
             reach.append(reduce(or_, takes) if hand else takes[number])
     if settled := _settled(gaps, copies):
         return settled

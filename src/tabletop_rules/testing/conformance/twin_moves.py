@@ -14,10 +14,9 @@ from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.marks import bit_of
 from tabletop_rules.components.piles import Hand
 from tabletop_rules.description.fields import Field
-from tabletop_rules.engine.following import Leg
+from tabletop_rules.engine.following import Follower, Leg
 from tabletop_rules.engine.game import Game, description_of, sampler_of
 from tabletop_rules.engine.moving import ORDER
-from tabletop_rules.engine.trail import Trail
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import entry_at, places
@@ -119,30 +118,33 @@ class Pair:
         locations, bit = sampler_of(self.game).tracker.locations, bit_of(self.seat)
 
         def seen(*changes: Change) -> Iterator[object]:
-            for link in self._links(*changes):
-                for at, place in locations.of_state(link.after):
-                    shown = at.faces(link.after, place, bit)
+            for _, after in self._calls(*changes):
+                for at, place in locations.of_state(after):
+                    shown = at.faces(after, place, bit)
                     yield Counter(shown) if isinstance(place, Hand) else shown
 
         return [*seen()] != [*seen(self.change)]
 
-    def _links(self, *changes: Change) -> Iterator[Trail]:
-        """One for each call that moves cards when the move is made with these changes."""
+    def _calls(self, *changes: Change) -> Iterator[tuple[tuple[Any, ...], Any]]:
+        """The step of each call that moves cards, with these changes, and the state after it."""
         if not self.move.before:
             return
-        # Once a seat is followed, the trail keeps the state after each such call.
         before = sampler_of(self.game).tracker.followed(self.move.before, bit_of(self.seat))
         trail = replayed(attrs.evolve(self.move, before=before), changes).step.state._trail
-        while trail and trail.before and trail is not before._trail:
-            yield trail
-            trail = trail.before._trail
+        link, after = (trail.link, trail.after) if trail else (None, None)
+        while link and link is not before._trail.link:
+            if link.step[0] is Follower.catch_up:
+                after = link.step[1]
+            else:
+                yield link.step, after
+            link = link.previous
 
     def _is_played_openly(self) -> bool:
         """Whether the seat saw what another chose, though that is face down after the move."""
         game, before, bit = self.game, self.move.before, bit_of(self.seat)
 
         def carried(*changes: Change) -> list[tuple[Card, ...]]:
-            steps = [link.step for link in self._links(*changes)]
+            steps = [step for step, _ in self._calls(*changes)]
             return [leg.cards for step in steps for leg in step if isinstance(leg, Leg)]
 
         def face_up(state: Any) -> int:
