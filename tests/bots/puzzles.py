@@ -73,3 +73,27 @@ class Shells(tr.Rules[Cups]):
 
     def scores(self, state):
         return (state.points, 4)
+
+
+@attrs.frozen
+class Baskets(tr.State):
+    fruit: tr.PerSeat[int] = tr.public(each=0)
+    picks: int = tr.public(0)
+
+
+class Orchard(tr.Rules[Baskets]):
+    """Pick 0, 3, 6 or 9, two hundred times. One pick hardly changes who wins a random game."""
+
+    name = "orchard"
+    player_counts = (2,)
+
+    def legal_actions(self, state):
+        return [tr.Action("pick", count) for count in (0, 3, 6, 9)]
+
+    @tr.action("pick", choices=(0, 3, 6, 9))
+    def pick(self, state, count):
+        state = state.with_entry("fruit", state.turn, state.fruit[state.turn] + count)
+        return state.evolve(picks=state.picks + 1, over=state.picks == 199)
+
+    def scores(self, state):
+        return state.fruit

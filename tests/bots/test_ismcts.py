@@ -7,8 +7,11 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.bots import budget
+from tabletop_rules.bots.pacing import hurried
+from tabletop_rules.bots.search import Ismcts
+from tabletop_rules.bots.tree import Tree
 from tabletop_rules.simulation import simulate
-from tests.bots.puzzles import Nim, Shells
+from tests.bots.puzzles import Nim, Orchard, Shells
 from tests.hard_cases import pass_left, peek, tricks
 
 
@@ -17,8 +20,15 @@ def nim(*plugins, variants=(), **options):
 
 
 def opening(game, bot="ismcts", seed=0):
-    view = game.view(game.start(1), 0)
-    return str(tr.load_bot(bot, game)(game, view, Random(seed)))
+    bot = tr.load_bot(bot, game) if isinstance(bot, str) else bot
+    return str(bot(game, game.view(game.start(1), 0), Random(seed)))
+
+
+@pytest.fixture
+def iterations(monkeypatch):
+    begun, iterate = [], Tree.iterate
+    monkeypatch.setattr(Tree, "iterate", lambda *args: begun.append(1) or iterate(*args))
+    return begun
 
 
 def counting_nim(**options):
@@ -71,16 +81,15 @@ def test_one_generator_gives_one_move():
     assert len(set(moves)) > 1
 
 
-def test_a_budget_in_iterations_is_kept():
-    game, moves = counting_nim(heap=9)
-    opening(game, "ismcts:50")
-    assert moves.count(9) == 50
+def test_a_budget_in_iterations_is_kept(iterations):
+    opening(nim(heap=40), "ismcts:50")
+    assert len(iterations) == 50
 
 
 def test_the_usual_budget_bounds_the_moves_in_a_game_that_never_ends():
     game, moves = counting_nim(heap=10**9)
     opening(game)
-    assert 0 < len(moves) < 10_000
+    assert 0 < len(moves) < 13_000
 
 
 @pytest.mark.parametrize(
@@ -89,14 +98,40 @@ def test_the_usual_budget_bounds_the_moves_in_a_game_that_never_ends():
 def test_slow_rules_are_cut_off_in_the_middle_of_an_iteration(monkeypatch, bot, clock, most):
     game, moves = counting_nim(heap=10**9)
     monkeypatch.setattr(budget.time, clock, lambda: 0.01 * len(moves))
-    opening(game, bot)
+    opening(game, hurried(tr.load_bot(bot, game)))
     assert most <= 0.01 * len(moves) < most + 0.05
 
 
-def test_with_more_moves_than_iterations_it_still_searches():
-    game, moves = counting_nim(heap=500, most=500)
-    assert opening(game, "ismcts:20").startswith("take ")
-    assert moves.count(500) == 20
+def test_away_from_a_table_no_clock_changes_the_usual_search(monkeypatch):
+    game, moves = counting_nim(heap=60)
+    opening(game)
+    quick, moves[:] = [*moves], []
+    for clock in ("thread_time", "perf_counter"):
+        monkeypatch.setattr(budget.time, clock, lambda: float(len(moves)))
+    opening(game)
+    assert moves == quick
+
+
+def test_in_a_long_game_it_goes_by_the_scores_a_few_moves_on():
+    game = tr.load("orchard", players=2, plugins=[Orchard])
+    assert {opening(game, seed=seed) for seed in range(3)} == {"pick 9"}
+
+
+def test_a_trained_guide_judges_where_a_rollout_is_cut_off():
+    class Knowing(tr.Bot):
+        def value(self, view):
+            return 1 if (view.table.left % 4 == 0) != (view.seat == view.to_move) else -1
+
+    def keep_fours(game, view, random):  # it knows how to keep a win, but not how to get one
+        return tr.Action("take", 1 if view.table.left == 1003 else view.table.left % 4 or 1)
+
+    search = Ismcts(budget.Budget(iterations=60), Knowing("knowing", keep_fours))
+    assert opening(nim(heap=1003), search) == "take 3"
+
+
+def test_with_more_moves_than_iterations_it_still_searches(iterations):
+    assert opening(nim(heap=500, most=500), "ismcts:20").startswith("take ")
+    assert len(iterations) == 20
 
 
 def test_a_forced_move_is_not_searched():

@@ -7,6 +7,8 @@ import attrs
 import pytest
 
 import tabletop_rules as tr
+from tabletop_rules.bots.search import Judge
+from tabletop_rules.bots.tree import Result
 from tabletop_rules.simulation import simulate
 from tabletop_rules.testing import scripted
 from tests.engine.crowds import crowd, shared
@@ -43,6 +45,14 @@ def test_it_plays_for_its_partner():
     game = shared(4, scores=scores, teams=lambda rules, state: [(0, 2), (1, 3)])
     bot, view = tr.load_bot("ismcts:300", game), game.view(game.start(), 0)
     assert {str(bot(game, view, Random(seed))) for seed in range(3)} == {"add 3"}
+
+
+def test_a_side_stands_as_well_as_its_best_seat_since_that_is_who_wins():
+    level, lopsided = [
+        Result([], s, ((0, 2), (1, 3)), None, None) for s in [(6,) * 4, (0, 6, 9, 6)]
+    ]
+    rewards = Judge((0,) * 4, False).rewards([level, lopsided])
+    assert rewards[1][0] > rewards[0][0]
 
 
 def test_its_answer_does_not_depend_on_a_pending_one():

@@ -38,15 +38,15 @@ def _with_budget(text: str) -> Choose:
     return Ismcts(Budget.parse(text))
 
 
+ISMCTS = Bot(
+    "ismcts",
+    _by_search,
+    summary="Searches samples of its view. Budgets: ismcts:500 (iterations), ismcts:2s.",
+    configure=_with_budget,
+)
+
+
 @hookimpl
 def tabletop_bots() -> list[Bot]:
     """Offer the bots that need no help from a game."""
-    return [
-        RANDOM,
-        Bot(
-            "ismcts",
-            _by_search,
-            summary="Searches samples of its view. Budgets: ismcts:500 (iterations), ismcts:2s.",
-            configure=_with_budget,
-        ),
-    ]
+    return [RANDOM, ISMCTS]

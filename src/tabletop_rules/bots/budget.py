@@ -33,11 +33,19 @@ class Budget:
             f"as in ismcts:0.5s, and is above zero; got {quote(text)}"
         )
 
+    @property
+    def for_proofs(self) -> "Budget":
+        """What may go into proofs first. Their moves come on top, but their time does not."""
+        work = _PROOF_MOVES * self.iterations
+        return Budget(work=work, seconds=self.seconds / 3, cpu_cutoff=self.cpu_cutoff / 3)
+
 
 # Iterations differ a hundredfold in length from game to game, so work is counted too. Neither
-# count depends on the machine. The cut-off is for rules so slow that these would take a second.
-USUAL: Final = Budget(iterations=1000, work=9000, cpu_cutoff=0.9)
+# count depends on the machine.
+USUAL: Final = Budget(iterations=1000, work=9000)
 
+_PROOF_MOVES: Final = 3
+"""For each iteration of the budget."""
 _MOVES_PER_LOOK: Final = 4
 _WORK_OF_A_VIEW: Final = 2
 
@@ -50,14 +58,14 @@ class Meter:
         self._started, self._cpu_started = time.perf_counter(), time.thread_time()
         self.iterations = 0
         self.views = 0
-        self._moves = 0
+        self.moves = 0
 
     @property
     def used(self) -> float:
         """The fraction of the budget that is gone."""
         budget = self._budget
         seconds = time.perf_counter() - self._started
-        work = self._moves + _WORK_OF_A_VIEW * self.views
+        work = self.moves + _WORK_OF_A_VIEW * self.views
         return max(
             self.iterations / budget.iterations, work / budget.work, seconds / budget.seconds
         )
@@ -75,5 +83,5 @@ class Meter:
 
     def allows_move(self) -> bool:
         """Count a move, and say whether there is time to make it."""
-        self._moves += 1
-        return self._moves % _MOVES_PER_LOOK != 0 or not self.out_of_time()
+        self.moves += 1
+        return self.moves % _MOVES_PER_LOOK != 0 or not self.out_of_time()

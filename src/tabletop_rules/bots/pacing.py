@@ -1,4 +1,4 @@
-"""Keeps the time that a bot takes from showing its cards to the people at its table."""
+"""Keeps the time that a bot takes at a table with people short, and from showing its cards."""
 
 import threading
 from collections import deque
@@ -6,6 +6,11 @@ from contextlib import suppress
 from random import Random
 from typing import Final
 
+import attrs
+
+from tabletop_rules.bots import ISMCTS
+from tabletop_rules.bots.budget import USUAL
+from tabletop_rules.bots.search import Ismcts
 from tabletop_rules.engine.asking import question
 from tabletop_rules.engine.game import Game
 from tabletop_rules.registry.offers import Bot
@@ -13,6 +18,14 @@ from tabletop_rules.rules.state import State
 
 _MOST_SAMPLES: Final = 50
 _MOVES_RECALLED: Final = 50
+_CUTOFF_SECONDS: Final = 0.9
+
+
+def hurried(bot: Bot) -> Bot:
+    """The bot for a table with people, where plain ``ismcts`` takes under a second for a move."""
+    if bot.choose is not ISMCTS.choose:
+        return bot
+    return attrs.evolve(bot, choose=Ismcts(attrs.evolve(USUAL, cpu_cutoff=_CUTOFF_SECONDS)))
 
 
 def think_anyway(bot: Bot, game: Game, state: State, seat: int) -> None:

@@ -6,14 +6,16 @@ come, and they are compared sample by sample. The worse ones drop out as the bud
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Any, Final
+from statistics import fmean
+from typing import Any, Final, TypeAlias
 
 import attrs
 
 from tabletop_rules.bots.budget import Budget, Meter
+from tabletop_rules.bots.proofs import Prover
 from tabletop_rules.bots.tree import Result, Tree, back_up
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
@@ -34,19 +36,25 @@ _CONVINCING: Final = 0.9
 _SWINGS_LEFT: Final = 2
 """A lead of this many usual swings makes a side ``e`` times as likely to win as a rival."""
 
+_OfSide: TypeAlias = Callable[[list[float]], float]
+"""A side's points, from its seats'. The default ``winners`` goes by the best seat."""
+
 
 @attrs.frozen
 class Ismcts:
     """The search as a bot, with its budget."""
 
     budget: Budget
+    guide: Bot | None = None
+    """A trained policy, in place of the game's ``heuristic``."""
 
     def __call__(self, game: Game, view: View[Any], random: Random) -> Action:
         if view.seat is None or not view.legal_actions:
             raise SetupError("a bot needs the view of a seat that is to move")
         if len(view.legal_actions) == 1:
             return view.legal_actions[0]
-        return _Search(game, view, view.seat, random, Meter(self.budget)).best()
+        guide = self.guide or _guide(game, game.rules)
+        return _Search(game, view, view.seat, random, self.budget, guide).best()
 
 
 @attrs.define
@@ -80,25 +88,35 @@ class _Candidate:
 
 class _Search:
     def __init__(
-        self, game: Game, view: View[Any], seat: int, random: Random, meter: Meter
+        self,
+        game: Game,
+        view: View[Any],
+        seat: int,
+        random: Random,
+        budget: Budget,
+        guide: Bot | None,
     ) -> None:
         self._game, self._view, self._seat = game, view, seat
-        self._random, self._meter = random, meter
-        self._tree = Tree(game, view, _guide(game, game.rules), meter)
-        self._judge = Judge(view.scores, game.rules.low_score_wins)
-        self._suggested = self._tree.suggestion(view, random)
-        others = [each for each in a_few(view.legal_actions, random) if each is not self._suggested]
+        self._random, self._meter = random, Meter(budget)
+        self._tree = Tree(game, view, guide, self._meter)
+        is_usual = not any(map(description_of(game).stack.defines, ("winners", "payoffs")))
+        self._judge = Judge(view.scores, game.rules.low_score_wins, max if is_usual else fmean)
+        suggested = self._tree.suggestion(view, random)
+        actions = dict.fromkeys([*a_few(view.legal_actions, random), *filter(None, [suggested])])
+        worth = Prover(game, view, random, Meter(budget.for_proofs)).worth_trying([*actions])
+        self._suggested = suggested if suggested in worth else None
+        others = [each for each in worth if each is not self._suggested]
         self._candidates = [_Candidate(action) for action in random.sample(others, len(others))]
         self._entered = len(others)
 
     def best(self) -> Action:
         """The guide's move unless another has proved better. With no guide, the best so far."""
-        while self._candidates and self._try_all():
+        while len(self._candidates) > (self._suggested is None) and self._try_all():
             self._drop_worse()
         if self._suggested is None:
             return max(self._candidates, key=lambda each: each.merit).action
         # The more moves were tried, the more the best of them owes to luck.
-        doubt = _CONVINCING + math.sqrt(math.log(self._entered) / 2)
+        doubt = _CONVINCING + math.sqrt(math.log(self._entered or 1) / 2)
         proven = [each for each in self._candidates if each.bound(-doubt) > 0]
         return max(proven, key=lambda each: each.merit).action if proven else self._suggested
 
@@ -152,8 +170,8 @@ def _guide(game: Game, rules: object) -> Bot | None:
 class Judge:
     """Turns results into rewards from 0 to 1, on scales that it learns from them."""
 
-    def __init__(self, scores: Sequence[int], low_score_wins: bool) -> None:
-        self._scores = scores
+    def __init__(self, scores: Sequence[int], low_score_wins: bool, of_side: _OfSide = max) -> None:
+        self._scores, self._of_side = scores, of_side
         self._sign = -1 if low_score_wins else 1
         self._squares, self._count = 0.0, 0
         self._points, self._payoffs = [[_Range() for _ in scores] for _ in range(2)]
@@ -166,7 +184,7 @@ class Judge:
         """For each result, a reward for each seat. All are judged on one scale."""
         for result in results:
             changes = [new - old for new, old in zip(result.scores, self._scores, strict=True)]
-            gains = _by_side(result, changes)
+            gains = _by_side(result, changes, fmean)
             self._squares += (max(gains) - min(gains)) ** 2
             if not self._squares:  # once the sides have parted, these are never read
                 for seat, seen in enumerate(self._points):
@@ -198,7 +216,7 @@ class Judge:
         if not self._squares and any(seen.width for seen in self._points):
             return [seen.place(self.points(result, at)) for at, seen in enumerate(self._points)]
         scale = _SWINGS_LEFT * math.sqrt(self._squares / self._count) or 1
-        points = _by_side(result, [self._sign * score for score in result.scores])
+        points = _by_side(result, [self._sign * score for score in result.scores], self._of_side)
         best = max(points)
         weights = [math.exp((each - best) / scale) for each in points]
         total = sum(weights)
@@ -206,10 +224,10 @@ class Judge:
         return [shares[seat] for seat in range(len(shares))]
 
 
-def _by_side(result: Result, values: Sequence[float]) -> list[float]:
+def _by_side(result: Result, values: Sequence[float], of_side: _OfSide) -> list[float]:
     if len(result.sides) == len(values):
         return [values[seat] for (seat,) in result.sides]
-    return [sum([values[seat] for seat in side]) / len(side) for side in result.sides]
+    return [of_side([values[seat] for seat in side]) for side in result.sides]
 
 
 class _Range:

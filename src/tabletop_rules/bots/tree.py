@@ -1,7 +1,7 @@
 """One iteration of the search: down the tree of information sets, then on to a result."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, Final, NamedTuple
 
@@ -19,6 +19,9 @@ from tabletop_rules.rules.views import View
 
 HORIZON: Final = 300
 """The most moves in one iteration, since a game need not end."""
+_LONG: Final = 30
+_SHORT: Final = 8
+"""Where random play lasts ``_LONG`` moves, it drowns the first. So it is cut off after these."""
 _TRUST: Final = 0.9
 """The share of a node's exploration that goes to the move that the guide suggests."""
 
@@ -61,7 +64,7 @@ class Result(NamedTuple):
     winners: tuple[int, ...] | None
     """``None`` if the game goes on."""
     payoffs: tuple[float, ...] | None
-    """``None`` also where they are the default, which follows from the winners."""
+    """Those paid, or those that a trained guide expects. ``None`` if the rest is to judge by."""
 
 
 class Tree:
@@ -75,6 +78,9 @@ class Tree:
         self._is_out_of_turn = view.seat not in view.movers
         self._has_several = description_of(game).has_several
         self._has_payoffs = description_of(game).has_payoffs
+        self._value: Callable[[View[Any]], float] | None = getattr(guide, "value", None)
+        goes_by_scores = guide is None and not self._has_payoffs
+        self._patience = _SHORT if self._value else _LONG if goes_by_scores else HORIZON
         self._path: list[tuple[Node, Action]] = []
         self._is_growing = True
 
@@ -102,6 +108,9 @@ class Tree:
             self._meter.views += view is not None
             old, scores = scores, view.scores if view else game.scores(state)
             if scores != old and self._scores_a_round(before, action, seat):
+                break
+            if number >= self._patience and (self._value or scores != self._scores):
+                self._patience = _SHORT
                 break
             if has_several:
                 seat, action = self._ask_round(state, number, random)
@@ -135,7 +144,10 @@ class Tree:
     def _result(self, state: State, scores: tuple[int, ...]) -> Result:
         game = self._game
         winners = game.winners(state) if state.over else None
-        payoffs = game.payoffs(state) if state.over and self._has_payoffs else None
+        payoffs = game.payoffs(state) if state.over and (self._has_payoffs or self._value) else None
+        if self._value and not state.over:
+            self._meter.views += game.players
+            payoffs = tuple([self._value(game.view(state, seat)) for seat in range(game.players)])
         return Result(self._path, scores, game.teams(state), winners, payoffs)
 
     def suggestion(self, view: View[Any], random: Random) -> Action | None:

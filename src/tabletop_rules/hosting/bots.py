@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 import attrs
 
-from tabletop_rules.bots.pacing import Pace, think_anyway
+from tabletop_rules.bots.pacing import Pace, hurried, think_anyway
 from tabletop_rules.bots.search import Ismcts
 from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game
@@ -45,11 +45,12 @@ def hosted_bot(name: str, game: Game, plugins: Iterable[object], limits: Limits)
         )
     bot = load_bot(name, game, plugins=plugins)
     if not isinstance(bot.choose, Ismcts):
-        return bot
+        return hurried(bot)
     budget, most = bot.choose.budget, (limits.search_iterations, limits.search_seconds)
     if most[0] < budget.iterations < math.inf or most[1] < budget.seconds < math.inf:
         raise IllegalAction(refusals.bot_budget(*most))
-    return attrs.evolve(bot, choose=Ismcts(attrs.evolve(budget, cpu_cutoff=limits.search_seconds)))
+    budget = attrs.evolve(budget, cpu_cutoff=limits.search_seconds)
+    return attrs.evolve(bot, choose=attrs.evolve(bot.choose, budget=budget))
 
 
 def _choice(bot: Bot, game: Game, state: State, seat: int) -> str | None:

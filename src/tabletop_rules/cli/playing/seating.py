@@ -7,6 +7,7 @@ from typing import Final, Self
 
 import attrs
 
+from tabletop_rules.bots.pacing import hurried
 from tabletop_rules.display.names import checked_names, saved_names
 from tabletop_rules.engine.asking import declines, question
 from tabletop_rules.engine.game import Game, description_of
@@ -34,7 +35,7 @@ class Seating:
         if len(names) != game.players:
             raise SetupError(f"this game has {game.players} seats, but --seats names {len(names)}")
         try:
-            bots = [None if name == HUMAN else load_bot(name, game) for name in names]
+            bots = [None if name == HUMAN else hurried(load_bot(name, game)) for name in names]
         except SetupError as error:
             raise SetupError(f"a seat takes {HUMAN!r} or a bot: {error}") from error
         return cls(tuple(names), tuple(bots))
