@@ -17,8 +17,8 @@ class KidsRules(OuchRules):
 
     animals = tr.setting(
         "gentle",
-        "`gentle`: the fennec's extra turn is free, and the snake does nothing. `off`: neither "
-        "acts. `full`: both act as usual.",
+        "With `gentle` the fennec's extra turn is free, and the snake does nothing. With `off` "
+        "neither acts, and with `full` both act as usual.",
         choices=tuple(_ASLEEP),
     )
 

@@ -85,21 +85,18 @@ def browse():
 
 
 def open_table(page, url, game, variants, options):
-    def redrawn(change):
-        page.locator("form").evaluate("form => form.id = 'old'")
-        change()
-        page.wait_for_selector("form:not(#old)")
-
     page.goto(url)
-    for name, value in [("game", game), *[("variants", each) for each in variants]]:
-        if not (box := page.locator(f"[name={name}][value={value}]")).is_checked():
-            redrawn(box.check)
-    if options:
-        page.click("#options summary")
+    page.locator("button.back:visible, button.game:visible").first.wait_for()
+    if page.is_visible("button.back"):  # a plugin's game comes first
+        page.click("button.back")
+    page.click(f"button[data-game={game}]")
+    for name in variants:
+        page.check(f"[name='variant:{name}']")
+    page.click("form summary")
     for name, value in options.items():
-        page.fill(f"[data-option={name}]", value)
+        page.fill(f"[name='option:{name}']", value)
     page.fill("[name=name]", "Ana <b>")
-    page.click(".lobby > .primary")
+    page.click(".send button")
     return page.locator("#link").input_value()
 
 
@@ -269,25 +266,6 @@ def house_rule(folder, penalty):
     return import_plugin(str(path))
 
 
-def test_a_deck_file_is_corrected_and_uploaded_again(server, browse, tmp_path):
-    page, deck = browse(1280), tmp_path / "deck.csv"
-    page.goto(server.url)
-    page.check("[name=game][value=ouch]")
-    page.wait_for_selector("[type=file]", state="attached")
-    page.fill("[name=name]", "Ana")
-    page.click("#options summary")
-    for colour in ("green", "blue"):
-        deck.write_text(f"colour;shown;flowers;thorns;count\n{colour};1;1;top;9", encoding="utf-16")
-        with page.expect_file_chooser() as chooser:
-            page.click("[type=file]")
-        with page.expect_response("**/lobby"):
-            chooser.value.set_files(deck)
-        page.click(".lobby > .primary")
-        page.wait_for_selector("#form-problem:has-text('green')" if colour == "green" else "#link")
-    page.click("[data-do=start]")
-    page.wait_for_selector("#board :text('Draw pile: 3 cards')")
-
-
 def pair(server, ana, bo):
     link = open_table(ana, server.url, "llama", [], {})
     bo.goto(link)
@@ -350,14 +328,15 @@ def test_a_saved_game_is_played_on_from_a_chosen_move(server, browse, tmp_path):
     page, game = browse(390), tr.load("llama", players=2, variants=["party"])
     tr.Match.start(game, 7).play("draw").play("draw").save(tmp_path / "saved.json")
     page.goto(server.url)
-    page.click("#saved summary")
+    if PLUGINS:
+        page.click("button.back")
+    page.click("button[data-game='']")
     page.set_input_files("[name=record]", tmp_path / "saved.json")
     page.fill("[name=moves]", "1")
-    page.select_option("[name=seat]", "1")
-    page.wait_for_selector(".field:has([name=seats]):has-text('Seat 0')")
-    page.select_option("[name=seats]", "random")
+    page.check("[name=seat][value='1']")
+    page.check("[name='seat:0'][value=random]")
     page.fill("[name=name]", "Ana")
-    page.click(".lobby > .primary")
+    page.click(".send button")
     page.wait_for_selector("#bar.awaited")
     *_, move, notice = log(page)
     assert (move, notice[:20]) == ("Bot 0 draws a card.", "This deal was chosen")

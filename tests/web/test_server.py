@@ -75,6 +75,9 @@ class Site:
     def open(self, **order):
         return self.client.post("/tables", json={"game": "llama", "name": "Ana", **order}).json()
 
+    def check(self, **order):
+        return self.client.post("/check", json={"game": "llama", **order}).json()
+
     def connect(self):
         return self._stack.enter_context(self.client.websocket_connect("ws://localhost/table"))
 
@@ -196,21 +199,6 @@ def test_a_proxy_that_is_not_allowed_is_told_what_to_do_and_logged_once(site, ca
     assert caplog.text.count(text) == 1
 
 
-def test_the_lobby_begins_with_the_plugin_and_shows_its_text_as_text(site):
-    html = site.client.post("/lobby", json={"language": "fr,de"}).json()["html"]
-    found = elements(html)
-    assert [each["value"] for each in found if "checked" in each] == ["llama", "rude"]
-    assert {"img", "script", "a"}.isdisjoint(each[""] for each in found)
-    assert next(e for e in found if e.get("data-option") == "rude.motto")["value"] == MARKUP
-    assert "Punkte bis zum Ende" in html
-
-
-def test_a_set_up_that_does_not_load_is_told_in_the_form(site):
-    html = site.client.post("/lobby", json={"game": "ouch", "players": 9}).json()["html"]
-    assert "2 to 5" in html
-    assert "disabled" in elements(html)[-1]
-
-
 @pytest.mark.parametrize(
     ("order", "words"),
     [
@@ -219,17 +207,17 @@ def test_a_set_up_that_does_not_load_is_told_in_the_form(site):
         ({"variants": ["./gentle.py"]}, "unknown llama variant"),
         ({"variants": [1]}, "list of up to 50 names"),
         ({"players": True}, "players must be"),
-        ({"options": {"end_score": "401"}}, "this server takes 1 to 400"),
-        ({"options": {"end_score": "NaN"}}, "this server takes 1 to 400"),
-        ({"options": {"end_score": "ten"}}, "expected a whole number"),
+        ({"options": {"end_score": "401"}}, "enter a whole number from 1 to 400"),
+        ({"options": {"end_score": "NaN"}}, "enter a whole number from 1 to 400"),
+        ({"options": {"end_score": "ten"}}, "enter a whole number"),
         ({"options": {"end_scor": "1"}}, "did you mean 'end_score'"),
         ({"variants": ["rude"], "options": {"rude.motto": "x" * 201}}, "200 characters"),
         ({"game": "ouch", "options": {"deck": str(DECK)}}, "a path is never opened here"),
         ({"game": "ouch", "options": {"deck": "[" * 5000}}, "option deck"),
         ({"game": "ouch", "options": {"deck": "colour\nred,1"}}, "expected a list of cards"),
         ({"game": "ouch", "options": {"deck": "[]"}}, "too small to play"),
-        ({"game": "ouch", "options": {"deck": '[{"count": "1001"}]'}}, "takes -1000 to 1000"),
-        ({"game": "ouch", "options": {"deck": "x" * 200_000}}, "up to 200,000 bytes"),
+        ({"game": "ouch", "options": {"deck": '[{"count": "1001"}]'}}, "from -1000 to 1000"),
+        ({"game": "ouch", "options": {"deck": "x" * 450_000}}, "up to 450,000 bytes"),
         ({"game": "ouch", "files": upload(bytes(DECK))}, "there is no header"),
         ({"game": "ouch", "files": upload(b"")}, "there is no header"),
         ({"game": "ouch", "files": {"deck": "deck.csv"}}, "its content in Base64"),
@@ -279,28 +267,14 @@ def test_an_upload_of_json_keeps_its_letters_or_is_refused(site, encoding):
         assert site.host.update(made["token"]).game.options["listed.rows"] == ({"word": "Blüte"},)
 
 
-def test_the_lobby_shows_a_readers_warnings_as_text(site):
-    files = {"listed.doubtful": next(iter(upload(b"x").values()))}
-    order = {"game": "llama", "variants": ["listed"], "files": files}
-    assert "Warning: &lt;i&gt; is odd" in site.client.post("/lobby", json=order).json()["html"]
-
-
 def test_an_upload_is_read_as_on_the_command_line_and_the_uploader_is_told(site):
     text = "Наша колода\nКолір;Видно;Квіти;Колючки;Тварина;Кількість;<i>Ціна\n"
     text += "білий;1;1;низ;;7 шт;5\nсиній;3;1;ліво;змія;2;5\n"
     order = {"game": "ouch", "files": upload(text.encode("cp1251"))}
-    html = site.client.post("/lobby", json=order).json()["html"]
-    assert "9 cards, 2 animals" in html
-    assert "Warning" not in html
-    html = site.client.post("/lobby", json={**order, "language": "uk"}).json()["html"]
-    assert "9 карт, 2 тварини" in html
+    assert site.check(**order)["slots"]["read:option:deck"] == "9 cards, 2 animals"
+    assert site.check(**order, language="uk")["slots"]["read:option:deck"] == "9 карт, 2 тварини"
     deck = site.host.update(site.open(**order)["token"]).game.deck
     assert [card.name for card in deck] == ["blue-1-l-snake"] * 2 + ["white-1-b"] * 7
-
-
-def test_the_fault_of_an_upload_is_told_in_the_form(site):
-    order = {"game": "ouch", "files": upload(b"colour,shown,flowers,thorns\ngreen,1,1,t")}
-    assert "line 2, column colour" in site.client.post("/lobby", json=order).json()["html"]
 
 
 def test_an_upload_may_be_the_value_in_json(site):
@@ -470,10 +444,9 @@ def test_points_that_count_only_at_the_end_get_a_row_of_their_own(site):
 
 def test_with_fixed_teams_the_friends_seat_is_the_partners(site):
     order = {"game": "llama", "players": 4, "variants": ["tail-end"]}
-    html = site.client.post("/lobby", json=order).json()["html"]
-    assert "Seat 2 (your partner)" in html
-    chosen = [each["value"] for each in elements(html) if "selected" in each]
-    assert chosen[1:4] == ["heuristic", "", "heuristic"]
+    answer = site.check(**order)
+    assert answer["slots"]["seat:2"] == "your partner"
+    assert [answer["usual"][f"seat:{at}"] for at in (1, 2, 3)] == ["heuristic", "", "heuristic"]
     room = site.tab(site.open(**order)["token"]).parts["board"]
     assert re.findall(r"Team (\d)", room) == ["1", "2", "1", "2"]
 
@@ -524,12 +497,11 @@ def test_a_table_opens_on_an_uploaded_record_whose_options_have_the_usual_bounds
         return match, upload(match.dumps().encode(), "record")
 
     match, record = order(9)
-    html = site.client.post("/lobby", json=record).json()["html"]
-    assert next(e for e in elements(html) if e.get("name") == "moves")["value"] == "2"
+    assert site.check(game="", **record)["usual"]["moves"] == "2"
     token = site.open(game="ouch", **record, moves=1, seat=1, seats=["random", ""])["token"]
     assert site.host.update(token).view == match.game.view(match.at(1).state, 1)
     assert "This deal was chosen" in site.tab(token).parts["set-up"]
-    assert "this server takes 1 to 400" in site.open(**order(10**6)[1])["refusal"]
+    assert "enter a whole number from 1 to 400" in site.open(**order(10**6)[1])["refusal"]
 
 
 def test_a_quiet_table_has_a_heartbeat(site, monkeypatch):

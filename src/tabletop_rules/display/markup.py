@@ -9,7 +9,7 @@ from functools import lru_cache
 from html import escape
 from typing import Any, Final, TypeAlias
 
-_EMPTY: Final = frozenset({"input", "br"})
+_EMPTY: Final = frozenset({"input", "br", "img"})
 
 
 class Html(str):

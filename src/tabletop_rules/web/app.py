@@ -5,16 +5,18 @@ import json
 import logging
 import pkgutil
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any, Final
 
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
+from tabletop_rules.display.docstrings import title_of
 from tabletop_rules.display.picture import stylesheet
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError, TabletopError
@@ -24,16 +26,16 @@ from tabletop_rules.hosting.refusals import RULES_FAILED, SEAT_NOT_FREE
 from tabletop_rules.hosting.watchdog import limited
 from tabletop_rules.records.match import Match
 from tabletop_rules.registry.discovery import catalog
-from tabletop_rules.registry.offers import LOCAL
+from tabletop_rules.web.checking import Check
 from tabletop_rules.web.guards import HEADERS, Guard
-from tabletop_rules.web.lobby import lobby, named
+from tabletop_rules.web.lobby import first_choice, levels, lobby, named, own_tables, plain_picture
 from tabletop_rules.web.orders import Order, taken
 from tabletop_rules.web.presence import Presence
 from tabletop_rules.web.reading import language_options, speaker_for
 from tabletop_rules.web.sockets import Connection
 from tabletop_rules.web.threads import Pool
 
-LARGEST_FORM: Final = 200_000
+LARGEST_FORM: Final = 450_000
 MOST_BROWSERS: Final = 4000
 PATIENCE: Final = 60.0
 """The seconds for which someone can be disconnected before a bot takes over."""
@@ -42,10 +44,17 @@ _ANSWER_SECONDS: Final = 60
 _FILES: Final = {
     "index.html": "text/html",
     "page.css": "text/css",
+    "lobby.css": "text/css",
     "icon.svg": "image/svg+xml",
     **dict.fromkeys(
         ["main.js", "lobby.js", "table.js", "picking.js", "motion.js"], "text/javascript"
     ),
+}
+
+# A plugin's picture runs and loads nothing, even if it is opened as a page.
+_PICTURE_HEADERS: Final = HEADERS | {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
+    "Cache-Control": "max-age=60",
 }
 
 Data = dict[str, Any]
@@ -70,42 +79,67 @@ def application(
         finally:
             connections.remove(connection)
 
-    def ordered(data: Data) -> tuple[Order, Game | Match]:
+    def ordered(data: Data) -> tuple[Order, Game | Match, str]:
         order = Order.of(data, plugins)
-        return order, order.chosen_match() or order.chosen_game()
+        start = order.position(order.saved_match()) if order.record else order.chosen_game()
+        return order, start, levels(catalog(plugins=plugins), order.stack.base.name)[1]
 
     def open_table(data: Data) -> Data:
-        order, game = limited(partial(ordered, data), limits.rule_seconds)
+        order, game, medium = limited(partial(ordered, data), limits.rule_seconds)
         name = checked_name(order.name, limits.name_length)
         if order.seat not in range(order.players):
             raise IllegalAction(SEAT_NOT_FREE)
         seats = [None if at == order.seat else bot or None for at, bot in enumerate(order.seats)]
         # Whoever has chosen a position has chosen the seats too.
-        rotate = not isinstance(game, Match)
-        invitation = host.open(game, seats or None, clock=order.clock or None, rotate=rotate)
+        rotate, clock = not isinstance(game, Match), order.clock or None
+        invitation = host.open(game, seats or None, clock=clock, stand_in=medium, rotate=rotate)
         return {"invitation": invitation, "token": host.join(invitation, name, seat=order.seat)}
 
-    def form(data: Data) -> Data:
-        return limited(partial(_lobby, data, plugins), limits.rule_seconds)
+    def front(data: Data) -> Data:
+        offers, language = catalog(plugins=plugins), taken(data, "language", str, "")
+        tokens = [each for each in taken(data, "tokens", list, []) if isinstance(each, str)]
+        tables = own_tables(host, list(dict.fromkeys(tokens))[: limits.tables], language)
+        html = limited(partial(lobby, offers, language, tables), limits.rule_seconds)
+        return {"html": html, "first": None if tables else first_choice(offers)}
+
+    def check(data: Data) -> Data:
+        done = limited(partial(Check, data, plugins, limits.name_length), limits.rule_seconds)
+        return {"slots": done.slots, "usual": done.usual}
+
+    @cache
+    def cover(name: str) -> str:
+        order, svg = Order.of({"game": name}, plugins), None
+        with suppress(Exception):  # the form tells why a game does not load
+            svg = limited(lambda: order.chosen_game().rules.illustrate(None), limits.rule_seconds)
+        return svg if isinstance(svg, str) else plain_picture(title_of(order.stack.base))
+
+    async def picture(request: Request) -> Response:
+        name = request.query_params.get("game", "")
+        if name not in named(catalog(plugins=plugins).games):
+            return Response(status_code=404, headers=HEADERS)
+        svg = (await pool.run(cover, name)).encode(errors="replace")
+        return Response(svg, media_type="image/svg+xml", headers=_PICTURE_HEADERS)
 
     routes: list[BaseRoute] = [
         Route("/table.css", _fixed(stylesheet().encode(), "text/css")),
+        Route("/picture", picture),
         Route("/words", _posted(_words, pool), methods=["POST"]),
-        Route("/lobby", _posted(form, pool), methods=["POST"]),
+        Route("/lobby", _posted(front, pool), methods=["POST"]),
+        Route("/check", _posted(check, pool), methods=["POST"]),
         Route("/tables", _posted(open_table, pool), methods=["POST"]),
         WebSocketRoute("/table", table),
     ]
     for name, kind in _FILES.items():
         content = pkgutil.get_data(__name__, f"static/{name}") or b""
         routes.append(Route("/" + name.removesuffix("index.html"), _fixed(content, kind)))
-    return Guard(Starlette(routes=routes), names, address)
+    return Guard(Starlette(routes=routes, exception_handlers={404: _astray}), names, address)
 
 
 def _words(data: Data) -> Data:
     """The page's own few words."""
     say = speaker_for(None, taken(data, "language", str, ""))
     words = {
-        "new": say.text("A new table"),
+        "new": say.text("All games"),
         "language": say.text("Language"),
         "log": say.text("What has happened"),
         "text": say.text("The table as text, and hints"),
@@ -127,24 +161,12 @@ def _words(data: Data) -> Data:
     return {"words": words, "language": say.language, "languages": options}
 
 
-def _lobby(data: Data, plugins: Sequence[object]) -> Data:
-    if not (data.get("game") or data.get("record")):
-        # Whoever has started the server with a plugin wants to try that.
-        offers = catalog(plugins=plugins)
-        local = [
-            each for each in offers.offers if each.distribution == LOCAL and each.kind != "bot"
-        ]
-        games = named(offers.games)
-        first = (
-            (local[0].game or local[0].name)
-            if local
-            else min(
-                games, key=lambda name: games[name].distribution != "tabletop-rules", default=""
-            )
-        )
-        variants = [each.name for each in local[:1] if each.game]
-        data = {**data, "game": first, "variants": variants}
-    return {"html": lobby(Order.of(data, plugins), taken(data, "language", str, ""))}
+async def _astray(request: Request, error: Exception) -> Response:
+    """Someone at a wrong address is led to the lobby, wherever a proxy has put that."""
+    if "text/html" not in request.headers.get("accept", ""):
+        return Response(status_code=404, headers=HEADERS)
+    depth = request.scope["raw_path"].partition(b"?")[0].count(b"/") - 1
+    return RedirectResponse("../" * depth or "./", 303, HEADERS)
 
 
 def _fixed(content: bytes, kind: str) -> Endpoint:

@@ -1,226 +1,270 @@
-"""The form that makes a table, built on what each game describes of itself."""
+"""The lobby: the reader's tables, the games, and for each game the form that makes a table.
 
+A form is drawn once, with all that it may come to need, and with no game loaded. After that only
+its slots change, which ``checking`` fills. So no answer can undo what has been typed.
+"""
+
+import base64
 import json
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from html import escape
+from pathlib import Path
 from typing import Any, Final
+from urllib.parse import quote
 
-import attrs
-
-from tabletop_rules.description.whole import fixed_teams
-from tabletop_rules.display import markup
-from tabletop_rules.display.markup import Content, Html, tag
+from tabletop_rules.display.docstrings import title_of
+from tabletop_rules.display.markup import Content, Html, joined, options, tag
+from tabletop_rules.display.overview import option
 from tabletop_rules.display.speaker import Speaker
-from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import TabletopError
-from tabletop_rules.records.match import Match
-from tabletop_rules.registry.discovery import catalog, find, usual_bot
-from tabletop_rules.registry.offers import Offer, summary_of
-from tabletop_rules.rules.sides import Sides
+from tabletop_rules.engine.game import description_of
+from tabletop_rules.errors import IllegalAction
+from tabletop_rules.hosting import Host
+from tabletop_rules.registry.discovery import Catalog, usual_bot
+from tabletop_rules.registry.offers import LOCAL, Offer, summary_of
+from tabletop_rules.rules.settings import Setting
 from tabletop_rules.variants.stacking import Stack
-from tabletop_rules.web.orders import Order, bounds
-from tabletop_rules.web.reading import rules_html, speaker_for
-from tabletop_rules.web.room import field
+from tabletop_rules.web.orders import LARGEST_FILE, USUAL_SEATS, bounds
+from tabletop_rules.web.reading import SHORT_SEARCH, bot_label, speaker_for, title, worded
 
 _CLOCKS: Final = (15, 30, 60, 120, 300)
+_LONGEST_TYPED: Final = 40
 
 
-def lobby(order: Order, language: str) -> Html:
-    """The form as it is filled so far. It is drawn again when the game or the seats change."""
-    offers, say, problem = catalog(plugins=order.plugins), speaker_for(None, language), None
-    chosen = find(offers, "game", order.game)
-    try:
-        game: Game | None = order.plain_game()
-    except TabletopError as error:
-        game, problem = None, str(error)
-    games = [
-        _choice("radio", "game", name, offer, Stack(offer.item, ()), name == order.game, language)
-        for name, offer in named(offers.games).items()
-    ]
-    variants = [
-        _choice(
-            "checkbox",
-            "variants",
-            name,
-            offer,
-            Stack(chosen.item, (offer.item,)),
-            name in order.variants,
-            language,
-        )
-        for name, offer in named([v for v in offers.variants if v.game == chosen.name]).items()
-    ]
-    bots = list(named([bot for bot in offers.bots if bot.game in (None, chosen.name)]))
-    teams = fixed_teams(game.rules) if game else ()
-    seats = _seats(order, chosen, bots, usual_bot(offers, chosen.name), teams, say)
-    match = order.chosen_match()
-    choices = (
-        _group(say.text("Game"), tag("div", "choices", games)),
-        _group(say.text("Variants"), tag("div", "choices", variants)) if variants else None,
+def lobby(offers: Catalog, language: str, tables: Content) -> Html:
+    """The page, and a ``template`` for each form. The one with no game starts from a record."""
+    say, tiles, forms = speaker_for(None, language), [], []
+    for name, game in named(offers.games).items():
+        own = speaker_for(Stack(game.item, ()), language)
+        about = _about(game, Stack(game.item, ()), own)
+        words = tag("b", "", own.say(game.title)), about, _counts(game.item.player_counts, say)
+        tiles.append(tag("button", "game", picture(name), tag("span", "", words), data_game=name))
+        forms.append(tag("template", "", _set_up(name, game, offers, language), data_game=name))
+    saved = tag("button", "", say.text("Start from a saved game"), data_game="")
+    shelf = tables, tag("h1", "", say.text("Choose a game")), tag("div", "games", tiles), saved
+    forms.append(tag("template", "", _saved_game(say), data_game=""))
+    return joined([tag("div", "", shelf, id="shelf"), tag("div", "", id="form"), forms])
+
+
+def named(offers: Sequence[Offer]) -> dict[str, Offer]:
+    """Offers by the name that loads each: with its distribution, if two have one name.
+
+    The server's own plugins come first, and then those that ship with the library.
+    """
+    offers = sorted(
+        offers, key=lambda o: (o.distribution != LOCAL, o.distribution != "tabletop-rules", o.title)
     )
-    return tag(
-        "form",
-        "lobby",
-        tag("h1", "", say.text("A new table")),
-        tag("h2", "", str(match.game)) if match else choices,
-        _group(say.text("Players"), seats),
-        _details(game, order, language, say) if game and not match else None,
-        _saved_game(match, say),
-        tag("p", "problem", problem, role="alert", id="form-problem"),
-        tag("button", "primary", say.text("Open the table"), disabled=game is None),
+    names = [offer.name for offer in offers]
+    return {f"{o.distribution}:{o.name}" if names.count(o.name) > 1 else o.name: o for o in offers}
+
+
+def first_choice(offers: Catalog) -> dict[str, object] | None:
+    """Whoever has started the server with a plugin wants to try that."""
+    for each in offers.offers:
+        if each.distribution == LOCAL and each.kind != "bot":
+            return {"game": each.game or each.name, "variant": each.game and each.name}
+    return None
+
+
+def own_tables(host: Host, tokens: Iterable[str], language: str) -> Content:
+    """The unfinished tables at which these tokens have a seat, the latest first."""
+    found, say = [], speaker_for(None, language)
+    for token in tokens:
+        with suppress(IllegalAction):  # not through update, which counts as coming to the table
+            table = host._tables.find(token).status.table
+            if (seat := table.saved.reader(token)) is not None and not table.saved.over:
+                found.append((table, seat, token))
+    rows = []
+    for table, seat, token in sorted(found, key=lambda each: -each[0].saved.changed):
+        game, saved = table.game, table.saved
+        own = speaker_for(description_of(game).stack, language)
+        is_awaited = saved.has_started and seat in table.story.seen[seat].view.movers
+        status = say.text("In play") if saved.has_started else say.text("Waiting for players")
+        who = filter(None, [s.name or (s.bot and bot_label(s.bot, say)) for s in saved.seats])
+        words = tag("b", "", title(game, own)), tag("span", "", ", ".join(who))
+        state = tag("em", "", say.text("Your move.") if is_awaited else status)
+        inside = picture(game.name), tag("span", "", words, state)
+        rows.append(tag("button", "game" + " awaited" * is_awaited, inside, data_token=token))
+    return rows and [tag("h2", "", say.text("Your tables")), tag("div", "games tables", rows)]
+
+
+def picture(game: str) -> Html:
+    """Each is fetched by itself, so that one game which is slow to load holds up no other."""
+    return tag("img", "cover", src=f"picture?game={quote(game)}", alt="")
+
+
+def plain_picture(game_title: str) -> str:
+    """For a game with no picture: three cards in a colour of its own, with its initial."""
+    ink = f"hsl({zlib.crc32(game_title.encode()) % 360} 55% 36%)"
+    card = '<rect x="30" y="17" width="40" height="58" rx="5" stroke="#fffaf0" stroke-width="2"'
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+        f'{card} fill="{ink}" transform="rotate(-20 50 105)"/>'
+        f'{card} fill="{ink}" transform="rotate(20 50 105)"/>{card} fill="#fffaf0"/>'
+        f'<text x="50" y="57" fill="{ink}" font-family="Georgia, serif" font-size="32" '
+        f'font-weight="700" text-anchor="middle">{escape(game_title[:1])}</text></svg>'
     )
 
 
-def named(offers: Any) -> dict[str, Offer]:
-    """Offers by the name that loads each: with its distribution, if two have one name."""
-    rivals = {(offer.name, offer.distribution) for offer in offers}
-    shared = {name for name, _ in rivals if sum(name == other for other, _ in rivals) > 1}
-    return {f"{o.distribution}:{o.name}" if o.name in shared else o.name: o for o in offers}
+def levels(offers: Catalog, game: str) -> list[str]:
+    """The easy, the medium and the hard bot, and then any others."""
+    medium = "heuristic" if usual_bot(offers, game) == "heuristic" else SHORT_SEARCH
+    others = named([bot for bot in offers.bots if bot.game in (None, game)])
+    return list(dict.fromkeys(["random", medium, "ismcts", *others]))
 
 
-def _group(title: str, *content: Content) -> Html:
-    return tag("fieldset", "", tag("legend", "", title), content)
+def _about(offer: Offer, stack: Stack, say: Speaker) -> Html:
+    return tag("span", "about", worded(say.say(summary_of(offer.item)), stack, say))
 
 
-def _choice(
-    kind: str, group: str, name: str, offer: Offer, stack: Stack, is_on: bool, language: str
-) -> Html:
-    box = tag("input", type=kind, name=group, value=name, checked=is_on, data_redraws=True)
-    summary = speaker_for(stack, language).say(summary_of(offer.item)).replace("`", "")
-    return tag("label", "choice", box, tag("b", "", name), tag("span", "", summary))
+def _counts(counts: Sequence[int], say: Speaker) -> Html:
+    *fewer, most = sorted(counts)
+    is_range = fewer and len(fewer) == most - fewer[0]
+    start = f"{fewer[0]}–" if is_range else "".join([f"{count}, " for count in fewer])
+    return tag("em", "", start, say.text("{count:player|players}", count=most))
 
 
-def _select(name: str, labels: Mapping[Any, str], chosen: object, **more: object) -> Html:
-    return tag("select", "", markup.options(labels, chosen), name=name, **more)
+def _form(head: Content, fields: Content, say: Speaker) -> Html:
+    back = tag("button", "back", "← ", say.text("All games"), type="button", data_back=True)
+    rules = tag("button", "", say.text("Rules"), type="button", data_rules=True)
+    close = tag("button", "primary", say.text("Close"), type="button", data_close=True)
+    dialog = tag("dialog", "", tag("div", "prose", data_slot="rules", tabindex=0), close)
+    send = tag("div", "send", _problem(""), tag("button", "primary", say.text("Open the table")))
+    parts = back, tag("div", "head", head, rules), tag("div", "choices", fields, send), dialog
+    return tag("form", "set-up", parts, novalidate=True)
 
 
-def _seats(
-    order: Order, game: Offer, bots: list[str], usual: str, teams: Sides, say: Speaker
-) -> Html:
-    counts = {count: str(count) for count in game.item.player_counts}
-    takers = {"": say.text("a friend")} | {bot: say.text("bot: {name}", name=bot) for bot in bots}
-    own, seats = order.seat, range(order.players if order.players in counts else 0)
-    partners = [seat for team in teams if own in team for seat in team if seat != own]
-    friend = min(partners, default=int(not own))
-    names = {seat: say.seat(seat) for seat in seats}
-    given = dict(enumerate(order.seats))
+def _set_up(name: str, game: Offer, offers: Catalog, language: str) -> Html:
+    stack = Stack(game.item, ())
+    say, counts = speaker_for(stack, language), game.item.player_counts
+    fields, variants = list(_options(stack, say)), []
+    for key, offer in named([each for each in offers.variants if each.game == game.name]).items():
+        both = Stack(game.item, (offer.item,))
+        own = speaker_for(both, language)
+        box = tag("input", type="checkbox", name=f"variant:{key}")
+        words = tag("b", "", own.say(offer.title)), _about(offer, both, own)
+        variants.append(tag("label", "variant", box, words))
+        fields.append(tag("div", "", _options(both, own), data_variant=key))
     clocks = {0: say.text("no limit")} | {s: say.text("{n:second|seconds}", n=s) for s in _CLOCKS}
-    you = tag("input", name="name", value=order.name, required=True, autocomplete="nickname")
-    return tag(
-        "div",
-        "fields",
-        field(say.text("Your name"), you),
-        field(say.text("Your seat"), _select("seat", names, own, data_redraws=True))
-        if order.record
-        else field(
-            say.text("Number of players"),
-            _select("players", counts, order.players, data_redraws=True),
-        ),
+    clock = _field("clock", say.text("Time for a move"), "", "select", options(clocks))
+    usual = min(counts, key=lambda count: abs(count - USUAL_SEATS))
+    players = _pills("players", say.text("Number of players"), {n: str(n) for n in counts}, usual)
+    return _form(
+        [picture(name), tag("h1", "", say.say(game.title), tabindex=-1), _about(game, stack, say)],
         [
-            field(
-                names[seat] + f" ({say.text('your partner')})" * (seat in partners),
-                _select("seats", takers, given.get(seat, "" if seat == friend else usual)),
-            )
-            for seat in seats
-            if seat != own
+            _name(say),
+            players,
+            seat_rows(max(counts), levels(offers, game.name), say),
+            variants and _group("variants", say.text("Variants"), tag("div", "variants", variants)),
+            tag("details", "", tag("summary", "", say.text("Options")), clock, fields),
         ],
-        field(say.text("Time for a move"), _select("clock", clocks, order.clock)),
+        say,
     )
 
 
-def _saved_game(match: Match | None, say: Speaker) -> Html:
-    upload = tag("input", type="file", accept=".json", name="record", data_redraws=True)
-    about = say.text("Everyone is told that the deal was chosen.")
-    fields = [field(say.text("Its record"), upload, about)]
-    if match:
-        moves = tag("input", type="number", name="moves", min=0, value=match.move_count)
-        fields.append(field(say.text("Moves to keep"), moves, say.text("0 is the deal.")))
-    title = tag("summary", "", say.text("Start from a saved game"))
-    return tag("details", "", title, tag("div", "fields", fields), id="saved")
+def _saved_game(say: Speaker) -> Html:
+    about = tag("span", "about", say.text("Everyone is told that the deal was chosen."))
+    head = tag("h1", "", say.text("Start from a saved game"), tabindex=-1), about
+    record = _upload("record", say.text("Its record"), "", None, say)
+    return _form(head, [record, _name(say), tag("div", "choices", data_slot="seating")], say)
 
 
-def _details(game: Game, order: Order, language: str, say: Speaker) -> Iterator[Html]:
-    own = speaker_for(description_of(game).stack, language)
-    options, settings = (
-        game.describe(own.language)["options"],
-        description_of(game).stack.settings(),
+def seating(players: int, bots: Sequence[str], say: Speaker) -> Html:
+    """What there is to choose once a record has been read."""
+    moves = _field(
+        "moves", say.text("Moves to keep"), say.text("0 is the deal."), inputmode="numeric"
     )
-    kept = {name: given for name, given in order.options.items() if name in options}
-    order = attrs.evolve(order, options=kept)
-    fields = [
-        field(
-            each["label"] + f" ({name.partition('.')[0]})" * ("." in name),
-            _upload(name)
-            if settings[name]._from_file
-            else _control(name, each, kept.get(name), own),
-            each["doc"].replace("`", ""),
-        )
-        for name, each in options.items()
+    own = _pills("seat", say.text("Your seat"), {at: str(at + 1) for at in range(players)}, 0)
+    return joined([moves, own, seat_rows(players, bots, say)])
+
+
+def seat_rows(players: int, bots: Sequence[str], say: Speaker) -> Iterator[Html]:
+    """Who takes each seat. The page hides the reader's own, and those past the last."""
+    takers = {"": say.text("a friend")} | {bot: bot_label(bot, say) for bot in bots}
+    for seat in range(players):
+        label = say.text("Seat {seat}", seat=seat + 1), tag("small", data_slot=f"seat:{seat}")
+        usual = "" if seat == 1 else bots[1]
+        yield tag("div", "", _pills(f"seat:{seat}", label, takers, usual), data_seat=seat)
+
+
+def _name(say: Speaker) -> Html:
+    return _field("name", say.text("Your name"), "", autocomplete="nickname")
+
+
+def _problem(key: str) -> Html:
+    return tag("p", "problem", id=f"problem:{key}", data_slot=f"problem:{key}", role="status")
+
+
+def _group(key: str, label: Content, content: Content) -> Html:
+    return tag("fieldset", "", tag("legend", "", label), content, _problem(key))
+
+
+def _pills(key: str, label: Content, labels: Mapping[Any, str], usual: object) -> Html:
+    pills = [
+        tag("label", "", tag("input", type="radio", name=key, value=v, checked=v == usual), text)
+        for v, text in labels.items()
     ]
-    if fields:
-        yield tag(
-            "details",
-            "",
-            tag("summary", "", say.text("Options")),
-            tag("div", "fields", fields),
-            id="options",
-        )
-    yield tag("div", "", _uploads(order, options, own), id="lobby-files", role="status")
-    try:
-        game = order.chosen_game()
-    except TabletopError:
-        return  # the fault is told when the table is opened
-    rules = tag("div", "prose", rules_html(game, own.language))
-    yield tag("details", "", tag("summary", "", say.text("Rules")), rules, id="lobby-rules")
+    return _group(key, label, tag("div", "pills", pills))
 
 
-def _uploads(order: Order, options: Mapping[str, Any], say: Speaker) -> Iterator[Html]:
-    """What was read from each file, and its warnings or its fault."""
-    for name, given in order.options.items():
-        if isinstance(given, str):
-            continue
-        try:
-            _, summary, warnings = attrs.evolve(order, options={name: given}).readings[name]
-        except TabletopError as error:
-            yield tag("p", "problem", str(error))
-            continue
-        if summary:
-            yield tag("p", "", tag("b", "", options[name]["label"], ": "), say.say(summary))
-        for each in warnings:
-            yield tag("p", "problem warning", say.text("Warning: {warning}", warning=each))
+def _field(
+    key: str, label: str, about: str, element: str = "input", *inside: Content, **more: object
+) -> Html:
+    described = f"about:{key} problem:{key}"
+    control = tag(element, "", inside, name=key, id=key, aria_describedby=described, **more)
+    note = tag("small", "", about, id=f"about:{key}")
+    return tag("div", "field", tag("label", "", label, for_=key), control, note, _problem(key))
 
 
-def _upload(name: str) -> Html:
-    return tag(
-        "input", type="file", accept=".csv,.tsv,.json,.txt", data_option=name, data_redraws=True
-    )
+def _upload(key: str, label: str, about: str, example: Content, say: Speaker) -> Html:
+    """The page keeps the file, since a browser empties the input if its picker is cancelled."""
+    choose = tag("button", "", say.text("Choose a file"), type="button", data_choose=key)
+    remove = tag("button", "", say.text("Remove"), type="button", data_remove=key)
+    picker = tag("input", type="file", name=key, hidden=True, data_most=LARGEST_FILE)
+    row = tag("div", "file", picker, choose, tag("bdi", data_file=key), remove)
+    read = tag("div", data_slot=f"read:{key}", role="status")
+    return _group(key, label, [tag("small", "", about), example, row, read])
 
 
-def _control(
-    name: str, option: Mapping[str, Any], typed: str | bytes | None, say: Speaker
-) -> Content:
-    def text_of(value: object) -> str:
-        return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+def _options(stack: Stack, say: Speaker) -> Iterator[Html]:
+    """Those of the last variant, or with none the game's."""
+    for name, setting in stack.settings().items():
+        if ("." in name) == bool(stack.variants):
+            with suppress(Exception):  # a fault in a plugin's default, which the check will tell
+                yield _option(stack, name, setting, say)
 
-    kind, marks = option["type"], {"data_option": name, "data_redraws": True}
-    usual = text_of(option["default"])
-    typed = typed if isinstance(typed, str) else usual
-    if kind == "boolean":
-        labels = {"true": say.text("yes"), "false": say.text("no")}
+
+def _option(stack: Stack, name: str, setting: Setting[Any], say: Speaker) -> Html:
+    facts, key = option(stack, name, setting, setting.default, say), f"option:{name}"
+    label = facts["label"] + "".join([f" ({say.say(title_of(v))})" for v in stack.variants])
+    about, usual = worded(facts["doc"], stack, say), as_typed(facts["default"])
+    if setting._from_file or (len(usual) >= _LONGEST_TYPED and facts["type"] != "string"):
+        return _upload(key, label, about, _example(name, setting, facts["default"], say), say)
+    if facts["type"] == "boolean":
+        return _field(key, label, about, type="checkbox", checked=facts["default"])
+    if choices := facts["choices"]:
+        labels = {as_typed(each): say.say(each) for each in choices}
+        blank = {} if usual in labels else {"": say.text("none")}
+        return _field(key, label, about, "select", options(blank | labels, usual))
+    # Not type="number", which hands over nothing for a typing mistake.
+    keys = {"integer": "numeric", "number": "decimal"}.get(facts["type"])
+    return _field(key, label, about, value=usual, inputmode=bounds(facts)[0] >= 0 and keys)
+
+
+def as_typed(value: object) -> str:
+    """An option's value as its field shows it."""
+    if isinstance(value, list) and all(type(each) in (int, float) for each in value):
+        return ", ".join(map(str, value))
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+
+def _example(name: str, setting: Setting[Any], default: object, say: Speaker) -> Content:
+    if setting._example_file:
+        file, content = (path := Path(setting._example_file)).name, path.read_bytes()
+    elif setting._from_file:
+        return None
     else:
-        labels = {text_of(each): say.say(each) for each in option["choices"] or ()}
-    if labels:
-        return _select("", labels, typed, data_usual=usual, **marks)
-    if kind in ("integer", "number"):
-        (low, high), step = bounds(option), 1 if kind == "integer" else "any"
-        return tag(
-            "input",
-            type="number",
-            value=typed,
-            min=low,
-            max=high,
-            step=step,
-            data_usual=usual,
-            **marks,
-        )
-    if len(usual) < 40:
-        return tag("input", value=typed, data_usual=usual, **marks)
-    return _upload(name)
+        file, content = f"{name}.json", json.dumps(default, indent=1, ensure_ascii=False).encode()
+    link = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
+    return tag("a", "", say.text("Download the usual one, to edit"), href=link, download=file)

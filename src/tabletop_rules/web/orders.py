@@ -3,24 +3,30 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from typing import Any, Final, Self, TypeVar
 
 import attrs
 
-from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.errors import PluginError, SetupError, quote, unknown
+from tabletop_rules.display.overview import option
+from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import SetupError, message_of, quote, unknown
 from tabletop_rules.records.match import Match
 from tabletop_rules.records.record import Record
-from tabletop_rules.registry.discovery import catalog, usual_players
+from tabletop_rules.registry.discovery import catalog, find, usual_players
 from tabletop_rules.registry.loading import load
 from tabletop_rules.rules.settings import Reading, frozen
+from tabletop_rules.text import Text
+from tabletop_rules.variants.stacking import Stack
 
 T = TypeVar("T")
 
-_USUAL_SEATS: Final = 3
+USUAL_SEATS: Final = 3
+LARGEST_FILE: Final = 150_000
+
 _MOST_LISTED: Final = 50
 _LONGEST_TEXT: Final = 200
 _LARGEST: Final = 100
@@ -48,6 +54,12 @@ def _content(files: Mapping[str, Any], name: str) -> bytes:
         return base64.b64decode(taken(files, name, str, ""), validate=True)
     except ValueError:
         raise SetupError(f"the file for {quote(name)} must be its content in Base64") from None
+
+
+def _small(content: bytes) -> bytes:
+    if len(content) > LARGEST_FILE:
+        raise SetupError(Text("the file may be up to {size} kB", size=LARGEST_FILE // 1000))
+    return content
 
 
 @attrs.frozen
@@ -78,11 +90,11 @@ class Order:
         if not offers.games:
             raise SetupError("no game is installed")
         if record := _content(data, "record"):
-            saved = Record.loads(record).recipe
+            saved = Record.loads(_small(record)).recipe
             given = saved.game.name, saved.players, [each.name for each in saved.variants]
             data = {**data, **dict(zip(("game", "players", "variants"), given, strict=True))}
         game = taken(data, "game", str, "")
-        usual = usual_players(game, _USUAL_SEATS, plugins)
+        usual = usual_players(game, USUAL_SEATS, plugins)
         typed, files = taken(data, "options", dict, {}), taken(data, "files", dict, {})
         options: dict[str, str | bytes] = {name: taken(typed, name, str, "") for name in typed}
         return cls(
@@ -99,42 +111,62 @@ class Order:
             moves=None if data.get("moves") is None else taken(data, "moves", int, 0),
         )
 
-    def plain_game(self) -> Game:
-        """The game with its variants, before any option is chosen."""
-        return _loaded(self.plugins, self.game, self.players, self.variants, "{}")
+    @cached_property
+    def stack(self) -> Stack:
+        """The game and its variants, which may not fit together."""
+        offers = catalog(plugins=self.plugins)
+        game = find(offers, "game", self.game)
+        variants = [find(offers, "variant", name, game.name).item for name in self.variants]
+        return Stack(game.item, tuple(variants))
+
+    @cached_property
+    def offered(self) -> dict[str, dict[str, Any]]:
+        """The options, as :meth:`Game.describe` gives them."""
+        stack, say = self.stack, Speaker()
+        return {n: option(stack, n, s, s.default, say) for n, s in stack.settings().items()}
 
     def chosen_game(self) -> Game:
         """The game as ordered."""
         chosen = json.dumps({name: value for name, (value, _, _) in self.readings.items()})
         return _loaded(self.plugins, self.game, self.players, self.variants, chosen)
 
-    def chosen_match(self) -> Match | None:
-        """The record's position as ordered: by default its last, or the deal if it is over."""
-        if not self.record:
-            return None
-        offered = self.plain_game().describe()["options"]
+    def saved_match(self) -> Match:
+        """The whole record."""
         for name, value in Record.loads(self.record).recipe.options.items():
-            if name in offered and value != offered[name]["default"]:
-                _check_size(name, value, offered[name])
-        match = Match.loads(self.record, plugins=self.plugins)
-        usual = 0 if match.state.over else match.move_count
-        return match.at(usual if self.moves is None else self.moves)
+            if name in self.offered and value != self.offered[name]["default"]:
+                with _about(name):
+                    _check_size(value, self.offered[name])
+        return Match.loads(self.record, plugins=self.plugins)
+
+    def position(self, match: Match) -> Match:
+        """The one that is ordered: by default the last, or the deal if the game is over."""
+        if self.moves is None:
+            return match.at(0) if match.state.over else match
+        last = match.move_count - match.state.over
+        if not 0 <= self.moves <= last:
+            raise _not_between(0, last, is_whole=True)
+        return match.at(self.moves)
 
     @cached_property
     def readings(self) -> dict[str, Reading]:
         """The value of each option that is filled in, with what a file's reader says of it."""
-        game = self.plain_game()
-        offered, settings = game.describe()["options"], description_of(game).stack.settings()
+        offered, settings, found = self.offered, self.stack.settings(), {}
         if strays := self.options.keys() - offered:
             raise SetupError(unknown("option", min(strays), offered))
-        found = {
-            name: _reading(name, given, offered[name], settings[name]._from_file)
-            for name, given in self.options.items()
-            if isinstance(given, bytes) or given.strip() or offered[name]["type"] == "string"
-        }
-        for name, (value, _, _) in found.items():
-            _check_size(name, value, offered[name])
+        for name, given in self.options.items():
+            if isinstance(given, bytes) or given.strip() or offered[name]["type"] == "string":
+                with _about(name):
+                    found[name] = _reading(given, offered[name], settings[name]._from_file)
+                    _check_size(found[name][0], offered[name])
         return found
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SetupError as error:
+        raise SetupError(f"option {name}: " + message_of(error)) from None
 
 
 @lru_cache(maxsize=64)
@@ -155,51 +187,58 @@ def bounds(option: Mapping[str, Any]) -> tuple[float, float]:
 
 
 def _reading(
-    name: str,
-    given: str | bytes,
-    option: Mapping[str, Any],
-    from_file: Callable[[bytes], Reading] | None,
+    given: str | bytes, option: Mapping[str, Any], from_file: Callable[[bytes], Reading] | None
 ) -> Reading:
     # Never through a setting's from_text, which may open files and trusts whoever typed.
     if isinstance(given, str):
         return _value(given, option), "", ()
-    if from_file is None:
-        try:
-            return json.loads(given), "", ()
-        except (ValueError, RecursionError) as error:
-            raise SetupError(f"option {name}: the file is not JSON in UTF-8: {error}") from None
+    fault: str = Text("the file is not JSON in UTF-8")
+    _small(given)
     try:
-        value, summary, warnings = from_file(given)
-        return frozen(value), summary, warnings
+        if from_file:
+            value, summary, warnings = from_file(given)
+            return frozen(value), summary, warnings
     except (SetupError, ValueError) as error:
-        with suppress(ValueError, RecursionError):
-            return json.loads(given), "", ()  # the value itself, as a record holds it
-        raise SetupError(f"option {name}: {error}") from None
+        fault = message_of(error)
     except Exception as error:
-        raise PluginError(f"option {name}: its reader raised {type(error).__name__}") from error
+        raise SetupError(f"its reader raised {type(error).__name__}") from error
+    try:
+        return json.loads(given), "", ()  # the value itself, as a record holds it
+    except (ValueError, RecursionError):
+        raise SetupError(fault) from None
 
 
 def _value(text: str, option: Mapping[str, Any]) -> object:
     if option["type"] == "string":
         return text
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text.strip()
+    if option["type"] == "array" and not text.lstrip().startswith("["):
+        return [_value(each, {"type": None}) for each in text.split(",")]
+    with suppress(ValueError, RecursionError):
+        return json.loads(text.replace(",", ".") if option["type"] == "number" else text)
+    return int(text) if re.fullmatch(r"\s*[+-]?[0-9]{1,100}\s*", text) else text.strip()
 
 
-def _check_size(name: str, value: object, option: Mapping[str, Any], depth: int = 0) -> None:
+def _check_size(value: Any, option: Mapping[str, Any], depth: int = 0) -> None:
     low, high = (-_LARGEST_INSIDE, _LARGEST_INSIDE) if depth else bounds(option)
     if depth and isinstance(value, str) and re.fullmatch(r"[0-9]{1,100}", value):
         value = int(value)  # an option's own check may read it as a number
     if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
-        raise SetupError(f"option {name}: the text is not valid Unicode")
+        raise SetupError("the text is not valid Unicode")
     if depth > _MOST_LISTED:
-        raise SetupError(f"option {name}: the value is nested too deeply")
+        raise SetupError("the value is nested too deeply")
     if isinstance(value, str) and len(value) > _LONGEST_TEXT:
-        raise SetupError(f"option {name}: this server takes up to {_LONGEST_TEXT} characters")
-    if type(value) in (int, float) and not option["choices"] and not low <= value <= high:  # type: ignore[operator]
-        raise SetupError(f"option {name}: this server takes {low} to {high}, not {quote(value)}")
+        raise SetupError(Text("enter up to {most:character|characters}", most=_LONGEST_TEXT))
+    wanted = None if depth or value is None else option["type"]
+    is_number = type(value) is int or (type(value) is float and wanted != "integer")
+    is_refused = not low <= value <= high if is_number else wanted in ("integer", "number")
+    if is_refused and not option["choices"]:
+        raise _not_between(low, high, is_whole=wanted == "integer")
     if isinstance(value, list | tuple | dict):
         for each in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check_size(name, each, option, depth + 1)
+            _check_size(each, option, depth + 1)
+
+
+def _not_between(low: float, high: float, *, is_whole: bool) -> SetupError:
+    if is_whole:
+        return SetupError(Text("enter a whole number from {low} to {high}", low=low, high=high))
+    return SetupError(Text("enter a number from {low} to {high}", low=low, high=high))

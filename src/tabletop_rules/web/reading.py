@@ -78,6 +78,8 @@ def _word(stack: Stack, say: Speaker, code: str) -> str:
     for name, setting in stack.settings().items():
         if code in (name, name.partition(".")[2]):
             return _quoted(say.say(option_label(name, setting)), say)
+        if code in setting._choices:
+            return _quoted(say.say(code), say)
     return say.say(code)
 
 

@@ -1,17 +1,12 @@
 """A table before its game starts."""
 
-from tabletop_rules.display.markup import Content, Html, joined, tag
+from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.hosting import Update
+from tabletop_rules.web.lobby import picture
 from tabletop_rules.web.panels import command
-from tabletop_rules.web.reading import bot_label
-
-
-def field(label: str, control: Content, about: str = "") -> Html:
-    """A control of a form, between its label and what it is for."""
-    note = tag("small", "", about) if about else None
-    return tag("label", "field", tag("span", "", label), control, note)
+from tabletop_rules.web.reading import bot_label, title
 
 
 def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
@@ -29,7 +24,7 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
         ways = tag(
             "form",
             "join",
-            field(say.text("Your name"), name),
+            tag("label", "field", say.text("Your name"), name),
             tag("button", "primary", say.text("Take a seat")),
         )
     else:
@@ -41,6 +36,6 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
         choices = start if update.seat == update.opener else None, leave
         controls = tag("div", "join", link, copy), tag("div", "join", choices)
         ways = joined([tag("p", "", how), controls])
-    return tag(
-        "div", "room", tag("h2", "", say.text("Waiting for players")), tag("ol", "", rows), ways
-    )
+    head = picture(update.game.name), tag("h1", "", title(update.game, say))
+    waiting = tag("h2", "", say.text("Waiting for players"))
+    return tag("div", "room", head, waiting, tag("ol", "", rows), ways)

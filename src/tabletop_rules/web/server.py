@@ -11,6 +11,8 @@ from typing import Final
 from tabletop_rules.errors import SetupError
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.hosting import Host, SQLiteStore
+from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.offers import LOCAL, offers_of
 
 with needs_extra("serve"):
     import uvicorn
@@ -35,6 +37,7 @@ def serve(
     pause: float,
 ) -> None:
     """Serve the tables of a database, and new ones."""
+    _check_offers(plugins)
     with (
         closing(_listener(address, port)) as listener,
         closing(SQLiteStore(database)) as store,
@@ -58,6 +61,16 @@ def serve(
         print(_welcome(address, listener.getsockname()[1], database), flush=True)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+
+
+def _check_offers(plugins: Sequence[object]) -> None:
+    """Or the lobby would open, and only lack what was meant to be tried."""
+    games = {game.name for game in catalog(plugins=plugins).games}
+    for plugin in plugins:
+        offers = offers_of(plugin, LOCAL)
+        if not any(each.game is None or each.game in games for each in offers):
+            why = f"{offers[0].game} is not installed" if offers else "its hooks return empty lists"
+            raise SetupError(f"{getattr(plugin, '__file__', plugin)} offers nothing to play: {why}")
 
 
 def _listener(address: str, port: int) -> socket.socket:

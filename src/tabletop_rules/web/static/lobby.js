@@ -1,117 +1,209 @@
-// The form that makes a table.
-export async function showLobby({ part, post, complain, words }) {
-  const lobby = part("lobby");
-  let latest = 0;
-  let remembered = {};  // the options, which the form leaves out while its game does not load
-  let uploads = {};  // the content of each chosen file
-  let record;  // and of a saved game
+// The games, and the form that makes a table. The server's answers only fill a form's slots.
+const SETTLE_MS = 400;  // longer than a double tap
+const TYPING_MS = 250;
 
-  function filled() {
-    const data = new FormData(lobby.querySelector("form"));
-    const options = {}, files = {};
-    for (const input of lobby.querySelectorAll("[data-option]")) {
-      const { option, usual } = input.dataset;
-      if (input.type !== "file") remembered[option] = input.value === usual ? undefined : input.value;
-      else if (!input.files.length) delete uploads[option];
-      options[option] = remembered[option];
-      files[option] = uploads[option];
+export async function showLobby({ part, post, complain }) {
+  const lobby = part("lobby");
+  const { html, first, refusal } = await post("lobby", { tokens: keptTokens() });
+  if (refusal) return complain(refusal);
+  lobby.innerHTML = html;
+
+  let game, form, checking, timer, settling, pressed, lastTap = {};
+  let typed;  // the fields that the reader has touched, and the files, which outlast a reload
+  let usual;  // the server's values for the others
+  let wasSent;  // until then, a field that is still empty is no fault
+  const all = (selector) => [...form.querySelectorAll(selector)];
+  const kept = (name) => JSON.parse(sessionStorage[`form ${name}`] ?? "null");
+
+  function show(name) {
+    const template = [...lobby.querySelectorAll("template")].find((each) => each.dataset.game === name);
+    const left = game;
+    checking?.abort();
+    clearTimeout(timer);
+    part("shelf").hidden = Boolean(template);
+    part("form").replaceChildren(template?.content.cloneNode(true) ?? "");
+    [game, form, typed, usual, wasSent] = [name, lobby.querySelector("form"), kept(name) ?? {}, {}, false];
+    settle();
+    if (!form) return [...part("shelf").querySelectorAll("button")].find((each) => each.dataset.game === (left ?? null))?.focus();
+    scrollTo(0, 0);
+    form.querySelector("h1").focus({ preventScroll: true });
+    for (const each of all("details")) each.open = Boolean(typed.open);
+    fill();
+    check();
+  }
+
+  // What has just appeared, or been uncovered, does not take the second tap of a pair.
+  function settle() {
+    lobby.classList.add("settling");
+    clearTimeout(settling);
+    settling = setTimeout(() => lobby.classList.remove("settling"), SETTLE_MS);
+  }
+
+  function fill() {
+    for (const control of all("[name]:not([type=file])")) {
+      const { name, type } = control;
+      const value = name === "name" ? localStorage.name : typed[name] ?? usual[name];
+      if (value === undefined) continue;
+      if (type === "radio") control.checked ||= control.value === value;
+      else if (type === "checkbox") control.checked = value === "true";
+      else if (control.value !== value) control.value = value;
+      if (name in usual) control.placeholder = usual[name];
     }
-    const seat = Number(data.get("seat")), seats = data.getAll("seats");
-    seats.splice(seat, 0, "");
+    const { players, seat, variants } = choices();
+    for (const row of all("[data-seat]")) row.hidden = Number(row.dataset.seat) === seat || row.dataset.seat >= players;
+    for (const group of all("[data-variant]")) group.hidden = !variants.includes(group.dataset.variant);
+    for (const label of all("[data-file]")) {
+      label.textContent = typed[label.dataset.file]?.name ?? "";
+      label.nextElementSibling.hidden = !typed[label.dataset.file];
+    }
+  }
+
+  function choices() {
+    const data = new FormData(form);
+    const players = Number(data.get("players") ?? all("[data-seat]").length);
     return {
-      game: data.get("game"),
-      variants: data.getAll("variants"),
-      players: Number(data.get("players")),
-      seats,
-      seat,
-      record,
-      moves: data.get("moves") ? Number(data.get("moves")) : null,
+      players,
+      seat: Number(data.get("seat")),
+      seats: Array.from({ length: players }, (_, seat) => data.get(`seat:${seat}`)),
+      variants: [...data.keys()].filter((key) => key.startsWith("variant:")).map(bare),
       clock: Number(data.get("clock")),
-      name: data.get("name"),
-      options,
-      files,
+      name: data.get("name") || (wasSent ? "" : undefined),
     };
   }
 
-  async function ask(path, order) {
+  function order() {
+    const options = {}, files = {}, moves = typed.moves?.trim();
+    for (const { name, type } of all("[name^='option:']:not([data-variant][hidden] *)")) {
+      if (name in typed) (type === "file" ? files : options)[bare(name)] = typed[name].content ?? typed[name];
+    }
+    const record = typed.record?.content ?? (wasSent && !game ? "" : undefined);
+    return { ...choices(), game, options, files, record, moves: !moves ? null : /^\d{1,9}$/.test(moves) ? Number(moves) : -1 };
+  }
+
+  async function check() {
+    clearTimeout(timer);
+    checking?.abort();
+    const { signal } = (checking = new AbortController());
+    form.ariaBusy = true;
+    const answer = await post("check", order(), signal);
+    await pressed;  // or a line that comes or goes would move what is under the finger
+    if (signal.aborted) return;
+    const slots = answer.slots ?? {};
+    usual = answer.usual ?? usual;
+    // Twice, since a slot can bring others.
+    for (const _ of [1, 2]) for (const slot of all("[data-slot]")) put(slot, slots[slot.dataset.slot] ?? "");
+    if (answer.refusal) tell(answer.refusal);
+    for (const control of all(".field [name]")) control.ariaInvalid = `problem:${control.name}` in slots;
+    fill();
+    // The button at the foot could hide what is said of the field being typed in.
+    if (document.activeElement.ariaInvalid === "true") document.activeElement.parentElement.scrollIntoView({ block: "nearest" });
+    form.ariaBusy = false;
+  }
+
+  function put(slot, html) {
+    if ((slot.shown ?? "") === html) return;
+    slot.innerHTML = slot.shown = html;
+    if (html && slot.matches(".problem")) slot.closest("details")?.setAttribute("open", "");
+  }
+
+  function tell(text) {
+    const slot = form.querySelector(".send .problem");
+    slot.textContent = slot.shown = text[0].toUpperCase() + text.slice(1);
+  }
+
+  function keep(name, value) {
+    if (value === undefined) delete typed[name];
+    else typed[name] = value;
     try {
-      const answer = await post(path, order);
-      complain("");
-      return answer;
-    } catch {
-      complain(words.offline);
-      return {};
-    }
+      sessionStorage[`form ${game}`] = JSON.stringify(typed);
+    } catch {}  // the storage is full, and the form works without it
   }
 
-  // The form is drawn again, and keeps what has been typed, chosen and opened in the meantime.
-  async function draw(order, onlyRules = false) {
-    const number = ++latest;
-    const { html, refusal } = await ask("lobby", order);
-    if (refusal) complain(refusal);
-    if (refusal && !lobby.querySelector("[name=moves]")) record = undefined;
-    if (number !== latest) return;
-    if (!html) return part("lobby-files")?.replaceChildren();
-    const fresh = document.createElement("template");
-    fresh.innerHTML = html;
-    const twinOf = (old) => fresh.content.querySelector(selector(old));
-    for (const old of lobby.querySelectorAll("details[open]")) twinOf(old)?.setAttribute("open", "");
-    if (onlyRules) {
-      const [rules, read] = ["lobby-rules", "lobby-files"].map((id) => fresh.content.getElementById(id));
-      if (rules) part("lobby-rules")?.replaceWith(rules);
-      if (read) part("lobby-files")?.replaceChildren(...read.childNodes);
-      return;
-    }
-    const focused = lobby.contains(document.activeElement) && twinOf(document.activeElement);
-    const name = lobby.querySelector("[name=name]");
-    if (name) twinOf(name).value = name.value;
-    for (const old of lobby.querySelectorAll("[type=file]")) {
-      if (twinOf(old)) twinOf(old).files = old.files;
-    }
-    lobby.replaceChildren(fresh.content);
-    if (focused) focused.focus({ preventScroll: true });
+  function change(name, value, wait = 0) {
+    if (name === "record") typed = {};
+    if (name !== "name") keep(name, value);
+    fill();
+    checking.abort();
+    clearTimeout(timer);
+    form.ariaBusy = true;
+    timer = setTimeout(check, wait);
   }
 
-  lobby.onchange = lobby.oncancel = async ({ target }) => {
-    if (!("redraws" in target.dataset)) return;
-    const content = target.files?.length ? await base64Of(target.files[0]) : undefined;
-    if (target.name === "record") record = content;
-    else if (content !== undefined) uploads[target.dataset.option] = content;
-    const order = filled(), { game, name, clock } = order;
-    if (target.name === "game" || target.name === "record") {
-      remembered = {};
-      uploads = {};
-      draw({ game, name, clock, record });
-    } else {
-      draw({ ...order, options: remembered, files: uploads }, "option" in target.dataset);
+  lobby.oninput = ({ target: { name, type, value, checked } }) => {
+    if (type !== "file") change(name, type === "checkbox" ? String(checked) : value, type === "text" ? TYPING_MS : 0);
+  };
+  lobby.onchange = async ({ target }) => {
+    const [file] = target.files ?? [];
+    if (!file) return;
+    const content = await base64Of(file.slice(0, Number(target.dataset.most) + 1));
+    target.value = "";  // or a corrected file of the same name would not count as a change
+    if (target.isConnected) change(target.name, { name: file.name, content });
+  };
+  lobby.addEventListener("toggle", ({ target }) => target.matches("details") && keep("open", target.open), true);
+  lobby.addEventListener("close", settle, true);
+  lobby.onpointerdown = () => {
+    pressed = new Promise((done) => (onpointerup = onpointercancel = onblur = () => setTimeout(done, 50)));
+  };
+
+  lobby.onclick = (event) => {
+    const { target } = event, now = performance.now();
+    // A label's click comes again on its box, so that is where it is counted.
+    const toggle = target.closest("summary, [type=checkbox]");
+    if (toggle && lastTap.toggle === toggle && now - lastTap.at < SETTLE_MS) event.preventDefault();
+    else if (toggle) lastTap = { toggle, at: now };
+    const data = target.closest("button")?.dataset ?? {};
+    if ("token" in data) sit(data.token);
+    else if ("game" in data || "back" in data) {
+      history.pushState({ game: data.game ?? null }, "");
+      show(data.game);
+    } else if ("rules" in data) {
+      form.querySelector("dialog").showModal();
+      settle();
+    } else if ("close" in data) form.querySelector("dialog").close();
+    else if ("choose" in data) form.elements[data.choose].click();
+    else if ("remove" in data) {
+      target.parentElement.querySelector("button").focus();
+      change(data.remove, undefined);
     }
   };
-  // Or a file that has been corrected, and is chosen again, would not count as a change.
-  lobby.onclick = ({ target }) => {
-    if (target.type === "file") target.value = "";
-  };
-  lobby.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
   lobby.onsubmit = async (event) => {
     event.preventDefault();
-    event.submitter.disabled = true;
-    const order = filled();
-    const { invitation, token, refusal } = await ask("tables", order);
-    event.submitter.disabled = false;
-    part("form-problem").textContent = refusal ?? "";
-    if (!token) return;
-    localStorage.name = order.name;
-    sessionStorage[`seat ${invitation}`] = token;
-    location.hash = invitation;
+    if (lobby.inert) return;
+    lobby.inert = wasSent = true;
+    const { token, refusal } = await post("tables", order());
+    if (token) return sit(token);
+    await check();
+    lobby.inert = false;
+    if (!form.querySelector(".problem:not(:empty, .warning)")) tell(refusal);
+    const problem = form.querySelector(".problem:not(:empty, .warning)");
+    problem.closest("details")?.setAttribute("open", "");
+    problem.parentElement.querySelector(":checked, [name]:not([hidden], [type=radio]), button")?.focus({ preventScroll: true });
+    problem.scrollIntoView({ block: "center" });
+    settle();
   };
-  await draw({ name: localStorage.name });
+
+  onpopstate = ({ state }) => location.hash.length > 1 || show(state?.game);
+  if (first && !history.state) {
+    history.replaceState({ game: first.game }, "");
+    if (first.variant) sessionStorage[`form ${first.game}`] ??= JSON.stringify({ [`variant:${first.variant}`]: "true" });
+  }
   lobby.hidden = false;
+  show(history.state?.game);
 }
 
-function selector({ id, name, value, type, dataset, localName }) {
-  if (id) return `#${id}`;
-  if (dataset.option) return `[data-option="${CSS.escape(dataset.option)}"]`;
-  const which = type === "radio" || type === "checkbox" ? `[value="${CSS.escape(value)}"]` : "";
-  return name ? `[name="${name}"]${which}` : localName;
+const bare = (key) => key.slice(key.indexOf(":") + 1);
+
+function sit(token) {
+  const [invitation] = token.split(".");
+  sessionStorage[`seat ${invitation}`] = token;
+  history.replaceState({ game: null }, "");
+  location.hash = invitation;
+}
+
+// A table's page keeps each seat that this browser has had.
+function keptTokens() {
+  return Object.keys(localStorage).filter((key) => key.startsWith("seat ")).map((key) => JSON.parse(localStorage[key])[1]);
 }
 
 // The bytes as they are, since only the option's reader knows their encoding.

@@ -6,9 +6,23 @@ import { showTable } from "./table.js";
 const part = (id) => document.getElementById(id);
 const language = localStorage.language ?? navigator.languages.join();
 
-async function post(path, data) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify({ ...data, language }) });
-  return response.status === 403 ? { refusal: await response.text() } : response.json();
+const ANSWER_MS = 30000, RETRY_MS = 1000;
+let offline = "The server does not answer. Trying again.";
+
+// Asks until the server answers, or until the answer is no longer wanted.
+async function post(path, data, unwanted) {
+  const body = JSON.stringify({ ...data, language });
+  while (!unwanted?.aborted) {
+    try {
+      const response = await fetch(path, { method: "POST", body, signal: AbortSignal.timeout(ANSWER_MS) });
+      const answer = response.status === 403 ? { refusal: await response.text() } : await response.json();
+      complain("");
+      return answer;
+    } catch {
+      if (!unwanted?.aborted) complain(offline);
+      await new Promise((done) => setTimeout(done, RETRY_MS));
+    }
+  }
 }
 
 function complain(text) {
@@ -21,13 +35,15 @@ if (refusal) {
   throw new Error(refusal);
 }
 document.documentElement.lang = spoken;
-part("home").ariaLabel = part("home").title = words.new;
+offline = words.offline;
+part("home").ariaLabel = part("home").title = part("way-back").textContent = words.new;
 part("language").innerHTML = languages;
 part("language").ariaLabel = words.language;
 part("language").onchange = (event) => {
   localStorage.language = event.target.value;
   location.reload();
 };
+addEventListener("input", ({ target }) => target.name === "name" && (localStorage.name = target.value), true);
 onhashchange = () => location.reload();
 
 const page = { part, post, complain, words, language };
