@@ -24,7 +24,7 @@ class BigHands(LlamaRules):
 
 @tr.variant("pairs", requires=["party"], conflicts=["no-drama"])
 class Pairs(LlamaRules):
-    """Play `3+` by `play 3+`, until `end_score`."""
+    """Play `3+` by `play 3+`, until `end_score`, or a llama (`llama`)."""
 
     def check_setup(self):
         if self.players % 2:

@@ -78,7 +78,7 @@ def test_the_rules_have_no_ids_no_notation_and_no_other_language(stack):
 
 def test_a_strangers_notation_becomes_labels_and_untranslated_rules_say_so():
     game = tr.load("llama", players=2, variants=["party", strangers.Pairs])
-    assert "Play 3+ by “Play 3+”, until “Points to end”." in rules_html(game, "en")
+    assert "Play 3+ by “Play 3+”, until “Points to end”, or a llama." in rules_html(game, "en")
     assert "not been translated" not in rules_html(game, "en")
     assert "nicht übersetzt" in rules_html(game, "de")
 
@@ -154,6 +154,7 @@ def test_only_a_seats_token_lists_its_table(client):
         return text_of(html.partition("Choose a game")[0])
 
     assert listed(token, token) == "Your tables Ouch! + For Kids Ana, hard bot Waiting for players"
+    assert invitation not in client.post("/lobby", json={"tokens": [token]}).text
     assert listed(invitation, f"{invitation}.guess", "", "\0", 5) == ""
 
 

@@ -10,6 +10,7 @@ from functools import cache, partial
 from typing import Any, Final
 
 from starlette.applications import Starlette
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
@@ -41,6 +42,7 @@ PATIENCE: Final = 60.0
 """The seconds for which someone can be disconnected before a bot takes over."""
 
 _ANSWER_SECONDS: Final = 60
+_MOST_TOKENS: Final = 1000
 _FILES: Final = {
     "index.html": "text/html",
     "page.css": "text/css",
@@ -97,8 +99,7 @@ def application(
 
     def front(data: Data) -> Data:
         offers, language = catalog(plugins=plugins), taken(data, "language", str, "")
-        tokens = [each for each in taken(data, "tokens", list, []) if isinstance(each, str)]
-        tables = own_tables(host, list(dict.fromkeys(tokens))[: limits.tables], language)
+        tables = own_tables(host, taken(data, "tokens", list, [])[:_MOST_TOKENS], language)
         html = limited(partial(lobby, offers, language, tables), limits.rule_seconds)
         return {"html": html, "first": None if tables else first_choice(offers)}
 
@@ -132,7 +133,8 @@ def application(
     for name, kind in _FILES.items():
         content = pkgutil.get_data(__name__, f"static/{name}") or b""
         routes.append(Route("/" + name.removesuffix("index.html"), _fixed(content, kind)))
-    return Guard(Starlette(routes=routes, exception_handlers={404: _astray}), names, address)
+    served = Starlette(routes=routes, exception_handlers={404: _astray})
+    return Guard(GZipMiddleware(served, compresslevel=5), names, address)
 
 
 def _words(data: Data) -> Data:

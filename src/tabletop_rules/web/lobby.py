@@ -7,7 +7,7 @@ its slots change, which ``checking`` fills. So no answer can undo what has been 
 import base64
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
@@ -67,16 +67,19 @@ def first_choice(offers: Catalog) -> dict[str, object] | None:
     return None
 
 
-def own_tables(host: Host, tokens: Iterable[str], language: str) -> Content:
-    """The unfinished tables at which these tokens have a seat, the latest first."""
+def own_tables(host: Host, tokens: Sequence[object], language: str) -> Content:
+    """The unfinished tables at which these tokens have a seat, the latest first.
+
+    A row has only its token's position, since the size of a compressed answer can tell of a secret.
+    """
     found, say = [], speaker_for(None, language)
-    for token in tokens:
+    for token, at in {each: at for at, each in enumerate(tokens) if isinstance(each, str)}.items():
         with suppress(IllegalAction):  # not through update, which counts as coming to the table
             table = host._tables.find(token).status.table
             if (seat := table.saved.reader(token)) is not None and not table.saved.over:
-                found.append((table, seat, token))
+                found.append((table, seat, at))
     rows = []
-    for table, seat, token in sorted(found, key=lambda each: -each[0].saved.changed):
+    for table, seat, at in sorted(found, key=lambda each: -each[0].saved.changed):
         game, saved = table.game, table.saved
         own = speaker_for(description_of(game).stack, language)
         is_awaited = saved.has_started and seat in table.story.seen[seat].view.movers
@@ -85,7 +88,7 @@ def own_tables(host: Host, tokens: Iterable[str], language: str) -> Content:
         words = tag("b", "", title(game, own)), tag("span", "", ", ".join(who))
         state = tag("em", "", say.text("Your move.") if is_awaited else status)
         inside = picture(game.name), tag("span", "", words, state)
-        rows.append(tag("button", "game" + " awaited" * is_awaited, inside, data_token=token))
+        rows.append(tag("button", "game" + " awaited" * is_awaited, inside, data_table=at))
     return rows and [tag("h2", "", say.text("Your tables")), tag("div", "games tables", rows)]
 
 

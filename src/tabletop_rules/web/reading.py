@@ -21,6 +21,8 @@ from tabletop_rules.variants.stacking import Stack
 
 _OWN_NAMES: Final = {"en": "English", "de": "Deutsch", "uk": "Українська"}
 _QUOTES: Final = {"de": "„{}“", "uk": "«{}»"}
+_ASIDE: Final = re.compile(r" \(`[^`]+`\)")
+"""Notation that only says how to type the word before it."""
 # A plugin's text may have emphasis, lists and tables, and nothing that loads or leads anywhere.
 _MARKDOWN: Final = MarkdownIt("commonmark", {"html": False}).disable(
     ["link", "image", "autolink", "reference"]
@@ -107,7 +109,7 @@ def rules_html(game: Game, language: str) -> Html:
         verbs = dict.fromkeys([verb_label(say, each.verb) for each in declared])
         said += [f"- **{' / '.join(verbs)}:** {say.say(meaning)}"] * bool(meaning)
     word = partial(_players_word, game, say)
-    text = "\n\n".join(said if said[len(paragraphs) :] else said[:-1])
+    text = _ASIDE.sub("", "\n\n".join(said if said[len(paragraphs) :] else said[:-1]))
     in_english = [a for a, b in zip(paragraphs, said, strict=False) if a == b and a[:1] != "#"]
     note = tag("p", "note", say.text("Some of these rules have not been translated."))
     is_mixed = in_english and language != SOURCE_LANGUAGE

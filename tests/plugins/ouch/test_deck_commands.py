@@ -65,8 +65,8 @@ def test_the_lobby_opens_no_table_with_a_doubtful_deck():
     text = "colour,shown,flowers,thorns,<i>stock\n" + "red,1,1,t,2\n" * 9
     order = {"game": "ouch", "files": upload(text.encode())}
     with serving() as site:
-        html = site.client.post("/lobby", json=order).json()["html"]
-        assert "line 2, column 5 ('&lt;i&gt;stock'): '2' might be a count" in html
+        html = site.check(**order)["slots"]["problem:option:deck"]
+        assert "Line 2, column 5 ('&lt;i&gt;stock'): '2' might be a count" in html
         assert "'2' might be a count" in site.open(**order)["refusal"]
         order["files"] = upload(text.replace("<i>stock", "count").encode())
         assert len(site.host.update(site.open(**order)["token"]).game.deck) == 18

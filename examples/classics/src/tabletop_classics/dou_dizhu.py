@@ -57,7 +57,7 @@ def every_combination(rules: object) -> Iterator[Cards]:
 class DouDizhuRules(tr.Rules[DouDizhuState]):
     """Dou Dizhu, as OpenSpiel plays it.
 
-    The ranks rise from `3` to `10`, then `j`, `q`, `k`, `a`, `2`, `black-joker` and `red-joker`.
+    The ranks rise from 3 to 10, then jack, queen, king, ace, 2, the black joker and the red one.
     There is one of each joker, and four of the others. Everyone is dealt 17 cards, and the last
     three are the kitty. A player picked at random shows one card, and bids first.
 
@@ -72,9 +72,9 @@ class DouDizhuRules(tr.Rules[DouDizhuState]):
     - A chain of at least five singles, three pairs or two trios in a row, up to the ace:
       `3 3 4 4 5 5`.
     - A chain of trios with a single for each, or a different pair for each, of ranks outside the
-      chain: `3 3 3 4 4 4 9 j`. The singles may repeat, but hold no bomb and no rocket.
+      chain: `3 3 3 4 4 4 9 10`. The singles may repeat, but hold no bomb and no rocket.
     - A bomb, which takes no kickers: `7 7 7 7`.
-    - The rocket: `black-joker red-joker`.
+    - The rocket: both jokers.
 
     Each player in turn beats the last combination, or passes. A higher one of the same shape and
     length beats it, whatever the kickers. A bomb or the rocket beats any other shape, but see

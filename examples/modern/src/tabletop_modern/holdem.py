@@ -69,8 +69,10 @@ class Holdem(tr.Rules[HoldemState]):
     summary = "One hand of no-limit Texas hold'em."
     player_counts = range(2, 10)
     zero_sum = True
-    big_blind = tr.setting(2, "The big blind. The small blind is half of it.", minimum=2)
-    stacks = tr.setting((), "Each seat's chips. By default, 100 big blinds.")
+    big_blind = tr.setting(2, "The small blind is half of it.", minimum=2)
+    stacks = tr.setting(
+        (), "Each seat's chips, as in 200, 50, 80. With none, all have 100 big blinds."
+    )
 
     def check_setup(self) -> None:
         stacks = self.first_chips()

@@ -4,7 +4,8 @@ const TYPING_MS = 250;
 
 export async function showLobby({ part, post, complain }) {
   const lobby = part("lobby");
-  const { html, first, refusal } = await post("lobby", { tokens: keptTokens() });
+  const tokens = keptTokens();
+  const { html, first, refusal } = await post("lobby", { tokens });
   if (refusal) return complain(refusal);
   lobby.innerHTML = html;
 
@@ -152,7 +153,7 @@ export async function showLobby({ part, post, complain }) {
     if (toggle && lastTap.toggle === toggle && now - lastTap.at < SETTLE_MS) event.preventDefault();
     else if (toggle) lastTap = { toggle, at: now };
     const data = target.closest("button")?.dataset ?? {};
-    if ("token" in data) sit(data.token);
+    if ("table" in data) sit(tokens[data.table]);
     else if ("game" in data || "back" in data) {
       history.pushState({ game: data.game ?? null }, "");
       show(data.game);
