@@ -58,7 +58,7 @@ def problem(page, name):
 def held(page, change):
     """The check that a change asks for, which gets no answer until the test lets it go on."""
     routes = []
-    page.route("**/check", lambda route: routes.append(route), times=1)
+    page.route("**/check", lambda route: route.continue_() if routes else routes.append(route))
     change()
     while not routes:
         page.wait_for_timeout(10)
@@ -120,9 +120,9 @@ def test_a_late_answer_undoes_nothing_and_the_table_has_what_was_chosen(page):
     field(page, "name").fill("Ana")
     checked(page)
     before = values(page)
-    with page.expect_response("**/check"):
+    with page.expect_request_finished(lambda request: request == late.request):
         late.continue_()
-    page.tap("[name='seat:4'][value=random]")
+    page.wait_for_timeout(200)
     assert (values(page), problem(page, "option:hand_size").inner_text()) == (before, "")
     # The table is opened before the server has heard of the last change.
     held(page, lambda: page.tap("[name=players][value='2']"))

@@ -123,7 +123,7 @@ class Azul(tr.Rules[AzulState]):
     def take(
         self, state: AzulState, source: int | Source, tile: Tile, line: int | Line
     ) -> AzulState:
-        """Take all of one colour from a factory or the centre (`0`), to a line or the floor (`6`)."""
+        """Take one colour from a factory or the centre (`0`), to a line or the floor (`6`)."""
         seat, count = state.turn, state.sources[source].count(tile)
         if source == CENTRE and state.starts_next is None:
             state = state.evolve(starts_next=seat)
