@@ -58,7 +58,7 @@ def test_a_game_that_gives_no_words_gets_its_names_in_words_and_three_levels_of_
         assert words in text_of(html)
     bots = [each["value"] for each in elements(html) if each.get("name") == "seat:1"]
     assert bots == ["", "random", "ismcts:20", "ismcts"]
-    assert ">S</text>" in client.get("/picture?game=sack-race").text
+    assert ">S</text>" in client.get("/picture?game=local:sack-race").text
     assert client.get("/picture?game=nothing").status_code == 404
 
 

@@ -71,9 +71,13 @@ def centre(page, selector):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def stop_the_clock(page):
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
+
+
 def double_tap(page, selector):
     where = centre(page, selector)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 20)
+    stop_the_clock(page)
     page.touchscreen.tap(*where)
     page.clock.run_for(200)
     page.touchscreen.tap(*where)
@@ -137,11 +141,13 @@ def test_an_answer_during_a_press_neither_moves_nor_swallows_it(page):
     for target, result in [("[name='option:must_play']", ":checked"), ("[data-rules]", "")]:
         late = held(page, lambda r=result: field(page, "option:hand_size").fill("30" if r else "3"))
         page.mouse.move(*centre(page, target))
+        stop_the_clock(page)
         page.mouse.down()
         with page.expect_response("**/check"):
             late.continue_()
         page.wait_for_timeout(100)
         page.mouse.up()
+        page.clock.resume()
         checked(page)
         expect(page.locator(target + result)).to_be_visible()
     expect(page.locator("form dialog")).to_contain_text("everyone is dealt 3 cards")

@@ -29,7 +29,7 @@ from tabletop_rules.records.match import Match
 from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.web.checking import Check
 from tabletop_rules.web.guards import HEADERS, Guard
-from tabletop_rules.web.lobby import first_choice, levels, lobby, named, own_tables, plain_picture
+from tabletop_rules.web.lobby import first_choice, levels, lobby, own_tables, plain_picture
 from tabletop_rules.web.orders import Order, taken
 from tabletop_rules.web.presence import Presence
 from tabletop_rules.web.reading import language_options, speaker_for
@@ -116,7 +116,7 @@ def application(
 
     async def picture(request: Request) -> Response:
         name = request.query_params.get("game", "")
-        if name not in named(catalog(plugins=plugins).games):
+        if name not in [f"{o.distribution}:{o.name}" for o in catalog(plugins=plugins).games]:
             return Response(status_code=404, headers=HEADERS)
         svg = (await pool.run(cover, name)).encode(errors="replace")
         return Response(svg, media_type="image/svg+xml", headers=_PICTURE_HEADERS)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Final
 from urllib.parse import quote
 
+from tabletop_rules.description.recipe import Source
 from tabletop_rules.display.docstrings import title_of
 from tabletop_rules.display.markup import Content, Html, joined, options, tag
 from tabletop_rules.display.overview import option
@@ -39,7 +40,7 @@ def lobby(offers: Catalog, language: str, tables: Content) -> Html:
         own = speaker_for(Stack(game.item, ()), language)
         about = _about(game, Stack(game.item, ()), own)
         words = tag("b", "", own.say(game.title)), about, _counts(game.item.player_counts, say)
-        tiles.append(tag("button", "game", picture(name), tag("span", "", words), data_game=name))
+        tiles.append(tag("button", "game", picture(game), tag("span", "", words), data_game=name))
         forms.append(tag("template", "", _set_up(name, game, offers, language), data_game=name))
     saved = tag("button", "", say.text("Start from a saved game"), data_game="")
     shelf = tables, tag("h1", "", say.text("Choose a game")), tag("div", "games", tiles), saved
@@ -61,9 +62,12 @@ def named(offers: Sequence[Offer]) -> dict[str, Offer]:
 
 def first_choice(offers: Catalog) -> dict[str, object] | None:
     """Whoever has started the server with a plugin wants to try that."""
+    newest = offers.games + offers.variants
     for each in offers.offers:
-        if each.distribution == LOCAL and each.kind != "bot":
-            return {"game": each.game or each.name, "variant": each.game and each.name}
+        if each.distribution == LOCAL and each in newest:
+            rivals = [o for o in newest if o.game == each.game]
+            name = next(key for key, offer in named(rivals).items() if offer is each)
+            return {"game": each.game or name, "variant": each.game and name}
     return None
 
 
@@ -87,14 +91,15 @@ def own_tables(host: Host, tokens: Sequence[object], language: str) -> Content:
         who = filter(None, [s.name or (s.bot and bot_label(s.bot, say)) for s in saved.seats])
         words = tag("b", "", title(game, own)), tag("span", "", ", ".join(who))
         state = tag("em", "", say.text("Your move.") if is_awaited else status)
-        inside = picture(game.name), tag("span", "", words, state)
+        inside = picture(description_of(game).recipe.game), tag("span", "", words, state)
         rows.append(tag("button", "game" + " awaited" * is_awaited, inside, data_table=at))
     return rows and [tag("h2", "", say.text("Your tables")), tag("div", "games tables", rows)]
 
 
-def picture(game: str) -> Html:
+def picture(game: Offer | Source) -> Html:
     """Each is fetched by itself, so that one game which is slow to load holds up no other."""
-    return tag("img", "cover", src=f"picture?game={quote(game)}", alt="")
+    name = quote(f"{game.distribution}:{game.name}")
+    return tag("img", "cover", src=f"picture?game={name}", alt="")
 
 
 def plain_picture(game_title: str) -> str:
@@ -154,7 +159,7 @@ def _set_up(name: str, game: Offer, offers: Catalog, language: str) -> Html:
     usual = min(counts, key=lambda count: abs(count - USUAL_SEATS))
     players = _pills("players", say.text("Number of players"), {n: str(n) for n in counts}, usual)
     return _form(
-        [picture(name), tag("h1", "", say.say(game.title), tabindex=-1), _about(game, stack, say)],
+        [picture(game), tag("h1", "", say.say(game.title), tabindex=-1), _about(game, stack, say)],
         [
             _name(say),
             players,

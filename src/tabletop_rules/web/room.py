@@ -3,6 +3,7 @@
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.hosting import Update
 from tabletop_rules.web.lobby import picture
 from tabletop_rules.web.panels import command
@@ -36,6 +37,6 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
         choices = start if update.seat == update.opener else None, leave
         controls = tag("div", "join", link, copy), tag("div", "join", choices)
         ways = joined([tag("p", "", how), controls])
-    head = picture(update.game.name), tag("h1", "", title(update.game, say))
+    head = picture(description_of(update.game).recipe.game), tag("h1", "", title(update.game, say))
     waiting = tag("h2", "", say.text("Waiting for players"))
     return tag("div", "room", head, waiting, tag("ol", "", rows), ways)

@@ -1,6 +1,6 @@
 // The games, and the form that makes a table. The server's answers only fill a form's slots.
 const SETTLE_MS = 400;  // longer than a double tap
-const TYPING_MS = 250;
+const TYPING_MS = 250, PRESS_MS = 1500;
 
 export async function showLobby({ part, post, complain }) {
   const lobby = part("lobby");
@@ -143,7 +143,10 @@ export async function showLobby({ part, post, complain }) {
   lobby.addEventListener("toggle", ({ target }) => target.matches("details") && keep("open", target.open), true);
   lobby.addEventListener("close", settle, true);
   lobby.onpointerdown = () => {
-    pressed = new Promise((done) => (onpointerup = onpointercancel = onblur = () => setTimeout(done, 50)));
+    pressed = new Promise((done) => {
+      onpointerup = onpointercancel = () => setTimeout(done, 50);
+      setTimeout(done, PRESS_MS);  // a menu that the press opens can swallow its end
+    });
   };
 
   lobby.onclick = (event) => {
