@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import tabletop_rules as tr
 from tabletop_rules.simulation import compare
 from tests.cli.sitting import tabletop
@@ -12,10 +14,21 @@ def test_the_json_is_the_comparison_of_the_python_call():
 
 
 def test_it_says_in_plain_words_what_is_beyond_noise():
-    out = tabletop("compare llama --option end_score=10 --games 40 --seed 1").out
+    out = tabletop("compare llama --variant no-drama --games 200 --seed 1").out
     assert "Bots:     heuristic, random, random, random\n" in out
-    assert "\nGames are shorter, by " in out
+    assert "\nGames are longer, by " in out
     assert "\nWithin noise: first-seat advantage" in out
+    assert out.index("Games are longer") < out.index("game length")
+    assert "drew events" not in out
+    assert "drew events" in tabletop("compare llama --variant party --games 2 --details").out
+
+
+@pytest.mark.slow
+def test_it_trains_a_bot_for_every_seat():
+    pytest.importorskip("numpy")
+    out = tabletop("compare llama --variant party --games 8 --train 1000 --runs 2").out
+    assert "Bots:     trained, trained, trained, trained\n" in out
+    assert "Bots were trained 2 times for each set of rules, on a 1,000-decision budget." in out
 
 
 def test_both_sides_have_the_base_and_one_has_the_change():

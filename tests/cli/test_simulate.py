@@ -1,5 +1,4 @@
 import csv
-import inspect
 import json
 import re
 import sys
@@ -10,6 +9,7 @@ import tabletop_rules as tr
 from tabletop_rules.cli import experiments
 from tabletop_rules.cli.row_file import row_file
 from tabletop_rules.simulation import replay, reproduce, simulate
+from tabletop_rules.simulation.running import Experiment
 from tests.cli import sitting
 from tests.cli.sitting import tabletop
 
@@ -42,9 +42,19 @@ def test_the_table_has_a_row_for_each_bot_and_each_seat():
 
 
 def test_the_defaults_are_those_of_the_python_call():
-    defaults = inspect.signature(simulate).parameters
-    assert defaults["games"].default == experiments.GAMES
-    assert defaults["move_limit"].default == experiments.MOVE_LIMIT
+    usual = Experiment([])
+    assert (usual.games, usual.runs) == (experiments.GAMES, experiments.RUNS)
+    assert usual.move_limit == experiments.MOVE_LIMIT
+
+
+def test_the_findings_come_first_and_the_counts_on_request():
+    command = "simulate llama --seats heuristic,random --games 20 --seed 1"
+    out = tabletop(command).out
+    assert out.splitlines()[2].startswith("heuristic won most: ")
+    assert "1 of the 2 bots moves at random, so this describes partly random play." in out
+    assert ("draw moves" in out, "drew events" in out, "--details" in out) == (False, False, True)
+    out = tabletop(f"{command} --details").out
+    assert ("draw moves" in out, "drew events" in out, "--details" in out) == (True, True, False)
 
 
 @pytest.mark.usefixtures("strangers")
@@ -123,8 +133,8 @@ def test_an_old_csv_outlives_a_command_that_is_refused(folder):
 
 
 def test_events_can_be_left_out():
-    assert "drew events" in tabletop("simulate llama --games 4 --seed 1").out
-    assert "events" not in tabletop("simulate llama --games 4 --seed 1 --no-events").out
+    assert "drew events" in tabletop("simulate llama --games 4 --seed 1 --details").out
+    assert "events" not in tabletop("simulate llama --games 4 --seed 1 --details --no-events").out
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 import tabletop_rules as tr
 from tabletop_rules.simulation import compare, simulate
 from tabletop_rules.simulation.intervals import student
-from tests.simulation.toys import grab, high, low
+from tests.simulation.toys import HIGH, LOW, grab, high, low
 
 NAMES = ("length", "score", "first_seat", "edge")
 
@@ -38,13 +38,18 @@ def test_pairs_that_happen_to_be_alike_do_not_rule_out_a_difference():
     assert "+0.0 to +0.0" not in str(comparison)
 
 
+def pacer(game, view, random):
+    """It scores 1 in all, however many laps there are, and waits for the last to do it."""
+    return HIGH if view.table.taken // game.players == game.rules.laps - 1 else LOW
+
+
 def test_a_longer_game_is_found_and_nothing_else_is_claimed():
-    comparison = compare(grab(), grab(laps=3), [low, low], games=30)
+    comparison = compare(grab(), grab(laps=3), [pacer, pacer], games=30)
     assert comparison.verdict[:4] == (
         "Games are longer, by 4.0 moves. That is beyond noise.",
+        "Also higher, beyond noise (*): take moves.",
         "Within noise: first-seat advantage.",
         "Too little variation to judge: mean score.",
-        "Also higher, beyond noise (*): take moves.",
     )
     assert (comparison.score.interval, comparison.score.reason) == (None, "never varied")
     assert (comparison.edge, comparison.better_bot) == (None, None)
@@ -108,7 +113,15 @@ def test_the_verdict_warns_of_a_new_move_that_the_bots_ignore():
 def test_the_json_holds_both_reports_and_each_difference():
     comparison = compare(grab(), grab(laps=2), [high, low], games=30)
     data = json.loads(json.dumps(comparison.to_json(), allow_nan=False))
-    assert list(data) == ["base", "changed", "better_bot", *NAMES, "verdict", "measures"]
+    assert list(data) == [
+        "base",
+        "changed",
+        "better_bot",
+        *NAMES,
+        "used_change",
+        "verdict",
+        "measures",
+    ]
     assert data["changed"] == comparison.changed.to_json()
     assert data["length"] == {
         "base": 2,

@@ -22,7 +22,7 @@ def test_the_bars_are_the_win_rates():
 def test_each_difference_is_drawn_with_its_interval_and_its_verdict():
     comparison = compare(grab(), grab(head_start=2), [high, low], games=40)
     length, _, _, edge, *_ = comparison.plot().axes
-    assert texts(length)[1:] == ["+0.00: not judged", "never varied"]
+    assert texts(length)[1:] == ["+0.00: no verdict", "never varied"]
     assert "-50.0%: beyond noise" in texts(edge)
     assert tuple(edge.lines[1].get_xdata()) == comparison.edge.interval
 

@@ -2,12 +2,13 @@
 
 import inspect
 import json
+import os
 import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 # The defaults of the Python calls, which are too slow to import for every command.
 GAMES = 1000
 MOVE_LIMIT = 10_000
+RUNS = 3
 
 _USUAL_SEATS = 4
 _PASSED_ON = ("games", "seed", "jobs", "scheduler", "move_limit")
@@ -66,6 +68,18 @@ Csv = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE", help="Write a row for each game.")
 ]
 NoEvents = Annotated[bool, typer.Option("--no-events", help="Do not count events. It is quicker.")]
+Details = Annotated[
+    bool, typer.Option("--details", help="Also show each move's and event's count.")
+]
+Train = Annotated[
+    str | None,
+    typer.Option(
+        metavar="BUDGET",
+        help="Train bots for each set of rules: for 60s, or for a number of decisions. They take "
+        "every seat, or those that --seats calls trained.",
+    ),
+]
+Runs = Annotated[int, typer.Option(help="How often to train for each set of rules.")]
 
 
 def split(text: str, wanted: str) -> list[str]:
@@ -102,13 +116,13 @@ class Run:
         """What ``--plugin`` names."""
         return imported(self.plugins)
 
-    def seated(self, seats: str | None) -> list[str]:
+    def seated(self, seats: str | None, train: str | None) -> list[str]:
         """The bots that ``--seats`` names, or the usual ones."""
         if seats is None:
             offers = catalog(plugins=self.modules)
             first = usual_bot(offers, find(offers, "game", self.name).name)
             others = ["random"] * (usual_players(self.name, _USUAL_SEATS, self.modules) - 1)
-            return [first, *others]
+            return ["trained" if train else each for each in (first, *others)]
         return split(seats, "--seats needs a bot for each seat, as in random,random")
 
     def game(self, players: int, variants: list[str] | None, options: list[str] | None) -> Game:
@@ -117,11 +131,17 @@ class Run:
         return load_game(self.name, players, variants, options, self.modules)
 
     def __call__(
-        self, experiment: "Callable[..., Result]", *arguments: object, **keywords: object
+        self,
+        experiment: "Callable[..., Result]",
+        *arguments: object,
+        details: bool = False,
+        **keywords: object,
     ) -> None:
         """Run an experiment, and show the result or the fault."""
         from tabletop_rules.simulation import SimulationError
 
+        if keywords.get("train"):  # more threads are no quicker, and NumPy reads this on import
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if self.plot is not None:
             from tabletop_rules.simulation.results.figures import check_path
 
@@ -129,11 +149,12 @@ class Run:
         keywords |= {name: getattr(self, name) for name in _PASSED_ON}
         try:
             with _progress_bar(self.games) as progress, row_file(self.csv) as rows:
-                result = experiment(*arguments, progress=progress, rows=rows, **keywords)
+                result = experiment(*arguments, rows=rows, **progress, **keywords)
         except SimulationError as fault:
             if fault.record is None:
                 raise
             raise SimulationError(f"{fault}\n{_kept(fault, fault.record, self.plugins)}") from fault
+        result = result.with_details() if details else result
         print(json.dumps(result.to_json(), indent=2) if self.as_json else result, flush=True)
         if self.plot is not None:
             result.plot(self.plot)
@@ -155,15 +176,15 @@ def with_run(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def _progress_bar(games: int) -> Iterator[Callable[[int], object] | None]:
+def _progress_bar(games: int) -> Iterator[dict[str, Callable[..., None]]]:
     if not sys.stderr.isatty():
-        yield None
+        yield {}
         return
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     # No refreshing thread and no redirected streams: forked workers would inherit their locks.
     with Progress(
-        "Playing",
+        "{task.description}",
         BarColumn(),
         MofNCompleteColumn(),
         TimeRemainingColumn(),
@@ -173,8 +194,12 @@ def _progress_bar(games: int) -> Iterator[Callable[[int], object] | None]:
         redirect_stdout=False,
         redirect_stderr=False,
     ) as bar:
-        task = bar.add_task("", total=games)
-        yield lambda played: bar.update(task, completed=played, refresh=True)
+        task = bar.add_task("Playing", total=games)
+
+        def show(doing: str, done: int, total: int = games) -> None:
+            bar.update(task, description=doing, completed=done, total=total, refresh=True)
+
+        yield {"progress": partial(show, "Playing"), "training_progress": partial(show, "Training")}
 
 
 def _kept(fault: "SimulationError", record: str, plugins: list[str] | None) -> str:

@@ -7,8 +7,10 @@ from tabletop_rules.simulation.results.report import Estimate, Length, Report, S
 from tabletop_rules.simulation.results.sweep import Sweep
 from tabletop_rules.simulation.results.tournament import Tournament
 from tabletop_rules.simulation.rows import replay
+from tabletop_rules.simulation.running import Arguments
 
 __all__ = [
+    "Arguments",
     "BotError",
     "Comparison",
     "Difference",

@@ -35,10 +35,6 @@ _ADVICE: Final = (
     "Make that value a setting or an argument, or use one job"
 )
 
-Asked: TypeAlias = list[tuple[View[Any], str]]
-"""The views that one seat was shown, each with the worker's answer."""
-
-
 Trial: TypeAlias = Callable[[Callable[[], bool]], object]
 """Gives what differs from the worker's game, or ``None``. Its argument says when to give up."""
 
@@ -59,17 +55,19 @@ class Audit:
     def _check_game(self, trace: Trace) -> None:
         plan, setup = self._plan, self._plan.setups[trace.setup]
         game, start = setup.game, time.perf_counter()
-        played = _played_again(plan, trace)
+        outcome = _played_again(plan, trace)
         self._spent[trace.setup] += (time.perf_counter() - start) * len(plan.setups)
-        if played is None:
+        if outcome is None:
             if _is_repeatable(lambda _: not _played_again(plan, trace)):
                 raise self._refusal("the rules give another result", trace)
             self._spent[trace.setup] = math.inf
             return
-        outcome, asked = played
         for seat, at in enumerate(trace.seated):
-            bot, key = setup.bots[at], ("bot", setup.entrants.index(setup.entrants[at]))
-            if self._differs(key, partial(_other_move, game, bot, outcome, asked[seat])):
+            bot, key = (
+                setup.bots_in(trace.number)[at],
+                ("bot", setup.entrants.index(setup.entrants[at])),
+            )
+            if self._differs(key, partial(_other_move, game, bot, outcome, seat)):
                 raise self._refusal(f"the bot {bot.name!r} makes another move", trace)
         for name in plan.measures if outcome.state.over else ():
             if self._differs(name, partial(_other_value, plan, name, outcome, trace)):
@@ -100,32 +98,30 @@ class Audit:
         )
 
 
-def _played_again(plan: Plan, trace: Trace) -> tuple[Outcome, list[Asked]] | None:
+def _played_again(plan: Plan, trace: Trace) -> Outcome | None:
     """The game of a worker's moves, if they lead to the same result here."""
     setup, seed = plan.setups[trace.setup], deal_seed(plan.seed, trace.number)
-    moves, asked = deque(trace.moves), [Asked() for _ in trace.seated]
+    moves = deque(trace.moves)
 
     def follow(game: Game, view: View[Any], random: object) -> Any:
-        answer = moves.popleft()[0] if moves[0][1] == view.seat else str(PASS)
-        asked[view.seat or 0].append((view, answer))
-        return answer
+        return moves.popleft()[0] if moves[0][1] == view.seat else PASS
 
     with suppress(SimulationError):
-        bots = [Bot("worker", follow)] * len(asked)
+        bots = [Bot("worker", follow)] * len(trace.seated)
         outcome = play(setup.game, bots, seed, plan.move_limit, plan.events)
         if plan.facts(setup, outcome, trace.seated) == trace.facts:
-            return outcome, asked
+            return outcome
     return None
 
 
 def _other_move(
-    game: Game, bot: Bot, outcome: Outcome, asked: Asked, is_enough: Callable[[], bool]
+    game: Game, bot: Bot, outcome: Outcome, seat: int, is_enough: Callable[[], bool]
 ) -> tuple[int, Action] | None:
     """The first answer of a bot that is not the worker's, and which of its answers that is."""
-    own = generator(outcome.seed, (asked and asked[0][0].seat) or 0)
-    for at, (view, theirs) in enumerate(asked):
+    own = generator(outcome.seed, seat)
+    for at, (view, theirs) in enumerate([each for each in outcome.asked if each[0].seat == seat]):
         ours = str(bot.choose(game, view, own))
-        if ours != theirs and str(move := game.parse_action(ours)) != theirs:
+        if ours != str(theirs) and str(move := game.parse_action(ours)) != str(theirs):
             return at, move
         if is_enough():
             break

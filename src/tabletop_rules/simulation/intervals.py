@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from statistics import NormalDist
+from statistics import NormalDist, stdev
 from typing import Final, NamedTuple, TypeAlias
 
 CONFIDENCE: Final = 0.95
@@ -111,6 +111,31 @@ def of_difference(
     else:
         distances = max(apart, below), max(apart, above)
     return _bounds(pairs, distances, (-most, most), confidence)
+
+
+def across_runs(
+    bounds: Bounds,
+    mean: float,
+    sides: Sequence[Sequence[float]],
+    scale: Scale,
+    confidence: float = CONFIDENCE,
+) -> Bounds:
+    """An interval, widened to allow for the luck of training. It is as it was with no training.
+
+    ``sides`` has the mean of each run: for one set of rules, or for both of a difference. Each run
+    is one observation for Student's interval, however many games it played.
+    """
+    if bounds.interval is None or not any(sides):
+        return bounds
+    if min(map(len, sides)) < 2:
+        return Bounds(None, TOO_FEW)
+    error = math.sqrt(sum([stdev(side) ** 2 / len(side) for side in sides]))
+    margin = error * student(confidence, sum([len(side) - 1 for side in sides]))
+    # So a difference is beyond noise only if every run has found it.
+    gaps = [new - old for old, new in zip(*sides, strict=False)] if sides[1:] else []
+    ends = [*bounds.interval, mean - margin, mean + margin, *gaps]
+    least, most = (scale.least - scale.most, scale.most - scale.least) if gaps else scale[:2]
+    return Bounds((max(min(ends), min(least, mean)), min(max(ends), max(most, mean))))
 
 
 def _outliers(values: Moments) -> Interval:

@@ -15,6 +15,7 @@ from tabletop_rules.errors import described, quote
 from tabletop_rules.records.match import Match
 from tabletop_rules.rules import sides
 from tabletop_rules.rules.events import GameOver
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.simulation.intervals import ANY_NUMBER, Number, Scale
 from tabletop_rules.simulation.playing import (
     Outcome,
@@ -114,7 +115,8 @@ def mean(values: Sequence[Any]) -> Number:
 
 def of_game(game: Game, outcome: Outcome) -> Values:
     """The built-in measures of one game."""
-    length, choices = len(outcome.moves), outcome.choices
+    choices = [len(offered(view.legal_actions)) for view, _ in outcome.made]
+    length = len(choices)
     values: Values = {"length": length, "score": mean(points(outcome))}
     values |= {f"advantage_{seat}": each for seat, each in enumerate(shares(outcome)[1])}
     if length:
@@ -144,7 +146,7 @@ def _of_the_race(outcome: Outcome, teams: sides.Sides, sign: int) -> Values:
             return None
         return each.index(best) if each.count(best) == 1 else None
 
-    standings = outcome.standings
+    standings = [*[view.scores for view, _ in outcome.made], outcome.scores]
     leaders = [side for scores, _ in groupby(standings) if (side := leader(scores)) is not None]
     values: Values = {"lead_changes": sum([old != new for old, new in pairwise(leaders)])}
     won = [at for at, side in enumerate(teams) if not set(side).isdisjoint(outcome.winners)]

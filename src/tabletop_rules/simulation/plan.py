@@ -2,12 +2,15 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Final, NamedTuple, TypeAlias
 
 import attrs
 
+from tabletop_rules.bots import RANDOM
 from tabletop_rules.engine.game import Game
+from tabletop_rules.errors import SetupError
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.registry.pickling import packed, unpacked
@@ -18,9 +21,13 @@ from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fa
 from tabletop_rules.simulation.ratings import Meetings, meetings
 from tabletop_rules.simulation.rows import Row, blank_row, row_of
 from tabletop_rules.simulation.seating import Seating
+from tabletop_rules.simulation.uptake import Sign, signs
 
 Key: TypeAlias = str | tuple[str, int | tuple[int, ...]]
 """A measure's name, or wins or scores with the bot, seat or side that they are counted for."""
+
+TRAINEE: Final = Bot("trained", RANDOM.choose)
+"""Stands in the list for the policies of a set-up."""
 
 
 @attrs.frozen
@@ -35,6 +42,8 @@ class Setup:
     """The columns that tell its rows from those of other set-ups."""
     bots: tuple[Bot, ...] = attrs.field(init=False)
     seating: Seating = attrs.field()
+    policies: Sequence[bytes] = ()
+    """One from each run of training, as its file would hold it."""
 
     @bots.default
     def _load_bots(self) -> tuple[Bot, ...]:
@@ -45,11 +54,31 @@ class Setup:
 
     @seating.default
     def _seat_the_list(self) -> Seating:
+        if len(self.bots) != self.game.players:
+            raise SetupError(
+                f"{self.game.name} was loaded with players={self.game.players}, so it needs one "
+                f"bot for each seat, not {len(self.bots)} in all"
+            )
         return Seating.of_list(self.game, [bot.name for bot in self.bots], self.alike)
 
     def __reduce__(self) -> tuple[Any, ...]:
         entrants, plugins = [[*map(packed, each)] for each in (self.entrants, self.plugins)]
-        return _setup, (self.game, entrants, plugins, self.label, self.seating)
+        return _setup, (self.game, entrants, plugins, self.label, self.seating, self.policies)
+
+    def run_of(self, number: int) -> int:
+        """The run of training whose policy plays a game. Each gets every seating in turn."""
+        return number // self.game.players % len(self.policies)
+
+    def bots_in(self, number: int) -> Sequence[Bot]:
+        """The list of bots for a game."""
+        return self._by_run[self.run_of(number)] if self.policies else self.bots
+
+    @cached_property
+    def _by_run(self) -> list[list[Bot]]:
+        from tabletop_rules.learning import policy, stored
+
+        made = [policy.Player(*stored.read(each, self.game)) for each in self.policies]
+        return [[Bot(b.name, each) if b == TRAINEE else b for b in self.bots] for each in made]
 
     @property
     def alike(self) -> list[list[int]]:
@@ -78,9 +107,16 @@ class Tally:
     unfinished: int = 0
     meetings: Counter[Meetings] = attrs.Factory(Counter)
     """In a tournament, how many games had each result."""
+    signs: Counter[Sign] = attrs.Factory(Counter)
+    """What the bots made of the change from the first set-up that has as many seats."""
+    by_run: dict[int, "Tally"] = attrs.Factory(dict)
+    """With trained bots, the sums for each run of training."""
 
-    def add(self, games: Iterable[Mapping[Any, Number]]) -> None:
-        """Take in what some games count for."""
+    def add(self, games: Sequence[Mapping[Any, Number]], runs: Sequence[int] = ()) -> None:
+        """Take in what some games count for, each of which may have the bots of some run."""
+        for run in set(runs):
+            own = [values for values, each in zip(games, runs, strict=True) if each == run]
+            self.by_run.setdefault(run, Tally()).add(own)
         columns = defaultdict(list)
         for values in games:
             self.games += 1
@@ -95,6 +131,14 @@ class Tally:
         self.lengths.update(other.lengths)
         self.unfinished += other.unfinished
         self.meetings.update(other.meetings)
+        self.signs.update(other.signs)
+        for run, part in other.by_run.items():
+            self.by_run.setdefault(run, Tally()).merge(part)
+
+    def run_means(self, key: Key) -> list[float]:
+        """A measure's mean in each run of training that had it."""
+        found = [part.moments(key) for _, part in sorted(self.by_run.items())]
+        return [each.mean for each in found if each.size]
 
     def moments(self, key: Key) -> Moments:
         """The sums of one measure, over the games that it applies to."""
@@ -141,23 +185,34 @@ class Plan:
     measures: Measures
     events: bool
     rows: bool
-    is_paired: bool = False
+    is_paired: bool
+    train: dict[str, Any]
+    """The budget of a run of training, if there is any."""
 
     def play(self, numbers: range, traced: int = 0) -> Played:
-        """Play the games with these numbers, and keep traces of the first few."""
+        """Play the games with these numbers, and keep traces of the first few.
+
+        Until a plan that trains has its policies, the numbers are of runs, and give a row each.
+        """
         start, traces = time.perf_counter(), []
+        if self.train and not self.setups[0].policies:
+            return Played([], [*map(self._trained, numbers)], [], time.perf_counter() - start)
         tallies = [Tally() for _ in self.setups]
         counted: list[list[dict[Key, Number]]] = [[] for _ in self.setups]
         rivals, rows = [setup.rivals for setup in self.setups], []
         blank = blank_row([setup.game for setup in self.setups], self.measures, self.events)
         for number in numbers:
-            seed = deal_seed(self.seed, number)
+            seed, firsts = deal_seed(self.seed, number), dict[int, tuple[Game, Outcome]]()
             for at, setup in enumerate(self.setups):
                 seats = setup.seating.seats(setup.game, number, seed)
                 seated = _seated(seats)
-                bots = [setup.bots[bot] for bot in seated]
+                bots = [setup.bots_in(number)[bot] for bot in seated]
                 outcome = play(setup.game, bots, seed, self.move_limit, self.events)
                 values = self._values(setup.game, outcome, number)
+                base, first = firsts.setdefault(setup.game.players, (setup.game, outcome))
+                tallies[at].signs.update(
+                    () if first is outcome else signs(base, first, outcome, bots)
+                )
                 if number in numbers[:traced]:
                     moves = [(str(move), seat) for move, seat in outcome.moves]
                     facts = self.facts(setup, outcome, seated)
@@ -172,10 +227,22 @@ class Plan:
                 counted[at].append(dict([*values.items(), *_standings(outcome, seats)]))
                 tallies[at].lengths[len(outcome.moves)] += 1
                 tallies[at].unfinished += not outcome.state.over
-        for tally, games in zip(tallies, counted, strict=True):
-            tally.add(games)
-        tallies += _paired(*counted) if self.is_paired else []
+        runs = [
+            [each.run_of(number) for number in numbers if each.policies] for each in self.setups
+        ]
+        if self.is_paired:
+            counted += _paired(*counted)
+            runs += [runs[0]] * 3
+            tallies += [Tally(), Tally(), Tally()]
+        for tally, games, of_games in zip(tallies, counted, runs, strict=True):
+            tally.add(games, of_games)
         return Played(tallies, rows, traces, time.perf_counter() - start)
+
+    def _trained(self, number: int) -> Row:
+        from tabletop_rules.learning import train
+
+        game, seed = self.setups[number % len(self.setups)].game, deal_seed(self.seed, ~number)
+        return {"policy": train(game, seed=seed, **self.train).choose.to_bytes()}
 
     def facts(self, setup: Setup, outcome: Outcome, seated: Sequence[int]) -> object:
         """All that the figures take from the rules in one game."""
@@ -235,7 +302,7 @@ def _meetings(game: Game, outcome: Outcome, seated: Sequence[int]) -> Meetings:
     return meetings(seated, sides, merits)
 
 
-def _paired(base: Sequence[dict[Key, Number]], changed: Sequence[dict[Key, Number]]) -> list[Tally]:
+def _paired(base: Sequence[dict[Key, Number]], changed: Sequence[dict[Key, Number]]) -> list[Any]:
     """Each measure over the pairs in which both games have it."""
     olds, news, differences = [], [], []
     for old, new in zip(base, changed, strict=True):
@@ -244,7 +311,4 @@ def _paired(base: Sequence[dict[Key, Number]], changed: Sequence[dict[Key, Numbe
         olds.append({name: old.get(name, 0) for name in names})
         news.append({name: new.get(name, 0) for name in names})
         differences.append({name: new.get(name, 0) - old.get(name, 0) for name in names})
-    tallies = [Tally(), Tally(), Tally()]
-    for tally, games in zip(tallies, (olds, news, differences), strict=True):
-        tally.add(games)
-    return tallies
+    return [olds, news, differences]

@@ -23,7 +23,6 @@ from tabletop_rules.registry.offers import Bot, Choose
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import PASS
-from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
@@ -52,10 +51,9 @@ class Outcome(NamedTuple):
     seed: str
     moves: list[tuple[Action, int]]
     """Each action, with its seat."""
-    choices: list[int]
-    """How many actions the seat had at each move."""
-    standings: list[tuple[int, ...]]
-    """The scores at the start, and after each move."""
+    asked: list[tuple[View[Any], Action]]
+    """Each view that a bot was shown, with its answer. Out of turn, that may be no move."""
+    scores: tuple[int, ...]
     events: list[Event]
     winners: tuple[int, ...]
     sides: Sides | None
@@ -63,9 +61,11 @@ class Outcome(NamedTuple):
     state: State
 
     @property
-    def scores(self) -> tuple[int, ...]:
-        """The scores at the end."""
-        return self.standings[-1]
+    def made(self) -> list[tuple[View[Any], Action]]:
+        """Those of ``asked`` that were moves."""
+        if len(self.asked) == len(self.moves):
+            return self.asked
+        return [each for each in self.asked if not declines(*each)]
 
 
 def deal_seed(seed: str, number: int) -> str:
@@ -77,18 +77,20 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: 
     """Play one game, with a bot in each seat. It is quicker without its events."""
     generators = [generator(seed, seat) for seat in range(game.players)]
     moves: list[tuple[Action, int]] = []
-    choices, standings, move = [], [], None
+    asked, move = [], None
     has_several = description_of(game).has_several
     try:
         step = game.opening(seed) if events else None
         state, heard = (step.state, [*step.all_events]) if step else (game.start(seed), [])
         while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
-            if has_several:
-                view, move = _first_answer(game, state, len(moves), seated, generators)
+            for view in (
+                questions(game, state, len(moves)) if has_several else [game.view(state, seat)]
+            ):
                 seat = view.seat or 0
-            else:
-                view = game.view(state, seat)
-                move = _answer(game, state, view, seated[seat], generators[seat])
+                asked.append((view, _answer(game, state, view, seated[seat], generators[seat])))
+                if not (has_several and declines(*asked[-1])):
+                    break
+            move = asked[-1][1]
             if events:
                 step = game.step(state, move, seat=seat)
                 state = step.state
@@ -96,28 +98,18 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: 
             else:
                 state = game.apply(state, move, seat=seat)
             moves.append((move, seat))
-            choices.append(len(offered(view.legal_actions)))
-            standings.append(view.scores)
             move = None
-        standings.append(scores := game.scores(state))
-        return Outcome(seed, moves, choices, standings, heard, *_result(game, state, scores))
+        if len(scores := game.scores(state)) != game.players or not all(map(math.isfinite, scores)):
+            raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
+        if not set(winners := game.winners(state)) <= set(range(game.players)):
+            raise PluginError(f"winners must give seats, not {quote(winners)}")
+        sides = game.teams(state) if description_of(game).has_teams else None
+        return Outcome(seed, moves, asked, scores, heard, winners, sides, state)
     except BotError as fault:
         raise with_record(fault, game, seed, moves) from fault.__cause__
     except (Exception, SystemExit) as error:
         where = f"after {len(moves)} moves" if move is None else f"on the move '{move}'"
         raise with_record(rules_fault(game, error, where, seed), game, seed, moves) from error
-
-
-def _first_answer(
-    game: Game, state: State, number: int, seated: Sequence[Bot], generators: Sequence[Random]
-) -> tuple[View[Any], Action]:
-    """The view of the first seat that does not decline to move, and its move."""
-    for view in questions(game, state, number):
-        seat = view.seat or 0
-        move = _answer(game, state, view, seated[seat], generators[seat])
-        if not declines(view, move):
-            break
-    return view, move
 
 
 def _answer(game: Game, state: State, view: View[Any], bot: Bot, random: Random) -> Action:
@@ -168,16 +160,6 @@ def reproduce(match: Match, bot: str | Choose, *, seat: int | None = None) -> Ac
                 break
         state = move.applied(game, state)
     return choose(game, question(game, state, seat), random)
-
-
-def _result(
-    game: Game, state: State, scores: tuple[int, ...]
-) -> tuple[tuple[int, ...], Sides | None, State]:
-    if len(scores) != game.players or not all(map(math.isfinite, scores)):
-        raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
-    if not set(winners := game.winners(state)) <= set(range(game.players)):
-        raise PluginError(f"winners must give seats, not {quote(winners)}")
-    return winners, game.teams(state) if description_of(game).has_teams else None, state
 
 
 def generator(seed: str, seat: int) -> Random:

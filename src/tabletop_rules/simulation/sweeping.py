@@ -11,8 +11,8 @@ from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.offers import Bot, current, kind_of
 from tabletop_rules.rules.settings import OptionText
-from tabletop_rules.simulation.measures import COUNTS, OF_PLAY
-from tabletop_rules.simulation.plan import Plan, Setup
+from tabletop_rules.simulation.measures import COUNTS, OF_PLAY, Measures
+from tabletop_rules.simulation.plan import Setup
 from tabletop_rules.simulation.rows import blank_row
 from tabletop_rules.simulation.titles import OPTION, size, worded
 
@@ -107,17 +107,19 @@ def _label(axes: Sequence[_Axis], picks: Sequence[int], game: Game | None) -> di
     return {"setup": ", ".join([worded(column, label[column]) for column in varied]), **label}
 
 
-def shown_measures(plan: Plan, show: Any) -> tuple[str, ...]:
+def shown_measures(
+    setups: Sequence[Setup], own: Measures, events: bool, show: Any
+) -> tuple[str, ...]:
     """The argument ``show``, checked before any game is played."""
     if show is None:
-        edge = ["first_bot_edge"] * any(setup.rivals for setup in plan.setups)
-        return ("length", "score", "advantage_0", *edge, *plan.measures)
+        edge = ["first_bot_edge"] * any(setup.rivals for setup in setups)
+        return ("length", "score", "advantage_0", *edge, *own)
     if isinstance(show, str) or not isinstance(show, Iterable) or not (names := tuple(show)):
         raise SetupError(f"show is a list of the names of measures, not {quote(show)}")
-    games = [setup.game for setup in plan.setups]
+    games = [setup.game for setup in setups]
     seats = [f"advantage_{seat}" for seat in range(max([game.players for game in games]))]
-    counts = [name for name in blank_row(games, (), plan.events) if name.startswith(COUNTS)]
-    known = ["length", "score", *seats, "first_bot_edge", *plan.measures, *OF_PLAY, *counts]
+    counts = [name for name in blank_row(games, (), events) if name.startswith(COUNTS)]
+    known = ["length", "score", *seats, "first_bot_edge", *own, *OF_PLAY, *counts]
     for name in names:
         if name not in known:
             raise SetupError(unknown("measure", name, known))

@@ -55,7 +55,7 @@ def play_batches(
     in order, so the fault that is raised is that of the earliest game.
     """
     parcel, audit, pending = Parcel(plan), Audit(plan), deque[tuple[range, Future[Any]]]()
-    ahead, watch = _BATCHES_AHEAD, None
+    ahead, watch, jobs = _BATCHES_AHEAD, None, jobs and min(games, jobs)
     with ExitStack() as stack:
         if scheduler is not None:
             executor = stack.enter_context(_dask_client(scheduler))  # leaving withdraws its tasks

@@ -35,6 +35,9 @@ def command(
     base_variants: BaseVariants = None,
     base_options: BaseOptions = None,
     seats: shared.Seats = None,
+    train: shared.Train = None,
+    runs: shared.Runs = shared.RUNS,
+    details: shared.Details = False,
     no_events: shared.NoEvents = False,
 ) -> None:
     """Play a game without and with a change, and say what the change does."""
@@ -42,10 +45,10 @@ def command(
 
     if not variants and not options:
         raise SetupError("name the change to compare, with --variant NAME or --option NAME=VALUE")
-    bots = run.seated(seats)
+    bots = run.seated(seats, train)
     base = load_game(run.name, len(bots), base_variants, base_options, run.modules)
     stack = [*(base_variants or ()), *(variants or ())]
     chosen = typed_options(base_options) | typed_options(options)
     note_unused(run.name, stack, run.modules)
     changed = load(run.name, players=len(bots), variants=stack, options=chosen, plugins=run.modules)
-    run(compare, base, changed, bots, events=not no_events)
+    run(compare, base, changed, bots, train=train, runs=runs, details=details, events=not no_events)

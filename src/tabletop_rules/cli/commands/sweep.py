@@ -40,6 +40,8 @@ def command(
     players: Players = None,
     seats: shared.Seats = None,
     show: Show = None,
+    train: shared.Train = None,
+    runs: shared.Runs = shared.RUNS,
     no_events: shared.NoEvents = False,
 ) -> None:
     """Play every combination of some option values, variants and numbers of seats."""
@@ -54,12 +56,14 @@ def command(
     run(
         sweep,
         run.name,
-        run.seated(seats),
+        run.seated(seats, train),
         plugins=run.modules,
         players=_numbers(players) if players else None,
         variants=stacks,
         options={option: _values(option, each) for option, each in typed_options(options).items()},
         show=None if show is None else shared.split(show, "--show needs names, as in length,score"),
+        train=train,
+        runs=runs,
         events=not no_events,
     )
 

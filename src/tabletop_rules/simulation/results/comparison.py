@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final
 import attrs
 
 from tabletop_rules.errors import listing
-from tabletop_rules.simulation.intervals import CONFIDENCE, of_difference
+from tabletop_rules.simulation.intervals import CONFIDENCE, across_runs, of_difference
 from tabletop_rules.simulation.measures import EVENTS, Kind, built_in
 from tabletop_rules.simulation.plan import Plan, Played, Tally
 from tabletop_rules.simulation.results.figures import (
@@ -20,6 +20,7 @@ from tabletop_rules.simulation.results.figures import (
 )
 from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Result, form_for, span
 from tabletop_rules.simulation.results.report import (
+    FOR_DETAILS,
     Report,
     caveats,
     draw_overview,
@@ -31,6 +32,7 @@ from tabletop_rules.simulation.results.report import (
 )
 from tabletop_rules.simulation.rows import Row
 from tabletop_rules.simulation.titles import counted, shown_seed, title
+from tabletop_rules.simulation.uptake import ignored, unmoved
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +46,6 @@ _MAIN_SHARE: Final = 0.8
 """How much of the one chance in twenty of a false alarm the main measures get."""
 
 _MOST_ACROSS: Final = 4
-_MOST_EVENTS: Final = 2
 _SENTENCES: Final = {
     "length": ("Games are shorter, by {by} moves", "Games are longer, by {by} moves"),
     "score": ("Scores are lower, by {by} points", "Scores are higher, by {by} points"),
@@ -104,6 +105,14 @@ class Comparison(Result):
     """Every measure by name: these four, yours, and the other built-in ones."""
     _kinds: Mapping[str, Kind] = attrs.field(eq=False, repr=False)
     _main: tuple[str, ...] = attrs.field(repr=False)
+    _ignored: tuple[str, ...] = attrs.field(repr=False)
+    _unmoved: tuple[str, ...] = attrs.field(repr=False)
+
+    @property
+    def used_change(self) -> bool:
+        """Whether the bots were seen to play to the change. If not, a difference that is within
+        noise says nothing about players who do."""
+        return not (self._ignored or self._unmoved)
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -119,7 +128,8 @@ class Comparison(Result):
         """The result as a dict for ``json.dumps``. It holds no timing, and no rows."""
         data = super().to_json()
         measures = data.pop("measures")  # the longest part goes last
-        return data | {"verdict": [*self.verdict], "measures": measures}
+        verdict = {"used_change": self.used_change, "verdict": [*self.verdict]}
+        return data | verdict | {"measures": measures}
 
     def _figure(self) -> "Figure":
         """Each main difference with its interval, above the two sides' win rates and lengths."""
@@ -131,7 +141,7 @@ class Comparison(Result):
         above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
         drawn = panels(above, [self._kinds[name].label for name in self._main], _MOST_ACROSS)
         for axes, name in zip(drawn, self._main, strict=True):
-            _draw(axes, self._kinds[name], self.measures[name])
+            _draw(axes, self._kinds[name], self.measures[name], self.used_change)
         note = "The change in each measure. The intervals hold together with 95% confidence."
         above.supxlabel(note, fontsize="medium", color=NOTE)
         draw_overview(below, [base, changed])
@@ -141,7 +151,7 @@ class Comparison(Result):
         base = self.base
         tables = [
             [[heading, "base", "changed", "difference", "interval", ""], *map(self._cells, names)]
-            for heading, names in (("", self._main), *grouped(self._others()))
+            for heading, names in (("", self._main), *grouped(self._others(), self._has_details))
         ]
         return [
             [
@@ -150,8 +160,9 @@ class Comparison(Result):
                 f"Bots:     {', '.join([bot.name for bot in base.bots])}",
                 f"Played:   {counted(base.games, 'pair')} of games, seed {shown_seed(base.seed)}",
             ],
-            Columns(tables),
             self.verdict,
+            Columns(tables),
+            [] if self._has_details else [FOR_DETAILS],
         ]
 
     def _cells(self, name: str) -> Cells:
@@ -171,9 +182,15 @@ class Comparison(Result):
         return [name for name in rest if tells(name, self._kinds[name], self.base, self.changed)]
 
     def _findings(self) -> Iterator[str]:
-        if self.base.games < FEWEST_PAIRS:
+        if self._ignored:
+            yield f"No verdict, since the bots did not use the change: {'; '.join(self._ignored)}."
+            yield self._advice()
+        elif self.base.games < FEWEST_PAIRS:
             yield f"Too few games to tell a difference from noise: play {FEWEST_PAIRS} or more."
-            return
+        else:
+            yield from self._differences()
+
+    def _differences(self) -> Iterator[str]:
         main = {name: self.measures[name] for name in self._main}
         for name, each in main.items():
             if each.beyond_noise:
@@ -181,25 +198,29 @@ class Comparison(Result):
                 sentence = _SENTENCES.get(name, _OF_YOURS)[each.difference > 0]
                 found = sentence.format(by=by, bot=self.better_bot, name=name)
                 yield f"{found}. That is beyond noise."
-        unclear = [name for name, each in main.items() if each.interval and not each.beyond_noise]
-        yield from self._listed("Within noise", unclear)
-        unknown = [name for name, each in main.items() if not each.interval]
-        yield from self._listed("Too little variation to judge", unknown)
         clear = [name for name in self._others() if self.measures[name].beyond_noise]
-        higher = [name for name in clear if self.measures[name].difference > 0]
-        yield from self._listed("Also higher, beyond noise (*)", higher)
-        yield from self._listed(
-            "Also lower, beyond noise (*)", [n for n in clear if n not in higher]
-        )
-        if self.edge is None:
-            yield "To measure the weight of skill, seat a stronger bot among weaker ones."
+        for word, sign in (("higher", 1), ("lower", -1)):
+            names = [name for name in clear if self.measures[name].difference * sign > 0]
+            yield from self._listed(f"Also {word}, beyond noise (*): {{}}.", names)
+        rest = [name for name, each in main.items() if not each.beyond_noise]
+        if self._unmoved:
+            labels = listing([self._kinds[name].label for name in rest] or ["skilled play"])
+            bots = listing(self._unmoved)
+            yield f"No verdict on {labels}: nothing shows that {bots} plays to the change."
+            yield self._advice()
+        else:
+            yield from self._listed("Within noise: {}.", [n for n in rest if main[n].interval])
+            unknown = [name for name in rest if not main[name].interval]
+            yield from self._listed("Too little variation to judge: {}.", unknown)
 
-    def _listed(self, opening: str, names: list[str]) -> Iterator[str]:
-        events = [name for name in names if name.startswith(EVENTS)]
-        events = events if events[_MOST_EVENTS:] else []
-        labels = [self._kinds[name].label for name in names if name not in events]
-        if labels := labels + [f"{len(events)} kinds of event"] * bool(events):
-            yield f"{opening}: {listing(labels, 'and')}."
+    def _advice(self) -> str:
+        if {bot.name for bot in self.base.bots} <= {"trained", "random"} and self.base._training:
+            return "Either such moves are no good, or the bots need longer training."
+        return "For bots that learn each side's rules, use --train 60s."
+
+    def _listed(self, sentence: str, names: list[str]) -> Iterator[str]:
+        if labels := [self._kinds[name].label for name in names if not name.startswith(EVENTS)]:
+            yield sentence.format(listing(labels, "and"))
 
 
 def comparison_of(plan: Plan, played: Played) -> Comparison:
@@ -211,7 +232,7 @@ def comparison_of(plan: Plan, played: Played) -> Comparison:
         edges = {f"edge:{bots[0]}": bots[0] for bots in setup.rivals}
         # Choosing the better bot on one side alone would make its edge shrink on the other.
         key = max(edges, key=lambda edge: old.sums[edge].total + new.sums[edge].total)
-        for tally in (old, new, pairs):
+        for tally in [each for side in (old, new, pairs) for each in (side, *side.by_run.values())]:
             tally.sums["edge"] = tally.sums[key]
         kinds["edge"], better = built_in("edge", *games), setup.bots[edges[key]].name
     main = tuple([name for name in (*_SENTENCES, *plan.measures) if name in kinds])
@@ -227,6 +248,8 @@ def comparison_of(plan: Plan, played: Played) -> Comparison:
         measures=measures,
         kinds=kinds,
         main=main,
+        ignored=tuple(ignored(played.tallies[1].signs)),
+        unmoved=tuple(unmoved(played.tallies[1].signs, setup.bots)),
     )
 
 
@@ -238,7 +261,9 @@ def differences(
     for name, kind in kinds.items():
         share = _MAIN_SHARE / len(main) if name in main else (1 - _MAIN_SHARE) / others
         old, new, pairs = [tally.moments(name) for tally in paired]
-        interval, reason = of_difference(old, new, pairs, kind.scale, 1 - (1 - CONFIDENCE) * share)
+        confidence, runs = 1 - (1 - CONFIDENCE) * share, [t.run_means(name) for t in paired[:2]]
+        bounds = of_difference(old, new, pairs, kind.scale, confidence)
+        interval, reason = across_runs(bounds, pairs.mean, runs, kind.scale, confidence)
         is_clear = interval is not None and not interval[0] <= 0 <= interval[1]
         is_clear = is_clear and pairs.size >= FEWEST_PAIRS
         found[name] = Difference(
@@ -247,7 +272,7 @@ def differences(
     return found
 
 
-def _draw(axes: "Axes", kind: Kind, each: Difference) -> None:
+def _draw(axes: "Axes", kind: Kind, each: Difference, is_used: bool) -> None:
     from matplotlib.ticker import MaxNLocator
 
     low, high = each.interval or (each.difference, each.difference)
@@ -258,9 +283,8 @@ def _draw(axes: "Axes", kind: Kind, each: Difference) -> None:
     axes.plot([each.difference], [0.2], "o", color=colour, markersize=8)
     reach = 1.2 * max(abs(low), abs(high)) or (0.05 if kind.is_rate else 1)
     axes.set(xlim=(-reach, reach), ylim=(0, 1), yticks=[])
-    verdict = (
-        "beyond noise" if each.beyond_noise else "within noise" if each.interval else "not judged"
-    )
+    otherwise = "within noise" if each.interval and is_used else "no verdict"
+    verdict = "beyond noise" if each.beyond_noise else otherwise
     sides = f"from {each.base:{form}} to {each.changed:{form}}"
     weight = "bold" if each.beyond_noise else "normal"
     axes.text(0, 0.85, sides, ha="center", color=NOTE)

@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Self, TypeAlias
 
 import attrs
 
@@ -38,6 +38,12 @@ Page: TypeAlias = Sequence[Sequence[str] | Columns]
 @attrs.frozen
 class Result:
     """A result that prints as a table, and that a notebook shows with its figure."""
+
+    _has_details: bool = attrs.field(default=False, kw_only=True, eq=False, repr=False)
+
+    def with_details(self) -> Self:
+        """The same result, which also prints any counts of moves and events that it has."""
+        return attrs.evolve(self, has_details=True)
 
     def _page(self) -> Page:
         raise NotImplementedError

@@ -8,9 +8,26 @@ import attrs
 
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import listing
-from tabletop_rules.simulation.intervals import NEVER_VARIED, TOO_FEW, Moments, of_mean, wilson
-from tabletop_rules.simulation.measures import EVENTS, MOVES, OF_PLAY, Kind, built_in, custom
-from tabletop_rules.simulation.plan import Plan, Played, Tally
+from tabletop_rules.simulation.intervals import (
+    NEVER_VARIED,
+    TOO_FEW,
+    Bounds,
+    Interval,
+    Scale,
+    across_runs,
+    of_mean,
+    wilson,
+)
+from tabletop_rules.simulation.measures import (
+    COUNTS,
+    EVENTS,
+    MOVES,
+    OF_PLAY,
+    Kind,
+    built_in,
+    custom,
+)
+from tabletop_rules.simulation.plan import Key, Plan, Played, Tally
 from tabletop_rules.simulation.results.figures import (
     CLEAR,
     COLOURS,
@@ -28,6 +45,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure, SubFigure
 
+FOR_DETAILS: Final = "For the counts of moves and events, use --details or with_details()."
 _MOST_BINS: Final = 30
 
 
@@ -78,21 +96,34 @@ class Estimate:
 
 
 @attrs.frozen
-class Report(Result):
+class OfOneGame(Result):
+    """What a report and a tournament share."""
+
+    game: Game
+    """What was played."""
+    seed: str
+    """The seed that gives this result again."""
+    games: int
+    """How many games were played."""
+    unfinished: int
+    """How many of them were stopped at the move limit."""
+    rows: tuple[Row, ...] = attrs.field(default=(), hash=False, repr=False, kw_only=True)
+    """With ``rows=True``, a flat dict for each game. :func:`replay` gives its match."""
+    _remark: str = attrs.field(default="", repr=False, kw_only=True)
+
+    def _heading(self) -> str:
+        played = f"{counted(self.games, 'game')}, seed {shown_seed(self.seed)}"
+        return f"{title(self.game)}, {counted(self.game.players, 'seat')}: {played}"
+
+
+@attrs.frozen
+class Report(OfOneGame):
     """The result of :func:`simulate`. ``print`` shows it as a table.
 
     An unfinished game counts in every figure that it can: nobody wins it, and its length and
     scores are those at the move limit.
     """
 
-    game: Game
-    """What was played."""
-    seed: str
-    """The seed that gives this report again."""
-    games: int
-    """How many games were played."""
-    unfinished: int
-    """How many of them were stopped at the move limit."""
     move_limit: int
     """The most moves that a game was allowed."""
     bots: tuple[Standing, ...]
@@ -107,10 +138,8 @@ class Report(Result):
     """The results by side, each over the games that had it. Empty if every seat played alone."""
     measures: Mapping[str, Estimate] = attrs.field(factory=dict, hash=False, repr=False)
     """The built-in measures and yours, by name. One that no game had is left out."""
-    rows: tuple[Row, ...] = attrs.field(default=(), hash=False, repr=False)
-    """With ``rows=True``, a flat dict for each game. :func:`replay` gives its match."""
     _kinds: Mapping[str, Kind] = attrs.field(factory=dict, eq=False, repr=False)
-    _remark: str = attrs.field(default="", repr=False)
+    _training: str = attrs.field(default="", repr=False)
 
     def _figure(self) -> "Figure":
         figure = canvas(4.0, f"{title(self.game)}: {counted(self.games, 'game')}")
@@ -118,18 +147,30 @@ class Report(Result):
         return figure
 
     def _page(self) -> Page:
-        length = self.length
-        interval = f" ({span(length.interval, '.1f')})" if length.interval else ""
         return [
-            [heading(self.game, self.games, self.seed)],
+            [self._heading()],
+            [*self._findings(), *caveats(self)],
             Columns([*self._standings()]),
             Columns([*self._measures()]),
-            [
-                f"A game takes {length.mean:.1f} moves on average{interval}. "
-                f"The shortest took {length.shortest:,}, the longest {length.longest:,}.",
-                *caveats(self),
-            ],
+            [] if self._has_details else [FOR_DETAILS],
         ]
+
+    def _findings(self) -> Iterator[str]:
+        def within(interval: Interval | None, form: str) -> str:
+            return f" ({span(interval, form)})" if interval else ""
+
+        length, first = self.length, self.measures["advantage_0"]
+        best, *others = sorted(self.bots, key=lambda bot: -bot.win_rate)
+        if "first_bot_edge" in self.measures and best.win_rate > others[-1].win_rate:
+            rate = f"{best.win_rate:.1%} of games{within(best.win_rate_interval, '.1%')}"
+            yield f"{best.name} won most: {rate}."
+        if others and len(self.sides) != 1:
+            by = f"{first.mean:+z.1%}{within(first.interval, '+z.1%')}"
+            yield f"The first seat's advantage is {by}."
+        yield (
+            f"A game takes {length.mean:.1f} moves on average{within(length.interval, '.1f')}. "
+            f"The shortest took {length.shortest:,}, the longest {length.longest:,}."
+        )
 
     def _standings(self) -> Iterator[list[Cells]]:
         above = [f"{self.measures[f'advantage_{at}'].mean:+z.1%}" for at in range(len(self.seats))]
@@ -147,7 +188,9 @@ class Report(Result):
 
     def _measures(self) -> Iterator[list[Cells]]:
         names = [name for name in self.measures if tells(name, self._kinds[name], self)]
-        for group, listed in grouped([name for name in names if not is_headline(name)]):
+        for group, listed in grouped(
+            [name for name in names if not _is_headline(name)], self._has_details
+        ):
             rows: list[Cells] = [[group, "mean", "95% interval"]]
             for name in listed:
                 each, kind = self.measures[name], self._kinds[name]
@@ -161,10 +204,10 @@ def report_of(plan: Plan, played: Played, at: int) -> Report:
     """The report on one set-up of a plan."""
     setup, tally = plan.setups[at], played.tallies[at]
     kinds = kinds_of(plan.measures, [setup.game], tally)
-    estimates = {name: estimate(tally.moments(name), kind) for name, kind in kinds.items()}
+    estimates = {name: estimate(tally, name, kind.scale) for name, kind in kinds.items()}
     if "edge:0" in tally.sums:
         kinds["first_bot_edge"] = kind = built_in("first_bot_edge", setup.game)
-        estimates["first_bot_edge"] = estimate(tally.moments("edge:0"), kind)
+        estimates["first_bot_edge"] = estimate(tally, "edge:0", kind.scale)
     length, counts = estimates["length"], tuple(sorted(tally.lengths.items()))
     unused = [verb for verb in description_of(setup.game).moves.verbs if MOVES + verb not in kinds]
     return Report(
@@ -182,6 +225,15 @@ def report_of(plan: Plan, played: Played, at: int) -> Report:
         rows=tuple(played.rows[at :: len(plan.setups)]),
         kinds=kinds,
         remark=setup.seating.remark,
+        training=_training(plan),
+    )
+
+
+def _training(plan: Plan) -> str:
+    return "".join(
+        f"Bots were trained {len(plan.setups[0].policies)} times for each set of rules, on a "
+        f"{budget:,.12g}-{unit[:-1]} budget. The intervals allow for how those runs differ."
+        for unit, budget in plan.train.items()
     )
 
 
@@ -199,12 +251,14 @@ def kinds_of(own: Collection[str], games: Sequence[Game], *tallies: Tally) -> di
     }
 
 
-def estimate(values: Moments, kind: Kind) -> Estimate:
+def estimate(tally: Tally, key: Key, scale: Scale) -> Estimate:
     """The mean of a measure, with its interval."""
-    return Estimate(values.mean, *of_mean(values, kind.scale), values.size)
+    values = tally.moments(key)
+    bounds = across_runs(of_mean(values, scale), values.mean, [tally.run_means(key)], scale)
+    return Estimate(values.mean, *bounds, values.size)
 
 
-def is_headline(name: str) -> bool:
+def _is_headline(name: str) -> bool:
     """Whether a report shows this measure outside its table of measures."""
     return name in ("length", "score", "first_bot_edge") or name.startswith("advantage_")
 
@@ -215,10 +269,10 @@ def tells(name: str, kind: Kind, *reports: Report) -> bool:
     return kind.is_custom or any(means)
 
 
-def grouped(names: Iterable[str]) -> list[tuple[str, list[str]]]:
-    """Measures under their headings."""
+def grouped(names: Iterable[str], has_details: bool) -> list[tuple[str, list[str]]]:
+    """Measures under their headings. Counts are details."""
     groups: dict[str, list[str]] = {}
-    for name in names:
+    for name in [name for name in names if has_details or not name.startswith(COUNTS)]:
         headings = {MOVES: "Moves in a game", EVENTS: "Events in a game"}
         groups.setdefault(headings.get(name.partition(":")[0] + ":", "Play"), []).append(name)
     return list(groups.items())
@@ -229,15 +283,18 @@ def partial_label(kind: Kind, games: int, of: int, noun: str) -> str:
     return kind.label if games == of else f"{kind.label} ({counted(games, noun)})"
 
 
-def heading(game: Game, games: int, seed: str) -> str:
-    """What was played."""
-    played = f"{counted(games, 'game')}, seed {shown_seed(seed)}"
-    return f"{title(game)}, {counted(game.players, 'seat')}: {played}"
-
-
 def caveats(report: Report) -> Iterator[str]:
-    """Sentences on what the figures rest on: the seating, unfinished games and unused moves."""
-    name = title(report.game)
+    """Sentences on what the figures rest on: the bots, their seats, and the games' ends."""
+    name, bots = title(report.game), [bot.name for bot in report.bots]
+    if report._training:
+        yield report._training
+    if count := bots.count("random"):
+        who = "The bots move" if count == len(bots) else f"{count} of the {len(bots)} bots move"
+        yield (
+            f"{who}{'s' * (1 == count < len(bots))} at random, so this describes "
+            f"{'partly ' * (count < len(bots))}random play. For skilled play in every seat, "
+            "name other bots or use --train."
+        )
     if report._remark:
         yield f"In {name}, {report._remark}."
     if report.unfinished:
@@ -254,9 +311,10 @@ def caveats(report: Report) -> Iterator[str]:
 
 def standing(tally: Tally, kind: str, index: int | tuple[int, ...], name: str) -> Standing:
     """The wins and the scores of a bot, a seat or a side."""
-    wins, score = tally.moments((f"{kind} wins", index)), tally.moments((f"{kind} score", index))
-    bounds = of_mean(score)
-    return Standing(name, wins.mean, wilson(wins.mean, wins.size), score.mean, bounds.interval)
+    key, score = (f"{kind} wins", index), estimate(tally, (f"{kind} score", index), Scale())
+    rate, runs = tally.moments(key).mean, [tally.run_means(key)]
+    interval = across_runs(Bounds(wilson(rate, score.games)), rate, runs, Scale(0, 1)).interval
+    return Standing(name, rate, interval or (0, 1), score.mean, score.interval)
 
 
 def _sides(tally: Tally) -> tuple[Standing, ...]:

@@ -23,6 +23,7 @@ from tabletop_rules.simulation.results.pages import Columns, Page, Result, form_
 from tabletop_rules.simulation.results.report import Estimate, Report, caveats, report_of
 from tabletop_rules.simulation.rows import Row
 from tabletop_rules.simulation.titles import OPTION, counted, shown_seed, worded
+from tabletop_rules.simulation.uptake import ignored
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,6 +47,7 @@ class Sweep(Result):
     skipped: Mapping[str, str] = attrs.field(hash=False)
     """The name of each set-up that did not load, with the reason."""
     _shown: tuple[str, ...] = attrs.field(repr=False)
+    _ignored: tuple[str, ...] = attrs.field(repr=False)
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -75,6 +77,7 @@ class Sweep(Result):
         bots = max([report.bots for report in self.reports], key=len)
         return [
             [self._heading(), f"Bots: {', '.join([bot.name for bot in bots])}"],
+            self._ignored,
             Columns([list(zip(*columns, strict=True))]),
             [
                 "± is the longer side of each figure's own 95% interval.",
@@ -128,7 +131,13 @@ def _cells(kind: Kind, estimates: list[Estimate | None]) -> list[str]:
 def sweep_of(plan: Plan, played: Played, skipped: dict[str, str], shown: tuple[str, ...]) -> Sweep:
     """The sweep over a plan's set-ups."""
     reports = [report_of(plan, played, at) for at in range(len(plan.setups))]
-    return Sweep(tuple([setup.label for setup in plan.setups]), tuple(reports), skipped, shown)
+    labels = [setup.label for setup in plan.setups]
+    unused = [
+        f"The figures for {label['setup']} do not show what its rules do: {clause}."
+        for label, tally in zip(labels, played.tallies, strict=True)
+        for clause in ignored(tally.signs)
+    ]
+    return Sweep(tuple(labels), tuple(reports), skipped, shown, tuple(unused))
 
 
 class _Chart(NamedTuple):

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from tabletop_rules.engine.game import Game
 from tabletop_rules.simulation.intervals import wilson
 from tabletop_rules.simulation.plan import Plan, Played
 from tabletop_rules.simulation.ratings import head_to_head, ratings
 from tabletop_rules.simulation.results.figures import CLEAR, COLOURS, FAINT, canvas, literal, panels
-from tabletop_rules.simulation.results.pages import Cells, Columns, Page, Result, span
-from tabletop_rules.simulation.results.report import Estimate, Standing, heading, standing
-from tabletop_rules.simulation.rows import Row
+from tabletop_rules.simulation.results.pages import Cells, Columns, Page, span
+from tabletop_rules.simulation.results.report import Estimate, OfOneGame, Standing, standing
 from tabletop_rules.simulation.titles import counted
 
 if TYPE_CHECKING:
@@ -22,17 +20,12 @@ if TYPE_CHECKING:
 
 
 @attrs.frozen
-class Tournament(Result):
-    """The result of :func:`tournament`. ``print`` shows it as two tables."""
+class Tournament(OfOneGame):
+    """The result of :func:`tournament`. ``print`` shows it as two tables.
 
-    game: Game
-    """What was played."""
-    seed: str
-    """The seed that gives this tournament again."""
-    games: int
-    """How many games were played in all."""
-    unfinished: int
-    """How many of them were stopped at the move limit. They count as draws."""
+    An unfinished game counts as a draw.
+    """
+
     bots: tuple[Standing, ...]
     """Each bot's wins and scores for a seat, over the games that it played, best rated first."""
     ratings: Mapping[str, Estimate] = attrs.field(hash=False)
@@ -41,14 +34,11 @@ class Tournament(Result):
     head_to_head: Mapping[str, Mapping[str, Estimate]] = attrs.field(hash=False, repr=False)
     """``head_to_head[a][b]`` is how often ``a`` finished ahead of ``b``, if they met. A draw counts
     as half."""
-    rows: tuple[Row, ...] = attrs.field(hash=False, repr=False)
-    """With ``rows=True``, a flat dict for each game."""
-    _remark: str = attrs.field(default="", repr=False)
 
     def _figure(self) -> "Figure":
         """The ratings with their intervals, beside the head-to-head table."""
         names = [*map(literal, self.ratings)]
-        figure = canvas(2.4 + 0.5 * len(names), heading(self.game, self.games, self.seed))
+        figure = canvas(2.4 + 0.5 * len(names), self._heading())
         left, right = panels(figure, ["rating", "how often it finished ahead"], 2)
         _draw_ratings(left, self.ratings)
         _draw_meetings(right, self.head_to_head)
@@ -66,8 +56,7 @@ class Tournament(Result):
         meetings: list[Cells] = [["Finished ahead of", *self.ratings]]
         for name, rivals in self.head_to_head.items():
             meetings.append([name, *[_cell(rivals.get(rival)) for rival in self.ratings]])
-        first = [heading(self.game, self.games, self.seed)]
-        return [first, Columns([ranking]), Columns([meetings]), [*self._caveats()]]
+        return [[self._heading()], Columns([ranking]), Columns([meetings]), [*self._caveats()]]
 
     def _caveats(self) -> Iterator[str]:
         if not all(each.interval for each in self.ratings.values()):
