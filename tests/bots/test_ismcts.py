@@ -129,6 +129,16 @@ def test_a_trained_guide_judges_where_a_rollout_is_cut_off():
     assert opening(nim(heap=1003), search) == "take 3"
 
 
+@pytest.mark.slow
+def test_a_policy_in_a_file_can_guide_it(tmp_path, iterations):
+    learning, game = pytest.importorskip("tabletop_rules.learning"), nim(heap=40)
+    learning.train(game, decisions=1000, seed=1).save(tmp_path / "nim.policy")
+    bot = tr.load_bot(name := f"trained:{tmp_path / 'nim.policy'}+ismcts:12", game)
+    assert (bot.name, bot.choose.guide.decisions >= 1000) == (name, True)
+    assert opening(game, pickle.loads(pickle.dumps(bot))) == opening(game, bot)
+    assert 0 < len(iterations) <= 2 * 12
+
+
 def test_with_more_moves_than_iterations_it_still_searches(iterations):
     assert opening(nim(heap=500, most=500), "ismcts:20").startswith("take ")
     assert len(iterations) == 20

@@ -24,7 +24,7 @@ class Budget:
     @classmethod
     def parse(cls, text: str) -> Self:
         """``"500"`` is a number of iterations, and ``"0.5s"`` a time."""
-        if re.fullmatch(r"[0-9]{1,12}", text) and int(text):
+        if re.fullmatch(r"[0-9]{1,12}", text := str(text)) and int(text):
             return cls(iterations=int(text))
         if re.fullmatch(r"[0-9]{0,6}\.?[0-9]{1,6}s", text) and float(text[:-1]):
             return cls(seconds=float(text[:-1]))

@@ -7,6 +7,8 @@ from typing import Any, Final
 import attrs
 import numpy as np
 
+from tabletop_rules.bots.budget import USUAL, Budget
+from tabletop_rules.bots.search import Ismcts
 from tabletop_rules.engine.game import Game, check_game
 from tabletop_rules.errors import RecordError, SetupError
 from tabletop_rules.learning import stored
@@ -85,6 +87,12 @@ class Policy(Bot):
             raise SetupError("only a seat's view of a game that is not over has a value")
         low, high = player.bounds
         return min(max(float(player.outputs(seen)[0][0, 1]), low), high)
+
+    def with_search(self, budget: str | None = None) -> Bot:
+        """``ismcts`` with this policy as its guide, on a budget such as ``"500"`` or ``"2s"``."""
+        search = Ismcts(USUAL if budget is None else Budget.parse(budget), self)
+        name = f"{self.name}+ismcts{f':{budget}' if budget else ''}"
+        return Bot(name, search, game=self.game)
 
     def save(self, path: files.FilePath) -> None:
         """Write it to a file, in one step. The file holds numbers and names, and no code."""

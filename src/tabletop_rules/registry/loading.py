@@ -1,5 +1,6 @@
 """Loading a game or a bot by name, and a game again from its recipe."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar, overload
@@ -114,6 +115,8 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     if path := policy_file(name, found, game.name):
         from tabletop_rules.learning import Policy
 
+        if search := re.fullmatch(r"(.+)\+ismcts(?::([\w.]+))?", path):
+            return Policy.load(search[1], game).with_search(search[2])
         return Policy.load(path, game)
     base, _, argument = name.rpartition(":")
     bot: Bot = find(found, "bot", base, game.name).item

@@ -4,6 +4,7 @@ A bot has used it if it chose moves that the base game lacks, or chose otherwise
 game when the deal, the moves so far and the table were the same.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -86,7 +87,9 @@ def unmoved(seen: Counter[Sign], bots: Sequence[Bot]) -> list[str]:
     def has_used(bot: str) -> bool:
         # Always to give the same answer to a new question may be a way of ignoring it.
         own = [sign for sign in seen if sign.bot == bot and sign.deed != _SHUNNED]
-        return len(own) > 1 or Sign(bot, _REACTED) in own or bot.partition(":")[0] in _RULE_READERS
+        return (
+            len(own) > 1 or Sign(bot, _REACTED) in own or re.split("[:+]", bot)[0] in _RULE_READERS
+        )
 
     names = [*dict.fromkeys([bot.name for bot in bots if bot.name != "random"])] or ["random"]
     return [name for name in names if not has_used(name)]
