@@ -1,6 +1,7 @@
 """What the games of the family share: rounds that seats quit, penalties, and tokens."""
 
 from collections.abc import Iterable, Sequence
+from importlib import resources
 from typing import ClassVar, TypeVar
 
 import attrs
@@ -194,6 +195,12 @@ class RoundRules(tr.Rules[S]):
     def paint(self, card: LlamaCard) -> tr.Styled:
         """Each value has a colour."""
         return tr.Styled(f"[{card}]", _STYLES.get(card.value, "bold"))
+
+    def illustrate(self, thing: object) -> str | None:
+        """The llama is on its card, and stands for the game."""
+        if thing in (LLAMA, None):
+            return resources.files("tabletop_llama").joinpath("llama.svg").read_text("utf-8")
+        return None
 
     def layout(self, view: tr.View[S], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
         """Text has a quiet mark for a seat that has quit, and does not spell out the piles."""

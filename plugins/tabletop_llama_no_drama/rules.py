@@ -5,7 +5,13 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 import tabletop_rules as tr
-from tabletop_llama import LlamaCard, LlamaRules, LlamaState
+from tabletop_llama import LLAMA, LlamaCard, LlamaRules, LlamaState
+
+_SUNSET = """<path d="M-9-9h120v160H-9z" fill="#6a45b8"/>
+<circle cx="50" cy="66" r="46" fill="#ff9457"/>"""
+_SUNGLASSES = """<path d="M24 49h52v5q-2 13-13 13t-11-12h-4q0 12-11 12T24 54z" fill="#1c1626"/>
+<path d="M31 58l5-5M57 58l5-5" stroke="#fff" stroke-width="2"/>
+<rect x="2" y="2" width="96" height="136" rx="12" fill="none" stroke="#fbf7ec" stroke-width="7"/>"""
 
 
 @attrs.frozen
@@ -71,7 +77,7 @@ class NoDramaRules(LlamaRules):
         holder, state = state.piece(NoDrama).holder, super().end_round(state)
         return state if holder is None else state.schedule(NoDramaRules.discard_or_keep.ask(holder))
 
-    @tr.decision("Seat {seat} holds the No Drama card: discard one card, or keep them all?")
+    @tr.decision("Seat {seat} may use the No Drama card: discard one card, or keep them all?")
     def discard_or_keep(self, state: LlamaState, seat: int) -> Sequence[tr.Action]:
         """Before scoring, the holder may discard one card face up, whether it fits or not."""
         return [
@@ -109,6 +115,12 @@ class NoDramaRules(LlamaRules):
                     action=action,
                 )
         return super().explain(state, action)
+
+    def illustrate(self, thing: object) -> str | None:
+        """The card shows a llama in sunglasses, before a setting sun."""
+        if thing == "holder" and (llama := super().illustrate(LLAMA)):
+            return llama.replace(">", f">{_SUNSET}", 1).replace("</svg>", f"{_SUNGLASSES}</svg>")
+        return super().illustrate(thing)
 
     def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
         """The card lies in front of its holder, or in the centre."""

@@ -12,6 +12,9 @@ PLUS_CARDS: Final = tuple(LlamaCard(f"{card}+", card.value) for card in NUMBERS)
 PINK_LLAMA: Final = LlamaCard("pink-llama", LLAMA.value)
 PINK: Final = tr.Token("pink", 20)
 _END_TURN: Final = tr.Action("end-turn")
+_HAT = """<g stroke="#4a3424" stroke-width="2.4" stroke-linejoin="round">
+<path d="M38 35L50 7l12 28q-12 6-24 0z" fill="#4fd0e0"/><circle cx="50" cy="7" r="4.5" fill="#fff"/>
+<path d="M45 20l12 5M41 29l14 7" stroke="#fff"/></g>"""
 
 
 @attrs.frozen
@@ -115,6 +118,12 @@ class PartyRules(LlamaRules):
         """The pink llama is pink."""
         painted = super().paint(card)
         return tr.Styled(painted.text, "pink") if card == PINK_LLAMA else painted
+
+    def illustrate(self, thing: object) -> str | None:
+        """The pink llama wears a party hat."""
+        if thing == PINK_LLAMA and (llama := super().illustrate(LLAMA)):
+            return llama.replace("#fff6e3", "#ffd3ea").replace("</svg>", f"{_HAT}</svg>")
+        return super().illustrate(thing)
 
     def layout(self, view: tr.View[LlamaState], events: Sequence[tr.Event]) -> Iterable[tr.Zone]:
         """An extra turn is marked at the seat that has it."""

@@ -9,7 +9,7 @@ from functools import lru_cache
 import attrs
 
 import tabletop_rules as tr
-from tabletop_ouch import events
+from tabletop_ouch import art, events
 from tabletop_ouch.cacti import CactusRules
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.state import OuchState
@@ -19,7 +19,6 @@ _CACTI_IN_A_ROW = 6
 _CARDS_IN_A_ROW = 4
 _INSIDE = 8
 _HAND = tr.Text("hand")
-_FLOWER = "✿"
 _MARGIN = " " * 4
 
 
@@ -56,23 +55,34 @@ def zones(
 def _gripped(
     rules: CactusRules, slot: int, pile: tr.Pile[OuchCard], flip: events.Flipped | None
 ) -> object:
-    if not pile:
-        return pile
-    grips = {edge: tr.Action("flip", slot, edge) for edge in EDGES}
-    was = None
-    if flip:
-        was = attrs.evolve(_face(rules, flip.card), spikes=flip.thorns, held=flip.edge)
-    return attrs.evolve(_face(rules, pile.top), caption=str(slot), edges=grips, was=was)
+    was = (
+        attrs.evolve(_face(rules, flip.card), spikes=flip.thorns, held=flip.edge) if flip else None
+    )
+    if not pile:  # the new cactus comes only after the poison
+        return attrs.evolve(was, caption=str(slot), edges=_grips(slot)) if was else pile
+    return attrs.evolve(_face(rules, pile.top), caption=str(slot), edges=_grips(slot), was=was)
 
 
+@lru_cache(maxsize=64)
+def _grips(slot: int) -> dict[str, tr.Action]:
+    return {edge: tr.Action("flip", slot, edge) for edge in EDGES}
+
+
+@lru_cache(maxsize=1024)
 def _face(rules: CactusRules, card: tr.Card) -> tr.Face:
-    if isinstance(card, OuchCard):
-        colour, words = card.colour, [_FLOWER * card.flowers, card.colour, card.animal]
-    else:
-        colour, shown = back_of(rules, card)
-        words = [_FLOWER * shown, colour]
-    lines = [tr.Text("{word}", word=word) for word in words if word]
-    return tr.Face(card, lines, style=style_of(colour))
+    colour, count = (
+        (card.colour, card.flowers) if isinstance(card, OuchCard) else back_of(rules, card)
+    )
+    return tr.Face(card, [tr.Text("{n} {word}", n=count, word=colour)], style=style_of(colour))
+
+
+def illustration(rules: CactusRules, thing: object) -> str | None:
+    """A card's face or back, or the game's emblem."""
+    if isinstance(thing, OuchCard):
+        return art.face(thing.colour, thing.flowers, thing.animal)
+    if isinstance(thing, tr.Unseen):
+        return art.back(*back_of(rules, thing))
+    return art.emblem() if thing is None else None
 
 
 def lines(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:

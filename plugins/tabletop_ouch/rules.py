@@ -206,6 +206,10 @@ class OuchRules(CactusRules):
         """A card's colour, a star for each flower, and its animal."""
         return picture.face(card)
 
+    def illustrate(self, thing: object) -> str | None:
+        """A cactus on the back, and its flowers and its animal on the face."""
+        return picture.illustration(self, thing)
+
     def render(self, view: tr.View[OuchState]) -> Iterable[tr.Line]:
         """The cacti, the draw pile, the box, then each seat's score and collection."""
         return picture.lines(self, view)

@@ -78,9 +78,9 @@ def test_a_seat_in_a_cell_has_the_mark_that_is_beside_its_name():
         "      2 O · ·",
     ]
     html = drawn(GAME, view, names=["Ann", "Bo"]).html
-    disc = '<span class="disc yellow" role="img" aria-label="Bo" title="Bo">O</span>'
-    assert f'<td data-cell="a2">{disc}</td>' in html
-    assert f'{disc}<bdi class="name">Bo' in html
+    disc = '<span class="disc tabletop-s1" role="img" aria-label="Bo" title="Bo">O</span>'
+    assert f'<td class="cell" data-cell="a2">{disc}</td>' in html
+    assert 'tabletop-s1">O</span><bdi class="name">Bo' in html
 
 
 def test_a_secret_grid_shows_its_cards_only_to_its_owner():
@@ -127,7 +127,7 @@ def test_a_supply_is_counted_a_top_only_pile_shows_its_top_and_a_note_is_said_on
         "  [smithy] $4: +3 cards",
     ]
     assert "×44" in picture.html
-    assert '<span class="rule" title="$4: +3 cards">' in picture.html
+    assert "smithy: $4: +3 cards" in values(picture.html, "title")
     spent = picture.html.partition('data-zone="spent"')[2].partition('class="south"')[0]
     assert values(f"<div {spent}>", "aria-label") == ["Spent", "smithy"]
 

@@ -4,6 +4,7 @@ import enum
 import gc
 import pickle
 import re
+from collections import namedtuple
 from html.parser import HTMLParser
 
 import attrs
@@ -12,20 +13,23 @@ import pytest
 import tabletop_rules as tr
 from tabletop_llama import LlamaCard, LlamaRules
 from tabletop_rules.display.markup import joined
-from tabletop_rules.display.picture import picture
-from tabletop_rules.display.pieces import Pieces
+from tabletop_rules.display.picture import felt, picture
+from tabletop_rules.display.pieces import Pieces, named, names_of
 from tabletop_rules.engine.game import description_of
 from tabletop_rules.testing import check, scripted
 from tests.engine.crowds import crowd
 from tests.engine.toys import Race, race, secrets, variant
 from tests.records.stacks import STACKS, load, played, short_game
 
+Drawn = namedtuple("Drawn", "html picks others zones")
 MARKUP = '<img/src=x>"&'
 
 
 def drawn(game, view, events=(), names=None):
     pieces = Pieces(description_of(game))
-    return picture(pieces, pieces.speaker_with(names), view, events, legal=view.legal_actions)
+    slots, *rest = picture(pieces, view, events, legal=view.legal_actions)
+    names = names_of(pieces.speaker_with(names), range(game.players))
+    return Drawn(named(felt(pieces, slots, view.seat), names), *rest)
 
 
 def elements(html):
@@ -76,7 +80,7 @@ def test_a_cactus_is_grabbed_by_an_edge_and_turns_over():
     classes = values(html, "class")
     assert (buttons, len(values(html, "data-move"))) == ([], 24)
     assert [c for c in classes if c.startswith(("was", "spikes", "held"))] == [
-        *("was top", "spikes right", "spikes left", "held top")
+        *("was top", "spikes right", "spikes left", "held top safe")
     ]
 
 
@@ -103,7 +107,15 @@ def test_all_that_a_plugin_or_a_player_writes_stays_text():
 
     game = tr.load("llama", players=2, variants=[Rude])
     html = drawn(game, game.view(game.start(1), 0), names=[MARKUP, MARKUP]).html
-    assert {each[""] for each in elements(html)} <= {"div", "span", "section", "button", "b", "bdi"}
+    assert {each[""] for each in elements(html)} <= {
+        "div",
+        "span",
+        "section",
+        "button",
+        "b",
+        "bdi",
+        "i",
+    }
     assert MARKUP in values(html, "aria-label")
 
 
@@ -283,6 +295,10 @@ class Bid(tr.Event):
 def test_a_remembered_sentence_has_its_own_names_and_values():
     pieces = Pieces(description_of(tr.load("llama", players=3)))
     ana, bo = pieces.speaker_with(["Ana", "<i>", "Di"]), pieces.speaker_with(["Bo", "1", "Cy"])
-    assert pieces.sentence(Bid(0, 1), ana) == "Ana bids 1 against &lt;i&gt; and Di."
+
+    def sentence(event, speaker):
+        return named(pieces.told(event).sentence, names_of(speaker, range(3)))
+
+    assert sentence(Bid(0, 1), ana) == "Ana bids 1 against &lt;i&gt; and Di."
     for bid in (1, True, 1.0, (1,), (True,), [1], "<b>"):
-        assert pieces.sentence(Bid(0, bid), bo) == joined(bo.say(Bid(0, bid)))
+        assert sentence(Bid(0, bid), bo) == joined(bo.say(Bid(0, bid)))

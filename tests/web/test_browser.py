@@ -25,7 +25,6 @@ IS_INSTALLED = "goofspiel" in [game.name for game in tr.catalog().games]
 PLUGINS = [] if IS_INSTALLED else [str(CLASSICS / "goofspiel.py")]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PATIENCE = 120
-LOG_LINES = 500  # all that the page keeps
 # The page lingers on each move so that people can follow. Here its timers run 20 times as fast,
 # but for the one that waits for the server's heartbeat.
 HURRY = "const t = setTimeout; window.setTimeout = (f, ms) => t(f, ms == 12000 ? ms : ms / 20);"
@@ -113,7 +112,7 @@ def by_mouse(page):
 
 def by_keyboard(page):
     if page.is_visible("#summary"):
-        page.keyboard.press("Enter")
+        page.keyboard.press("Escape")
     elif page.is_visible("#bar.awaited"):
         page.keyboard.press("ArrowRight")
         if page.evaluate("document.activeElement.matches('[data-move], [data-pick]')"):
@@ -127,6 +126,12 @@ def play_until(ana, bo, is_done):
         by_mouse(ana)
         by_keyboard(bo)
         assert bo.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def press_key(control, key):
+    """Unlike a click, a key does not wait until the control takes input."""
+    control.page.wait_for_function("() => !document.querySelector('[data-fresh]')")
+    control.press(key)
 
 
 def log(page):
@@ -155,7 +160,7 @@ def test_two_people_and_a_bot_finish_a_game(server, browse, game, variants, opti
     before = log(bo)
     bo.reload()
     bo.wait_for_selector(".mine")
-    assert (bo.inner_text(".mine .name"), log(bo)[: len(before)]) == ("Bo", before)
+    assert (bo.inner_text(".mine .fill .name"), log(bo)[: len(before)]) == ("Bo", before)
 
     server.restart(lambda: ana.wait_for_selector("#problem:has-text('does not answer')"))
     for page in (ana, bo):
@@ -169,10 +174,10 @@ def test_two_people_and_a_bot_finish_a_game(server, browse, game, variants, opti
     assert match.game.is_over(match.state)
     assert {name: str(match.game.options[name]) for name in options} == options
     assert (set(match.game.variants), set(match.seats)) == (set(variants), {0, 1, 2})
-    names = [name or f"Bot {seat}" for seat, name in enumerate(match.meta["names"])]
+    names = [name or f"Bot {seat + 1}" for seat, name in enumerate(match.meta["names"])]
     for name, page in (("Ana <b>", ana), ("Bo", bo)):
         told = [match.game.narrate(e, names=names) for e in match.events(names.index(name))]
-        assert log(page) == [text.partition("\n")[0] for text in told][-LOG_LINES:]
+        assert log(page) == [text.partition("\n")[0] for text in told]
     assert link.partition("#")[2] not in server.output
 
     ana.click("[data-do=rematch]")
@@ -197,14 +202,14 @@ def test_several_cards_are_picked_and_confirmed_in_another_language(server, brow
             "[data-pick]:not([aria-pressed])')?.click()"
         )
     for picked in (1, 2):
-        page.locator("[aria-pressed=false]:enabled").first.press("Space")
+        press_key(page.locator("[aria-pressed=false]:not(.left-out)").first, "Space")
         assert page.locator("[aria-pressed=true]").count() == picked
     labels = [
         card.get_attribute("aria-label") for card in page.locator("[aria-pressed=true]").all()
     ]
     assert page.inner_text("#confirm .primary") == f"{' und '.join(labels)} abwerfen"
     page.click("#confirm .primary")
-    page.wait_for_selector(f"#log li:text('Ana <b> wirft {' '.join(labels)} ab.')")
+    page.wait_for_selector(f"#log li:has-text('Ana <b> wirft {' '.join(labels)} ab.')")
 
 
 def test_a_seat_outlasts_a_start_with_the_wrong_database(server, browse, tmp_path):
@@ -224,7 +229,7 @@ def test_a_seat_outlasts_a_start_with_the_wrong_database(server, browse, tmp_pat
     page.wait_for_selector("#problem:has-text('link is wrong')")
     server.restart(lambda: move_files(tmp_path / "away", tmp_path))
     page.wait_for_selector("#problem:empty", state="attached")
-    assert page.inner_text(".mine .name") == "Ana <b>"
+    assert page.inner_text(".mine .fill .name") == "Ana <b>"
 
 
 HOUSE_RULE = """
@@ -253,7 +258,7 @@ def test_a_table_outlasts_an_edit_to_its_rules_and_gives_its_record(server, brow
     page.wait_for_selector("#problem:has-text('rules have been edited')")
     page.reload()
     with page.expect_download() as download:
-        page.click("#kept button")
+        page.click("#kept [data-do=record]")
     match = tr.Match.load(download.value.path(), plugins=[house_rule(tmp_path, 5)])
     assert match.game.is_over(match.state)
     edit(5)
@@ -290,7 +295,7 @@ def test_one_browser_keeps_two_seats_and_one_of_them_moves_to_a_phone(server, br
     ana.wait_for_selector("#handover[open]")
     phone.goto(ana.input_value("#handover input"))
     phone.click("#resume button")
-    assert (phone.inner_text(".mine .name"), phone.url) == ("Ana <b>", link)
+    assert (phone.inner_text(".mine .fill .name"), phone.url) == ("Ana <b>", link)
     ana.wait_for_selector("#problem:has-text('moved to another device')")
     phone.on("dialog", lambda asked: asked.accept())
     phone.click("[data-do=menu]")
@@ -339,4 +344,4 @@ def test_a_saved_game_is_played_on_from_a_chosen_move(server, browse, tmp_path):
     page.click(".send button")
     page.wait_for_selector("#bar.awaited")
     *_, move, notice = log(page)
-    assert (move, notice[:20]) == ("Bot 0 draws a card.", "This deal was chosen")
+    assert (move, notice[:20]) == ("Bot 1 draws a card.", "This deal was chosen")

@@ -14,7 +14,7 @@ def offers(rules=Fair):
     game = tr.load(rules, players=2)
     view, pieces = game.view(game.start(0), 0), Pieces(description_of(game))
     say = pieces.speaker_with(["Ana", "Bo"])
-    drawn = picture(pieces, say, view, legal=view.legal_actions)
+    drawn = picture(pieces, view, legal=view.legal_actions)
     return {each["text"]: each for each in Offers(pieces.moves, say).of(drawn, 0, None)}
 
 

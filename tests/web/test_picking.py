@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.web.test_browser import browse, open_table, playwright, pytestmark, server  # noqa: F401
+from tests.web.test_browser import browse, open_table, playwright, press_key, pytestmark, server  # noqa: F401
 
 RED_OF_TRAY_1 = "[data-zone=trays] [data-pile='1'] [data-card=red]"
 
@@ -46,7 +46,9 @@ def options(page):
 
 def test_a_move_is_chosen_part_by_part(seats):
     page, knock = seats
-    assert page.inner_text("[data-move='greet 1']") == f"Greet {page.inner_text('.north .name')}"
+    assert (
+        page.inner_text("[data-move='greet 1']") == f"Greet {page.inner_text('.north .fill .name')}"
+    )
     assert options(page) == ["Take", "·", "Tray:", "0", "1", "2"]
     press(page, "1")
     assert options(page) == ["Tile:", "red", "blue"]
@@ -65,9 +67,9 @@ def test_a_move_is_chosen_part_by_part(seats):
     did(page, "take 0 blue 1")
 
     page.click("[data-cell=c1]")
-    page.press(RED_OF_TRAY_1, "Enter")
+    press_key(page.locator(RED_OF_TRAY_1), "Enter")
     page.keyboard.press("Escape")
-    page.press("[data-cell=b1]", "Space")
+    press_key(page.locator("[data-cell=b1]"), "Space")
     did(page, "mark b1")
     assert page.locator("#log li:has-text('Did')").count() == 3
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
@@ -78,7 +80,7 @@ def test_cards_are_picked_with_equal_ones_with_none_and_off_the_table(seats):
     press(page, "Swap no cards")
     did(page, "swap")
     for nth in (0, 1):
-        page.locator(".mine [data-pick$='/a']").nth(nth).press("Space")
+        press_key(page.locator(".mine [data-pick$='/a']").nth(nth), "Space")
         knock()
     press(page, "Swap a a")
     did(page, "swap a a")
@@ -96,7 +98,8 @@ def test_what_is_typed_outlasts_another_seats_move_and_a_refusal_and_stays_text(
     page.get_by_label("Word").click()
     page.keyboard.type("tak")
     knock()
-    page.keyboard.type("en\n")
+    page.keyboard.type("en")
+    press_key(page.get_by_label("Word"), "Enter")
     page.wait_for_selector("#problem:has-text('name taken 1')")
     assert page.get_by_label("Word").input_value() == "taken"
     press(page, "Bet … chips")

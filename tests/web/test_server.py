@@ -93,6 +93,7 @@ class Site:
 class Tab:
     def __init__(self, socket, token, language, more):
         self.socket, self.token, self.parts, self.received = socket, token, {}, []
+        self.slots = {}
         socket.send_json({"token": token, "language": language, **more})
         self.first = self.read()
 
@@ -101,6 +102,9 @@ class Tab:
         message = json.loads(self.received[-1])
         for self.screen in message.get("screens", ()):
             self.parts |= self.screen["parts"]
+            if "slots" in self.screen:
+                self.slots |= self.screen["slots"]
+                self.parts["board"] = "".join(self.slots.values())
         return message
 
     def ask(self, do, **more):
@@ -133,6 +137,10 @@ def serving(store=None, patience=60, limits=None):
         )
         client = stack.enter_context(TestClient(app, base_url="http://localhost"))
         yield Site(client, host, store, stack)
+
+
+def text_of(html):
+    return re.sub("<[^>]*>", "", html)
 
 
 def upload(content, option="deck"):
@@ -297,7 +305,7 @@ def test_a_friend_joins_by_the_invitation_and_both_are_told(site):
     assert guest.ask("join", name=MARKUP)["refusal"] == "хтось за цим столом уже має таке ім’я"
     friend = site.tab(guest.ask("join", name="Bo")["token"])
     for tab in (host, guest, friend):
-        tab.until("board", "felt")
+        tab.until("board", "plate")
         tags = {each[""] for html in tab.parts.values() for each in elements(html)}
         assert {"img", "script", "a"}.isdisjoint(tags)
     assert [tab.screen["awaited"] for tab in (host, guest, friend)] == [True, False, False]
@@ -311,7 +319,7 @@ def test_the_seat_comes_from_the_token_and_a_move_names_its_position(site):
     ana.play("draw")
     assert ana.ask("play", move="draw", at=at)["code"] == "stale"
     bo.until("status", "Your move")
-    assert bo.screen["log"] == "<li>Ana draws a card.</li>"
+    assert text_of(bo.screen["log"]) == "Ana draws a card."
     assert site.tab(f"{invitation}.guess").first["code"] == "unknown-token"
 
 
@@ -345,7 +353,7 @@ def test_a_finished_game_has_its_scores_its_record_and_a_rematch(site):
     bo.until("status", "Your move")
     bo.play("quit")
     ana.until("status", "The game is over")
-    assert "Scores after round 1" in ana.screen["summary"]
+    assert "is left with" in ana.screen["ending"]
     match = tr.Match.loads(ana.ask("record")["record"])
     assert match.meta == {"names": ["Ana", "Bo"]}
     assert all(f"<b>{score}</b>" in ana.parts["scores"] for score in match.game.scores(match.state))
@@ -364,14 +372,14 @@ def test_a_message_that_makes_no_sense_ends_only_its_connection(site, message):
     bo.socket.send_text(message)
     assert bo.read()["code"] == "bad-message"
     ana.play("draw")
-    assert ana.screen["log"].startswith("<li>Ana draws a")
+    assert text_of(ana.screen["log"]).startswith("Ana draws a")
 
 
 def test_a_table_that_cannot_be_drawn_says_so_and_tells_no_secret(site):
     broken, _, _ = site.pair(variants=["undrawable"])
     assert broken.first["code"] == "not-drawn"
     assert "secret" not in broken.received[0]
-    assert "felt" in site.pair()[0].parts["board"]
+    assert "plate" in site.pair()[0].parts["board"]
 
 
 def test_a_bot_takes_over_for_someone_who_is_gone_and_hands_back():
@@ -485,7 +493,7 @@ def test_a_takeback_is_asked_for_in_words_and_takes_a_rounds_scores_back_too(sit
     ana.until("notices", "Bo asks to take a move back, though the move involved chance.")
     ana.ask("agree", number=int(values(ana.parts["notices"], "data-number")[0]))
     for tab in (ana, site.tab(ana.token)):
-        while not tab.screen["log"].endswith("<li>Bo takes a move back.</li>"):
+        while not text_of(tab.screen["log"]).endswith("Bo takes a move back."):
             tab.read()
         assert tab.parts["scores"] == tab.parts["notices"] == ""
 

@@ -60,7 +60,7 @@ def test_a_five_gives_a_token_back():
 
 def test_a_hint_names_every_slot_that_it_fits():
     (event,) = GAME.step(play(), "hint 1 blue").events(1)
-    assert str(event) == "Seat 0 tells seat 1 which slots hold a blue: 1 3 5."
+    assert str(event) == "Seat 0 tells seat 1: slots 1, 3 and 5 are your blues."
 
 
 def test_what_hints_say_and_leave_unsaid_follows_the_cards():

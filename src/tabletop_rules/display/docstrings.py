@@ -14,6 +14,7 @@ from tabletop_rules.text import Text, Verbatim, escaped, literal, parsed
 NOT_FOR_PLAYERS: Final = frozenset(
     {"empty_table", "streams", "check_setup", "explain", "payoffs", "payoff_bounds", "may_lie"}
     | {"broken_invariants", "how_to_play", "render", "narrate", "paint", "hints", "layout"}
+    | {"illustrate"}
 )
 
 _LONGEST_VALUE: Final = 8

@@ -13,7 +13,7 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules.components.cards import Card
 from tabletop_rules.description.whole import Description, die_faces
 from tabletop_rules.display.docstrings import option_label
-from tabletop_rules.display.labels import number_names
+from tabletop_rules.display.labels import number_names, to_you
 from tabletop_rules.display.layout import arguments, field_label
 from tabletop_rules.display.rulebook import rulebook, summaries
 from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
@@ -80,6 +80,8 @@ def in_game(game: Description) -> list[Message]:
     found = list(_in_text([*summaries(stack, rules), *docs, *rulebook(game)]))
     classes: list[Any] = [*[cls for cls, listed in game.events.items() if listed], *game.decisions]
     found += [Message(form.template.strip()) for cls in classes for form in templates(cls)]
+    asked = [to_you(form.template) for cls in list[Any](game.decisions) for form in templates(cls)]
+    found += [Message(each) for each in asked if each]
     labels = [rule._verb.label for _, _, rule in stack.additions() if rule._verb]
     found += [Message(label.strip()) for label in labels if label]
     found += [Message(each.verb, MOVE) for each in moves.positions]

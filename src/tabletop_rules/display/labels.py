@@ -1,13 +1,16 @@
-"""What a move is called on a button."""
+"""What a move is called on a button, and how its player is asked for it."""
 
+import re
 from enum import IntEnum
 from functools import reduce
 from typing import Any, Final
 
 from tabletop_rules.description.action_table import ActionTable, Signature
+from tabletop_rules.display.catalogues import SOURCE_LANGUAGE
 from tabletop_rules.display.layout import field_label
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.open_arguments import AnyText, Between, SomeOf
 from tabletop_rules.shapes.tree import Shape
 from tabletop_rules.shapes.values import seats_marked
@@ -23,6 +26,7 @@ class _Gap(Count):
         return "…"
 
 
+_ASKED: Final = re.compile(r"Seat \{seat\} (?=must |may )")
 _GAP: Final = _Gap(100)
 _PICKED: Final = Verbatim("⋯")
 """Stands for some cards. The page writes those that are picked in its place."""
@@ -52,6 +56,21 @@ def move_label(moves: ActionTable, say: Speaker, action: Action, asked: object =
         if not isinstance(given, Between | AnyText)  # it is typed in a box beside the button
     ]
     return " ".join([verb_label(say, action.verb), *shown])
+
+
+def to_you(template: str) -> str | None:
+    """A question for the seat that is asked, if its verb is the same for "you"."""
+    changed = _ASKED.sub("You ", template, count=1)
+    return None if changed == template or "{seat}" in changed else changed
+
+
+def addressed(asked: Decision[Any, Any], say: Speaker) -> str:
+    """A decision's question with "you" for its seat, if there are such words in the language."""
+    text = asked._tabletop_text()
+    template = to_you(text._template)
+    if template and (say.language == SOURCE_LANGUAGE or say._find(template)):
+        return say.text(template, **text._fields)
+    return say.say(asked)
 
 
 def verb_label(say: Speaker, verb: str) -> str:

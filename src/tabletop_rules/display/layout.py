@@ -27,7 +27,7 @@ from tabletop_rules.shapes.values import is_bare_record, seats_marked
 from tabletop_rules.text import SeatNumber, Text, Verbatim
 
 LONGEST_FAN: Final = 13
-_HAND: Final = Text("Hand")
+HAND: Final = Text("Hand")
 _MANY: Final = 10
 """In a game with this many copies of a card, equal cards are counted."""
 _MARKS: Final = "XO#@%&+*=$"
@@ -184,7 +184,7 @@ def label_of(zone: Zone) -> str:
     """What a zone is called."""
     if zone.label is not None:
         return as_given(zone.label)
-    return _HAND if zone.name == "hands" and zone.seat is not None else _label(zone.name)
+    return HAND if zone.name == "hands" and zone.seat is not None else _label(zone.name)
 
 
 def as_given(words: str) -> str:

@@ -2,9 +2,8 @@
 
 import pkgutil
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache, partial
-from html import escape
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import Any, Final, NamedTuple, TypeGuard
 
@@ -15,6 +14,7 @@ from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.display.labels import move_label
 from tabletop_rules.display.layout import (
+    HAND,
     LONGEST_FAN,
     is_bare,
     is_drawn,
@@ -26,7 +26,15 @@ from tabletop_rules.display.layout import (
     zones_of,
 )
 from tabletop_rules.display.markup import Html, joined, tag
-from tabletop_rules.display.pieces import LONGEST_WORD, Look, Pieces, drawn, letters
+from tabletop_rules.display.pieces import (
+    LONGEST_WORD,
+    Pieces,
+    drawn,
+    letters,
+    named,
+    names_of,
+    seat_class,
+)
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.drawing import Face, Zone
@@ -36,29 +44,28 @@ from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import SeatNumber, width
 
-_PLAIN: Final = (Hand, Pile, Purse, int, bool)
+_PLAIN: Final = frozenset({Hand, Pile, Purse, int, bool})
 _SPREAD: Final = 4
 """How many of a pile's top cards show, which is enough for a trick."""
 _LOOSE_TILES: Final = 7
 _LARGEST_GRID: Final = 20
-"""A grid with more cells across is drawn no smaller, and scrolls."""
+"""A grid with more cells across has no smaller ones."""
 
 # As references, since one wide character would make the whole picture slower to copy and encode.
 _STAR, _ARROW = Html("&#x2605;"), Html("&#x25b6;&#xfe0e;")
 
+Slots = dict[str, str]
+"""The markup of each part of a table that has a place of its own.
 
-_SEAT = '<section class="seat{}" aria-label="{}">{}<div class="zones">{}</div></section>'
-_FELT = (
-    '<div class="tabletop"><div class="felt{}"><div class="side west">{}</div>'
-    '<div class="side north">{}</div><div class="side east">{}</div>'
-    '<div class="centre">{}</div><div class="south">{}</div></div></div>'
-)
+``2`` is the name plate of seat 2, ``2:hands`` one of its zones, and ``2:`` all its badges, tokens
+and numbers. The centre has nothing before the colon.
+"""
 
 
 class Picture(NamedTuple):
     """A drawn view, and how its legal moves are made."""
 
-    html: Html
+    slots: Slots
     picks: list[tuple[Action, list[str]]]
     """The moves that are made by picking cards, with the ``data-pick`` of each card."""
     others: list[Action]
@@ -68,62 +75,72 @@ class Picture(NamedTuple):
 
 def picture(
     pieces: Pieces,
-    speaker: Speaker,
     view: View[Any],
     events: Sequence[Event] = (),
     notes: Mapping[int, str] | None = None,
     legal: Sequence[Action] = (),
-    label: Callable[[Action, object], str] | None = None,
 ) -> Picture:
     """``events`` led to the view, ``notes`` go by the names, and ``legal`` can be clicked.
 
-    ``label`` stands in for ``move_label``.
+    It has gaps for the names.
     """
-    zones = zones_of(pieces.rules, view, events)
-    legal, named = offered(legal), label or partial(move_label, pieces.moves, speaker)
-    asked = view.decision if legal else None
-    drawer = _ZoneDrawer(pieces, speaker, zones, legal, view.seat, lambda move: named(move, asked))
-    players, movers, own = len(view.scores), view.movers, view.seat or 0
-
-    def seat(number: int) -> str:
-        name, is_winner, is_moving = speaker.seat(number), number in view.winners, number in movers
-        facts = name, (notes or {}).get(number), view.scores[number], is_winner, is_moving, number
-        plate = pieces.recalled((facts, str(facts[2])), lambda: _plate(pieces, *facts))
-        own_zones = [drawer.zone(zone) for zone in zones if zone.seat == number]
-        theirs = "".join(own_zones) + (pieces.team_badge(number) or "")
-        states = " mine" * (number == view.seat) + " moving" * is_moving + " winner" * is_winner
-        return _SEAT.format(states, escape(name), plate, theirs)
-
-    # Play goes clockwise, from the viewer's place at the bottom.
-    others = [seat((own + step) % players) for step in range(1, players)]
-    beside = 0 if len(others) < 3 else 1 if len(others) < 6 else 2
-    parts = others[:beside], others[beside : len(others) - beside], others[len(others) - beside :]
-    centre: list[str] = [drawer.zone(zone) for zone in zones if zone.seat is None]
-    html = Html(
-        _FELT.format(" tiled" * bool(pieces.ways.tiles), *map("".join, [*parts, centre]), seat(own))
-    )
+    zones, legal = zones_of(pieces.rules, view, events), offered(legal)
+    drawer = _ZoneDrawer(pieces, zones, legal, view.seat, view.decision if legal else None)
+    slots: Slots = {}
+    movers = view.movers
+    for seat, score in enumerate(view.scores):
+        facts = seat, (notes or {}).get(seat), score, seat in view.winners, seat in movers
+        slots[str(seat)] = pieces.recalled((facts, type(score)), _plate, pieces, *facts)
+    for zone in zones:
+        if not is_bare(zone):
+            slot, html = drawer.zone(zone)
+            slots[slot] = slots[slot] + html if slot in slots else html
     clicked = drawer.on_edges.union([move for move, _ in drawer.picks])
-    rest = [move for move in legal if move not in clicked]
-    return Picture(html, drawer.picks, rest, zones)
+    return Picture(slots, drawer.picks, [move for move in legal if move not in clicked], zones)
+
+
+def felt(pieces: Pieces, slots: Slots, reader: int | None) -> Html:
+    """The slots in their places. Play goes clockwise, from the reader's place at the bottom."""
+    players = pieces.rules.players
+
+    def slot(key: str) -> Html:
+        return tag("div", "slot", tag("div", "fill", Html(slots[key])), data_slot=key)
+
+    def zones(seat: object) -> list[Html]:
+        own = [key for key in slots if key.startswith(f"{seat}:")]
+        return list(map(slot, sorted(own, key=lambda key: key == f"{seat}:")))
+
+    def place(seat: int) -> Html:
+        classes = f"seat {seat_class(seat)}{' mine' * (seat == reader)}"
+        own = zones(seat)
+        # The nearest seat has room for its badges beside its name.
+        beside = [own.pop()] if seat == (reader or 0) and f"{seat}:" in slots else []
+        inside = slot(str(seat)), beside, tag("div", "zones", own)
+        return tag("section", classes, inside, aria_label=pieces.nameless.seat(seat))
+
+    own, *others = [place(((reader or 0) + step) % players) for step in range(players)]
+    beside = 0 if len(others) < 3 else 1 if len(others) < 6 else 2
+    west, north, east = others[:beside], others[beside : -beside or None], others[::-1][:beside]
+    sides = {"side west": west, "side north": north, "side east": east[::-1]}
+    parts = {"others": [tag("div", *each) for each in sides.items()], "centre": zones("")}
+    classes = f"felt round{' tiled' * bool(pieces.ways.tiles)}"
+    return tag(
+        "div", classes, [tag("div", *each) for each in parts.items()], tag("div", "south", own)
+    )
 
 
 def _plate(
-    pieces: Pieces,
-    name: str,
-    note: str | None,
-    score: int,
-    is_winner: bool,
-    is_moving: bool,
-    seat: int,
+    pieces: Pieces, seat: int, note: str | None, score: int, is_winner: bool, is_moving: bool
 ) -> Html:
     mark, said = (_STAR, pieces.text("wins")) if is_winner else (_ARROW, pieces.text("to move"))
     return tag(
         "div",
-        "plate",
+        f"plate{' moving' * is_moving}{' winner' * is_winner}",
+        pieces.disc(seat),
+        tag("bdi", "name", pieces.nameless.seat(seat)),
+        pieces.team_badge(seat),
+        tag("span", "note", note),
         tag("span", "mark", mark, role="img", aria_label=said) if is_winner or is_moving else None,
-        pieces.disc(seat, name) if pieces.ways.marks_seats else None,
-        tag("bdi", "name", name),
-        tag("span", "note", note) if note else None,
         tag("span", "score", score, title=pieces.text("points")),
     )
 
@@ -138,15 +155,14 @@ class _ZoneDrawer:
     def __init__(
         self,
         pieces: Pieces,
-        speaker: Speaker,
         zones: Sequence[Zone],
         legal: Sequence[Action],
         seat: int | None,
-        label: Callable[[Action], str],
+        asked: object,
     ) -> None:
-        self._label = label
-        self._pieces, self._speaker, self._legal = pieces, speaker, frozenset(legal)
-        picked_in: set[str] = set()
+        self._pieces, self._speaker, self._asked = pieces, pieces.nameless, asked
+        self._legal = frozenset(legal)
+        self._picked_in: dict[str, list[Action]] = {}
         found: dict[Action, list[str]] = {}
         self.on_edges: set[Action] = set()
         by_verb: dict[str, dict[Action, Counter[Card]]] = {}
@@ -156,8 +172,8 @@ class _ZoneDrawer:
             has_place = type(action) is Action and cards.total() < len(action.args)
             if cards and not (has_place and self._are_tiles([*cards])):
                 by_verb.setdefault(action.verb, {})[action] = cards
-        nearest = sorted(zones, key=lambda zone: (zone.seat != seat, zone.seat is not None))
         for moves in by_verb.values():
+            nearest = sorted(zones, key=lambda zone: (zone.seat != seat, zone.seat is not None))
             served: list[tuple[str, list[Action]]] = []
             for zone in nearest:
                 shown = Counter(self._cards(zone.value))
@@ -168,49 +184,44 @@ class _ZoneDrawer:
                 for action in actions:
                     if action not in found:
                         found[action] = [f"{key}/{card}" for card in moves[action].elements()]
-                        picked_in.add(key)
+                        self._picked_in.setdefault(key, []).append(action)
         self._pickable = {pick for picks in found.values() for pick in picks}
-        self._picked_in = picked_in
         self.picks = list(found.items())
         """Each way to make a move by picking cards, with what those are marked with."""
 
-    def zone(self, zone: Zone) -> Html:
-        """A zone with its label, or nothing if nothing lies there."""
+    def zone(self, zone: Zone) -> tuple[str, Html]:
+        """Its slot, and the zone with its label."""
         value, key = zone.value, key_of(zone)
-        if is_bare(zone):
-            return Html()
-        is_still = key not in self._picked_in and zone.move not in self._legal
-        if not (is_still and zone.label is None and type(value) in _PLAIN):
-            return self._zone(zone, key)
+        move = zone.move if zone.move in self._legal else None
+        if type(value) not in _PLAIN and not _is_of_places(value):
+            return self._zone(zone, key, move)
         # It looks the same at every table, and most zones are as they were a move ago.
-        return self._pieces.recalled((key, type(value), value), lambda: self._zone(zone, key))
+        picked = self._picked_in.get(key)
+        moves = (type(self._asked), move, *(picked or ())) if picked or move else None
+        known = key, zone.seat, zone.label, type(zone.label), type(value), value, moves
+        return self._pieces.recalled(known, self._zone, zone, key, move)
 
-    def _zone(self, zone: Zone, key: str) -> Html:
-        value = zone.value
+    def _zone(self, zone: Zone, key: str, move: Action | None) -> tuple[str, Html]:
+        value, tags = zone.value, f"{'' if zone.seat is None else zone.seat}:"
         label = self._speaker.say(label_of(zone))
         if value is True:
-            return tag("span", "badge", label, data_zone=key)
+            return tags, tag("span", "badge", self._pieces.art(zone.name), label, data_zone=key)
         inside = self._value(value, key)
         count = len(value) if isinstance(value, Pile | Hand) or _is_cards(value) else None
-        if zone.move in self._legal and zone.move is not None:
-            name = self._label(zone.move)
-            inside = tag(
-                "button", "whole", inside, data_move=zone.move, aria_label=name, title=name
-            )
+        if move is not None:
+            name = self._label(move)
+            inside = tag("button", "whole", inside, data_move=move, aria_label=name, title=name)
         if isinstance(value, Purse) or not is_drawn(value, self._pieces.die_faces):
             kind = "tokens" if isinstance(value, Purse) else "fact"
-            return tag("span", kind, tag("span", "label", label), inside, data_zone=key)
-        caption = tag("span", "label", label, f" ({count})" if count and count > 1 else None)
-        return tag(
-            "div",
-            "zone",
-            inside,
-            caption,
-            data_zone=key,
-            data_count=count,
-            role="group",
-            aria_label=label,
-        )
+            return tags, tag("span", kind, tag("span", "label", label), inside, data_zone=key)
+        number = tag("b", "", count) if count and count > 1 else None
+        is_plain = label_of(zone) is HAND
+        caption = tag("span", "count" if is_plain else "label", None if is_plain else label, number)
+        said = {"data_zone": key, "data_count": count, "role": "group", "aria_label": label}
+        return tags + zone.name, tag("div", "zone", inside, caption, **said)
+
+    def _label(self, move: Action) -> str:
+        return move_label(self._pieces.moves, self._speaker, move, self._asked)
 
     def _value(self, value: object, key: str) -> Html:
         if isinstance(value, Card | Face):
@@ -264,7 +275,7 @@ class _ZoneDrawer:
                 "tr",
                 "",
                 tag("th", "", number, scope="row"),
-                [tag("td", "", cells[cell], data_cell=cell) for cell in row],
+                [tag("td", "cell", cells[cell], data_cell=cell) for cell in row],
             )
             for number, row in enumerate(grid.rows, 1)
         ]
@@ -310,16 +321,15 @@ class _ZoneDrawer:
         rows = -(-len(cards) // LONGEST_FAN)
         size = -(-len(cards) // rows)
         places = [self._place(card, key) for card in cards]
-        fans = [tag("div", "fan", *places[at : at + size]) for at in range(0, len(cards), size)]
+        fans = [_overlapping("fan", places[at : at + size]) for at in range(0, len(cards), size)]
         return tag("div", "fans", *fans) if rows > 1 else fans[0]
 
     def _stack(self, cards: Sequence[Card], key: str) -> Html:
-        if not cards:
-            return tag("span", "card empty")
         shown = [self._place(card, key) for card in _top_cards(cards)[::-1]]
-        known = [self._pieces.card(card).label for card in cards if not isinstance(card, Unseen)]
+        classes = "stack deep" if len(cards) > len(shown) else "stack"
+        known = [self._pieces.card(card).label for card in cards if type(card) is not Unseen]
         title = ", ".join(known) if len(known) > len(shown) else None
-        return tag("div", "stack deep" if len(cards) > len(shown) else "stack", shown, title=title)
+        return _overlapping(classes, shown or [tag("span", "card empty")], title)
 
     def _place(self, card: Card, key: str) -> Html:
         mark = (card, key) if key in self._picked_in and f"{key}/{card}" in self._pickable else card
@@ -327,43 +337,53 @@ class _ZoneDrawer:
 
     def _card(self, item: Card | Face, key: str) -> Html:
         card = item.card if isinstance(item, Face) else item
-        pick = plain = f"{key}/{card}"
+        plain = f"{key}/{card}"
+        pick = plain if plain in self._pickable else None
         if not isinstance(item, Face):
-            if pick not in self._pickable:
-                name = card.name if card in self._pieces.ways.tiles else None
-                return drawn(self._pieces.card(card), name)
-            return _button(self._pieces.card(card), pick)
-        look = self._pieces.face(item)
+            return self._pieces.recalled(
+                (card, pick, 0), drawn, self._pieces.card(card), card, pick
+            )
         if moves := [move for move in item.moves if move in self._legal]:
             pick = f"{key}/#{len(self.picks)}"
             self.picks += [(move, [pick]) for move in moves]
             # It is still the way to the moves of its card alone.
             self.picks += [(move, [pick]) for move, picks in self.picks if picks == [plain]]
-        is_pickable = moves or pick in self._pickable
-        edges = {edge: move for edge, move in item.edges.items() if move in self._legal}
-        self.on_edges.update(edges.values())
-        grips = [
+        edges = tuple([each for each in item.edges.items() if each[1] in self._legal])
+        self.on_edges.update([move for _, move in edges])
+        if item.was or item.spikes or item.held:
+            return self._face(item, pick, edges)
+        words = *item.lines, item.caption, item.mark
+        known = card, pick, edges, not item.edges, type(self._asked), item.style, words
+        return self._pieces.recalled((known, *map(type, words)), self._face, item, pick, edges)
+
+    def _face(self, face: Face, pick: str | None, edges: Sequence[tuple[str, Action]]) -> Html:
+        say, was = self._speaker.plain, face.was
+        parts = [drawn(self._pieces.face(face), face.card, pick)]
+        parts += [
             tag("button", f"edge {edge}", data_move=move, aria_label=self._label(move))
-            for edge, move in edges.items()
+            for edge, move in edges
         ]
-        was = None
-        if item.was:
-            was = tag("span", f"was {item.was.held or 'left'}", drawn(self._pieces.face(item.was)))
-        own = _button(look, pick) if is_pickable else drawn(look)
-        caption = (
-            tag("span", "caption", self._speaker.plain(item.caption)) if item.caption else None
-        )
-        classes = "face gripped" if item.edges else "face"
-        return tag("span", classes, tag("span", "frame", own, grips, was), caption)
+        if was:
+            turned = drawn(self._pieces.face(was), was.card)
+            parts.append(tag("span", f"was {was.held or 'left'}", turned))
+        parts += [tag("b", "pin", say(face.mark))] if face.mark else []
+        caption = tag("span", "caption", say(face.caption)) if face.caption else None
+        classes = "face gripped" if face.edges else "face"
+        return tag("span", classes, tag("span", "frame", parts), caption)
+
+
+def _overlapping(classes: str, places: Sequence[Html], title: str | None = None) -> Html:
+    return tag("div", f"{classes} of{len(places) - 1}", Html("".join(places)), title=title)
+
+
+def _is_of_places(value: object) -> bool:
+    """Whether it is a grid or a tuple of cards, piles or hands."""
+    return isinstance(value, tuple) and all(isinstance(each, (Place, Card)) for each in value)
 
 
 def key_of(zone: Zone) -> str:
     """What tells a zone from the others, from one picture to the next."""
     return zone.name if zone.seat is None else f"{zone.name}.{zone.seat}"
-
-
-def _button(look: Look, pick: str) -> Html:
-    return tag("button", look.classes, look.inside, aria_label=look.label, data_pick=pick)
 
 
 def _is_cards(value: object) -> TypeGuard[Sequence[Card]]:
@@ -395,15 +415,16 @@ def _top_cards(cards: Sequence[Card]) -> Sequence[Card]:
 def stylesheet() -> str:
     """The CSS of a picture. It styles nothing outside one."""
     counting = [
-        f".tabletop .fan > :nth-child({n}) {{ --i: {n}; }}\n"
-        f".tabletop .fan:has(> :nth-child({n})) {{ --n: {n}; }}\n"
-        for n in range(1, LONGEST_FAN + 1)
+        f".tabletop .fan > :nth-child({n}) {{ --i: {n}; }}\n" for n in range(1, LONGEST_FAN + 1)
     ]
     counting += [f".tabletop .n{n} {{ --letters: {n}; }}\n" for n in range(1, LONGEST_WORD + 1)]
-    counting += [f".tabletop .of{n} {{ --across: {n}; }}\n" for n in range(1, _LARGEST_GRID + 1)]
+    counting += [f".tabletop .of{n} {{ --across: {n}; }}\n" for n in range(_LARGEST_GRID + 1)]
     return (pkgutil.get_data(__name__, "table.css") or b"").decode() + "".join(counting)
 
 
 def standalone(pieces: Pieces, speaker: Speaker, view: View[Any]) -> str:
     """A picture with its styles, for a notebook."""
-    return str(joined([tag("style", "", Html(stylesheet())), picture(pieces, speaker, view).html]))
+    table = felt(pieces, picture(pieces, view).slots, view.seat)
+    html = named(table, names_of(speaker, pieces.rules.seats))
+    style = tag("style", "", Html("".join([stylesheet(), *pieces.styles(html, set())])))
+    return str(joined([style, tag("div", "tabletop", html)]))

@@ -333,6 +333,15 @@ class Rules(Generic[S]):
         return Styled(f"[{card}]")
 
     @rule
+    def illustrate(self, thing: object) -> str | None:
+        """A picture as the text of an SVG file, or ``None`` for the usual look.
+
+        ``thing`` is a card, an :class:`Unseen` for a back, a :class:`Token`, the name of a zone
+        that is a badge, or ``None`` for the game itself.
+        """
+        return None
+
+    @rule
     def hints(self, view: View[S]) -> Iterable[str]:
         """Advice for the seat, such as exact odds, worked out from its view."""
         return ()

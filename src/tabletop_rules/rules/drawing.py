@@ -90,11 +90,13 @@ class Face:
     card: Card
     """The card, which may be :class:`Unseen`. A click on it picks it for a move, as usual."""
     lines: Sequence[str] = ()
-    """Text in place of its label."""
+    """Text in place of its label, or at the foot of its picture."""
     style: str | None = attrs.field(default=None, kw_only=True)
     """A style of :class:`Styled`, in place of the one that ``paint`` gives."""
     caption: str = attrs.field(default="", kw_only=True)
     """Text below it."""
+    mark: str = attrs.field(default="", kw_only=True)
+    """A sign or a short word that is pinned to it, to point it out."""
     moves: Sequence[Action] = attrs.field(default=(), kw_only=True)
     """Further moves that a click on it offers, while they are legal."""
     edges: Mapping[str, Action] = attrs.field(factory=dict, kw_only=True)
@@ -102,7 +104,7 @@ class Face:
     spikes: Sequence[str] = attrs.field(default=(), kw_only=True)
     """The edges that are drawn with spikes."""
     held: str | None = attrs.field(default=None, kw_only=True)
-    """An edge that it is held by, and turns over on."""
+    """An edge that it is held by, and turns over on. If that has spikes, it shows a prick."""
     was: "Face | None" = attrs.field(default=None, kw_only=True)
     """A card that lay here until now. It turns over, stays for a moment, and then gives way."""
 

@@ -49,7 +49,7 @@ _FILES: Final = {
     "lobby.css": "text/css",
     "icon.svg": "image/svg+xml",
     **dict.fromkeys(
-        ["main.js", "lobby.js", "table.js", "picking.js", "motion.js"], "text/javascript"
+        ["main.js", "lobby.js", "table.js", "picking.js", "board.js", "taps.js"], "text/javascript"
     ),
 }
 
@@ -157,6 +157,7 @@ def _words(data: Data) -> Data:
         "close": say.text("Close"),
         "back": say.text("Back"),
         "none": say.text("no cards"),
+        "full": say.text("Put a card back first."),
         "point": say.text("Choose on the table."),
     }
     options = language_options(None, say.language)

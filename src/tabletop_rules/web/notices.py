@@ -14,10 +14,8 @@ from tabletop_rules.text import Verbatim
 from tabletop_rules.web.panels import command
 from tabletop_rules.web.reading import option_labels, title
 
-FACTS: Final = attrgetter(
-    "players", "opener", "timed_out", "offered", "ready", "can_take_back", "takeback"
-)
-"""All of an update that the tools, the menu and the notices depend on, within one game."""
+FACTS: Final = attrgetter("players", "seat", "opener", "timed_out", "offered", "ready", "takeback")
+"""All of an update that the menu and the notices depend on, within one game."""
 
 
 def set_up(update: Update, say: Speaker) -> Html:
@@ -63,9 +61,19 @@ def menu(update: Update, missed: Container[str | None], say: Speaker) -> Html:
             for seat, player in enumerate(update.players)
             if player.name in missed
         ]
-        sure = say.text("Remove this table for everyone, with its records?")
-        buttons.append(command("remove", say.text("Remove the table"), data_asks=sure))
+        buttons.append(_remove(say))
     return joined([buttons, command("close", say.text("Close"), "primary")])
+
+
+def closed(has_record: bool, has_seat: bool, say: Speaker) -> Html:
+    """What can still be done with a table that no longer opens."""
+    record = command("record", say.text("Download the record"))
+    return joined([record if has_record else None, _remove(say) if has_seat else None])
+
+
+def _remove(say: Speaker) -> Html:
+    sure = say.text("Remove this table for everyone, with its records?")
+    return command("remove", say.text("Remove the table"), data_asks=sure)
 
 
 def notices(update: Update, missed: Container[str | None], say: Speaker) -> Html:

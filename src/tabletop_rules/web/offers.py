@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
@@ -23,7 +23,7 @@ Offer = dict[str, Any]
 Spots = dict[tuple[Action, int], str]
 """For a move's argument, the CSS selector of what can be clicked on the table to choose it."""
 
-_MOST_LABELS: Final = 512
+_MOST_REMEMBERED: Final = 512
 
 
 class Offers:
@@ -31,24 +31,32 @@ class Offers:
 
     def __init__(self, moves: ActionTable, say: Speaker) -> None:
         self._moves, self._say = moves, say
-        self._remembered = lru_cache(_MOST_LABELS)(partial(move_label, moves, say))
+        self._plain = lru_cache(_MOST_REMEMBERED)(
+            lambda m, *picks: self._offer(m, [*picks], {}, None)
+        )
 
     def label(self, move: Action, asked: object) -> str:
         """What a move is called, while the decision ``asked`` is waiting."""
-        if asked is None and type(move) is Action:
-            return self._remembered(move)
         return move_label(self._moves, self._say, move, asked)
 
     def of(self, drawn: Picture, seat: int | None, asked: object) -> list[Offer]:
         """Each way to make a move. A move's ``cards`` are picked before its ``parts``."""
         ways = [*drawn.picks, *[(move, _loose(move)) for move in drawn.others]]
         spots = _spots(self._moves, [move for move, _ in ways], drawn.zones, seat, asked)
-        return [self._offer(move, picks, spots, asked) for move, picks in ways]
+        is_plain = asked is None and not spots
+        return [
+            self._plain(move, *picks)
+            if is_plain and type(move) is Action
+            else self._offer(move, picks, spots, asked)
+            for move, picks in ways
+        ]
 
     def loose_cards(self, drawn: Picture) -> Html:
         """Buttons for the cards of open moves that lie nowhere on the table."""
+        if not (loose := [m for m in drawn.others if type(m) is OpenMove and _loose(m)]):
+            return Html()
         cards = Counter[Card]()
-        for move in filter(_loose, drawn.others):
+        for move in loose:
             cards |= named_cards(move)
         label = self._say.label
         return joined(tag("button", "", label(c), data_pick=f"/{c}") for c in cards.elements())

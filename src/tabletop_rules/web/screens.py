@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from tabletop_rules.display.markup import Html, joined, tag
-from tabletop_rules.display.picture import picture
+from tabletop_rules.display.picture import Slots, felt, picture
+from tabletop_rules.display.pieces import named, names_of, seat_class
 from tabletop_rules.engine.game import description_of, rendering
 from tabletop_rules.hosting import Frame, Player, Update
 from tabletop_rules.hosting.updates import TookBack
@@ -24,12 +25,13 @@ from tabletop_rules.web.reading import (
     speaker_for,
     title,
 )
+from tabletop_rules.web.rehearsal import make_room, samples
 from tabletop_rules.web.room import waiting_room
 
 Screen = dict[str, Any]
 
 _MOST_REPLAYED: Final = 12
-_LONGEST_LOG: Final = 300
+_LONGEST_LOG: Final = 3000
 
 
 class Screens:
@@ -43,11 +45,18 @@ class Screens:
         self.game_number = first.game_number
         self._shows_text = shows_text
         self._sent: dict[str, object] = {}
+        self._slots: Slots = {}
+        self._room: Slots = {}
+        self._pictures: set[str] = set()
         self._players: object = None
+        self._seat = first.seat
         self._facts: object = None
         self._notes: dict[int, str] = {}
+        self._scores: tuple[int, ...] | None = None
         self._rounds: list[tuple[int, RoundScored | GameOver]] = []
         """Each with the cursor of its frame."""
+        self._scoring: list[tuple[int, list[str]]] = []
+        """The lines of each move that has changed the scores, with its cursor."""
 
     def of(self, update: Update, missed: frozenset[str]) -> list[Screen]:
         """A screen for each frame, to be shown in turn. The first update is only the present.
@@ -60,22 +69,47 @@ class Screens:
         fixed |= self._notices(update, missed)
         if update.view is None:
             room = waiting_room(update, self._pieces, self.speaker)
-            return [self._new({"board": room, **fixed}) | self._about(update)]
+            return [self._with_pictures(self._new({"board": room, **fixed}) | self._about(update))]
         skipped = max(0, len(frames) - (1 if is_first else _MOST_REPLAYED))
         log = [line for frame in frames[:skipped] for line in self._lines(frame)]
+        if len(log) > _LONGEST_LOG:
+            note = self.speaker.text("Earlier moves are left out here. The record has them all.")
+            log = [tag("li", "heavy", note), *log[-_LONGEST_LOG:]]
         screens = []
         for frame in frames[skipped:] or [
             Frame((), update.view, update.cursor, update.game_number)
         ]:
-            is_last = frame.cursor == update.cursor
             lines, events = self._lines(frame), () if is_first else frame.events
-            screen = self._table(update, frame.view, events, is_last, fixed)
-            screen["log"] = joined([*log, *lines][-_LONGEST_LOG:])
-            screen["summary"] = self._summary(events, lines)
-            screens.append(screen)
-            log = []
+            screen = self._table(update, frame.view, events, frame.cursor == update.cursor, fixed)
+            screen |= {"log": "".join(log + lines), "said": len(lines)}
+            if frame.view.to_move is None and lines:
+                screen["ending"] = self._ending(frame, lines)
+            elif scored := [event for event in events if isinstance(event, RoundScored)]:
+                recap, table = self._recap(frame, lines), self._score_table()
+                screen["summary"] = panels.round_summary(scored[0], recap, table, self.speaker)
+            screens.append(self._with_pictures(screen | self._steps(events)))
+            log, fixed = [], {}
         screens[-1] |= self._about(update)
         return screens
+
+    def _with_pictures(self, screen: Screen) -> Screen:
+        """Each is sent once, when this reader first sees it."""
+        shown = [step[2] for step in screen.get("steps", ()) if step]
+        shown += [*screen["parts"].values(), *screen.get("slots", {}).values()]
+        html = "".join([*shown, screen.get("ending", ""), screen.get("felt", "")])
+        if styles := self._pieces.styles(html, self._pictures):
+            screen["styles"] = styles
+        return screen
+
+    def _steps(self, events: Sequence[Event]) -> Screen:
+        """For each event up to a round's end, its kind, its seat and the cards that it names."""
+        steps: list[object] = []
+        for event in events:
+            _, seat, shown = self._pieces.told(event)
+            steps.append([event.kind, seat, shown] if shown and seat is not None else None)
+            if isinstance(event, RoundScored):
+                break
+        return {"steps": steps} if any(steps) else {}
 
     def _new(self, parts: dict[str, Html]) -> Screen:
         changed = {name: html for name, html in parts.items() if self._sent.get(name) != html}
@@ -96,18 +130,26 @@ class Screens:
         """The parts that change only when the players do."""
         plain, game, self._players = self._pieces.speaker, self._game, update.players
         people = [player.name for player in update.players]
-        bots = [plain.text("Bot {number}", number=seat) for seat in range(len(people))]
+        bots = [plain.text("Bot {number}", number=seat + 1) for seat in range(len(people))]
         names = [own or bot + "*" * (bot in people) for own, bot in zip(people, bots, strict=True)]
         self.speaker = say = self._pieces.speaker_with(names)
         self._offers = Offers(self._pieces.moves, say)
+        self._names = names_of(say, game.rules.seats)
+        self._coloured = [tag("bdi", f"who {seat_class(n)}", name) for n, name in enumerate(names)]
+        self._statuses: dict[object, Html] = {}
+        self._slots, self._facts = dict.fromkeys(self._slots, ""), None
+        self._sent.pop("played", None)
         self._notes = {
             seat: say.text("away") if player.is_away else bot_label(player.bot, say)
             for seat, player in enumerate(update.players)
             if player.bot
         }
+        if update.seat is not None:
+            self._notes.setdefault(update.seat, say.text("you"))
         close = panels.command("close", say.text("Close"), "primary")
         return {
             "title": joined(title(game, say)),
+            "emblem": self._pieces.art(None),
             "set-up": notices.set_up(update, say),
             "language": language_options(description_of(game).stack, self._language),
             "goal": joined(say.say(goal(game))),
@@ -116,32 +158,44 @@ class Screens:
 
     def _notices(self, update: Update, missed: frozenset[str]) -> dict[str, Html]:
         before, self._facts, say = self._facts, (notices.FACTS(update), missed), self.speaker
+        facts = update.seat is None, update.view is None, update.can_take_back
+        tools = self._pieces.recalled(("tools", facts), notices.tools, update, say)
         if before == self._facts:
-            return {}
-        return {
-            "tools": notices.tools(update, say),
-            "menu": notices.menu(update, missed, say),
-            "notices": notices.notices(update, missed, say),
-        }
+            return {"tools": tools}
+        menu, said = notices.menu(update, missed, say), notices.notices(update, missed, say)
+        return {"tools": tools, "menu": menu, "notices": said}
 
-    def _lines(self, frame: Frame) -> list[Html]:
+    def _lines(self, frame: Frame) -> list[str]:
+        lines, before, self._scores = [], self._scores, frame.view.scores
         for event in frame.events:
+            is_heavy = isinstance(event, RoundScored | GameOver)
             if isinstance(event, TookBack):
                 self._rounds = [each for each in self._rounds if each[0] <= event.cursor]
+                self._scoring = [each for each in self._scoring if each[0] <= event.cursor]
+                before = None
             elif isinstance(event, RoundScored) or (self._rounds and isinstance(event, GameOver)):
                 self._rounds.append((frame.cursor, event))
-        said = [(event, self._pieces.sentence(event, self.speaker)) for event in frame.events]
-        return [tag("li", "heavy" * isinstance(e, RoundScored | GameOver), s) for e, s in said]
+            sentence = named(self._pieces.told(event).sentence, self._coloured)
+            lines.append(
+                f'<li class="heavy">{sentence}</li>' if is_heavy else f"<li>{sentence}</li>"
+            )
+        if before not in (None, self._scores):
+            self._scoring.append((frame.cursor, lines))
+        return lines
 
-    def _summary(self, events: Sequence[Event], lines: Sequence[Html]) -> Html | None:
-        for at, event in enumerate(events):
-            if isinstance(event, RoundScored):
-                return panels.round_summary(event, lines[:at], self._score_table(), self.speaker)
-        return None
+    def _recap(self, frame: Frame, lines: list[str]) -> Html:
+        """What has changed the scores in the round that this frame ends."""
+        ends = [isinstance(event, RoundScored | GameOver) for event in frame.events]
+        start = max([cursor for cursor, _ in self._rounds if cursor < frame.cursor], default=0)
+        earlier = [said for at, said in self._scoring if self._rounds and start < at < frame.cursor]
+        return Html("".join(map("".join, [*earlier, lines[: [*ends, True].index(True)]])))
+
+    def _ending(self, frame: Frame, lines: list[str]) -> Html:
+        return panels.ending(frame.view, self._recap(frame, lines), self._pieces, self.speaker)
 
     def _score_table(self) -> Html:
         rounds = [event for _, event in self._rounds]
-        return panels.score_table(rounds, self._game.players, self.speaker) if rounds else Html()
+        return panels.score_table(rounds, self._coloured, self._pieces) if rounds else Html()
 
     def _table(
         self,
@@ -152,7 +206,7 @@ class Screens:
         fixed: dict[str, Html],
     ) -> Screen:
         say, offers, legal = self.speaker, self._offers, view.legal_actions if is_last else ()
-        drawn = picture(self._pieces, say, view, events, self._notes, legal, offers.label)
+        drawn = picture(self._pieces, view, events, self._notes, legal)
         moves = offers.of(drawn, view.seat, view.decision) if legal else []
         picks = [tuple(move["cards"]) for move in moves if move["cards"]]
         confirms = len(set(picks)) < len(picks) or any(
@@ -160,25 +214,46 @@ class Screens:
         )
         is_over = is_last and view.to_move is None
         parts = {
-            "board": drawn.html,
-            "status": joined(panels.status(view, bool(legal), confirms, offers, say)),
+            "status": self._status(view, bool(legal), confirms),
             "buttons": panels.endings(update, say) if is_over else offers.loose_cards(drawn),
             "text": self._text(view) if self._shows_text else Html(),
         }
-        played = self._rounds[-1:], is_over
-        if fixed or self._sent.get("played") != played:
+        if self._sent.get("played") != (played := (self._rounds[-1:], is_over)):
             self._sent["played"] = played
-            parts["scores"] = self._scores(has_earlier=self.game_number > 1 and not is_over)
-        return self._new(parts | fixed) | {
-            "moves": moves,
-            "confirms": confirms,
-            "position": update.position if is_last else None,
-            "awaited": is_last and view.seat in view.movers,
-        }
+            record = panels.command("record", self._pieces.text("Download the last game's record"))
+            has_earlier = self.game_number > 1 and not is_over
+            parts["scores"] = joined([self._score_table(), record if has_earlier else None])
+        return (
+            self._new(parts | fixed)
+            | self._board(drawn.slots, view.seat)
+            | {
+                "moves": moves,
+                "confirms": confirms,
+                "position": update.position if is_last else None,
+                "awaited": is_last and view.seat in view.movers,
+            }
+        )
 
-    def _scores(self, has_earlier: bool) -> Html:
-        record = panels.command("record", self.speaker.text("Download the last game's record"))
-        return joined([self._score_table(), record if has_earlier else None])
+    def _board(self, slots: Slots, seat: int | None) -> Screen:
+        """The slots that have changed. The felt comes first, and again if one has no room on it."""
+        screen: Screen = {}
+        if seat != self._seat:  # the seating has been drawn
+            self._seat, self._room, self._slots = seat, {}, {}
+        if not slots.keys() <= self._room.keys():
+            self._room = make_room(self._room or samples(self._game, self._pieces, seat), slots)
+            screen["felt"] = named(felt(self._pieces, self._room, seat), self._names)
+            self._slots = {}
+        before, self._slots = self._slots, slots
+        changed = {k: named(v, self._names) for k, v in slots.items() if before.get(k) != v}
+        return screen | {"slots": changed | {key: "" for key in before if key not in slots}}
+
+    def _status(self, view: View[Any], has_moves: bool, confirms: bool) -> Html:
+        facts = view.seat, view.movers, has_moves, confirms
+        is_usual = view.decision is None and view.to_move is not None
+        if not (is_usual and facts in self._statuses):
+            said = joined(panels.status(view, has_moves, confirms, self._offers, self.speaker))
+            return self._statuses.setdefault(facts, said) if is_usual else said
+        return self._statuses[facts]
 
     def _text(self, view: View[Any]) -> Html:
         hints = self._game.rules.hints(view) if view.legal_actions else ()

@@ -13,7 +13,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from tabletop_rules.errors import IllegalAction, Refusal, SetupError
 from tabletop_rules.hosting import Host, Update
 from tabletop_rules.hosting.refusals import RULES_EDITED, RULES_HUNG
+from tabletop_rules.web import notices
 from tabletop_rules.web.orders import taken
+from tabletop_rules.web.panels import why_not
 from tabletop_rules.web.presence import CROWDED, Presence
 from tabletop_rules.web.reading import speaker_for
 from tabletop_rules.web.screens import Screens
@@ -42,7 +44,7 @@ class Connection:
         self._outbox = deque[dict[str, object] | IllegalAction]()
         self._loop, self._has_news = asyncio.get_running_loop(), asyncio.Event()
         self._speaker = speaker_for(None, "")
-        self._token = ""
+        self._token, self._cursor = "", 0
 
     async def run(self, has_room: bool) -> None:
         """Serve it until either side closes."""
@@ -66,10 +68,12 @@ class Connection:
         language = taken(greeting, "language", str, "")
         shows_text = taken(greeting, "text", bool, False)
         self._speaker = speaker_for(None, language)
-        screens, cursor = None, 0
+        if taken(greeting, "remove", bool, False):  # a closed table gets no further than this
+            await self._pool.run(host.remove, token)
+        screens = None
 
         def draw(update: Update) -> None:
-            nonlocal screens, cursor
+            nonlocal screens
             try:
                 if screens is None or screens.game_number != update.game_number:
                     screens = Screens(update, language, shows_text)
@@ -77,12 +81,12 @@ class Connection:
             except Exception as error:
                 _log.exception("a table of %s cannot be drawn", update.game)
                 raise IllegalAction(_NOT_DRAWN) from error
-            self._speaker, room.latest, cursor = screens.speaker, update, update.cursor
+            self._speaker, room.latest, self._cursor = screens.speaker, update, update.cursor
 
         def refresh() -> None:
             # On the thread that made the change: to hand it on would cost more than the drawing.
             try:
-                host._read(token, lambda: cursor, draw)
+                host._read(token, lambda: self._cursor, draw)
             except IllegalAction as error:
                 self._post(error)
 
@@ -134,6 +138,10 @@ class Connection:
         host, token = self._host, self._token
         name, move, link = [taken(message, key, str, "") for key in ("name", "move", "link")]
         at, number = taken(message, "at", int, -1), taken(message, "number", int, -1)
+
+        def reason(update: Update) -> str:
+            return why_not(update, name, move, self._speaker)
+
         requests: dict[str, Callable[[], object]] = {
             "play": lambda: host.play(token, move, at=at),
             "take-back": lambda: host.take_back(token, at=at),
@@ -146,6 +154,7 @@ class Connection:
             "leave": lambda: host.leave(token),
             "return": lambda: host.come_back(token),
             "rematch": lambda: host.rematch(token),
+            "why": lambda: {"reason": host._read(token, lambda: self._cursor, reason)},
             "record": lambda: {"record": host.record(token)},
             "remove": lambda: host.remove(token),
         }
@@ -170,10 +179,12 @@ class Connection:
         message: dict[str, object]
         text = await self._pool.run(say.say, refusal)  # which may have a plugin paint a card
         message = {"refusal": text, "code": refusal.code, "final": is_final}
-        if refusal in (RULES_EDITED, RULES_HUNG):
+        if refusal in (RULES_EDITED, RULES_HUNG, _NOT_DRAWN):
+            record = None
             with suppress(IllegalAction):  # no game was finished here
                 record = await self._pool.run(self._host.record, self._token)
-                message["kept"] = {"record": record, "label": say.text("Download the record")}
+            buttons = notices.closed(record is not None, "." in self._token, say)
+            message["kept"] = {"record": record, "buttons": buttons}
         await self._send(message)
 
     async def _send(self, message: object) -> None:

@@ -91,11 +91,23 @@ class Drew(tr.Event):
 class Hinted(tr.Event):
     """A seat pointed out all the cards of a colour or a number in another's hand."""
 
-    sentence = "Seat {seat} tells seat {told} which slots hold a {trait}: {slots}."
     seat: tr.Seat
     told: tr.Seat
     trait: Trait
     slots: tuple[int, ...]
+
+    @property
+    def sentence(self) -> tr.Text:
+        facts = {"seat": self.seat, "told": tr.Seat(self.told), "trait": self.trait}
+        if len(self.slots) == 1:
+            return tr.Text(
+                "Seat {seat} tells seat {told}: slot {n} is your only {trait}.",
+                n=self.slots,
+                **facts,
+            )
+        return tr.Text(
+            "Seat {seat} tells seat {told}: slots {n:and} are your {trait}s.", n=self.slots, **facts
+        )
 
 
 class HanabiRules(tr.Rules[HanabiState]):
@@ -272,10 +284,17 @@ class HanabiRules(tr.Rules[HanabiState]):
     def layout(self, view: tr.View[HanabiState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
         """Click a card of yours to play or discard it, and another's to hint at it."""
         table = view.table
+        hints = [event for event in events if isinstance(event, Hinted)]
+        marks = {(hint.told, slot): str(hint.trait) for hint in hints for slot in hint.slots}
         for seat, hand in enumerate(table.hands):
             slots = zip(self.slots(), hand, table.possible[seat], strict=False)
             faces = [
-                tr.Face(card, caption=initials(left, " "), moves=moves_of(card, slot, seat))
+                tr.Face(
+                    card,
+                    caption=f"slot {slot}\n" + initials(left, " ") * (left != ANYTHING),
+                    moves=moves_of(card, slot, seat),
+                    mark=marks.get((seat, slot), ""),
+                )
                 for slot, card, left in slots
             ]
             yield tr.Zone("hands", faces, seat=seat)
@@ -286,6 +305,16 @@ class HanabiRules(tr.Rules[HanabiState]):
 
     def paint(self, card: tr.Card) -> tr.Styled:
         return tr.Styled(f"[{card}]", card.colour if isinstance(card, Firework) else "dim")
+
+    def illustrate(self, thing: object) -> str | None:
+        if not isinstance(thing, Firework):
+            return None
+        ink = "#222" if thing.colour in ("white", "yellow") else "#fff"
+        return f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 50 70" fill="{ink}"
+            font-family="sans-serif" font-weight="bold" text-anchor="middle">
+            <circle cx="25" cy="29" r="19" fill="none" stroke="{ink}" stroke-width="7"
+            stroke-dasharray="1.5 7"/><text x="25" y="38" font-size="26">{thing.number}</text>
+            <text x="25" y="65" font-size="12">{thing.colour}</text></svg>"""
 
 
 @tr.hookimpl

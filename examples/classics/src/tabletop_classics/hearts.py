@@ -217,7 +217,7 @@ class HeartsRules(tr.Rules[HeartsState]):
             yield "the seats have not played one card each to every trick"
 
     def layout(self, view: tr.View[HeartsState], events: Sequence[tr.Event]) -> Iterator[tr.Zone]:
-        """The hands, the trick as it was played, and of the cards taken only the points."""
+        """The hands, the trick with who played what, and of the cards taken only the points."""
         table = view.table
         for seat, hand in enumerate(table.hands):
             yield tr.Zone("hands", hand, seat=seat)
@@ -226,7 +226,11 @@ class HeartsRules(tr.Rules[HeartsState]):
             for name, suit in SUITS.items():
                 is_void = bool(hand) and suit <= table.lacks[seat]
                 yield tr.Zone(name, is_void, seat=seat, label=tr.Text("no {suit}", suit=name))
-        yield tr.Zone("trick", table.trick.cards or table.trick)
+        leader = table.turn - len(table.trick)
+        names = [tr.Text("Seat {seat}", seat=(leader + n) % self.players) for n in self.seats]
+        played = [tr.Face(card, caption=n) for card, n in zip(table.trick, names, strict=False)]
+        places = [*played, *[tr.Pile[PlayingCard]()] * (self.players - len(played))]
+        yield tr.Zone("trick", places, text=table.trick.cards or [tr.Text("empty")])
         yield tr.Zone("passing", self.passing if view.decision else None)
         yield tr.Zone("hearts_are_broken", table.broken)
 

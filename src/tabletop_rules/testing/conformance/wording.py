@@ -90,7 +90,7 @@ def views_readable(move: Move) -> None:
             Pieces(description_of(game)),
             move.step.events(chosen.seat),
         )
-        picture(pieces, pieces.speaker, chosen, events, legal=chosen.legal_actions)
+        picture(pieces, chosen, events, legal=chosen.legal_actions)
     for view in [view for view in views if view is chosen or view.legal_actions]:
         lines = shown(game, view)
         if not all(isinstance(line, str) for line in lines):

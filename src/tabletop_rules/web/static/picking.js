@@ -1,5 +1,7 @@
 // Making a move: each choice narrows the moves that are left. web/offers.py describes them.
 // A choice is a card {pick, nth}, a place on the table {spot}, or a button {verb, at, value}.
+import { hold } from "./taps.js";
+
 const FEW = 4, MOST_BUTTONS = 12, MOST_LETTERS = 72;
 const [NAME, VALUE, LABEL, SPOT] = [0, 1, 2, 3];
 
@@ -47,7 +49,7 @@ function spots(moves, chosen) {
 const describe = (parts) => parts.map((part) => `${part[NAME]} ${part[LABEL]}`.trim()).join(", ");
 
 export class Picking {
-  #area; #controls; #words; #play;
+  #area; #controls; #words; #play; #explain; #ask;
   #moves = []; #confirms = false; #position;
   #chosen = [];
   #boxes = new Map();  // by move and argument, so that what is typed outlasts a new screen
@@ -55,13 +57,14 @@ export class Picking {
   #isSent = false;
   #shown;
 
-  constructor(area, controls, words, play) {
-    [this.#area, this.#controls, this.#words, this.#play] = [area, controls, words, play];
+  constructor(area, controls, words, { play, explain, ask }) {
+    [this.#area, this.#controls, this.#words] = [area, controls, words];
+    [this.#play, this.#explain, this.#ask] = [play, explain, ask];
     area.addEventListener("click", ({ target }) => this.#click(target));
     area.addEventListener("keydown", (event) => {
       if (!event.target.dataset.spot || !["Enter", " "].includes(event.key)) return;
       event.preventDefault();
-      this.#click(event.target);
+      if (!event.repeat) event.target.click();
     });
     area.addEventListener("pointerover", ({ target }) => {
       const aimed = target.closest("[data-spot]")?.dataset.spot;
@@ -70,16 +73,19 @@ export class Picking {
   }
 
   // After a new screen. One with no position shows a move on the way to the present.
+  // It tells whether there are new moves to choose from.
   offer(moves, confirms, position) {
     const hasMoved = this.#isSent && position !== this.#position;
     if (hasMoved) [this.#chosen, this.#boxes, this.#isSent] = [[], new Map(), false];
     this.#position = position;
-    if (position === null && !hasMoved && (this.#chosen.length || this.#controls.querySelector("input"))) return;
+    if (position === null && !hasMoved && (this.#chosen.length || this.#controls.querySelector("input"))) return false;
+    const isNew = moves.length > 0 && (hasMoved || JSON.stringify(moves) !== JSON.stringify(this.#moves));
     [this.#moves, this.#confirms] = [moves, confirms];
     const chosen = this.#chosen.filter((each) => !each.pick || this.#card(each));
     while (chosen.length && !this.#left(chosen).length) chosen.pop();
     if (!moves.length) this.#boxes = new Map();
     this.#show(chosen);
+    return isNew;
   }
 
   sent() {
@@ -112,24 +118,38 @@ export class Picking {
     return this.#moves.filter((move) => fits(move, chosen));
   }
 
-  // A second click takes a choice back, and one that does not go with the others begins again.
+  // A second click takes a choice back. One that does not go with a single card begins again.
   #click(target) {
-    if (this.#position === null) return;
+    if (this.#position === null || this.#isSent) return;
     const card = target.closest("[data-pick]"), chosen = this.#chosen;
+    const seen = target.closest(".card");
+    this.#explain(seen?.matches(".noted") ? seen.title : "");
     if (card) {
+      hold(card);
       const choice = { pick: card.dataset.pick, nth: this.#copies(card.dataset.pick).indexOf(card) };
       const others = chosen.filter((each) => !each.pick || this.#card(each) !== card);
       if (others.length < chosen.length) this.#show(others.filter((each) => each.pick || each.verb && !("at" in each)));
       else if (!this.#confirms) this.#play(this.#left([choice])[0].text);
-      else this.#show(this.#left([...chosen, choice]).length ? [...chosen, choice] : [choice]);
+      else if (this.#left([...chosen, choice]).length) this.#show([...chosen, choice]);
+      else if (picksOf(chosen).length > 1) this.#explain(this.#words.full);
+      else this.#show([choice]);
       return;
     }
     for (let kept = chosen.length; kept >= 0; kept--) {
       const before = chosen.slice(0, kept);
       const spot = [...spots(this.#moves, before).keys()].find((each) => target.closest(each));
+      if (spot) hold(target.closest(spot));
       if (spot && spot === chosen[kept]?.spot) return this.#show(before);
       if (spot) return this.#choose([...before, { spot }]);
     }
+    if (seen?.dataset.card && !target.closest("button, .tile")) this.#askWhy(seen);
+  }
+
+  // About a card of the reader's, or one that lies among cards that can be picked.
+  #askWhy(card) {
+    const pick = card.closest("[data-zone]")?.querySelector("[data-pick]")?.dataset.pick;
+    const [move] = pick ? this.#left([{ pick }]) : [];
+    if (move || card.closest(".mine .zones > :first-child")) this.#ask({ do: "why", name: card.dataset.card, move: move?.verb });
   }
 
   // The last part of a move makes it.
@@ -150,6 +170,7 @@ export class Picking {
     const shown = JSON.stringify([this.#moves, chosen]);
     if (shown !== this.#shown || (!this.#boxes.size && this.#controls.querySelector("input"))) {
       this.#controls.replaceChildren(...this.#buttons(chosen));
+      hold(this.#controls);
     }
     this.#shown = shown;
     if (!hadFocus) return;
@@ -163,11 +184,12 @@ export class Picking {
     const canGrow = picked.length > 0 && this.#left(chosen).some((move) => most(move) > picked.length);
     for (const card of this.#all("[data-pick]")) {
       if (!this.#confirms) {  // one click makes the move, so say which
-        card.title = this.#left([{ pick: card.dataset.pick }])[0]?.label ?? "";
+        if (!card.matches(".noted")) card.title = this.#left([{ pick: card.dataset.pick }])[0]?.label ?? "";
         continue;
       }
       card.ariaPressed = String(picked.includes(card));
-      card.disabled = canGrow && !picked.includes(card) && !this.#left([...chosen, { pick: card.dataset.pick }]).length;
+      const isLeftOut = !picked.includes(card) && !this.#left([...chosen, { pick: card.dataset.pick }]).length;
+      card.classList.toggle("left-out", isLeftOut && (canGrow || picked.length > 1));
     }
   }
 
@@ -208,8 +230,7 @@ export class Picking {
   }
 
   #button(label, chosen) {
-    // The second half of a double click would fall on the next part's buttons.
-    return make("button", { onclick: ({ detail }) => detail < 2 && this.#choose(chosen) }, label);
+    return make("button", { onclick: () => this.#choose(chosen) }, label);
   }
 
   #options(group, at, chosen) {
