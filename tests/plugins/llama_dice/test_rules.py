@@ -25,7 +25,7 @@ def test_there_are_43_tiles_and_a_shuffle_lists_the_36_outside_the_row():
 
 def test_six_seats_use_every_tile_and_larger_hands_are_refused():
     assert len(tr.load("llama-dice", players=6).start(0).box) == 0
-    with pytest.raises(tr.SetupError, match="36 tiles cannot deal 7 each to 6 seats"):
+    with pytest.raises(tr.SetupError, match="36 tiles cannot deal 7 each to 6 players"):
         tr.load("llama-dice", players=6, options={"hand_size": 7})
 
 
