@@ -98,6 +98,16 @@ def test_another_bot_that_uses_the_move_does_not_cover_for_one_that_ignores_it(o
     assert "plain never chose" in verdict([Double], plain, other)
 
 
+def test_one_new_move_does_not_cover_for_another_unless_the_bot_weighs_them_by_the_rules():
+    def doubler(game, view, random):
+        wishes = tr.Action("take", 1, 1), tr.Action("pass")
+        return next(each for each in wishes if each in view.legal_actions)
+
+    assert "never chose a new move such as 'shout'" in verdict([Double, Shout], doubler)
+    assert "No verdict" not in verdict([Double, Shout], tr.Bot("trained", doubler))
+    assert "trained never chose" in verdict([Double, Shout], tr.Bot("trained", plain))
+
+
 def test_always_giving_one_answer_to_a_new_question_is_no_use_of_it():
     text = verdict([Offer], plain)
     assert text.startswith("Games are longer, by 1.0")

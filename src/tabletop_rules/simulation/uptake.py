@@ -4,15 +4,15 @@ A bot has used it if it chose moves that the base game lacks, or chose otherwise
 game when the deal, the moves so far and the table were the same.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Final, NamedTuple, TypeAlias
 
+from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.registry.offers import Bot
-from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.actions import Action, OpenMove
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.state import own_fields
@@ -24,7 +24,7 @@ Kind: TypeAlias = tuple[str, bool]
 """Of a new move: its verb, and whether it has several arguments."""
 
 _CHOSE, _SHUNNED, _HAD_OLD, _REACTED = "chose", "shunned", "had an old move", "reacted"
-_RULE_READERS: Final = ("ismcts", "trained")
+_FAIR_CHANCES: Final = 10
 
 
 class Sign(NamedTuple):
@@ -38,11 +38,12 @@ class Sign(NamedTuple):
 
 def signs(base: Game, old: Outcome, new: Outcome, bots: Sequence[Bot]) -> Iterator[Sign]:
     """What a pair of games shows. The bots are those of the changed game, by seat."""
+    known = description_of(base).moves
     for view, answer in new.asked:
         moves = tuple(offered(view.legal_actions))
-        if (novel := _novel(base, moves)) and len(view.legal_actions) > 1:
+        if (novel := _novel(known, moves)) and len(view.legal_actions) > 1:
             bot = bots[view.seat or 0].name
-            if chosen := _novel(base, (answer,)):
+            if chosen := _novel(known, (answer,)):
                 yield Sign(bot, _CHOSE, *chosen[0])
                 yield from [Sign(bot, _HAD_OLD)] * (len(novel) < len(moves))
             else:
@@ -54,9 +55,10 @@ def signs(base: Game, old: Outcome, new: Outcome, bots: Sequence[Bot]) -> Iterat
 
 
 @lru_cache(maxsize=4096)
-def _novel(base: Game, moves: tuple[Action, ...]) -> list[tuple[Kind, str]]:
-    declared = description_of(base).moves.declared
-    fresh = [move for move in moves if move is not PASS and not declared(move)]
+def _novel(base: ActionTable, moves: tuple[Action, ...]) -> list[tuple[Kind, str]]:
+    # An open move that only reaches further than in the base game is no new one.
+    firsts = [move.nth(0) if type(move) is OpenMove else move for move in moves]
+    fresh = [move for move in firsts if move is not PASS and not base.declared(move)]
     return [((move.verb, len(move.args) > 1), str(move)) for move in fresh]
 
 
@@ -71,25 +73,29 @@ def _is_alike(old: View[Any], new: View[Any]) -> bool:
 
 
 def ignored(seen: Counter[Sign]) -> Iterator[str]:
-    """A clause for each kind of new move that a bot was offered, and never chose."""
-    chosen = {(sign.bot, sign.kind) for sign in seen if sign.deed == _CHOSE}
-    shunned = sorted([s for s in seen if s.deed == _SHUNNED], key=lambda s: (-seen[s], s))
-    for bot, kind in dict.fromkeys([(sign.bot, sign.kind) for sign in shunned]):
-        if (bot, kind) not in chosen:
-            same = [sign for sign in shunned if (sign.bot, sign.kind) == (bot, kind)]
-            chances = counted(sum([seen[sign] for sign in same]), "chance")
-            yield f"{bot} never chose a new move such as {same[0].move!r}, in {chances}"
+    """A clause for each bot that ignores a kind of new move.
+
+    If it chose other new moves, it may have had too few chances, or may have judged these poor.
+    """
+    for bot in sorted({sign.bot for sign in seen}):
+        own = sorted([sign for sign in seen if sign.bot == bot], key=lambda s: (-seen[s], s[1:]))
+        chosen = {sign.kind for sign in own if sign.deed == _CHOSE}
+        shunned = [sign for sign in own if sign.deed == _SHUNNED and sign.kind not in chosen]
+        chances = sum([seen[sign] for sign in shunned if sign.kind == shunned[0].kind])
+        is_excused = chances < _FAIR_CHANCES or bot == "random" or _reads_rules(bot)
+        if shunned and not (chosen and is_excused):
+            move = f"a new move such as {shunned[0].move!r}"
+            yield f"{bot} never chose {move}, in {counted(chances, 'chance')}"
 
 
-def unmoved(seen: Counter[Sign], bots: Sequence[Bot]) -> list[str]:
-    """The bots that gave no sign of playing to the change. Those that read the rules need none."""
-
-    def has_used(bot: str) -> bool:
+def unmoved(seen: Counter[Sign], bots: Sequence[Bot]) -> Iterator[str]:
+    """The bots that gave no sign of playing to the change. ``random`` counts only if alone."""
+    for bot in dict.fromkeys([bot.name for bot in bots if bot.name != "random"] or ["random"]):
         # Always to give the same answer to a new question may be a way of ignoring it.
         own = [sign for sign in seen if sign.bot == bot and sign.deed != _SHUNNED]
-        return (
-            len(own) > 1 or Sign(bot, _REACTED) in own or re.split("[:+]", bot)[0] in _RULE_READERS
-        )
+        if not (own[1:] or Sign(bot, _REACTED) in own or _reads_rules(bot)):
+            yield bot
 
-    names = [*dict.fromkeys([bot.name for bot in bots if bot.name != "random"])] or ["random"]
-    return [name for name in names if not has_used(name)]
+
+def _reads_rules(bot: str) -> bool:
+    return bot.partition(":")[0] in ("ismcts", "trained")
