@@ -100,7 +100,7 @@ def test_another_bot_that_uses_the_move_does_not_cover_for_one_that_ignores_it(o
 
 def test_one_new_move_does_not_cover_for_another_unless_the_bot_weighs_them_by_the_rules():
     def doubler(game, view, random):
-        wishes = tr.Action("take", 1, 1), tr.Action("pass")
+        wishes = tr.Action("take", 1, 1), tr.Action("pass"), HIGH
         return next(each for each in wishes if each in view.legal_actions)
 
     assert "never chose a new move such as 'shout'" in verdict([Double, Shout], doubler)
