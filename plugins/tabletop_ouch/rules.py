@@ -65,7 +65,7 @@ class OuchRules(CactusRules):
     def refill(self, state: OuchState) -> OuchState:
         """Give each empty slot the top card of the draw pile, lowest slot first."""
         for index, slot in enumerate(state.slots):
-            if not slot and state.draw_pile:
+            if not slot.cards and state.draw_pile:
                 card = state.draw_pile.top
                 state = self.move_cards(state, 1, "draw_pile", ("slots", index))
                 state = state.emit(events.LaidOut, index + 1, card.colour, card.shown)
@@ -95,7 +95,7 @@ class OuchRules(CactusRules):
             (face,), chance = chance.roll(QUARTER_TURNS)
             turns = int(face)
         thorns = self.thorns(card, turns)
-        state = state.with_entry("slots", slot - 1, _NO_CARDS).evolve(chance=chance)
+        state = state.evolve(slots=tr.put(state.slots, slot - 1, _NO_CARDS), chance=chance)
         state = state.emit(events.Flipped, state.turn, slot, edge, card, thorns)
         return self.prick(state, card) if edge in thorns else self.collect(state, card)
 
@@ -103,7 +103,8 @@ class OuchRules(CactusRules):
         """The flipped card joins the seat's collection, and its animal acts."""
         seat, animal = state.turn, self.acting_animal(card)
         state = state.with_entry("collections", seat, state.collections[seat].add(card))
-        state = state.evolve(fennec=card if animal == "fennec" else None)
+        if animal == "fennec" or state.fennec:
+            state = state.evolve(fennec=card if animal == "fennec" else None)
         state = state.emit(events.Collected, seat, card)
         if animal == "snake":
             return state.evolve(snake_owner=seat).emit(events.SnakeWaits, seat)
@@ -171,7 +172,7 @@ class OuchRules(CactusRules):
     def game_is_over(self, state: OuchState) -> bool:
         """Whether a seat has ``cards_to_end`` cards, or the draw pile is empty."""
         for collection in state.collections:
-            if len(collection) >= self.cards_to_end:
+            if len(collection.cards) >= self.cards_to_end:
                 return True
         return not state.draw_pile
 

@@ -188,8 +188,10 @@ class Voice:
 
     def _blank(self, blank: Blank, value: Any) -> str:
         spec = blank.spec
-        if not (spec or blank.seat_word) and isinstance(value, (str, int)):
+        if not (spec or blank.seat_word) and (type(value) in _SIMPLE or _items(value) is None):
             return self.say(value)
+        if not spec and type(value) is SeatNumber:
+            return self.seats(blank.seat_word, (value,), "and")
         if "|" in spec:
             number = len(value) if hasattr(value, "__len__") else value
             return f"{number} {self.plural(number, spec.split('|'))}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import filterfalse
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -257,9 +258,9 @@ class ActionTable:
         return actions
 
     def _answer_offer(self, cls: type, *moves: Action) -> Sequence[Action]:
-        verbs = {each.verb for each in self.answers[cls]}
-        for action in moves:
-            if isinstance(action, Action) and action.verb not in verbs:
+        answers = self.answers[cls]
+        for action in filterfalse(answers.__contains__, moves):
+            if isinstance(action, Action) and all(each.verb != action.verb for each in answers):
                 raise no_action(self.name, cls, action.verb)
         return self._offer(*moves)
 

@@ -25,7 +25,7 @@ from tabletop_rules.rules.base import Rules, Where
 from tabletop_rules.rules.events import Dealt, Revealed
 from tabletop_rules.rules.seats import put
 from tabletop_rules.rules.state import State
-from tabletop_rules.shapes.places import entry_at, located
+from tabletop_rules.shapes.places import entry_at
 
 ORDER: Final = "order"
 """The stream that orders the cards which leave a secret hand together for a ``top_only`` pile."""
@@ -55,7 +55,7 @@ class Mover:
         self._everyone = bits([*rules.seats, None])
         self.routes: Callable[[Where, Where], Route] = remembered(self._route)
         self.clearings: Callable[[Where], Any] = remembered(self._clearing)
-        self.deals: Callable[[Where, Where], tuple[Route, ...] | None] = remembered(self._deal)
+        self.deals: Callable[[Where, Where], Any] = remembered(self._deal)
         self._remembered: Callable[[Where], Location] = remembered(lambda w: self._at.named(w))
 
     @cached_property
@@ -101,10 +101,10 @@ class Mover:
             return None
         return self._rules.deck(), intern(target.field.name), *[intern(f.name) for f in fields]
 
-    def _deal(self, source: Where, target: Where) -> tuple[Route, ...] | None:
-        """The route to each seat, if both ends are named by a field alone."""
-        if isinstance(source, str) and isinstance(target, str):
-            return tuple([self.routes(source, (target, seat)) for seat in self._rules.seats])
+    def _deal(self, source: Where, target: Where) -> object:
+        """The two fields and the number of seats, if no seat gets a card to remember."""
+        if type(source) is str and type(target) is str and self.routes(source, (target, 0)).is_plain:
+            return intern(source), intern(target), self._rules.players
         return None
 
     def _move(
@@ -221,6 +221,8 @@ class Mover:
     def deal(self, state: State, count: int, source: Where, target: Where) -> State:
         """The state after each seat's entry of a field has had cards, and been told which."""
         rules, field = self._rules, target if isinstance(target, tuple) else (target,)
+        if (after := self._dealt_plainly(state, count, source, target)) is not None:
+            return after
         stock, last = self._named(source), self._named((*field, rules.players - 1))
         size = len((pile := stock.read(state)).cards)
         if as_whole_number(count) is None or not 0 <= count * rules.players <= size:
@@ -235,22 +237,31 @@ class Mover:
                 f"deal to a field with a pile or a hand for each seat, not to {quote(target)}"
             )
         dealt = [pile.cards[seat * count : (seat + 1) * count] for seat in rules.seats]
-        is_marked = state._trail or pile._known or any(each._known for _, each in located(entries))
-        routes = self.deals(source, target)
-        if routes and routes[0].is_plain and type(pile) is Pile and not is_marked:
-            hands = [entries[seat].add(pile_of(cards, ())) for seat, cards in enumerate(dealt)]
-            rest = pile_of(pile.cards[count * rules.players :], ())
-            after = state.evolve(**{stock.name: rest, last.name: (*hands, *entries[len(hands) :])})
-        else:
-            after = state
-            for seat in rules.seats:
-                after = _move_cards(rules, after, count, source, (*field, seat))
+        after = state
+        for seat in rules.seats:
+            after = _move_cards(rules, after, count, source, (*field, seat))
         for seat, cards in enumerate(dealt) if state._log is not None else ():
             sees = (stock.seen_by(state) | self._named((*field, seat)).seen_by(after)) & bit_of(
                 seat
             )
             after = after.emit(Dealt, seat, int(count), hand_of(tuple(cards), ()) if sees else None)
         return after
+
+    def _dealt_plainly(self, state: State, count: int, source: Any, target: Any) -> State | None:
+        """The usual deal, in one step: to empty hands, with no card to remember and no events."""
+        is_named = type(source) is type(target) is str and not (state._trail or state._log)
+        if not is_named or not (plan := self.deals(source, target)):
+            return None
+        pile, hands = getattr(state, source), getattr(state, target)
+        if type(pile) is not Pile or pile._known or type(hands) is not tuple or len(hands) != plan[2]:
+            return None
+        if type(count) is not int or not 0 <= count * len(hands) <= len(pile.cards):
+            return None
+        for hand in hands:
+            if type(hand) is not Hand or hand.cards:
+                return None
+        hands, pile = pile.deal(len(hands), count)
+        return state.evolve(**{source: pile, target: hands})
 
     def show(self, state: State, where: Where, to: Iterable[int | None] | None, only: Any) -> State:
         """The state after the cards of a place, or some of them, have been shown."""

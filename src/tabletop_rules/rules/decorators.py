@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from types import MethodType
 from typing import (
     TYPE_CHECKING,
@@ -165,7 +164,7 @@ class Rule(Generic[P, T]):
     def __get__(self, rules: object, owner: type) -> Any:
         if rules is not None:
             return MethodType(self._function, rules)
-        return self._ref(owner) if self._has_mark else self._function
+        return _refs(self, owner) if self._has_mark else self._function
 
     @property
     def _adds(self) -> bool:
@@ -174,7 +173,7 @@ class Rule(Generic[P, T]):
 
     def _ref(self, owner: type) -> RuleRef[Any, P, T]:
         if self._asks:
-            return cast("RuleRef[Any, P, T]", _decision_ref(owner, self._name, self._asks))
+            return DecisionRef(owner, self._name, self._asks)
         return RuleRef(owner, self._name)
 
     def _lend(self, function: object, owner: type) -> None:
@@ -185,7 +184,7 @@ class Rule(Generic[P, T]):
 
 
 _asked: Any = remembered(lambda cls, seat: cls(seat))
-_decision_ref: Any = lru_cache(512)(cast(Any, DecisionRef))  # play reads one for each ask()
+_refs: Any = remembered(Rule._ref, 512)  # play reads one for each ask() and later()
 _LENT = ("later", "ask", "action", "explain")
 
 

@@ -52,7 +52,7 @@ def put(items: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
         changed[index] = value
     except TypeError:
         raise wrong_type("put takes a whole number as the index", index) from None
-    return like(items, changed)
+    return tuple(changed) if type(items) is tuple else like(items, changed)
 
 
 def checked_seat(seat: Any, players: int) -> int | None:

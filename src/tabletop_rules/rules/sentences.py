@@ -5,10 +5,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
+from tabletop_rules.components.cards import Card
 from tabletop_rules.errors import PluginError, unknown
 from tabletop_rules.shapes.tree import ANY, Kind, Shape, class_shape
 from tabletop_rules.shapes.values import is_bare_record, seats_marked
-from tabletop_rules.text import Count, Text, Verbatim, blanks
+from tabletop_rules.text import Count, SeatNumber, Text, Verbatim, blanks
 
 Forms: TypeAlias = str | tuple[str, ...]
 
@@ -19,20 +20,22 @@ class Wording(NamedTuple):
     template: str
     paths: tuple[str, ...]
     """Each is a field or a property, or a way on from one, as in ``card.suit``."""
-
-    @property
-    def fields(self) -> list[str]:
-        """The fields and properties that it names."""
-        return [path.partition(".")[0] for path in self.paths]
+    fields: tuple[str, ...]
+    """The fields and properties that it names."""
+    is_of_fields: bool
 
 
 def sentence_of(holder: Any) -> Text | None:
     """The first form of its class's sentence for which it has every value, filled in."""
-    holder = seats_marked(holder)
     for form in templates(holder.__class__):
-        if all(getattr(holder, name) is not None for name in form.fields):
-            return Text(form.template, **{path: _read(holder, path) for path in form.paths})
-    own = holder.sentence
+        # A property may hand on a field's seat, which only the field's annotation marks.
+        marked = holder if form.is_of_fields else seats_marked(holder)
+        for name in form.fields:
+            if getattr(marked, name) is None:
+                break
+        else:
+            return Text(form.template, **{path: _read(marked, path) for path in form.paths})
+    own = seats_marked(holder).sentence
     if type(own) is str and isinstance(type(holder).sentence, property):
         name = type(holder).__name__
         raise PluginError(f"the sentence of {name} gives a plain str: give Text(template, **facts)")
@@ -44,6 +47,8 @@ def _read(value: Any, path: str) -> Any:
     for name in path.split("."):
         shape = _members(value.__class__).get(name, ANY)
         value = seats_marked(getattr(value, name), shape)
+    if isinstance(value, (SeatNumber, Card)):
+        return value
     is_counted = name != "seat" and shape.cls not in (Any, object)
 
     def said(each: Any) -> Any:
@@ -79,8 +84,9 @@ def templates(cls: Any) -> tuple[Wording, ...]:
 
 
 def _checked(template: str, cls: Any) -> Wording:
-    form = Wording(template, tuple([blank.name for blank in blanks(template)]))
-    fields = attrs.fields_dict(cls)
+    paths, fields = tuple([blank.name for blank in blanks(template)]), attrs.fields_dict(cls)
+    named = tuple([path.partition(".")[0] for path in paths])
+    form = Wording(template, paths, named, fields.keys() >= set(named))
     for name in form.fields:
         if name not in fields and not isinstance(getattr(cls, name, None), property):
             raise ValueError(f"it names an {unknown('field', name, fields)}")

@@ -133,8 +133,13 @@ class State(Evolving):
         if not isinstance(field, str):
             name, *given = indices_and_value or ("",)
             return self.with_piece(_with_entry(self.piece(field), name, tuple(given)))
-        changed: Self = _with_entry(self, field, indices_and_value)
-        return changed
+        try:  # the usual case, in as few calls as can be
+            store, (at, value) = _stores(type(self), field), indices_and_value
+            entries = [*old] if type(old := getattr(self, field)) is tuple else []
+            entries[at] = value
+        except (ValueError, LookupError, TypeError):
+            return _with_entry(self, field, indices_and_value)  # type: ignore[no-any-return]
+        return store(self, tuple(entries))  # type: ignore[no-any-return]
 
     @accelerated
     def schedule(self, *entries: Task[Any, Any] | Decision[Any, Any]) -> Self:
@@ -232,8 +237,7 @@ def _with_entry(holder: Any, name: str, given: tuple[Any, ...]) -> Any:
     if len(given) < 2:
         raise PluginError(f"write with_entry({name!r}, index, value), with an index for each level")
     try:
-        is_flat = len(given) == 2 and type(old) is tuple and type(given[0]) is int
-        value = put(old, *given) if is_flat else with_entry(old, given[:-1], given[-1])
+        value = with_entry(old, given[:-1], given[-1])
     except (LookupError, TypeError):
         raise PluginError(f"the field {name} has no entry at {quote(given[:-1])}") from None
     return store(holder, value)

@@ -98,7 +98,7 @@ static PyObject *shuffle(Call *c) {
     Shake shake;
     if (!cards && !(cards = cards_in(c, given))) cards = listed_cards(c, given);
     PyObject *after = cards ? next_draw(c, &shake, known.SHUFFLES) : NULL;
-    return after ? pair(c, new_place(c, false, shuffled_by(c, cards, &shake), empty_tuple), after) : NULL;
+    return after ? pair(c, new_pile(c, shuffled_by(c, cards, &shake)), after) : NULL;
 }
 
 /* chance.roll(dice, stream=...) */

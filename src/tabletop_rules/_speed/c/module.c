@@ -59,7 +59,7 @@ static const Listing listings[] = {
     {"Pile.add", add, 2, .self = &known.Pile},
     {"Pile.remove", remove_one, 2, .self = &known.Pile},
     {"Pile.take", take, 2, .self = &known.Pile},
-    {"Pile.deal", deal, 3, .self = &known.Pile},
+    {"Pile.deal", deal, 3},
     {"Hand.__init__", place_init, ANY, .self = &known.Hand},
     {"Hand.add", add, 2, .self = &known.Hand},
     {"Hand.remove", remove_one, 2, .self = &known.Hand},

@@ -165,15 +165,24 @@ static PyObject *linked(Call *c, PyObject *route, State before, State after, Mar
     return after.object;
 }
 
-/* route.move(state, given, at, under, ()) */
-static PyObject *moved(Call *c, State state, PyObject *route, PyObject *given, PyObject *at,
-                       bool under) {
-    Leg leg = {.under = under};
+/* rules.move_cards(state, cards, source, target, at=..., under=...) */
+static PyObject *move_cards(Call *c) {
+    PyObject *at = zero, *under = Py_False;
+    for (Py_ssize_t i = 0; c->keywords && i < SIZE(c->keywords); i++) {
+        if (ITEM(c->keywords, i) == names.at) at = c->args[c->count + i];
+        else if (ITEM(c->keywords, i) == names.under) under = c->args[c->count + i];
+        else return NULL;
+    }
+    State state = as_state(c, c->args[1]);
+    if (!state.object || !PyBool_Check(under)) return NULL;
+    PyObject *route = recalled(c, attribute(c, c->args[0], names._tabletop_routes), c->args + 3, 2);
+    if (!route || !PyTuple_Check(route) || SIZE(route) != ROUTE_SIZE) return NULL;
+    Leg leg;
     Marks losing, seers;
-    if (!state.object || !route || !PyTuple_Check(route) || SIZE(route) != ROUTE_SIZE) return NULL;
+    leg.under = under == Py_True;
     if (!find_end(c, state, ITEM(route, SOURCE), &leg.source)) return NULL;
     if (!find_end(c, state, ITEM(route, TARGET), &leg.target)) return NULL;
-    if (!(leg.cards = chosen(c, leg.source.place, given, at, &leg.at))) return NULL;
+    if (!(leg.cards = chosen(c, leg.source.place, c->args[2], at, &leg.at))) return NULL;
     if (!seen_by(c, &leg.source, state.object, &leg.seers)) return NULL;
     leg.watching = leg.seers | leg.target.always;
     if (leg.target.top & ~leg.watching && SIZE(leg.cards) > 1 && IS(leg.source.place, Hand)) {
@@ -190,19 +199,6 @@ static PyObject *moved(Call *c, State state, PyObject *route, PyObject *given, P
     }
     Marks everyone = leg.target.always | leg.target.forgets | leg.target.kept;
     return linked(c, route, state, after, losing & everyone, &leg);
-}
-
-/* rules.move_cards(state, cards, source, target, at=..., under=...) */
-static PyObject *move_cards(Call *c) {
-    PyObject *at = zero, *under = Py_False;
-    for (Py_ssize_t i = 0; c->keywords && i < SIZE(c->keywords); i++) {
-        if (ITEM(c->keywords, i) == names.at) at = c->args[c->count + i];
-        else if (ITEM(c->keywords, i) == names.under) under = c->args[c->count + i];
-        else return NULL;
-    }
-    PyObject *routes = attribute(c, c->args[0], names._tabletop_routes);
-    PyObject *route = PyBool_Check(under) ? recalled(c, routes, c->args + 3, 2) : NULL;
-    return route ? moved(c, as_state(c, c->args[1]), route, c->args[2], at, under == Py_True) : NULL;
 }
 
 /* What a function of engine/moving.py has worked out for these places, if it is a tuple. */
@@ -241,12 +237,20 @@ static PyObject *shuffle_cards(Call *c) {
     return after;
 }
 
-/* rules.deal_cards(state, count, source, target), where nobody will read the events. */
+/* rules.deal_cards(state, count, source, target), to empty hands, where nobody learns a card. */
 static PyObject *deal_cards(Call *c) {
     State state = as_state(c, c->args[1]);
-    if (PEEK_FIELD(state, _log) != Py_None || !PyLong_CheckExact(c->args[2])) return NULL;
-    PyObject *routes = planned(c, names.deals, c->args + 3, 2);
-    for (Py_ssize_t i = 0; routes && i < SIZE(routes); i++)
-        state = as_state(c, moved(c, state, ITEM(routes, i), c->args[2], zero, false));
-    return routes ? state.object : NULL;
+    if (PEEK_FIELD(state, _trail) != Py_None || PEEK_FIELD(state, _log) != Py_None) return NULL;
+    PyObject *plan = planned(c, names.deals, c->args + 3, 2);
+    if (!plan || SIZE(plan) != 3) return NULL;
+    Py_ssize_t from = field_named(state.shape, ITEM(plan, 0)), seats;
+    Py_ssize_t to = field_named(state.shape, ITEM(plan, 1));
+    PyObject *hands = from && to ? as_tuple(SLOT_AT(state.object, to)) : NULL;
+    if (!hands || !as_number(ITEM(plan, 2), &seats) || seats != SIZE(hands)) return NULL;
+    for (Py_ssize_t i = 0; i < seats; i++)
+        if (PEEK(ITEM(hands, i), Hand, cards) != empty_tuple) return NULL;
+    PyObject *both = dealt(c, SLOT_AT(state.object, from), ITEM(plan, 2), c->args[2]);
+    PyObject *after = both ? changed(c, state.object, state.shape, to, ITEM(both, 0)) : NULL;
+    if (after) set(after, from, ITEM(both, 1));
+    return after;
 }

@@ -39,17 +39,18 @@ static PyObject *take(Call *c) {
 }
 
 /* pile.deal(seats, size) */
-static PyObject *deal(Call *c) {
-    PyObject *cards = unmarked_cards(c, c->args[0]), *hands[MOST_ENTRIES];
+static PyObject *dealt(Call *c, PyObject *pile, PyObject *how_many, PyObject *how_large) {
+    PyObject *cards = IS(pile, Pile) ? unmarked_cards(c, pile) : NULL, *hands[MOST_ENTRIES];
     Py_ssize_t seats, size;
-    if (!cards || !as_index(c->args[1], MOST_ENTRIES, &seats)) return NULL;
-    if (!as_index(c->args[2], MOST_CARDS, &size) || seats * size > SIZE(cards)) return NULL;
+    if (!cards || !as_index(how_many, MOST_ENTRIES, &seats)) return NULL;
+    if (!as_index(how_large, MOST_CARDS, &size) || seats * size > SIZE(cards)) return NULL;
     for (Py_ssize_t i = 0; i < seats; i++)
-        if (!(hands[i] = new_hand(c, part(c, cards, i * size, (i + 1) * size), empty_tuple)))
-            return NULL;
-    PyObject *rest = new_place(c, false, part(c, cards, seats * size, SIZE(cards)), empty_tuple);
+        if (!(hands[i] = new_hand(c, ITEMS(cards) + i * size, size))) return NULL;
+    PyObject *rest = new_pile(c, part(c, cards, seats * size, SIZE(cards)));
     return rest ? pair(c, tuple_of(c, hands, seats), rest) : NULL;
 }
+
+static PyObject *deal(Call *c) { return dealt(c, c->args[0], c->args[1], c->args[2]); }
 
 /* place.kinds */
 static PyObject *kinds(Call *c) {
@@ -78,7 +79,7 @@ static PyObject *count_card(Call *c) {
 static PyObject *place_init(Call *c) {
     PyObject *given = c->count == 1 ? empty_tuple : c->args[1], *held = cards_in(c, given);
     PyObject *cards = c->count > 2 ? NULL : listed_cards(c, held ? held : given);
-    if (IS(c->args[0], Hand)) cards = cards_in(c, new_hand(c, cards, empty_tuple));
+    if (IS(c->args[0], Hand)) cards = cards ? cards_in(c, new_hand(c, ITEMS(cards), SIZE(cards))) : NULL;
     else if (cards && held) cards = part(c, cards, 0, SIZE(cards));
     if (!cards) return NULL;
     SET(c->args[0], Pile, cards, cards);
@@ -88,4 +89,11 @@ static PyObject *place_init(Call *c) {
 
 /* pile_of(cards, known) and hand_of(cards, known) */
 static PyObject *pile_of(Call *c) { return new_place(c, false, c->args[0], c->args[1]); }
-static PyObject *hand_of(Call *c) { return new_hand(c, c->args[0], c->args[1]); }
+
+static PyObject *hand_of(Call *c) {
+    Row row, hand;
+    hand.size = 0;
+    hand.is_hand = true;
+    bool is_read = read_row(c, pile_of(c), &row, NULL);
+    return is_read && add_row(c, &hand, &row, false) ? place_of(c, &hand) : NULL;
+}

@@ -40,7 +40,8 @@ static inline bool fill_row(Row *row, PyObject *const *cards, Py_ssize_t count) 
     if (count > MOST_CARDS) return false;
     row->is_hand = false;
     row->size = count;
-    for (Py_ssize_t i = 0; i < count; i++) row->cards[i] = cards[i], row->marks[i] = 0;
+    memcpy(row->cards, cards, count * sizeof *cards);
+    memset(row->marks, 0, count * sizeof *row->marks);
     return true;
 }
 
@@ -92,6 +93,8 @@ static PyObject *new_place(Call *c, bool is_hand, PyObject *cards, PyObject *mar
     return place;
 }
 
+static PyObject *new_pile(Call *c, PyObject *cards) { return new_place(c, false, cards, empty_tuple); }
+
 static PyObject *marks_of(Call *c, Row *row) {
     if (!knowers(row)) return empty_tuple;
     PyObject *marks = keep(c, PyTuple_New(row->size)), *mark;
@@ -110,9 +113,10 @@ static PyObject *place_of(Call *c, Row *row) {
 /* Make room for `count` cards at a position or, if it is negative, take so many out there. */
 static inline void shift(Row *row, Py_ssize_t at, Py_ssize_t count) {
     Py_ssize_t from = at + Py_MAX(0, -count), rest = row->size - from;
+    row->size += count;
+    if (!rest) return;
     memmove(row->cards + from + count, row->cards + from, rest * sizeof *row->cards);
     memmove(row->marks + from + count, row->marks + from, rest * sizeof *row->marks);
-    row->size += count;
 }
 
 /* Move some cards, with their marks, to a row of their own. */
@@ -194,11 +198,10 @@ static bool remove_card(Row *row, PyObject *card, Marks watching, Marks seers, M
     return !lost || !row->is_hand || pack_marks(row);
 }
 
-/* hand_of(cards, marks) */
-static Py_NO_INLINE PyObject *new_hand(Call *c, PyObject *cards, PyObject *marks) {
+/* A hand of these cards, which nobody knows. */
+static Py_NO_INLINE PyObject *new_hand(Call *c, PyObject *const *cards, Py_ssize_t count) {
     Row row, hand;
     hand.size = 0;
     hand.is_hand = true;
-    bool is_read = read_row(c, new_place(c, false, cards, marks), &row, NULL);
-    return is_read && add_row(c, &hand, &row, false) ? place_of(c, &hand) : NULL;
+    return fill_row(&row, cards, count) && add_row(c, &hand, &row, false) ? place_of(c, &hand) : NULL;
 }

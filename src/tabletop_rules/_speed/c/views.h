@@ -34,7 +34,7 @@ static PyObject *face_down(Call *c, PyObject *place, Py_ssize_t backs_shown, PyO
     }
     seen = seen ? listed(c, seen) : NULL;
     /* A hand is sorted again, or its order would hint at the faces. */
-    return IS(place, Pile) ? new_place(c, false, seen, empty_tuple) : new_hand(c, seen, empty_tuple);
+    return IS(place, Pile) || !seen ? new_pile(c, seen) : new_hand(c, ITEMS(seen), SIZE(seen));
 }
 
 /* What a seat sees of a field that holds cards. `seat` is -1 for a spectator. */
