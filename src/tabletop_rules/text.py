@@ -110,11 +110,27 @@ class Text(str):
     """Whether its English is the same in every game, where the players have no names."""
 
     def __new__(cls, template: str, /, **fields: object) -> Self:
+        key: list[object] = [cls, template, *fields]
+        for value in fields.values():
+            if type(value) is Text and value._is_fixed:
+                key += Text, id(value)
+            elif type(value) in _SIMPLE:
+                key += type(value), value
+            else:
+                key.clear()
+                break
+        if (text := _recent.get(tuple(key))) is not None:
+            return text  # type: ignore[return-value]
         try:
             used = {blank.name: fields[blank.name] for blank in blanks(template)}
         except KeyError as error:
             raise ValueError(f"the text {template!r} needs a value for {error}") from None
-        return cls._made(ENGLISH.fill(parsed(template), used), template, used)
+        made = cls._made(ENGLISH.fill(parsed(template), used), template, used)
+        if key and len(used) == len(fields):
+            if len(_recent) >= _MOST_RECENT:
+                _recent.clear()
+            _recent[tuple(key)] = made
+        return made
 
     @classmethod
     def _made(cls, english: str, template: str, fields: Mapping[str, Any]) -> Self:
@@ -135,11 +151,17 @@ class Text(str):
         return _text, (self._template, self._fields)
 
 
-_SIMPLE: Final = (int, str, Verbatim, SeatNumber, Count)
+_SIMPLE: Final = frozenset([int, str, Verbatim, SeatNumber, Count])
+_MOST_RECENT: Final = 4096
+_recent: dict[tuple[object, ...], Text] = {}
+"""Texts of plain values, since a table says the same few things again and again. Each keeps alive
+the texts within it, which its key names by identity."""
 
 
 def _joined(first: str, second: str) -> Text:
     a, b = [each if isinstance(each, Text) else Verbatim(each) for each in (first, second)]
+    if getattr(a, "_is_fixed", True) and getattr(b, "_is_fixed", True):
+        return Text("{a}{b}", a=a, b=b)
     return Text._made("".join([first, second]), "{a}{b}", {"a": a, "b": b})
 
 

@@ -39,7 +39,7 @@ MOVE: Final = "move"
 
 
 class Speaker(Voice):
-    """Made for each call, since one game may be told in several languages at once."""
+    """One language and one set of names. A game may be told in several at once."""
 
     def __init__(
         self,
@@ -52,6 +52,7 @@ class Speaker(Voice):
         self._catalogue = None if language is None else catalogue_for(stack, self.language)
         self._names, self._paint = names or {}, paint
         self._is_in_label = False
+        self._looks: dict[Card, Styled] = {}
         self._first: Speaker | None = None
         """It says a refusal that is quoted in a sentence which has fallen back to English."""
 
@@ -94,10 +95,15 @@ class Speaker(Voice):
 
     def lines(self, lines: Iterable[Line], colour: bool = False) -> str:
         """The lines of a rendering, as text."""
+        if type(lines) is list and len(lines) == 1 and isinstance(lines[0], Text):
+            return self.say(lines[0]).rstrip()  # as most events are
         return to_text(lines, self.painted, self.plain, colour)
 
     def painted(self, card: Card) -> Styled:
         """How a card looks, in this language."""
+        return self._looks.get(card) or self._looks.setdefault(card, self._look(card))
+
+    def _look(self, card: Card) -> Styled:
         look = self._paint(card)
         if look.note:
             look = attrs.evolve(look, note=self._but(_is_in_label=True).say(look.note))
@@ -162,7 +168,7 @@ class Speaker(Voice):
 
     def _but(self, **changes: object) -> Self:
         other = object.__new__(type(self))
-        vars(other).update(vars(self), **changes)
+        vars(other).update(vars(self), _looks={}, **changes)
         return other
 
 

@@ -58,6 +58,9 @@ else:
 _view_draft = drafts(View)
 
 
+_MOST_SPEAKERS = 64
+
+
 @attrs.frozen(eq=False, repr=False)
 class Game(Generic[R]):
     """A game with its seats, variants and options fixed. :func:`load` makes one.
@@ -86,6 +89,7 @@ class Game(Generic[R]):
     _digest: str
     _referee: Referee
     _masker: Masker
+    _speakers: dict[object, "Speaker"] = attrs.field(factory=dict, init=False)
     _sampler: Sampler
     _fixed_sides: Sides | None
 
@@ -391,10 +395,16 @@ def picture_of(game: Game, view: View[Any], names: Names = None) -> str:
 
 def speaker(game: Game, names: Names = None, language: str | None = None) -> "Speaker":
     """What says a game's texts with these names, in this language."""
-    from tabletop_rules.display.speaker import Speaker
-
     named = checked_names(names, game.players)
-    return Speaker(game._description.stack, language, named, game.rules.paint)
+    key = (language, *named.items()) if isinstance(language, str | None) else ()
+    if (found := game._speakers.get(key)) is None:
+        from tabletop_rules.display.speaker import Speaker
+
+        if len(game._speakers) >= _MOST_SPEAKERS:
+            game._speakers.clear()
+        found = Speaker(game._description.stack, language, named, game.rules.paint)
+        game._speakers[key] = found
+    return found
 
 
 def description_of(game: Game) -> Description:

@@ -17,6 +17,7 @@ from tabletop_rules.shapes.values import kind_of, plain_fields, seats_marked
 from tabletop_rules.text import Text, Verbatim
 
 PRIVATE: Final = "tabletop_rules.private"
+_last_said: tuple[object, Text | None] = None, None
 
 
 def private(*to: str, all_but: str | None = None) -> Any:
@@ -65,7 +66,11 @@ class Event:
         return str(self._tabletop_text())
 
     def _tabletop_text(self) -> Text:
-        if (text := sentence_of(self)) is not None:
+        global _last_said  # a rule's Text("{event}") asks for it, and then whoever says that
+        event, text = _last_said
+        if event is not self:
+            _last_said = _, text = self, sentence_of(self)
+        if text is not None:
             return text
         fields = {name: value for name, value in plain_fields(self).items() if value is not None}
         marked, known = seats_marked(self), list[str]()
