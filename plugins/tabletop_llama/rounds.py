@@ -12,6 +12,7 @@ from tabletop_llama import events
 from tabletop_llama.cards import BLACK, LLAMA, WHITE, LlamaCard
 
 _worth = attrgetter("value")
+_UNSEEN = tr.Unseen()
 _LLAMA_PENALTY = 10
 _STYLES = {1: "blue", 2: "green", 3: "yellow", 4: "orange", 5: "red", 6: "purple", 7: "cyan"}
 
@@ -212,7 +213,7 @@ class RoundRules(tr.Rules[S]):
                     yield attrs.evolve(zone, text=[tr.Styled(tr.Text("quit"), "dim")])
                 case "discard_pile", tr.Pile() as pile:
                     yield attrs.evolve(zone, text=pile.cards[:1])
-                case "draw_pile", tr.Pile() as pile if tr.Unseen() not in pile:  # as in a replay
+                case "draw_pile", tr.Pile() as pile if _UNSEEN not in pile:  # as in a replay
                     count = tr.Text("{count:card|cards}", count=len(pile))
                     yield attrs.evolve(zone, text=[count])
                 case _:

@@ -9,6 +9,7 @@ import attrs
 from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.grids import Cell, grids_in
 from tabletop_rules.components.piles import Place
+from tabletop_rules.components.tokens import Purse
 from tabletop_rules.errors import PluginError, quote, unknown
 from tabletop_rules.rules import visibility
 from tabletop_rules.rules.base import Rules
@@ -42,6 +43,15 @@ class Field:
     def has_grid(self) -> bool:
         """Whether it is a grid, or holds one."""
         return any(each.kind is Kind.GRID for each in self.shape.walk())
+
+    @cached_property
+    def has_seats(self) -> bool:
+        """Whether it may hold a seat, itself or in a record."""
+        plain = (bool, int, str, Purse, type(None))
+        leaves = [each for each in self.shape.walk() if not each.parts]
+        return not self.holds_cards and any(
+            s.kind is Kind.SEAT or s.cls not in plain for s in leaves
+        )
 
     def read(self, state: State) -> Any:
         """Its value in a state or in a view's table."""

@@ -8,7 +8,7 @@ import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.rules.drawing import ANSI_CODES, Line, Styled
-from tabletop_rules.text import width
+from tabletop_rules.text import Text, width
 
 Parts: TypeAlias = list[str | Styled | Card]
 _Word: TypeAlias = tuple[str, str]
@@ -47,6 +47,8 @@ def to_text(
     def word(part: str | Styled | Card) -> _Word:
         if type(part) is str:
             return part, part
+        if type(part) is Text:
+            return (text := say(part)), text
         if isinstance(part, Card):
             if part not in cards:
                 look = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else paint(part)
@@ -64,7 +66,7 @@ def to_text(
     for line in lines:
         parts = [line] if isinstance(line, str) else [*line]
         if Block not in map(type, parts):
-            rows.append(list(map(word, parts)))
+            rows.append([(each, each) if type(each) is str else word(each) for each in parts])
             continue
         lead = _joined([word(each) for each in parts if type(each) is not Block])
         room = _PAGE - width(lead[0]) - 1
@@ -110,12 +112,14 @@ def _side_by_side(blocks: Sequence[list[_Word]], room: int) -> Iterator[_Word]:
 def _cells(words: Sequence[_Word]) -> list[tuple[int, str]]:
     """The width and the text of each column of a line. The last needs no width."""
     cells: list[tuple[int, str]] = []
-    start = 0
-    for at in [at for at, (text, _) in enumerate(words) if text == TAB]:
-        texts, shown = _joined(words[start:at])
-        cells.append((width(texts), shown))
+    if not words:
+        return [(0, "")]
+    (texts, shown), start = zip(*words, strict=True), 0
+    for _ in range(texts.count(TAB)):
+        at = texts.index(TAB, start)
+        cells.append((width(" ".join(texts[start:at])), " ".join(shown[start:at])))
         start = at + 1
-    return [*cells, (0, " ".join([shown for _, shown in words[start:]]))]
+    return [*cells, (0, " ".join(shown[start:]))]
 
 
 def _aligned(rows: Sequence[list[tuple[int, str]]]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any, Final, TypeGuard
 
+from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.grids import COLUMNS, Cell, Grid
 from tabletop_rules.components.piles import Pile, Place
@@ -118,19 +119,26 @@ def usual_zones(fields: Callable[[], Fields], view: View[Any]) -> Iterator[Zone]
     for field in fields():
         name, piece = field.name, field.piece
         value = field.read(view.table)
-        value = value if field.holds_cards else seats_marked(value, field.shape)
+        value = seats_marked(value, field.shape) if field.has_seats else value
         if field.visibility.shows is Shows.TOP:
             value = with_places(value, _covered, None, field.fault)
         if isinstance(value, SeatNumber) and 0 <= value < players:
-            yield Zone(name, True, seat=int(value), _piece=piece)
+            yield _zone(name, True, int(value), None, piece)
         elif field.by_seat and isinstance(value, tuple) and len(value) == players:
             is_held = field.visibility.sees is not None
             for seat, entry in enumerate(value):
                 shown = entry.cards if _is_spread(entry, is_held) else entry
-                yield Zone(name, shown, seat=seat, _piece=piece)
+                yield _zone(name, shown, seat, None, piece)
         else:  # the move `draw` goes with a `draw_pile`
             move = bare.get(name.partition("_")[0]) if isinstance(value, Pile) else None
-            yield Zone(name, value, move=move, _piece=piece)
+            yield _zone(name, value, None, move, piece)
+
+
+def _new_zone(name: str, value: object, seat: int | None, move: Any, piece: int | None) -> Zone:
+    return Zone(name, value, seat=seat, move=move, _piece=piece)
+
+
+_zone = exactly_cached(_new_zone, 4096, "", _new_zone)  # most of a table is as it was
 
 
 def _covered(pile: Pile[Any], _: None) -> Pile[Any]:
@@ -156,8 +164,9 @@ def zones_of(rules: Rules[Any], view: View[Any], events: Sequence[Event] = ()) -
     """What the rule ``layout`` gives, checked."""
     given = rules.layout(view, tuple(events))
     zones: list[Any] = [given] if given is None else list(given)
+    seats = (None, *rules.seats)
     for zone in zones:
-        if not isinstance(zone, Zone) or zone.seat not in (None, *rules.seats):
+        if not isinstance(zone, Zone) or zone.seat not in seats:
             raise PluginError(
                 f"layout of {rules.name} must give Zone objects, each at a seat of this game or "
                 f"in the centre, not {quote(zone)}"

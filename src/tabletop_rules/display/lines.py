@@ -71,6 +71,7 @@ class TableLines:
     ) -> None:
         self._stack, self._rules, self._fields = stack, rules, fields
         self._ways = Conventions(rules, fields, moves)
+        self._remembered_cards = lru_cache(1024, typed=True)(self._known_cards)
 
     def whole(self, view: View[Any]) -> list[Line]:
         """What the rule ``render`` gives, and then the pieces that are drawn apart."""
@@ -82,12 +83,20 @@ class TableLines:
 
     def table(self, view: View[Any]) -> Iterator[Line]:
         """A row for each seat, and then the centre."""
-        zones = [zone for zone in self._zones(view) if self._owner(zone) not in self._apart]
-        seated = [zone for zone in zones if zone.seat is not None]
-        columns = dict.fromkeys([zone.name for zone in seated if self._is_column(zone)])
+        zones = self._zones(view)
+        if self._apart:
+            zones = [zone for zone in zones if self._owner(zone) not in self._apart]
+        lying: dict[int | None, list[Zone]] = {each: [] for each in (*self._rules.seats, None)}
+        columns: dict[str, None] = {}
+        for zone in zones:
+            lying[zone.seat].append(zone)
+            if zone.seat is not None and zone.name not in columns and self._is_column(zone):
+                columns[zone.name] = None
+        movers = view.movers
         for seat in self._rules.seats:
-            yield from self._seat(view, seat, [z for z in seated if z.seat == seat], columns)
-        yield from self._centre([zone for zone in zones if zone.seat is None])
+            plate = _plate(seat, view.scores[seat], seat in movers, seat == view.seat)
+            yield from self._seat(seat, plate, lying[seat], columns)
+        yield from self._centre(lying[None])
         yield from self._teams
         yield from self._notes(zones)
 
@@ -135,19 +144,20 @@ class TableLines:
             )
         zones = zones_of(self._rules, view)
         # A game's layout that does not call super() knows nothing of the variants.
-        if missed := set(range(len(view.table._pieces))).difference(map(self._owner, zones)):
+        pieces = range(len(view.table._pieces))
+        if missed := pieces and set(pieces).difference(map(self._owner, zones)):
             zones += [zone for zone in usual_zones(self._fields, view) if zone._piece in missed]
         return [zone for zone in zones if _says_something(zone, view)]
 
     def _is_column(self, zone: Zone) -> bool:
         """Whether a seat's zone is tokens or a few words."""
         value = zone.value
-        if isinstance(value, Purse):
-            return True
+        if isinstance(value, (Purse, Place)):
+            return isinstance(value, Purse)
         return not (value is True or _is_nested(zone) or is_drawn(value, self._die_faces))
 
     def _seat(
-        self, view: View[Any], seat: int, zones: list[Zone], columns: Iterable[str]
+        self, seat: int, plate: Iterable[str | Styled], zones: list[Zone], columns: Iterable[str]
     ) -> Iterator[Line]:
         """Its name, score, numbers, hand and badges. Any other cards go below."""
         cells: dict[str, Parts] = {column: [] for column in columns}
@@ -169,7 +179,7 @@ class TableLines:
                 cells[zone.name] += zone.text or [Text("({purse})", purse=zone.value)]
             else:
                 cells[zone.name] += ["", *self._labelled(zone)[0]]
-        name, *row = _plate(seat, view.scores[seat], seat in view.movers, seat == view.seat)
+        name, *row = plate
         mark = [seat_mark(seat)] if self._ways.marks_seats else []
         numbers = [part for cell in cells.values() for part in (*cell, TAB)]
         yield [name, *mark, *row, *numbers, "", *hand, *badges]
@@ -198,9 +208,10 @@ class TableLines:
 
     def _blocks(self, zone: Zone) -> Parts:
         """A grid, a row of piles or many stacks. Any other zone has none."""
-        label, value = label_of(zone), zone.value
-        if zone.text is not None:
+        value = zone.value
+        if zone.text is not None or not isinstance(value, (tuple, Place)):
             return []
+        label = label_of(zone)
         if isinstance(value, Grid):
             return [self._grid(label, value)]
         if is_row_of_places(value):
@@ -240,7 +251,8 @@ class TableLines:
         return ["■"] if value is True else [Styled(worded(value), word_style(value))]
 
     def _stacks(self, place: Place[Any]) -> Parts:
-        stacks = self._ways.stacks(place) or ()
+        if not (stacks := self._ways.stacks(place)):
+            return []
         return [Copies(f"×{count}", card=card) if count > 1 else card for card, count in stacks]
 
     def _labelled(self, zone: Zone) -> list[Parts]:
@@ -270,6 +282,9 @@ class TableLines:
         return [part for each in value for part in self._parts(each)]
 
     def _cards(self, place: Place[Any]) -> Parts:
+        return [*self._remembered_cards(place)]
+
+    def _known_cards(self, place: Place[Any]) -> Parts:
         """The cards that are known. A count stands for the rest of a pile, or of a long hand."""
         if stacks := self._stacks(place):
             return stacks

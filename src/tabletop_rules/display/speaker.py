@@ -7,6 +7,7 @@ from typing import Any, Final, Self
 
 import attrs
 
+from tabletop_rules._speed.exact import types_in
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.display.catalogues import catalogue_for, checked_language
@@ -36,6 +37,7 @@ SEAT: Final = "Seat {seat}"
 """The entry of a catalogue for a player with no name."""
 MOVE: Final = "move"
 """The context of a verb's label."""
+_MOST_TOLD: Final = 2048
 
 
 class Speaker(Voice):
@@ -53,6 +55,7 @@ class Speaker(Voice):
         self._names, self._paint = names or {}, paint
         self._is_in_label = False
         self._looks: dict[Card, Styled] = {}
+        self._told: dict[object, str] = {}
         self._first: Speaker | None = None
         """It says a refusal that is quoted in a sentence which has fallen back to English."""
 
@@ -98,6 +101,18 @@ class Speaker(Voice):
         if type(lines) is list and len(lines) == 1 and isinstance(lines[0], Text):
             return self.say(lines[0]).rstrip()  # as most events are
         return to_text(lines, self.painted, self.plain, colour)
+
+    def told(self, narrate: Callable[[Event], Iterable[Line]], event: Event, colour: bool) -> str:
+        """An event as a game's rule narrates it. Most recur, so they are remembered."""
+        try:
+            text = self._told.get(key := (event, types_in(event), colour))
+        except TypeError:  # it holds a list
+            return self.lines(narrate(event), colour)
+        if text is None:
+            if len(self._told) >= _MOST_TOLD:
+                self._told.clear()
+            text = self._told[key] = self.lines(narrate(event), colour)
+        return text
 
     def painted(self, card: Card) -> Styled:
         """How a card looks, in this language."""

@@ -56,8 +56,6 @@ else:
     R = TypeVar("R", bound=Rules[Any], covariant=True)
 
 _view_draft = drafts(View)
-
-
 _MOST_SPEAKERS = 64
 
 
@@ -308,7 +306,7 @@ class Game(Generic[R]):
             raise SetupError(
                 f"narrate takes an event, a refusal, a decision or an action, not {quote(event)}"
             )
-        return speaker(self, names, language).lines(self.rules.narrate(event), colour)
+        return speaker(self, names, language).told(self.rules.narrate, event, bool(colour))
 
     def hints(
         self, view: View[Any], *, names: Names = None, language: str | None = None

@@ -103,7 +103,11 @@ class Mover:
 
     def _deal(self, source: Where, target: Where) -> object:
         """The two fields and the number of seats, if no seat gets a card to remember."""
-        if type(source) is str and type(target) is str and self.routes(source, (target, 0)).is_plain:
+        if (
+            type(source) is str
+            and type(target) is str
+            and self.routes(source, (target, 0)).is_plain
+        ):
             return intern(source), intern(target), self._rules.players
         return None
 
@@ -253,7 +257,12 @@ class Mover:
         if not is_named or not (plan := self.deals(source, target)):
             return None
         pile, hands = getattr(state, source), getattr(state, target)
-        if type(pile) is not Pile or pile._known or type(hands) is not tuple or len(hands) != plan[2]:
+        if (
+            type(pile) is not Pile
+            or pile._known
+            or type(hands) is not tuple
+            or len(hands) != plan[2]
+        ):
             return None
         if type(count) is not int or not 0 <= count * len(hands) <= len(pile.cards):
             return None
