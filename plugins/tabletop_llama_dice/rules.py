@@ -11,6 +11,14 @@ from tabletop_llama_dice import events
 from tabletop_llama_dice.odds import in_sight, odds_lines, rolls, ways_to_roll
 from tabletop_llama_dice.table import DiceState, Faces, Outcome, Tiles
 
+_DIE = (
+    '<g transform="{}" stroke="#4a3424" stroke-linecap="round">'
+    '<rect width="36" height="36" rx="7" fill="#ffd35c" stroke-width="2.4"/>'
+    '<path d="{}" stroke-width="7"/></g>'
+)
+_DICE = _DIE.format("translate(3 104) rotate(-12)", "M9 9h0M18 18h0M27 27h0") + _DIE.format(
+    "translate(62 94) rotate(14)", "M9 9h0M27 9h0M18 18h0M9 27h0M27 27h0"
+)
 ROLL = tr.Action("roll")
 QUIT = tr.Action("quit")
 
@@ -308,6 +316,11 @@ class DiceRules(RoundRules[DiceState]):
             "has quit."
         )
         yield from scoring
+
+    def illustrate(self, thing: object) -> str | None:
+        """The game's own picture has two dice beside the llama."""
+        svg = super().illustrate(thing)
+        return svg.replace("</svg>", f"{_DICE}</svg>") if svg and thing is None else svg
 
     def hints(self, view: tr.View[DiceState]) -> Iterable[str]:
         """For a seat that may roll: the exact odds of each outcome."""

@@ -17,6 +17,7 @@ from tests.records.stacks import STACKS, load
 from tests.web import strangers
 from tests.web.test_server import DECK, Listed, Rude, upload
 
+POLICY = "content-security-policy"
 HEADER = b"colour,shown,flowers,thorns,count\n"
 
 
@@ -176,3 +177,9 @@ def test_serve_refuses_a_plugin_that_offers_nothing(tmp_path, code, words):
     (path := tmp_path / "nothing.py").write_text(f"import tabletop_rules as tr\n{code}\n")
     run = tabletop(f"serve --port 99999 --plugin {path}")
     assert (run.status, words in " ".join(run.err.split())) == (1, True)
+
+
+def test_a_games_own_picture_is_served_so_that_it_can_run_nothing(client):
+    answer = client.get("/picture?game=tabletop-rules:ouch")
+    assert answer.text == load("ouch").rules.illustrate(None)
+    assert re.fullmatch("default-src 'none'; style-src .*; sandbox", answer.headers[POLICY])

@@ -455,7 +455,7 @@ def test_with_fixed_teams_the_friends_seat_is_the_partners(site):
     answer = site.check(**order)
     assert answer["slots"]["seat:2"] == "your partner"
     assert [answer["usual"][f"seat:{at}"] for at in (1, 2, 3)] == ["heuristic", "", "heuristic"]
-    room = site.tab(site.open(**order)["token"]).parts["board"]
+    room = site.tab(site.open(**order)["token"]).parts["seated"]
     assert re.findall(r"Team (\d)", room) == ["1", "2", "1", "2"]
 
 

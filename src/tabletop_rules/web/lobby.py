@@ -220,9 +220,13 @@ def _field(
     key: str, label: str, about: str, element: str = "input", *inside: Content, **more: object
 ) -> Html:
     described = f"about:{key} problem:{key}"
-    control = tag(element, "", inside, name=key, id=key, aria_describedby=described, **more)
+    control = tag(
+        element, "", inside, name=key, id=f"field:{key}", aria_describedby=described, **more
+    )
     note = tag("small", "", about, id=f"about:{key}")
-    return tag("div", "field", tag("label", "", label, for_=key), control, note, _problem(key))
+    return tag(
+        "div", "field", tag("label", "", label, for_=f"field:{key}"), control, note, _problem(key)
+    )
 
 
 def _upload(key: str, label: str, about: str, example: Content, say: Speaker) -> Html:

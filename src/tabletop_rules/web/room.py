@@ -10,8 +10,11 @@ from tabletop_rules.web.panels import command
 from tabletop_rules.web.reading import bot_label, title
 
 
-def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
-    """Who is there, and what the reader can do about the free seats."""
+def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> dict[str, Html]:
+    """Who is there, and what the reader can do about the free seats.
+
+    The seats are a part of their own, so that an arrival leaves the reader's typing alone.
+    """
     rows = []
     for seat, player in enumerate(update.players):
         who = bot_label(player.bot, say) if player.bot else player.name
@@ -21,12 +24,13 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
         name = tag("bdi", "", who or say.text("free seat"))
         rows.append(tag("li", "" if who else "free", name, team, you))
     if update.seat is None:
-        name = tag("input", name="name", required=True, autocomplete="nickname")
+        name = tag("input", name="name", autocomplete="nickname")
         ways = tag(
             "form",
             "join",
             tag("label", "field", say.text("Your name"), name),
             tag("button", "primary", say.text("Take a seat")),
+            tag("p", "problem", id="name-problem", role="alert"),
         )
     else:
         link = tag("input", id="link", readonly=True, aria_label=say.text("The invitation"))
@@ -39,4 +43,5 @@ def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> Html:
         ways = joined([tag("p", "", how), controls])
     head = picture(description_of(update.game).recipe.game), tag("h1", "", title(update.game, say))
     waiting = tag("h2", "", say.text("Waiting for players"))
-    return tag("div", "room", head, waiting, tag("ol", "", rows), ways)
+    room = tag("div", "room", head, waiting, tag("ol", id="seated"), ways)
+    return {"board": room, "seated": joined(rows)}

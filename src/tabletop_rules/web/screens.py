@@ -69,7 +69,7 @@ class Screens:
         fixed |= self._notices(update, missed)
         if update.view is None:
             room = waiting_room(update, self._pieces, self.speaker)
-            return [self._with_pictures(self._new({"board": room, **fixed}) | self._about(update))]
+            return [self._with_pictures(self._new(room | fixed) | self._about(update))]
         skipped = max(0, len(frames) - (1 if is_first else _MOST_REPLAYED))
         log = [line for frame in frames[:skipped] for line in self._lines(frame)]
         if len(log) > _LONGEST_LOG:

@@ -1,6 +1,7 @@
 // The games, and the form that makes a table. The server's answers only fill a form's slots.
-const SETTLE_MS = 400;  // longer than a double tap
-const TYPING_MS = 250, PRESS_MS = 1500;
+import { hold } from "./taps.js";
+
+const DOUBLE_TAP_MS = 400, TYPING_MS = 250, PRESS_MS = 1500;
 
 export async function showLobby({ part, post, complain }) {
   const lobby = part("lobby");
@@ -9,7 +10,7 @@ export async function showLobby({ part, post, complain }) {
   if (refusal) return complain(refusal);
   lobby.innerHTML = html;
 
-  let game, form, checking, timer, settling, pressed, lastTap = {};
+  let game, form, checking, timer, pressed, lastTap = {};
   let typed;  // the fields that the reader has touched, and the files, which outlast a reload
   let usual;  // the server's values for the others
   let wasSent;  // until then, a field that is still empty is no fault
@@ -24,20 +25,13 @@ export async function showLobby({ part, post, complain }) {
     part("shelf").hidden = Boolean(template);
     part("form").replaceChildren(template?.content.cloneNode(true) ?? "");
     [game, form, typed, usual, wasSent] = [name, lobby.querySelector("form"), kept(name) ?? {}, {}, false];
-    settle();
+    hold(lobby);
     if (!form) return [...part("shelf").querySelectorAll("button")].find((each) => each.dataset.game === (left ?? null))?.focus();
     scrollTo(0, 0);
     form.querySelector("h1").focus({ preventScroll: true });
     for (const each of all("details")) each.open = Boolean(typed.open);
     fill();
     check();
-  }
-
-  // What has just appeared, or been uncovered, does not take the second tap of a pair.
-  function settle() {
-    lobby.classList.add("settling");
-    clearTimeout(settling);
-    settling = setTimeout(() => lobby.classList.remove("settling"), SETTLE_MS);
   }
 
   function fill() {
@@ -141,7 +135,7 @@ export async function showLobby({ part, post, complain }) {
     if (target.isConnected) change(target.name, { name: file.name, content });
   };
   lobby.addEventListener("toggle", ({ target }) => target.matches("details") && keep("open", target.open), true);
-  lobby.addEventListener("close", settle, true);
+  lobby.addEventListener("close", () => hold(lobby), true);
   lobby.onpointerdown = () => {
     pressed = new Promise((done) => {
       onpointerup = onpointercancel = () => setTimeout(done, 50);
@@ -153,7 +147,7 @@ export async function showLobby({ part, post, complain }) {
     const { target } = event, now = performance.now();
     // A label's click comes again on its box, so that is where it is counted.
     const toggle = target.closest("summary, [type=checkbox]");
-    if (toggle && lastTap.toggle === toggle && now - lastTap.at < SETTLE_MS) event.preventDefault();
+    if (toggle && lastTap.toggle === toggle && now - lastTap.at < DOUBLE_TAP_MS) event.preventDefault();
     else if (toggle) lastTap = { toggle, at: now };
     const data = target.closest("button")?.dataset ?? {};
     if ("table" in data) sit(tokens[data.table]);
@@ -162,7 +156,7 @@ export async function showLobby({ part, post, complain }) {
       show(data.game);
     } else if ("rules" in data) {
       form.querySelector("dialog").showModal();
-      settle();
+      hold(lobby);
     } else if ("close" in data) form.querySelector("dialog").close();
     else if ("choose" in data) form.elements[data.choose].click();
     else if ("remove" in data) {
@@ -184,7 +178,7 @@ export async function showLobby({ part, post, complain }) {
     problem.closest("details")?.setAttribute("open", "");
     problem.parentElement.querySelector(":checked, [name]:not([hidden], [type=radio]), button")?.focus({ preventScroll: true });
     problem.scrollIntoView({ block: "center" });
-    settle();
+    hold(lobby);
   };
 
   onpopstate = ({ state }) => location.hash.length > 1 || show(state?.game);

@@ -107,6 +107,9 @@ export function showTable({ part, complain, words, language }, address) {
     } else if (code === "unknown-token" && sessionStorage[seat] && !doubtsSeat) {
       doubtsSeat = true;
       connect();
+    } else if (code?.includes("name") && part("name-problem")) {
+      part("name-problem").textContent = refusal[0].toUpperCase() + refusal.slice(1);
+      part("board").oninput = () => part("name-problem")?.replaceChildren();
     } else if (refusal) {
       hasEnded = final;
       if (code === "unknown-token" || kept) part("table").hidden = true;
@@ -216,7 +219,7 @@ export function showTable({ part, complain, words, language }, address) {
     const { parts, slots = {}, moves = [], confirms, problem, awaited } = screen;
     const focused = document.activeElement, typed = part("board").querySelector("[name=name]")?.value;
     for (const [id, html] of Object.entries(parts)) part(id).innerHTML = html;
-    for (const id of ["notices", "buttons", "menu"]) if (id in parts && parts[id]) hold(part(id));
+    for (const id of ["board", "notices", "buttons", "menu"]) if (id in parts && parts[id]) hold(part(id));
     if (!part("status").firstChild) part("status").innerHTML = status;
     document.body.classList.toggle("playing", "moves" in screen);
     if (screen.felt) board.lay(screen.felt);
@@ -230,7 +233,7 @@ export function showTable({ part, complain, words, language }, address) {
     }
     if (part("link")) part("link").value = new URL(`#${invitation}`, location.href);
     const name = part("board").querySelector("[name=name]");
-    if (name) name.value = typed ?? localStorage.name ?? "";
+    if (name && "board" in parts) name.value = typed ?? localStorage.name ?? "";
     part("bar").classList.toggle("awaited", Boolean(awaited));
     document.title = `${awaited ? "▶ " : ""}${part("title").textContent}`;
     const hasLostFocus = !focused.isConnected || focused === document.body || focused.closest("dialog:not([open])");
