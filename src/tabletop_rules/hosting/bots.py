@@ -41,7 +41,7 @@ def hosted_bot(name: str, game: Game, plugins: Iterable[object], limits: Limits)
     plugins = tuple(plugins)
     if policy_file(name, catalog(plugins=plugins), game.name) is not None:
         raise SetupError(
-            "a table reads no file that a bot's name gives: pass the Policy in the host's plugins"
+            "a table reads no file that a bot's name gives: its host must offer the trained bot"
         )
     bot = load_bot(name, game, plugins=plugins)
     if not isinstance(bot.choose, Ismcts):

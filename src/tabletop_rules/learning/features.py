@@ -24,7 +24,7 @@ _MOST_INPUTS: Final = 2000
 _MOST_PARTS: Final = 2000
 _MOST_WITH_LINKS: Final = 1000
 _MASKED: Final = 200
-"""For so many parts, an input tells whether any legal action has it."""
+"""For so many parts that are no links, an input tells whether any legal action has it."""
 _QUANTILES: Final = (0.02, 0.1, 0.3, 0.5, 0.7, 0.9)
 _CLIP: Final = 6.0
 
@@ -106,13 +106,11 @@ class Features:
         rows = views[owners]
         amounts = columns.take(rows * self.width + pairs[1::2])
         kept = (amounts != 0).nonzero()[0]
-        parts, rows = pairs[::2][kept], rows[kept]
-        masked = parts < _MASKED
-        columns[rows[masked], self._mask + parts[masked]] = 1
-        scores = rows * len(self.parts) + parts
-        return Batch(
-            columns, np.array(firsts), views, owners[kept], scores, np.arcsinh(amounts[kept])
-        )
+        (parts, entries), rows = pairs.reshape(-1, 2).take(kept, axis=0).T, rows[kept]
+        masked = (parts < _MASKED) & (entries == self._one)
+        columns.put((rows * self.width + self._mask + parts)[masked], 1)
+        scores, amounts = rows * len(self.parts) + parts, np.arcsinh(amounts[kept])
+        return Batch(columns, np.array(firsts), views, owners[kept], scores, amounts)
 
     def inputs(self, columns: Array) -> Array:
         """What the network reads."""

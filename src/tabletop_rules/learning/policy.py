@@ -1,6 +1,9 @@
 """A trained network as a bot."""
 
 import os
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, Final
 
@@ -9,12 +12,13 @@ import numpy as np
 
 from tabletop_rules.bots.budget import USUAL, Budget
 from tabletop_rules.bots.search import Ismcts
-from tabletop_rules.engine.game import Game, check_game
+from tabletop_rules.engine.game import Game, check_game, description_of
 from tabletop_rules.errors import RecordError, SetupError
 from tabletop_rules.learning import stored
 from tabletop_rules.learning.features import Array, Batch, Features, Seen
 from tabletop_rules.learning.network import Network, logits
 from tabletop_rules.records import files
+from tabletop_rules.registry.loading import load_recipe
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.views import View
@@ -23,7 +27,7 @@ _SHARPNESS: Final = 4
 """Chances are raised to this power. Training keeps them spread out, so as to try everything."""
 
 
-@attrs.frozen(eq=False, repr=False)
+@attrs.frozen(eq=False, repr=False, slots=False)
 class Player:
     """What a policy chooses with."""
 
@@ -34,8 +38,8 @@ class Player:
     decisions: int
 
     def __call__(self, game: Game, view: View[Any], random: Random) -> Action:
-        if game is not self.features.game and repr(game) != repr(self.features.game):
-            raise SetupError(f"this policy was trained for {self.features.game!r}, not {game!r}")
+        if game is not self.features.game:
+            self.check_game(game)
         if not view.legal_actions:
             raise SetupError("a bot needs the view of a seat that has a move")
         seen = self.features.see(view, random)
@@ -45,19 +49,26 @@ class Player:
         chances = np.exp((each - each.max()) * _SHARPNESS).cumsum()
         return seen.actions[int(chances.searchsorted(random.random() * chances[-1]))]
 
+    def check_game(self, game: Game) -> None:
+        """Refuse any game but its own."""
+        if description_of(game).recipe != (recipe := description_of(self.features.game).recipe):
+            stored.check_setup(recipe, game)
+
     def outputs(self, seen: Seen) -> tuple[Array, Batch]:
         """What the network makes of one view."""
         batch = self.features.batch([seen])
         return self.network.layers(self.features.inputs(batch.columns))[-1], batch
 
-    def to_bytes(self) -> bytes:
+    @cached_property
+    def data(self) -> bytes:
         """What its file holds."""
         return stored.written(self.features, self.network, self.bounds, self.decisions)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _player, (self.to_bytes(), self.features.game)
+        return _player, (self.data, self.features.game)
 
 
+@lru_cache(maxsize=4)  # a host sends its plugins to a worker with each move
 def _player(data: bytes, game: Game) -> Player:
     return Player(*stored.read(data, game))
 
@@ -75,6 +86,9 @@ class Policy(Bot):
     def decisions(self) -> int:
         """How many choices it has learnt from."""
         return self.choose.decisions
+
+    def _check_game(self, game: Game) -> None:
+        self.choose.check_game(game)
 
     def value(self, view: View[Any]) -> float:
         """The payoff that the view's seat can expect if all play on as in training.
@@ -97,7 +111,7 @@ class Policy(Bot):
     def save(self, path: files.FilePath) -> None:
         """Write it to a file, in one step. The file holds numbers and names, and no code."""
         try:
-            files.write(path, self.choose.to_bytes())
+            files.write(path, self.choose.data)
         except RecordError as error:
             raise SetupError(str(error)) from error
 
@@ -108,3 +122,11 @@ class Policy(Bot):
         check_game(game)
         with stored.opened(path) as data:
             return cls(f"trained:{os.fsdecode(path)}", _player(data, game), game=game.name)
+
+
+def as_plugin(path: str, plugins: Sequence[object]) -> Policy:
+    """The policy in a file, for the set-up that it names. ``a/ann.npz`` gives ``trained-ann``."""
+    with stored.opened(path) as data:
+        game = load_recipe(stored.recipe_in(data), plugins)
+        words = re.findall("[a-z0-9]+", os.path.splitext(os.path.basename(path))[0].lower())
+        return Policy("-".join(["trained", *words]), _player(data, game), game=game.name)

@@ -69,7 +69,7 @@ def recipe_in(data: bytes) -> Recipe:
 def read(data: bytes, game: Game) -> tuple[Features, Network, tuple[float, float], int]:
     """What :func:`written` was given."""
     recipe, about, arrays = _unpacked(data)
-    _check_setup(recipe, game)
+    check_setup(recipe, game)
     features = Features(game)
     if about.get("fingerprint") != _fingerprint(features):
         raise SetupError(
@@ -116,8 +116,8 @@ def _unpacked(data: bytes) -> tuple[Recipe, dict[str, Any], dict[str, Array]]:
     return recipe, about, arrays
 
 
-def _check_setup(theirs: Recipe, game: Game) -> None:
-    """A plugin may have been installed since, or have gained an option that is left as it comes."""
+def check_setup(theirs: Recipe, game: Game) -> None:
+    """Refuse another set-up. A plugin may since have been installed, or have gained an option."""
     described = description_of(game)
     ours, sources = described.recipe, (theirs.game, *theirs.variants)
     title = " + ".join([str(each.name) for each in sources])

@@ -26,11 +26,15 @@ _TABLES: Final = 64
 _ROUNDS: Final = 64
 """The decisions at each table between two updates."""
 _PROBE: Final = 6000
+"""The random decisions that show which inputs vary, and by how much."""
+_PROBE_SHARE: Final = 0.05
+_MOST_NUMBERS: Final = 10_000_000
+"""In all the tensors that are kept at once. That of a grid of words is very wide."""
 _MOVE_LIMIT: Final = 2000
 _ONLOOKERS: Final = 0.06
 """How often a seat with no choice is looked at too, so that its view has a value."""
 _DISCOUNT: Final = 0.99
-_TRACE: Final = 0.6
+_TRACE: Final = 0.4
 _PAYOFF_TRACE: Final = 0.8
 _EPOCHS: Final = 2
 _MINIBATCH: Final = 256
@@ -39,7 +43,7 @@ _VALUE_WEIGHTS: Final = (0.5, 0.2)
 _STEADY: Final = 0.6
 """The share of the budget after which the next two fall from their first value to their last."""
 _RATES: Final = (1e-3, 3e-5)
-_ENTROPIES: Final = (0.1, 0.02)
+_ENTROPIES: Final = (0.05, 0.01)
 
 
 def train(
@@ -67,17 +71,26 @@ def train(
     if isinstance(seconds, bool) or not (isinstance(seconds, Real) and 0 < seconds < math.inf):
         raise SetupError(f"seconds is a number above 0, not {quote(seconds)}")
     # The process's time would count other threads too, and those of BLAS as they wait for work.
-    began, spent, halfway = time.thread_time(), 0.0, None
-    run = _Run(game, Random(seed_text(seed)))
-    while spent < 1:
-        late = max(0, spent - _STEADY) / (1 - _STEADY)
+    began = time.thread_time()
+
+    def share(made: int) -> float:
+        return made / decisions if decisions else (time.thread_time() - began) / seconds
+
+    run = _Run(game, Random(seed_text(seed)), lambda: share(0) < _PROBE_SHARE)
+    spent, step, halfway = share(0), 0.0, None
+    # Time is not overspent, and decisions are not underspent.
+    while not run.decisions or spent + (0 if decisions else step) < 1:
+        late = min(1, max(0, spent - _STEADY) / (1 - _STEADY))
         rate, entropy = [first + late * (last - first) for first, last in (_RATES, _ENTROPIES)]
         run.learn(run.play(), rate, entropy)
-        spent = run.decisions / decisions if decisions else (time.thread_time() - began) / seconds
-        if halfway is None and 0.5 <= spent < 1:
+        step = share(run.decisions) - spent
+        spent += step
+        if halfway is None and 0.5 <= spent < 0.75:
             halfway = run.policy(None)
-        if progress:
-            progress(min(spent, 1))
+        if progress and spent < 1:
+            progress(spent)
+    if progress:
+        progress(1.0)
     return run.policy(halfway)
 
 
@@ -108,24 +121,24 @@ class _End:
 class _Run:
     """The tables, the network and what has been learnt of the game's scales."""
 
-    def __init__(self, game: Game, random: Random) -> None:
+    def __init__(self, game: Game, random: Random, may_probe: Callable[[], bool]) -> None:
         self.game, self.random, self.decisions = game, random, 0
         self.rng = np.random.default_rng(random.getrandbits(128))
         self.features = features = Features(game)
         self.ends: list[_End] = []
         self.bounds = (0.0, 0.0)
         table = self._table()
-        # A wide tensor, as of a grid of words, would fill the memory.
-        count = min(_PROBE, 10**7 // features.width)
+        room = max(_MINIBATCH, _MOST_NUMBERS // features.width)
+        count = min(_PROBE, room)
         seen = [next(table).seen]
-        while len(seen) < count:
+        while len(seen) < count and (len(seen) < _MINIBATCH or may_probe()):
             seen.append(table.send(random.choice(seen[-1].actions)).seen)
         for _ in range(2):  # links need inputs, and are then inputs themselves
             features.widen(features.batch(seen).columns, self.rng)
         leads, payoffs = np.array([(end.lead, end.payoff) for end in self.ends] or [(0, 0)]).T
         self.lead_unit, self.payoff_unit = float(leads.std()) or 10, float(payoffs.std()) or 1
         self.network = Network.drawn(len(features.read), self.rng)
-        self.tables = [self._table() for _ in range(_TABLES)]
+        self.tables = [self._table() for _ in range(min(_TABLES, room // _ROUNDS))]
         self.waiting = [next(table) for table in self.tables]
 
     def _table(self) -> Generator[_Step, Action, None]:
@@ -194,7 +207,7 @@ class _Run:
             chosen = best[best.searchsorted(batch.firsts)]
             rows = (chosen - batch.firsts).tolist(), logs[chosen].tolist()
             steps += self.waiting
-            self.decisions += _TABLES
+            self.decisions += len(self.tables)
             values = layers[-1][:, :VALUES].tolist()
             for at, (step, choice, log, value) in enumerate(
                 zip(self.waiting, *rows, values, strict=True)

@@ -111,6 +111,7 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     found = catalog(plugins=(*description_of(game).origin.plugins, *listed_plugins(plugins)))
     if named(found, "bot", name, game.name) or ":" not in name:
         plain: Bot = find(found, "bot", name, game.name).item
+        plain._check_game(game)
         return plain
     if path := policy_file(name, found, game.name):
         from tabletop_rules.learning import Policy

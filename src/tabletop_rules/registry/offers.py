@@ -52,6 +52,9 @@ class Bot:
         """The bot's move in this view."""
         return self.choose(game, view, random)
 
+    def _check_game(self, game: Game) -> None:
+        """Refuse a set-up of its game that it cannot play."""
+
 
 PROJECT: Final = "tabletop_rules"
 """The name of the entry-point group too."""

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from tabletop_rules.cli.arguments import Plugins, imported
+from tabletop_rules.cli.arguments import Modules, Plugins, imported
+from tabletop_rules.errors import SetupError
+from tabletop_rules.registry.offers import Bot
 
 
 def command(
@@ -25,8 +27,29 @@ def command(
     pause: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long a bot's move takes.")
     ] = 1.0,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--bot", metavar="trained:FILE", help="A trained bot to offer. Repeat it for more."
+        ),
+    ] = None,
 ) -> None:
     """Play any game with friends, in a browser."""
     from tabletop_rules.web.server import serve
 
-    serve(host, port, database, imported(plugins), names or (), pause)
+    modules = imported(plugins)
+    serve(host, port, database, [*modules, *_trained(bots or [], modules)], names or (), pause)
+
+
+def _trained(names: list[str], plugins: Modules) -> list[Bot]:
+    """The files are read here, since a table reads none that a browser names."""
+    found: dict[str, Bot] = {}
+    for name in names:
+        from tabletop_rules.learning.policy import as_plugin
+
+        if not name.startswith("trained:"):
+            raise SetupError(f"--bot takes trained:FILE, not {name!r}. For code, use --plugin")
+        bot = as_plugin(name.removeprefix("trained:"), plugins)
+        if found.setdefault(bot.name, bot) is not bot:
+            raise SetupError(f"two files would both be the bot {bot.name}: rename one")
+    return [*found.values()]
