@@ -1,6 +1,6 @@
 """The adapters beside RLCard's environments and OpenSpiel's own games.
 
-    python benchmarks/learning.py [--quick] [--solve ITERATIONS]
+    python benchmarks/adapters.py [--quick] [--solve ITERATIONS]
 
 The workloads of a group take short turns on one core, in CPU time. A ratio is the median over the
 turns, so that a machine whose speed drifts affects both sides alike.
