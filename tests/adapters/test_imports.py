@@ -20,10 +20,11 @@ print({"numpy", "gymnasium", "pettingzoo", "pyspiel", "open_spiel"} & set(sys.mo
 @pytest.mark.parametrize(
     ("module", "extra"),
     [
-        ("pettingzoo", "pettingzoo"),
-        ("open_spiel", "openspiel"),
-        ("tensors", "pettingzoo"),
-        ("gymnasium", "gymnasium"),
+        ("adapters.pettingzoo", "pettingzoo"),
+        ("adapters.open_spiel", "openspiel"),
+        ("adapters.tensors", "pettingzoo"),
+        ("adapters.gymnasium", "gymnasium"),
+        ("learning", "learning"),
     ],
 )
 def test_a_missing_library_says_what_to_install(module, extra):
@@ -31,7 +32,7 @@ def test_a_missing_library_says_what_to_install(module, extra):
 import sys, tabletop_rules
 sys.modules.update(numpy=None, pettingzoo=None, pyspiel=None, gymnasium=None)
 try:
-    import tabletop_rules.adapters.{module}
+    import tabletop_rules.{module}
 except ImportError as error:
     print(isinstance(error, tabletop_rules.TabletopError), error)
 """

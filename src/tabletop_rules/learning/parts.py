@@ -5,6 +5,7 @@ of the tensor that its arguments point at, such as ``table.slots[2].size``: a pa
 as much as that entry holds. Policy files store these names, so a change to them needs a new format.
 """
 
+import enum
 import math
 import re
 from collections import defaultdict
@@ -97,7 +98,8 @@ def _attributes(card: Card) -> Iterator[tuple[str, object]]:
     for field in attrs.fields(type(card)):
         value = getattr(card, field.name)
         # Any other value may be spelt differently in the next process, as a set is.
-        if field.name not in ("name", "_order") and isinstance(value, int | str) and value != "":
+        is_plain = isinstance(value, int | str | enum.Enum) and value != ""
+        if is_plain and field.name not in ("name", "_order"):
             yield field.name, value
 
 

@@ -97,10 +97,10 @@ def _unpacked(data: bytes) -> tuple[Recipe, dict[str, Any], dict[str, Array]]:
     if not data:
         raise SetupError("this file is empty")
     about = None
-    if data.startswith(b"PK") and b"about.npy" in data:
+    if data.startswith(b"PK"):
         with _as_damage(), np.load(io.BytesIO(data), allow_pickle=False) as archive:
-            arrays = dict(archive)
-            about = json.loads(arrays["about"].tobytes())
+            arrays = dict(archive) if "about" in archive else {}
+            about = json.loads(arrays["about"].tobytes()) if arrays else None
     if not isinstance(about, dict) or about.get("kind") != _KIND:
         raise SetupError("this is not a policy's file: tabletop train makes one")
     if about.get("format") != _FORMAT:

@@ -109,16 +109,18 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
     if not isinstance(game, Game):
         raise SetupError(f"a bot is loaded for a game that load gave, not for {quote(game)}")
     found = catalog(plugins=(*description_of(game).origin.plugins, *listed_plugins(plugins)))
-    if named(found, "bot", name, game.name) or ":" not in name:
-        plain: Bot = find(found, "bot", name, game.name).item
-        plain._check_game(game)
-        return plain
-    if path := policy_file(name, found, game.name):
+    if (path := policy_file(name, found, game.name)) is not None:
+        if not path:
+            raise SetupError("write this bot as trained:FILE, with a file from tabletop train")
         from tabletop_rules.learning import Policy
 
         if search := re.fullmatch(r"(.+)\+ismcts(?::([\w.]+))?", path):
             return Policy.load(search[1], game).with_search(search[2])
         return Policy.load(path, game)
+    if named(found, "bot", name, game.name) or ":" not in name:
+        plain: Bot = find(found, "bot", name, game.name).item
+        plain._check_game(game)
+        return plain
     base, _, argument = name.rpartition(":")
     bot: Bot = find(found, "bot", base, game.name).item
     if bot.configure is None:
@@ -128,8 +130,8 @@ def load_bot(name: str, game: Game, *, plugins: Iterable[object] = ()) -> Bot:
 
 def policy_file(name: str, found: Catalog, game: str) -> str | None:
     """The file in ``trained:FILE``, unless a plugin has a bot that goes by such a name."""
+    is_taken = named(found, "bot", name, game) or named(found, "bot", "trained", game)
     base, _, path = name.partition(":")
-    is_taken = named(found, "bot", name, game) or named(found, "bot", base, game)
     return path if base == "trained" and not is_taken else None
 
 

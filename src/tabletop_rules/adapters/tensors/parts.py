@@ -81,7 +81,7 @@ def _common(game: Game) -> Iterator[Part]:
             ("movers", "view.movers", attrs.evolve(blocks.summed(seat), about="seats")),
             ("group", "table", blocks.converted(kinds, _open_group)),
         ]
-    if Together in groups:
+    if Together in groups and all(form.has_ids for form in description_of(game).moves.forms):
         rows.append(("answer", "view.answer", values.action(game.actions)))
     return (Part(name, f"{game!r}: the {name}", value, block) for name, value, block in rows)
 
