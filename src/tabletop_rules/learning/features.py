@@ -1,9 +1,13 @@
-"""What a network is given: the inputs for some views, and the parts of their legal actions."""
+"""What a network is given: the inputs for some views, and the parts of their legal actions.
+
+Policy files store the numbers of columns, so a change to their layout needs a new format.
+"""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, product
 from random import Random
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -12,7 +16,7 @@ from numpy.typing import NDArray
 
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.engine.game import Game
-from tabletop_rules.learning.parts import Parts
+from tabletop_rules.learning.parts import Parts, attributes
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS
 from tabletop_rules.rules.open_moves import a_few
@@ -41,7 +45,7 @@ class Batch(NamedTuple):
     """Some views as arrays. The actions of all lie end to end, and so do the parts of those."""
 
     columns: Array
-    """For each view: its tensor, a 1, its seat, and which parts it is offered."""
+    """For each view: its tensor, a 1, its seat, the parts on offer, and totals of its cards."""
     firsts: Array
     """For each view, its first action."""
     views: Array
@@ -60,8 +64,10 @@ class Features:
     def __init__(self, game: Game) -> None:
         self.game, self.encoder = game, Encoder(game)
         self._one = self.encoder.shape[0]
+        self._cards, self._traits = _card_totals(game, self.encoder.labels)
         self._mask = self._one + 1 + game.players
-        self.width = self._mask + _MASKED
+        self._totals = self._mask + _MASKED
+        self.width = self._totals + len(self._cards) * self._traits.shape[1]
         self._sums: Array | None = None
         self.restore(np.zeros(0, np.int64), np.zeros((4, 0), np.float32), [], grows=True)
 
@@ -100,6 +106,9 @@ class Features:
             columns[row, : self._one] = tensor
             columns[row, self._one + 1 + seat] = 1
         columns[:, self._one] = 1
+        if self._cards.size:
+            cards = columns.take(self._cards, axis=1).reshape(-1, len(self._traits))
+            columns[:, self._totals :] = (cards @ self._traits).reshape(len(seen), -1)
         pairs = np.frombuffer(b"".join(packs), np.intc)
         views = np.arange(len(seen)).repeat([len(each.actions) for each in seen])
         owners = np.arange(len(packs)).repeat(np.fromiter(map(len, packs), int, len(packs)) // 8)
@@ -139,6 +148,33 @@ class Features:
             read = np.concatenate([self.read, added[0].astype(np.int64)])
             scales = np.hstack([self.scales, added[1:].astype(np.float32)])
             self.restore(read, scales, [*self.parts], grows=True)
+
+
+def _card_totals(game: Game, labels: Sequence[str]) -> tuple[Array, Array]:
+    """Each set of entries that count the kinds of card, and the matrix that totals such a set.
+
+    A total is of the cards that share a word, such as a suit, or of a number, such as their value,
+    over all cards or over those. Without them, a network must learn of each card by itself.
+    """
+    kinds, entries = game.deck.kinds, {label: at for at, label in enumerate(labels)}
+    totals = defaultdict[tuple[str, str], list[float]](lambda: [0] * len(kinds))
+    for at, card in enumerate(kinds):
+        numbers = {name: each for name, each in attributes(card) if type(each) is int}
+        words = [f"{name}={each}" for name, each in attributes(card) if name not in numbers]
+        for word, (name, number) in product(["", *words], {"": 1, **numbers}.items()):
+            totals[word, name][at] = number
+    telling = [
+        each
+        for (word, name), each in totals.items()
+        if (len(set(each) - {0}) > 1 if name else word and sum(each) > 1)
+    ]
+    if not telling:
+        return np.zeros((0, 1), np.intp), np.zeros((1, 0), np.float32)
+    ends = (f".count[{kinds[0]}]", f".top[{kinds[0]}]")
+    stems = [label.removesuffix(f"[{kinds[0]}]") for label in labels if label.endswith(ends)]
+    sets = [[entries.get(f"{stem}[{card}]") for card in kinds] for stem in stems]
+    whole = np.array([each for each in sets if None not in each], np.intp)
+    return whole.reshape(-1, len(kinds)), np.array(telling, np.float32).T
 
 
 def _scales(values: Array) -> list[tuple[float, float, float, float]]:

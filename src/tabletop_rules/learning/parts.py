@@ -65,7 +65,7 @@ class Parts:
                 place = f"{verb} card"
                 if len(arguments) > 1:
                     yield f"{place}={argument}", None
-                for name, value in _attributes(argument):
+                for name, value in attributes(argument):
                     yield f"{place}.{name}={_rough(value)}", None
             for mark, index in indices:
                 for entry, before, after in self._entries.get(index, ()):
@@ -94,7 +94,8 @@ class Parts:
         return found
 
 
-def _attributes(card: Card) -> Iterator[tuple[str, object]]:
+def attributes(card: Card) -> Iterator[tuple[str, object]]:
+    """The name and the value of each that is a number, a word or an enum's member."""
     for field in attrs.fields(type(card)):
         value = getattr(card, field.name)
         # Any other value may be spelt differently in the next process, as a set is.

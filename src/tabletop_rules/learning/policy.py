@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from random import Random
-from typing import Any, Final
+from typing import Any
 
 import attrs
 import numpy as np
@@ -22,9 +22,6 @@ from tabletop_rules.registry.loading import load_recipe
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.views import View
-
-_SHARPNESS: Final = 4
-"""Chances are raised to this power. Training keeps them spread out, so as to try everything."""
 
 
 @attrs.frozen(eq=False, repr=False, slots=False)
@@ -46,7 +43,7 @@ class Player:
         if len(seen.actions) == 1:
             return seen.actions[0]
         each = logits(*self.outputs(seen))
-        chances = np.exp((each - each.max()) * _SHARPNESS).cumsum()
+        chances = np.exp(each - each.max()).cumsum()
         return seen.actions[int(chances.searchsorted(random.random() * chances[-1]))]
 
     def check_game(self, game: Game) -> None:

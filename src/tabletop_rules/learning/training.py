@@ -44,6 +44,8 @@ _STEADY: Final = 0.6
 """The share of the budget after which the next two fall from their first value to their last."""
 _RATES: Final = (1e-3, 3e-5)
 _ENTROPIES: Final = (0.05, 0.01)
+_SHARPNESS: Final = 4
+"""The policy's chances are those of training to this power, since it need no longer explore."""
 
 
 def train(
@@ -272,6 +274,7 @@ class _Run:
         features.restore(self.features.read, self.features.scales, [*self.features.parts])
         for each in weights[-2:]:
             each[..., 1] *= self.payoff_unit
+            each[..., VALUES:] *= _SHARPNESS
         player = Player(features, Network(weights), self.bounds, self.decisions)
         return Policy("trained", player, game=self.game.name, halfway=halfway)
 
