@@ -56,13 +56,16 @@ class Player:
         batch = self.features.batch([seen])
         return self.network.layers(self.features.inputs(batch.columns))[-1], batch
 
-    @cached_property
-    def data(self) -> bytes:
+    def to_bytes(self) -> bytes:
         """What its file holds."""
+        return self._data
+
+    @cached_property
+    def _data(self) -> bytes:
         return stored.written(self.features, self.network, self.bounds, self.decisions)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _player, (self.data, self.features.game)
+        return _player, (self._data, self.features.game)
 
 
 @lru_cache(maxsize=4)  # a host sends its plugins to a worker with each move
@@ -108,7 +111,7 @@ class Policy(Bot):
     def save(self, path: files.FilePath) -> None:
         """Write it to a file, in one step. The file holds numbers and names, and no code."""
         try:
-            files.write(path, self.choose.data)
+            files.write(path, self.choose.to_bytes())
         except RecordError as error:
             raise SetupError(str(error)) from error
 
