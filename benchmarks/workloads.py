@@ -254,9 +254,10 @@ def parallel_steps(game: tr.Game) -> Workload:
 def gymnasium_steps(game: tr.Game) -> Workload:
     """Each step has the learner's move, and those of three random bots."""
     env = gymnasium.env(game)
+    env.reset(seed=0)
 
     def play(rng: random.Random) -> int:
-        (_, info), count = env.reset(seed=rng.getrandbits(32)), 0
+        (_, info), count = env.reset(), 0
         while len(legal := info["action_mask"].nonzero()[0]):
             info = env.step(rng.choice(legal))[-1]
             count += 1

@@ -119,7 +119,7 @@ class Environment:
         return self._terms.paid(position), not position.asking, bool(position.asking)
 
     def _observation(self, seat: int, is_asked: bool) -> Observation:
-        view = (self._position or self._started()).view(seat)
+        view = (self._position or self._started()).view(seat, True)
         mask = self._masks[view.legal_actions if is_asked else ()]
         return {"observation": self.encoder.encode(view), "action_mask": mask.copy()}
 

@@ -5,7 +5,7 @@ from typing import Any, Final, Literal, Self, TypeAlias, get_args
 
 import attrs
 
-from tabletop_rules.engine.asking import asking_order, question
+from tabletop_rules.engine.asking import asking_order, for_a_glance, question
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import (
     IllegalAction,
@@ -64,17 +64,18 @@ class Position:
         """A state in which nobody has been asked yet."""
         return cls(game, state, steps, asking_order(game, state, steps))
 
-    def view(self, seat: int | None) -> View[Any]:
+    def view(self, seat: int | None, is_glance: bool = False) -> View[Any]:
         """What a seat may know. If it is being asked out of turn, it may also ``pass``."""
+        state = for_a_glance(self.state) if is_glance and self.state._trail else self.state
         if len(self.asking) > 1 and seat is not None and seat == self.asking[0]:
-            return question(self.game, self.state, seat)
-        return self.game.view(self.state, seat)
+            return question(self.game, state, seat)
+        return self.game.view(state, seat)
 
     def legal_actions(self) -> Sequence[Action]:
         """The answers of the seat that is asked."""
         if not description_of(self.game).has_several or not self.asking:
             return self.game.legal_actions(self.state)
-        return self.view(self.asking[0]).legal_actions
+        return self.view(self.asking[0], True).legal_actions
 
     def legal_ids(self) -> list[int]:
         """The same as ids."""

@@ -7,7 +7,8 @@ from secrets import randbits
 from typing import Any, Literal, Self, TypeAlias
 
 from tabletop_rules.adapters.episodes import MAX_MOVES, Position, Rewards, Terms, check_choice
-from tabletop_rules.engine.game import Game
+from tabletop_rules.bots import RANDOM
+from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import (
     IllegalAction,
     NotationError,
@@ -97,6 +98,9 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         self.observation_space = self._tensor_space()
         self.action_space = gymnasium.spaces.Discrete(len(game.actions))
         self._bots, self._on_illegal = _bots(game, opponents), on_illegal
+        self._are_random = not description_of(game).has_several and all(
+            bot is RANDOM for bot in self._bots
+        )
         self._fixed_seat = checked_seat(seat, game.players)
         self._seat = 0
         self._generators: list[Random] = []
@@ -171,7 +175,22 @@ class TabletopEnv(Environment, gymnasium.Env[Tensor, Any]):
         self._move_to(position.after(move))
         self._answers.append(move)
 
+    def _play_at_random(self, position: Position) -> None:
+        """What random bots do in a game of turns, without the views that they do not read."""
+        game, state, steps = self.game, position.state, position.steps
+        seat, most = game.to_move(state), self._terms.max_moves
+        try:
+            while seat is not None and seat != self._seat and steps < most:
+                move = random_move(game.legal_actions(state), self._generators[seat])
+                state = game.apply(state, move)
+                seat, steps = game.to_move(state), steps + 1
+                self._answers.append(move)
+        finally:
+            self._move_to(Position(game, state, steps, () if seat is None else (seat,)))
+
     def _play_bots(self) -> None:
+        if self._are_random:
+            self._play_at_random(self._started())
         while self._is_running and (position := self._position):
             if (seat := position.asking[0]) == self._seat:
                 return

@@ -19,6 +19,7 @@ def _at_random(game: Game, view: View[Any], random: "Random") -> Action:
     return random_move(view.legal_actions, random)
 
 
+vars(_at_random)["_only_glances"] = True
 RANDOM = Bot(
     "random", _at_random, summary="Picks any legal move, each as likely. An open move is one."
 )

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Final, NamedTuple
 
 from tabletop_rules.bots.budget import Meter
-from tabletop_rules.engine.asking import declines, questions
+from tabletop_rules.engine.asking import declines, for_a_glance, questions
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
@@ -147,7 +147,9 @@ class Tree:
         payoffs = game.payoffs(state) if state.over and (self._has_payoffs or self._value) else None
         if self._value and not state.over:
             self._meter.views += game.players
-            payoffs = tuple([self._value(game.view(state, seat)) for seat in range(game.players)])
+            payoffs = tuple(
+                [self._value(game.view(for_a_glance(state), seat)) for seat in range(game.players)]
+            )
         return Result(self._path, scores, game.teams(state), winners, payoffs)
 
     def suggestion(self, view: View[Any], random: Random) -> Action | None:

@@ -1,7 +1,7 @@
 """A view as text: the lines that show its zones."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, Final, TypeVar
 
 import attrs
@@ -71,6 +71,7 @@ class TableLines:
     ) -> None:
         self._stack, self._rules, self._fields = stack, rules, fields
         self._ways = Conventions(rules, fields, moves)
+        self.usual_zones = partial(usual_zones, fields)
         self._remembered_cards = lru_cache(1024, typed=True)(self._known_cards)
 
     def whole(self, view: View[Any]) -> list[Line]:

@@ -13,7 +13,7 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.groups import PASS, Window
 from tabletop_rules.rules.open_moves import offered
-from tabletop_rules.rules.state import State, awaited
+from tabletop_rules.rules.state import State, awaited, set_legal
 from tabletop_rules.rules.views import View
 
 
@@ -51,6 +51,19 @@ def question(game: Game, state: State, seat: int) -> View[Any]:
     return attrs.evolve(
         view, legal_actions=description_of(game).moves.offers(*offered(view.legal_actions), PASS)
     )
+
+
+def for_a_glance(state: State) -> State:
+    """A state to take views of that nobody will sample, which need not follow the unseen cards."""
+    if state._trail is None:
+        return state
+    set_legal(bare := state._with_trail(None), state._legal or ())
+    return bare
+
+
+def only_glances(choose: object) -> bool:
+    """Whether a bot's function is one of the core's that never sample."""
+    return hasattr(choose, "_only_glances")
 
 
 def declines(view: View[Any], move: Action | str) -> bool:

@@ -19,8 +19,6 @@ from tabletop_rules.description.recipe import Recipe, same_rules
 from tabletop_rules.description.slips import check_calls, check_offers
 from tabletop_rules.description.whole import Description, Origin, check_streams
 from tabletop_rules.display.docstrings import described_game
-from tabletop_rules.display.layout import usual_zones
-from tabletop_rules.display.lines import TableLines
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.rulebook import check_placeholders, rulebook
 from tabletop_rules.engine.masking import Masker
@@ -346,8 +344,14 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     object.__setattr__(rules, "_tabletop_cells", lambda: fields().cells)
     object.__setattr__(rules, "_tabletop_routes", mover.routes)
     object.__setattr__(rules, "_tabletop_paragraphs", partial(described_game, rules))
-    object.__setattr__(rules, "_tabletop_zones", partial(usual_zones, fields))
-    object.__setattr__(rules, "_tabletop_lines", TableLines(stack, rules, fields, lambda: moves))
+
+    @cache
+    def lines() -> Any:
+        from tabletop_rules.display.lines import TableLines
+
+        return TableLines(stack, rules, fields, lambda: moves)
+
+    object.__setattr__(rules, "_tabletop_lines", lines)
     rules.check_setup()
     moves, digest = ActionTable(stack, rules, additions, decisions), recipe.digest()
     object.__setattr__(rules, "_tabletop_questions", asked := questions(additions, moves))
@@ -378,7 +382,7 @@ def rendering(game: Game, view: View[Any]) -> list[Line]:
     """The lines that show a view: the game's, and then those of each variant's piece."""
     if game._referee.own_view(view)._game is not game._digest:  # as after a pickle
         view = attrs.evolve(view, game=game._digest)
-    lines: list[Line] = game.rules._tabletop_lines.whole(view)
+    lines: list[Line] = game.rules._tabletop_lines().whole(view)
     return lines
 
 

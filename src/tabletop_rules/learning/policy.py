@@ -28,6 +28,8 @@ from tabletop_rules.rules.views import View
 class Player:
     """What a policy chooses with."""
 
+    _only_glances = True
+
     features: Features
     network: Network
     bounds: tuple[float, float]

@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 from tabletop_rules.components.chance import Seed, seed_text
-from tabletop_rules.engine.asking import declines, questions
+from tabletop_rules.engine.asking import declines, for_a_glance, questions
 from tabletop_rules.engine.game import Game, check_game, description_of
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.learning.features import Array, Batch, Features, Seen
@@ -171,7 +171,7 @@ class _Run:
                             move = yield step(view)
                             is_looking = random.random() < _ONLOOKERS
                         if not (has_several and declines(view, move)):
-                            state = game.apply(state, move, seat=view.seat)
+                            state = for_a_glance(game.apply(state, move, seat=view.seat))
                             break
                 if last:
                     break

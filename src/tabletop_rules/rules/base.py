@@ -70,8 +70,7 @@ class Rules(Generic[S]):
     _tabletop_mover: Any
     _tabletop_cells: Callable[[], Sequence[Cell]]
     _tabletop_paragraphs: Callable[[], Iterable[str]]
-    _tabletop_zones: Callable[[View[S]], Iterable[Zone]]
-    _tabletop_lines: Any
+    _tabletop_lines: Callable[[], Any]
 
     def __init_subclass__(cls, *, _assembled: bool = False) -> None:
         super().__init_subclass__()
@@ -311,7 +310,7 @@ class Rules(Generic[S]):
 
         If you override it, the variants' pieces are drawn below your lines.
         """
-        lines: Iterable[Line] = self._tabletop_lines.table(view)
+        lines: Iterable[Line] = self._tabletop_lines().table(view)
         return lines
 
     @rule
@@ -320,7 +319,8 @@ class Rules(Generic[S]):
 
         By default there is a zone for each field, the variants' included. Text has no ``events``.
         """
-        return self._tabletop_zones(view)
+        zones: Iterable[Zone] = self._tabletop_lines().usual_zones(view)
+        return zones
 
     @rule
     def narrate(self, event: Event) -> Iterable[Line]:

@@ -102,7 +102,7 @@ class View(Generic[S]):
         game = loaded_games.get(id(self._game))
         if game is None:
             raise SetupError("this view has left its game: show it with game.render(view)")
-        return cast("Iterable[Line]", game.rules._tabletop_lines.piece(self, piece))
+        return cast("Iterable[Line]", game.rules._tabletop_lines().piece(self, piece))
 
     def to_json(self) -> dict[str, Any]:
         """The view as a dict for ``json.dumps``."""

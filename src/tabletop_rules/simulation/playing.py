@@ -7,7 +7,7 @@ from hashlib import blake2b
 from random import Random
 from typing import Any, NamedTuple
 
-from tabletop_rules.engine.asking import declines, question, questions
+from tabletop_rules.engine.asking import declines, for_a_glance, only_glances, question, questions
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import (
     PluginError,
@@ -79,12 +79,14 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: 
     moves: list[tuple[Action, int]] = []
     asked, move = [], None
     has_several = description_of(game).has_several
+    is_sampled = not all(only_glances(bot.choose) for bot in seated)
     try:
         step = game.opening(seed) if events else None
         state, heard = (step.state, [*step.all_events]) if step else (game.start(seed), [])
         while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
+            seen = state if is_sampled else for_a_glance(state)
             for view in (
-                questions(game, state, len(moves)) if has_several else [game.view(state, seat)]
+                questions(game, seen, len(moves)) if has_several else [game.view(seen, seat)]
             ):
                 seat = view.seat or 0
                 asked.append((view, _answer(game, state, view, seated[seat], generators[seat])))
