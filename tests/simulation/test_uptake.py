@@ -4,7 +4,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_rules.simulation import compare, sweep
-from tests.simulation.toys import HIGH, LOW, Grab, grab, high
+from tests.simulation.toys import HIGH, LOW, Grab, grab, high, low
 
 
 @tr.variant("double")
@@ -127,6 +127,16 @@ def test_other_moves_on_another_table_do_not_show_that_a_bot_knows_of_the_change
         return HIGH if view.scores[0] % 2 else LOW
 
     assert "nothing shows that by_parity" in verdict([], by_parity, stream="other")
+
+
+def test_bots_that_only_sit_elsewhere_have_not_played_to_the_change():
+    @tr.variant("pairs")
+    class Pairs(Grab):
+        def teams(self, state):
+            return [(0, 1), (2, 3)]
+
+    found = compare(grab(4), grab(4, [Pairs]), [high, high, low, low], games=40, seed=1)
+    assert "nothing shows that high or low plays" in " ".join(found.verdict)
 
 
 def test_random_play_is_called_that():

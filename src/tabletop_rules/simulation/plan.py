@@ -21,7 +21,7 @@ from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fa
 from tabletop_rules.simulation.ratings import Meetings, meetings
 from tabletop_rules.simulation.rows import Row, blank_row, row_of
 from tabletop_rules.simulation.seating import Seating
-from tabletop_rules.simulation.uptake import Sign, signs
+from tabletop_rules.simulation.uptake import Sign, Sitting, signs
 
 Key: TypeAlias = str | tuple[str, int | tuple[int, ...]]
 """A measure's name, or wins or scores with the bot, seat or side that they are counted for."""
@@ -197,28 +197,26 @@ class Plan:
         start, traces = time.perf_counter(), []
         if self.train and not self.setups[0].policies:
             return Played([], [*map(self._trained, numbers)], [], time.perf_counter() - start)
-        tallies = [Tally() for _ in self.setups]
+        tallies = [Tally() for _ in range(len(self.setups) + 3 * self.is_paired)]
         counted: list[list[dict[Key, Number]]] = [[] for _ in self.setups]
         rivals, rows = [setup.rivals for setup in self.setups], []
         blank = blank_row([setup.game for setup in self.setups], self.measures, self.events)
         for number in numbers:
-            seed, firsts = deal_seed(self.seed, number), dict[int, tuple[Game, Outcome]]()
+            seed, firsts = deal_seed(self.seed, number), dict[int, Sitting]()
             for at, setup in enumerate(self.setups):
                 seats = setup.seating.seats(setup.game, number, seed)
                 seated = _seated(seats)
                 bots = [setup.bots_in(number)[bot] for bot in seated]
                 outcome = play(setup.game, bots, seed, self.move_limit, self.events)
                 values = self._values(setup.game, outcome, number)
-                base, first = firsts.setdefault(setup.game.players, (setup.game, outcome))
-                tallies[at].signs.update(
-                    () if first is outcome else signs(base, first, outcome, bots)
-                )
+                sitting = Sitting(setup.game, names := [bot.name for bot in bots], outcome)
+                if (first := firsts.setdefault(setup.game.players, sitting)) is not sitting:
+                    tallies[at].signs.update(signs(first, sitting))
                 if number in numbers[:traced]:
                     moves = [(str(move), seat) for move, seat in outcome.moves]
                     facts = self.facts(setup, outcome, seated)
                     traces.append(Trace(at, number, seated, moves, facts, dict(values)))
                 if self.rows:
-                    names = [bot.name for bot in bots]
                     rows.append(setup.label | row_of(blank, number, names, outcome, values))
                 if setup.seating.rated:
                     tallies[at].meetings[_meetings(setup.game, outcome, seated)] += 1
@@ -227,13 +225,10 @@ class Plan:
                 counted[at].append(dict([*values.items(), *_standings(outcome, seats)]))
                 tallies[at].lengths[len(outcome.moves)] += 1
                 tallies[at].unfinished += not outcome.state.over
-        runs = [
-            [each.run_of(number) for number in numbers if each.policies] for each in self.setups
-        ]
+        runs = [[*map(each.run_of, numbers if self.train else ())] for each in self.setups]
         if self.is_paired:
             counted += _paired(*counted)
             runs += [runs[0]] * 3
-            tallies += [Tally(), Tally(), Tally()]
         for tally, games, of_games in zip(tallies, counted, runs, strict=True):
             tally.add(games, of_games)
         return Played(tallies, rows, traces, time.perf_counter() - start)
@@ -279,10 +274,8 @@ def _edges(
 def _standings(
     outcome: Outcome, by_bot: Mapping[int, Sequence[int]]
 ) -> Iterator[tuple[Key, Number]]:
-    for what, values in (
-        ("wins", measures.shares(outcome)[0]),
-        ("score", measures.points(outcome)),
-    ):
+    kinds = {"wins": measures.shares(outcome)[0], "score": measures.points(outcome)}
+    for what, values in kinds.items():
         yield from [((f"seat {what}", seat), value) for seat, value in enumerate(values)]
         for bot, seats in by_bot.items():
             yield (f"bot {what}", bot), mean([values[seat] for seat in seats])

@@ -36,21 +36,30 @@ class Sign(NamedTuple):
     move: str = ""
 
 
-def signs(base: Game, old: Outcome, new: Outcome, bots: Sequence[Bot]) -> Iterator[Sign]:
-    """What a pair of games shows. The bots are those of the changed game, by seat."""
-    known = description_of(base).moves
-    for view, answer in new.asked:
+class Sitting(NamedTuple):
+    """One game, with the name of the bot in each seat."""
+
+    game: Game
+    bots: list[str]
+    outcome: Outcome
+
+
+def signs(old: Sitting, new: Sitting) -> Iterator[Sign]:
+    """What a pair of games with one seed shows."""
+    known = description_of(old.game).moves
+    for view, answer in new.outcome.asked:
         moves = tuple(offered(view.legal_actions))
         if (novel := _novel(known, moves)) and len(view.legal_actions) > 1:
-            bot = bots[view.seat or 0].name
+            bot = new.bots[view.seat or 0]
             if chosen := _novel(known, (answer,)):
                 yield Sign(bot, _CHOSE, *chosen[0])
                 yield from [Sign(bot, _HAD_OLD)] * (len(novel) < len(moves))
             else:
                 yield from [Sign(bot, _SHUNNED, *each) for each in dict(novel[::-1]).items()]
-    for (before, was), (view, answer) in zip(old.made, new.made, strict=False):
+    for (before, was), (view, answer) in zip(old.outcome.made, new.outcome.made, strict=False):
         if (before.seat, was) != (view.seat, answer):
-            yield from [Sign(bots[view.seat or 0].name, _REACTED)] * _is_alike(before, view)
+            if old.bots[seat := view.seat or 0] == new.bots[seat] and _is_alike(before, view):
+                yield Sign(new.bots[seat], _REACTED)
             return
 
 

@@ -105,14 +105,12 @@ def _aligned(block: Columns) -> Iterator[str]:
 def _html(block: Sequence[str] | Columns) -> str:
     if not isinstance(block, Columns):
         return f"<p>{'<br>'.join(map(html.escape, block))}</p>"
-    rows = [_row(row, "td" if at else "th") for each in block.tables for at, row in enumerate(each)]
+    rows = []
+    for at, (name, *cells) in [row for table in block.tables for row in enumerate(table)]:
+        tag = "td" if at else "th"
+        rest = "".join([f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells])
+        rows.append(f'<tr><{tag} style="text-align:left">{html.escape(name)}</{tag}>{rest}</tr>')
     return "\n".join(["<table>", *rows, "</table>"]) if rows else ""
-
-
-def _row(cells: Cells, tag: str) -> str:
-    name, *others = map(html.escape, cells)
-    rest = "".join([f"<{tag}>{cell}</{tag}>" for cell in others])
-    return f'<tr><{tag} style="text-align:left">{name}</{tag}>{rest}</tr>'
 
 
 def form_for(interval: Interval | None, is_rate: bool = False) -> str:

@@ -187,10 +187,10 @@ class Report(OfOneGame):
                 yield [[*row, last[at] if last else ""] for at, row in enumerate(rows)]
 
     def _measures(self) -> Iterator[list[Cells]]:
-        names = [name for name in self.measures if tells(name, self._kinds[name], self)]
-        for group, listed in grouped(
-            [name for name in names if not _is_headline(name)], self._has_details
-        ):
+        seats = [f"advantage_{seat}" for seat in range(len(self.seats))]
+        above = ("length", "score", "first_bot_edge", *seats)
+        names = [n for n in self.measures if n not in above and tells(n, self._kinds[n], self)]
+        for group, listed in grouped(names, self._has_details):
             rows: list[Cells] = [[group, "mean", "95% interval"]]
             for name in listed:
                 each, kind = self.measures[name], self._kinds[name]
@@ -225,15 +225,11 @@ def report_of(plan: Plan, played: Played, at: int) -> Report:
         rows=tuple(played.rows[at :: len(plan.setups)]),
         kinds=kinds,
         remark=setup.seating.remark,
-        training=_training(plan),
-    )
-
-
-def _training(plan: Plan) -> str:
-    return "".join(
-        f"Bots were trained {len(plan.setups[0].policies)} times for each set of rules, on a "
-        f"{budget:,.12g}-{unit[:-1]} budget. The intervals allow for how those runs differ."
-        for unit, budget in plan.train.items()
+        training="".join(
+            f"Bots were trained {len(setup.policies)} times for each set of rules, on a "
+            f"{size:,.12g}-{unit[:-1]} budget. The intervals allow for how those runs differ."
+            for unit, size in plan.train.items()
+        ),
     )
 
 
@@ -256,11 +252,6 @@ def estimate(tally: Tally, key: Key, scale: Scale) -> Estimate:
     values = tally.moments(key)
     bounds = across_runs(of_mean(values, scale), values.mean, [tally.run_means(key)], scale)
     return Estimate(values.mean, *bounds, values.size)
-
-
-def _is_headline(name: str) -> bool:
-    """Whether a report shows this measure outside its table of measures."""
-    return name in ("length", "score", "first_bot_edge") or name.startswith("advantage_")
 
 
 def tells(name: str, kind: Kind, *reports: Report) -> bool:
