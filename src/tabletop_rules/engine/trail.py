@@ -110,7 +110,8 @@ class Tracker:
         """A state in which cards have been swapped, as if they had always lain there."""
         seats, twin = state._trail.link.seats if state._trail else 0, twin._with_trail(None)
         known = {bit: self._now(state, bit).known for bit in bits_in(seats)}
-        return twin._with_trail(Trail(Link(None, seats, (), known), twin, self)) if seats else twin
+        link = Link(None, seats, (), known)
+        return twin._with_trail(type(state._trail)(link, twin, self)) if seats else twin
 
     def _now(self, state: State, bit: int) -> Follower:
         trail = state._trail

@@ -14,7 +14,7 @@ import attrs
 
 from tabletop_rules.components.cards import Unseen
 from tabletop_rules.components.chance import Chance
-from tabletop_rules.engine.game import Game, description_of, referee_of
+from tabletop_rules.engine.game import Game, description_of, referee_of, speaker
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.state import State
@@ -100,7 +100,9 @@ def drawn_from_the_view_alone(move: Move) -> None:
     def told() -> list[str]:
         has_layout = description_of(game).stack.defines("layout")
         zones = game.rules.layout(view, events) if has_layout else None
-        return [*shown(game, view), *map(game.narrate, events), *map(repr, zones or ())]
+        # Game.narrate remembers its texts, so the rule is asked itself.
+        narrated = [speaker(game).lines(game.rules.narrate(event)) for event in events]
+        return [*shown(game, view), *narrated, *map(repr, zones or ())]
 
     lines = told()
     earlier = hidden_changes(game, move.before, seat, random) if move.plays else []

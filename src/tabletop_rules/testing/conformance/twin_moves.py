@@ -132,7 +132,7 @@ class Pair:
         before = sampler_of(self.game).tracker.followed(self.move.before, bit_of(self.seat))
         trail = replayed(attrs.evolve(self.move, before=before), changes).step.state._trail
         link, after = (trail.link, trail.after) if trail else (None, None)
-        while link and link is not before._trail.link:
+        while link and link.step and link is not before._trail.link:
             if link.step[0] is Follower.catch_up:
                 after = link.step[1]
             else:
