@@ -5,10 +5,6 @@
 No setting was tuned on these seeds. All the rows take about half an hour.
 """
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import importlib
 import random
 from collections import Counter

@@ -19,7 +19,6 @@ OUCH = Path(games.__file__).with_name("format-1") / "ouch.npz"
 
 @pytest.fixture(autouse=True)
 def brief(monkeypatch, folder):
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     monkeypatch.setattr("tabletop_rules.learning.training._ROUNDS", 8)
     monkeypatch.setattr("tabletop_rules.learning.training._PROBE", 300)
     monkeypatch.setattr(train, "_MOST_DEALS", 12)

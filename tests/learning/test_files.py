@@ -145,6 +145,7 @@ WRONG = {
     "is damaged or cut short": [
         *[WHOLE[:size] for size in (3, 20, 100, len(WHOLE) // 2, -1)],
         WHOLE[:9000] + bytes([WHOLE[9000] ^ 1]) + WHOLE[9001:],
+        WHOLE.replace(b"\n", b"\r\n"),  # as a transfer in text mode leaves it
         changed(bias1=np.array([Trap()])),
         changed(bias3=np.zeros(3)),
         changed(bias1=np.full(8, np.nan)),

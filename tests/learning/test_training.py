@@ -98,7 +98,7 @@ from tests.learning.games import Garden
 training._ROUNDS, training._PROBE = 8, 500
 train(tr.load(Garden, players=2), decisions=1000, seed=1).save(sys.argv[1])
 """
-    environment = {**os.environ, "PYTHONHASHSEED": "5"}
+    environment = {**os.environ, "PYTHONHASHSEED": "5", "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run([sys.executable, "-c", code, tmp_path / "other"], check=True, env=environment)
     for seed in 1, 2:
         train(tr.load(games.Garden, players=2), decisions=1000, seed=seed).save(

@@ -1,9 +1,13 @@
 """Two layers of rectified units, which give a score to each part of an action, and two values."""
 
-from itertools import pairwise
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise, product
 from typing import Final
 
 import numpy as np
+from numpy.linalg import _umath_linalg
 
 from tabletop_rules.learning.features import Array, Batch
 
@@ -79,3 +83,22 @@ def log_chances(outputs: Array, batch: Batch) -> Array:
     each = each - np.maximum.reduceat(each, batch.firsts)[batch.views]
     logs: Array = each - np.log(np.add.reduceat(np.exp(each), batch.firsts))[batch.views]
     return logs
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Hold OpenBLAS, if NumPy has that, to one thread. NumPy has no call for this.
+
+    On matrices this small, more threads are slower on a busy machine, and round differently.
+    """
+    library = ctypes.CDLL(_umath_linalg.__file__)
+    for before, after in product(("scipy_", ""), ("64_", "")):
+        if hold := getattr(library, f"{before}openblas_set_num_threads{after}", None):
+            threads = getattr(library, f"{before}openblas_get_num_threads{after}")()
+            hold(1)
+            try:
+                yield
+            finally:
+                hold(threads)
+            return
+    yield

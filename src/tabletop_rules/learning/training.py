@@ -15,7 +15,7 @@ from tabletop_rules.engine.asking import declines, for_a_glance, questions
 from tabletop_rules.engine.game import Game, check_game, description_of
 from tabletop_rules.errors import SetupError, as_whole_number, quote
 from tabletop_rules.learning.features import Array, Batch, Features, Seen
-from tabletop_rules.learning.network import VALUES, Network, log_chances
+from tabletop_rules.learning.network import VALUES, Network, log_chances, one_thread
 from tabletop_rules.learning.policy import Player, Policy
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.state import State
@@ -48,6 +48,7 @@ _SHARPNESS: Final = 4
 """The policy's chances are those of training to this power, since it need no longer explore."""
 
 
+@one_thread()
 def train(
     game: Game,
     *,
@@ -72,7 +73,7 @@ def train(
     seconds = _SECONDS if seconds is None else seconds
     if isinstance(seconds, bool) or not (isinstance(seconds, Real) and 0 < seconds < math.inf):
         raise SetupError(f"seconds is a number above 0, not {quote(seconds)}")
-    # The process's time would count other threads too, and those of BLAS as they wait for work.
+    # The process's time would count its other threads too.
     began = time.thread_time()
 
     def share(made: int) -> float:

@@ -44,15 +44,13 @@ def command(
     seed: Annotated[str | None, typer.Option(metavar="N", help="By default one is drawn.")] = None,
     match_seconds: Annotated[
         float, typer.Option(metavar="N", min=0, help="The time for each closing match. 0 is none.")
-    ] = 15,
+    ] = 30,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Let --out replace a file that exists.")
     ] = False,
     plugins: shared.Plugins = None,
 ) -> None:
     """Train a bot by self-play, and see how it fares against the others."""
-    # More threads are no quicker on matrices this small. NumPy reads this when it is imported.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     modules, seed = shared.imported(plugins), seed_text(seed)
     from tabletop_rules.learning import train
     from tabletop_rules.simulation.titles import counted, shown_seed, title
@@ -75,6 +73,8 @@ def command(
         game, policy, "itself at half-time", policy.halfway, seed, match_seconds
     )
     print("\nWins are for each seat. The edge is its mean payoff less theirs.")
+    if 0 in signs.values():
+        print("To tell more, play more games with --match-seconds or tabletop simulate.")
     if stronger := [name for name, sign in signs.items() if sign < 0]:
         print(f"It loses to {listing(stronger, 'and')}.")
     if signs["random"] == 0:
