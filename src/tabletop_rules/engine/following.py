@@ -107,6 +107,10 @@ class Follower:
                     self._see(at.address, isinstance(place := at.read(state), Hand), place.cards)
         except Contradiction:
             return None
+        if not known.unseen:  # if all that the view hides is of one kind, it tells as much itself
+            seen = [card for at in hidden for card in at.faces(state, at.read(state), bit) if card]
+            if len({*without([each for row in known.rows.values() for each in row], seen)}) < 2:
+                return None
         for at in hidden:
             row = known.rows[at.address]
             # The cards that could be any unseen one are among those that the view hides.
