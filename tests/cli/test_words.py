@@ -99,21 +99,22 @@ def test_a_stranger_translates_a_plugin_into_a_new_language(folder):  # noqa: F8
     plugin.write_text(PLUGIN)
     assert "begin one" in run("translate", "shy.py")
     assert "unknown language" in run("translate", "shy.py", "--language", "../x")
-    assert "0 translated, 2 to do" in run("translate", "shy.py", "--language", "pl")
+    assert "0 translated, 3 to do" in run("translate", "shy.py", "--language", "pl")
     empty = catalogue.read_text()
+    assert all(f'msgid "{each}"' in empty for each in ("Shy", "Nobody may draw."))
     for wrong, why in [("{n} kart", "placeholders {n}, {seat}"), ("{seat} {n:a|b}", "3 plural")]:
         catalogue.write_text(empty.replace(SOURCE, SOURCE + wrong))
         assert why in run("translate", "shy.py")
         assert wrong in catalogue.read_text()
     catalogue.write_text(empty.replace(SOURCE, SOURCE + "{seat} ma {n:kartę|karty|kart}"), "utf-8")
-    assert "1 translated, 1 to do" in run("translate", "shy.py")
+    assert "1 translated, 2 to do" in run("translate", "shy.py")
     play = ["play", "llama", "--plugin", "shy.py", "--variant", "shy", "--names", "Ola"]
     assert "No: Ola ma 5 kart\n" in run(*play, "--language", "pl", typed="draw\n")
 
     plugin.write_text(PLUGIN.replace(" has ", " holds "))
-    assert "0 translated, 2 to do" in run("translate", "shy.py")
+    assert "0 translated, 3 to do" in run("translate", "shy.py")
     plugin.write_text(PLUGIN)
-    assert "1 translated, 1 to do" in run("translate", "shy.py")
+    assert "1 translated, 2 to do" in run("translate", "shy.py")
 
     catalogue.write_text("not a catalogue")
     assert "left it as it is" in run("translate", "shy.py")
