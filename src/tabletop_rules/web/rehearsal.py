@@ -31,8 +31,9 @@ def _role(place: str, reader: int | None) -> str:
 
 
 def make_room(order: Slots, slots: Slots) -> Slots:
-    """With each of ``slots`` that it lacks, after the one that comes before it there."""
-    keys, at = list(order), 0
+    """With each of ``slots`` that it lacks, beside its neighbours there."""
+    keys = list(order)
+    at = next((keys.index(key) for key in slots if key in order), len(keys))
     for key in slots:
         if key not in order:
             keys.insert(at, key)
