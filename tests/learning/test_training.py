@@ -141,11 +141,18 @@ def test_a_game_without_a_choice_is_refused():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "least"), [("llama", 0.9), ("ouch", 0.65)])
-def test_it_soon_beats_random_play(name, least):
-    game = tr.load(name, players=2)
+def test_it_soon_beats_random_play():
+    game = tr.load("llama", players=2)
     bots = [train(game, decisions=30_000, seed=0), "random"]
-    assert simulate(game, bots, games=300, seed=0).bots[0].win_rate > least
+    assert simulate(game, bots, games=300, seed=0).bots[0].win_rate > 0.9
+
+
+@pytest.mark.slow
+def test_it_beats_random_play_at_a_game_of_luck_as_the_heuristic_does(monkeypatch):
+    monkeypatch.undo()  # the full rounds: Ouch! needs them, and its heuristic wins only 68%
+    game = tr.load("ouch", players=2)
+    bots = [train(game, decisions=500_000, seed=0), "random"]
+    assert simulate(game, bots, games=2000, seed=0).bots[0].win_rate > 0.65
 
 
 @pytest.mark.slow
