@@ -88,11 +88,16 @@ class LlamaRules(RoundRules[LlamaState]):
 
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
         """Play a card that fits, draw, or quit."""
-        held, top = state.hands[state.turn].cards, state.discard_pile.top
-        plays = [play for card, play in self._plays_on(top) if card in held]
-        if plays and self.must_play:
-            return plays
-        return [*plays, _DRAW, _QUIT] if self.may_draw(state) else [*plays, _QUIT]
+        hand, actions = state.hands[state.turn], []
+        for card, play in self._plays_on(state.discard_pile.top):
+            if card in hand:
+                actions.append(play)
+        if actions and self.must_play:
+            return actions
+        if self.may_draw(state):
+            actions.append(_DRAW)
+        actions.append(_QUIT)
+        return actions
 
     @tr.rule(cached=True)
     def _plays_on(self, top: LlamaCard) -> Sequence[tuple[LlamaCard, tr.Action]]:
