@@ -194,3 +194,18 @@ def test_a_plugin_with_plain_strings_keeps_its_own_words():
 def test_narrate_refuses_what_it_cannot_tell():
     with pytest.raises(tr.SetupError, match="an event, a refusal, a decision or an action"):
         GAME.narrate(played(GAME, 1, 0))
+
+
+def test_what_was_told_before_changes_nothing_that_is_told_now():
+    @attrs.frozen
+    class Said(tr.Event):
+        value: object
+        sentence = "It is {value}."
+
+    ways = [{}, {"names": NAMES}, {"names": NAMES[::-1]}, {"language": "de"}, {"colour": True}]
+    events = [*played(GAME, 1, 12).events(0), *map(Said, [1, True, 1.0, (1,), (True,), [1]])]
+    told = [GAME.narrate(event, **how) for how in ways for event in events]
+    assert told == [
+        tr.load("llama", players=3).narrate(event, **how) for how in ways for event in events
+    ]
+    assert [GAME.narrate(Said(each)) for each in (1, 1.5)] == ["It is 1.", "It is 1.5."]

@@ -15,6 +15,7 @@ import attrs
 
 import tabletop_rules as tr
 from tabletop_rules._speed.accelerator import STATUS
+from tabletop_rules.engine.trail import Trail
 from tests.speed import vocabulary
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +31,9 @@ def described(value):
         return [value._seed, described(value._used), repr(value._script)]
     if isinstance(value, tr.Card):
         return f"{value!r} {getattr(value, 'note', '')}"
+    if isinstance(value, Trail):
+        known = (value.learnt() or {}).items()
+        return [value.link.seats, *[described([bit, *each.rows.items()]) for bit, each in known]]
     if attrs.has(type(value)) and not isinstance(value, tr.Game):
         return [kind, *[described(getattr(value, f.name)) for f in attrs.fields(type(value))]]
     return f"{kind} {tr.errors.quote(value)}"

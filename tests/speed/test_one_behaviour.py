@@ -66,6 +66,12 @@ def test_each_route_moves_cards_one_way(both, moved, under):
     )
 
 
+def test_cards_that_wander_leave_each_seat_one_knowledge(both):
+    for seed in range(60):
+        assert_same(both, f"wandered({seed}, 12)")
+        assert both(f"len(wandered({seed}, 12)[0])") == ("int 13", "int 13")
+
+
 @pytest.mark.parametrize("times", [30, 31, 32, 33, 99_998, 99_999])
 def test_a_chain_of_tasks_has_one_limit(both, times):
     chain = f"rigged(toy(), 0, ACT, lambda r, s: s.schedule(Again({times})))[0].points"

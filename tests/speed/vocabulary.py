@@ -12,6 +12,7 @@ from tabletop_rules import HIDDEN, MOVER, Action, Chance, Deck, Die, Hand, Pile,
 from tabletop_rules.adapters.tensors import Encoder
 from tabletop_rules.adapters.tensors.values import write_cards
 from tabletop_rules.components.chance import shuffled
+from tests.engine import card_table, oracle
 
 __all__ = ["HIDDEN", "MOVER", "Action", "Chance", "Deck", "Die", "Purse", "put", "shuffled"]
 
@@ -224,6 +225,26 @@ def outcome(function, *args):
         return function(*args)
     except tr.TabletopError as error:
         return type(error), str(error)
+
+
+def wandered(seed, steps):
+    """Each state while cards go at random between every kind of place, and the views at the end."""
+    game, random = card_table.load("aaabbbccDDEf"), Random(seed)
+    rules, places = game.rules, random.sample(oracle.PLACES, 4)
+    start = rules.shuffle_cards(game.start(seed), card_table.where(places[0]), rules.deck())
+    states = [start]
+    for _ in range(steps):
+        state, target = states[-1], random.choice(places)
+        source = random.choice([each for each in places if card_table.read(state, each)])
+        held = card_table.read(state, source).cards
+        count = random.randint(1, min(3, len(held)))
+        moved, at = random.sample(held, count), 0
+        if not oracle.is_hand(source) and random.random() < 0.5:
+            moved, at = count, random.randint(0, len(held) - count)
+        ends, under = map(card_table.where, (source, target)), random.random() < 0.3
+        state = rules.move_cards(state, moved, *ends, at=at, under=under)
+        states.append(state.with_turn(random.randrange(3)))
+    return states, [game.view(game._referee.settle(states[-1], ""), seat) for seat in (0, 1, None)]
 
 
 @cache
