@@ -322,6 +322,11 @@ def test_nothing_moves_or_hides_in_play(sit, name, players, variants, size):
         assert page.evaluate(HIDDEN) == []
 
 
+def test_the_badges_in_the_centre_keep_their_size(sit):
+    _, page = sit(tr.Match.start(game("llama", 6, ["party", "no-drama"]), 11), size=SMALL_PHONE)
+    assert page.locator("[data-slot=':'] > .fill").evaluate("fill => fill.style.scale") == "1"
+
+
 def test_a_picture_runs_no_script_and_loads_nothing(sit):
     _, page = sit(tr.Match.start(game("llama", variants=["scripted-picture"]), 1))
     asked = []

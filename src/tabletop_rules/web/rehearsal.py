@@ -23,7 +23,8 @@ _LOOKS: Final = 15
 _SECONDS: Final = 0.5
 """Of processor time, after which a slow game makes no more moves."""
 _SHARE, _SHARE_OF_BADGES = 0.85, 0.7
-"""How often a slot's content should fit it. Larger content is drawn smaller."""
+"""How often a slot's content should fit it. Larger content is drawn smaller. The badges in the
+centre are small already, and always fit."""
 
 
 def _role(place: str, reader: int | None) -> str:
@@ -69,9 +70,8 @@ def _by_role(game: Game, pieces: Pieces) -> dict[str, Slots]:
                 role = _role(place, view.seat)
                 order[role] = make_room(order.get(role, {}), slots)
     for (role, name), drawn in seen.items():
-        order[role][name] = sorted(drawn, key=len)[
-            int((_SHARE if name else _SHARE_OF_BADGES) * len(drawn))
-        ]
+        share = _SHARE if name else _SHARE_OF_BADGES if role else 1
+        order[role][name] = sorted(drawn, key=len)[min(int(share * len(drawn)), len(drawn) - 1)]
     return order
 
 
