@@ -15,7 +15,10 @@ from tabletop_rules.testing.conformance.twins import replayed
 from tabletop_rules.testing.conformance.values import fresh_hash
 
 _REPEATS = 30
-_FIX = "take chance from state.chance, and keep all else that changes in the state"
+_FIX = (
+    "take chance from state.chance, and keep all else that changes in the state. Do not read "
+    "a module's variable or the clock"
+)
 _OTHER_SEEDS = 5
 _FEWEST_KINDS = 4
 
