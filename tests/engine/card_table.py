@@ -114,7 +114,10 @@ def played(game, state, step, choice, number):
         case oracle.Move(source, target, _, at, under, seen_by):
             picked, held = cards(choice[0]), read(state, source)
             moved = len(picked) if at is not None else tr.Hand(picked)
-            state, ends = _fixed(state, "order", choice[1]), (where(source), where(target))
+            order, ends = choice[1], (where(source), where(target))
+            if step.blind:
+                moved, order = len(picked), order + oracle._less(letters(held), order)
+            state = _fixed(state, "order", order)
             at = min(at or 0, len(held))
             return rules.move_cards(state, moved, *ends, at=at, under=under, seen_by=seen_by)
         case oracle.Deal(source, field, count):

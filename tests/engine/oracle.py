@@ -111,10 +111,12 @@ class Move(NamedTuple):
     under: bool = False
     seen_by: tuple = ()
     by_hand: bool = False
+    blind: bool = False
+    """Whether chance picks them from a hand."""
 
     def outcomes(self, position):
         """Each as what was chosen, the next position, and what each witness saw move."""
-        source, target, count, at, under, seen_by, by_hand = self
+        source, target, count, at, under, seen_by, by_hand, blind = self
         cards = position.get(source, "")
         witnesses = [
             seat
@@ -125,7 +127,7 @@ class Move(NamedTuple):
         is_jumbled = is_hand(source) and target[0] == "heaps" and len(witnesses) < len(EVERYONE)
         for picked in picks:
             rest = _less(cards, picked) if at is None else cards[:at] + cards[at + count :]
-            for order in _orders(picked) if is_jumbled and not by_hand else [picked]:
+            for order in _orders(picked) if blind or (is_jumbled and not by_hand) else [picked]:
                 after = _with(position, source, rest)
                 old = after.get(target, "")
                 after = _with(after, target, old + order if under else order + old)

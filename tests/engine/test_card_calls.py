@@ -4,6 +4,7 @@ import attrs
 import pytest
 
 import tabletop_rules as tr
+from tabletop_rules.testing import scripted
 from tests.engine.card_table import Luggage, cards, letters, load
 from tests.engine.oracle import EVERYONE
 
@@ -203,3 +204,32 @@ START = laid("ab", stock="abcd")
 def test_a_wrong_call_says_what_is_wrong(call, words):
     with pytest.raises(tr.TabletopError, match=words):
         call()
+
+
+@pytest.mark.parametrize("is_shown", [False, True])
+def test_cards_are_taken_from_a_hand_at_random_and_samples_have_the_same_odds(is_shown):
+    start = shuffle(shuffle(EMPTY, HAND, tr.Deck([A, A, B])), "stock", tr.Deck([B, C, D]))
+    start = show(start, HAND) if is_shown else start
+    ends = [move(start.evolve(chance=tr.Chance(n)), 1, HAND, ("hands", 1)) for n in range(3000)]
+    assert 920 < [letters(end.hands[1]) for end in ends].count("b") < 1080
+    assert {letters(end.hands[0]) + letters(end.hands[1]) for end in ends} == {"aab", "aba"}
+    (view,) = {GAME.view(end, 2) for end in ends[:30]}
+    taken = [letters(GAME.sample(view, seed).hands[1]) for seed in range(3000)]
+    assert set(taken) == {"a", "b"}
+    assert 920 < taken.count("b") < 1080
+    for seat, other in (0, 1), (1, 0):
+        known = sampled(ends[0], seat, lambda state, other=other: state.hands[other])
+        assert known == {letters(ends[0].hands[other])}
+
+
+@pytest.mark.parametrize("name", "abc")
+def test_a_script_fixes_the_card_that_is_taken_at_random(name):
+    start = scripted(GAME, streams={"order": [name]}).state
+    state = move(shuffle(start, HAND, tr.Deck([A, B, C])), 1, HAND, "stock")
+    assert letters(state.stock) == name
+
+
+@pytest.mark.parametrize("deck", ["ab", "aabbcd"])
+def test_cards_that_go_into_a_hand_use_no_chance(deck):
+    state = shuffle(EMPTY, HAND, tr.Deck(cards(deck)))
+    assert (letters(state.hands[0]), state.chance) == (deck, EMPTY.chance)

@@ -45,7 +45,8 @@ def steps(draw, places, position, deck, by_hand):
         case oracle.Move:
             at = None if picks else draw(st.integers(0, len(position[source]) - count))
             seen_by = draw(st.just(()) | seats)
-            return Move(source, draw(place), count, at, draw(flag), seen_by, by_hand)
+            blind = oracle.is_hand(source) and not by_hand and draw(flag)
+            return Move(source, draw(place), count, at, draw(flag), seen_by, by_hand, blind)
         case oracle.Shuffle if by_hand:
             return Shuffle(draw(place), draw(some), "", draw(seats), True)
         case oracle.Shuffle:

@@ -31,6 +31,9 @@ _OUTSIDE: Final[Address] = ()
 _MOVING: Final = -1
 """It begins the address of each row of cards that are on their way."""
 
+BLIND: Final = -1
+"""The position of cards that are taken from a hand at random."""
+
 Step: TypeAlias = tuple[Any, ...]
 """A method of :class:`Follower`, and its arguments."""
 Places: TypeAlias = dict[Location, Place[Any]]
@@ -167,7 +170,9 @@ class Follower:
         is_unordered = len(cards) > 1 and leg.into_hand
         if cards and not leg.source.always & self._bit:
             address, from_hand = leg.source.address, leg.from_hand
-            if leg.at is None:
+            if leg.at == BLIND and not sees:  # each copy is as likely to go, unlike in a choice
+                rows[address] = self._known.mixed(rows[address])
+            if leg.at is None or leg.at == BLIND:
                 is_on_top = from_hand and leg.target.shows_top and not leg.under
                 seen = cards if sees else cards[:1] if is_on_top else ()
                 rows[moving] = self._pick(address, from_hand, seen, len(cards) - len(seen))

@@ -14,10 +14,11 @@ from typing import Any, Final, NamedTuple
 from tabletop_rules._speed.accelerator import remembered
 from tabletop_rules._speed.fast_copies import copier
 from tabletop_rules.components.cards import Card, Deck, listed_cards
+from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.marks import bit_of, bits, knowers, seats_in, tidy, watchers
 from tabletop_rules.components.piles import Hand, Pile, Place, hand_of, pile_of, sorted_hand
 from tabletop_rules.description.fields import Fields, with_values
-from tabletop_rules.engine.following import Follower, Leg, Places
+from tabletop_rules.engine.following import BLIND, Follower, Leg, Places
 from tabletop_rules.engine.locations import Location, Locations, emptied, written
 from tabletop_rules.engine.trail import Tracker
 from tabletop_rules.errors import PluginError, SetupError, as_whole_number, quote
@@ -28,7 +29,7 @@ from tabletop_rules.rules.state import State
 from tabletop_rules.shapes.places import entry_at
 
 ORDER: Final = "order"
-"""The stream that orders the cards which leave a secret hand together for a ``top_only`` pile."""
+"""The stream that orders a hand: to take cards blindly, or lay several on a ``top_only`` pile."""
 
 _move_cards: Final = Rules.move_cards  # a game may have its own member of that name
 
@@ -122,8 +123,14 @@ class Mover:
         seen_by: Iterable[int | None],
     ) -> State:
         watching = source.seen_by(state) | target.always | (0 if seen_by == () else bits(seen_by))
-        chosen = _chosen(old := source.read(state), cards, at)
-        new = target.read(state)
+        old, new = source.read(state), target.read(state)
+        if isinstance(old, Hand) and not at and (count := as_whole_number(cards)) is not None:
+            if not 0 <= count <= len(old):
+                raise SetupError(f"cannot take {count} cards from a hand of {len(old)}")
+            state, order = in_random_order(state, old.cards)
+            chosen: tuple[tuple[Card, ...], int | None] = order[:count], BLIND
+        else:
+            chosen = _chosen(old, cards, at)
         kinds = isinstance(old, Hand), isinstance(new, Hand)
         leg = Leg(source, target, *chosen, bool(under and new.cards), watching, *kinds)
         return self._carry(state, [leg])
@@ -139,7 +146,7 @@ class Mover:
     def _carry(self, state: State, legs: list[Leg]) -> State:
         for number, leg in enumerate(legs):
             is_secret = leg.target.shows_top and ~leg.watching & self._everyone
-            if is_secret and len(leg.cards) > 1 and leg.from_hand:
+            if is_secret and len(leg.cards) > 1 and leg.from_hand and leg.at != BLIND:
                 state, cards = in_random_order(state, leg.cards)
                 legs[number] = leg._replace(cards=cards, at=None)
         after, losing = _carried(state, legs)
@@ -160,7 +167,7 @@ class Mover:
         if not isinstance(stream, str):
             raise SetupError(f"the name of a stream is text, not {quote(stream)}")
         if len(given) == 1 and type(given[0]) is Deck and self._is_all(given[0].cards):
-            pile, chance = state.chance.shuffle(given[0], stream=stream)
+            pile, chance = _mixed(state, given[0], target, stream)
             if (plan := self.clearings(where)) and type(getattr(state, plan[1])) is Pile:
                 empty = {name: emptied(getattr(state, name)) for name in plan[2:]}
                 return state.evolve(chance=chance, _trail=None, **empty | {plan[1]: pile})
@@ -188,7 +195,7 @@ class Mover:
                 seers, from_hand = at.seen_by(state), isinstance(place, Hand)
                 legs.append(Leg(at, target, place.cards, 0, False, seers, from_hand, into_hand))
                 losing |= seers | knowers(place._known) | -at.shows_top
-        pile, chance = state.chance.shuffle(joined, stream=stream)  # type: ignore[arg-type]
+        pile, chance = _mixed(state, joined, target, stream)
         places[target] = result = pile if type(into) is Pile else emptied(into).add(pile)
         after = written(state, places, chance=chance)
         if target.address == self._at.only_secret and target.seers == 0:
@@ -240,6 +247,8 @@ class Mover:
             raise SetupError(
                 f"deal to a field with a pile or a hand for each seat, not to {quote(target)}"
             )
+        if isinstance(pile, Hand):
+            raise SetupError("a hand has no top to deal from: shuffle its cards into a pile")
         dealt = [pile.cards[seat * count : (seat + 1) * count] for seat in rules.seats]
         after = state
         for seat in rules.seats:
@@ -291,8 +300,15 @@ class Mover:
         return after.emit(Revealed, location.seat, Hand(cards), to=told)  # type: ignore[arg-type]
 
 
+def _mixed(state: State, cards: Any, target: Location, stream: str) -> tuple[Pile[Any], Chance]:
+    """A hand has no order, so cards for one use up no chance, and no entry of a script."""
+    if isinstance(target.read(state), Hand):
+        return pile_of(cards.cards, ()), state.chance
+    return state.chance.shuffle(cards, stream=stream)
+
+
 def in_random_order(state: State, cards: tuple[Card, ...]) -> tuple[State, tuple[Card, ...]]:
-    """Cards that leave a secret hand for a ``top_only`` pile, and the state that has drawn that."""
+    """Cards of a hand in an order, and the state that has drawn that."""
     order, chance = state.chance.shuffle(cards, stream=ORDER)
     return state.evolve(chance=chance), order.cards
 
@@ -368,12 +384,15 @@ def _carried(state: State, legs: Sequence[Leg]) -> tuple[State, int]:
 
 def _lifted(state: State, place: Any, leg: Leg) -> tuple[Place[Any], Place[Any], int]:
     """The cards that leave, the rest, and who can no longer place a card that they knew there."""
-    if leg.at is not None:
+    if leg.at is not None and leg.at != BLIND:
         if isinstance(place, Hand):
             return place, sorted_hand((), ()), 0
         taken, rest = place.take(len(leg.cards), at=leg.at)
         return taken, rest, 0
     losing = 0
+    if leg.at == BLIND and place._known:  # to those who do not see the cards, it is a shuffle
+        losing = knowers(place._known) & ~leg.watching
+        place = place._with_knowledge(tidy([mark & leg.watching for mark in place._marks()]))
     for card in leg.cards:
         following = leg.watching
         if place._known and isinstance(place, Pile) and card in place:

@@ -9,6 +9,7 @@ from tabletop_rules.components.chance import Chance, Seed, seeded
 from tabletop_rules.components.script import ROLLS, SHUFFLES, Script, scripted_faces, scripted_order
 from tabletop_rules.description.whole import Description
 from tabletop_rules.engine.judging import Judge
+from tabletop_rules.engine.moving import ORDER
 from tabletop_rules.engine.offers import Offers, Source, to_move
 from tabletop_rules.engine.step import Step, overheard
 from tabletop_rules.errors import (
@@ -328,14 +329,14 @@ class Referee:
     def _check_script(self, script: Script) -> None:
         streams = self._rules.streams()
         for stream, entries in script.streams.items():
-            if stream not in streams:
+            if stream not in streams and stream != ORDER:
                 raise SetupError(
                     f"{self._moves.name} has no {stream} to script, only {listing(streams, 'and')}"
                     if stream in (SHUFFLES, ROLLS) and streams
                     else f"the script has an {unknown('stream', stream, streams)}. A game's rule "
                     "streams lists those that can be scripted"
                 )
-            source = streams[stream]
+            source = streams.get(stream)
             for number, entry in enumerate(entries):
                 if isinstance(source, Deck):
                     scripted_order(source.cards, entry, stream, number)

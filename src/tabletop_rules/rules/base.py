@@ -115,7 +115,8 @@ class Rules(Generic[S]):
         seat, a card that leaves a hand may be one that it knew.
 
         Args:
-            cards: a card, several, or how many to take from the top of a pile.
+            cards: a card, several, or how many to take from the top of a pile. From a hand, so
+                many are taken at random: they are the top of a shuffle on the stream ``order``.
             source: a field, as in ``"draw_pile"``, or an entry of one, as in ``("hands", seat)``.
                 In a variant's piece, its class comes first: ``(MyPiece, "bags", seat)``.
             target: the same. On a pile the cards lie in the order given, the first on top.
