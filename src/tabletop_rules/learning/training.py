@@ -10,7 +10,7 @@ from typing import Any, Final
 import attrs
 import numpy as np
 
-from tabletop_rules.components.chance import Seed, seed_text
+from tabletop_rules.components.chance import Chance, Seed, seed_text
 from tabletop_rules.engine.asking import declines, for_a_glance, questions
 from tabletop_rules.engine.game import Game, check_game, description_of
 from tabletop_rules.errors import SetupError, as_whole_number, quote
@@ -18,6 +18,7 @@ from tabletop_rules.learning.features import Array, Batch, Features, Seen
 from tabletop_rules.learning.network import VALUES, Network, log_chances, one_thread
 from tabletop_rules.learning.policy import Player, Policy
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
 
@@ -33,6 +34,9 @@ _MOST_NUMBERS: Final = 10_000_000
 _MOVE_LIMIT: Final = 2000
 _ONLOOKERS: Final = 0.06
 """How often a seat with no choice is looked at too, so that its view has a value."""
+_OPENINGS: Final = 0.6
+"""With no deal, self-play would soon repeat one line. So this share of games open at random."""
+_LONGEST_OPENING: Final = 20
 _DISCOUNT: Final = 0.99
 _TRACE: Final = 0.4
 _PAYOFF_TRACE: Final = 0.8
@@ -148,6 +152,7 @@ class _Run:
         """Plays game after game. It yields each step, and is sent the action that was chosen."""
         game, random, see = self.game, self.random, self.features.see
         has_several, is_looking = description_of(game).has_several, False
+        starts_alike = game.start(0).chance == Chance(0)
 
         def step(view: View[Any]) -> _Step:
             new = _Step(see(view, random), self._lead(state, view.scores, view.seat or 0))
@@ -159,6 +164,8 @@ class _Run:
         while True:
             for _ in range(1000):
                 state, last = game.start(random.getrandbits(64)), dict[int, _Step]()
+                opens = starts_alike and random.random() < _OPENINGS
+                opening = random.randrange(_LONGEST_OPENING) if opens else 0
                 for number in range(_MOVE_LIMIT):
                     if state.over:
                         break
@@ -168,7 +175,11 @@ class _Run:
                         is_looking = False
                     asked = questions(game, state, number) if has_several else ()
                     for view in asked or [game.view(state, game.to_move(state))]:
-                        if not (move := next(iter(_forced(view)), None)):
+                        if number < opening:
+                            move = random_move(view.legal_actions, random)
+                        elif _forced(view):
+                            move = view.legal_actions[0]
+                        else:
                             move = yield step(view)
                             is_looking = random.random() < _ONLOOKERS
                         if not (has_several and declines(view, move)):

@@ -7,8 +7,9 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from random import Random
 from statistics import fmean
-from typing import Annotated, Final
+from typing import Annotated, Any, Final
 
 import typer
 
@@ -20,10 +21,16 @@ from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.registry.discovery import catalog, usual_bot, usual_players
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
+from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.views import View
 
 _MOST_DEALS: Final = 500
 _MOVE_LIMIT: Final = 2000
 _ROW: Final = "{:<20}{:>6}{:>7}{:>12}{:>8}   {:<18}{}"
+
+
+class _TimeIsUp(BaseException):
+    """It is no fault of the bot that raises it, so nothing may report it as one."""
 
 
 def command(
@@ -130,17 +137,31 @@ def _match(game: Game, policy: Bot, name: str, rival: Bot, seed: str, seconds: f
     sides = sides if game.teams(game.start(0))[1:] else [seats, ()]
     edges, won = list[float](), dict[bool, list[float]]({True: [], False: []})
     until, unfinished = time.process_time() + seconds, 0
-    while not edges or (len(edges) < _MOST_DEALS and time.process_time() < until):
+
+    def in_time(game: Game, view: View[Any], random: Random) -> Action:
+        if time.process_time() > until:
+            raise _TimeIsUp
+        return rival(game, view, random)
+
+    timed = Bot(rival.name, in_time)
+    while len(edges) < _MOST_DEALS:
         paid: dict[bool, list[float]] = {True: [], False: []}
-        for side in sides:
-            bots = [policy if seat in side else rival for seat in seats]
-            state = play(game, bots, deal_seed(seed, len(edges)), _MOVE_LIMIT, False).state
+        seatings = [[policy if seat in side else timed for seat in seats] for side in sides]
+        try:
+            deal = deal_seed(seed, len(edges))
+            ends = [play(game, bots, deal, _MOVE_LIMIT, False).state for bots in seatings]
+        except _TimeIsUp:
+            break
+        for side, state in zip(sides, ends, strict=True):
             unfinished += not game.is_over(state)
             shared_by = wins(game.teams(state), game.winners(state))
             for seat, payoff, share in zip(seats, game.payoffs(state), shared_by, strict=True):
                 paid[seat in side].append(payoff)
                 won[seat in side].append(share and 1 / share)
         edges.append(fmean(paid[True]) - fmean(paid[False]))
+    if not edges:
+        print(_ROW.format(name, 0, *[""] * 4, "too slow for a deal"), flush=True)
+        return 0
     low, high = interval = of_mean(Moments.of(edges)).interval or (0, 0)
     if not any(interval) and len(edges) > 5 and edges[0]:  # the same result in every deal
         low = high = edges[0]
