@@ -2,6 +2,7 @@
 
 import csv
 import json
+from pathlib import Path
 
 import pytest
 
@@ -130,3 +131,12 @@ def test_a_simulation_counts_verbs_and_no_cell_is_a_formula():
     assert sorted(verbs) == ["bet", "discard", "help", "name", "wait"]
     assert any("name =1+1" in move for row in rows for move in json.loads(row["actions"]))
     assert [cell for row in rows for cell in row.values() if cell.startswith("=")] == []
+
+
+def test_a_plain_enum_is_shown_and_typed_without_its_class():
+    command = "play gems --seats human,random --save game.json --plugin tests.web.gems"
+    run = tabletop(command, "take red Sea-Green white")
+    assert ") take white blue sea-green" in run.out
+    assert "Gem." not in run.out
+    (move,) = json.loads(Path("game.json").read_text())["actions"]
+    assert move == "take Gem.WHITE Gem.SEA_GREEN Gem.RED"

@@ -109,19 +109,22 @@ def test_a_browser_can_seat_only_the_files_that_serve_was_given(monkeypatch):
     assert tabletop("serve").status == tabletop("serve --bot trained:a.npz").status == 0
     monkeypatch.setattr("tabletop_rules.records.files.read", lambda *all: opened.append(all))
 
-    def order(plugins, bot, players=2):
+    def order(plugins, bot, players=2, path="/tables"):
         data = {"game": "ouch", "name": "Ana", "players": players, "seats": ["", bot, ""][:players]}
         with (
             Host(MemoryStore(), plugins=plugins) as host,
             TestClient(application(host, plugins), base_url="http://localhost") as client,
         ):
-            return client.post("/tables", json=data).text
+            return client.post(path, json=data).text
 
     assert "invitation" in order(given[1], "trained-a")
     assert "is for ouch with 2 seats" in order(given[1], "trained-a", players=3)
+    assert "is for ouch with 2 seats" in order(given[1], "trained-a", players=3, path="/check")
+    assert "problem" not in order(given[1], "trained-a", path="/check")
     for plugins in given:
         for name in "trained:a.npz", "trained:My Bot.npz", "ismcts:trained:a.npz":
             assert "invitation" not in order(plugins, name)
+            assert "slots" in order(plugins, name, path="/check")
     assert opened == []
 
 
@@ -138,3 +141,17 @@ def test_serve_refuses_a_bot_that_it_cannot_offer(flags, message):
         Path(name).write_bytes(OUCH.read_bytes())
     run = tabletop(f"serve --port 0 {flags}")
     assert (run.status, message in run.err) == (1, True)
+
+
+def test_a_match_ends_on_time_even_in_the_middle_of_a_deal(monkeypatch):
+    clock = [0]
+
+    def slow(game, view, random):
+        clock[0] += 2
+        return random.choice(view.legal_actions)
+
+    monkeypatch.setattr(train.time, "process_time", lambda: clock[0])
+    monkeypatch.setattr(train, "load_bot", lambda name, game: tr.Bot(name, slow))
+    out = tabletop("train llama --decisions 1000 --match-seconds 3 --out a").out
+    assert re.search(r"^ismcts +0 +too slow for a deal$", out, re.MULTILINE)
+    assert clock == [3 * 4]

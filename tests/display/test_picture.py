@@ -20,6 +20,7 @@ from tabletop_rules.testing import check, scripted
 from tests.engine.crowds import crowd
 from tests.engine.toys import Race, race, secrets, variant
 from tests.records.stacks import STACKS, load, played, short_game
+from tests.web.gems import Gems
 
 Drawn = namedtuple("Drawn", "html picks others zones")
 MARKUP = '<img/src=x>"&'
@@ -302,3 +303,11 @@ def test_a_remembered_sentence_has_its_own_names_and_values():
     assert sentence(Bid(0, 1), ana) == "Ana bids 1 against &lt;i&gt; and Di."
     for bid in (1, True, 1.0, (1,), (True,), [1], "<b>"):
         assert sentence(Bid(0, bid), bo) == joined(bo.say(Bid(0, bid)))
+
+
+def test_covered_piles_have_sizes_tokens_are_told_apart_and_a_note_keeps_its_amounts():
+    game = tr.load(Gems, players=2)
+    html = drawn(game, game.view(game.start(0), 0)).html
+    assert re.findall(r'class="count">(\d+)', html) == ["3", "2"]
+    assert sorted(re.findall("×1[^<]*", html)) == ["×1", "×1 gold"]
+    assert ">2\xa0red, 3\xa0blue<" in html

@@ -110,3 +110,25 @@ def test_what_is_typed_outlasts_another_seats_move_and_a_refusal_and_stays_text(
     press(page, "Name")
     did(page, "name <img src=x> {n} &lt; 2")
     assert page.locator("#log li:has-text('Did')").count() == 2
+
+
+def test_parts_come_in_any_order_and_a_card_with_two_uses_is_confirmed(server, browse):  # noqa: F811
+    server.plugins.append(str(Path(__file__).with_name("gems.py")))
+    server.restart(lambda: None)
+    ana, bo = browse(375), browse(375)
+    bo.goto(open_table(ana, server.url, "gems", [], {}))
+    bo.fill("[name=name]", "Bo")
+    bo.keyboard.press("Enter")
+    for page in (ana, bo):
+        page.wait_for_selector("#prompt:not(:empty)")
+        page.wait_for_selector("[data-zone=market]")
+    page = ana if ana.is_visible("#bar.awaited") else bo
+    buttons = page.locator(".parts button")
+    playwright.expect(buttons).to_have_text(["white", "blue", "sea green", "red"])
+    press(page, "red")
+    assert sorted(buttons.all_inner_texts()) == ["blue", "sea green", "white"]
+    press(page, "blue", "white")
+    did(page, "take white blue red")
+    page.click("[data-zone=market] [data-card=ship]")
+    press(page, "Reserve ship")
+    did(page, "reserve ship")

@@ -229,11 +229,7 @@ class _ZoneDrawer:
         if isinstance(value, Grid):
             return self._grid(value, key)
         if is_row_of_places(value):
-            piles = [
-                tag("div", "pile", tag("b", "number", n), self._value(place, key), data_pile=n)
-                for n, place in enumerate(value, 1)
-            ]
-            return tag("div", "piles", piles)
+            return tag("div", "piles", [self._pile(*each, key) for each in enumerate(value, 1)])
         if isinstance(value, Place) and (stacks := self._stacks(value)):
             return tag("div", "row stacks", [self._copies(*each, key) for each in stacks])
         if (isinstance(value, Place) or _is_cards(value)) and self._are_tiles(value):
@@ -251,6 +247,12 @@ class _ZoneDrawer:
         if all(type(each) is str for each in value):
             return tag("div", "row", map(self._pieces.die, value))
         return tag("div", "row", [self._value(each, key) for each in value])
+
+    def _pile(self, number: int, place: Place[Any], key: str) -> Html:
+        """One of a row, with its size if some of its cards are covered."""
+        size = tag("b", "count", len(place)) if len([*self._cards(place)]) < len(place) else None
+        inside = tag("b", "number", number), self._value(place, key), size
+        return tag("div", "pile", inside, data_pile=number)
 
     def _are_tiles(self, cards: Place[Any] | Sequence[Card]) -> bool:
         return bool(cards) and self._pieces.ways.tiles.issuperset(cards)

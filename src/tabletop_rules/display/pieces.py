@@ -43,7 +43,10 @@ _SHORT: Final = 3
 _MOST_HELD_UP: Final = 13
 _SEAT_COLOURS: Final = 8
 _TEAM_COLOURS: Final = ("blue", "orange", "purple", "green")
-_TOKEN_COLOURS: Final = ("black", "red", "green", "yellow", "blue", "purple", "orange", "pink")
+_TOKEN_COLOURS: Final = frozenset(
+    {"white", "black", "red", "green", "yellow", "blue", "purple", "orange", "pink"}
+)
+_AMOUNT: Final = re.compile(r"(?<=\d) (?=\w)")
 
 
 class Look(NamedTuple):
@@ -185,8 +188,9 @@ class Pieces:
             kind, inside = "tile", art or tag("span", letters([sign]), sign)
         elif look.note:
             # A note fills a square, which no word may be too long for.
-            across = max(math.sqrt(width(look.note)), 0.66 * max(map(width, look.note.split())))
-            note = tag("span", f"rule n{min(math.ceil(across), LONGEST_WORD)}", look.note)
+            text = _AMOUNT.sub("\N{NO-BREAK SPACE}", look.note)
+            across = max(math.sqrt(width(text)), 0.66 * max(map(width, re.split("[ \n]", text))))
+            note = tag("span", f"rule n{min(math.ceil(across), LONGEST_WORD)}", text)
             kind, inside = "noted", joined([art, _lines([label]), note])
         elif art:
             kind, inside = "drawn", joined([art, tag("span", "index", label if is_short else art)])
@@ -228,12 +232,13 @@ class Pieces:
         return Look(" ".join(classes), joined([inside, marks]), label, usual.title)
 
     def purse(self, purse: Purse) -> Html:
-        """A chip for each kind of token, with its worth on it, and how many there are."""
+        """Each kind of token: a chip with its worth, how many, and a name that is no colour."""
         chips = []
         for kind in purse.held:
-            colour = kind.name if kind.name in _TOKEN_COLOURS else ""
-            chip = tag("span", f"chip {colour}", self.art(kind) or kind.value)
-            chips.append(tag("span", "chips", chip, f"×{purse.count(kind)}"))
+            colour, art = kind.name if kind.name in _TOKEN_COLOURS else "", self.art(kind)
+            chip = tag("span", f"chip {colour}", art or kind.value)
+            name = "" if colour or art or not purse.kinds[1:] else f" {self.speaker.say(kind)}"
+            chips.append(tag("span", "chips", chip, f"×{purse.count(kind)}{name}"))
         return tag("span", "purse", chips, role="img", aria_label=self.speaker.say(purse))
 
     def _die(self, face: str) -> Html:

@@ -14,6 +14,7 @@ from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import IllegalAction, PluginError, SetupError, TabletopError, message_of
 from tabletop_rules.hosting.names import checked_name
 from tabletop_rules.registry.discovery import catalog
+from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.text import Text
 from tabletop_rules.variants.stacking import Stack
 from tabletop_rules.web.lobby import as_typed, levels, seating
@@ -94,9 +95,15 @@ class Check:
         teams, own = fixed_teams(game.rules) if is_seated else (), order.seat
         partners = [seat for team in teams if own in team for seat in team if seat != own]
         friend = min(partners, default=int(not own))
-        medium = levels(catalog(plugins=order.plugins), game.name)[1]
-        self.usual |= {f"seat:{at}": "" if at == friend else medium for at in game.rules.seats}
+        bots = levels(catalog(plugins=order.plugins), game.name)
+        self.usual |= {f"seat:{at}": "" if at == friend else bots[1] for at in game.rules.seats}
         self.slots |= {f"seat:{at}": joined(self._say.text("your partner")) for at in partners}
+        for at, name in enumerate(order.seats if is_seated else ()):
+            try:
+                if at != own and name in bots:  # any other name could be that of a file
+                    load_bot(name, game, plugins=order.plugins)
+            except SetupError as error:
+                self._tell(f"seat:{at}", error)
 
     def _tell(self, field: str, error: TabletopError, gist: str | None = None) -> None:
         """A message that cannot be translated follows one that can."""

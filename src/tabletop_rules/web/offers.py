@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Final
 
 from tabletop_rules.components.cards import Card
@@ -31,6 +31,7 @@ class Offers:
 
     def __init__(self, moves: ActionTable, say: Speaker) -> None:
         self._moves, self._say = moves, say
+        self._card_verbs = cache(self._count_card_verbs)
         self._plain = lru_cache(_MOST_REMEMBERED)(
             lambda m, *picks: self._offer(m, [*picks], {}, None)
         )
@@ -50,6 +51,19 @@ class Offers:
             else self._offer(move, picks, spots, asked)
             for move, picks in ways
         ]
+
+    def confirms(self, offers: Sequence[Offer], asked: object) -> bool:
+        """Whether picking a card must be confirmed, since a click might mean another move."""
+        picks = [tuple(each["cards"]) for each in offers if each["cards"]]
+        is_plain = len(set(picks)) == len(picks) and not any(
+            each["cards"][0 if "open" in each else 1 :] for each in offers
+        )
+        return not is_plain or (bool(picks) and self._card_verbs(type(asked)) > 1)
+
+    def _count_card_verbs(self, asked: type) -> int:
+        """How many verbs of a decision, or else of a turn, take a card."""
+        declared = self._moves.decisions.get(asked, self._moves.performers)
+        return len({each.verb for each in declared if type(each) is Action and named_cards(each)})
 
     def loose_cards(self, drawn: Picture) -> Html:
         """Buttons for the cards of open moves that lie nowhere on the table."""
@@ -76,6 +90,8 @@ class Offers:
         offer["parts"] = [
             [names[at], str(move.args[at]), labels[at], spots.get((move, at))] for at in chosen
         ]
+        if chosen[1:] and (written := moves.signature(move, asked)) and written.verb.any_order:
+            offer["anyOrder"] = True
         if is_open:
             offer["open"] = list(map(_blank, move.args, names))
         if some:

@@ -208,10 +208,7 @@ class Screens:
         say, offers, legal = self.speaker, self._offers, view.legal_actions if is_last else ()
         drawn = picture(self._pieces, view, events, self._notes, legal)
         moves = offers.of(drawn, view.seat, view.decision) if legal else []
-        picks = [tuple(move["cards"]) for move in moves if move["cards"]]
-        confirms = len(set(picks)) < len(picks) or any(
-            move["cards"][0 if "open" in move else 1 :] for move in moves
-        )
+        confirms = offers.confirms(moves, view.decision)
         is_over = is_last and view.to_move is None
         parts = {
             "status": self._status(view, bool(legal), confirms),

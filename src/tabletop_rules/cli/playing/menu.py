@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from enum import Enum
 
 from rich.columns import Columns
 from rich.console import Console
@@ -27,7 +28,13 @@ def _word(arg: object, say: Speaker) -> str:
         return say.say(arg._in_words()).join("()")
     if isinstance(arg, Card) and say.label(arg) != str(arg):
         return f"[{say.label(arg)}]"
-    return str(arg)
+    return short_name(arg)
+
+
+def short_name(arg: object) -> str:
+    """An argument's notation. A plain enum's has its class in it, which players are spared."""
+    is_plain = isinstance(arg, Enum) and type(arg).__str__ is Enum.__str__
+    return str(arg).rpartition(".")[2].lower().replace("_", "-") if is_plain else str(arg)
 
 
 class Menu:

@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import Console
 
 from tabletop_rules.cli.playing.keyboard import Keyboard
-from tabletop_rules.cli.playing.menu import Menu, labelled
+from tabletop_rules.cli.playing.menu import Menu, labelled, short_name
 from tabletop_rules.cli.playing.open_input import NO_CARDS, bare, beginning, read, spelt_out
 from tabletop_rules.description.notation import unknown_action
 from tabletop_rules.display.labels import part_names
@@ -186,6 +186,10 @@ class Prompt:
             return choices.get(
                 text, Text("choose a number from 1 to {last}, or type the move", last=len(legal))
             )
+        notation = {short_name(arg): str(arg) for move in legal for arg in move.args}
+        spelt = " ".join([notation.get(word.lower(), word) for word in text.split()])
+        if not _is_notation(match.game, text) and _is_notation(match.game, spelt):
+            text = spelt
         # A verb alone asks for its cards even if it may have none, which may be a slip.
         begun = [move for move in legal if bare(beginning(move)) == bare(text)] if opened else []
         if len(begun) == 1:

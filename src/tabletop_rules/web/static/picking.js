@@ -24,12 +24,26 @@ function fits(move, chosen) {
   });
 }
 
+// Where parts may come in any order, those that are chosen go to where they were asked for.
+function arranged(move, chosen) {
+  if (!move.anyOrder) return move;
+  const parts = [...move.parts];
+  let next = 0;
+  for (const { spot, at = next, value } of chosen.filter((each) => each.spot || "at" in each)) {
+    const from = parts.findIndex((part, n) => n >= at && (spot ? part[SPOT] === spot : part[VALUE] === value));
+    if (from >= 0) parts.splice(at, 0, ...parts.splice(from, 1));
+    next = at + 1;
+  }
+  return { ...move, parts };
+}
+
+const left = (moves, chosen) => moves.map((move) => arranged(move, chosen)).filter((move) => fits(move, chosen));
 const hasCards = (move, chosen) => picksOf(chosen).length >= (move.some?.least ?? move.cards.length);
 const isGiven = (part, at, chosen) => chosen.some((each) => each.at === at || each.spot === part[SPOT]);
 
 // The moves that have their cards, by verb, each group with the parts in which its moves differ.
 function groups(moves, chosen) {
-  const ready = moves.filter((move) => fits(move, chosen) && hasCards(move, chosen));
+  const ready = left(moves, chosen).filter((move) => hasCards(move, chosen));
   return distinct(ready.map((move) => move.verb)).map((verb) => {
     const group = ready.filter((move) => move.verb === verb);
     const longest = group.reduce((a, b) => (b.parts.length > a.parts.length ? b : a));
@@ -40,9 +54,10 @@ function groups(moves, chosen) {
 
 // What can be clicked on the table for the next part, with its label.
 function spots(moves, chosen) {
-  return new Map(groups(moves, chosen).flatMap(({ group, open: [next = Infinity] }) => group.flatMap(({ parts }) => {
-    const spot = parts.find((part, at) => at <= next && part[SPOT] && !isGiven(part, at, chosen))?.[SPOT];
-    return spot ? [[spot, describe(parts.filter((part) => part[SPOT] === spot))]] : [];
+  return new Map(groups(moves, chosen).flatMap(({ group, open: [next = Infinity] }) => group.flatMap(({ parts, anyOrder }) => {
+    const free = parts.filter((part, at) => (anyOrder || at <= next) && part[SPOT] && !isGiven(part, at, chosen));
+    const named = (spot) => [spot, describe(parts.filter((part) => part[SPOT] === spot))];
+    return free.slice(0, anyOrder ? Infinity : 1).map((part) => named(part[SPOT]));
   })));
 }
 
@@ -115,7 +130,7 @@ export class Picking {
   }
 
   #left(chosen) {
-    return this.#moves.filter((move) => fits(move, chosen));
+    return left(this.#moves, chosen);
   }
 
   // A second click takes a choice back. One that does not go with a single card begins again.
@@ -235,7 +250,8 @@ export class Picking {
 
   #options(group, at, chosen) {
     const [{ verb, title }] = group;
-    const parts = [...new Map(group.filter((m) => m.parts[at]).map((m) => [m.parts[at][VALUE], m.parts[at]])).values()];
+    const next = group.flatMap((move) => move.parts.slice(at, move.anyOrder ? Infinity : at + 1));
+    const parts = [...new Map(next.map((part) => [part[VALUE], part])).values()];
     const name = chosen.some((each) => "at" in each || each.spot) ? parts[0][NAME] : [title, parts[0][NAME]].filter(Boolean).join(" · ");
     const isOnTable = parts.length > MOST_BUTTONS && parts.every((part) => part[SPOT]);
     const options = isOnTable ? [this.#words.point]
