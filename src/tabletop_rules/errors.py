@@ -108,7 +108,7 @@ def shortened(text: str) -> str:
 def as_whole_number(value: Any) -> int | None:
     """A caller's integer, NumPy's too, as an ``int``. ``None`` for all else, and for a bool."""
     try:
-        return None if isinstance(value, bool) else operator.index(value)
+        return None if type(value).__name__ in ("bool", "bool_") else operator.index(value)
     except TypeError:
         return None
 

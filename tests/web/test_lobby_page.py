@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.web.test_browser import QUIET, Server, playwright, pytestmark  # noqa: F401
+from tests.web.chromium import QUIET, Server, playwright, pytestmark  # noqa: F401
 
 expect = playwright.expect
 expect.set_options(timeout=60_000)

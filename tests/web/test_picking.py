@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.web.test_browser import browse, open_table, playwright, press_key, pytestmark, server  # noqa: F401
+from tests.web.chromium import browse, open_table, playwright, press_key, pytestmark, server  # noqa: F401
 
 RED_OF_TRAY_1 = "[data-zone=trays] [data-pile='1'] [data-card=red]"
 

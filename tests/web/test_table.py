@@ -13,8 +13,8 @@ from tabletop_llama import LlamaRules
 from tabletop_rules.registry.loose_files import import_plugin
 from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.testing import scripted
+from tests.web.chromium import QUIET, playwright, pytestmark  # noqa: F401
 from tests.web.live import Table, live
-from tests.web.test_browser import QUIET, playwright, pytestmark  # noqa: F401
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 INSTALLED = [game.name for game in tr.catalog().games]
