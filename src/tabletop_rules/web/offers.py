@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, Final
 
@@ -31,7 +31,7 @@ class Offers:
 
     def __init__(self, moves: ActionTable, say: Speaker) -> None:
         self._moves, self._say = moves, say
-        self._card_verbs = cache(self._count_card_verbs)
+        self._card_verbs: Callable[[type], int] = cache(self._count_card_verbs)
         self._plain = lru_cache(_MOST_REMEMBERED)(
             lambda m, *picks: self._offer(m, [*picks], {}, None)
         )
