@@ -1,21 +1,15 @@
 """Samples under limits, and games with very many moves.
 
-    python benchmarks/big_games.py [--quick] [--deals N] [--jobs N]
-
-The last part plays each deal of Hearts twice. Two opposite seats search with samples that obey
-`may_lie`, and the other two with samples that do not. Then they change over. It takes about
-half an hour of CPU time.
+python benchmarks/big_games.py [--quick]
 """
 
 import gc
-import importlib
 import time
 import tracemalloc
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from random import Random
-from statistics import fmean, median, stdev
+from statistics import median
 from typing import Any
 
 import attrs
@@ -23,16 +17,14 @@ from common import example, flags, seconds
 
 import tabletop_rules as tr
 
-SEARCH = "ismcts:60"
-
 
 @cache
-def classic(name: str, limited: bool = True, **options: str) -> tr.Game:
+def classic(name: str, limited: bool = True) -> tr.Game:
     (rules,) = example(name).tabletop_games()
     if not limited:
         rules = type(rules.__name__, (rules,), {})
         rules.may_lie = vars(tr.Rules)["may_lie"]  # so it is dealt as a game with no such rule is
-    return tr.load(rules, players=4, options=options)
+    return tr.load(rules, players=4)
 
 
 def positions(game: tr.Game, seed: int, liked: str) -> Iterator[Any]:
@@ -46,22 +38,8 @@ def positions(game: tr.Game, seed: int, liked: str) -> Iterator[Any]:
         state = game.apply(state, random.choices(legal, weights)[0])
 
 
-def forgetful(view: tr.View[Any]) -> tr.View[Any]:
-    """The view of a seat that has not watched the reshuffle."""
-    table = view.table
-    hands = tuple(tr.Hand(hand) for hand in table.hands)
-    return attrs.evolve(view, table=table.evolve(hands=hands, draw_pile=tr.Pile(table.draw_pile)))
-
-
 def pairs_of_views(name: str, games: int) -> Iterator[tuple[Any, ...]]:
     """A game and a view with limits, and the same without."""
-    if name == "reshuffle":
-        plugin = importlib.import_module("tabletop_house_rules.reshuffle")
-        game = tr.load("llama", players=4, variants=[plugin.Reshuffle])
-        for state in [each for seed in range(games) for each in positions(game, seed, "draw play")]:
-            if (view := game.view(state, state.turn)) != forgetful(view):
-                yield game, view, game, forgetful(view)
-        return
     game, free = classic(name), classic(name, limited=False)
     for seed in range(games):
         both = [positions(each, seed, "hint discard") for each in (game, free)]
@@ -136,40 +114,14 @@ def time_moves(title: str, choices: Any) -> None:
     )
 
 
-def points_saved(search: str, seed: int) -> float:
-    """How many fewer points a seat takes on one deal if its samples obey may_lie."""
-    games = [classic("hearts", limited, passing="none") for limited in (True, False)]
-    bot, saved = tr.load_bot(search, games[0]), 0
-    for first in (0, 1):
-        states = [game.start(seed) for game in games]
-        for number in range(52):
-            seat = states[0].turn
-            game, state = games[(seat + first) % 2], states[(seat + first) % 2]
-            move = bot(game, game.view(state, seat), Random(f"{seed}:{number}"))
-            states = [game.apply(state, move) for game, state in zip(games, states, strict=True)]
-        scores = games[0].scores(states[0])
-        saved += sum(scores[1 - first :: 2]) - sum(scores[first::2])
-    return saved / 4
-
-
 def main() -> None:
-    parser = flags(__doc__)
-    parser.add_argument("--deals", type=int, default=68, help="of Hearts; 0 leaves that part out")
-    parser.add_argument("--jobs", type=int, default=2, help="how many processes play")
-    arguments = parser.parse_args()
-    quick = arguments.quick
-    for name in ("hanabi", "hearts", "reshuffle"):
+    quick = flags(__doc__).parse_args().quick
+    for name in ("hanabi", "hearts"):
         time_samples(name, *((2, 2) if quick else (10, 200)))
     time_moves("1,000,000 unlisted moves", tr.Unlisted(range(100), range(100), range(100)))
     size = range(30 if quick else 45)
     listed = [(a, b, c) for a in size for b in size for c in size]
     time_moves(f"{len(listed):,} listed moves", lambda rules: listed)
-    deals, search = (2, "ismcts:2") if quick else (arguments.deals, SEARCH)
-    if deals > 1:
-        with ProcessPoolExecutor(arguments.jobs) as pool:
-            saved = list(pool.map(partial(points_saved, search), range(deals)))
-        margin = 1.96 * stdev(saved) / deals**0.5
-        print(f"hearts: may_lie saves {search} {fmean(saved):.2f} ± {margin:.2f} points a deal")
 
 
 if __name__ == "__main__":
