@@ -69,7 +69,7 @@ def test_a_report_shows_a_seed_with_no_escape_character():
     assert ("\x1b" in text, r"seed '\x1b[2J'" in text) == (False, True)
 
 
-@pytest.mark.parametrize("motto", ["**e**", "_e_", "a `b` c", "plain_word"])
+@pytest.mark.parametrize("motto", ["**e**", "_e_", "a `b` c", "plain_word", "a\n\n**e**"])
 def test_a_text_option_is_no_markup_in_the_rules(motto):
     @tr.variant("motto")
     class Motto(LlamaRules):
@@ -79,4 +79,4 @@ def test_a_text_option_is_no_markup_in_the_rules(motto):
 
     game = tr.load("llama", players=2, variants=[Motto], options={"motto.text": motto})
     html = MarkdownIt().render(game.how_to_play()).replace("<code>", "").replace("</code>", "")
-    assert f"Say {motto} first." in html
+    assert f"Say {motto} first.".replace("\n", " ") in html

@@ -162,6 +162,7 @@ def _said(value: object, setting: Setting[Any]) -> object:
         if not is_short or not all(isinstance(each, int | float | str) for each in value):
             return Text("{count:entry|entries}", count=len(value))
     if isinstance(value, str):
+        value = " ".join(value.splitlines())  # a blank line would end the paragraph, and any code
         if _MARKUP.search(value):  # as code, so that Markdown shows it as it is
             fence = "`" * (1 + max(map(len, re.findall("`+", value)), default=0))
             return Verbatim(f"{fence} {value} {fence}" if "`" in value else f"`{value}`")

@@ -48,8 +48,8 @@ class Connection:
 
     async def run(self, has_room: bool) -> None:
         """Serve it until either side closes."""
-        await self._socket.accept()
         with suppress(WebSocketDisconnect, TimeoutError, OSError):
+            await self._socket.accept()
             try:
                 if not has_room:
                     raise IllegalAction(CROWDED)
