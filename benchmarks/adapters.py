@@ -18,38 +18,7 @@ from open_spiel.python.algorithms.cfr import CFRPlusSolver
 from workloads import Workload, seconds_a_unit
 
 import tabletop_rules as tr
-from tabletop_rules.adapters import gymnasium, open_spiel, pettingzoo
-
-
-def parallel_steps(game: tr.Game) -> Workload:
-    env = pettingzoo.parallel_env(game)
-
-    def play(rng: random.Random) -> int:
-        (seen, _), count = env.reset(rng.getrandbits(32)), 0
-        while env.agents:
-            legal = {agent: each["action_mask"].nonzero()[0] for agent, each in seen.items()}
-            seen, *_ = env.step(
-                {agent: rng.choice(ids) for agent, ids in legal.items() if len(ids)}
-            )
-            count += 1
-        return count
-
-    return play
-
-
-def gymnasium_steps(game: tr.Game) -> Workload:
-    """Only the learner's moves count, though the time includes those of the bots."""
-    env = gymnasium.env(game)
-    env.reset(seed=0)
-
-    def play(rng: random.Random) -> int:
-        (_, info), count = env.reset(), 0
-        while len(legal := info["action_mask"].nonzero()[0]):
-            *_, info = env.step(rng.choice(legal))
-            count += 1
-        return count
-
-    return play
+from tabletop_rules.adapters import open_spiel
 
 
 def children(moves: int) -> Workload:
@@ -83,8 +52,8 @@ def environments(game: tr.Game, peer: Workload, name: str) -> dict[str, Workload
     return {
         f"RLCard's {name}": peer,
         "pettingzoo.env": workloads.pettingzoo_steps(game),
-        "pettingzoo.parallel_env": parallel_steps(game),
-        "gymnasium.env": gymnasium_steps(game),
+        "pettingzoo.parallel_env": workloads.parallel_steps(game),
+        "gymnasium.env": workloads.gymnasium_steps(game),
     }
 
 
