@@ -16,6 +16,7 @@ import typer
 from tabletop_rules.cli import arguments as shared
 from tabletop_rules.components.chance import seed_text
 from tabletop_rules.description.whole import fixed_teams
+from tabletop_rules.engine.asking import only_glances
 from tabletop_rules.engine.game import Game
 from tabletop_rules.errors import SetupError, listing
 from tabletop_rules.registry.discovery import catalog, usual_bot, usual_players
@@ -143,6 +144,8 @@ def _match(game: Game, policy: Bot, name: str, rival: Bot, seed: str, seconds: f
             raise _TimeIsUp
         return rival(game, view, random)
 
+    if only_glances(rival.choose):  # or every view would follow the unseen cards for nobody
+        vars(in_time)["_only_glances"] = True
     timed = Bot(rival.name, in_time)
     while len(edges) < _MOST_DEALS:
         paid: dict[bool, list[float]] = {True: [], False: []}
