@@ -245,6 +245,27 @@ def test_a_slip_is_refused_at_load(write, words):
         tr.load(Market, players=2, variants=[write()])
 
 
+TAX = tr.Action("tax", 2)
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        lambda self, state, seat: [tr.Action("go")] * (TAX in self.legal_actions(state)),
+        lambda self, state, seat: [tr.Action("go") for a in self.legal_actions(state) if a != TAX],
+        lambda self, state, seat: [tr.Action("go") for a in self.legal_actions(state) if a is TAX],
+    ],
+)
+def test_a_decision_may_look_for_a_move_of_the_turn_that_it_does_not_offer(offer):
+    asked = tr.decision("Well?")(offer)
+    house = variant(
+        well=asked,
+        go=asked.action("go")(lambda self, state, seat: state),
+        tax=lambda self, state, most: state.schedule(asked.ask(0)),
+    )
+    assert legal(taxed(house)) == ["go"]
+
+
 def test_a_field_with_no_first_value_is_refused_at_load():
     @attrs.frozen
     class Bare(Table):

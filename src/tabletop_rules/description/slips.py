@@ -26,18 +26,25 @@ def check_offers(game: Description, questions: Mapping[Any, Methods]) -> None:
     additions = list(game.stack.additions())
     known = {*game.moves.verbs, *[rule._verb.word for _, _, rule in additions if rule._verb]}
     for owner, _, rule in additions:
-        for function in (
-            [rule._function] if rule._asks and hasattr(rule._function, "__code__") else ()
-        ):
-            codes, methods = _nested(function.__code__), questions[rule._asks]
-            constants = [function.__globals__.get(name) for code in codes for name in code.co_names]
-            verbs = [each.verb for each in constants if isinstance(each, Action)]
-            verbs += [verb for code in codes for verb in _first_arguments(code, "Action")]
-            # With `in`, it may be looking for a move of the turn, and not offering it.
-            looks = any(dis.opmap["CONTAINS_OP"] in code.co_code[::2] for code in codes)
-            for verb in verbs:
-                if verb not in methods.verbs and not (looks and verb in known):
-                    raise no_action(owner, rule._asks, verb)
+        if not (rule._asks and hasattr(function := rule._function, "__code__")):
+            continue
+        codes = _nested(function.__code__)
+        constants = [function.__globals__.get(name) for code in codes for name in code.co_names]
+        verbs = [each.verb for each in constants if isinstance(each, Action)]
+        verbs += [verb for code in codes for verb in _first_arguments(code, "Action")]
+        for verb in verbs:
+            if verb in questions[rule._asks].verbs:
+                continue
+            if verb not in known or not any(map(_compares, codes)):
+                raise no_action(owner, rule._asks, verb)
+
+
+def _compares(code: CodeType) -> bool:
+    """With ``in``, ``is`` or ``==``, it may look for a move of the turn, and not offer it."""
+    return any(
+        step.opname in ("CONTAINS_OP", "IS_OP") or step.argval in ("==", "!=")
+        for step in dis.get_instructions(code)
+    )
 
 
 def check_calls(game: Description) -> None:
