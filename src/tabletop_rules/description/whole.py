@@ -1,9 +1,9 @@
 """All that load works out about a game, for the rest of the core to read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -19,15 +19,13 @@ from tabletop_rules.rules.sides import Sides, checked_sides
 from tabletop_rules.variants.stacking import Stack
 
 
-class Origin(Protocol):
+class Origin(NamedTuple):
     """How a game was found, which is also how another process finds it."""
 
-    @property
-    def plugins(self) -> tuple[object, ...]:
-        """The plugins that were passed in, since they are not installed."""
-
-    def reduce(self, recipe: Recipe) -> tuple[Any, ...]:
-        """What ``pickle`` needs to load the game again."""
+    plugins: tuple[object, ...]
+    """The plugins that were passed in, since they are not installed."""
+    reduce: Callable[[Recipe], tuple[Any, ...]]
+    """Gives what ``pickle`` needs to load the game again."""
 
 
 @attrs.frozen(eq=False, repr=False, slots=False)

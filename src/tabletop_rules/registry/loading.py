@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias, TypeVar, overload
+from functools import partial
+from typing import Any, TypeAlias
 
 import attrs
 
 from tabletop_rules.description.recipe import Recipe, Source
-from tabletop_rules.engine.game import Game, build, description_of
+from tabletop_rules.description.whole import Origin
+from tabletop_rules.engine.game import Game, R, build, description_of
 from tabletop_rules.errors import (
     PluginError,
     SetupError,
@@ -32,38 +34,18 @@ from tabletop_rules.rules.base import Rules
 from tabletop_rules.variants.stacking import Stack
 from tabletop_rules.variants.variant import Variant
 
-R = TypeVar("R", bound=Rules[Any])
-
 Named: TypeAlias = str | Variant | type[Rules[Any]]
 """A game or a variant: its name, or itself."""
 
 
-@overload
 def load(
-    name: type[R],
+    name: str | type[R],
     *,
     players: int,
     variants: Iterable[Named] = (),
     options: Mapping[str, object] | None = None,
     plugins: Iterable[object] = (),
-) -> Game[R]: ...
-@overload
-def load(
-    name: str,
-    *,
-    players: int,
-    variants: Iterable[Named] = (),
-    options: Mapping[str, object] | None = None,
-    plugins: Iterable[object] = (),
-) -> Game: ...
-def load(
-    name: str | type[Rules[Any]],
-    *,
-    players: int,
-    variants: Iterable[Named] = (),
-    options: Mapping[str, object] | None = None,
-    plugins: Iterable[object] = (),
-) -> Game:
+) -> Game[R]:
     """Load a game.
 
     Args:
@@ -220,7 +202,7 @@ def _game(
     try:
         options = stack.options(_with_whole_numbers(stack, given) if is_json else given)
         recipe = Recipe.of(_source(game), seats, sources, options)
-        return build(stack, recipe, options, _Origin(plugins))
+        return build(stack, recipe, options, Origin(plugins, partial(_reduce, plugins)))
     except TabletopError:
         raise
     except Exception as error:
@@ -255,12 +237,8 @@ def _source(offer: Offer) -> Source:
     return Source(offer.name, offer.distribution, offer.revision)
 
 
-@attrs.frozen
-class _Origin:
-    plugins: tuple[object, ...]
-
-    def reduce(self, recipe: Recipe) -> tuple[Any, ...]:
-        return _unpickle, (recipe, [packed(plugin) for plugin in self.plugins])
+def _reduce(plugins: tuple[object, ...], recipe: Recipe) -> tuple[Any, ...]:
+    return _unpickle, (recipe, [packed(plugin) for plugin in plugins])
 
 
 def _unpickle(recipe: Recipe, parcels: list[object]) -> Game:
