@@ -11,7 +11,7 @@ from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Unlisted
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.decorators import Verb
-from tabletop_rules.rules.sentences import check_label
+from tabletop_rules.rules.sentences import check_names
 from tabletop_rules.shapes.tree import UNANNOTATED, Kind, Shape, parameter_shape, signature
 
 _MOST_LISTED: Final = 2_000
@@ -47,7 +47,7 @@ def parameters_of(owner: str, verb: Verb) -> list[Parameter]:
         for each in positional[2 + verb.takes_seat :]
     ]
     try:
-        check_label(verb.label or "", {each.name: each.shape for each in found})
+        check_names(verb.label or "", {each.name: each.shape for each in found}, "argument")
     except ValueError as error:
         raise PluginError(f"{owner}: the label of {verb.word!r} is wrong: {error}") from None
     return found

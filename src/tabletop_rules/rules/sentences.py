@@ -78,35 +78,27 @@ def templates(cls: Any) -> tuple[Wording, ...]:
     if "sentence" in attrs.fields_dict(cls) or not all(isinstance(form, str) for form in listed):
         return ()
     try:
-        return tuple([_checked(form, cls) for form in listed])
+        return tuple([_wording(form, cls) for form in listed])
     except ValueError as error:
         raise PluginError(f"the sentence of {cls.__name__} is wrong: {error}") from None
 
 
-def _checked(template: str, cls: Any) -> Wording:
-    paths, fields = tuple([blank.name for blank in blanks(template)]), attrs.fields_dict(cls)
+def _wording(template: str, cls: Any) -> Wording:
+    check_names(template, class_shape(cls).members, "field")
+    paths = tuple([blank.name for blank in blanks(template)])
     named = tuple([path.partition(".")[0] for path in paths])
-    form = Wording(template, paths, named, fields.keys() >= set(named))
-    for name in form.fields:
-        if name not in fields and not isinstance(getattr(cls, name, None), property):
-            raise ValueError(f"it names an {unknown('field', name, fields)}")
-    for path in form.paths:
-        _follow(class_shape(cls).members[path.partition(".")[0]], path)
-    return form
+    return Wording(template, paths, named, attrs.fields_dict(cls).keys() >= set(named))
 
 
-def check_label(template: str, arguments: dict[str, Shape]) -> None:
-    """Raise ``ValueError`` for the label of an action that names what its arguments lack."""
+def check_names(template: str, known: dict[str, Shape], noun: str) -> None:
+    """Raise ``ValueError`` if a template names anything but these and their attributes."""
     for blank in blanks(template):
-        if (first := blank.name.partition(".")[0]) not in arguments:
-            raise ValueError(f"it names an {unknown('argument', first, arguments)}")
-        _follow(arguments[first], blank.name)
-
-
-def _follow(shape: Shape, path: str) -> None:
-    shapes = [shape]
-    for name in path.split(".")[1:]:
-        shapes = _attribute_shapes(shapes, name, path)
+        first, *attributes = blank.name.split(".")
+        if first not in known:
+            raise ValueError(f"it names an {unknown(noun, first, known)}")
+        shapes = [known[first]]
+        for name in attributes:
+            shapes = _attribute_shapes(shapes, name, blank.name)
 
 
 def _attribute_shapes(shapes: list[Shape], name: str, path: str) -> list[Shape]:
