@@ -101,7 +101,7 @@ def inherited_mark(cls: type, name: str) -> Rule[..., Any] | Setting[Any] | None
 
 def _override(old: Rule[..., Any] | Setting[Any], new: Any) -> object:
     if isinstance(old, Setting):
-        return new if isinstance(new, Setting) else old._with_default(new)
+        return new if isinstance(new, Setting) else attrs.evolve(old, default=new)
     if not _is_method(new):
         return new
     rule = copy.copy(new) if isinstance(new, Rule) else Rule(new, has_mark=False)

@@ -136,6 +136,9 @@ class DecisionRef(RuleRef[R, P, T], _Asking):
 class Rule(Generic[P, T]):
     """A method that variants may change. On a game's rules it reads as a method."""
 
+    written_in: type | None = None
+    """The variant's class, if this is one of its changes."""
+
     def __init__(
         self,
         function: Callable[..., T],

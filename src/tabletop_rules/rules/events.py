@@ -211,9 +211,6 @@ class Facts(FixedDict):
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Facts, (dict(self),)
-
 
 @attrs.frozen
 class Said(Event):

@@ -26,7 +26,7 @@ class FixedDict(dict[str, Any]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FixedDict, (dict(self),)
+        return type(self), (dict(self),)
 
 
 _DEEPEST = 20
@@ -66,7 +66,7 @@ class Setting(Generic[T]):
     _from_file: Callable[[bytes], Reading] | None = None
     _label: str = ""
     _example_file: "os.PathLike[str] | None" = None
-    _name: str = attrs.field(default="", init=False)
+    _name: str = ""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
@@ -77,11 +77,6 @@ class Setting(Generic[T]):
     def __get__(self, rules: object, owner: type) -> T: ...
     def __get__(self, rules: object, owner: type) -> Self | T:
         return self if rules is None else self.default
-
-    def _with_default(self, default: Any) -> "Setting[T]":
-        copy = attrs.evolve(self, default=default)
-        copy._name = self._name
-        return copy
 
     def _accept(self, name: str, given: object) -> T:
         """The given value as the rules read it, or a ``SetupError`` that names the option."""

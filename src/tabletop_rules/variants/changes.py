@@ -37,14 +37,6 @@ class Replacement(Override):
     """One that stands in for the rule."""
 
 
-class OwnAction(Rule[..., Any]):
-    """An ``@action``, or a part of a decision, that is a method of a variant's class."""
-
-    def __init__(self, action: Rule[..., Any], written_in: type) -> None:
-        vars(self).update(vars(action))
-        self.written_in = written_in
-
-
 @attrs.frozen
 class NewValue:
     """Another default for a setting."""

@@ -109,27 +109,24 @@ class _Composer:
     def check_deck(self) -> None:
         """Refuse two variants that each bring a card of one name, and a deck that is no deck."""
         lowest = self._deck_layers[0][2] if self._deck_layers else self._calls["deck"]
-        plain = deck = _checked(lowest(), f"game {self._stack.base.name!r}")
+        plain = _checked(lowest(), f"game {self._stack.base.name!r}")
         claims: dict[str, Variant] = {}
         for variant, change, below in self._deck_layers:
             # What it adds to the plain deck is its own. Doubling another's cards claims nothing.
             # One that builds on another variant's cards may fail here, and is judged below alone.
             brought = set[str]()
             with suppress(Exception):
-                brought = _names(self._wrap(variant, change, partial(Deck, plain))()) - _names(
-                    plain
-                )
-            for name in sorted(brought):
+                brought = _names(self._wrap(variant, change, partial(Deck, plain))())
+            for name in sorted(brought - _names(plain)):
                 if (rival := claims.setdefault(name, variant)) is not variant:
                     raise PluginError(
                         f"variants {rival.name!r} and {variant.name!r} both bring a card named "
                         f"{name!r}: one of them must rename it"
                     )
-            try:
-                deck = _checked(self._wrap(variant, change, partial(Deck, deck))(), label(variant))
+            try:  # wrapping the real rule below also puts its super() back
+                _checked(self._wrap(variant, change, below)(), label(variant))
             except SetupError as error:
                 raise SetupError(f"{label(variant)} cannot change this deck: {error}") from error
-            self._wrap(variant, change, below)  # which puts its super() back
 
     def additions(self) -> Iterator[Addition]:
         base, rules = self._stack.base, self.rules

@@ -1,5 +1,6 @@
 """Declaring a variant, and reading its class as the changes that the function form lists."""
 
+import copy
 import dis
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -29,7 +30,7 @@ from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.settings import Setting
 from tabletop_rules.rules.state import Piece
 from tabletop_rules.shapes.tree import signature
-from tabletop_rules.variants.changes import Change, NewValue, OwnAction, Refinement, Replacement
+from tabletop_rules.variants.changes import Change, NewValue, Refinement, Replacement
 
 T = TypeVar("T")
 ClassT = TypeVar("ClassT", bound=type[Rules[Any]])
@@ -328,9 +329,11 @@ class VariantClass:
     def _own_part(self, name: str, value: object) -> Change | None:
         if isinstance(declared := self.own[name], Setting):
             return None if value is declared else NewValue(declared, value)
-        if isinstance(value, Rule):
-            return OwnAction(value, self._cls) if value._adds else None
-        if name.startswith("_") or name.isupper() or isinstance(value, type):
+        if isinstance(value, Rule) and value._adds:
+            change = copy.copy(value)
+            change.written_in = self._cls
+            return change
+        if name.startswith("_") or name.isupper() or isinstance(value, type | Rule):
             return None
         raise self._fault(name, _why_not_open(self._game, name, value))
 
