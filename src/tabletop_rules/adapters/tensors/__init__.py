@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, Self
 
-from tabletop_rules.adapters.tensors.blocks import joined
-from tabletop_rules.adapters.tensors.parts import parts_of
-from tabletop_rules.adapters.tensors.program import Program
+from tabletop_rules.adapters.tensors.blocks import Program
+from tabletop_rules.adapters.tensors.parts import lay_out
 from tabletop_rules.engine.game import Game, check_game, referee_of
 from tabletop_rules.extras import needs_extra
 from tabletop_rules.rules.views import View
@@ -41,19 +40,14 @@ class Encoder:
 
     def __init__(self, game: Game) -> None:
         check_game(game)
-        parts, program = parts_of(game), Program(game.players)
-        entries, starts = joined([(part.name, part.block) for part in parts])
-        slices = {}
-        for part, start in zip(parts, starts, strict=True):
-            part.emit(program, start)
-            slices[part.name] = slice(start, start + len(part.block.entries))
+        program = Program(game.players)
+        self._parts, entries = list(lay_out(game, program)), program.entries
         self.game = game
         self.shape = (len(entries),)
         self.labels = tuple([entry.label for entry in entries])
-        self.slices = MappingProxyType(slices)
+        self.slices = MappingProxyType({name: where for name, where, _ in self._parts})
         self.low = np.array([entry.low for entry in entries], np.float32)
         self.high = np.array([entry.high for entry in entries], np.float32)
-        self._about = [part.block.about for part in parts]
         self._zeros = np.zeros(self.shape, np.float32)
         self._own_view = referee_of(game).own_view
         self._write = program.compiled(repr(self))
@@ -68,7 +62,7 @@ class Encoder:
     def __str__(self) -> str:
         width = max(map(len, self.slices))
         rows = [("start", "size", "field", "entries")]
-        for (name, where), about in zip(self.slices.items(), self._about, strict=True):
+        for name, where, about in self._parts:
             rows.append((str(where.start), str(where.stop - where.start), name, about))
         return "\n".join([f"{a:>5} {b:>5}  {c:{width}}  {d}" for a, b, c, d in rows])
 

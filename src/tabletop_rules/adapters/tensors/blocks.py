@@ -1,49 +1,134 @@
-"""Blocks of a tensor, and the ways to build larger ones from smaller ones."""
+"""A tensor is laid out block by block, along with the source of one function that writes it.
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+A tensor has a few dozen entries that are not zero. Walking the fields to find them would cost
+several times what a move does, so each game gets a function with every index worked out.
+"""
 
-import attrs
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
 
-from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.components.grids import Cell
 from tabletop_rules.rules.visibility import HIDDEN
 
-Emit: TypeAlias = Callable[[Program, int, str], None]
-"""Given where a block starts and an expression for a value, adds the statements that write it."""
 
-
-@attrs.frozen
-class Entry:
+class Entry(NamedTuple):
     """One number of a tensor."""
 
     label: str
-    high: float = 1
-    low: float = 0
+    high: float
+    low: float
 
 
-@attrs.frozen
-class Block:
-    """The entries that stand for one value, and the words that describe them in the layout."""
+class Program:
+    """Collects a tensor's entries, and the statements that write them.
 
-    about: str
-    entries: Sequence[Entry]
-    emit: Emit
+    Those may use ``view``, its ``table``, ``steps`` (which maps a seat to its distance from the
+    observer) and ``from_observer`` (which lists a value for each seat, the observer's first).
+    """
 
-    def labelled(self, prefix: str) -> list[Entry]:
-        """Its entries, as part of a larger block."""
-        return [Entry(prefix + each.label, each.high, each.low) for each in self.entries]
+    def __init__(self, players: int) -> None:
+        self.players = players
+        self.entries: list[Entry] = []
+        self._lines = ["def write(tensor, view):"]
+        self._depth = 1
+        self._assign = "="
+        self._scope: dict[str, Any] = {}
+        self._numbers = count()
+        orders = [[(first + step) % players for step in range(players)] for first in range(players)]
+        ways = [({s: step for step, s in enumerate(order)}, itemgetter(*order)) for order in orders]
+        self.line(f"steps, from_observer = {self.constant(ways)}[view.seat or 0]")
+        self.line("table = view.table")
+
+    def line(self, statement: str) -> None:
+        """Add a statement."""
+        self._lines.append("    " * self._depth + statement)
+
+    def name(self) -> str:
+        """A name that nothing uses yet."""
+        return f"_{next(self._numbers)}"
+
+    def constant(self, value: object) -> str:
+        """A name for an object. Nothing of a plugin's but the names of fields becomes source."""
+        name = self.name()
+        self._scope[name] = value
+        return name
+
+    def local(self, expression: str) -> str:
+        """A name for a value that is worked out once."""
+        if expression.isidentifier():
+            return expression
+        name = self.name()
+        self.line(f"{name} = {expression}")
+        return name
+
+    def put(self, index: int | str, amount: str = "1.0") -> None:
+        """Write an entry that one value writes at most once."""
+        self.line(f"tensor[{index}] {self._assign} {amount}")
+
+    @contextmanager
+    def under(self, header: str) -> Iterator[None]:
+        """Put statements in the body of an ``if`` or the like."""
+        self.line(f"{header}:")
+        self._depth += 1
+        before = len(self._lines)
+        yield
+        if len(self._lines) == before:
+            self.line("pass")
+        self._depth -= 1
+
+    @contextmanager
+    def each(self, values: str) -> Iterator[str]:
+        """Repeat statements for each of some values, and sum what they put."""
+        item, before, self._assign = self.name(), self._assign, "+="
+        with self.under(f"for {item} in {values}"):
+            yield item
+        self._assign = before
+
+    def refuse(self, reason: str) -> None:
+        """Give up on a value that its hint does not describe."""
+        self.line(f"raise ValueError({self.constant(reason)})")
+
+    def compiled(self, title: str) -> Any:
+        """The function, which takes a tensor of zeros and a view."""
+        exec(compile("\n".join(self._lines), f"<{title}>", "exec"), self._scope)
+        return self._scope["write"]
 
 
-def joined(parts: Iterable[tuple[str, Block]]) -> tuple[list[Entry], list[int]]:
-    """The entries of blocks laid end to end, and where each block starts."""
-    entries: list[Entry] = []
-    starts = []
-    for prefix, block in parts:
-        starts.append(len(entries))
-        entries += block.labelled(prefix)
-    return entries, starts
+class Block(NamedTuple):
+    """One value of a view, whose entries come next in the tensor."""
+
+    program: Program
+    label: str
+    value: str
+    """The program's name for it."""
+    samples: Sequence[Any] = ()
+    """What a first state has there. It tells what a shape cannot, such as a tuple's length."""
+
+    def add(self, *labels: str, high: float = 1, low: float = 0) -> int:
+        """Add entries to the tensor, and give the index of the first."""
+        at = len(self.program.entries)
+        self.program.entries += [Entry(self.label + label, high, low) for label in labels]
+        return at
+
+    def part(self, label: str, expression: str, samples: Sequence[Any] = ()) -> "Block":
+        """The block of a value inside this one."""
+        return Block(self.program, self.label + label, self.program.local(expression), samples)
+
+    def converted(self, convert: Callable[[Any], Any]) -> "Block":
+        """The block of what a function makes of the value."""
+        return self.part("", f"{self.program.constant(convert)}({self.value})", self.samples)
+
+    def items(self) -> list[Any]:
+        """All that the samples hold."""
+        return [item for sample in self.samples for item in sample]
+
+
+Lay: TypeAlias = Callable[[Block], str]
+"""Adds a block's entries and the statements that write them. It gives their words in the layout."""
+Case: TypeAlias = tuple[str, Callable[[Any], bool], Lay]
+"""A name, the test of whether a value is of this case, and how it is then laid out."""
 
 
 def seat_label(steps: int) -> str:
@@ -51,139 +136,46 @@ def seat_label(steps: int) -> str:
     return f"me+{steps}" if steps else "me"
 
 
-def per_seat(block: Block, players: int) -> Block:
+def per_seat(lay: Lay, block: Block) -> str:
     """A block for each seat, the observer's first. An empty tuple leaves them all zero."""
-    entries, starts = joined([(f"[{seat_label(steps)}]", block) for steps in range(players)])
-
-    def emit(program: Program, at: int, value: str) -> None:
-        value, names = program.local(value), [program.name() for _ in starts]
-        with program.under(f"if len({value}) == {players}"):
-            program.line(f"{', '.join(names)} = from_observer({value})")
-            for start, name in zip(starts, names, strict=True):
-                block.emit(program, at + start, name)
-        with program.under(f"elif {value}"):
-            program.refuse(f"it needs an entry for each of {players} seats")
-
-    return Block(f"per seat: {block.about}", entries, emit)
+    program, players = block.program, block.program.players
+    names = [program.name() for _ in range(players)]
+    with program.under(f"if len({block.value}) == {players}"):
+        program.line(f"{', '.join(names)} = from_observer({block.value})")
+        for steps, name in enumerate(names):
+            about = lay(block.part(f"[{seat_label(steps)}]", name, block.items()))
+    with program.under(f"elif {block.value}"):
+        program.refuse(f"it needs an entry for each of {players} seats")
+    return f"per seat: {about}"
 
 
-def row(blocks: Sequence[Block]) -> Block:
-    """A tuple of fixed length."""
-    entries, starts = joined([(f"[{index}]", block) for index, block in enumerate(blocks)])
-
-    def emit(program: Program, at: int, value: str) -> None:
-        names = [program.name() for _ in blocks]
-        program.line(f"[{', '.join(names)}] = {value}")
-        for block, start, name in zip(blocks, starts, names, strict=True):
-            block.emit(program, at + start, name)
-
-    return Block(f"({'; '.join(block.about for block in blocks)})", entries, emit)
-
-
-def grid(block: Block, cells: Sequence[Cell]) -> Block:
-    """A block for each cell, row after row. A smaller grid leaves the other cells zero."""
-    entries, starts = joined([(f"[{cell}]", block) for cell in cells])
-
-    def emit(program: Program, at: int, value: str) -> None:
-        value = program.local(value)
-        every = program.constant(frozenset(cells))
-        with program.under(f"if not {every}.issuperset({value}.cells)"):
-            program.refuse("the grid has grown since the first state")
-        items = program.local(f"dict({value}.items())")
-        for cell, start in zip(map(program.constant, cells), starts, strict=True):
-            with program.under(f"if {cell} in {items}"):
-                block.emit(program, at + start, f"{items}[{cell}]")
-
-    return Block(f"a1 to {cells[-1]}: {block.about}", entries, emit)
-
-
-def summed(block: Block) -> Block:
+def summed(lay: Lay, block: Block) -> str:
     """Any number of values in one block, which keeps no order."""
-
-    def emit(program: Program, at: int, value: str) -> None:
-        with program.each(value) as item:
-            block.emit(program, at, item)
-
-    return Block(f"set of: {block.about}", block.entries, emit)
+    with block.program.each(block.value) as item:
+        return f"set of: {lay(block.part('', item, block.items()))}"
 
 
-def sequence(block: Block, room: int, overflowed: Callable[[], None]) -> Block:
-    """A tuple of any length. What there is no room for is added to the last position."""
-    unbounded = [Entry(each.label, math.inf, each.low) for each in block.entries]
-    positions = [block] * (room - 1) + [attrs.evolve(block, entries=unbounded)]
-    entries, starts = joined([(f"[{index}]", each) for index, each in enumerate(positions)])
-
-    def emit(program: Program, at: int, value: str) -> None:
-        value = program.local(value)
-        length = program.local(f"len({value})")
-        program.put(at, length)
-        for index, start in enumerate(starts):
-            with program.under(f"if {length} > {index}"):
-                block.emit(program, at + 1 + start, f"{value}[{index}]")
-        with program.under(f"if {length} > {room}"):
-            program.line(f"{program.constant(overflowed)}()")
-            summed(block).emit(program, at + 1 + starts[-1], f"{value}[{room}:]")
-
-    about = f"length, then {room} times: {block.about}"
-    return Block(about, [Entry(".length", math.inf), *entries], emit)
+def either(cases: Iterable[Case], block: Block, *, or_none: bool) -> str:
+    """A flag and a block for each case. The first whose test passes is written."""
+    program, value, samples, words = block.program, block.value, block.samples, []
+    with program.under(f"if {value} is None" if or_none else "if False"):
+        pass
+    for name, test, lay in cases:
+        with program.under(f"elif {program.constant(test)}({value})"):
+            case = block.part(f":{name}", value, list(filter(test, samples)))
+            program.put(case.add(".present"))
+            about = lay(case)
+        words.append(f"{name} flag, {about}" if about else f"{name} flag")
+        samples = [sample for sample in samples if not test(sample)]
+    with program.under("else"):
+        program.refuse("it has none of the types listed")
+    return " | ".join(words)
 
 
-def record(fields: dict[str, Block]) -> Block:
-    """An object with named fields."""
-    entries, starts = joined([(f".{name}", block) for name, block in fields.items()])
-
-    def emit(program: Program, at: int, value: str) -> None:
-        value = program.local(value)
-        for (name, block), start in zip(fields.items(), starts, strict=True):
-            block.emit(program, at + start, f"{value}.{name}")
-
-    about = "; ".join(f"{name}: {block.about}" for name, block in fields.items())
-    return Block(f"({about})" if about else "", entries, emit)
-
-
-def either(cases: Sequence[tuple[str, Callable[[Any], bool], Block]], or_none: bool) -> Block:
-    """A flag and a block for each named case. The first whose test passes is written."""
-    entries, starts = joined([(f":{name}", _flagged(block)) for name, _, block in cases])
-
-    def emit(program: Program, at: int, value: str) -> None:
-        value = program.local(value)
-        with program.under(f"if {value} is None" if or_none else "if False"):
-            pass
-        for (_, test, block), start in zip(cases, starts, strict=True):
-            with program.under(f"elif {program.constant(test)}({value})"):
-                _flagged(block).emit(program, at + start, value)
-        with program.under("else"):
-            program.refuse("it has none of the types listed")
-
-    about = [f"{name} flag{f', {block.about}' * bool(block.about)}" for name, _, block in cases]
-    return Block(" | ".join(about), entries, emit)
-
-
-def _flagged(block: Block) -> Block:
-    def emit(program: Program, at: int, value: str) -> None:
-        program.put(at)
-        block.emit(program, at + 1, value)
-
-    return Block(block.about, [Entry(".present"), *block.entries], emit)
-
-
-def secret(block: Block) -> Block:
+def secret(lay: Lay, block: Block) -> str:
     """A value that a view may hide."""
-
-    def emit(program: Program, at: int, value: str) -> None:
-        value = program.local(value)
-        with program.under(f"if {value} is {program.constant(HIDDEN)}"):
-            program.put(at)
-        with program.under("else"):
-            block.emit(program, at + 1, value)
-
-    return Block(f"hidden flag, {block.about}", [Entry(".hidden"), *block.entries], emit)
-
-
-def converted(block: Block, convert: Callable[[Any], Any]) -> Block:
-    """A block for what a function makes of the value."""
-
-    def emit(program: Program, at: int, value: str) -> None:
-        block.emit(program, at, program.local(f"{program.constant(convert)}({value})"))
-
-    return attrs.evolve(block, emit=emit)
+    program = block.program
+    with program.under(f"if {block.value} is {program.constant(HIDDEN)}"):
+        program.put(block.add(".hidden"))
+    with program.under("else"):
+        return f"hidden flag, {lay(block)}"

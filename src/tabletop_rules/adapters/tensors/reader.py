@@ -1,16 +1,17 @@
-"""From a shape to the block that encodes its values."""
+"""How a value is laid out, by its shape."""
 
 import json
+import math
 import typing
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Any, assert_never
 
 import attrs
 
 from tabletop_rules.adapters.tensors import blocks, values
-from tabletop_rules.adapters.tensors.blocks import Block
-from tabletop_rules.components.grids import Grid
+from tabletop_rules.adapters.tensors.blocks import Block, Lay, Program
 from tabletop_rules.components.piles import Hand, Pile
 from tabletop_rules.description.whole import die_faces
 from tabletop_rules.engine.game import Game, description_of
@@ -23,109 +24,103 @@ _LEAST_ROOM = 8
 
 @attrs.frozen
 class ShapeReader:
-    """Reads the shape of one field.
-
-    Each method also takes ``samples``, the values found at that place in a first state. They
-    tell what a shape cannot: the length of a tuple, and the tokens of a purse.
-    """
+    """Lays out one field. Its methods give the words for the layout."""
 
     game: Game
     where: str
     """The field and its plugin, for warnings."""
     shows_backs: bool = False
     _inside: tuple[type, ...] = ()
+    _warned_of: set[str] = attrs.Factory(set)
 
-    def block(self, shape: Shape, samples: Sequence[Any] = ()) -> Block:
-        """The block for any shape."""
+    def lay(self, shape: Shape, block: Block) -> str:
+        """A value of any shape."""
         if _holds_itself(shape):
-            return self._hashed("a type that holds itself")
-        name = getattr(shape.cls, "__name__", shape.cls)
-        return self._exact(shape, samples) or self._hashed(f"the type {name}")
-
-    def _exact(self, shape: Shape, samples: Sequence[Any]) -> Block | None:
+            return self._hashed("a type that holds itself", block)
         game = self.game
         match kind := shape.kind:
             case Kind.NONE:
-                return values.NOTHING
+                return ""
             case Kind.BOOL:
-                return values.FLAG
+                return values.flag(block)
             case Kind.WHOLE | Kind.NUMBER:
                 is_plain = issubclass(shape.cls, int | float)
-                return values.NUMBER if is_plain else blocks.converted(values.NUMBER, float)
+                return values.number(block if is_plain else block.converted(float))
             case Kind.TEXT:
-                return values.text([*die_faces(game.rules)])
+                return values.text(die_faces(game.rules), block)
             case Kind.SEAT:
-                return values.seat(game.players)
+                return values.seat(block)
             case Kind.CHOICE | Kind.HIDDEN:
                 options = shape.choices or [*shape.cls]
-                return values.choice(options, [getattr(o, "name", o) for o in options], "values")
+                names = [getattr(option, "name", option) for option in options]
+                return values.choice(options, names, "values", block)
             case Kind.FLAGS:
-                return values.flags(shape.choices)
+                return values.flags(shape.choices, block)
             case Kind.CARD | Kind.UNSEEN:
-                return values.choice(game.deck.kinds, game.deck.kinds, "cards")
+                return values.choice(game.deck.kinds, game.deck.kinds, "cards", block)
             case Kind.ACTION:
-                return values.choice(game.actions, game.actions, "actions")
+                return values.choice(game.actions, game.actions, "actions", block)
             case Kind.PURSE:
-                return values.purse(tuple({each: 0 for purse in samples for each in purse.kinds}))
-            case Kind.PILE:
-                return values.pile(values.sides(game.deck, self.shows_backs))
-            case Kind.HAND:
-                return values.hand(values.sides(game.deck, self.shows_backs))
+                return values.purse(block)
+            case Kind.PILE | Kind.HAND:
+                is_pile = kind is Kind.PILE
+                return values.place(game.deck, block, with_backs=self.shows_backs, is_pile=is_pile)
             case Kind.ROW | Kind.SEQUENCE:
-                return self.entries(shape, samples) if shape.cls is tuple else None
+                if shape.cls is tuple:
+                    return self.entries(shape, block)
             case Kind.CELL:
-                cells = description_of(game).fields.cells
-                return values.choice(cells, cells, "cells") if cells else self.fields(shape)
+                if cells := description_of(game).fields.cells:
+                    return values.choice(cells, cells, "cells", block)
+                return self.fields(shape, block)
             case Kind.GRID:
-                return self._grid(shape.entry, samples)
+                return self._grid(shape.entry, block)
             case Kind.SET:
-                return self._set(shape.entry, samples)
+                return self._set(partial(self.lay, shape.entry), block)
             case Kind.UNION:
-                return self._union(shape.parts, samples)
+                sides = sorted([s for s in shape.parts if s.kind is not Kind.NONE], key=_breadth)
+                cases = [(*_case(side), partial(self.lay, side)) for side in sides]
+                return blocks.either(cases, block, or_none=len(sides) < len(shape.parts))
             case Kind.RECORD | Kind.TOKEN:
-                return None if shape.cls in self._inside else self._record(shape, samples)
+                if shape.cls not in self._inside:
+                    return self._record(shape, block)
             case Kind.MAPPING | Kind.OTHER | Kind.LOOP:
-                return None
+                pass
             case _:
                 assert_never(kind)
+        return self._hashed(f"the type {getattr(shape.cls, '__name__', shape.cls)}", block)
 
     def entries(
-        self, shape: Shape, samples: Sequence[Any], *, by_seat: bool = False, secret: bool = False
-    ) -> Block:
-        """The block for a tuple. It may go by seat without the mark, and hide single entries."""
+        self, shape: Shape, block: Block, *, by_seat: bool = False, secret: bool = False
+    ) -> str:
+        """A tuple. It may go by seat without the mark, and hide single entries."""
 
-        def entry(shape: Shape, samples: Sequence[Any]) -> Block:
-            block = self.block(shape, samples)
-            return blocks.secret(block) if secret else block
+        def entry(shape: Shape) -> Lay:
+            lay = partial(self.lay, shape)
+            return partial(blocks.secret, lay) if secret else lay
 
         parts, players = shape.parts, self.game.players
-        by_seat = by_seat and all(len(sample) in (0, players) for sample in samples)
+        by_seat = by_seat and all(len(sample) in (0, players) for sample in block.samples)
         if shape.kind is Kind.ROW and not (by_seat and parts and parts == parts[:1] * players):
-            found = [[sample[at] for sample in samples] for at in range(len(parts))]
-            return blocks.row(list(map(entry, parts, found)))
-        items = [item for sample in samples for item in sample]
-        block = entry(shape.entry, items)
+            return _row(list(map(entry, parts)), block)
         if by_seat or shape.by_seat:
-            return blocks.per_seat(block, players)
-        longest = max(map(len, samples), default=0)
+            return blocks.per_seat(entry(shape.entry), block)
         # Rows of piles are laid out once, and spare room for them would be thousands of entries.
-        laid_out = bool(items) and isinstance(items[0], Pile | Hand)
-        return self._sequence(block, longest if laid_out else max(longest, _LEAST_ROOM))
+        laid_out = any(isinstance(first, Pile | Hand) for first in block.items()[:1])
+        return self._sequence(entry(shape.entry), block, 1 if laid_out else _LEAST_ROOM)
 
-    def fields(self, shape: Shape, samples: Sequence[Any] = (), but: str = "") -> Block:
-        """The block for the fields of a record."""
+    def fields(self, shape: Shape, block: Block, but: str = "") -> str:
+        """The fields of a record."""
         if unread := [field.unread for field in shape.fields.values() if field.unread]:
-            return self._hashed(f"a {shape.cls.__name__}, of whose hints the {unread[0]}")
-        within = attrs.evolve(self, inside=(*self._inside, shape.cls))
-        return blocks.record(
-            {
-                name: within.block(field, [getattr(each, name) for each in samples])
-                for name, field in shape.fields.items()
-                if name != but
-            }
-        )
+            return self._hashed(f"a {shape.cls.__name__}, of whose hints the {unread[0]}", block)
+        within, words = attrs.evolve(self, inside=(*self._inside, shape.cls)), []
+        for name, field in shape.fields.items():
+            if name != but:
+                found = [getattr(sample, name) for sample in block.samples]
+                part = block.part(f".{name}", f"{block.value}.{name}", found)
+                words.append(f"{name}: {within.lay(field, part)}")
+        return f"({'; '.join(words)})" if words else ""
 
-    def _record(self, shape: Shape, samples: Sequence[Any]) -> Block:
+    def _record(self, shape: Shape, block: Block) -> str:
         cls = shape.cls
 
         def checked(value: object) -> object:
@@ -136,46 +131,74 @@ class ShapeReader:
                 )
             return value
 
-        return blocks.converted(self.fields(shape, samples), checked)
+        return self.fields(shape, block.converted(checked))
 
-    def _union(self, sides: Sequence[Shape], samples: Sequence[Any]) -> Block:
-        cases: list[tuple[str, Callable[[Any], bool], Block]] = []
-        for side in sorted([each for each in sides if each.kind is not Kind.NONE], key=_breadth):
-            name, test = _case(side)
-            cases.append((name, test, self.block(side, list(filter(test, samples)))))
-            samples = [sample for sample in samples if not test(sample)]
-        return blocks.either(cases, or_none=len(cases) < len(sides))
-
-    def _grid(self, entry: Shape, samples: Sequence[Grid[Any]]) -> Block:
-        own = sorted({cell for sample in samples for cell in sample.cells})
+    def _grid(self, entry: Shape, block: Block) -> str:
+        """A block for each cell, row after row. A smaller grid leaves the other cells zero."""
+        own = sorted({cell for sample in block.samples for cell in sample.cells})
         if not (cells := own or description_of(self.game).fields.cells):
-            return self._hashed("a grid that the first state lacks")
-        block = self.block(entry, [item for sample in samples for item in sample])
-        return blocks.grid(block, cells)
+            return self._hashed("a grid that the first state lacks", block)
+        program, found = block.program, block.items()
+        every = program.constant(frozenset(cells))
+        with program.under(f"if not {every}.issuperset({block.value}.cells)"):
+            program.refuse("the grid has grown since the first state")
+        items = program.local(f"dict({block.value}.items())")
+        for cell in cells:
+            key = program.constant(cell)
+            with program.under(f"if {key} in {items}"):
+                about = self.lay(entry, block.part(f"[{cell}]", f"{items}[{key}]", found))
+        return f"a1 to {cells[-1]}: {about}"
 
-    def _set(self, entry: Shape, samples: Sequence[Any]) -> Block:
-        block = self.block(entry, [item for sample in samples for item in sample])
-        if all(each.label.startswith("=") for each in block.entries):
-            return blocks.summed(block)
-        listed = self._sequence(block, max([_LEAST_ROOM, *map(len, samples)]))
-        return blocks.converted(attrs.evolve(listed, about=f"sorted: {listed.about}"), _sorted)
+    def _set(self, lay: Lay, block: Block) -> str:
+        """Choices can share one block. A trial shows whether the entries are such."""
+        trial = Program(self.game.players)
+        lay(Block(trial, "", "item", block.items()))
+        if all(entry.label.startswith("=") for entry in trial.entries):
+            return blocks.summed(lay, block)
+        return f"sorted: {self._sequence(lay, block.converted(_sorted), _LEAST_ROOM)}"
 
-    def _sequence(self, block: Block, room: int) -> Block:
-        text = (
+    def _sequence(self, lay: Lay, block: Block, least_room: int) -> str:
+        """A tuple of any length. What there is no room for is added to the last position."""
+        program, value, items = block.program, block.value, block.items()
+        room, length = max([least_room, *map(len, block.samples)]), program.local(f"len({value})")
+        program.put(block.add(".length", high=math.inf), length)
+        for index in range(room):
+            last = len(program.entries)
+            with program.under(f"if {length} > {index}"):
+                lay(block.part(f"[{index}]", f"{value}[{index}]", items))
+        warning = (
             f"has more than {room} entries, so the rest are added to the last: give it a fixed "
             "length, or its full length at the start"
         )
-        return blocks.sequence(block, room, lambda: self._warn(text))
+        del program.entries[last:]  # so that the rest get the same entries again
+        with program.under(f"if {length} > {room}"):
+            program.line(f"{program.constant(partial(self._warn, warning))}()")
+            with program.each(f"{value}[{room}:]") as item:
+                about = lay(block.part(f"[{room - 1}]", item, items))
+        program.entries[last:] = [each._replace(high=math.inf) for each in program.entries[last:]]
+        return f"length, then {room} times: {about}"
 
-    def _hashed(self, what: str) -> Block:
-        self._warn(
-            f"holds {what}, which tensors can only hash: use numbers, enums, literals, "
-            "components, and tuples, frozensets or attrs classes of those"
-        )
-        return blocks.converted(values.text(()), _spelt)
+    def _hashed(self, what: str, block: Block) -> str:
+        if what not in self._warned_of:
+            self._warned_of.add(what)
+            self._warn(
+                f"holds {what}, which tensors can only hash: use numbers, enums, literals, "
+                "components, and tuples, frozensets or attrs classes of those"
+            )
+        return values.text((), block.converted(_spelt))
 
     def _warn(self, text: str) -> None:
         warnings.warn(f"{self.where} {text}", stacklevel=1)
+
+
+def _row(entries: list[Lay], block: Block) -> str:
+    """A tuple of fixed length."""
+    names, words = [block.program.name() for _ in entries], []
+    block.program.line(f"[{', '.join(names)}] = {block.value}")
+    for at, lay in enumerate(entries):
+        found = [sample[at] for sample in block.samples]
+        words.append(lay(block.part(f"[{at}]", names[at], found)))
+    return f"({'; '.join(words)})"
 
 
 def _holds_itself(shape: Shape) -> bool:

@@ -1,17 +1,15 @@
-"""The blocks for single values: numbers, choices, seats, text, cards and tokens."""
+"""How single values are laid out: numbers, choices, seats, text, cards and tokens."""
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
 from tabletop_rules._speed.accelerator import accelerated
-from tabletop_rules.adapters.tensors.blocks import Block, Entry, seat_label
-from tabletop_rules.adapters.tensors.program import Program
-from tabletop_rules.components.cards import Card, Deck, Unseen
-from tabletop_rules.components.tokens import Token
+from tabletop_rules.adapters.tensors.blocks import Block, seat_label
+from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.engine.masking import BLANK, face_down
 
 _HASH_BITS = 16
@@ -19,103 +17,91 @@ _HASH_BITS = 16
 _DEPTH_WEIGHTS = tuple([0.5**depth for depth in range(1, 9)])
 
 
-def _emit_flag(program: Program, at: int, value: str) -> None:
-    value = program.local(value)
-    with program.under(f"if {value} is not False"):
-        program.put(at, f"{program.constant({True: 1.0, False: 0.0})}[{value}]")
+def number(block: Block) -> str:
+    """A number, as it is."""
+    block.program.put(block.add("", high=math.inf, low=-math.inf), block.value)
+    return "number"
 
 
-FLAG = Block("flag", [Entry("")], _emit_flag)
-NUMBER = Block("number", [Entry("", math.inf, -math.inf)], Program.put)
-NOTHING = Block("", [], lambda program, at, value: None)
+def flag(block: Block) -> str:
+    """A ``bool``."""
+    program = block.program
+    with program.under(f"if {block.value} is not False"):
+        program.put(block.add(""), f"{program.constant({True: 1.0, False: 0.0})}[{block.value}]")
+    return "flag"
 
 
-def _indices(program: Program, keys: Sequence[Hashable], start: int) -> str:
-    return program.constant({key: index for index, key in enumerate(keys, start)})
-
-
-def choice(values: Sequence[Hashable], names: Sequence[object], what: str) -> Block:
-    """One of a few values, as a single 1 among zeros."""
-
-    def emit(program: Program, at: int, value: str) -> None:
-        program.put(f"{_indices(program, values, at)}[{value}]")
-
-    return Block(f"one of {len(values)} {what}", [Entry(f"={name!s}") for name in names], emit)
-
-
-def flags(members: Sequence[Any]) -> Block:
+def flags(members: Sequence[Any], block: Block) -> str:
     """A combination of the members of an ``enum.Flag``."""
-
-    def emit(program: Program, at: int, value: str) -> None:
-        for index, member in enumerate(members, at):
-            _emit_flag(program, index, f"{program.constant(member)} in {value}")
-
-    return Block(f"{len(members)} flags", [Entry(f".{each.name}") for each in members], emit)
+    for member in members:
+        flag(block.part(f".{member.name}", f"{block.program.constant(member)} in {block.value}"))
+    return f"{len(members)} flags"
 
 
-def seat(players: int) -> Block:
+def choice(values: Sequence[Hashable], names: Sequence[object], what: str, block: Block) -> str:
+    """One of a few values, as a single 1 among zeros."""
+    at = block.add(*[f"={name!s}" for name in names])
+    block.program.put(f"{_indices(block, values, at)}[{block.value}]")
+    return f"one of {len(values)} {what}"
+
+
+def _indices(block: Block, keys: Sequence[Hashable], start: int) -> str:
+    return block.program.constant({key: index for index, key in enumerate(keys, start)})
+
+
+def seat(block: Block) -> str:
     """A seat, counted from the observer."""
-    entries = [Entry(f"={seat_label(steps)}") for steps in range(players)]
-    return Block("seat", entries, lambda program, at, value: program.put(f"{at} + steps[{value}]"))
+    at = block.add(*[f"={seat_label(steps)}" for steps in range(block.program.players)])
+    block.program.put(f"{at} + steps[{block.value}]")
+    return "seat"
 
 
-def action(actions: Sequence[Hashable]) -> Block:
+def action(actions: Sequence[Hashable], block: Block) -> str:
     """An action or ``None``, as the bits of its id plus 1. A game may have thousands."""
-    numbers = {each: at for at, each in enumerate((None, *actions))}
+    code = block.program.local(f"{_indices(block, (None, *actions), 0)}[{block.value}]")
     width = len(actions).bit_length()
-
-    def emit(program: Program, at: int, value: str) -> None:
-        number = program.local(f"{program.constant(numbers)}[{value}]")
-        for bit in range(width):
-            program.put(at + bit, f"{number} >> {bit} & 1")
-
-    return Block(f"{width} bits of 1 + its id", [Entry(f".bit[{n}]") for n in range(width)], emit)
+    for bit in range(width):
+        block.program.put(block.add(f".bit[{bit}]"), f"{code} >> {bit} & 1")
+    return f"{width} bits of 1 + its id"
 
 
-def text(faces: Sequence[str]) -> Block:
+def text(faces: tuple[str, ...], block: Block) -> str:
     """A die's face as a choice, and any other text as the bits of a hash."""
+    at = block.add(*[f"={face}" for face in faces], *[f".hash[{n}]" for n in range(_HASH_BITS)])
+    with block.program.each(block.converted(_ones_of_text(faces)).value) as position:
+        block.program.put(f"{at} + {position}")
+    known = f"one of {len(faces)} die faces, or " if faces else ""
+    return f"{known}{_HASH_BITS} bits of a hash"
 
+
+@lru_cache(maxsize=16)
+def _ones_of_text(faces: tuple[str, ...]) -> Callable[[str], tuple[int, ...]]:
     @lru_cache(maxsize=4096)
     def ones(spelt: str) -> tuple[int, ...]:
         if spelt in faces:
             return (faces.index(spelt),)
         digest = blake2b(spelt.encode("utf-8", "surrogatepass"), digest_size=8).digest()
-        number = int.from_bytes(digest) % (2**_HASH_BITS - 1) + 1
-        return tuple([len(faces) + bit for bit in range(_HASH_BITS) if number >> bit & 1])
+        code = int.from_bytes(digest) % (2**_HASH_BITS - 1) + 1
+        return tuple([len(faces) + bit for bit in range(_HASH_BITS) if code >> bit & 1])
 
-    def emit(program: Program, at: int, value: str) -> None:
-        with program.each(f"{program.constant(ones)}({value})") as position:
-            program.put(f"{at} + {position}")
-
-    labels = [f"={face}" for face in faces] + [f".hash[{bit}]" for bit in range(_HASH_BITS)]
-    known = f"one of {len(faces)} die faces, or " if faces else ""
-    return Block(f"{known}{_HASH_BITS} bits of a hash", [Entry(each) for each in labels], emit)
+    return ones
 
 
-def sides(deck: Deck[Any], with_backs: bool) -> dict[Card, int]:
-    """How many cards show each face and, if the backs differ and may be seen, each back."""
+def place(deck: Deck[Any], block: Block, *, with_backs: bool, is_pile: bool) -> str:
+    """The number of cards, and how many show each face and, if the backs differ, each back.
+
+    A pile also has its top card and the order of the first few.
+    """
     backs = face_down(deck) if with_backs else {}
-    return Counter([*deck, *[backs[card] for card in deck if backs]])
-
-
-def hand(copies: dict[Card, int]) -> Block:
-    """The number of cards, and how many of each kind can be seen."""
-    most = sum(count for card, count in copies.items() if not isinstance(card, Unseen))
-    counts = [Entry(f".count[{card}]", count) for card, count in copies.items()]
-    emit = partial(_emit_cards, list(copies), False)
-    return Block(f"size, {len(copies)} counts", [Entry(".size", most), *counts], emit)
-
-
-def pile(copies: dict[Card, int]) -> Block:
-    """As for a hand, and also the top card and the order of the first few."""
-    unordered, emit = hand(copies), partial(_emit_cards, list(copies), True)
-    ordered = [Entry(f".{part}[{card}]") for part in ("top", "order") for card in copies]
-    return Block(f"{unordered.about}, top card, order", [*unordered.entries, *ordered], emit)
-
-
-def _emit_cards(kinds: list[Card], is_pile: bool, program: Program, at: int, value: str) -> None:
-    write, numbers = program.constant(write_cards), _indices(program, kinds, 0)
-    program.line(f"{write}(tensor, {at}, {value}.cards, {numbers}, {is_pile})")
+    copies = Counter([*deck, *[backs[card] for card in deck if backs]])
+    at = block.add(".size", high=len(deck))
+    for card, count in copies.items():
+        block.add(f".count[{card}]", high=count)
+    if is_pile:
+        block.add(*[f".{part}[{card}]" for part in ("top", "order") for card in copies])
+    write, kinds = block.program.constant(write_cards), _indices(block, list(copies), 0)
+    block.program.line(f"{write}(tensor, {at}, {block.value}.cards, {kinds}, {is_pile})")
+    return f"size, {len(copies)} counts" + (", top card, order" if is_pile else "")
 
 
 @accelerated
@@ -139,18 +125,15 @@ def write_cards(
                 tensor[orders + kinds[card]] += weight
 
 
-def purse(kinds: tuple[Token, ...]) -> Block:
-    """The points held, and how many tokens of each kind."""
-
-    def emit(program: Program, at: int, value: str) -> None:
-        value = program.local(value)
-        with program.under(f"if {value}.value"):
-            program.put(at, f"{value}.value")
-            listed = program.constant(kinds)
-            by_kind = f"[*map({value}.count, {listed})]"
-            counts = program.local(f"{value}.counts if {value}.kinds == {listed} else {by_kind}")
-            for index in range(len(kinds)):
-                program.put(at + 1 + index, f"{counts}[{index}]")
-
-    labels = [".value", *[f".count[{kind}]" for kind in kinds]]
-    return Block(f"value, {len(kinds)} counts", [Entry(each, math.inf) for each in labels], emit)
+def purse(block: Block) -> str:
+    """The points held, and how many tokens of each kind that it offers at the start."""
+    program, value = block.program, block.value
+    kinds = tuple({kind: 0 for sample in block.samples for kind in sample.kinds})
+    with program.under(f"if {value}.value"):
+        program.put(block.add(".value", high=math.inf), f"{value}.value")
+        listed = program.constant(kinds)
+        by_kind = f"[*map({value}.count, {listed})]"
+        counts = program.local(f"{value}.counts if {value}.kinds == {listed} else {by_kind}")
+        for index, kind in enumerate(kinds):
+            program.put(block.add(f".count[{kind}]", high=math.inf), f"{counts}[{index}]")
+    return f"value, {len(kinds)} counts"
