@@ -8,8 +8,7 @@ import pytest
 
 import tabletop_rules as tr
 from tabletop_llama import LLAMA, LlamaRules
-from tabletop_llama_party import PINK_LLAMA
-from tabletop_llama_party.rules import PartyRules
+from tabletop_llama_party import PINK_LLAMA, PartyRules
 from tabletop_ouch import OuchRules
 from tabletop_rules.testing import check
 from tests.engine.toys import Race, RaceState, play, race, texts, variant
