@@ -3,12 +3,11 @@
 import tabletop_rules as tr
 from tabletop_ouch import events
 from tabletop_ouch.bots import HEURISTIC
+from tabletop_ouch.cacti import OuchState, Score
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.deck_option import read_deck
 from tabletop_ouch.odds import prick_odds
 from tabletop_ouch.rules import OuchRules
-from tabletop_ouch.score import Score
-from tabletop_ouch.state import OuchState
 
 __all__ = [
     "COLOURS",

@@ -5,11 +5,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import tabletop_rules as tr
-from tabletop_ouch.cacti import RED_POINTS, SET_POINTS
+from tabletop_ouch.cacti import RED_POINTS, SET_POINTS, OuchState
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.odds import lies
 from tabletop_ouch.rules import STOP, OuchRules
-from tabletop_ouch.state import OuchState
 
 if TYPE_CHECKING:
     from random import Random

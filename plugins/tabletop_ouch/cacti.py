@@ -1,17 +1,70 @@
-"""The options, what each cactus does, and what a collection scores."""
+"""The table, the options, what each cactus does, and what a collection scores."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 
+import attrs
+
 import tabletop_rules as tr
 from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.deck_option import checked_deck, deck_in, deck_of
-from tabletop_ouch.score import Score
-from tabletop_ouch.state import OuchState
 
 SET_POINTS = 4
 RED_POINTS = 5
+
+
+@attrs.frozen
+class OuchState(tr.State):
+    """The table of Ouch!"""
+
+    slots: tuple[tr.Pile[OuchCard], ...] = tr.backs_only(())
+    """The cacti to pick from, slot 1 first. Each holds one card, or none until it is refilled."""
+    draw_pile: tr.Pile[OuchCard] = tr.top_back_only()
+    """The cards that refill the slots."""
+    collections: tr.PerSeat[tr.Hand[OuchCard]] = tr.public()
+    """The cards that each seat has won."""
+    box: tr.Pile[OuchCard] = tr.public()
+    """The cards that are out of the game, the last on top."""
+    fennec: OuchCard | None = tr.public(None)
+    """During an extra turn, the fennec that gave it. The card lies in the seat's collection."""
+    snake_owner: tr.Seat | None = tr.public(None)
+    """The seat whose snake lies in wait for the seat after it."""
+
+
+@attrs.frozen
+class Score:
+    """Where a seat's points come from. Its ``str`` gives the parts that count.
+
+    >>> score = Score(flowers=7, sets=4, red_bonus=0)
+    >>> score.total, str(score)
+    (11, '7 flowers + 4 for sets')
+    """
+
+    flowers: int
+    """The points for flowers."""
+    sets: int
+    """The points for sets of four colours."""
+    red_bonus: int
+    """The points for having the most red flowers."""
+
+    @property
+    def total(self) -> int:
+        """The sum of the parts."""
+        return self.flowers + self.sets + self.red_bonus
+
+    def __str__(self) -> str:
+        return str(score_parts(self))
+
+
+def score_parts(score: Score) -> tr.Text:
+    """``"7 flowers + 4 for sets"``."""
+    text = tr.Text("{count:flower|flowers}", count=score.flowers)
+    if score.sets:
+        text += " + " + tr.Text("{points} for sets", points=score.sets)
+    if score.red_bonus:
+        text += " + " + tr.Text("{points} for most red", points=score.red_bonus)
+    return text
 
 
 class CactusRules(tr.Rules[OuchState]):

@@ -1,6 +1,7 @@
-"""The cactus cards, and the die that says which way round one lies."""
+"""The cactus cards, and words for them that can be read out to a child."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Final, Self
 
 import attrs
@@ -15,8 +16,6 @@ EDGES: Final = ("top", "right", "bottom", "left")
 
 ANIMALS: Final = ("fennec", "snake")
 """The animals that can hide behind a cactus."""
-
-QUARTER_TURNS: Final = (tr.Die(range(len(EDGES))),)
 
 
 @attrs.frozen(repr=False)
@@ -54,3 +53,38 @@ class OuchCard(tr.Card):
 def initials(edges: Iterable[str]) -> str:
     """Edges as a card's name has them."""
     return "".join([edge[0] for edge in edges]) or "none"
+
+
+@lru_cache(maxsize=1024)
+def flowers(count: int, colour: str) -> tr.Text:
+    """``"2 blue flowers"``. Each colour has a text of its own, since it may agree with the noun."""
+    match colour:
+        case "red":
+            return tr.Text("{count:red flower|red flowers}", count=count)
+        case "blue":
+            return tr.Text("{count:blue flower|blue flowers}", count=count)
+        case "purple":
+            return tr.Text("{count:purple flower|purple flowers}", count=count)
+        case "white":
+            return tr.Text("{count:white flower|white flowers}", count=count)
+    return tr.Text("{count:flower|flowers} ({colour})", count=count, colour=colour)
+
+
+def described(card: OuchCard) -> tr.Text:
+    """``"2 blue flowers"``, or ``"a snake with 1 red flower"``."""
+    its = flowers(card.flowers, card.colour)
+    match card.animal:
+        case None | "":
+            return its
+        case "fennec":
+            return tr.Text("a fennec with {flowers}", flowers=its)
+        case "snake":
+            return tr.Text("a snake with {flowers}", flowers=its)
+    return tr.Text("a {animal} with {flowers}", animal=card.animal, flowers=its)
+
+
+@lru_cache(maxsize=1024)
+def label(card: OuchCard) -> tr.Text:
+    """What a card is called once it is turned over, such as ``[blue * snake]``."""
+    words = [word for word in (card.colour, "*" * card.flowers, card.animal) if word]
+    return tr.Text("[{words}]", words=words)

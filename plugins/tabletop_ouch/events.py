@@ -3,9 +3,8 @@
 import attrs
 
 import tabletop_rules as tr
-from tabletop_ouch.cards import OuchCard
-from tabletop_ouch.score import Score
-from tabletop_ouch.words import described, flowers, score_parts
+from tabletop_ouch.cacti import Score, score_parts
+from tabletop_ouch.cards import OuchCard, described, flowers
 
 
 @attrs.frozen
@@ -143,5 +142,4 @@ class Scored(tr.Event):
     @property
     def sentence(self) -> tr.Text:
         """The parts that count."""
-        parts = score_parts(*attrs.astuple(self.score))
-        return tr.Text("Seat {seat} scores {parts}.", seat=self.seat, parts=parts)
+        return tr.Text("Seat {seat} scores {parts}.", seat=self.seat, parts=score_parts(self.score))

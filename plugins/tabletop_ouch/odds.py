@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import tabletop_rules as tr
-from tabletop_ouch.cacti import CactusRules
+from tabletop_ouch.cacti import CactusRules, OuchState
 from tabletop_ouch.cards import EDGES, OuchCard
-from tabletop_ouch.state import OuchState
 
 if TYPE_CHECKING:
     from fractions import Fraction

@@ -10,10 +10,8 @@ import attrs
 
 import tabletop_rules as tr
 from tabletop_ouch import art, events
-from tabletop_ouch.cacti import CactusRules
-from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
-from tabletop_ouch.state import OuchState
-from tabletop_ouch.words import label, score_parts
+from tabletop_ouch.cacti import CactusRules, OuchState, score_parts
+from tabletop_ouch.cards import COLOURS, EDGES, OuchCard, label
 
 _CACTI_IN_A_ROW = 6
 _CARDS_IN_A_ROW = 4
@@ -212,7 +210,7 @@ def _seats(rules: CactusRules, view: tr.View[OuchState]) -> Iterator[tr.Line]:
             goal=rules.cards_to_end,
             points=points,
         )
-        parts = score_parts(score.flowers, score.sets, score.red_bonus)
+        parts = score_parts(score)
         if other := points - score.total:
             parts += " " + tr.Text("{points} by other rules", points=f"{other:+}")
         if other or points != score.flowers:

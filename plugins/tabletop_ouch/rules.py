@@ -6,13 +6,12 @@ from typing import ClassVar
 
 import tabletop_rules as tr
 from tabletop_ouch import events, picture
-from tabletop_ouch.cacti import CactusRules
-from tabletop_ouch.cards import EDGES, QUARTER_TURNS, OuchCard
+from tabletop_ouch.cacti import RED_POINTS, SET_POINTS, CactusRules, OuchState
+from tabletop_ouch.cards import COLOURS, EDGES, OuchCard
 from tabletop_ouch.odds import odds_in_words
-from tabletop_ouch.rulebook import paragraphs
-from tabletop_ouch.state import OuchState
 
 STOP = tr.Action("stop")
+_QUARTER_TURNS = (tr.Die(range(len(EDGES))),)
 _NO_CARDS: tr.Pile[OuchCard] = tr.Pile()
 
 
@@ -38,7 +37,7 @@ class OuchRules(CactusRules):
 
     def streams(self) -> tr.Streams:
         """One shuffle of the deck, and with ``turn_cards`` one roll at each flip."""
-        return {"shuffles": self.deck(), **({"rolls": QUARTER_TURNS} if self.turn_cards else {})}
+        return {"shuffles": self.deck(), **({"rolls": _QUARTER_TURNS} if self.turn_cards else {})}
 
     def check_setup(self) -> None:
         """The deck must fill the table and leave a draw pile."""
@@ -92,7 +91,7 @@ class OuchRules(CactusRules):
         """Turn over the cactus with that number, by its `top`, `right`, `bottom` or `left` edge."""
         card, chance, turns = state.slots[slot - 1].top, state.chance, 0
         if self.turn_cards:
-            (face,), chance = chance.roll(QUARTER_TURNS)
+            (face,), chance = chance.roll(_QUARTER_TURNS)
             turns = int(face)
         thorns = self.thorns(card, turns)
         state = state.evolve(slots=tr.put(state.slots, slot - 1, _NO_CARDS), chance=chance)
@@ -201,7 +200,61 @@ class OuchRules(CactusRules):
 
     def how_to_play(self) -> Iterable[str]:
         """The rules, without those of any colour or animal that this game lacks."""
-        return paragraphs(self)
+        cards = self.deck().kinds
+        yield tr.Text(
+            "Collect flowers: the most points win, and a tie shares the win. The game ends when "
+            "someone has {cards_to_end:card|cards}, or the draw pile is empty.",
+            cards_to_end=self.cards_to_end,
+        )
+        yield tr.Text(
+            "The table has {table_size:cactus|cacti}, face down. Each shows its colour and some "
+            "flowers, and hides thorns on some of its four edges. More flowers tend to mean more "
+            "thorns.",
+            table_size=self.table_size,
+        )
+        yield tr.Text(
+            "On your turn, choose a cactus and an edge, and turn it over. If that edge has no "
+            "thorns, the card is yours. If it has, you are pricked, and the card goes to the box. "
+            "A new cactus then takes its place."
+        )
+        if self.turn_cards:
+            yield tr.Text("Each card lies any way round, so no edge is safer than another.")
+        else:
+            yield tr.Text("Each card lies as printed, so some edges are safer than others.")
+        if animals := len(self.deck().where(lambda card: bool(card.animal))):
+            yield tr.Text(
+                "Of the {deck:card|cards}, {animals} hide an animal, and may have fewer flowers "
+                "than they show.",
+                deck=len(self.deck()),
+                animals=animals,
+            )
+        acting = set(map(self.acting_animal, cards))
+        if "fennec" in acting:
+            fennec = tr.Text("If you collect a fennec, you may pick again, or stop.")
+            risk = tr.Text("A prick on that extra turn sends the fennec to the box too.")
+            yield fennec + " " + risk if self.risks_fennec() else fennec
+        if "snake" in acting:
+            yield tr.Text(
+                "If you collect a snake and the next player is pricked, you get the card that "
+                "pricked."
+            )
+        if any(map(self.is_poisonous, cards)):
+            yield tr.Text(
+                "Red thorns are poisonous: a prick from them also costs you a card of your choice."
+            )
+        colours = {card.colour for card in cards}
+        score = tr.Text("Each flower on the faces of your cards is 1 point.")
+        if colours.issuperset(COLOURS):
+            score += " " + tr.Text(
+                "Each set of a red, a blue, a purple and a white flower is {points} more.",
+                points=SET_POINTS,
+            )
+        if "red" in colours:
+            score += " " + tr.Text(
+                "Whoever has the most red flowers gets {points} more, in a tie too.",
+                points=RED_POINTS,
+            )
+        yield score
 
     def paint(self, card: OuchCard) -> tr.Styled:
         """A card's colour, a star for each flower, and its animal."""
