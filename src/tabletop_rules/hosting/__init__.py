@@ -4,8 +4,7 @@ Begin with :class:`Host`. A web server or a chat bot only carries its calls to a
 """
 
 from tabletop_rules.hosting.host import Host
-from tabletop_rules.hosting.scheduling import Scheduler
-from tabletop_rules.hosting.services import Limits
+from tabletop_rules.hosting.services import Limits, Scheduler
 from tabletop_rules.hosting.stores import MemoryStore, SQLiteStore, Store
 from tabletop_rules.hosting.updates import Frame, Player, Takeback, Update
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random, SystemRandom
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar
 
 import attrs
 
@@ -32,6 +32,8 @@ from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.state import State
 
 T = TypeVar("T")
+Change = Callable[[Callable[[Table], Table]], None]
+Report = Callable[[Refusal], None]
 
 
 def hosted_bot(name: str, game: Game, plugins: Iterable[object], limits: Limits) -> Bot:
@@ -70,18 +72,6 @@ def _choice_by_name(
     return _choice(hosted_bot(name, game, map(unpacked, parcels), limits), game, state, seat)
 
 
-class Changeable(Protocol):
-    """What bots need of their table."""
-
-    key: str
-
-    def change(self, step: Callable[[Table], Table]) -> None:
-        """Make and store a change."""
-
-    def report(self, problem: Refusal) -> None:
-        """Tell the players of a fault."""
-
-
 @attrs.define(eq=False, repr=False)
 class _Turn:
     """One bot's choice in one position."""
@@ -99,10 +89,11 @@ class _Turn:
 
 
 class Bots:
-    """Plays each seat of a table that has a bot."""
+    """Plays each seat of a table that has a bot. ``change`` and ``report`` are the table's."""
 
-    def __init__(self, table: Changeable, services: Services) -> None:
-        self._table, self._services, self._scheduler = table, services, services.scheduler
+    def __init__(self, key: str, services: Services, change: Change, report: Report) -> None:
+        self._key, self._change, self._report = key, change, report
+        self._services, self._scheduler = services, services.scheduler
         self._turns: dict[int, _Turn] = {}
         self._loaded: dict[str, Bot] = {}
         self._failed: set[tuple[int, str]] = set()
@@ -136,8 +127,8 @@ class Bots:
     def _is_wanted(self, turn: _Turn) -> bool:
         return self._turns.get(turn.seat) is turn
 
-    def _later(self, seconds: float, job: Callable[..., None], turn: _Turn, *more: Any) -> None:
-        self._scheduler.call_later(max(0, seconds), lambda: job(turn, *more))
+    def _later(self, seconds: float, job: Callable[..., None], *arguments: object) -> None:
+        self._scheduler.call_later(max(0, seconds), partial(job, *arguments))
 
     def _think(self, turn: _Turn) -> None:
         if not self._is_wanted(turn):
@@ -171,7 +162,7 @@ class Bots:
             if not isinstance(answer, str):
                 turn.since += now() - began - answer[1]  # the wait is no part of the bot's pace
                 return answer
-            log.warning("table %.8s: %r cannot use a worker: %s", self._table.key, name, answer)
+            log.warning("table %.8s: %r cannot use a worker: %s", self._key, name, answer)
             self._can_send = False  # if the fault is the bot's own, it now raises here
         began, used = now(), time.thread_time()
         action = self._on_this_thread(turn, partial(_choice, bot, *asked))
@@ -193,14 +184,14 @@ class Bots:
     def _fail(self, turn: _Turn, error: Exception) -> None:
         if not (turn.has_failed or self._services.workers.is_closed):
             turn.has_failed = True
-            log.error("table %.8s: the bot %r failed", self._table.key, turn.bot, exc_info=error)
+            log.error("table %.8s: the bot %r failed", self._key, turn.bot, exc_info=error)
             self._failed.add((turn.seat, turn.bot))
             self._guess(turn)
 
     def _guess(self, turn: _Turn) -> None:
         # To report a failure out of turn would tell everyone that the seat had such a move.
         if turn.is_awaited and self._is_wanted(turn):
-            self._table.report(refusals.BOT_FAILED)
+            self._report(refusals.BOT_FAILED)
             self._hold(turn, random_move(turn.legal, Random()), 0)
 
     def _hold(self, turn: _Turn, action: Action | str | None, took: float) -> None:
@@ -220,10 +211,10 @@ class Bots:
 
         try:
             if self._is_wanted(turn):
-                self._table.change(step)
+                self._change(step)
         except IllegalAction as error:
             if turn.is_awaited and self._is_wanted(turn):
                 is_store = error.refusal is refusals.STORE_FAILED
-                self._table.report(error.refusal if is_store else refusals.RULES_FAILED)
+                self._report(error.refusal if is_store else refusals.RULES_FAILED)
                 self._later(RETRY_SECONDS * 2 ** min(turn.failures, 6), self._think, turn)
                 turn.failures += 1

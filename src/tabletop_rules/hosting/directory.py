@@ -1,8 +1,8 @@
 """All the tables of a host: it finds them, counts them, resumes them and deletes the old ones."""
 
 import threading
-from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import attrs
@@ -23,9 +23,8 @@ class Directory:
         self._services, self._store = services, services.store
         self._live: dict[str, LiveTable] = {}
         self._opening: dict[str, bool] = {}
-        self._spare = deque[tuple[str, str, Saved]]()
-        self._lock = threading.Lock()
-        self._adding = threading.Lock()
+        self._spare: Iterator[tuple[str, str, Saved]] = iter(())
+        self._lock = threading.RLock()
         self._is_closed = False
         self._cancel_sweep = services.scheduler.call_later(0, self._sweep)
 
@@ -63,16 +62,24 @@ class Directory:
 
     def close(self) -> None:
         """Wait for the changes under way, and make no more."""
-        with self._adding, self._lock:
+        with self._lock:
             self._is_closed = True
             self._cancel_sweep()
             tables, self._live = self._live, {}
         for live in tables.values():
             live.end(refusals.CLOSED)
 
+    @contextmanager
+    def _while_open(self) -> Iterator[None]:
+        """Hold the lock, so that the host cannot close meanwhile, and its store after it."""
+        with self._lock:
+            if self._is_closed:
+                raise IllegalAction(refusals.CLOSED)
+            yield
+
     def _added(self, key: str, table: Table) -> bool:
-        with self._adding:
-            if not self._is_closed and len([*self._store.keys()]) >= self._services.limits.tables:
+        with self._while_open():
+            if len([*self._store.keys()]) >= self._services.limits.tables:
                 return False
             try:
                 self._entry(key).create(table)
@@ -89,32 +96,27 @@ class Directory:
         keys = self._store.keys()
         stored = [(key, *found) for key in keys if (found := self._read(key))]
         spare = [each for each in stored if each[2].over or not each[2].has_started]
-        self._spare = deque(sorted(spare, key=lambda each: each[2].changed))
+        self._spare = iter(sorted(spare, key=lambda each: each[2].changed))
         if not self._delete_a_spare():
             raise IllegalAction(refusals.TOO_MANY_TABLES)
 
     def _delete_a_spare(self) -> bool:
-        while True:
-            try:
-                key, text, saved = self._spare.popleft()
-            except IndexError:
-                return False
+        for key, text, saved in self._spare:
             is_watched = (live := self._live.get(key)) and live.has_watchers
             if not is_watched and self._opens(key, saved) and self._swap(key, text, None):
                 return True
+        return False
 
     def _read(self, key: str) -> tuple[str, Saved] | None:
-        with self._adding:
-            text = None if self._is_closed else self._store.get(key)
+        with self._while_open():
+            text = self._store.get(key)
         try:
             return None if text is None else (text, Saved.loads(text))
         except RecordError:
             return None  # it may be a later version's, so it stays
 
     def _swap(self, key: str, old: str, new: str | None) -> bool:
-        with self._adding:
-            if self._is_closed:
-                raise IllegalAction(refusals.CLOSED)
+        with self._while_open():
             is_done = self._store.swap(key, old, new)
         if is_done and new is None:
             self._opening.pop(key, None)
@@ -122,9 +124,7 @@ class Directory:
         return is_done
 
     def _entry(self, key: str) -> LiveTable:
-        with self._lock:
-            if self._is_closed:
-                raise IllegalAction(refusals.CLOSED)
+        with self._while_open():
             if key not in self._live:
                 self._live[key] = LiveTable(key, self._services)
             return self._live[key]
@@ -138,9 +138,7 @@ class Directory:
     def _sweep(self, seconds: float = 0) -> None:
         """Visit each table. The host has been running for ``seconds`` since it last did."""
         keys: list[str] = []
-        with self._adding, suppress(IllegalAction), refusing(refusals.STORE_FAILED, "list"):
-            if self._is_closed:
-                return
+        with suppress(IllegalAction), self._while_open(), refusing(refusals.STORE_FAILED, "list"):
             interval = min(3600, self._services.limits.idle_seconds / 10)
             again = partial(self._sweep, interval)
             self._cancel_sweep = self._services.scheduler.call_later(interval, again)

@@ -7,19 +7,19 @@ from functools import partial
 from typing import Final, Self, TypeVar
 
 from tabletop_rules.engine.game import Game, check_game
-from tabletop_rules.errors import (
-    IllegalAction,
-    RecordError,
-    SetupError,
-    quote,
-    wrong_type,
-)
+from tabletop_rules.errors import IllegalAction, RecordError, SetupError, quote, wrong_type
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.bots import hosted_bot
 from tabletop_rules.hosting.directory import Directory
 from tabletop_rules.hosting.names import checked_name
-from tabletop_rules.hosting.scheduling import Scheduler, Threads
-from tabletop_rules.hosting.services import Limits, Services, is_positive, refusing
+from tabletop_rules.hosting.services import (
+    Limits,
+    Scheduler,
+    Services,
+    Threads,
+    is_positive,
+    refusing,
+)
 from tabletop_rules.hosting.stores import MemoryStore, Store
 from tabletop_rules.hosting.table import Table
 from tabletop_rules.hosting.updates import Update

@@ -12,8 +12,7 @@ from tabletop_rules.errors import IllegalAction, Refusal
 from tabletop_rules.hosting import refusals
 from tabletop_rules.hosting.bots import Bots
 from tabletop_rules.hosting.saved import Saved, digest
-from tabletop_rules.hosting.scheduling import Job
-from tabletop_rules.hosting.services import RETRY_SECONDS, Services, log, refusing
+from tabletop_rules.hosting.services import RETRY_SECONDS, Job, Services, log, refusing
 from tabletop_rules.hosting.table import Table
 from tabletop_rules.hosting.updates import Player, Update
 from tabletop_rules.hosting.watchdog import Overdue, limited
@@ -139,7 +138,7 @@ class LiveTable:
         self._status: Status | Refusal | None = None
         self._watchers: dict[object, tuple[str, Job]] = {}
         self._has_emptied = False
-        self._bots = Bots(self, services)
+        self._bots = Bots(key, services, self.change, self.report)
         self._stop_clock: Job = lambda: None
 
     @property
