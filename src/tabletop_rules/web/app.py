@@ -30,7 +30,7 @@ from tabletop_rules.registry.discovery import catalog
 from tabletop_rules.web.checking import Check
 from tabletop_rules.web.guards import HEADERS, Guard
 from tabletop_rules.web.lobby import first_choice, levels, lobby, own_tables, plain_picture
-from tabletop_rules.web.orders import Order, taken
+from tabletop_rules.web.orders import Order, request_in, taken
 from tabletop_rules.web.presence import Presence
 from tabletop_rules.web.reading import language_options, speaker_for
 from tabletop_rules.web.sockets import Connection
@@ -208,10 +208,4 @@ async def _body(request: Request) -> Data:
     async for chunk in request.stream():
         if len(body := body + chunk) > LARGEST_FORM:
             raise SetupError(f"a form may be up to {LARGEST_FORM:,} bytes, with its files")
-    try:
-        data = json.loads(body)
-    except (ValueError, RecursionError):
-        data = None
-    if not isinstance(data, dict):
-        raise SetupError("the request must be a JSON object")
-    return data
+    return request_in(body)

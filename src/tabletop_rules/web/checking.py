@@ -51,7 +51,7 @@ class Check:
         self.usual = {f"option:{n}": as_typed(o["default"]) for n, o in order.offered.items()}
         if misfit := next(_misfits(order), None):
             self._tell("variants", SetupError(misfit))
-            order = attrs.evolve(order, variants=(), options=_of_the_game(order))
+            order = _without_variants(order)
         players = order.players
         while True:  # each fault is set aside in turn, so that all are told and there are rules
             try:
@@ -137,8 +137,9 @@ def _misfits(order: Order) -> Iterator[Text]:
             yield Text("{one} does not go with {other}", one=own, other=titles[name])
 
 
-def _of_the_game(order: Order) -> dict[str, str | bytes]:
-    return {name: given for name, given in order.options.items() if "." not in name}
+def _without_variants(order: Order) -> Order:
+    options = {name: given for name, given in order.options.items() if "." not in name}
+    return attrs.evolve(order, variants=(), options=options)
 
 
 def _culprit(order: Order, error: TabletopError) -> tuple[str, Order | None]:
@@ -151,7 +152,7 @@ def _culprit(order: Order, error: TabletopError) -> tuple[str, Order | None]:
         return f"option:{found[1]}", without(found[1]) if found[1] in order.options else None
     changes = [(f"option:{name}", without(name)) for name in order.options]
     changes += [("players", attrs.evolve(order, players=n)) for n in order.stack.base.player_counts]
-    changes += [("variants", attrs.evolve(order, variants=(), options=_of_the_game(order)))]
+    changes += [("variants", _without_variants(order))]
     for field, changed in changes:
         with suppress(TabletopError):
             changed.chosen_game()

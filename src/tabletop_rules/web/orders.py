@@ -23,6 +23,7 @@ from tabletop_rules.text import Text
 from tabletop_rules.variants.stacking import Stack
 
 T = TypeVar("T")
+D = TypeVar("D")
 
 USUAL_SEATS: Final = 3
 LARGEST_FILE: Final = 150_000
@@ -34,7 +35,15 @@ _LARGEST_INSIDE: Final = 1000
 _TIMES_THE_DEFAULT: Final = 10
 
 
-def taken(data: Mapping[str, Any], key: str, kind: type[T], default: T) -> T:
+def request_in(text: str | bytes) -> dict[str, Any]:
+    """What a browser has sent."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(data := json.loads(text), dict):
+            return data
+    raise SetupError("the request must be a JSON object")
+
+
+def taken(data: Mapping[str, Any], key: str, kind: type[T], default: D) -> T | D:
     """One value of a request."""
     value = data.get(key)
     if value is not None and type(value) is not kind:
@@ -86,13 +95,12 @@ class Order:
     @classmethod
     def of(cls, data: Mapping[str, Any], plugins: Sequence[object]) -> Self:
         """The form in a request, with the usual values for what it leaves out."""
-        offers = catalog(plugins=plugins)
-        if not offers.games:
+        if not catalog(plugins=plugins).games:
             raise SetupError("no game is installed")
         if record := _content(data, "record"):
             saved = Record.loads(_small(record)).recipe
-            given = saved.game.name, saved.players, [each.name for each in saved.variants]
-            data = {**data, **dict(zip(("game", "players", "variants"), given, strict=True))}
+            variants = [each.name for each in saved.variants]
+            data = {**data, "game": saved.game.name, "players": saved.players, "variants": variants}
         game = taken(data, "game", str, "")
         usual = usual_players(game, USUAL_SEATS, plugins)
         typed, files = taken(data, "options", dict, {}), taken(data, "files", dict, {})
@@ -108,7 +116,7 @@ class Order:
             name=taken(data, "name", str, ""),
             seat=taken(data, "seat", int, 0),
             record=record,
-            moves=None if data.get("moves") is None else taken(data, "moves", int, 0),
+            moves=taken(data, "moves", int, None),
         )
 
     @cached_property

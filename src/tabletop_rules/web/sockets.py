@@ -14,7 +14,7 @@ from tabletop_rules.errors import IllegalAction, Refusal, SetupError
 from tabletop_rules.hosting import Host, Update
 from tabletop_rules.hosting.refusals import RULES_EDITED, RULES_HUNG
 from tabletop_rules.web import notices
-from tabletop_rules.web.orders import taken
+from tabletop_rules.web.orders import request_in, taken
 from tabletop_rules.web.panels import why_not
 from tabletop_rules.web.presence import CROWDED, Presence
 from tabletop_rules.web.reading import speaker_for
@@ -55,11 +55,9 @@ class Connection:
                     raise IllegalAction(CROWDED)
                 await self._serve(await asyncio.wait_for(self._message(), _GREETING_SECONDS))
             except IllegalAction as error:
-                await self._refuse(
-                    error.refusal, is_final=error.refusal in (_NOT_DRAWN, _BAD_MESSAGE)
-                )
+                await self._refuse(error.refusal)
             except SetupError:
-                await self._refuse(_BAD_MESSAGE, is_final=True)
+                await self._refuse(_BAD_MESSAGE)
             await self._send(None)
 
     async def _serve(self, greeting: dict[str, Any]) -> None:
@@ -129,7 +127,7 @@ class Connection:
             try:
                 answer = await self._pool.run(request)
             except IllegalAction as error:
-                await self._refuse(error.refusal, is_final=False)
+                await self._refuse(error.refusal)
             else:
                 if message["do"] != "play":  # which its next screen confirms
                     await self._send(answer or {"done": True})
@@ -166,19 +164,12 @@ class Connection:
         received = await self._socket.receive()
         if received["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
-        try:
-            message = json.loads(received.get("text") or "")
-        except (ValueError, RecursionError):
-            message = None
-        if not isinstance(message, dict):
-            raise IllegalAction(_BAD_MESSAGE)
-        return message
+        return request_in(received.get("text") or "")
 
-    async def _refuse(self, refusal: Refusal, *, is_final: bool) -> None:
-        say = self._speaker
-        message: dict[str, object]
+    async def _refuse(self, refusal: Refusal) -> None:
+        say, is_final = self._speaker, refusal in (_NOT_DRAWN, _BAD_MESSAGE)
         text = await self._pool.run(say.say, refusal)  # which may have a plugin paint a card
-        message = {"refusal": text, "code": refusal.code, "final": is_final}
+        message: dict[str, object] = {"refusal": text, "code": refusal.code, "final": is_final}
         if refusal in (RULES_EDITED, RULES_HUNG, _NOT_DRAWN):
             record = None
             with suppress(IllegalAction):  # no game was finished here

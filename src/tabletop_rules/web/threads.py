@@ -3,13 +3,14 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from queue import SimpleQueue
-from typing import Final, TypeAlias, TypeVar
+from typing import Final, TypeVar
+
+from tabletop_rules.hosting.services import Job
 
 T = TypeVar("T")
-Job: TypeAlias = Callable[[], object]
 
 _AT_ONCE: Final = 16
 """More calls would share a write to the disk, but would fight for the interpreter."""
@@ -39,19 +40,11 @@ class Pool:
             self.post(loop, *held, lambda: future.done() or end())
 
         await self._places.acquire()
-        place = [self._places]
-
-        def give_up_place() -> None:
-            if place:
-                place.pop().release()
-
-        timer = loop.call_later(_SLOW_SECONDS, give_up_place)
-        try:
+        with ExitStack() as place:
+            place.callback(self._places.release)
+            place.callback(loop.call_later(_SLOW_SECONDS, place.close).cancel)
             self.start(job)
             return await future
-        finally:
-            timer.cancel()
-            give_up_place()
 
     def start(self, job: Job) -> None:
         """Have a job done at once. Call it from the loop."""
