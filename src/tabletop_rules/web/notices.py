@@ -4,29 +4,81 @@ from collections.abc import Container, Iterator
 from operator import attrgetter
 from typing import Final
 
+from tabletop_rules.display.docstrings import option_label
 from tabletop_rules.display.markup import Content, Html, joined, tag
+from tabletop_rules.display.pieces import Pieces
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import description_of
 from tabletop_rules.hosting import Takeback, Update
 from tabletop_rules.hosting.updates import DealChosen
 from tabletop_rules.records.takebacks import request_text
 from tabletop_rules.text import Verbatim
+from tabletop_rules.web.lobby import picture
 from tabletop_rules.web.panels import command
-from tabletop_rules.web.reading import option_labels, title
+from tabletop_rules.web.reading import bot_label, title
 
-FACTS: Final = attrgetter("players", "seat", "opener", "timed_out", "offered", "ready", "takeback")
-"""All of an update that the menu and the notices depend on, within one game."""
+FACTS: Final = attrgetter(
+    "players", "seat", "opener", "timed_out", "offered", "ready", "takeback", "can_take_back"
+)
+"""All of an update that :func:`parts` depends on, within one game."""
+
+
+def parts(update: Update, missed: Container[str | None], say: Speaker) -> dict[str, Html]:
+    """The buttons at the top, the menu, and what the reader should know now or is asked."""
+    found = [*_about_people(update, missed, say), *_about_a_rematch(update, say)]
+    if update.takeback:
+        found.append(_about_a_takeback(update.takeback, update.seat, say))
+    notices = joined([tag("div", "notice", each) for each in found])
+    return {"tools": _tools(update, say), "menu": _menu(update, missed, say), "notices": notices}
+
+
+def waiting_room(update: Update, pieces: Pieces, say: Speaker) -> dict[str, Html]:
+    """Who is there, and what the reader can do about the free seats.
+
+    The seats are a part of their own, so that an arrival leaves the reader's typing alone.
+    """
+    rows = []
+    for seat, player in enumerate(update.players):
+        who = bot_label(player.bot, say) if player.bot else player.name
+        you = tag("small", "", say.text("you")) if seat == update.seat else None
+        number = pieces.team_numbers.get(seat)
+        team = tag("small", "", say.text("Team {number}", number=number)) if number else None
+        name = tag("bdi", "", who or say.text("free seat"))
+        rows.append(tag("li", "" if who else "free", name, team, you))
+    if update.seat is None:
+        name = tag("input", name="name", autocomplete="nickname")
+        ways = tag(
+            "form",
+            "join",
+            tag("label", "field", say.text("Your name"), name),
+            tag("button", "primary", say.text("Take a seat")),
+            tag("p", "problem", id="name-problem", role="alert"),
+        )
+    else:
+        link = tag("input", id="link", readonly=True, aria_label=say.text("The invitation"))
+        how = say.text("Send this link to your friends. Play starts when all the seats are taken.")
+        copy = command("copy", say.text("Copy the link"), "primary")
+        start = command("start", say.text("Start now, with bots"))
+        leave = command("leave", say.text("Give up my seat"))
+        choices = start if update.seat == update.opener else None, leave
+        controls = tag("div", "join", link, copy), tag("div", "join", choices)
+        ways = joined([tag("p", "", how), controls])
+    head = picture(description_of(update.game).recipe.game), tag("h1", "", title(update.game, say))
+    waiting = tag("h2", "", say.text("Waiting for players"))
+    room = tag("div", "room", head, waiting, tag("ol", id="seated"), ways)
+    return {"board": room, "seated": joined(rows)}
 
 
 def set_up(update: Update, say: Speaker) -> Html:
     """The game, the options that are not the usual ones, and the clock."""
-    game, clock = update.game, update.clock
-    lines: list[Content] = [tag("b", "", title(game, say))]
-    for name, value in description_of(game).chosen_options.items():
+    described, clock = description_of(update.game), update.clock
+    lines: list[Content] = [tag("b", "", title(update.game, say))]
+    for name, value in described.chosen_options.items():
         if isinstance(value, bool):
             value = say.text("yes") if value else say.text("no")
         shown = say.say(value) if isinstance(value, str | int | float) else say.text("changed")
-        lines.append(f"{option_labels(game, say.language)[name]}: {shown}")
+        label = option_label(name, described.stack.settings()[name])
+        lines.append(f"{say.say(label)}: {shown}")
     limit = say.text("{n:second|seconds}", n=clock) if clock else say.text("no limit")
     lines.append(f"{say.text('Time for a move')}: {limit}")
     if update.is_chosen:
@@ -34,8 +86,7 @@ def set_up(update: Update, say: Speaker) -> Html:
     return joined([tag("li", "", line) for line in lines])
 
 
-def tools(update: Update, say: Speaker) -> Html:
-    """The buttons at the top."""
+def _tools(update: Update, say: Speaker) -> Html:
     rules = command("rules", say.text("Rules"))
     if update.seat is None:
         return rules
@@ -43,7 +94,7 @@ def tools(update: Update, say: Speaker) -> Html:
     return joined([rules, back if update.view else None, command("menu", say.text("More"))])
 
 
-def menu(update: Update, missed: Container[str | None], say: Speaker) -> Html:
+def _menu(update: Update, missed: Container[str | None], say: Speaker) -> Html:
     """What a player needs less often."""
     if update.seat is None:
         return Html()
@@ -74,14 +125,6 @@ def closed(has_record: bool, has_seat: bool, say: Speaker) -> Html:
 def _remove(say: Speaker) -> Html:
     sure = say.text("Remove this table for everyone, with its records?")
     return command("remove", say.text("Remove the table"), data_asks=sure)
-
-
-def notices(update: Update, missed: Container[str | None], say: Speaker) -> Html:
-    """What the reader should know now, or is asked."""
-    found = [*_about_people(update, missed, say), *_about_a_rematch(update, say)]
-    if update.takeback:
-        found.append(_about_a_takeback(update.takeback, update.seat, say))
-    return joined([tag("div", "notice", each) for each in found])
 
 
 def _about_people(update: Update, missed: Container[str | None], say: Speaker) -> Iterator[Content]:

@@ -36,10 +36,6 @@ class Offers:
             lambda m, *picks: self._offer(m, [*picks], {}, None)
         )
 
-    def label(self, move: Action, asked: object) -> str:
-        """What a move is called, while the decision ``asked`` is waiting."""
-        return move_label(self._moves, self._say, move, asked)
-
     def of(self, drawn: Picture, seat: int | None, asked: object) -> list[Offer]:
         """Each way to make a move. A move's ``cards`` are picked before its ``parts``."""
         ways = [*drawn.picks, *[(move, _loose(move)) for move in drawn.others]]
@@ -77,7 +73,8 @@ class Offers:
 
     def _offer(self, move: Action, picks: list[str], spots: Spots, asked: object) -> Offer:
         moves, say, some = self._moves, self._say, _some_of(move)
-        offer: Offer = {"text": str(move), "label": self.label(move, asked), "cards": picks}
+        label = move_label(moves, say, move, asked)
+        offer: Offer = {"text": str(move), "label": label, "cards": picks}
         chosen = [
             at
             for at, arg in enumerate(move.args)

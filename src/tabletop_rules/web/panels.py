@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from tabletop_rules.display.labels import addressed
+from tabletop_rules.description.action_table import ActionTable
+from tabletop_rules.display.labels import addressed, move_label
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.pieces import Pieces, seat_class
 from tabletop_rules.display.speaker import Speaker
@@ -16,7 +17,6 @@ from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import GameOver, RoundScored
 from tabletop_rules.rules.views import View
 from tabletop_rules.text import Verbatim
-from tabletop_rules.web.offers import Offers
 
 
 def command(name: str, label: str, classes: str = "", **more: object) -> Html:
@@ -25,7 +25,7 @@ def command(name: str, label: str, classes: str = "", **more: object) -> Html:
 
 
 def status(
-    view: View[Any], has_moves: bool, picks_several: bool, offers: Offers, say: Speaker
+    view: View[Any], moves: ActionTable, has_moves: bool, confirms: bool, say: Speaker
 ) -> str:
     """Whose move it is."""
     if view.to_move is None:
@@ -37,14 +37,11 @@ def status(
     else:
         text = say.text("Seat {movers} is to move.", movers=view.movers)
     if view.answer:
-        text = (
-            say.text("Your choice: {move}.", move=Verbatim(offers.label(view.answer, None)))
-            + " "
-            + text
-        )
+        chosen = Verbatim(move_label(moves, say, view.answer))
+        text = say.text("Your choice: {move}.", move=chosen) + " " + text
     if has_moves and view.seat not in view.movers:
         text += " " + say.text("You may move out of turn.")
-    return f"{text} {say.text('Pick cards, then confirm.')}" if picks_several else text
+    return f"{text} {say.text('Pick cards, then confirm.')}" if confirms else text
 
 
 def endings(update: Update, say: Speaker) -> Html:

@@ -114,9 +114,3 @@ def rules_html(game: Game, language: str) -> Html:
     note = tag("p", "note", say.text("Some of these rules have not been translated."))
     is_mixed = in_english and language != SOURCE_LANGUAGE
     return joined([note if is_mixed else None, Html(_MARKDOWN.render(text, {"word": word}))])
-
-
-@lru_cache(maxsize=256)
-def option_labels(game: Game, language: str) -> dict[str, str]:
-    """What each option is called."""
-    return {name: each["label"] for name, each in game.describe(language)["options"].items()}

@@ -26,7 +26,6 @@ from tabletop_rules.web.reading import (
     title,
 )
 from tabletop_rules.web.rehearsal import make_room, samples
-from tabletop_rules.web.room import waiting_room
 
 Screen = dict[str, Any]
 
@@ -44,13 +43,11 @@ class Screens:
         self.speaker = self._pieces.speaker
         self.game_number = first.game_number
         self._shows_text = shows_text
-        self._sent: dict[str, object] = {}
+        self._sent: dict[str, Html] = {}
+        self._facts: dict[str, object] = {}
         self._slots: Slots = {}
         self._room: Slots = {}
         self._pictures: set[str] = set()
-        self._players: object = None
-        self._seat = first.seat
-        self._facts: object = None
         self._notes: dict[int, str] = {}
         self._scores: tuple[int, ...] | None = None
         self._rounds: list[tuple[int, RoundScored | GameOver]] = []
@@ -65,10 +62,11 @@ class Screens:
         """
         is_first = not self._sent
         frames = [frame for frame in update.frames if frame.game_number == self.game_number]
-        fixed = self._fixed_parts(update) if update.players != self._players else {}
-        fixed |= self._notices(update, missed)
+        fixed = self._fixed_parts(update) if self._has_changed("players", update.players) else {}
+        if self._has_changed("notices", notices.FACTS(update), missed):
+            fixed |= notices.parts(update, missed, self.speaker)
         if update.view is None:
-            room = waiting_room(update, self._pieces, self.speaker)
+            room = notices.waiting_room(update, self._pieces, self.speaker)
             return [self._with_pictures(self._new(room | fixed) | self._about(update))]
         skipped = max(0, len(frames) - (1 if is_first else _MOST_REPLAYED))
         log = [line for frame in frames[:skipped] for line in self._lines(frame)]
@@ -83,7 +81,8 @@ class Screens:
             screen = self._table(update, frame.view, events, frame.cursor == update.cursor, fixed)
             screen |= {"log": "".join(log + lines), "said": len(lines)}
             if frame.view.to_move is None and lines:
-                screen["ending"] = self._ending(frame, lines)
+                recap = self._recap(frame, lines)
+                screen["ending"] = panels.ending(frame.view, recap, self._pieces, self.speaker)
             elif scored := [event for event in events if isinstance(event, RoundScored)]:
                 recap, table = self._recap(frame, lines), self._score_table()
                 screen["summary"] = panels.round_summary(scored[0], recap, table, self.speaker)
@@ -91,6 +90,11 @@ class Screens:
             log, fixed = [], {}
         screens[-1] |= self._about(update)
         return screens
+
+    def _has_changed(self, topic: str, *facts: object) -> bool:
+        """Whether these are not the facts from which the topic was last drawn."""
+        before, self._facts[topic] = self._facts.get(topic), facts
+        return before != facts
 
     def _with_pictures(self, screen: Screen) -> Screen:
         """Each is sent once, when this reader first sees it."""
@@ -128,7 +132,7 @@ class Screens:
 
     def _fixed_parts(self, update: Update) -> dict[str, Html]:
         """The parts that change only when the players do."""
-        plain, game, self._players = self._pieces.speaker, self._game, update.players
+        plain, game = self._pieces.speaker, self._game
         people = [player.name for player in update.players]
         bots = [plain.text("Bot {number}", number=seat + 1) for seat in range(len(people))]
         names = [own or bot + "*" * (bot in people) for own, bot in zip(people, bots, strict=True)]
@@ -137,8 +141,7 @@ class Screens:
         self._names = names_of(say, game.rules.seats)
         self._coloured = [tag("bdi", f"who {seat_class(n)}", name) for n, name in enumerate(names)]
         self._statuses: dict[object, Html] = {}
-        self._slots, self._facts = dict.fromkeys(self._slots, ""), None
-        self._sent.pop("played", None)
+        self._slots = dict.fromkeys(self._slots, "")
         self._notes = {
             seat: say.text("away") if player.is_away else bot_label(player.bot, say)
             for seat, player in enumerate(update.players)
@@ -155,15 +158,6 @@ class Screens:
             "goal": joined(say.say(goal(game))),
             "rules": joined([tag("div", "prose", rules_html(game, self._language)), close]),
         }
-
-    def _notices(self, update: Update, missed: frozenset[str]) -> dict[str, Html]:
-        before, self._facts, say = self._facts, (notices.FACTS(update), missed), self.speaker
-        facts = update.seat is None, update.view is None, update.can_take_back
-        tools = self._pieces.recalled(("tools", facts), notices.tools, update, say)
-        if before == self._facts:
-            return {"tools": tools}
-        menu, said = notices.menu(update, missed, say), notices.notices(update, missed, say)
-        return {"tools": tools, "menu": menu, "notices": said}
 
     def _lines(self, frame: Frame) -> list[str]:
         lines, before, self._scores = [], self._scores, frame.view.scores
@@ -190,9 +184,6 @@ class Screens:
         earlier = [said for at, said in self._scoring if self._rounds and start < at < frame.cursor]
         return Html("".join(map("".join, [*earlier, lines[: [*ends, True].index(True)]])))
 
-    def _ending(self, frame: Frame, lines: list[str]) -> Html:
-        return panels.ending(frame.view, self._recap(frame, lines), self._pieces, self.speaker)
-
     def _score_table(self) -> Html:
         rounds = [event for _, event in self._rounds]
         return panels.score_table(rounds, self._coloured, self._pieces) if rounds else Html()
@@ -215,8 +206,7 @@ class Screens:
             "buttons": panels.endings(update, say) if is_over else offers.loose_cards(drawn),
             "text": self._text(view) if self._shows_text else Html(),
         }
-        if self._sent.get("played") != (played := (self._rounds[-1:], is_over)):
-            self._sent["played"] = played
+        if self._has_changed("scores", self._rounds[-1:], is_over, update.players):
             record = panels.command("record", self._pieces.text("Download the last game's record"))
             has_earlier = self.game_number > 1 and not is_over
             parts["scores"] = joined([self._score_table(), record if has_earlier else None])
@@ -234,8 +224,8 @@ class Screens:
     def _board(self, slots: Slots, seat: int | None) -> Screen:
         """The slots that have changed. The felt comes first, and again if one has no room on it."""
         screen: Screen = {}
-        if seat != self._seat:  # the seating has been drawn
-            self._seat, self._room, self._slots = seat, {}, {}
+        if self._has_changed("seat", seat):  # the seating has been drawn
+            self._room = {}
         if not slots.keys() <= self._room.keys():
             self._room = make_room(self._room or samples(self._game, self._pieces, seat), slots)
             screen["felt"] = named(felt(self._pieces, self._room, seat), self._names)
@@ -248,7 +238,9 @@ class Screens:
         facts = view.seat, view.movers, has_moves, confirms
         is_usual = view.decision is None and view.to_move is not None
         if not (is_usual and facts in self._statuses):
-            said = joined(panels.status(view, has_moves, confirms, self._offers, self.speaker))
+            said = joined(
+                panels.status(view, self._pieces.moves, has_moves, confirms, self.speaker)
+            )
             return self._statuses.setdefault(facts, said) if is_usual else said
         return self._statuses[facts]
 
