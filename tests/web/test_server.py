@@ -56,6 +56,12 @@ class Misdealt(LlamaRules):
         raise KeyError("secret")
 
 
+@tr.variant("tongue-tied")
+class TongueTied(LlamaRules):
+    def explain(self, state, action):
+        raise KeyError("secret")
+
+
 @tr.variant("tail-end")
 class TailEnd(LlamaRules):
     """Seats opposite are partners, and the end of the game costs seat 0 another 100."""
@@ -126,7 +132,8 @@ class Tab:
 
 @contextmanager
 def serving(store=None, patience=60, limits=None):
-    store, plugins = store or MemoryStore(), [Rude, Listed, Undrawable, TailEnd, Spinning, Misdealt]
+    store = store or MemoryStore()
+    plugins = [Rude, Listed, Undrawable, TailEnd, Spinning, Misdealt, TongueTied]
     with Host(store, plugins=plugins, pause=0, limits=limits) as host, ExitStack() as stack:
         app = application(
             host,
@@ -380,6 +387,16 @@ def test_a_table_that_cannot_be_drawn_says_so_and_tells_no_secret(site):
     assert broken.first["code"] == "not-drawn"
     assert "secret" not in broken.received[0]
     assert "plate" in site.pair()[0].parts["board"]
+
+
+@pytest.mark.parametrize(
+    ("variants", "words"), [([], "you have no"), (["tongue-tied"], "You cannot use that card now.")]
+)
+def test_a_card_is_refused_with_the_rules_reason_unless_finding_that_fails(site, variants, words):
+    ana, _, _ = site.pair(variants=variants)
+    update = site.host.update(ana.token)
+    lacking = next(c for c in update.game.deck.kinds if c not in update.view.table.hands[0])
+    assert ana.ask("why", name=lacking.name, move="play")["reason"].startswith(words)
 
 
 def test_a_bot_takes_over_for_someone_who_is_gone_and_hands_back():

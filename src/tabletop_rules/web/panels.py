@@ -11,7 +11,6 @@ from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.pieces import Pieces, seat_class
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.engine.game import description_of
-from tabletop_rules.errors import TabletopError
 from tabletop_rules.hosting import Update
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import GameOver, RoundScored
@@ -117,7 +116,7 @@ def why_not(update: Update, name: str, verb: str, say: Speaker) -> str:
         written = moves.signature(move, asked)
         if written and written.verb.answers is (asked and type(asked)):
             # In a state that the seat cannot tell from the true one, the reason has no secret.
-            with suppress(TabletopError):
+            with suppress(Exception):  # a fault in a sample is no reason to close the table
                 if refusal := game.explain(game.sample(view, 0), move, seat=view.seat):
                     return say.say(refusal)
             break
