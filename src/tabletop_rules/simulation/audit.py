@@ -54,7 +54,7 @@ class Audit:
 
     def _check_game(self, trace: Trace) -> None:
         plan, setup = self._plan, self._plan.setups[trace.setup]
-        game, start = setup.game, time.perf_counter()
+        start = time.perf_counter()
         outcome = _played_again(plan, trace)
         self._spent[trace.setup] += (time.perf_counter() - start) * len(plan.setups)
         if outcome is None:
@@ -63,11 +63,8 @@ class Audit:
             self._spent[trace.setup] = math.inf
             return
         for seat, at in enumerate(trace.seated):
-            bot, key = (
-                setup.bots_in(trace.number)[at],
-                ("bot", setup.entrants.index(setup.entrants[at])),
-            )
-            if self._differs(key, partial(_other_move, game, bot, outcome, seat)):
+            bot, first = setup.bots_in(trace.number)[at], setup.entrants.index(setup.entrants[at])
+            if self._differs(("bot", first), partial(_other_move, bot, outcome, seat)):
                 raise self._refusal(f"the bot {bot.name!r} makes another move", trace)
         for name in plan.measures if outcome.state.over else ():
             if self._differs(name, partial(_other_value, plan, name, outcome, trace)):
@@ -108,17 +105,17 @@ def _played_again(plan: Plan, trace: Trace) -> Outcome | None:
 
     with suppress(SimulationError):
         bots = [Bot("worker", follow)] * len(trace.seated)
-        outcome = play(setup.game, bots, seed, plan.move_limit, plan.events)
-        if plan.facts(setup, outcome, trace.seated) == trace.facts:
+        outcome = play(setup.game, bots, seed, plan.move_limit, events=plan.events, views=True)
+        if setup.facts(outcome, trace.seated) == trace.facts:
             return outcome
     return None
 
 
 def _other_move(
-    game: Game, bot: Bot, outcome: Outcome, seat: int, is_enough: Callable[[], bool]
+    bot: Bot, outcome: Outcome, seat: int, is_enough: Callable[[], bool]
 ) -> tuple[int, Action] | None:
     """The first answer of a bot that is not the worker's, and which of its answers that is."""
-    own = generator(outcome.seed, seat)
+    game, own = outcome.game, generator(outcome.seed, seat)
     for at, (view, theirs) in enumerate([each for each in outcome.asked if each[0].seat == seat]):
         ours = str(bot.choose(game, view, own))
         if ours != str(theirs) and str(move := game.parse_action(ours)) != str(theirs):
@@ -132,8 +129,8 @@ def _other_value(
     plan: Plan, name: str, outcome: Outcome, trace: Trace, is_enough: object
 ) -> list[object] | None:
     """A measure's value, if it is not the worker's. Machines may round the last digits apart."""
-    game, theirs = plan.setups[trace.setup].game, trace.measured.get(name)
-    ours = of_caller({name: plan.measures[name]}, game, outcome, trace.number).get(name)
+    theirs = trace.measured.get(name)
+    ours = of_caller({name: plan.measures[name]}, outcome, trace.number).get(name)
     is_close = ours is not None and theirs is not None and math.isclose(ours, theirs, abs_tol=1e-12)
     return None if ours == theirs or is_close else [ours]
 

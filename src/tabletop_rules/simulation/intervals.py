@@ -153,8 +153,9 @@ def _bounds(values: Moments, distances: Interval, limits: Interval, confidence: 
         return Bounds(None, TOO_FEW)
     if not any(distances):  # a rare game may differ, and nothing says by how much
         return Bounds(None, NEVER_VARIED)
-    weight, mean = student(confidence, values.size - 1) ** 2 / values.size, values.mean
-    below, above = [_margin(values.variance, distance, weight) for distance in distances]
+    weight = student(confidence, values.size - 1) ** 2 / values.size
+    mean, variance = values.mean, values.variance
+    below, above = [_margin(variance, distance, weight) for distance in distances]
     least, most = min(mean, limits[0]), max(mean, limits[1])  # a limit may have been rounded
     return Bounds((max(mean - below, least), min(mean + above, most)))
 

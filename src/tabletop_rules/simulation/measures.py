@@ -13,9 +13,8 @@ from typing import Any, Final, NamedTuple, TypeAlias, cast
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import described, quote
 from tabletop_rules.records.match import Match
-from tabletop_rules.rules import sides
 from tabletop_rules.rules.events import GameOver
-from tabletop_rules.rules.open_moves import offered
+from tabletop_rules.rules.sides import Sides, wins
 from tabletop_rules.simulation.intervals import ANY_NUMBER, Number, Scale
 from tabletop_rules.simulation.playing import (
     Outcome,
@@ -93,19 +92,19 @@ def is_reserved(name: str) -> bool:
 
 def points(outcome: Outcome) -> list[Number]:
     """The final scores, as numbers that add up exactly."""
-    return [each if type(each) is int else Fraction(float(each)) for each in outcome.scores]
+    return [each if type(each) is int else Fraction(float(each)) for each in outcome.standings[-1]]
 
 
-def shares(outcome: Outcome) -> tuple[Sequence[Number], Sequence[Number]]:
-    """Each seat's share of the win, and how far that is above the seats' mean."""
-    return _shares(_sides(outcome), outcome.winners)
+def shares(outcome: Outcome) -> Sequence[Number]:
+    """Each seat's share of the win."""
+    return _shares(_sides(outcome), outcome.winners)[0]
 
 
 @lru_cache(maxsize=1024)
-def _shares(teams: sides.Sides, winners: tuple[int, ...]) -> tuple[list[Number], list[Number]]:
+def _shares(sides: Sides, winners: tuple[int, ...]) -> tuple[list[Number], Values]:
     # A side's win counts in full for each of its seats. Sides that tie split it.
-    won: list[Number] = [Fraction(1, n) if n > 1 else n for n in sides.wins(teams, winners)]
-    return won, [each - mean(won) for each in won]
+    won: list[Number] = [Fraction(1, n) if n > 1 else n for n in wins(sides, winners)]
+    return won, {f"advantage_{seat}": each - mean(won) for seat, each in enumerate(won)}
 
 
 def mean(values: Sequence[Any]) -> Number:
@@ -113,31 +112,32 @@ def mean(values: Sequence[Any]) -> Number:
     return values[0] if len(values) == 1 else Fraction(sum(values), len(values))
 
 
-def of_game(game: Game, outcome: Outcome) -> Values:
+def of_game(outcome: Outcome) -> Values:
     """The built-in measures of one game."""
-    choices = [len(offered(view.legal_actions)) for view, _ in outcome.made]
-    length = len(choices)
-    values: Values = {"length": length, "score": mean(points(outcome))}
-    values |= {f"advantage_{seat}": each for seat, each in enumerate(shares(outcome)[1])}
+    length, choices, sides = len(outcome.moves), outcome.choices, _sides(outcome)
+    _, advantages = _shares(sides, outcome.winners)
+    values: Values = {"length": length, "score": mean(points(outcome)), **advantages}
     if length:
         values |= {"forced": choices.count(1) / length, "choices": sum(choices) / length}
-    if len(teams := _sides(outcome)) > 1:
-        values |= _of_the_race(outcome, teams, -1 if game.rules.low_score_wins else 1)
+    if len(sides) > 1:
+        values |= _of_the_race(outcome, sides)
     verbs = Counter([move.verb for move, _ in outcome.moves])
     kinds = Counter([event.kind for event in outcome.events if type(event) is not GameOver])
     values |= {MOVES + verb: count for verb, count in verbs.items()}
     return values | {EVENTS + kind: count for kind, count in kinds.items()}
 
 
-def _sides(outcome: Outcome) -> sides.Sides:
-    return outcome.sides or tuple(zip(range(len(outcome.scores))))
+def _sides(outcome: Outcome) -> Sides:
+    return outcome.sides or outcome.game.teams(outcome.state)
 
 
-def _of_the_race(outcome: Outcome, teams: sides.Sides, sign: int) -> Values:
+def _of_the_race(outcome: Outcome, sides: Sides) -> Values:
+    sign, standings = -1 if outcome.game.rules.low_score_wins else 1, outcome.standings
+
     def merits(scores: Sequence[int]) -> list[float]:
         if outcome.sides is None:
             return [sign * float(each) for each in scores]
-        return [sign * math.fsum([scores[seat] for seat in side]) / len(side) for side in teams]
+        return [sign * math.fsum([scores[seat] for seat in side]) / len(side) for side in sides]
 
     def leader(scores: Sequence[int]) -> int | None:
         try:
@@ -146,30 +146,30 @@ def _of_the_race(outcome: Outcome, teams: sides.Sides, sign: int) -> Values:
             return None
         return each.index(best) if each.count(best) == 1 else None
 
-    standings = [*[view.scores for view, _ in outcome.made], outcome.scores]
     leaders = [side for scores, _ in groupby(standings) if (side := leader(scores)) is not None]
     values: Values = {"lead_changes": sum([old != new for old, new in pairwise(leaders)])}
-    won = [at for at, side in enumerate(teams) if not set(side).isdisjoint(outcome.winners)]
+    won = [at for at, side in enumerate(sides) if not set(side).isdisjoint(outcome.winners)]
     if won and (half_way := leader(standings[len(outcome.moves) // 2])) is not None:
         values["comeback"] = half_way not in won
     if won:
-        final = merits(outcome.scores)
+        final = merits(standings[-1])
         values["margin"] = 0.0 if won[1:] else final.pop(won[0]) - max(final)
     return values
 
 
-def of_caller(measures: Measures, game: Game, outcome: Outcome, number: int) -> Values:
+def of_caller(measures: Measures, outcome: Outcome, number: int) -> Values:
     """The caller's measures of one finished game."""
+    game, seed, moves = outcome.game, outcome.seed, outcome.moves
 
     def fault(deed: str) -> SimulationError:
-        where = f"game {number} of {title(game)}, with the seed '{outcome.seed}'"
+        where = f"game {number} of {title(game)}, with the seed '{seed}'"
         error = SimulationError(f"the measure {name!r} {deed} in {where}")
-        return with_record(error, game, outcome.seed, outcome.moves)
+        return with_record(error, game, seed, moves)
 
     try:
-        match, values = match_of(game, outcome.seed, outcome.moves), {}
+        match, values = match_of(game, seed, moves), {}
     except Exception as error:
-        raise rules_fault(game, error, "when its moves were made again", outcome.seed) from error
+        raise rules_fault(error, "when its moves were made again", game, seed, moves) from error
     for name, measure in measures.items():
         try:
             given = measure(match)

@@ -17,11 +17,11 @@ from tabletop_rules.registry.pickling import packed, unpacked
 from tabletop_rules.simulation import measures
 from tabletop_rules.simulation.intervals import Moments, Number
 from tabletop_rules.simulation.measures import COUNTS, Measures, Values, mean
-from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fault, with_record
+from tabletop_rules.simulation.playing import Outcome, deal_seed, play, rules_fault
 from tabletop_rules.simulation.ratings import Meetings, meetings
 from tabletop_rules.simulation.rows import Row, blank_row, row_of
 from tabletop_rules.simulation.seating import Seating
-from tabletop_rules.simulation.uptake import Sign, Sitting, signs
+from tabletop_rules.simulation.uptake import Sign, signs
 
 Key: TypeAlias = str | tuple[str, int | tuple[int, ...]]
 """A measure's name, or wins or scores with the bot, seat or side that they are counted for."""
@@ -91,6 +91,12 @@ class Setup:
         """The groups of ``alike`` that have an edge: none, unless several meet on equal terms."""
         return self.alike if self.alike[1:] and self.seating.is_fair else []
 
+    def facts(self, outcome: Outcome, seated: Sequence[int]) -> object:
+        """All that the figures take from the rules in one game."""
+        built_in, points = measures.of_game(outcome), measures.points(outcome)
+        met = _meetings(outcome, seated) if self.seating.rated else None
+        return built_in, points, outcome.winners, outcome.sides, met
+
 
 def _setup(game: Game, entrants: list[Any], plugins: list[object], *rest: Any) -> Setup:
     bots: Any = tuple(map(unpacked, entrants))
@@ -119,15 +125,15 @@ class Tally:
             self.by_run.setdefault(run, Tally()).add(own)
         columns = defaultdict(list)
         for values in games:
-            self.games += 1
             for key, value in values.items():
                 columns[key].append(value)
-        self._take({key: Moments.of(column) for key, column in columns.items()})
+        self.merge(Tally(len(games), {key: Moments.of(each) for key, each in columns.items()}))
 
     def merge(self, other: "Tally") -> None:
         """Take in all the games of another."""
         self.games += other.games
-        self._take(other.sums)
+        for key, moments in other.sums.items():
+            self.sums[key] = self.sums[key].merged(moments) if key in self.sums else moments
         self.lengths.update(other.lengths)
         self.unfinished += other.unfinished
         self.meetings.update(other.meetings)
@@ -146,10 +152,6 @@ class Tally:
         if isinstance(key, str) and key.startswith(COUNTS) and found.size < self.games:
             return found.merged(Moments(self.games - found.size, least=0, most=0))
         return found
-
-    def _take(self, sums: Mapping[Key, Moments]) -> None:
-        for key, moments in sums.items():
-            self.sums[key] = self.sums[key].merged(moments) if key in self.sums else moments
 
 
 class Trace(NamedTuple):
@@ -199,28 +201,27 @@ class Plan:
             return Played([], [*map(self._trained, numbers)], [], time.perf_counter() - start)
         tallies = [Tally() for _ in range(len(self.setups) + 3 * self.is_paired)]
         counted: list[list[dict[Key, Number]]] = [[] for _ in self.setups]
-        rivals, rows = [setup.rivals for setup in self.setups], []
+        rivals, rows, views = [setup.rivals for setup in self.setups], [], len(self.setups) > 1
         blank = blank_row([setup.game for setup in self.setups], self.measures, self.events)
         for number in numbers:
-            seed, firsts = deal_seed(self.seed, number), dict[int, Sitting]()
+            seed, firsts = deal_seed(self.seed, number), dict[int, Outcome]()
             for at, setup in enumerate(self.setups):
-                seats = setup.seating.seats(setup.game, number, seed)
+                game, seats = setup.game, setup.seating.seats(setup.game, number, seed)
                 seated = _seated(seats)
                 bots = [setup.bots_in(number)[bot] for bot in seated]
-                outcome = play(setup.game, bots, seed, self.move_limit, self.events)
-                values = self._values(setup.game, outcome, number)
-                sitting = Sitting(setup.game, names := [bot.name for bot in bots], outcome)
-                if (first := firsts.setdefault(setup.game.players, sitting)) is not sitting:
-                    tallies[at].signs.update(signs(first, sitting))
+                outcome = play(game, bots, seed, self.move_limit, events=self.events, views=views)
+                values = self._values(outcome, number)
+                if (first := firsts.setdefault(game.players, outcome)) is not outcome:
+                    tallies[at].signs.update(signs(first, outcome))
                 if number in numbers[:traced]:
                     moves = [(str(move), seat) for move, seat in outcome.moves]
-                    facts = self.facts(setup, outcome, seated)
+                    facts = setup.facts(outcome, seated)
                     traces.append(Trace(at, number, seated, moves, facts, dict(values)))
                 if self.rows:
-                    rows.append(setup.label | row_of(blank, number, names, outcome, values))
+                    rows.append(setup.label | row_of(blank, number, outcome, values))
                 if setup.seating.rated:
-                    tallies[at].meetings[_meetings(setup.game, outcome, seated)] += 1
-                else:
+                    tallies[at].meetings[_meetings(outcome, seated)] += 1
+                elif rivals[at]:
                     values |= _edges(outcome, seats, rivals[at])
                 counted[at].append(dict([*values.items(), *_standings(outcome, seats)]))
                 tallies[at].lengths[len(outcome.moves)] += 1
@@ -239,18 +240,12 @@ class Plan:
         game, seed = self.setups[number % len(self.setups)].game, deal_seed(self.seed, ~number)
         return {"policy": train(game, seed=seed, **self.train).choose.to_bytes()}
 
-    def facts(self, setup: Setup, outcome: Outcome, seated: Sequence[int]) -> object:
-        """All that the figures take from the rules in one game."""
-        met = _meetings(setup.game, outcome, seated) if setup.seating.rated else None
-        built_in = measures.of_game(setup.game, outcome)
-        return built_in, measures.points(outcome), outcome.winners, outcome.sides, met
-
-    def _values(self, game: Game, outcome: Outcome, number: int) -> Values:
-        values = measures.of_game(game, outcome)
+    def _values(self, outcome: Outcome, number: int) -> Values:
+        values = measures.of_game(outcome)
         for name in self.measures:
             values.pop(name, None)
         if self.measures and outcome.state.over:
-            values |= measures.of_caller(self.measures, game, outcome, number)
+            values |= measures.of_caller(self.measures, outcome, number)
         return values
 
 
@@ -263,9 +258,7 @@ def _seated(seats: Mapping[int, Sequence[int]]) -> list[int]:
 def _edges(
     outcome: Outcome, seats: Mapping[int, Sequence[int]], rivals: Sequence[Sequence[int]]
 ) -> Values:
-    if not rivals:
-        return {}
-    shares = measures.shares(outcome)[0]
+    shares = measures.shares(outcome)
     won = {bot: mean([shares[seat] for seat in own]) for bot, own in seats.items()}
     even = mean([*won.values()])
     return {f"edge:{bots[0]}": mean([won[bot] for bot in bots]) - even for bots in rivals}
@@ -274,7 +267,7 @@ def _edges(
 def _standings(
     outcome: Outcome, by_bot: Mapping[int, Sequence[int]]
 ) -> Iterator[tuple[Key, Number]]:
-    kinds = {"wins": measures.shares(outcome)[0], "score": measures.points(outcome)}
+    kinds = {"wins": measures.shares(outcome), "score": measures.points(outcome)}
     for what, values in kinds.items():
         yield from [((f"seat {what}", seat), value) for seat, value in enumerate(values)]
         for bot, seats in by_bot.items():
@@ -283,15 +276,15 @@ def _standings(
             yield (f"side {what}", side), mean([values[seat] for seat in side])
 
 
-def _meetings(game: Game, outcome: Outcome, seated: Sequence[int]) -> Meetings:
+def _meetings(outcome: Outcome, seated: Sequence[int]) -> Meetings:
     """As for a search, payoffs decide and then scores. An unfinished game is a draw."""
+    game, state, scores = outcome.game, outcome.state, outcome.standings[-1]
     try:
-        payoffs, sides = game.payoffs(outcome.state), game.teams(outcome.state)
+        payoffs, sides = game.payoffs(state), game.teams(state)
     except Exception as error:
-        fault = rules_fault(game, error, "at the end", outcome.seed)
-        raise with_record(fault, game, outcome.seed, outcome.moves) from error
-    sign = (-1 if game.rules.low_score_wins else 1) if outcome.state.over else 0
-    merits = [(paid, sign * score) for paid, score in zip(payoffs, outcome.scores, strict=True)]
+        raise rules_fault(error, "at the end", game, outcome.seed, outcome.moves) from error
+    sign = (-1 if game.rules.low_score_wins else 1) if state.over else 0
+    merits = [(paid, sign * score) for paid, score in zip(payoffs, scores, strict=True)]
     return meetings(seated, sides, merits)
 
 

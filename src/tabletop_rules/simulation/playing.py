@@ -23,6 +23,7 @@ from tabletop_rules.registry.offers import Bot, Choose
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.events import Event
 from tabletop_rules.rules.groups import PASS
+from tabletop_rules.rules.open_moves import offered
 from tabletop_rules.rules.sides import Sides
 from tabletop_rules.rules.state import State
 from tabletop_rules.rules.views import View
@@ -48,24 +49,22 @@ class BotError(SimulationError):
 class Outcome(NamedTuple):
     """How a game went, to its end or to the move limit."""
 
+    game: Game
+    bots: Sequence[Bot]
     seed: str
     moves: list[tuple[Action, int]]
     """Each action, with its seat."""
+    choices: list[int]
+    """How many actions the seat had at each move. An open move is one."""
+    standings: list[tuple[int, ...]]
+    """The scores at the start, and after each move."""
     asked: list[tuple[View[Any], Action]]
-    """Each view that a bot was shown, with its answer. Out of turn, that may be no move."""
-    scores: tuple[int, ...]
+    """With ``views``, each that a bot was shown, and its answer. That may decline to move."""
     events: list[Event]
     winners: tuple[int, ...]
     sides: Sides | None
     """``None`` in a game that has no teams."""
     state: State
-
-    @property
-    def made(self) -> list[tuple[View[Any], Action]]:
-        """Those of ``asked`` that were moves."""
-        if len(self.asked) == len(self.moves):
-            return self.asked
-        return [each for each in self.asked if not declines(*each)]
 
 
 def deal_seed(seed: str, number: int) -> str:
@@ -73,26 +72,29 @@ def deal_seed(seed: str, number: int) -> str:
     return _hashed(f"deal:{number}:{seed}")
 
 
-def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: bool) -> Outcome:
-    """Play one game, with a bot in each seat. It is quicker without its events."""
+def play(
+    game: Game, bots: Sequence[Bot], seed: str, limit: int, *, events: bool, views: bool = False
+) -> Outcome:
+    """Play one game, with a bot in each seat. It is quicker without keeping events and views."""
     generators = [generator(seed, seat) for seat in range(game.players)]
     moves: list[tuple[Action, int]] = []
-    asked, move = [], None
+    choices, standings, asked, move = [], [], [], None
     has_several = description_of(game).has_several
-    is_sampled = not all(only_glances(bot.choose) for bot in seated)
+    is_sampled = not all(only_glances(bot.choose) for bot in bots)
     try:
         step = game.opening(seed) if events else None
         state, heard = (step.state, [*step.all_events]) if step else (game.start(seed), [])
-        while (seat := game.to_move(state)) is not None and len(moves) < move_limit:
+        while (seat := game.to_move(state)) is not None and len(moves) < limit:
             seen = state if is_sampled else for_a_glance(state)
-            for view in (
-                questions(game, seen, len(moves)) if has_several else [game.view(seen, seat)]
-            ):
+            shown = questions(game, seen, len(moves)) if has_several else (game.view(seen, seat),)
+            for view in shown:
                 seat = view.seat or 0
-                asked.append((view, _answer(game, state, view, seated[seat], generators[seat])))
-                if not (has_several and declines(*asked[-1])):
+                answer = _answer(game, state, view, bots[seat], generators[seat])
+                if views:
+                    asked.append((view, answer))
+                if not (has_several and declines(view, answer)):
                     break
-            move = asked[-1][1]
+            move = answer
             if events:
                 step = game.step(state, move, seat=seat)
                 state = step.state
@@ -100,18 +102,21 @@ def play(game: Game, seated: Sequence[Bot], seed: str, move_limit: int, events: 
             else:
                 state = game.apply(state, move, seat=seat)
             moves.append((move, seat))
+            choices.append(len(offered(view.legal_actions)))
+            standings.append(view.scores)
             move = None
-        if len(scores := game.scores(state)) != game.players or not all(map(math.isfinite, scores)):
+        standings.append(scores := game.scores(state))
+        if len(scores) != game.players or not all(map(math.isfinite, scores)):
             raise PluginError(f"scores must give a number for each seat, not {quote(scores)}")
         if not set(winners := game.winners(state)) <= set(range(game.players)):
             raise PluginError(f"winners must give seats, not {quote(winners)}")
         sides = game.teams(state) if description_of(game).has_teams else None
-        return Outcome(seed, moves, asked, scores, heard, winners, sides, state)
     except BotError as fault:
         raise with_record(fault, game, seed, moves) from fault.__cause__
     except (Exception, SystemExit) as error:
         where = f"after {len(moves)} moves" if move is None else f"on the move '{move}'"
-        raise with_record(rules_fault(game, error, where, seed), game, seed, moves) from error
+        raise rules_fault(error, where, game, seed, moves) from error
+    return Outcome(game, bots, seed, moves, choices, standings, asked, heard, winners, sides, state)
 
 
 def _answer(game: Game, state: State, view: View[Any], bot: Bot, random: Random) -> Action:
@@ -180,11 +185,12 @@ def _blamed(bot: Bot, seat: int, deed: str) -> BotError:
     return fault
 
 
-def rules_fault(game: Game, error: BaseException, where: str, seed: str) -> SimulationError:
+def rules_fault(
+    error: BaseException, where: str, game: Game, seed: str, moves: Sequence[tuple[Action, int]]
+) -> SimulationError:
     """The error for rules that raised."""
-    return SimulationError(
-        f"the rules of {title(game)} raised {described(error)} {where}, with the seed '{seed}'"
-    )
+    words = f"the rules of {title(game)} raised {described(error)} {where}, with the seed '{seed}'"
+    return with_record(SimulationError(words), game, seed, moves)
 
 
 def match_of(game: Game, seed: str, moves: Iterable[tuple[Action | str, int]]) -> Match:

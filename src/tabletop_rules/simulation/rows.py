@@ -22,28 +22,25 @@ def blank_row(games: Sequence[Game], measures: Iterable[str], events: bool) -> R
     seats = range(max([game.players for game in games]))
     by_seat = [f"{what}_{seat}" for what in ("bot", "score", "win") for seat in seats]
     facts = ["game", "seed", "finished", "length", "winners", *by_seat, "score"]
-    counts = [MOVES + verb for game in games for verb in _verbs(game)]
-    counts += [EVENTS + kind for game in games if events for kind in _kinds(game)]
-    blank = dict.fromkeys([*facts, *OF_PLAY, *measures])
-    return blank | dict.fromkeys(sorted(counts, key=lambda name: name.startswith(EVENTS)), 0)
+    return dict.fromkeys([*facts, *OF_PLAY, *measures]) | dict.fromkeys(counts(games, events), 0)
 
 
-def _verbs(game: Game) -> list[str]:
-    parts = description_of(game)
-    return [*parts.moves.verbs, *[PASS.verb] * parts.has_several]
+def counts(games: Sequence[Game], events: bool) -> list[str]:
+    """The names of the counts of moves, and of events, that these games may have."""
+    verbs, kinds = list[str](), list[str]()
+    for described in map(description_of, games):
+        verbs += [*described.moves.verbs, *[PASS.verb] * described.has_several]
+        kinds += sorted({cls.kind for cls in described.events if events and cls is not GameOver})
+    return [MOVES + verb for verb in verbs] + [EVENTS + kind for kind in kinds]
 
 
-def _kinds(game: Game) -> list[str]:
-    return sorted({cls.kind for cls in description_of(game).events if cls is not GameOver})
-
-
-def row_of(blank: Row, number: int, bots: Sequence[str], outcome: Outcome, values: Values) -> Row:
+def row_of(blank: Row, number: int, outcome: Outcome, values: Values) -> Row:
     """One game's row."""
     row = blank | {name: _plain(value) for name, value in values.items() if name in blank}
     row |= {"game": number, "seed": outcome.seed, "finished": bool(outcome.state.over)}
     row["winners"] = " ".join(map(str, outcome.winners))
-    for seat, (score, won) in enumerate(zip(points(outcome), shares(outcome)[0], strict=True)):
-        row[f"bot_{seat}"], row[f"score_{seat}"] = bots[seat], _plain(score)
+    for seat, (score, won) in enumerate(zip(points(outcome), shares(outcome), strict=True)):
+        row[f"bot_{seat}"], row[f"score_{seat}"] = outcome.bots[seat].name, _plain(score)
         row[f"win_{seat}"] = float(won)
     moves = [f"{seat} {move}" for move, seat in outcome.moves]
     return row | {"actions": json.dumps(moves, ensure_ascii=False, separators=(",", ":"))}
@@ -80,8 +77,7 @@ def replay(game: Game[R], row: Mapping[str, Any]) -> Match[R]:
         match = match_of(game, seed, moves)
     except (IllegalAction, NotationError, SetupError) as error:
         raise SetupError(f"this row is not of {title(game)}: {error}") from None
-    if [*map(float, game.scores(match.state))] != scores or game.is_over(
-        match.state
-    ) != is_finished:
+    end = match.state
+    if [*map(float, game.scores(end))] != scores or game.is_over(end) != is_finished:
         raise SetupError(f"this row is not of {title(game)}: its moves give another result")
     return match

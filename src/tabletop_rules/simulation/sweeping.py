@@ -11,9 +11,9 @@ from tabletop_rules.errors import PluginError, SetupError, quote, unknown
 from tabletop_rules.registry.loading import load
 from tabletop_rules.registry.offers import Bot, current, kind_of
 from tabletop_rules.rules.settings import OptionText
-from tabletop_rules.simulation.measures import COUNTS, OF_PLAY, Measures
+from tabletop_rules.simulation.measures import OF_PLAY, Measures
 from tabletop_rules.simulation.plan import Setup
-from tabletop_rules.simulation.rows import blank_row
+from tabletop_rules.simulation.rows import counts
 from tabletop_rules.simulation.titles import OPTION, size, worded
 
 
@@ -118,8 +118,7 @@ def shown_measures(
         raise SetupError(f"show is a list of the names of measures, not {quote(show)}")
     games = [setup.game for setup in setups]
     seats = [f"advantage_{seat}" for seat in range(max([game.players for game in games]))]
-    counts = [name for name in blank_row(games, (), events) if name.startswith(COUNTS)]
-    known = ["length", "score", *seats, "first_bot_edge", *own, *OF_PLAY, *counts]
+    known = ["length", "score", *seats, "first_bot_edge", *own, *OF_PLAY, *counts(games, events)]
     for name in names:
         if name not in known:
             raise SetupError(unknown("measure", name, known))

@@ -10,7 +10,8 @@ from functools import lru_cache
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from tabletop_rules.description.action_table import ActionTable
-from tabletop_rules.engine.game import Game, description_of
+from tabletop_rules.engine.asking import declines
+from tabletop_rules.engine.game import description_of
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action, OpenMove
 from tabletop_rules.rules.groups import PASS
@@ -36,31 +37,31 @@ class Sign(NamedTuple):
     move: str = ""
 
 
-class Sitting(NamedTuple):
-    """One game, with the name of the bot in each seat."""
-
-    game: Game
-    bots: list[str]
-    outcome: Outcome
-
-
-def signs(old: Sitting, new: Sitting) -> Iterator[Sign]:
+def signs(old: Outcome, new: Outcome) -> Iterator[Sign]:
     """What a pair of games with one seed shows."""
     known = description_of(old.game).moves
-    for view, answer in new.outcome.asked:
+    for view, answer in new.asked:
         moves = tuple(offered(view.legal_actions))
         if (novel := _novel(known, moves)) and len(view.legal_actions) > 1:
-            bot = new.bots[view.seat or 0]
+            bot = new.bots[view.seat or 0].name
             if chosen := _novel(known, (answer,)):
                 yield Sign(bot, _CHOSE, *chosen[0])
                 yield from [Sign(bot, _HAD_OLD)] * (len(novel) < len(moves))
             else:
                 yield from [Sign(bot, _SHUNNED, *each) for each in dict(novel[::-1]).items()]
-    for (before, was), (view, answer) in zip(old.outcome.made, new.outcome.made, strict=False):
+    for (before, was), (view, answer) in zip(_made(old), _made(new), strict=False):
         if (before.seat, was) != (view.seat, answer):
-            if old.bots[seat := view.seat or 0] == new.bots[seat] and _is_alike(before, view):
-                yield Sign(new.bots[seat], _REACTED)
+            bot = new.bots[view.seat or 0].name
+            if old.bots[view.seat or 0].name == bot and _is_alike(before, view):
+                yield Sign(bot, _REACTED)
             return
+
+
+def _made(outcome: Outcome) -> list[tuple[View[Any], Action]]:
+    """The answers that were moves, with their views."""
+    if len(outcome.asked) == len(outcome.moves):
+        return outcome.asked
+    return [each for each in outcome.asked if not declines(*each)]
 
 
 @lru_cache(maxsize=4096)

@@ -152,7 +152,7 @@ def _match(game: Game, policy: Bot, name: str, rival: Bot, seed: str, seconds: f
         seatings = [[policy if seat in side else timed for seat in seats] for side in sides]
         try:
             deal = deal_seed(seed, len(edges))
-            ends = [play(game, bots, deal, _MOVE_LIMIT, False).state for bots in seatings]
+            ends = [play(game, bots, deal, _MOVE_LIMIT, events=False).state for bots in seatings]
         except _TimeIsUp:
             break
         for side, state in zip(sides, ends, strict=True):
