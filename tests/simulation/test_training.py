@@ -82,15 +82,15 @@ def test_runs_that_differ_widen_the_intervals(monkeypatch):
         def __init__(self, amount=None):
             self.choose, self.amount = self, amount
 
-        def to_bytes(self):
+        @property
+        def data(self):
             return next(habits)
 
         def __call__(self, game, view, random):
             return tr.Action("take", int(self.amount))
 
     monkeypatch.setattr(learning, "train", lambda game, **arguments: Habit())
-    monkeypatch.setattr(learning.stored, "read", lambda data, game: [data])
-    monkeypatch.setattr(learning.policy, "Player", Habit)
+    monkeypatch.setattr(learning.policy, "player_in", lambda data, game: Habit(data))
     found = compare(grab(faces=2), grab(faces=2), BOTS, train="1s", runs=2, games=400, seed=1)
     assert (found.score.difference, found.score.beyond_noise) == (0.5, False)
     low, high = found.changed.measures["score"].interval

@@ -75,9 +75,9 @@ class Setup:
 
     @cached_property
     def _by_run(self) -> list[list[Bot]]:
-        from tabletop_rules.learning import policy, stored
+        from tabletop_rules.learning.policy import player_in
 
-        made = [policy.Player(*stored.read(each, self.game)) for each in self.policies]
+        made = [player_in(each, self.game) for each in self.policies]
         return [[Bot(b.name, each) if b == TRAINEE else b for b in self.bots] for each in made]
 
     @property
@@ -238,7 +238,7 @@ class Plan:
         from tabletop_rules.learning import train
 
         game, seed = self.setups[number % len(self.setups)].game, deal_seed(self.seed, ~number)
-        return {"policy": train(game, seed=seed, **self.train).choose.to_bytes()}
+        return {"policy": train(game, seed=seed, **self.train).choose.data}
 
     def _values(self, outcome: Outcome, number: int) -> Values:
         values = measures.of_game(outcome)
