@@ -9,7 +9,7 @@ import tabletop_rules as tr
 from tabletop_rules.cli import experiments
 from tabletop_rules.cli.row_file import row_file
 from tabletop_rules.simulation import replay, reproduce, simulate
-from tabletop_rules.simulation.running import Experiment
+from tabletop_rules.simulation.experiments import Experiment
 from tests.cli import sitting
 from tests.cli.sitting import tabletop
 
