@@ -54,7 +54,7 @@ class Ismcts:
         if len(view.legal_actions) == 1:
             return view.legal_actions[0]
         guide = self.guide or _guide(game, game.rules)
-        return _Search(game, view, view.seat, random, self.budget, guide).best()
+        return _Search(game, view, random, self.budget, guide).best()
 
 
 @attrs.define
@@ -88,15 +88,9 @@ class _Candidate:
 
 class _Search:
     def __init__(
-        self,
-        game: Game,
-        view: View[Any],
-        seat: int,
-        random: Random,
-        budget: Budget,
-        guide: Bot | None,
+        self, game: Game, view: View[Any], random: Random, budget: Budget, guide: Bot | None
     ) -> None:
-        self._game, self._view, self._seat = game, view, seat
+        self._game, self._view, self._seat = game, view, view.seat or 0
         self._random, self._meter = random, Meter(budget)
         self._tree = Tree(game, view, guide, self._meter)
         is_usual = not any(map(description_of(game).stack.defines, ("winners", "payoffs")))
