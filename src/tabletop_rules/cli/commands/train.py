@@ -23,6 +23,7 @@ from tabletop_rules.registry.discovery import catalog, usual_bot, usual_players
 from tabletop_rules.registry.loading import load_bot
 from tabletop_rules.registry.offers import Bot
 from tabletop_rules.rules.actions import Action
+from tabletop_rules.rules.sides import wins
 from tabletop_rules.rules.views import View
 
 _MOST_DEALS: Final = 500
@@ -129,7 +130,6 @@ def _match(game: Game, policy: Bot, name: str, rival: Bot, seed: str, seconds: f
 
     On each deal it plays each side in turn. Where all are one side, each bot plays the deal alone.
     """
-    from tabletop_rules.rules.sides import wins
     from tabletop_rules.simulation.intervals import Moments, of_mean
     from tabletop_rules.simulation.playing import deal_seed, play
 
@@ -169,9 +169,8 @@ def _match(game: Game, policy: Bot, name: str, rival: Bot, seed: str, seconds: f
     if not any(interval) and len(edges) > 5 and edges[0]:  # the same result in every deal
         low = high = edges[0]
     sign, rates = (low > 0) - (high < 0), [f"{fmean(won[own]):.0%}" for own in (True, False)]
-    verdict = ("cannot tell", "better", "worse")[sign] + f", {unfinished} unfinished" * bool(
-        unfinished
-    )
+    verdict = ("cannot tell", "better", "worse")[sign]
+    verdict += f", {unfinished} unfinished" if unfinished else ""
     span = f"{low:+.2f} to {high:+.2f}" if any(interval) else ""
     games = len(edges) * len(sides)
     print(_ROW.format(name, games, *rates, f"{fmean(edges):+.2f}", span, verdict), flush=True)
