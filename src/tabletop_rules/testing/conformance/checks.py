@@ -3,7 +3,6 @@
 They run in the order of their table, where a cause comes before what it would break.
 """
 
-import enum
 from collections.abc import Callable, Iterable, Iterator
 
 import attrs
@@ -50,55 +49,51 @@ PROMISES = {
 _STUCK = ("offers no action", "never stops scheduling")
 
 
-class When(enum.Enum):
-    """The moves that a check is run on."""
-
-    EVERY_MOVE = enum.auto()
-    UNUSUAL_MOVE = enum.auto()
-    LAST_MOVE = enum.auto()
-    AFTERWARDS = enum.auto()
-    """Some of the unusual moves, once all games have passed the other checks."""
-    ONCE = enum.auto()
-
-
 @attrs.frozen
 class Check:
     """A function that raises ``Broken`` or yields notes, and the promise that it tests."""
 
     name: str
-    when: When
     run: Callable[[Move], Iterable[Note] | None]
+    is_quick: bool = False
+    tries: int = 150
+    """How many simpler games a failure may be tried on, unless the check is quick."""
 
 
-CHECKS = (
-    Check("frozen", When.UNUSUAL_MOVE, states.deeply_immutable),
-    Check("frozen", When.EVERY_MOVE, states.hashable_and_untouched),
-    Check("replay", When.EVERY_MOVE, replay.same_again),
-    Check("cards", When.EVERY_MOVE, states.cards_conserved),
-    Check("cards", When.EVERY_MOVE, states.cards_fit_their_fields),
-    Check("invariants", When.EVERY_MOVE, states.invariants_hold),
-    Check("samples", When.EVERY_MOVE, samples.truth_is_allowed),
-    Check("notation", When.UNUSUAL_MOVE, actions.notation_round_trips),
-    Check("actions", When.UNUSUAL_MOVE, actions.calls_agree),
-    Check("actions", When.UNUSUAL_MOVE, actions.offers_have_ids),
-    Check("replay", When.UNUSUAL_MOVE, replay.same_after_pickling),
-    Check("events", When.EVERY_MOVE, wording.events_declared),
-    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.no_seed_or_state),
-    Check("events", When.UNUSUAL_MOVE, wording.events_readable),
-    Check("views", When.UNUSUAL_MOVE, wording.views_readable),
-    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.position_keeps_secrets),
-    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.drawn_from_the_view_alone),
-    Check("secrets", When.UNUSUAL_MOVE, leaks_in_moves.move_keeps_secrets),
-    Check("chance", When.UNUSUAL_MOVE, replay.chance_is_kept),
-    Check("chance", When.UNUSUAL_MOVE, replay.piles_are_shuffled),
-    Check("samples", When.UNUSUAL_MOVE, samples.samples_fit),
-    Check("payoffs", When.EVERY_MOVE, states.result_adds_up),
-    Check("secrets", When.UNUSUAL_MOVE, leaks_in_positions.spectator_sees_least),
-    Check("replay", When.LAST_MOVE, replay.same_from_a_record),
-    Check("ends", When.LAST_MOVE, actions.play_ends),
-    Check("samples", When.AFTERWARDS, samples.samples_play_out),
-    Check("replay", When.ONCE, processes.same_in_another_process),
+THOROUGH = (
+    Check("frozen", states.deeply_immutable),
+    Check("frozen", states.hashable_and_untouched, is_quick=True),
+    Check("replay", replay.same_again, is_quick=True),
+    Check("cards", states.cards_conserved, is_quick=True),
+    Check("cards", states.cards_fit_their_fields, is_quick=True),
+    Check("invariants", states.invariants_hold, is_quick=True),
+    Check("samples", samples.truth_is_allowed, is_quick=True),
+    Check("notation", actions.notation_round_trips),
+    Check("actions", actions.calls_agree),
+    Check("actions", actions.offers_have_ids),
+    Check("replay", replay.same_after_pickling),
+    Check("events", wording.events_declared, is_quick=True),
+    Check("secrets", leaks_in_positions.no_seed_or_state),
+    Check("events", wording.events_readable),
+    Check("views", wording.views_readable),
+    Check("secrets", leaks_in_positions.position_keeps_secrets),
+    Check("secrets", leaks_in_positions.drawn_from_the_view_alone),
+    Check("secrets", leaks_in_moves.move_keeps_secrets),
+    Check("chance", replay.chance_is_kept),
+    Check("chance", replay.piles_are_shuffled),
+    Check("samples", samples.samples_fit),
+    Check("payoffs", states.result_adds_up, is_quick=True),
+    Check("secrets", leaks_in_positions.spectator_sees_least),
 )
+"""An unusual move gets all of these, and every move the quick ones."""
+QUICK = [check for check in THOROUGH if check.is_quick]
+AT_THE_END = (
+    Check("replay", replay.same_from_a_record, tries=10),
+    Check("ends", actions.play_ends, tries=10),
+)
+AFTERWARDS = Check("samples", samples.samples_play_out, tries=10)
+"""For some of the unusual moves, once all games have passed the other checks."""
+ELSEWHERE = Check("replay", processes.same_in_another_process, tries=3)
 
 
 @attrs.define(eq=False)
@@ -107,15 +102,12 @@ class Finding(Exception):
 
     name: str
     problem: str
-    cause: BaseException | None
     game: Game
     seed: Seed
-    plays: tuple[Play, ...]
-    check: Check | None
-    """The check that found it on the last move.
-
-    It is ``None`` if that move itself raised, and for what rests on many games.
-    """
+    plays: tuple[Play, ...] = ()
+    check: Check | None = None
+    """What found it on the last move. ``None`` if that move raised, or it rests on many games."""
+    cause: BaseException | None = None
     is_note: bool = False
     of_many_games: bool = False
 
@@ -133,7 +125,7 @@ def run(move: Move, checks: Iterable[Check]) -> list[Finding]:
             cause = error.__cause__ if broken is error else error
             name = _name(broken.check or check.name, cause)
             where = (move.game, move.seed, move.plays)
-            raise Finding(name, str(broken), cause, *where, check) from None
+            raise Finding(name, str(broken), *where, check, cause) from None
     return notes
 
 
@@ -142,17 +134,13 @@ def noted(
 ) -> list[Finding]:
     """Those of the notes that no plugin intends."""
     unmeant = [note for note in notes if not description_of(game).stack.intends(note.name)]
-    return [Finding(*note, None, game, seed, plays, check, True, not check) for note in unmeant]
+    where = (game, seed, plays, check)
+    return [Finding(*note, *where, is_note=True, of_many_games=not check) for note in unmeant]
 
 
 def _name(usual: str, error: BaseException | None) -> str:
     stuck = isinstance(error, PluginError) and any(words in str(error) for words in _STUCK)
     return "ends" if stuck and usual == "actions" else usual
-
-
-def checks_for(*kinds: When) -> list[Check]:
-    """The checks for moves of these kinds."""
-    return [check for check in CHECKS if check.when in kinds]
 
 
 def moves_of(game: Game, seed: Seed, choose: Callable[[Move], Play | None]) -> Iterator[Move]:
@@ -166,5 +154,5 @@ def moves_of(game: Game, seed: Seed, choose: Callable[[Move], Play | None]) -> I
             where = (game, seed, (*move.plays, play) if move and play else ())
             what = f"'{play}' is offered" if play else "the game loads"
             problem = f"{what}, but {raised(error)}"
-            raise Finding(_name("actions", error), problem, error, *where, None) from None
+            raise Finding(_name("actions", error), problem, *where, cause=error) from None
         yield move

@@ -11,19 +11,12 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.pickling import ImportPath, packed
-from tabletop_rules.testing.conformance.checks import PROMISES, Finding, When, moves_of, run
+from tabletop_rules.testing.conformance.checks import PROMISES, Finding, moves_of, run
 from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.setups import LoadCall, with_default
 from tabletop_rules.testing.conformance.styles import offers
 
-# The last three kinds play whole games or start processes, so they get few tries.
-_TRIES = {
-    When.EVERY_MOVE: 400,
-    When.UNUSUAL_MOVE: 150,
-    When.LAST_MOVE: 10,
-    When.AFTERWARDS: 10,
-    When.ONCE: 3,
-}
+_QUICK_TRIES = 400
 _OTHER_SEEDS = 5
 _WIDTH = 88
 _MOVES_SHOWN = 6
@@ -57,7 +50,7 @@ class ConformanceError(TabletopError, AssertionError):
 
 def shrunk(finding: Finding, setups: Sequence[Game]) -> Iterator[Finding]:
     """The same failure after ever fewer moves, with fewer seats and options if it can."""
-    tries = _TRIES[finding.check.when if finding.check else When.EVERY_MOVE]
+    tries = finding.check.tries if finding.check and not finding.check.is_quick else _QUICK_TRIES
     tried, candidates = set[object](), _simpler(finding, setups)
     while len(tried) < tries and (candidate := next(candidates, None)):
         if candidate not in tried:
@@ -100,7 +93,7 @@ def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]
     checks = [finding.check] if finding.check else []
     moves = moves_of(game, seed, next_legal)
     try:
-        for move in moves if checks and checks[0].when is When.EVERY_MOVE else deque(moves, 1):
+        for move in moves if checks and checks[0].is_quick else deque(moves, 1):
             for note in run(move, checks):
                 if note.name == finding.name:
                     return note

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -16,14 +17,8 @@ from tabletop_rules.rules.agenda import Question
 from tabletop_rules.rules.events import Said
 from tabletop_rules.rules.groups import members
 from tabletop_rules.rules.open_moves import offered
-from tabletop_rules.testing.conformance.checks import (
-    Finding,
-    When,
-    checks_for,
-    moves_of,
-    noted,
-    run,
-)
+from tabletop_rules.testing.conformance import checks
+from tabletop_rules.testing.conformance.checks import Finding, moves_of, noted, run
 from tabletop_rules.testing.conformance.clock import Clock, tick
 from tabletop_rules.testing.conformance.moves import Move, Seed
 from tabletop_rules.testing.conformance.processes import Replay, first_different
@@ -38,12 +33,6 @@ _LONGEST_GAME = 1_000
 _TIMES_EXAMINED = 2
 _IN_FULL_EVERY = 5
 _PLAYED_OUT = 60
-
-THOROUGH = checks_for(When.EVERY_MOVE, When.UNUSUAL_MOVE)
-_QUICK = checks_for(When.EVERY_MOVE)
-_AT_THE_END = checks_for(When.LAST_MOVE)
-_AFTERWARDS = checks_for(When.AFTERWARDS)
-(_ELSEWHERE,) = checks_for(When.ONCE)
 _EVERY_SO_OFTEN = 200
 _FREE_AT_FIRST = 100
 _ONE_MORE_EVERY = 50
@@ -90,15 +79,14 @@ class Search:
             self._play_games()
         with clock.stage("playing long games to their end", 0.8):
             for last in [last for last in lasts if not last.state.over]:
-                run(last, _AT_THE_END)
+                run(last, checks.AT_THE_END)
         # The other checks would only blur a fault which real play shows as well.
         with clock.stage("trying samples", 0.9):
             self._try_samples()
         with clock.stage("replaying in other processes", 1.0):
             if self._replays and (found := first_different(self._replays)):
                 odd, problem = found
-                where = (odd.game, odd.seed, odd.plays)
-                raise Finding(_ELSEWHERE.name, problem, None, *where, _ELSEWHERE)
+                raise Finding("replay", problem, odd.game, odd.seed, odd.plays, checks.ELSEWHERE)
         notes = [*somebody_wins(lasts), *self._resampled.notes()]
         self._keep(noted(notes, setups[0], self._seed, (), None))
         moves = sum([len(last.plays) for last in lasts])
@@ -119,16 +107,16 @@ class Search:
                 moves += 1
                 tick(done := min(moves / (_MOVES * self._effort), len(lasts) / fewest, 1.0))
             if number < each_value and move.state.over:
-                run(move, _AT_THE_END)
+                run(move, checks.AT_THE_END)
 
     def _play(self, game: Game, seed: Seed, style: Style) -> Iterator[Move]:
         in_full = set()
         for move in moves_of(game, seed, style.until(_LONGEST_GAME)):
-            self._keep(run(move, _QUICK))
+            self._keep(run(move, checks.QUICK))
             for seen in _came_up(move):
                 self._never_seen.pop(seen, None)
             if is_examined := self._novelty.wants(move):
-                self._keep(run(move, THOROUGH))
+                self._keep(run(move, checks.THOROUGH))
                 self._examined.append(move)
                 if self._is_compared_in_full(move):
                     in_full.add(len(move.plays))
@@ -147,12 +135,12 @@ class Search:
     def _try_samples(self) -> None:
         if found := self._strays.problem():
             game, problem = found
-            raise Finding("samples", problem, None, game, self._seed, (), None, of_many_games=True)
+            raise Finding("samples", problem, game, self._seed, of_many_games=True)
         unfinished = [move for move in self._examined if not move.state.over]
         count = min(len(unfinished), math.ceil(_PLAYED_OUT * self._effort))
         for number, move in enumerate(Random(self._seed).sample(unfinished, count)):
             tick(number / count)
-            run(move, _AFTERWARDS)
+            run(move, [checks.AFTERWARDS])
 
     def _keep(self, notes: Iterable[Finding]) -> None:
         for note in notes:
@@ -161,15 +149,13 @@ class Search:
 
 def _declared(setups: Sequence[Game]) -> dict[object, str]:
     """The verbs, decisions and events, in words. One that never comes up is often not wired in."""
-    first, tables = description_of(setups[0]), [description_of(game).moves for game in setups]
+    first = description_of(setups[0])
     # Each decision that is written as methods has its own for a verb.
     verbs: dict[tuple[str, Any], None] = {}
-    for table in tables:
-        turns = {*table.performers, *table.out_of_turn}
-        for each in table.positions:
-            for cls in [
-                cls for cls, among in [(None, turns), *table.decisions.items()] if each in among
-            ]:
+    for table in [description_of(game).moves for game in setups]:
+        takers = {None: {*table.performers, *table.out_of_turn}, **table.decisions}
+        for each, cls in product(table.positions, takers):
+            if each in takers[cls]:
                 verbs[each.verb, cls if cls in table.answers else None] = None
     uses = Counter([verb for verb, _ in verbs])
     return {

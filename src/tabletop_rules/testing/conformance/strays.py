@@ -88,4 +88,4 @@ def _sampled(move: Move, seat: int | None) -> dict[Address, tuple[Card, ...]]:
     try:
         return _held(game, game.sample(game.view(move.state, seat), move.seed))
     except Exception as error:
-        raise Finding("samples", raised(error), error, game, move.seed, move.plays, None) from None
+        raise Finding("samples", raised(error), game, move.seed, move.plays, cause=error) from None

@@ -14,15 +14,14 @@ from tabletop_rules.errors import IllegalAction, SetupError, listing, quote, wro
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.loading import Named
 from tabletop_rules.rules.base import Rules
-from tabletop_rules.testing.conformance.checks import Finding, When, checks_for, moves_of, run
+from tabletop_rules.testing.conformance import checks
+from tabletop_rules.testing.conformance.checks import Finding, moves_of, run
 from tabletop_rules.testing.conformance.clock import Clock
 from tabletop_rules.testing.conformance.failures import error_for, note_for, shrunk
 from tabletop_rules.testing.conformance.moves import Move, Seed
-from tabletop_rules.testing.conformance.search import THOROUGH, Report, Search
+from tabletop_rules.testing.conformance.search import Report, Search
 from tabletop_rules.testing.conformance.setups import setups_of
 from tabletop_rules.testing.scripting import Scripted, legal_move
-
-_LAST = checks_for(When.LAST_MOVE, When.AFTERWARDS, When.ONCE)
 
 
 def check(
@@ -143,8 +142,8 @@ def _first_finding(
 
     try:
         for move in moves_of(game, seed, choose):
-            notes += run(move, THOROUGH)
-        run(move, _LAST)
+            notes += run(move, checks.THOROUGH)
+        run(move, [*checks.AT_THE_END, checks.AFTERWARDS, checks.ELSEWHERE])
     except Finding as finding:
         return finding
     return notes[0] if strict and notes else None
