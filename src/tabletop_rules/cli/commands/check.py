@@ -90,7 +90,7 @@ class _Run:
         found = catalog(plugins=self.search["plugins"])
         games = found.games if only is None else [find(found, "game", only)]
         for game in games:
-            self._check_family(unique_name(found, game), *stacks_of(found, game))
+            self._check_family(unique_name(found, game), stacks_of(found, game.name))
         if only is None:
             for failure in found.failures:
                 self._fail(f"plugin {failure.name}", failure.message, failure.error)
@@ -100,11 +100,9 @@ class _Run:
         counts = [f"{self.verdicts.count(v)} {v.lower()}" for v in _COLOURS if v in self.verdicts]
         self.console.print(", ".join(counts), style="bold")
 
-    def _check_family(
-        self, name: str, alone: Sequence[Sequence[str]], paired: Sequence[Sequence[str]]
-    ) -> None:
+    def _check_family(self, name: str, stacks: dict[tuple[str, ...], int]) -> None:
         failed: list[Sequence[str]] = []
-        for variants in ((), *alone, *paired):
+        for variants, chosen in stacks.items():
             title = _title(name, variants)
             if part := next((_title(name, f) for f in failed if {*f} <= {*variants}), None):
                 self._say("skipped", title, f"{part} fails")
@@ -112,7 +110,7 @@ class _Run:
             try:
                 self.check(name, variants)
             except (PluginError, SetupError) as error:
-                if variants in paired:
+                if chosen == 2:
                     self._say("skipped", title, f"they cannot stack: {error}")
                 else:
                     self._fail(title, str(error), error)

@@ -133,9 +133,11 @@ def noted(
     notes: Iterable[Note], game: Game, seed: Seed, plays: tuple[Play, ...], check: Check | None
 ) -> list[Finding]:
     """Those of the notes that no plugin intends."""
-    unmeant = [note for note in notes if not description_of(game).stack.intends(note.name)]
-    where = (game, seed, plays, check)
-    return [Finding(*note, *where, is_note=True, of_many_games=not check) for note in unmeant]
+    return [
+        Finding(name, text, game, seed, plays, check, is_note=True, of_many_games=not check)
+        for name, text in notes
+        if not description_of(game).stack.intends(name)
+    ]
 
 
 def _name(usual: str, error: BaseException | None) -> str:

@@ -11,9 +11,10 @@ from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.records.plays import Play
 from tabletop_rules.registry.pickling import ImportPath, packed
+from tabletop_rules.shapes.values import plain
 from tabletop_rules.testing.conformance.checks import PROMISES, Finding, moves_of, run
 from tabletop_rules.testing.conformance.moves import Move, Seed
-from tabletop_rules.testing.conformance.setups import LoadCall, with_default
+from tabletop_rules.testing.conformance.setups import names_of, with_default
 from tabletop_rules.testing.conformance.styles import offers
 
 _QUICK_TRIES = 400
@@ -127,22 +128,23 @@ def note_for(finding: Finding) -> str:
         return f"{finding.name}: {finding.problem}."
     moves = ", ".join([f"'{play}'" for play in plays[-_MOVES_SHOWN:]])
     moves = f"{len(plays)} moves that end in {moves}" if plays[_MOVES_SHOWN:] else moves
-    options = "".join([f", {name}={value!r}" for name, value in LoadCall.of(game).options.items()])
+    chosen = plain(description_of(game).chosen_options)
+    options = "".join([f", {name}={value!r}" for name, value in chosen.items()])
     where = f"players={game.players}{options}, seed {finding.seed}"
     return f"{finding.name}: after {moves or 'setting up'} ({where}), {finding.problem}."
 
 
 def _test(finding: Finding, search: Mapping[str, object]) -> str:
-    game, call = finding.game, LoadCall.of(finding.game)
-    imports, plugins = _plugins(game)
-    given = search if finding.of_many_games else {"players": game.players, "options": call.options}
-    arguments = [_literal(call.name)]
+    game, chosen = finding.game, description_of(finding.game).chosen_options
+    (name, variants), (imports, plugins) = names_of(game), _plugins(game)
+    given = search if finding.of_many_games else {"players": game.players, "options": chosen}
+    arguments = [_literal(name)]
     if given["players"]:
         arguments.append(f"players={given['players']}")
-    if call.variants:
-        arguments.append(f"variants={_literal(call.variants)}")
+    if variants:
+        arguments.append(f"variants={_literal(variants)}")
     if given["options"]:
-        arguments.append(f"options={call.options!r}")
+        arguments.append(f"options={plain(chosen)!r}")
     if plugins:
         arguments.append(f"plugins=[{', '.join(plugins)}]")
     header = [*imports, "", "", f"def test_{re.sub(r'[^0-9A-Za-z]', '_', finding.name)}():"]

@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-import attrs
-
+from tabletop_rules.description.recipe import Recipe, Source
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError, TabletopError
 from tabletop_rules.registry.discovery import Catalog, catalog, listed_plugins, named
-from tabletop_rules.registry.loading import Named, game_offer, load
+from tabletop_rules.registry.loading import Named, game_offer, load, load_recipe
 from tabletop_rules.registry.offers import Offer, kind_of
 from tabletop_rules.rules.base import Rules
 from tabletop_rules.rules.settings import Setting
-from tabletop_rules.shapes.values import plain
 
 _Row = tuple[int, ...]
 """The index of a value for each parameter. Index 0 is the usual value."""
@@ -51,7 +49,8 @@ def setups_of(
     if not usual:
         raise refusals[0]
     given, first = dict(options or {}), next(iter(usual.values()))
-    values = {n: each for n, each in _notable_values(first).items() if n not in given}
+    settings = description_of(first).stack.settings()
+    values = {n: _notable(settings[n], first.options[n]) for n in settings if n not in given}
     games: dict[_Row, Game | None] = {(at, *[0] * len(values)): usual[at] for at in usual}
 
     def loads(row: _Row) -> bool:
@@ -64,42 +63,29 @@ def setups_of(
     return [game for row in rows if (game := games[row])]
 
 
-def _notable_values(game: Game) -> dict[str, list[object]]:
-    """For each option, its value in this game and then the others that are worth trying."""
-    found = {}
-    for name, setting in description_of(game).stack.settings().items():
-        value = game.options[name]
-        found[name] = [value, *[each for each in _notable(setting, value) if each != value]]
-    return found
-
-
-def _notable(setting: Setting[object], value: Any) -> Iterable[object]:
-    if isinstance(setting.default, bool):
-        return (False, True)
-    if setting._choices:
-        return setting._choices
-    bounds = [each for each in (setting._minimum, setting._maximum) if each is not None]
+def _notable(setting: Setting[object], value: Any) -> list[object]:
+    """An option's usual value, and then the others that are worth trying."""
+    others: list[object] = [b for b in (setting._minimum, setting._maximum) if b is not None]
     is_open = setting._maximum is None and type(value) in (int, float)
+    if isinstance(setting.default, bool):
+        others = [False, True]
+    elif setting._choices:
+        others = [*setting._choices]
     # With no bounds at all, a fraction may well be a probability.
-    if is_open and (bounds or type(value) is int or value > 1):
-        return dict.fromkeys([*bounds, value + 1, 2 * abs(value) + 2])
-    return bounds
+    elif is_open and (others or type(value) is int or value > 1):
+        others = [*dict.fromkeys([*others, value + 1, 2 * abs(value) + 2])]
+    return [value, *[each for each in others if each != value]]
 
 
 def with_default(game: Game, option: str, usual: Game) -> Game:
     """The game with one option as in the usual set-up, if that loads, and else as it is."""
     if game.options[option] == usual.options[option]:
         return game
-    call = LoadCall.of(game)
-    options = {name: value for name, value in call.options.items() if name != option}
+    described, recipe = description_of(game), description_of(game).recipe
+    options = {name: value for name, value in described.chosen_options.items() if name != option}
+    plainer = Recipe.of(recipe.game, game.players, recipe.variants, options)
     try:
-        return load(
-            call.name,
-            players=game.players,
-            variants=call.variants,
-            options=options,
-            plugins=call.plugins,
-        )
+        return load_recipe(plainer, described.origin.plugins)
     except SetupError:
         return game
 
@@ -109,33 +95,10 @@ def facts_of(game: Game) -> dict[str, object]:
     return {"": game.players, **game.options}
 
 
-@attrs.frozen
-class LoadCall:
-    """The arguments of :func:`load` that give a game again."""
-
-    name: str
-    variants: tuple[str, ...]
-    options: dict[str, object]
-    plugins: tuple[object, ...]
-
-    @classmethod
-    def of(cls, game: Game) -> "LoadCall":
-        """Names get their distribution, and options are given, only where that is needed."""
-        plugins, recipe = description_of(game).origin.plugins, description_of(game).recipe
-        found = catalog(plugins=plugins)
-        offers: dict[object, Offer]
-        offers = {(o.kind, o.game, o.name, o.distribution): o for o in found.offers}
-        keys = [("game", None, recipe.game)] + [("variant", game.name, v) for v in recipe.variants]
-        names = [unique_name(found, offers[k, of, s.name, s.distribution]) for k, of, s in keys]
-        options = plain(description_of(game).chosen_options)
-        return cls(names[0], tuple(names[1:]), options, plugins)
-
-
 def sister_setups(game: Game) -> list[Game]:
     """All the set-ups of this game and its variants."""
     try:
-        call = LoadCall.of(game)
-        return setups_of(call.name, call.variants, None, None, call.plugins)
+        return setups_of(*names_of(game), None, None, description_of(game).origin.plugins)
     except TabletopError:  # it loads only with the options that it has
         return []
 
@@ -182,22 +145,30 @@ def _with(row: _Row, values: Iterable[_Value]) -> _Row:
     return tuple((dict(enumerate(row)) | dict(values)).values())
 
 
-def unique_name(found: Catalog, offer: Offer) -> str:
-    """The name to ask for: with the distribution, if two plugins claim it."""
-    rivals = {each.distribution for each in named(found, offer.kind, offer.name, offer.game)}
-    return f"{offer.distribution}:{offer.name}" if len(rivals) > 1 else offer.name
+def names_of(game: Game) -> tuple[str, list[str]]:
+    """The name and the variants that :func:`load` needs to give a game again."""
+    recipe = description_of(game).recipe
+    found = catalog(plugins=description_of(game).origin.plugins)
+    variants = [unique_name(found, each, game.name) for each in recipe.variants]
+    return unique_name(found, recipe.game), variants
 
 
-def stacks_of(found: Catalog, game: Offer) -> tuple[list[list[str]], list[list[str]]]:
-    """A game's variants one by one, and then in pairs, each with all that it requires."""
-    variants = [offer for offer in found.variants if offer.game == game.name]
+def unique_name(found: Catalog, source: Offer | Source, game: str | None = None) -> str:
+    """The name of a game, or of a variant of ``game``: with its distribution, if two claim it."""
+    offers = named(found, "variant" if game else "game", source.name, game)
+    is_shared = len({each.distribution for each in offers}) > 1
+    return f"{source.distribution}:{source.name}" if is_shared else source.name
+
+
+def stacks_of(found: Catalog, game: str) -> dict[tuple[str, ...], int]:
+    """No variants, each one and each pair, with all that they require. And how many were chosen."""
+    variants = [offer for offer in found.variants if offer.game == game]
     stacks: dict[tuple[str, ...], int] = {}
-    for size in (1, 2):
+    for size in range(3):
         for chosen in combinations(variants, size):
-            names = [unique_name(found, offer) for offer in _with_required(chosen, variants)]
+            names = [unique_name(found, each, game) for each in _with_required(chosen, variants)]
             stacks.setdefault(tuple(sorted(names)), size)
-    alone, paired = [[list(names) for names in stacks if stacks[names] == n] for n in (1, 2)]
-    return alone, paired
+    return stacks
 
 
 def _with_required(chosen: Iterable[Offer], variants: Sequence[Offer]) -> list[Offer]:
