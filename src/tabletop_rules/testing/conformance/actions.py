@@ -15,11 +15,7 @@ from tabletop_rules.errors import IllegalAction
 from tabletop_rules.records.plays import Play
 from tabletop_rules.rules.actions import Action, OpenMove
 from tabletop_rules.rules.open_arguments import AnyText, Between, SomeOf, one_line
-from tabletop_rules.rules.open_moves import (
-    LegalActions,
-    a_few,
-    offered,
-)
+from tabletop_rules.rules.open_moves import LegalActions, a_few, offered
 from tabletop_rules.testing.conformance.moves import Broken, Move, raised
 from tabletop_rules.testing.conformance.replay import is_portable, same_again
 from tabletop_rules.testing.conformance.styles import MOST_MOVES, legal_plays, offers, played_out
@@ -222,8 +218,5 @@ def _words(form: Form, legal: Sequence[Action], random: Random) -> Iterator[list
         if models:
             model = [str(each).casefold() for each in random.choice(models).args]
             at = random.randrange(len(model))
-            yield (
-                model[:at]
-                + random.choice([words[at : at + 1], [model[at]] * 2, []])
-                + model[at + 1 :]
-            )
+            changed = random.choice([words[at : at + 1], [model[at]] * 2, []])
+            yield [*model[:at], *changed, *model[at + 1 :]]

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from tabletop_rules.components.cards import Card
 from tabletop_rules.components.marks import bit_of
 from tabletop_rules.components.piles import Hand
-from tabletop_rules.engine.game import Game, sampler_of
+from tabletop_rules.description.fields import Field
+from tabletop_rules.engine.game import Game, description_of, sampler_of
 from tabletop_rules.engine.sampling.dealing import first_deal
 from tabletop_rules.engine.sampling.gaps import in_words
 from tabletop_rules.engine.whereabouts import bits_in
@@ -32,6 +33,11 @@ class Gap(NamedTuple):
     """A bit for each of the unseen cards that a sample may put here."""
     bit: int = 1
     """That of this card, or 0 if it was not settled which copy it is."""
+
+
+def resampled(game: Game) -> list[Field]:
+    """The secret fields that hold no cards, to which a resampler gives values."""
+    return [field for field in description_of(game).fields if field.visibility.resample]
 
 
 def gaps_of(game: Game, view: View[Any], state: Any) -> list[Gap]:

@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+import attrs
+
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import PluginError, TabletopError
 from tabletop_rules.records.plays import Play
@@ -23,12 +25,14 @@ _WIDTH = 88
 _MOVES_SHOWN = 6
 
 
+@attrs.define(eq=False, repr=False, slots=False)
 class ConformanceError(TabletopError, AssertionError):
     """A game breaks a property that every game must have.
 
     If a rule raised an exception, that is the ``__cause__``, with its traceback.
     """
 
+    _message: str
     check: str
     """The name of the check that failed, such as ``"secrets"``, or of the note."""
     problem: str
@@ -38,15 +42,8 @@ class ConformanceError(TabletopError, AssertionError):
     reproduction: str
     """The source of a test that fails in the same way."""
 
-    def __init__(
-        self, message: str, check: str, problem: str, moves: tuple[str, ...], reproduction: str
-    ) -> None:
-        super().__init__(message, check, problem, moves, reproduction)
-        self.check, self.problem = check, problem
-        self.moves, self.reproduction = moves, reproduction
-
     def __str__(self) -> str:
-        return str(self.args[0])
+        return self._message
 
 
 def shrunk(finding: Finding, setups: Sequence[Game]) -> Iterator[Finding]:

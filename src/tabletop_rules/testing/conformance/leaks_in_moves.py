@@ -16,15 +16,14 @@ from tabletop_rules.components.marks import bit_of
 from tabletop_rules.components.piles import Place
 from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of
-from tabletop_rules.engine.moving import ORDER
 from tabletop_rules.errors import listing
-from tabletop_rules.records.draws import Draw
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision, RuleCall
 from tabletop_rules.rules.groups import members
 from tabletop_rules.rules.open_moves import a_few
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import cards_in
+from tabletop_rules.testing.conformance.deals import resampled
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, who
 from tabletop_rules.testing.conformance.samples import ASK_EVERYONE, keeps_the_decision
 from tabletop_rules.testing.conformance.twin_moves import (
@@ -36,10 +35,7 @@ from tabletop_rules.testing.conformance.twin_moves import (
     names,
     pairs_of,
 )
-from tabletop_rules.testing.conformance.twins import (
-    Edit,
-    replayed,
-)
+from tabletop_rules.testing.conformance.twins import Edit, replayed
 from tabletop_rules.testing.conformance.values import differences, first_difference, parts
 
 _IF_MEANT = (
@@ -106,12 +102,11 @@ def _judge_fields(pair: Pair) -> Iterator[Note]:
         ours, theirs = pair.values(field)
         if ours == theirs:
             continue
+        where = f"the field {field.name}"
         if _names_cards(pair, ours, theirs) or _spells_a_card(pair, field):
-            _fail(pair, f"the field {field.name}", ours, theirs, f"Hide the field. {_IF_MEANT}")
+            _fail(pair, where, ours, theirs, f"Hide the field. {_IF_MEANT}")
         if not pair.is_deduced(partial(_read, field)) and not _is_spent(pair):
-            yield Note(
-                f"hidden-fact:{field.name}", _leak(pair, f"the field {field.name}", ours, theirs)
-            )
+            yield Note(f"hidden-fact:{field.name}", _leak(pair, where, ours, theirs))
 
 
 def _read(field: Field, view: View[Any]) -> object:
@@ -235,13 +230,12 @@ def _questions(table: Any) -> Counter[type]:
 def _stays_hidden(pair: Pair) -> bool:
     """Whether the real move neither showed the seat what was changed, nor shuffled it away."""
     game, change, real, twin = pair.game, pair.change, pair.real, pair.twin
-    if isinstance(change, Edit) and moves_cards(change) and not any(real.shuffled):
+    if isinstance(change, Edit) and moves_cards(change) and not any(real.outcome.shuffled):
         shown = faces(real.view) - faces(game.view(pair.move.before, pair.seat))
         named = {str(change.old), str(change.new)}
         if named.isdisjoint([*map(str, shown), *_cards_told(real)]):
             return True
-    secret = [f for f in description_of(game).fields if f.visibility.resample]
-    is_alike = pair.hides_alike(secret) and _laid_out(game, real) == _laid_out(game, twin)
+    is_alike = pair.hides_alike(resampled(game)) and _laid_out(game, real) == _laid_out(game, twin)
     return is_alike and pair.survives() and _cards_told(real) == _cards_told(twin)
 
 
@@ -258,17 +252,15 @@ def _cards_told(sight: Sight) -> list[str]:
     return sorted([str(card) for card in (*values, *held) if isinstance(card, Card)])
 
 
-def _any_shuffle(draws: Iterable[Draw]) -> bool:
-    return any(draw.source and not draw.is_roll and draw.stream != ORDER for draw in draws)
-
-
 def _is_cleared_away(pair: Pair) -> bool:
     """Whether the round ends with the waiting decisions, however they are made."""
     outcome = replayed(pair.move)
-    draws, start = outcome.draws, outcome.step.state
+    start = outcome.step.state
     for answer in _answers(pair.game, start):
-        made = len(draws)  # the state's chance goes on noting them
-        if not (_answered(pair.game, start, answer, Counter()).over or _any_shuffle(draws[made:])):
+        made = len(outcome.shuffled)  # the state's chance goes on noting them
+        if not (
+            _answered(pair.game, start, answer, Counter()).over or any(outcome.shuffled[made:])
+        ):
             return False
     return bool(start.agenda)
 

@@ -67,9 +67,9 @@ def _keeps_secrets_from(game: Game, state: Any, seat: int | None, random: Random
 
     def look(changes: Sequence[Change]) -> dict[str, Any]:
         twin = edited(game, state, changes)
-        return _sight(
-            game, seat, tried, twin.evolve(chance=chance) if _OTHER_SEED in changes else twin
-        )
+        if _OTHER_SEED in changes:
+            twin = twin.evolve(chance=chance)
+        return _sight(game, seat, tried, twin)
 
     real = look(())
     for changes in batches:
@@ -78,11 +78,10 @@ def _keeps_secrets_from(game: Game, state: Any, seat: int | None, random: Random
             if seen["agenda"] == real["agenda"]:
                 what = next(what for what in real if seen[what] != real[what])
                 old, new = first_difference(real[what], seen[what])
+                limit = f". If it can rule that out, {HOW_TO_LIMIT}" * moves_cards(change)
                 raise Broken(
                     f"{who(seat)} can learn a secret from {what}: {old} would be {new} "
-                    f"if {change.text}. Work it out from what that seat sees"
-                    + f". If it can rule that out, {HOW_TO_LIMIT}"
-                    * moves_cards(change)
+                    f"if {change.text}. Work it out from what that seat sees{limit}"
                 )
 
 

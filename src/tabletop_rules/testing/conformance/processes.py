@@ -180,9 +180,8 @@ def _texts(game: Game, step: Any, random: Random) -> Iterator[tuple[str, str]]:
         yield "a view's JSON", json.dumps(view.to_json())
     view = game.view(state, game.to_move(state))
     yield from [("a hint", hint) for hint in game.hints(view)]
-    for action in some(
-        attempts(game, state, offered(view.legal_actions), random), random, _REFUSALS
-    ):
+    tried = attempts(game, state, offered(view.legal_actions), random)
+    for action in some(tried, random, _REFUSALS):
         if refusal := game.explain(state, action):
             yield "a refusal", f"{refusal.message} ({refusal.code})"
 

@@ -6,11 +6,10 @@ from typing import Any
 
 from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.game import Game, description_of, sampler_of
-from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.open_moves import random_move
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import unmarked
-from tabletop_rules.testing.conformance.deals import gaps_of
+from tabletop_rules.testing.conformance.deals import gaps_of, resampled
 from tabletop_rules.testing.conformance.moves import Broken, Move, Note, raised, who
 from tabletop_rules.testing.conformance.styles import played_out
 
@@ -26,7 +25,7 @@ HOW_TO_LIMIT = (
     "move and shuffle the cards with move_cards and shuffle_cards, annotate a field with the class "
     "of its cards, or say in the rule may_lie where cards cannot be"
 )
-FIXED_DEAL = (
+_FIXED_DEAL = (
     "Others do not see which cards are moved by name from a hidden pile. If all know such a deal, "
     "pass seen_by=[*self.seats, None] to move_cards, or deal with "
     'shuffle_cards(state, ("hands", seat), tr.Deck([...]))'
@@ -77,11 +76,10 @@ def _is_possible(game: Game, state: Any, what: str) -> None:
 
 
 def _how_to_limit(game: Game) -> str:
-    resamples = any(field.visibility.resample for field in description_of(game).fields)
     return (
         f"If real play cannot reach such a sample, {HOW_TO_LIMIT}"
-        + f". {FIXED_DEAL}" * bool(description_of(game).fields.card_fields)
-        + ". And have each resampler give only values that fit the table" * resamples
+        + f". {_FIXED_DEAL}" * bool(description_of(game).fields.card_fields)
+        + ". And have each resampler give only values that fit the table" * bool(resampled(game))
     )
 
 
@@ -95,9 +93,15 @@ def samples_fit(move: Move) -> None:
         seeds = [random.getrandbits(32) for _ in range(_SEEDS)]
         samples = [game.sample(view, seed) for seed in seeds]
         for sample in samples:
+            what = f"a sample from the view of {who(seat)}"
             _agrees(game, view, sample)
-            _is_possible(game, sample, f"a sample from the view of {who(seat)}")
-            _can_be_played_on(game, sample, random_move(game.legal_actions(sample), random), seat)
+            _is_possible(game, sample, what)
+            action = random_move(game.legal_actions(sample), random)
+            try:
+                game.apply(sample, action)
+            except Exception as error:
+                problem = f"'{action}' is offered in {what}, but {raised(error)}"
+                raise Broken(f"{problem}. {_how_to_limit(game)}") from error
         # A resampler that spies on the real game has now seen other games go by.
         if [game.sample(view, seed) for seed in seeds] != samples:
             raise Broken(
@@ -105,14 +109,6 @@ def samples_fit(move: Move) -> None:
                 "a resampler may use only the state and the generator that it is given"
             )
         _varies(move, view, samples)
-
-
-def _can_be_played_on(game: Game, sample: Any, action: Action, seat: int | None) -> None:
-    try:
-        game.apply(sample, action)
-    except Exception as error:
-        problem = f"'{action}' is offered in a sample from the view of {who(seat)}, but"
-        raise Broken(f"{problem} {raised(error)}. {_how_to_limit(game)}") from error
 
 
 def keeps_the_decision(game: Game, view: View[Any], sample: Any) -> None:
@@ -132,9 +128,7 @@ def _agrees(game: Game, view: View[Any], sample: Any) -> None:
     if again == view:
         return
     problem = f"a sample from the view of {who(view.seat)} shows that seat another view"
-    if again.table != view.table and any(
-        f.visibility.resample for f in description_of(game).fields
-    ):
+    if again.table != view.table and resampled(game):
         raise Broken(f"{problem}: a resampler must return values that fit all that the seat sees")
     raise Broken(
         f"{problem}, so the view depends on a secret: scores, legal actions and the tests of "
@@ -144,15 +138,14 @@ def _agrees(game: Game, view: View[Any], sample: Any) -> None:
 
 
 def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
-    game, fields = move.game, description_of(move.game).fields
+    game, cards = move.game, description_of(move.game).fields.card_fields
     if len({sample.chance for sample in (*samples, move.state)}) <= len(samples):
         raise Broken("samples share their future chance, with each other or with the real game")
-    cards = fields.card_fields
     # What the seat knows may leave only the true deal.
-    is_true = all(_faces(field, samples[0]) == _faces(field, move.state) for field in cards)
+    is_true = all(unmarked(f.read(samples[0])) == unmarked(f.read(move.state)) for f in cards)
     if not is_true and _is_constant(game, view, cards):
         raise Broken(f"all samples from the view of {who(view.seat)} deal the same cards")
-    for field in [field for field in fields if field.visibility.resample]:
+    for field in resampled(game):
         # A secret that the view gives away has only one value, but then it is the true one.
         if field.read(samples[0]) != field.read(move.state) and _is_constant(game, view, [field]):
             raise Broken(
@@ -160,10 +153,6 @@ def _varies(move: Move, view: View[Any], samples: Sequence[Any]) -> None:
                 "value, which is not the true one: its resampler must draw from just those values "
                 "that it could have"
             )
-
-
-def _faces(field: Field, state: Any) -> object:
-    return unmarked(field.read(state))
 
 
 def _is_constant(game: Game, view: View[Any], fields: Sequence[Field]) -> bool:
@@ -177,7 +166,7 @@ class Resampled:
     """The values that play and samples give to each field with a resampler."""
 
     def __init__(self, game: Game) -> None:
-        self._fields = [field for field in description_of(game).fields if field.visibility.resample]
+        self._fields = resampled(game)
         self._games: defaultdict[_Kind, dict[Hashable, set[object]]] = defaultdict(dict)
         self._true: defaultdict[_Kind, Counter[Hashable]] = defaultdict(Counter)
         self._drawn: defaultdict[_Kind, Counter[Hashable]] = defaultdict(Counter)
@@ -207,15 +196,12 @@ class Resampled:
         """A note for each field whose values differ by more than chance would explain."""
         for kind, drawn in self._drawn.items():
             name, played = kind[0], Counter({v: len(s) for v, s in self._games[kind].items()})
-            if (value := _stranger(drawn, played)) is not _NONE:
-                text = f"the resampler of {name} gives {value!r}, which play never did"
+            if strange := _stranger(drawn, played):
+                text = f"the resampler of {name} gives {strange}, which play never did"
                 yield Note(f"resampler:{name}", text)
-            elif (value := _stranger(self._true[kind], drawn)) is not _NONE:
-                text = f"play gives {name} the value {value!r}, which its resampler never did"
+            elif strange := _stranger(self._true[kind], drawn):
+                text = f"play gives {name} the value {strange}, which its resampler never did"
                 yield Note(f"resampler:{name}", text)
-
-
-_NONE = object()
 
 
 def _entries(value: Any) -> Iterator[Hashable]:
@@ -226,10 +212,10 @@ def _entries(value: Any) -> Iterator[Hashable]:
         yield value
 
 
-def _stranger(given: Counter[Any], known: Counter[Any]) -> object:
-    """The commonest value given that is not known, if such values are too many to be rare ones."""
+def _stranger(given: Counter[Any], known: Counter[Any]) -> str | None:
+    """The commonest unknown value given, as text, if such values are too many to be rare ones."""
     if known.total() < _FEWEST_VALUES:
-        return _NONE
+        return None
     strange = Counter({value: count for value, count in given.items() if value not in known})
     # The values that were seen once or twice tell how likely one is that was not seen at all.
     unseen = (1 + sum([count for count in known.values() if count < 3])) / known.total()
@@ -238,4 +224,4 @@ def _stranger(given: Counter[Any], known: Counter[Any]) -> object:
         low, high = min(known) - margin, max(known) + margin
         strange, unseen = Counter({v: n for v, n in strange.items() if not low <= v <= high}), 0
     is_often = strange.total() > given.total() * (_OFTEN + 3 * unseen)
-    return strange.most_common(1)[0][0] if is_often else _NONE
+    return repr(strange.most_common(1)[0][0]) if is_often else None

@@ -133,9 +133,7 @@ class Search:
         return is_new or len(self._examined) % _IN_FULL_EVERY == 0
 
     def _try_samples(self) -> None:
-        if found := self._strays.problem():
-            game, problem = found
-            raise Finding("samples", problem, game, self._seed, of_many_games=True)
+        self._strays.check()
         unfinished = [move for move in self._examined if not move.state.over]
         count = min(len(unfinished), math.ceil(_PLAYED_OUT * self._effort))
         for number, move in enumerate(Random(self._seed).sample(unfinished, count)):

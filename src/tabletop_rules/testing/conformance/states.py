@@ -48,10 +48,8 @@ def hashable_and_untouched(move: Move) -> None:
 
 def cards_conserved(move: Move) -> None:
     """The piles and hands hold the deck, no more and no less."""
-    found, deck = (
-        Counter(description_of(move.game).fields.cards(move.state)),
-        Counter(move.game.deck.cards),
-    )
+    found = Counter(description_of(move.game).fields.cards(move.state))
+    deck = Counter(move.game.deck.cards)
     if found.items() != deck.items():
         faults = [
             f"{listing([f'{count} x {card}' for card, count in off.items()], 'and')} {what}"

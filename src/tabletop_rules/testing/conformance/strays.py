@@ -39,22 +39,22 @@ class Strays:
             for address, cards in _sampled(move, seat).items():
                 self._sampled[address] = dict.fromkeys(cards, (move, seat)) | self._sampled[address]
 
-    def problem(self) -> tuple[Game, str] | None:
-        """What is wrong with the first place that samples fill otherwise than play does."""
+    def check(self) -> None:
+        """Raise a finding for the first place that samples fill otherwise than play does."""
         for address, sampled in self._sampled.items():
             suspects = [at for card, at in sampled.items() if card not in self._lain[address]]
             for move, seat in sorted(suspects, key=lambda at: len(at[0].plays))[:1]:
                 if found := self._stray(address, move, seat):
                     location = sampler_of(move.game).tracker.locations[address]
                     where = path_in_words(move.state, location.field, location.path)
-                    return move.game, (
+                    problem = (
                         f"samples from the view of {who(seat)} put the {found[0]} in {where}, but "
                         f"play never did, in {found[1]:,} further games either. Shuffle with "
                         "shuffle_cards, which knows what went in. Or give each sort of card a "
                         "class and annotate the field, as in Pile[Word]. If the rules keep such "
                         "cards out, say so in the rule may_lie"
                     )
-        return None
+                    raise Finding("samples", problem, move.game, move.seed, of_many_games=True)
 
     def _stray(self, address: Address, first: Move, seat: int | None) -> tuple[Card, int] | None:
         game, lain, random = first.game, self._lain[address], first.random()

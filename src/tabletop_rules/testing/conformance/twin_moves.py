@@ -16,7 +16,6 @@ from tabletop_rules.components.piles import Hand
 from tabletop_rules.description.fields import Field
 from tabletop_rules.engine.following import Follower, Leg
 from tabletop_rules.engine.game import Game, description_of, sampler_of
-from tabletop_rules.engine.moving import ORDER
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.views import View
 from tabletop_rules.shapes.places import entry_at, places
@@ -65,11 +64,6 @@ class Sight:
     def told(self) -> list[dict[str, Any]]:
         """The events as JSON, which is slow to make."""
         return [event.to_json() for event in self.events]
-
-    @property
-    def shuffled(self) -> list[tuple[Any, ...]]:
-        """What went into each shuffle, but for those that only choose a card to lie on top."""
-        return [d.source for d in self.outcome.draws if not d.is_roll and d.stream != ORDER]
 
     @property
     def state(self) -> Any:
@@ -169,7 +163,8 @@ class Pair:
 
     def hides_alike(self, fields: Iterable[Field]) -> bool:
         """Whether the change neither shows in these secret fields, nor went into a shuffle."""
-        return self.shows_alike(fields) and self.real.shuffled == self.twin.shuffled
+        ours, theirs = self.real.outcome, self.twin.outcome
+        return self.shows_alike(fields) and ours.shuffled == theirs.shuffled
 
     def survives(self, states: Sequence[Any] = ()) -> bool:
         """Whether the change still makes a difference to the secrets, here or in later states."""
@@ -236,9 +231,8 @@ def _in_cards(game: Game, change: Change, real: Sight, twin: Sight) -> Change:
         told = [*differences(*[(each.events, each.view.table) for each in (real, twin)])]
         held = [tuple(description_of(game).fields.places(each.state)) for each in (real, twin)]
         for old, new in differences(*held):
-            if isinstance(old, Card) and names(
-                told, same := attrs.evolve(change, old=old, new=new)
-            ):
+            same = attrs.evolve(change, old=old, new=new)
+            if isinstance(old, Card) and names(told, same):
                 return same
     return change
 

@@ -15,7 +15,8 @@ from tabletop_rules.components.chance import Chance
 from tabletop_rules.components.grids import Grid
 from tabletop_rules.components.piles import Hand, hand_of, pile_of
 from tabletop_rules.description.fields import Field, with_values
-from tabletop_rules.engine.game import Game, description_of, referee_of, sampler_of
+from tabletop_rules.engine.game import Game, referee_of, sampler_of
+from tabletop_rules.engine.moving import ORDER
 from tabletop_rules.engine.step import Step
 from tabletop_rules.errors import SetupError
 from tabletop_rules.records.draws import Draw, NotingChance
@@ -25,7 +26,7 @@ from tabletop_rules.rules.open_moves import a_few, listed, open_moves
 from tabletop_rules.rules.state import awaited
 from tabletop_rules.shapes.places import Path, located, with_entry
 from tabletop_rules.testing.conformance.clock import tick
-from tabletop_rules.testing.conformance.deals import Gap, gaps_of
+from tabletop_rules.testing.conformance.deals import Gap, gaps_of, resampled
 from tabletop_rules.testing.conformance.moves import Move, path_in_words
 
 _SAMPLES = 4
@@ -73,7 +74,7 @@ def hidden_changes(game: Game, state: Any, seat: int | None, random: Random) -> 
     """Unseen cards change places, other secrets are as in a sample, or an answer was another."""
     view = game.view(state, seat)
     batches = [[_swap(state, *pair) for pair in _pairs(gaps_of(game, view, state), random)]]
-    if any(field.visibility.resample for field in description_of(game).fields):
+    if resampled(game):
         samples = [game.sample(view, random.getrandbits(32)) for _ in range(_SAMPLES)]
         batches += [[*secrets_of(game, state, sample)] for sample in samples]
     return [*batches, *[[answer] for answer in _other_answers(game, state, seat, random)]]
@@ -81,7 +82,7 @@ def hidden_changes(game: Game, state: Any, seat: int | None, random: Random) -> 
 
 def secrets_of(game: Game, state: Any, sample: Any) -> Iterator[Edit]:
     """The smallest edits that give a state the resampled values of a sample."""
-    for field in filter(lambda field: field.visibility.resample, description_of(game).fields):
+    for field in resampled(game):
         for path, old, new in _other_values(field.read(state), field.read(sample), ()):
             text = f"{path_in_words(state, field, path)} were {new!r}, not {old!r}"
             yield Edit(text, old, new, ((field, path, new),))
@@ -170,6 +171,11 @@ class Outcome(NamedTuple):
     step: Step
     draws: list[Draw]
 
+    @property
+    def shuffled(self) -> list[tuple[Any, ...]]:
+        """What went into each shuffle, but for those that only choose a card to lie on top."""
+        return [draw.source for draw in self.draws if not draw.is_roll and draw.stream != ORDER]
+
 
 def replayed(move: Move, changes: Sequence[Change] = ()) -> Outcome:
     """The move made again with these changes. The rules may raise for a twin that cannot be."""
@@ -220,13 +226,12 @@ def _check_answers(game: Game, state: Any) -> None:
 
 def edited(game: Game, state: Any, changes: Sequence[Change]) -> Any:
     """A new copy of a state, with the edits and the other answers among these changes."""
+    fields: dict[int, tuple[Field, dict[Path, object]]] = {}
     for change in changes:
         if isinstance(change, OtherChoice) and change.answering is not None:
             group: Any = awaited(state)
             answered = group._answered(change.answering, change.action)
             state = state.evolve(agenda=(answered, *state.agenda[1:]))
-    fields: dict[int, tuple[Field, dict[Path, object]]] = {}
-    for change in changes:
         for field, path, value in change.values if isinstance(change, Edit) else ():
             fields.setdefault(id(field), (field, {}))[1][path] = value
     values = [(field, _with(field.read(state), edits)) for field, edits in fields.values()]

@@ -80,17 +80,13 @@ def views_readable(move: Move) -> None:
         _is_json(view.to_json(), f"the view of {who(view.seat)}")
         _result_is_well_formed(game, view)
         game.render(view, colour=True)
-    # Hints can be costly, such as exact odds.
-    chosen = move.random().choice(views)
     if not move.plays:
         game.how_to_play()
+    chosen = move.random().choice(views)  # hints can be costly, such as exact odds
     has_own = description_of(game).stack.defines("layout")
     if move.state.over or len(move.plays) % (_OWN_LAYOUT_EVERY if has_own else _LAYOUT_EVERY) == 0:
-        pieces, events = (
-            Pieces(description_of(game)),
-            move.step.events(chosen.seat),
-        )
-        picture(pieces, chosen, events, legal=chosen.legal_actions)
+        events = move.step.events(chosen.seat)
+        picture(Pieces(description_of(game)), chosen, events, legal=chosen.legal_actions)
     for view in [view for view in views if view is chosen or view.legal_actions]:
         lines = shown(game, view)
         if not all(isinstance(line, str) for line in lines):
