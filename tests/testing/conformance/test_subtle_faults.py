@@ -186,6 +186,13 @@ def test_a_strict_failures_reproduction_fails_in_the_same_way_unless_it_is_meant
 
 
 @pytest.mark.slow
+def test_the_reproduction_of_a_whole_search_keeps_an_option_that_was_given_at_its_default():
+    search = QUICK | {"options": {"hand_size": 6, "end_score": 20}, "effort": 0.06}
+    error = failure(subtle.NOBODY_WINS, strict=True, **search)
+    assert "options={'hand_size': 6, 'end_score': 20}" in error.reproduction
+
+
+@pytest.mark.slow
 def test_to_mean_one_fields_note_leaves_anothers_and_the_kind_covers_all():
     def notes(*intends):
         meant = attrs.evolve(subtle.TOTAL, intends=intends)

@@ -6,6 +6,7 @@ import textwrap
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -101,7 +102,7 @@ def _fails_alike(finding: Finding, game: Game, seed: Seed, plays: Sequence[Play]
     return None
 
 
-def error_for(finding: Finding, search: Mapping[str, object] | None = None) -> ConformanceError:
+def error_for(finding: Finding, search: Mapping[str, Any] | None = None) -> ConformanceError:
     """What the caller of the suite gets. What rests on many games needs its search's arguments."""
     game, moves, name = finding.game, tuple(map(str, finding.plays)), finding.name
     when = f"After move {len(moves)}, '{moves[-1]}'" if moves else "After setting up"
@@ -131,17 +132,19 @@ def note_for(finding: Finding) -> str:
     return f"{finding.name}: after {moves or 'setting up'} ({where}), {finding.problem}."
 
 
-def _test(finding: Finding, search: Mapping[str, object]) -> str:
-    game, chosen = finding.game, description_of(finding.game).chosen_options
+def _test(finding: Finding, search: Mapping[str, Any]) -> str:
+    game = finding.game
     (name, variants), (imports, plugins) = names_of(game), _plugins(game)
-    given = search if finding.of_many_games else {"players": game.players, "options": chosen}
+    players, given = game.players, description_of(game).chosen_options
+    if finding.of_many_games:  # a search varies what it is not given, so even a default must stay
+        players, given = search["players"], search["options"] or {}
     arguments = [_literal(name)]
-    if given["players"]:
-        arguments.append(f"players={given['players']}")
+    if players:
+        arguments.append(f"players={players}")
     if variants:
         arguments.append(f"variants={_literal(variants)}")
-    if given["options"]:
-        arguments.append(f"options={plain(chosen)!r}")
+    if options := {key: value for key, value in game.options.items() if key in given}:
+        arguments.append(f"options={plain(options)!r}")
     if plugins:
         arguments.append(f"plugins=[{', '.join(plugins)}]")
     header = [*imports, "", "", f"def test_{re.sub(r'[^0-9A-Za-z]', '_', finding.name)}():"]
