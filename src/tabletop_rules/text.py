@@ -9,9 +9,11 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from string import Formatter
-from typing import Any, Final, NamedTuple, Self
+from typing import Any, Final, NamedTuple, Self, TypeVar
+
+T = TypeVar("T")
 
 _SEAT_WORD: Final = re.compile(r"\b[Ss]eats? \Z")
 _SPEC: Final = re.compile(r"|and|or|,|[<^>][0-9]{1,2}|[^|]*(\|[^|]*)+")
@@ -126,11 +128,7 @@ class Text(str):
         except KeyError as error:
             raise ValueError(f"the text {template!r} needs a value for {error}") from None
         made = cls._made(ENGLISH.fill(parsed(template), used), template, used)
-        if key and len(used) == len(fields):
-            if len(_recent) >= _MOST_RECENT:
-                _recent.clear()
-            _recent[tuple(key)] = made
-        return made
+        return kept(_recent, tuple(key), made, 4096) if key and len(used) == len(fields) else made
 
     @classmethod
     def _made(cls, english: str, template: str, fields: Mapping[str, Any]) -> Self:
@@ -148,14 +146,21 @@ class Text(str):
         return _joined(other, self) if isinstance(other, str) else NotImplemented
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _text, (self._template, self._fields)
+        return partial(Text, self._template, **self._fields), ()
 
 
 _SIMPLE: Final = frozenset([int, str, Verbatim, SeatNumber, Count])
-_MOST_RECENT: Final = 4096
 _recent: dict[tuple[object, ...], Text] = {}
 """Texts of plain values, since a table says the same few things again and again. Each keeps alive
 the texts within it, which its key names by identity."""
+
+
+def kept(memory: dict[Any, Any], key: object, value: T, most: int) -> T:
+    """The value, once it is in a memory. One that is full is emptied first."""
+    if len(memory) >= most:
+        memory.clear()
+    memory[key] = value
+    return value
 
 
 def _joined(first: str, second: str) -> Text:
@@ -163,10 +168,6 @@ def _joined(first: str, second: str) -> Text:
     if getattr(a, "_is_fixed", True) and getattr(b, "_is_fixed", True):
         return Text("{a}{b}", a=a, b=b)
     return Text._made("".join([first, second]), "{a}{b}", {"a": a, "b": b})
-
-
-def _text(template: str, fields: Mapping[str, Any]) -> Text:
-    return Text(template, **fields)
 
 
 def literal(text: str) -> Text:

@@ -154,3 +154,29 @@ def test_a_piece_draws_its_usual_lines_for_a_view_that_was_stored():
     game = tr.load("llama", players=2, variants=[PIECES[2]])
     view = game.view(game.start(7), 0)
     assert game.render(pickle.loads(pickle.dumps(view))) == game.render(view)
+
+
+def test_zones_and_texts_that_are_equal_are_each_drawn_as_they_are():
+    zones = []
+    game = race(variant(tr.replace(Race.layout, lambda rules, view, events: zones)), players=2)
+    view = game.view(game.start(), 0)
+    for value, label, shown in [(1, "yes", "yes: 1"), (True, tr.Text("yes"), "ja")] * 2:
+        zones[:] = [tr.Zone("it", value, label=label)]
+        assert game.render(view, language="de").endswith(f"  {shown}")
+
+
+def test_a_line_may_be_changed_by_the_rule_that_gets_it():
+    @tr.variant("starred")
+    class Starred(LlamaRules):
+        def render(self, view):
+            for line in super().render(view):
+                line.append("*")
+                yield line
+
+    game = tr.load("llama", players=2, variants=[Starred])
+    view = game.view(game.start(7), 0)
+    assert [game.render(view).count("*") for _ in range(2)] == [3, 3]
+
+
+def test_points_that_are_none_are_left_out():
+    assert with_zones(tr.Zone("points", None, seat=0))[0] == "> Seat 0   0 points"

@@ -1,6 +1,8 @@
 """Joins the parts of lines into text, in columns and blocks."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, Final, TypeAlias
 
@@ -8,15 +10,15 @@ import attrs
 
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.rules.drawing import ANSI_CODES, Line, Styled
-from tabletop_rules.text import Text, width
+from tabletop_rules.text import kept, width
 
 Parts: TypeAlias = list[str | Styled | Card]
-_Word: TypeAlias = tuple[str, str]
-"""Text, and the same with its colour if that is wanted."""
 
 TAB: Final = "\t"
 _PAGE: Final = 79
 _GAP: Final = 3
+_MOST_KEPT: Final = 1024
+_COLOUR: Final = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @attrs.frozen
@@ -35,99 +37,92 @@ class Copies(Styled):
     card: Card = attrs.field(kw_only=True)
 
 
-def to_text(
-    lines: Iterable[Line],
-    paint: Callable[[Any], Styled],
-    say: Callable[[object], str],
-    colour: bool,
-) -> str:
-    """Join lines. ``paint`` gives the look of a card's face, and ``say`` the words of a part."""
-    cards: dict[Card, _Word] = {}
+@attrs.frozen(eq=False)
+class Printer:
+    """``paint`` gives the look of a card's face, and ``say`` the words of a part."""
 
-    def word(part: str | Styled | Card) -> _Word:
-        if type(part) is str:
-            return part, part
-        if type(part) is Text:
-            return (text := say(part)), text
+    _paint: Callable[[Any], Styled]
+    _say: Callable[[object], str]
+    _colour: bool
+    _shown: dict[int, tuple[str, object]] = attrs.field(factory=dict, init=False)
+    """Cards and texts by their identity, since two texts with equal English may differ."""
+
+    def text(self, lines: Iterable[Line]) -> str:
+        """The lines, joined."""
+        rows: list[list[str]] = []
+        for line in lines:
+            parts = [line] if isinstance(line, str) else [*line]
+            if Block not in map(type, parts):
+                rows.append(_cells([p if type(p) is str else self._show(p) for p in parts]))
+                continue
+            lead = " ".join([self._show(each) for each in parts if type(each) is not Block])
+            room = _PAGE - _width(lead) - 1
+            blocks = [_block(each, self._show, room) for each in parts if type(each) is Block]
+            rows += [[f"{lead} {each}"] for each in _side_by_side(blocks, room)]
+        sizes = _sizes([row[:-1] for row in rows])
+        aligned = [" ".join([*map(_padded, cells, sizes), last]) for *cells, last in rows]
+        return "\n".join(map(str.rstrip, aligned))
+
+    def _show(self, part: str | Styled | Card) -> str:
+        if known := self._shown.get(id(part)):
+            return known[0]
+        if isinstance(part, Styled):
+            if type(part) is Copies:
+                return self._show(part.card) + part.text
+            text = self._say(part.text)
+            return f"\x1b[{ANSI_CODES[part.style]}m{text}\x1b[0m" if self._colour else text
         if isinstance(part, Card):
-            if part not in cards:
-                look = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else paint(part)
-                cards[part] = word(look)
-            return cards[part]
-        if type(part) is Copies:
-            text, shown = word(part.card)
-            return text + part.text, shown + part.text
-        text = say(part.text if isinstance(part, Styled) else part)
-        if colour and isinstance(part, Styled):
-            return text, f"\x1b[{ANSI_CODES[part.style]}m{text}\x1b[0m"
-        return text, text
-
-    rows: list[list[_Word]] = []
-    for line in lines:
-        parts = [line] if isinstance(line, str) else [*line]
-        if Block not in map(type, parts):
-            rows.append([(each, each) if type(each) is str else word(each) for each in parts])
-            continue
-        lead = _joined([word(each) for each in parts if type(each) is not Block])
-        room = _PAGE - width(lead[0]) - 1
-        blocks = [_block(each, word, room) for each in parts if type(each) is Block]
-        rows += [[lead, each] for each in _side_by_side(blocks, room)]
-    return "\n".join([line.rstrip() for line in _aligned(list(map(_cells, rows)))])
+            look = Styled(f"[{part}]", "dim") if isinstance(part, Unseen) else self._paint(part)
+            text = self._show(look)
+        else:
+            text = self._say(part)
+        kept(self._shown, id(part), (text, part), _MOST_KEPT)  # with the part, so that its id stays
+        return text
 
 
-def _joined(words: Sequence[_Word], gap: str = " ") -> _Word:
-    return gap.join([text for text, _ in words]), gap.join([shown for _, shown in words])
+def _cells(words: list[str]) -> list[str]:
+    """The text of each column of a line."""
+    cells, start = [], 0
+    for _ in range(words.count(TAB)):
+        end = words.index(TAB, start)
+        cells.append(" ".join(words[start:end]))
+        start = end + 1
+    return [*cells, " ".join(words[start:])]
 
 
-def _padded(word: _Word, size: int, is_right: bool = False) -> _Word:
-    space = " " * (size - width(word[0]))
-    return _joined([(space, space), word] if is_right else [word, (space, space)], "")
-
-
-def _block(block: Block, word: Callable[[Any], _Word], room: int) -> list[_Word]:
+def _block(block: Block, show: Callable[[Any], str], room: int) -> list[str]:
     """Its lines, all equally wide."""
-    rows = [[_joined(list(map(word, cell))) for cell in row] for row in block.rows]
-    columns = zip_longest(*rows, fillvalue=("", ""))
-    sizes = [max([width(text) for text, _ in column]) for column in columns]
+    rows = [[" ".join(map(show, cell)) for cell in row] for row in block.rows]
+    sizes = _sizes(rows)
     if block.is_grid:
         equal = sizes[:1] + [max(sizes[1:], default=0)] * (len(sizes) - 1)
         sizes = equal if sum(equal) + len(equal) <= room else sizes
-    full = [row + [("", "")] * (len(sizes) - len(row)) for row in rows]
-    flush_right = [block.is_grid and not at for at in range(len(sizes))]
-    return [_joined(list(map(_padded, row, sizes, flush_right))) for row in full]
+        for row in rows:
+            row[0] = " " * (sizes[0] - _width(row[0])) + row[0]
+    return [" ".join(map(_padded, row + [""] * len(sizes), sizes)) for row in rows]
 
 
-def _side_by_side(blocks: Sequence[list[_Word]], room: int) -> Iterator[_Word]:
-    shelf: list[_Word] = []
+def _side_by_side(blocks: Sequence[list[str]], room: int) -> Iterator[str]:
+    shelf: list[str] = []
     for lines in blocks:
-        used = width(shelf[0][0]) + _GAP if shelf else 0
-        if used + width(lines[0][0]) > room:
+        used = _width(shelf[0]) + _GAP if shelf else 0
+        if used + _width(lines[0]) > room:
             yield from shelf
             shelf, used = [], 0
-        pairs = zip_longest(shelf, lines, fillvalue=("", ""))
-        shelf = [_joined([_padded(left, used), right], "") for left, right in pairs]
+        pairs = zip_longest(shelf, lines, fillvalue="")
+        shelf = [_padded(left, used) + right for left, right in pairs]
     yield from shelf
 
 
-def _cells(words: Sequence[_Word]) -> list[tuple[int, str]]:
-    """The width and the text of each column of a line. The last needs no width."""
-    cells: list[tuple[int, str]] = []
-    if not words:
-        return [(0, "")]
-    (texts, shown), start = zip(*words, strict=True), 0
-    for _ in range(texts.count(TAB)):
-        at = texts.index(TAB, start)
-        cells.append((width(" ".join(texts[start:at])), " ".join(shown[start:at])))
-        start = at + 1
-    return [*cells, (0, " ".join(shown[start:]))]
+def _sizes(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(_width, column)) for column in zip_longest(*rows, fillvalue="")]
 
 
-def _aligned(rows: Sequence[list[tuple[int, str]]]) -> Iterator[str]:
-    columns = zip_longest(*[[used for used, _ in row[:-1]] for row in rows], fillvalue=0)
-    widths = list(map(max, columns))
-    for *cells, (_, last) in rows:
-        if not cells:
-            yield last
-            continue
-        padded = [text + " " * (widths[at] - used) for at, (used, text) in enumerate(cells)]
-        yield " ".join([*padded, last])
+@lru_cache(maxsize=4096)
+def _padded(text: str, size: int) -> str:
+    return text + " " * (size - _width(text))
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str) -> int:
+    return width(_COLOUR.sub("", text))

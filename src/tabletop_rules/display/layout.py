@@ -2,7 +2,7 @@
 
 import enum
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any, Final, TypeGuard
@@ -15,6 +15,7 @@ from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.description.action_table import ActionTable, Declared
 from tabletop_rules.description.fields import Fields
+from tabletop_rules.description.whole import die_faces
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.base import Rules
@@ -38,15 +39,14 @@ _COLOURS: Final = ("red", "yellow", "blue", "green", "purple", "orange", "cyan",
 class Conventions:
     """How one loaded game is drawn, in text and in pictures, whatever the position."""
 
-    def __init__(
-        self, rules: Rules[Any], fields: Callable[[], Fields], moves: Callable[[], ActionTable]
-    ) -> None:
+    def __init__(self, rules: Rules[Any], fields: Fields, moves: ActionTable) -> None:
         self._rules, self._fields, self._moves = rules, fields, moves
+        self._die_faces = frozenset(die_faces(rules))
 
     @cached_property
     def marks_seats(self) -> bool:
         """Whether a cell may hold a seat, so that each seat must show its mark."""
-        grids = [s for f in self._fields() for s in f.shape.walk() if s.kind is Kind.GRID]
+        grids = [s for f in self._fields for s in f.shape.walk() if s.kind is Kind.GRID]
         return any(each.kind is Kind.SEAT for grid in grids for each in grid.entry.options)
 
     @cached_property
@@ -74,13 +74,28 @@ class Conventions:
         runs = [(card, len([*run])) for card, run in groupby(cards)]
         return runs if 2 * len(runs) <= len(cards) else None
 
+    def is_drawn(self, value: object) -> bool:
+        """Whether a value has cards, tokens or dice, and so is more than words."""
+        if isinstance(value, Grid) or not isinstance(value, tuple | list):
+            return isinstance(value, Card | Face | Place | Purse | Grid)
+        return self.is_roll(value) or any(map(self.is_drawn, value))
+
+    def is_roll(self, row: Sequence[object]) -> bool:
+        """Whether these are faces of the game's dice."""
+        return bool(row) and all(type(each) is str and each in self._die_faces for each in row)
+
+    def die_style(self, face: str) -> str:
+        """A die has the colour of the card with its name."""
+        twins = [card for card in self._rules.deck().kinds if card.name == face]
+        return self._rules.paint(twins[0]).style if twins else "bold"
+
     @cached_property
     def _has_many(self) -> bool:
         return max(Counter(self._rules.deck()).values(), default=0) >= _MANY
 
     @cached_property
     def _names_cells(self) -> bool:
-        return any(Cell in map(type, arguments(each)) for each in self._moves().positions)
+        return any(Cell in map(type, arguments(each)) for each in self._moves.positions)
 
 
 def seat_mark(seat: int) -> Styled:
@@ -112,11 +127,11 @@ def is_row_of_places(value: object) -> TypeGuard[Sequence[Place[Any]]]:
     return type(value) is tuple and bool(value) and all(isinstance(each, Place) for each in value)
 
 
-def usual_zones(fields: Callable[[], Fields], view: View[Any]) -> Iterator[Zone]:
+def usual_zones(fields: Fields, view: View[Any]) -> Iterator[Zone]:
     """A zone for each field of the table and of the pieces, or one for each seat of it."""
     players = len(view.scores)
     bare = {action.verb: action for action in view.listed_moves if not action.args}
-    for field in fields():
+    for field in fields:
         name, piece = field.name, field.piece
         value = field.read(view.table)
         value = seats_marked(value, field.shape) if field.has_seats else value
@@ -227,14 +242,6 @@ def worded(value: Any) -> str:
     )
 
 
-def is_drawn(value: object, die_faces: frozenset[str]) -> bool:
-    """Whether a value has cards, tokens or dice, and so is more than words."""
-    if isinstance(value, Grid) or not isinstance(value, tuple | list):
-        return isinstance(value, Card | Face | Place | Purse | Grid)
-    is_roll = bool(value) and all(type(each) is str and each in die_faces for each in value)
-    return is_roll or any(is_drawn(each, die_faces) for each in value)
-
-
 def cards_drawn(value: object) -> Iterator[Card]:
     """The cards of a zone's value."""
     if isinstance(value, Card | Face):
@@ -242,9 +249,3 @@ def cards_drawn(value: object) -> Iterator[Card]:
     elif isinstance(value, Place | tuple | list):
         for each in value:
             yield from cards_drawn(each)
-
-
-def die_style(rules: Rules[Any], face: str) -> str:
-    """A die has the colour of the card with its name."""
-    twins = [card for card in rules.deck().kinds if card.name == face]
-    return rules.paint(twins[0]).style if twins else "bold"

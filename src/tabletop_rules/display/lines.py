@@ -1,7 +1,8 @@
 """A view as text: the lines that show its zones."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any, Final, TypeVar
 
 import attrs
@@ -13,16 +14,14 @@ from tabletop_rules.components.standard_deck import as_shown
 from tabletop_rules.components.tokens import Purse
 from tabletop_rules.description.action_table import ActionTable
 from tabletop_rules.description.fields import Fields
-from tabletop_rules.description.whole import die_faces, fixed_teams
+from tabletop_rules.description.whole import fixed_teams
 from tabletop_rules.display.columns import TAB, Block, Copies, Parts
 from tabletop_rules.display.layout import (
     LONGEST_FAN,
     Conventions,
     as_given,
     cards_drawn,
-    die_style,
     is_bare,
-    is_drawn,
     is_row_of_places,
     is_vacant,
     label_of,
@@ -38,7 +37,7 @@ from tabletop_rules.rules.drawing import Face, Line, Styled, Zone
 from tabletop_rules.rules.state import Piece
 from tabletop_rules.rules.views import View
 from tabletop_rules.rules.visibility import HIDDEN
-from tabletop_rules.text import SeatNumber, Text
+from tabletop_rules.text import SeatNumber, Text, kept
 from tabletop_rules.variants.stacking import Stack
 
 T = TypeVar("T")
@@ -53,6 +52,11 @@ _TALLEST: Final = 5
 """A longer row of piles goes on beside itself."""
 _WIDEST: Final = 4
 """How many stacks share a line."""
+_ROWS: Final = (Place, Purse, tuple, list, frozenset)
+_MOST_KEPT: Final = 1024
+_HAND, _BADGES, _BLOCKS, _LINE = range(4)
+Slot = int | str
+"""Where the parts of a zone go: one of those four, or the column of that name in a seat's row."""
 
 
 class TableLines:
@@ -69,10 +73,16 @@ class TableLines:
         fields: Callable[[], Fields],
         moves: Callable[[], ActionTable],
     ) -> None:
-        self._stack, self._rules, self._fields = stack, rules, fields
-        self._ways = Conventions(rules, fields, moves)
-        self.usual_zones = partial(usual_zones, fields)
-        self._remembered_cards = lru_cache(1024, typed=True)(self._known_cards)
+        self._rules, self._pieces = rules, fields().pieces
+        self._ways = Conventions(rules, fields(), moves())
+        self.usual_zones = partial(usual_zones, fields())
+        self._owners = {field.name: field.piece for field in reversed([*fields()])}
+        is_all = stack.defines("render")
+        self._apart = [at for at, cls in enumerate(self._pieces) if is_all or _draws_itself(cls)]
+        self._teams = ["  " + each for each in team_lines(rules)]
+        self._cards = lru_cache(_MOST_KEPT, typed=True)(self._known_cards)
+        self._drawn: dict[int, tuple[Zone, list[tuple[Slot, Parts]]]] = {}
+        """By the identity of the zone, which stays the same while its value does."""
 
     def whole(self, view: View[Any]) -> list[Line]:
         """What the rule ``render`` gives, and then the pieces that are drawn apart."""
@@ -87,49 +97,35 @@ class TableLines:
         zones = self._zones(view)
         if self._apart:
             zones = [zone for zone in zones if self._owner(zone) not in self._apart]
-        lying: dict[int | None, list[Zone]] = {each: [] for each in (*self._rules.seats, None)}
-        columns: dict[str, None] = {}
-        for zone in zones:
-            lying[zone.seat].append(zone)
-            if zone.seat is not None and zone.name not in columns and self._is_column(zone):
-                columns[zone.name] = None
-        movers = view.movers
-        for seat in self._rules.seats:
-            plate = _plate(seat, view.scores[seat], seat in movers, seat == view.seat)
-            yield from self._seat(seat, plate, lying[seat], columns)
-        yield from self._centre(lying[None])
+        slots, lines = self._arranged(zones)
+        columns = dict.fromkeys([slot for _, slot in slots if isinstance(slot, str)])
+        movers, has_marks = view.movers, self._ways.marks_seats
+        for seat, score in enumerate(view.scores):
+            row = [*_plate(seat, score, seat in movers, seat == view.seat, has_marks)]
+            for column in columns:
+                row += [*slots[seat, column], TAB]
+            yield [*row, "", *slots[seat, _HAND], *slots[seat, _BADGES]]
+            if blocks := slots[seat, _BLOCKS]:
+                yield ["   ", *blocks]
+            for parts in lines[seat]:
+                yield ["   ", *parts]
+        yield from _centre(slots[None, _BLOCKS], lines[None])
         yield from self._teams
-        yield from self._notes(zones)
+        if self._ways.notes:
+            yield from self._notes(zones)
 
     def piece(self, view: View[Any], piece: Piece) -> Iterator[Line]:
         """The zones of one piece, with no rows for the seats."""
-        at = self._fields().pieces.index(type(piece))
-        return self._centre(
-            [_naming_its_seat(z) for z in self._zones(view) if self._owner(z) == at]
-        )
-
-    @cached_property
-    def _apart(self) -> list[int]:
-        pieces, is_all = self._fields().pieces, self._stack.defines("render")
-        return [at for at, cls in enumerate(pieces) if is_all or _draws_itself(cls)]
-
-    @cached_property
-    def _owners(self) -> dict[str, int | None]:
-        return {field.name: field.piece for field in reversed(list(self._fields()))}
-
-    @cached_property
-    def _die_faces(self) -> frozenset[str]:
-        return frozenset(die_faces(self._rules))
-
-    @cached_property
-    def _teams(self) -> list[Line]:
-        return ["  " + each for each in team_lines(self._rules)]
+        at = self._pieces.index(type(piece))
+        own = [z for z in self._zones(view) if self._owner(z) == at and _says_something(z)]
+        slots, lines = self._arranged(list(map(_in_the_centre, own)))
+        return _centre(slots[None, _BLOCKS], lines[None])
 
     def _notes(self, zones: list[Zone]) -> Iterator[Line]:
         """What each card on the table does, said once."""
-        notes = self._ways.notes
-        shown = {card for zone in zones for card in cards_drawn(zone.value)} if notes else ()
-        said = [(c, Text("{note}", note=note)) for c, note in notes.items() if c in shown]
+        notes, values = self._ways.notes, [zone.value for zone in zones if _says_something(zone)]
+        shown = set(cards_drawn(values))
+        said = [(card, Text("{note}", note=note)) for card, note in notes.items() if card in shown]
         if said:
             yield [" ", *[Block("", rows=[[[card, Styled(note, "dim")]]]) for card, note in said]]
 
@@ -147,72 +143,53 @@ class TableLines:
         # A game's layout that does not call super() knows nothing of the variants.
         pieces = range(len(view.table._pieces))
         if missed := pieces and set(pieces).difference(map(self._owner, zones)):
-            zones += [zone for zone in usual_zones(self._fields, view) if zone._piece in missed]
-        return [zone for zone in zones if _says_something(zone, view)]
+            zones += [zone for zone in self.usual_zones(view) if zone._piece in missed]
+        return [z for z in zones if z.name not in ("points", "scores") or not _is_score(z, view)]
 
-    def _is_column(self, zone: Zone) -> bool:
-        """Whether a seat's zone is tokens or a few words."""
-        value = zone.value
-        if isinstance(value, (Purse, Place)):
-            return isinstance(value, Purse)
-        return not (value is True or _is_nested(zone) or is_drawn(value, self._die_faces))
-
-    def _seat(
-        self, seat: int, plate: Iterable[str | Styled], zones: list[Zone], columns: Iterable[str]
-    ) -> Iterator[Line]:
-        """Its name, score, numbers, hand and badges. Any other cards go below."""
-        cells: dict[str, Parts] = {column: [] for column in columns}
-        hand: Parts = []
-        badges: Parts = []
-        below: list[Line] = []
-        blocks: Parts = []
+    def _arranged(
+        self, zones: list[Zone]
+    ) -> tuple[dict[tuple[int | None, Slot], Parts], dict[int | None, list[Parts]]]:
+        """The parts in each slot of each seat, and its further lines. ``None`` is the centre."""
+        slots: dict[tuple[int | None, Slot], Parts] = defaultdict(list)
+        lines: dict[int | None, list[Parts]] = defaultdict(list)
         for zone in zones:
-            is_usual = zone.label is None and not _is_nested(zone)
-            if zone.value is True:
-                badges += zone.text or [Styled(Text("({label})", label=label_of(zone)))]
-            elif found := self._blocks(zone):
-                blocks += found
-            elif is_usual and zone.name == "hands":
-                hand += zone.text or self._parts(zone.value)
-            elif not self._is_column(zone):
-                below += [["   ", *each] for each in self._labelled(zone)]
-            elif is_usual and zone.name == "purses":
-                cells[zone.name] += zone.text or [Text("({purse})", purse=zone.value)]
-            else:
-                cells[zone.name] += ["", *self._labelled(zone)[0]]
-        name, *row = plate
-        mark = [seat_mark(seat)] if self._ways.marks_seats else []
-        numbers = [part for cell in cells.values() for part in (*cell, TAB)]
-        yield [name, *mark, *row, *numbers, "", *hand, *badges]
-        if blocks:
-            yield ["   ", *blocks]
-        yield from below
+            if not (known := self._drawn.get(id(zone))):
+                known = kept(self._drawn, id(zone), (zone, self._draw(zone)), _MOST_KEPT)
+            for slot, parts in known[1]:
+                if slot == _LINE:
+                    lines[zone.seat].append(parts)
+                else:
+                    slots[zone.seat, slot] += parts
+        return slots, lines
 
-    def _centre(self, zones: list[Zone]) -> Iterator[Line]:
-        """Short zones share a line."""
-        line: Parts = []
-        used = 0
-        found = list(map(self._blocks, zones))
-        if any(found):
-            yield [" ", *[block for blocks in found for block in blocks]]
-        for zone, blocks in zip(zones, found, strict=True):
-            for parts in () if blocks else self._labelled(zone):
-                size = sum([len(str(getattr(each, "text", each))) + 2 for each in parts])
-                size = _SHARED_LINE if len(parts) > 2 else size
-                if line and used + size > _SHARED_LINE:
-                    yield line
-                    line, used = [], 0
-                line += [" ", *parts]
-                used += size
-        if line:
-            yield line
-
-    def _blocks(self, zone: Zone) -> Parts:
-        """A grid, a row of piles or many stacks. Any other zone has none."""
-        value = zone.value
-        if zone.text is not None or not isinstance(value, (tuple, Place)):
+    def _draw(self, zone: Zone) -> list[tuple[Slot, Parts]]:
+        """A seat's row has its tokens, numbers, hand and badges. Any other cards go below it."""
+        if not _says_something(zone):
             return []
-        label = label_of(zone)
+        label, value, is_central = label_of(zone), zone.value, zone.seat is None
+        if value is True:
+            badge = label if is_central else Text("({label})", label=label)
+            return [(_LINE if is_central else _BADGES, [*(zone.text or [Styled(badge)])])]
+        if zone.text is None and isinstance(value, (tuple, list, Place)):
+            if blocks := self._blocks(label, value):
+                return [(_BLOCKS, blocks)]
+            if not isinstance(value, Place) and any(isinstance(each, _ROWS) for each in value):
+                return [
+                    (_LINE, [Text("{label} {n}:", label=label, n=n), TAB, *self._parts(entry)])
+                    for n, entry in enumerate(value)
+                ]
+        is_usual = zone.label is None and not is_central
+        is_column = not is_central and (isinstance(value, Purse) or not self._ways.is_drawn(value))
+        if is_usual and is_column and zone.name == "purses":
+            return [(zone.name, [*(zone.text or [Text("({purse})", purse=value)])])]
+        parts = [*(zone.text or self._parts(value))]
+        if is_usual and zone.name == "hands":
+            return [(_HAND, parts)]
+        parts = [Text("{label}:", label=label), *parts] if label else parts
+        return [(zone.name, ["", *parts]) if is_column else (_LINE, parts)]
+
+    def _blocks(self, label: str, value: object) -> Parts:
+        """A grid, a row of piles or many stacks. Any other value has none."""
         if isinstance(value, Grid):
             return [self._grid(label, value)]
         if is_row_of_places(value):
@@ -228,7 +205,7 @@ class TableLines:
             return list(map(self._grid, labels, value))
         if isinstance(value, Place) and len(stacks := self._stacks(value)) > _WIDEST + 1:
             lines = _chunks([[each] for each in stacks], _WIDEST)
-            heads: list[Parts] = [[label + ":"], *[[]] * len(lines)]
+            heads: list[Parts] = [[Text("{label}:", label=label)], *[[]] * len(lines)]
             return [Block("", rows=[[h, *each] for h, each in zip(heads, lines, strict=False)])]
         return []
 
@@ -247,7 +224,7 @@ class TableLines:
             return [seat_mark(value)]
         if isinstance(value, Pile):
             return [value.cards[0], *[f"({len(value)})"] * (len(value) > 1)]
-        if is_drawn(value, self._die_faces):
+        if self._ways.is_drawn(value):
             return self._parts(value)
         return ["■"] if value is True else [Styled(worded(value), word_style(value))]
 
@@ -256,19 +233,6 @@ class TableLines:
             return []
         return [Copies(f"×{count}", card=card) if count > 1 else card for card, count in stacks]
 
-    def _labelled(self, zone: Zone) -> list[Parts]:
-        """A zone after its label. A row of rows gives one for each."""
-        label, value = label_of(zone), zone.value
-        if value is True:
-            return [list(zone.text or [Styled(label)])]
-        if _is_nested(zone) and isinstance(value, tuple | list):
-            return [
-                [Text("{label} {n}:", label=label, n=n), TAB, *self._parts(entry)]
-                for n, entry in enumerate(value)
-            ]
-        inside = list(zone.text or self._parts(value))
-        return [[label + ":", *inside] if label else inside]
-
     def _parts(self, value: object) -> Parts:
         if isinstance(value, Card):
             return [value]
@@ -276,14 +240,11 @@ class TableLines:
             return self._face(value)
         if isinstance(value, Place):
             return self._cards(value)
-        if not (isinstance(value, tuple | list) and is_drawn(value, self._die_faces)):
+        if not (isinstance(value, tuple | list) and self._ways.is_drawn(value)):
             return [worded(value)]
         if all(type(each) is str for each in value):
-            return [Styled(Text("<{face}>", face=f), die_style(self._rules, f)) for f in value]
+            return [Styled(Text("<{face}>", face=f), self._ways.die_style(f)) for f in value]
         return [part for each in value for part in self._parts(each)]
-
-    def _cards(self, place: Place[Any]) -> Parts:
-        return [*self._remembered_cards(place)]
 
     def _known_cards(self, place: Place[Any]) -> Parts:
         """The cards that are known. A count stands for the rest of a pile, or of a long hand."""
@@ -320,12 +281,32 @@ def team_lines(rules: Rules[Any]) -> list[Text]:
     ]
 
 
-def _says_something(zone: Zone, view: View[Any]) -> bool:
-    if zone.text is not None:
-        return bool(zone.text)
-    if zone.name in ("points", "scores") and zone.seat is not None and zone.label is None:
-        return zone.value != view.scores[zone.seat]  # which begins the row
-    return zone.value is HIDDEN or not is_bare(zone)
+def _centre(blocks: Parts, lines: list[Parts]) -> Iterator[Line]:
+    """Short zones share a line."""
+    if blocks:
+        yield [" ", *blocks]
+    line: Parts = []
+    used = 0
+    for parts in lines:
+        size = sum([len(str(getattr(each, "text", each))) + 2 for each in parts])
+        size = _SHARED_LINE if len(parts) > 2 else size
+        if line and used + size > _SHARED_LINE:
+            yield line
+            line, used = [], 0
+        line += [" ", *parts]
+        used += size
+    if line:
+        yield line
+
+
+def _says_something(zone: Zone) -> bool:
+    return bool(zone.text) if zone.text is not None else zone.value is HIDDEN or not is_bare(zone)
+
+
+def _is_score(zone: Zone, view: View[Any]) -> bool:
+    """Whether it only repeats the score, which begins its seat's row."""
+    is_usual = zone.text is None and zone.label is None
+    return is_usual and zone.seat is not None and zone.value == view.scores[zone.seat]
 
 
 def _chunks(items: list[T], size: int) -> list[list[T]]:
@@ -336,21 +317,16 @@ def _draws_itself(cls: type[Piece]) -> bool:
     return cls.render is not Piece.render
 
 
-def _is_nested(zone: Zone) -> bool:
-    if zone.text is not None or not isinstance(zone.value, (tuple, list)):
-        return False
-    return any(isinstance(each, (Place, Purse, tuple, list, frozenset)) for each in zone.value)
-
-
-def _naming_its_seat(zone: Zone) -> Zone:
+def _in_the_centre(zone: Zone) -> Zone:
+    """With its seat in its label."""
     if zone.seat is None:
         return zone
-    who = Text("Seat {seat}", seat=zone.seat)
-    return attrs.evolve(zone, label=Text("{label} ({who})", label=label_of(zone), who=who))
+    label = Text("{label} ({who})", label=label_of(zone), who=Text("Seat {seat}", seat=zone.seat))
+    return attrs.evolve(zone, label=label, seat=None)
 
 
 @lru_cache(maxsize=4096)
-def _plate(seat: int, score: int, is_moving: bool, is_viewer: bool) -> tuple[str | Styled, ...]:
+def _plate(seat: int, score: int, is_moving: bool, is_viewer: bool, has_mark: bool) -> Parts:
     name = ("> " if is_moving else "  ") + Text("Seat {seat}", seat=seat)
     points = " " * (3 - len(str(score))) + Text("{score:point|points}", score=score)
-    return Styled(name) if is_viewer else name, TAB, points, TAB
+    return [Styled(name) if is_viewer else name, *[seat_mark(seat)] * has_mark, TAB, points, TAB]

@@ -17,7 +17,6 @@ from tabletop_rules.display.layout import (
     HAND,
     LONGEST_FAN,
     is_bare,
-    is_drawn,
     is_row_of_places,
     is_vacant,
     label_of,
@@ -161,7 +160,7 @@ class _ZoneDrawer:
         asked: object,
     ) -> None:
         self._pieces, self._speaker, self._asked = pieces, pieces.nameless, asked
-        self._legal = frozenset(legal)
+        self._ways, self._legal = pieces.ways, frozenset(legal)
         self._picked_in: dict[str, list[Action]] = {}
         found: dict[Action, list[str]] = {}
         self.on_edges: set[Action] = set()
@@ -211,7 +210,7 @@ class _ZoneDrawer:
         if move is not None:
             name = self._label(move)
             inside = tag("button", "whole", inside, data_move=move, aria_label=name, title=name)
-        if isinstance(value, Purse) or not is_drawn(value, self._pieces.die_faces):
+        if isinstance(value, Purse) or not self._ways.is_drawn(value):
             kind = "tokens" if isinstance(value, Purse) else "fact"
             return tags, tag("span", kind, tag("span", "label", label), inside, data_zone=key)
         number = tag("b", "", count) if count and count > 1 else None
@@ -242,7 +241,7 @@ class _ZoneDrawer:
             return self._stack(value.cards, key)
         if isinstance(value, Purse):
             return self._pieces.purse(value)
-        if not (isinstance(value, tuple | list) and is_drawn(value, self._pieces.die_faces)):
+        if not (isinstance(value, tuple | list) and self._ways.is_drawn(value)):
             return tag("b", "", self._speaker.say(worded(value)))
         if all(type(each) is str for each in value):
             return tag("div", "row", map(self._pieces.die, value))
@@ -255,13 +254,13 @@ class _ZoneDrawer:
         return tag("div", "pile", inside, data_pile=number)
 
     def _are_tiles(self, cards: Place[Any] | Sequence[Card]) -> bool:
-        return bool(cards) and self._pieces.ways.tiles.issuperset(cards)
+        return bool(cards) and self._ways.tiles.issuperset(cards)
 
     def _stacks(self, place: Place[Any]) -> list[tuple[Card, int]] | None:
         """A few tiles lie loose, and a hand that fits a fan is fanned."""
         fan = LONGEST_FAN if isinstance(place, Hand) else 0
         is_few = len(place) <= (_LOOSE_TILES if self._are_tiles(place) else fan)
-        return None if is_few else self._pieces.ways.stacks(place)
+        return None if is_few else self._ways.stacks(place)
 
     def _copies(self, card: Card, count: int, key: str) -> Html:
         """One card with a count. A move that picks several needs as many to click."""
@@ -271,7 +270,7 @@ class _ZoneDrawer:
 
     def _grid(self, grid: Grid[Any], key: str) -> Html:
         cells = {cell: self._cell(value, key) for cell, value in grid.items()}
-        head = [tag("th", "", each, scope="col") for each in self._pieces.ways.columns(grid)]
+        head = [tag("th", "", each, scope="col") for each in self._ways.columns(grid)]
         rows = [
             tag(
                 "tr",
@@ -282,7 +281,7 @@ class _ZoneDrawer:
             for number, row in enumerate(grid.rows, 1)
         ]
         faces = {card for card in self._cards(grid) if type(card) is not Unseen}
-        labels = [self._pieces.card(card).label for card in faces - self._pieces.ways.tiles]
+        labels = [self._pieces.card(card).label for card in faces - self._ways.tiles]
         labels += [each for each in grid if type(each) is str]
         shape = " wide" * any(width(each) > 4 for each in labels)
         classes = f"grid of{min(max(grid.width, grid.height), _LARGEST_GRID)}{shape}"
@@ -297,7 +296,7 @@ class _ZoneDrawer:
             under = tag("b", "count", len(value)) if len(value) > 1 else None
             shown = value.cards[:1] if isinstance(value, Pile) else value.cards
             return tag("span", "copies", [self._card(card, key) for card in shown], under)
-        if is_drawn(value, self._pieces.die_faces):
+        if self._ways.is_drawn(value):
             return self._value(value, key)
         said = self._speaker.say(worded(value))
         if value is True:

@@ -20,15 +20,15 @@ from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.piles import Hand
 from tabletop_rules.components.standard_deck import PlayingCard
 from tabletop_rules.components.tokens import Purse
-from tabletop_rules.description.whole import Description, die_faces, fixed_teams
-from tabletop_rules.display.layout import Conventions, cards_drawn, die_style, seat_mark
+from tabletop_rules.description.whole import Description, fixed_teams
+from tabletop_rules.display.layout import Conventions, cards_drawn, seat_mark
 from tabletop_rules.display.markup import Html, joined, tag
 from tabletop_rules.display.names import Names, checked_names
 from tabletop_rules.display.speaker import Speaker
 from tabletop_rules.errors import PluginError, quote
 from tabletop_rules.rules.drawing import Face, Styled
 from tabletop_rules.rules.events import Event, Said
-from tabletop_rules.text import width
+from tabletop_rules.text import kept, width
 
 T = TypeVar("T")
 
@@ -74,7 +74,7 @@ class Pieces:
     def __init__(self, game: Description, language: str | None = None) -> None:
         self.rules, self._stack, self._language = game.rules, game.stack, language
         self._painted = cache(self._paint)
-        self.ways = Conventions(game.rules, lambda: game.fields, lambda: game.moves)
+        self.ways = Conventions(game.rules, game.fields, game.moves)
         self.speaker = speaker = self.speaker_with(None)
         self.card, self.art, self.die = cache(self._card), cache(self._art), cache(self._die)
         self.moves = game.moves
@@ -87,11 +87,7 @@ class Pieces:
     def recalled(self, key: object, make: Callable[..., T], *arguments: object) -> T:
         """What ``make`` gave for this key before, if that is still remembered."""
         made: T | None = self._recalled.get(key)
-        if made is None:
-            if len(self._recalled) >= _MOST_RECALLED:
-                self._recalled.clear()
-            made = self._recalled[key] = make(*arguments)
-        return made
+        return kept(self._recalled, key, make(*arguments), _MOST_RECALLED) if made is None else made
 
     def told(self, event: Event) -> Told:
         """An event. Most recur, with other names."""
@@ -109,7 +105,7 @@ class Pieces:
         cards = [card for card in cards_drawn(values) if type(card) is not Unseen]
         shown = [drawn(self.card(card), card) for card in cards[:_MOST_HELD_UP]]
         for value in values:
-            if type(value) is tuple and all(type(x) is str and x in self.die_faces for x in value):
+            if type(value) is tuple and self.ways.is_roll(value):
                 shown += map(self.die, value)
         seat = int(sentence.split(_NAME)[1]) if _NAME in sentence else None
         return Told(sentence, seat, Html("".join(shown)))
@@ -150,11 +146,6 @@ class Pieces:
         had.update(new := sorted(set(_ART.findall(html)) - had))
         rule = ".tabletop .{} {{ background-image: url(data:image/svg+xml;base64,{}); }}"
         return [rule.format(name, self._images[name]) for name in new]
-
-    @cached_property
-    def die_faces(self) -> frozenset[str]:
-        """The faces of the dice that the game rolls."""
-        return frozenset(die_faces(self.rules))
 
     @cached_property
     def team_numbers(self) -> dict[int, int]:
@@ -243,7 +234,7 @@ class Pieces:
 
     def _die(self, face: str) -> Html:
         """It has the colour and the picture of the card with its name."""
-        style, said = die_style(self.rules, face), self.speaker.say(face)
+        style, said = self.ways.die_style(face), self.speaker.say(face)
         art = [self.art(card) for card in self.rules.deck().kinds if card.name == face]
         classes, inside = f"die {style} {letters([said])}", art[0] if any(art) else said
         return tag("span", classes, inside, role="img", aria_label=said, data_card=face)

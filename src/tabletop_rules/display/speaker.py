@@ -11,7 +11,7 @@ from tabletop_rules._speed.exact import types_in
 from tabletop_rules.components.cards import Card, Unseen
 from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.display.catalogues import catalogue_for, checked_language
-from tabletop_rules.display.columns import to_text
+from tabletop_rules.display.columns import Printer
 from tabletop_rules.errors import Refusal
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
@@ -27,6 +27,7 @@ from tabletop_rules.text import (
     Voice,
     blanks,
     has_words,
+    kept,
     parsed,
 )
 from tabletop_rules.variants.stacking import Stack
@@ -56,6 +57,7 @@ class Speaker(Voice):
         self._is_in_label = False
         self._looks: dict[Card, Styled] = {}
         self._told: dict[object, str] = {}
+        self._printers: dict[bool, Printer] = {}
         self._first: Speaker | None = None
         """It says a refusal that is quoted in a sentence which has fallen back to English."""
 
@@ -100,7 +102,9 @@ class Speaker(Voice):
         """The lines of a rendering, as text."""
         if type(lines) is list and len(lines) == 1 and isinstance(lines[0], Text):
             return self.say(lines[0]).rstrip()  # as most events are
-        return to_text(lines, self.painted, self.plain, colour)
+        if colour not in self._printers:
+            self._printers[colour] = Printer(self.painted, self.plain, colour)
+        return self._printers[colour].text(lines)
 
     def told(self, narrate: Callable[[Event], Iterable[Line]], event: Event, colour: bool) -> str:
         """An event as a game's rule narrates it. Most recur, so they are remembered."""
@@ -109,9 +113,7 @@ class Speaker(Voice):
         except TypeError:  # it holds a list
             return self.lines(narrate(event), colour)
         if text is None:
-            if len(self._told) >= _MOST_TOLD:
-                self._told.clear()
-            text = self._told[key] = self.lines(narrate(event), colour)
+            text = kept(self._told, key, self.lines(narrate(event), colour), _MOST_TOLD)
         return text
 
     def painted(self, card: Card) -> Styled:
