@@ -1,5 +1,6 @@
 """The shipped catalogues are whole, and a language is an argument."""
 
+import enum
 import importlib
 import re
 import subprocess
@@ -8,9 +9,11 @@ import sys
 import pytest
 
 import tabletop_rules as tr
-from tabletop_llama import events
+from tabletop_llama import LlamaRules, events
 from tabletop_rules.cli.translating import Sources, updated
 from tabletop_rules.display.catalogues import local_language
+from tabletop_rules.display.extraction import Message, in_game
+from tabletop_rules.engine.game import description_of
 from tests.cli.sitting import tabletop
 from tests.display.telling import everything_told
 from tests.records.stacks import STACKS, load, short_game
@@ -90,6 +93,21 @@ def test_an_unknown_language_lists_those_on_offer(language):
     for call in (GAME.how_to_play, GAME.describe):
         with pytest.raises(tr.SetupError, match=r"unknown language .*: choose from en, de or uk"):
             call(language)
+
+
+def test_a_plain_enum_is_extracted_and_described_by_the_word_that_is_said():
+    Mood = enum.Enum("Mood", "VERY_GLAD")
+
+    @tr.variant("moody")
+    class Moody(LlamaRules):
+        @tr.action("feel", choices=list(Mood))
+        def feel(self, state, mood):
+            return state
+
+    game = tr.load("llama", players=2, variants=[Moody])
+    assert game.narrate(tr.Action("feel", Mood.VERY_GLAD)) == "Feel very glad"
+    assert Message("very glad", "word") in in_game(description_of(game))
+    assert game.describe()["verbs"][-1]["words"] == {"Mood.VERY_GLAD": "very glad"}
 
 
 def test_a_missing_sentence_is_in_english_as_a_whole():

@@ -16,7 +16,7 @@ from tabletop_rules.display.docstrings import option_label
 from tabletop_rules.display.labels import number_names, to_you
 from tabletop_rules.display.layout import arguments, field_label
 from tabletop_rules.display.rulebook import rulebook, summaries
-from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker
+from tabletop_rules.display.speaker import MOVE, SEAT, WORD, Speaker, word_for
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.sentences import templates
 from tabletop_rules.shapes.tree import Kind
@@ -96,7 +96,7 @@ def in_game(game: Description) -> list[Message]:
 
 def _words(game: Description) -> Iterator[str]:
     args = [arg for each in game.moves.positions for arg in arguments(each)]
-    yield from [str(arg) for arg in args if not isinstance(arg, Card)]
+    yield from [word_for(arg) for arg in args if not isinstance(arg, Card)]
     for signatures in game.moves.signatures.values():
         for part in [part for each in signatures for part in each.parameters]:
             is_picked = part.shape.kind is Kind.CARD and not signatures[0].parameters[1:]
@@ -118,7 +118,7 @@ def _in_text(value: object) -> Iterator[Message]:
         for inner in value:
             yield from _in_text(inner)
     elif isinstance(value, str | enum.Enum | Card) and not isinstance(value, Verbatim):
-        yield Message(str(value), WORD)
+        yield Message(word_for(value), WORD)
 
 
 def _is_worded(message: Message) -> bool:

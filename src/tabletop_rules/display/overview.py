@@ -12,7 +12,7 @@ from tabletop_rules.display.catalogues import languages
 from tabletop_rules.display.docstrings import option_label, title_of
 from tabletop_rules.display.layout import arguments
 from tabletop_rules.display.rulebook import kinds_of_move, summaries
-from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.display.speaker import Speaker, word_for
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.settings import FixedDict, Setting
 from tabletop_rules.shapes.tree import class_shape
@@ -108,7 +108,7 @@ def _verbs(described: Description, speaker: Speaker) -> Iterator[dict[str, Any]]
             "label": speaker.verb(verb),
             "doc": " ".join(map(speaker.say, docs)),
             "forms": list(map(list, dict.fromkeys(map(_form, declared)))),
-            "words": {str(word): speaker.say(str(word)) for word in words},
+            "words": {str(word): speaker.say(word_for(word)) for word in words},
         }
 
 

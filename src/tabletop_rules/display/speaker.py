@@ -88,9 +88,7 @@ class Speaker(Voice):
             counts = [(value.count(kind), kind.name) for kind in value.held]
             held = [f"{count} {self._word(name, count)}" for count, name in counts]
             return ", ".join(held) or self.text("no tokens")
-        if isinstance(value, enum.Enum) and type(value).__str__ is enum.Enum.__str__:
-            return self._word(value.name.lower().replace("_", " "))
-        if isinstance(said := str(value), Text):
+        if isinstance(said := word_for(value), Text):
             return self.say(said)
         return self._word(said) if isinstance(value, str | Token | enum.Enum) else said
 
@@ -187,6 +185,13 @@ class Speaker(Voice):
         other = object.__new__(type(self))
         vars(other).update(vars(self), _looks={}, **changes)
         return other
+
+
+def word_for(value: object) -> str:
+    """A value in English. The ``str`` of a plain enum has its class, which players are spared."""
+    if isinstance(value, enum.Enum) and type(value).__str__ is enum.Enum.__str__:
+        return value.name.lower().replace("_", " ")
+    return str(value)
 
 
 def _unbracketed(text: str) -> str:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tabletop_rules.components.cards import Card
-from tabletop_rules.display.speaker import Speaker
+from tabletop_rules.display.speaker import Speaker, word_for
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.open_arguments import SomeOf
 from tabletop_rules.text import Verbatim, folded
@@ -32,9 +32,8 @@ def _word(arg: object, say: Speaker) -> str:
 
 
 def short_name(arg: object) -> str:
-    """An argument's notation. A plain enum's has its class in it, which players are spared."""
-    is_plain = isinstance(arg, Enum) and type(arg).__str__ is Enum.__str__
-    return str(arg).rpartition(".")[2].lower().replace("_", "-") if is_plain else str(arg)
+    """An argument's notation, but an enum by its word."""
+    return word_for(arg).replace(" ", "-") if isinstance(arg, Enum) else str(arg)
 
 
 class Menu:
