@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
+from operator import truediv
 from pathlib import Path
 from statistics import median
 
@@ -44,6 +45,7 @@ STARTS = {
     "llama: import and load": "import tabletop_rules as tr; tr.load('llama', players=4)",
     "RLCard: import": "import rlcard",
 }
+BUILDS = ("C", "Python")
 Times = dict[tuple[str, str], list[float]]
 
 
@@ -82,7 +84,7 @@ def in_turns(sides: dict[str, Side], rows: list[str], turns: int) -> Times:
     keys = []
     for row in rows:
         is_shipped = row.partition(":")[0] in SHIPPED
-        keys += [(row, side) for side in sides if side != "baseline" or is_shipped]
+        keys += [(row, side) for side in sides if side in BUILDS or is_shipped]
         keys += [(peer, "C") for peer in ROWS[row]]
     times: Times = {key: [] for key in keys}
     for turn in range(turns + 1):
@@ -93,20 +95,21 @@ def in_turns(sides: dict[str, Side], rows: list[str], turns: int) -> Times:
 
 
 def report(times: Times, row: str) -> str:
-    def speeds(other: list[float]) -> str:
+    def beside(name: str, others: list[tuple[str, str]]) -> str:
         ratios = [
-            median([theirs / ours for ours, theirs in zip(times[row, side], other, strict=True)])
-            for side in ("C", "Python")
+            median(map(truediv, times[other], times[row, build]))
+            for build, other in zip(BUILDS, others, strict=True)
         ]
-        return f"{ratios[0]:.2f} and {ratios[1]:.2f}"
+        return f"    {ratios[0]:.2f} and {ratios[1]:.2f} times as fast as {name} ({took(others)})"
 
-    own = " and ".join([f"{median(times[row, side]) * 1e6:,.1f}" for side in ("C", "Python")])
-    lines = [f"{row}: {own} µs"]
-    for other in [*[(peer, "C") for peer in ROWS[row]], (row, "baseline")]:
-        if other in times:
-            name = "the baseline" if other[0] == row else other[0]
-            took = median(times[other]) * 1e6
-            lines.append(f"    {speeds(times[other])} times as fast as {name} ({took:,.1f} µs)")
+    def took(keys: list[tuple[str, str]]) -> str:
+        medians = [f"{median(times[key]) * 1e6:,.1f}" for key in dict.fromkeys(keys)]
+        return f"{' and '.join(medians)} µs"
+
+    lines = [f"{row}: {took([(row, build) for build in BUILDS])}"]
+    lines += [beside(peer, [(peer, "C")] * 2) for peer in ROWS[row]]
+    if (row, "baseline C") in times:
+        lines.append(beside("the baseline", [(row, f"baseline {build}") for build in BUILDS]))
     return "\n".join(lines)
 
 
@@ -119,15 +122,16 @@ def main() -> None:
         parser.error(f"{arguments.baseline} is no checkout of this project")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    checkouts = {"C": HERE.parent, "Python": HERE.parent, "baseline": arguments.baseline}
+    checkouts = dict.fromkeys(BUILDS, HERE.parent)
+    checkouts |= {f"baseline {build}": arguments.baseline for build in BUILDS}
     with ExitStack() as stack:
         bytecode, sides = stack.enter_context(tempfile.TemporaryDirectory()), {}
         for name, checkout in checkouts.items():
             if checkout:
-                sides[name] = Side(checkout.resolve(), bytecode, pure=name == "Python")
+                sides[name] = Side(checkout.resolve(), bytecode, pure="Python" in name)
                 stack.enter_context(sides[name].process)
         print(f"Python {platform.python_version()} on {platform.machine()}. Each pair of figures:")
-        for name in ("C", "Python"):
+        for name in BUILDS:
             print("   ", sides[name].run("-m", "tabletop_rules", "--version"))
         rows = [row for row in ROWS if arguments.only in row]
         times = in_turns(sides, rows, 1 if arguments.quick else 101)
