@@ -96,7 +96,10 @@ class RoundRules(tr.Rules[S]):
 
     def round_is_over(self, state: S) -> bool:
         """Whether a hand is empty, or every seat has quit."""
-        return not all(state.hands) or all(state.has_quit)
+        for hand in state.hands:
+            if not hand.cards:
+                return True
+        return False not in state.has_quit
 
     def next_seat(self, state: S, verb: str) -> int:
         """Who moves after a turn with this verb: the next seat that is still in."""
@@ -124,11 +127,11 @@ class RoundRules(tr.Rules[S]):
     def score_round(self, state: S) -> S:
         """A seat with no cards left returns a token, and every other takes its penalty."""
         for seat in self.seats:
-            if not state.hands[seat]:
+            if not state.hands[seat].cards:
                 state = self.return_token(state.emit(events.WentOut, seat), seat)
         purses = [*state.purses]
         for seat, hand in enumerate(state.hands):
-            if hand:
+            if hand.cards:
                 points = self.seat_penalty(state, seat)
                 if type(points) is not int:
                     raise _not_whole(points)
@@ -153,10 +156,13 @@ class RoundRules(tr.Rules[S]):
 
     @tr.rule(cached=True)
     def _penalty(self, cards: tuple[LlamaCard, ...]) -> int:
-        if any(self.card_penalty(card) is None for card in cards):
-            raise tr.PluginError("card_penalty gave None: it must return a number of points")
-        cheapest_first = sorted(cards, key=self.card_penalty)
-        return sum({card.value: self.card_penalty(card) for card in cheapest_first}.values())
+        costs: dict[int, int] = {}
+        for card in cards:
+            if (cost := self.card_penalty(card)) is None:
+                raise tr.PluginError("card_penalty gave None: it must return a number of points")
+            if card.value not in costs or cost > costs[card.value]:
+                costs[card.value] = cost
+        return sum(costs.values())
 
     @tr.rule(cached=True)
     def card_penalty(self, card: LlamaCard) -> int:

@@ -82,14 +82,14 @@ class LlamaRules(RoundRules[LlamaState]):
 
     def may_draw(self, state: LlamaState) -> bool:
         """Drawing needs a card in the draw pile, and another seat still in."""
-        if not state.draw_pile:
+        if not state.draw_pile.cards:
             return False
         return state.has_quit.count(False) > 1 or self.last_seat_may_draw
 
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:
         """Play a card that fits, draw, or quit."""
         hand, actions = state.hands[state.turn], []
-        for card, play in self._plays_on(state.discard_pile.top):
+        for card, play in self._plays_on(state.discard_pile.cards[0]):
             if card in hand:
                 actions.append(play)
         if actions and self.must_play:
@@ -103,7 +103,7 @@ class LlamaRules(RoundRules[LlamaState]):
     def _plays_on(self, top: LlamaCard) -> Sequence[tuple[LlamaCard, tr.Action]]:
         """Each card that goes on this one, with the action that plays it."""
         fitting = [card for card in self.deck().kinds if self.goes_on(card, top)]
-        return [(card, tr.Action("play", card)) for card in fitting]
+        return tuple([(card, tr.Action("play", card)) for card in fitting])
 
     @tr.action("play")
     def play(self, state: LlamaState, card: LlamaCard) -> LlamaState:

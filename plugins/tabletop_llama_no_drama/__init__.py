@@ -24,6 +24,9 @@ class NoDrama(tr.Piece):
     """The seat that holds it, or ``None`` while it is in the centre."""
 
 
+_IN_THE_CENTRE = NoDrama()
+
+
 @attrs.frozen
 class NoDramaTaken(tr.Event):
     """A seat that quit took the card from ``from_seat``, which is ``None`` for the centre."""
@@ -66,7 +69,7 @@ class NoDramaRules(LlamaRules):
 
     def start_round(self, state: LlamaState) -> LlamaState:
         """The card starts each round in the centre."""
-        return super().start_round(state.with_piece(NoDrama()))
+        return super().start_round(state.with_piece(_IN_THE_CENTRE))
 
     def quit(self, state: LlamaState) -> LlamaState:
         """A seat that quits takes the card, from the centre or from its holder."""

@@ -13,6 +13,7 @@ __all__ = ["PINK", "PINK_LLAMA", "PLUS_CARDS", "DeclinedExtraTurn", "EarnedExtra
 PLUS_CARDS: Final = tuple(LlamaCard(f"{card}+", card.value) for card in NUMBERS)
 PINK_LLAMA: Final = LlamaCard("pink-llama", LLAMA.value)
 PINK: Final = tr.Token("pink", 20)
+_PLUS: Final = frozenset(PLUS_CARDS)
 _END_TURN: Final = tr.Action("end-turn")
 _HAT = """<g stroke="#4a3424" stroke-width="2.4" stroke-linejoin="round">
 <path d="M38 35L50 7l12 28q-12 6-24 0z" fill="#4fd0e0"/><circle cx="50" cy="7" r="4.5" fill="#fff"/>
@@ -25,6 +26,9 @@ class Party(tr.Piece):
 
     extra_turn: bool = tr.public(False)
     """Whether this turn is one that a plus card earned."""
+
+
+_USUAL_TURN, _EXTRA_TURN = Party(), Party(extra_turn=True)
 
 
 @attrs.frozen
@@ -82,17 +86,17 @@ class PartyRules(LlamaRules):
 
     def start_round(self, state: LlamaState) -> LlamaState:
         """No extra turn carries over, however the last round ended."""
-        return super().start_round(state.with_piece(Party()))
+        return super().start_round(state.with_piece(_USUAL_TURN))
 
     def end_turn(self, state: LlamaState, verb: str) -> LlamaState:
         """After a plus card the same seat takes another turn, unless the round is over."""
-        played_plus = verb == "play" and state.discard_pile.top in PLUS_CARDS
+        played_plus = verb == "play" and state.discard_pile.cards[0] in _PLUS
         if played_plus and not self.round_is_over(state):
             # The turn still ends, so that what other variants do at the end of a turn happens.
-            after = super().end_turn(state, verb).with_piece(Party(extra_turn=True))
+            after = super().end_turn(state, verb).with_piece(_EXTRA_TURN)
             return after.with_turn(state.turn).emit(EarnedExtraTurn, state.turn)
         if state.piece(Party).extra_turn:
-            state = state.with_piece(Party())
+            state = state.with_piece(_USUAL_TURN)
         return super().end_turn(state, verb)
 
     def legal_actions(self, state: LlamaState) -> Sequence[tr.Action]:

@@ -64,8 +64,8 @@ class OuchRules(CactusRules):
     def refill(self, state: OuchState) -> OuchState:
         """Give each empty slot the top card of the draw pile, lowest slot first."""
         for index, slot in enumerate(state.slots):
-            if not slot.cards and state.draw_pile:
-                card = state.draw_pile.top
+            if not slot.cards and state.draw_pile.cards:
+                card = state.draw_pile.cards[0]
                 state = self.move_cards(state, 1, "draw_pile", ("slots", index))
                 state = state.emit(events.LaidOut, index + 1, card.colour, card.shown)
         return state
@@ -173,7 +173,7 @@ class OuchRules(CactusRules):
         for collection in state.collections:
             if len(collection.cards) >= self.cards_to_end:
                 return True
-        return not state.draw_pile
+        return not state.draw_pile.cards
 
     def end_game(self, state: OuchState) -> OuchState:
         """Announce each seat's score."""

@@ -54,9 +54,11 @@ class Place(Generic[C]):
         return iter(self.cards)
 
     def __contains__(self, card: object) -> bool:
+        if card in self.cards:
+            return True
         if isinstance(card, str):
             raise SetupError(f"look for a card, such as deck.card({quote(card)}), not for its name")
-        return card in self.cards
+        return False
 
     def __str__(self) -> str:
         return " ".join(map(str, self.cards))

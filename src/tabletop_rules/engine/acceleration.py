@@ -22,6 +22,8 @@ _CLASSES = [
 accelerator.connect(
     **{cls.__name__: cls for cls in _CLASSES},
     BLANK=masking.BLANK,
+    EMPTY_HAND=piles.Hand(),
+    EMPTY_PILE=piles.Pile(),
     Grid=grids.Grid,
     HIDDEN=visibility.HIDDEN,
     Leg=following.Leg,

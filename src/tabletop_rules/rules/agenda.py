@@ -43,7 +43,8 @@ class RuleCall(Task[Any, Any]):
     named: tuple[tuple[str, object], ...] = ()
 
     def run(self, rules: Any, state: Any) -> Any:
-        return getattr(rules, self.rule)(state, *self.args, **dict(self.named))
+        rule = getattr(rules, self.rule)
+        return rule(state, *self.args, **dict(self.named)) if self.args or self.named else rule(state)
 
 
 @attrs.frozen

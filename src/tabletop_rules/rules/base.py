@@ -155,7 +155,8 @@ class Rules(Generic[S]):
                 wherever they lie: first from off the table, and then from public places.
             stream: the stream of chance. A shuffle that happens only sometimes should have its own.
         """
-        return cast(S, self._tabletop_mover.shuffle(state, target, sources, stream))
+        after: S = self._tabletop_mover.shuffle(state, target, sources, stream)
+        return after
 
     @accelerated
     def deal_cards(self, state: S, count: int, source: Where, target: Where) -> S:
@@ -163,7 +164,8 @@ class Rules(Generic[S]):
 
         They are dealt a whole hand at a time, from seat 0. It emits :class:`Dealt` for each.
         """
-        return cast(S, self._tabletop_mover.deal(state, count, source, target))
+        after: S = self._tabletop_mover.deal(state, count, source, target)
+        return after
 
     def show_cards(
         self,

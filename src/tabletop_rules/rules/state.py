@@ -134,7 +134,8 @@ class State(Evolving):
             name, *given = indices_and_value or ("",)
             return self.with_piece(_with_entry(self.piece(field), name, tuple(given)))
         try:  # the usual case, in as few calls as can be
-            store, (at, value) = _stores(cast(Any, self.__class__), field), indices_and_value
+            cls: Any = type(self)
+            store, (at, value) = _stores(cls, field), indices_and_value
             entries = [*old] if type(old := getattr(self, field)) is tuple else []
             entries[at] = value
         except (ValueError, LookupError, TypeError):

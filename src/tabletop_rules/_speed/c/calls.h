@@ -60,7 +60,7 @@ static PyObject *only_keyword(Call *c, PyObject *name, PyObject *usual) {
 }
 
 /* Whether a value is a plain int of modest size. If so, it is written to `number`. */
-static inline bool as_number(PyObject *value, Py_ssize_t *number) {
+static inline Py_ALWAYS_INLINE bool as_number(PyObject *value, Py_ssize_t *number) {
     if (!value || !PyLong_CheckExact(value)) return false;
 #if PY_VERSION_HEX >= 0x030C0000
     if (!PyUnstable_Long_IsCompact((PyLongObject *)value)) return false;

@@ -16,11 +16,12 @@
 
 #define CONSTANTS(X)                                                                            \
     X(BLANK) X(Grid) X(HIDDEN) X(MOVER) X(Leg) X(ROLLS) X(SHUFFLES) X(blanks)                   \
+    X(EMPTY_HAND) X(EMPTY_PILE)                                                                 \
     X(copied_fields) X(counted) X(end_turn) X(hand_of) X(in_random_order) X(moved) X(settle)
 
 #define SLOTS(X)                                                                                \
     X(Chance, _script) X(Chance, _seed) X(Chance, _used)                                        \
-    X(Deck, cards) X(Die, faces)                                                                \
+    X(Card, _order) X(Deck, cards) X(Die, faces)                                                \
     X(Game, _description) X(Game, _masker) X(Game, _referee) X(Game, players) X(Game, rules)    \
     X(Hand, _known) X(Hand, cards) X(Pile, _known) X(Pile, cards)                               \
     X(Masker, _of_state) X(Masker, _only_state)                                                 \
@@ -35,7 +36,7 @@
     X(View, scores) X(View, seat) X(View, table) X(View, to_move) X(View, winners)
 
 #define NAMES(X)                                                                                \
-    X(_order) X(_tabletop_routes) X(_turn_closed) X(answer_offers) X(apply) X(fields)           \
+    X(_tabletop_routes) X(_turn_closed) X(answer_offers) X(apply) X(fields)                     \
     X(legal_actions) X(of_decision) X(of_seat) X(performers) X(piece_owners)                    \
     X(players) X(positions) X(run) X(scores) X(seat) X(set_up) X(sorted) X(stream) X(table)     \
     X(_tabletop_mover) X(clearings) X(deals) X(end_turn) X(shuffle) X(under) X(winners)        \

@@ -20,22 +20,27 @@ typedef struct {
 /* Stir values into a hash. False if any is not plain. */
 static bool stir(uint64_t *hash, PyObject *const *values, Py_ssize_t count, int depth) {
     if (count > LONGEST_KEY || depth > DEEPEST_KEY) return false;
+    uint64_t all = *hash;
     for (Py_ssize_t i = 0; i < count; i++) {
         PyObject *value = values[i];
         uint64_t own = (uintptr_t)value;
         Py_ssize_t number;
-        if (PyUnicode_CheckExact(value)) {
+        if (is_hashed_by_identity(value)) {
+            /* The commonest, and its address will do. */
+        } else if (PyUnicode_CheckExact(value)) {
             own = (uint64_t)PyUnicode_Type.tp_hash(value);
         } else if (as_number(value, &number)) {
             own = (uint64_t)number;
         } else if (PyTuple_CheckExact(value)) {
-            own = SIZE(value);
-            if (!stir(hash, ITEMS(value), SIZE(value), depth + 1)) return false;
-        } else if (!is_hashed_by_identity(value) && value != Py_None && !PyBool_Check(value)) {
+            uint64_t inner = SIZE(value);
+            if (!stir(&inner, ITEMS(value), SIZE(value), depth + 1)) return false;
+            own = inner;
+        } else if (value != Py_None && !PyBool_Check(value)) {
             return false;
         }
-        *hash = (*hash + own + 1) * 0x9E3779B97F4A7C15u; /* 2**64 over the golden ratio */
+        all = (all + own + 1) * 0x9E3779B97F4A7C15u; /* 2**64 over the golden ratio */
     }
+    *hash = all;
     return true;
 }
 

@@ -8,30 +8,29 @@ enum { SOURCE = 1, TARGET, TRACKER, FIELDS, ROUTE_SIZE = 6 }; /* the items of Lo
 /* One end of a route. `top` is everyone where the top card shows, and else 0. */
 typedef struct {
     PyObject *plan, *place, *face_up;
+    Shape *shape; /* of the state or the piece that has the field */
+    Py_ssize_t offset;
     Marks always, kept, forgets, top;
 } End;
 
-/* The state or the piece that has the field of a location, and where it keeps that. */
-static PyObject *field_owner(Call *c, State state, PyObject *plan, Shape **shape, Py_ssize_t *at) {
-    PyObject *owner = state.object, *pieces = as_tuple(PEEK_FIELD(state, _pieces));
-    *shape = state.shape;
-    if (ITEM(plan, PIECE) != Py_None) {
-        if (!pieces || !as_index(ITEM(plan, PIECE), SIZE(pieces), at)) return NULL;
-        *shape = shape_of(c, owner = hold(c, ITEM(pieces, *at)));
-    }
-    return *shape && (*at = field_named(*shape, ITEM(plan, FIELD))) ? owner : NULL;
+/* The state, or its piece that has the field of a location. */
+static inline PyObject *field_owner(Call *c, State state, PyObject *plan) {
+    if (ITEM(plan, PIECE) == Py_None) return state.object;
+    PyObject *pieces = as_tuple(PEEK_FIELD(state, _pieces));
+    Py_ssize_t at;
+    return pieces && as_index(ITEM(plan, PIECE), SIZE(pieces), &at) ? hold(c, ITEM(pieces, at)) : NULL;
 }
 
 /* location.read(state) */
 static bool find_end(Call *c, State state, PyObject *plan, End *side) {
-    Shape *shape;
-    Py_ssize_t at;
     if (!as_tuple(side->plan = plan) || SIZE(plan) != END_SIZE) return false;
     PyObject *path = as_tuple(ITEM(plan, PATH)), *holders = as_tuple(ITEM(plan, HOLDERS));
     if (!path || !holders || SIZE(path) != SIZE(holders)) return false;
-    PyObject *owner = field_owner(c, state, plan, &shape, &at);
-    PyObject *value = owner ? SLOT_AT(owner, at) : NULL;
-    for (Py_ssize_t i = 0; value && i < SIZE(path); i++) {
+    PyObject *owner = field_owner(c, state, plan);
+    side->shape = owner == state.object ? state.shape : shape_of(c, owner);
+    if (!side->shape || !(side->offset = field_named(side->shape, ITEM(plan, FIELD)))) return false;
+    PyObject *value = SLOT_AT(owner, side->offset);
+    for (Py_ssize_t i = 0, at; value && i < SIZE(path); i++) {
         bool fits = (PyObject *)Py_TYPE(value) == ITEM(holders, i) && PyTuple_Check(value);
         value = fits && as_index(ITEM(path, i), SIZE(value), &at) ? ITEM(value, at) : NULL;
     }
@@ -41,15 +40,15 @@ static bool find_end(Call *c, State state, PyObject *plan, End *side) {
 }
 
 /* Write a place into a state that has just been copied. */
-static bool write_end(Call *c, State copy, PyObject *plan, PyObject *place) {
-    Shape *shape;
-    Py_ssize_t at;
-    PyObject *owner = place ? field_owner(c, copy, plan, &shape, &at) : NULL, *path = ITEM(plan, PATH);
-    PyObject *old = owner ? hold(c, SLOT_AT(owner, at)) : NULL;
-    PyObject *value = old ? with_nested(c, old, ITEMS(path), SIZE(path), place) : NULL;
+static bool write_end(Call *c, State copy, End *side, PyObject *place) {
+    PyObject *owner = place ? field_owner(c, copy, side->plan) : NULL, *path = ITEM(side->plan, PATH);
+    if (side->shape != (owner == copy.object ? copy.shape : shape_of(c, owner))) return false;
+    Py_ssize_t at = side->offset;
+    PyObject *value = place;
+    if (SIZE(path)) value = with_nested(c, hold(c, SLOT_AT(owner, at)), ITEMS(path), SIZE(path), place);
     if (value && owner != copy.object) {
-        value = changed(c, owner, shape, at, value);
-        value = with_nested(c, HOLD_FIELD(c, copy, _pieces), ITEMS(plan) + PIECE, 1, value);
+        value = changed(c, owner, side->shape, at, value);
+        value = with_nested(c, HOLD_FIELD(c, copy, _pieces), ITEMS(side->plan) + PIECE, 1, value);
         at = copy.shape->_pieces;
     }
     if (value) set(copy.object, at, value);
@@ -118,12 +117,12 @@ static Py_NO_INLINE PyObject *carried(Call *c, State state, Leg *leg, Marks *los
         *losing |= knowers(&moving) & (target->forgets | ~kept);
         for (Py_ssize_t i = 0; i < moving.size; i++) moving.marks[i] &= target->kept;
     }
-    if (!add_row(c, &to, &moving, leg->under)) return NULL;
+    if (!add_row(&to, &moving, leg->under)) return NULL;
     show_top(&from, source);
     show_top(&to, target);
     State after = {copy_of(c, state.object, state.shape), state.shape};
-    bool is_done = after.object && write_end(c, after, source->plan, place_of(c, &from)) &&
-                   write_end(c, after, target->plan, place_of(c, &to));
+    bool is_done = after.object && write_end(c, after, source, place_of(c, &from)) &&
+                   write_end(c, after, target, place_of(c, &to));
     return is_done ? after.object : NULL;
 }
 
@@ -209,7 +208,7 @@ static PyObject *planned(Call *c, PyObject *name, PyObject *const *places, Py_ss
 
 static PyObject *emptied(Call *c, PyObject *value, int depth) {
     PyObject *entries[MOST_ENTRIES], *cards = peek_at_cards(value);
-    if (cards) return SIZE(cards) ? new_place(c, IS(value, Hand), empty_tuple, empty_tuple) : value;
+    if (cards) return IS(value, Hand) ? known.EMPTY_HAND : known.EMPTY_PILE;
     if (!as_tuple(value) || depth > 2 || SIZE(value) > MOST_ENTRIES) return NULL;
     for (Py_ssize_t i = 0; i < SIZE(value); i++)
         if (!(entries[i] = emptied(c, ITEM(value, i), depth + 1))) return NULL;

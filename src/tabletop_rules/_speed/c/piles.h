@@ -10,7 +10,7 @@ static PyObject *add(Call *c) {
     bool is_read = read_row(c, c->args[1], &added, NULL) ||
                    (is_card(c->args[1]) && fill_row(&added, c->args + 1, 1));
     if (!is_read || !added.size || !read_row(c, c->args[0], &row, NULL)) return NULL;
-    return add_row(c, &row, &added, false) ? place_of(c, &row) : NULL;
+    return add_row(&row, &added, false) ? place_of(c, &row) : NULL;
 }
 
 /* place.remove(card) */
@@ -95,5 +95,5 @@ static PyObject *hand_of(Call *c) {
     hand.size = 0;
     hand.is_hand = true;
     bool is_read = read_row(c, pile_of(c), &row, NULL);
-    return is_read && add_row(c, &hand, &row, false) ? place_of(c, &hand) : NULL;
+    return is_read && add_row(&hand, &row, false) ? place_of(c, &hand) : NULL;
 }

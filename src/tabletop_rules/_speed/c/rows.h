@@ -141,10 +141,11 @@ static bool pack_marks(Row *row) {
     return true;
 }
 
-/* The text that a card is sorted by. It is not held. */
-static inline PyObject *peek_at_order(Call *c, PyObject *card) {
-    Shape *shape = peek_at_shape(c, Py_TYPE(card));
-    PyObject *order = shape && shape->order ? SLOT_AT(card, shape->order) : NULL;
+/* The text that a card is sorted by. It is not held. `cls` is a class of card: the last one met. */
+static inline PyObject *peek_at_order(PyObject *card, PyTypeObject **cls) {
+    if (!Py_IS_TYPE(card, *cls) && !is_card(card)) return NULL;
+    *cls = Py_TYPE(card);
+    PyObject *order = SLOT_AT(card, offsets.Card__order);
     return order && PyUnicode_CheckExact(order) ? order : NULL;
 }
 
@@ -159,20 +160,21 @@ static inline bool is_before(PyObject *one, PyObject *other) {
 }
 
 /* Put cards on a pile or under it, or among those of a hand. */
-static bool add_row(Call *c, Row *row, Row *added, bool under) {
+static bool add_row(Row *row, Row *added, bool under) {
     if (row->size + added->size > MOST_CARDS) return false;
     /* Where one known card lies among sorted ones would hint at the others. */
     Marks kept = added->is_hand && !row->is_hand ? knowing_all(added, added->size) : ~(Marks)0;
     Py_ssize_t first = under ? row->size : 0;
+    PyTypeObject *cls = known.Card;
     if (!row->is_hand) shift(row, first, added->size);
     for (Py_ssize_t i = 0; i < added->size; i++) {
         Py_ssize_t at = first + i;
         if (row->is_hand) { /* as bisect.insort does */
-            PyObject *order = hold(c, peek_at_order(c, added->cards[i])), *other;
+            PyObject *order = peek_at_order(added->cards[i], &cls), *other;
             if (!order) return false;
             for (Py_ssize_t low = 0, high = at = row->size; low < high; at = low) {
                 Py_ssize_t middle = (low + high) / 2;
-                if (!(other = peek_at_order(c, row->cards[middle]))) return false;
+                if (!(other = peek_at_order(row->cards[middle], &cls))) return false;
                 if (is_before(order, other)) high = middle;
                 else low = middle + 1;
             }
@@ -203,5 +205,5 @@ static Py_NO_INLINE PyObject *new_hand(Call *c, PyObject *const *cards, Py_ssize
     Row row, hand;
     hand.size = 0;
     hand.is_hand = true;
-    return fill_row(&row, cards, count) && add_row(c, &hand, &row, false) ? place_of(c, &hand) : NULL;
+    return fill_row(&row, cards, count) && add_row(&hand, &row, false) ? place_of(c, &hand) : NULL;
 }

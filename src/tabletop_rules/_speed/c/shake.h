@@ -47,30 +47,38 @@ static inline Py_ALWAYS_INLINE void shake_round(const uint64_t *from, uint64_t *
     to[0] ^= round_constants[round];
 }
 
-static void permute(Shake *shake) {
+static inline Py_ALWAYS_INLINE void all_rounds(uint64_t *lanes) {
     uint64_t other[25];
     for (int round = 0; round < ROUNDS; round += 2) {
-        shake_round(shake->lanes, other, round);
-        shake_round(other, shake->lanes, round + 1);
+        shake_round(lanes, other, round);
+        shake_round(other, lanes, round + 1);
     }
+}
+
+#if defined(__x86_64__) && defined(__linux__) /* two later instructions save a quarter */
+__attribute__((target("bmi,bmi2"))) static void with_bmi(uint64_t *lanes) { all_rounds(lanes); }
+#define HAS __builtin_cpu_supports
+#define all_rounds(lanes) (HAS("bmi") && HAS("bmi2") ? with_bmi(lanes) : all_rounds(lanes))
+#endif
+
+static Py_NO_INLINE void permute(Shake *shake) {
+    all_rounds(shake->lanes);
     shake->taken = 0;
 }
 
-static inline void flip(Shake *shake, size_t at, uint8_t bits) {
-    shake->lanes[at / 8] ^= (uint64_t)bits << 8 * (at % 8);
-}
+/* The bytes of a lane count from its lowest. */
+#define BYTE(shake, at) (((uint8_t *)(shake)->lanes)[(at) ^ 7 * PY_BIG_ENDIAN])
 
 /* The message is shorter than a block. */
 static void absorb(Shake *shake, const char *message, size_t length) {
     memset(shake, 0, sizeof *shake);
-    for (size_t at = 0; at < length; at++) flip(shake, at, (uint8_t)message[at]);
-    flip(shake, length, 0x1F);
-    flip(shake, BLOCK - 1, 0x80);
+    for (size_t at = 0; at < length; at++) BYTE(shake, at) = (uint8_t)message[at];
+    BYTE(shake, length) = 0x1F;
+    BYTE(shake, BLOCK - 1) |= 0x80;
     permute(shake);
 }
 
 static inline uint8_t next_byte(Shake *shake) {
     if (shake->taken == BLOCK) permute(shake);
-    unsigned at = shake->taken++;
-    return (uint8_t)(shake->lanes[at / 8] >> 8 * (at % 8));
+    return BYTE(shake, shake->taken++);
 }

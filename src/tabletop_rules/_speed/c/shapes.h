@@ -15,7 +15,6 @@ typedef struct {
      * shape needs no reference to its class, and cannot keep one alive. */
     unsigned int version;
     bool is_plain, is_state;
-    Py_ssize_t order;         /* for a class of cards, the offset of `_order`, and else 0 */
     Py_ssize_t copied, count; /* the fields to copy come first, and then those to set to None */
     Py_ssize_t offsets[MOST_FIELDS];
     PyObject *names[MOST_FIELDS];
@@ -53,8 +52,6 @@ static Shape *new_shape(Call *c, PyTypeObject *cls) {
     Shape *shape = (Shape *)new_instance(c, &ShapeType);
     if (!shape) return NULL;
     shape->version = cls->tp_version_tag;
-    if (PyType_IsSubtype(cls, known.Card)) shape->order = offset_of(c, cls, names._order);
-    if (PyErr_Occurred()) return NULL;
     PyObject *fields = is_only_slots(cls) ? CALL(c, known.copied_fields, (PyObject *)cls) : NULL;
     if (as_tuple(fields) && SIZE(fields) == 2 && add_fields(c, shape, cls, ITEM(fields, 0))) {
         shape->copied = shape->count;
