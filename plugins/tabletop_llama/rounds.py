@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from importlib import resources
-from operator import attrgetter
 from typing import ClassVar, TypeVar
 
 import attrs
@@ -11,7 +10,6 @@ import tabletop_rules as tr
 from tabletop_llama import events
 from tabletop_llama.cards import BLACK, LLAMA, WHITE, LlamaCard
 
-_worth = attrgetter("value")
 _UNSEEN = tr.Unseen()
 _LLAMA_PENALTY = 10
 _STYLES = {1: "blue", 2: "green", 3: "yellow", 4: "orange", 5: "red", 6: "purple", 7: "cyan"}
@@ -191,7 +189,7 @@ class RoundRules(tr.Rules[S]):
 
     def scores(self, state: S) -> tuple[int, ...]:
         """The worth of each seat's tokens. Cards count only when a round is scored."""
-        return tuple(map(_worth, state.purses))
+        return tuple([purse.value for purse in state.purses])
 
     def broken_invariants(self, state: S) -> Iterable[str]:
         """Purses hold the fewest tokens, and a seat that has quit gets no turn."""

@@ -115,7 +115,7 @@ class LlamaRules(RoundRules[LlamaState]):
     def draw(self, state: LlamaState) -> LlamaState:
         """Take the top card of the draw pile into the hand."""
         after = self.move_cards(state, 1, "draw_pile", ("hands", state.turn))
-        return after.emit(events.Drew, state.turn, state.draw_pile.top)
+        return after.emit(events.Drew, state.turn, state.draw_pile.cards[0])
 
     def explain(self, state: LlamaState, action: tr.Action) -> tr.Refusal | None:
         """Why a card cannot be played, or why the seat may not draw or quit."""

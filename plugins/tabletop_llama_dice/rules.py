@@ -21,6 +21,7 @@ _DICE = _DIE.format("translate(3 104) rotate(-12)", "M9 9h0M18 18h0M27 27h0") + 
 )
 ROLL = tr.Action("roll")
 QUIT = tr.Action("quit")
+_NO_TILES: tr.Pile[LlamaCard] = tr.Pile()
 
 
 class DiceRules(RoundRules[DiceState]):
@@ -89,7 +90,7 @@ class DiceRules(RoundRules[DiceState]):
         state = state.evolve(
             hands=hands,
             row=self.full_row(),
-            discard_pile=tr.Pile(),
+            discard_pile=_NO_TILES,
             box=box,
             dice=(),
             chance=chance,
@@ -166,8 +167,11 @@ class DiceRules(RoundRules[DiceState]):
     def discard_tiles(self, state: DiceState, seat: int) -> Sequence[tr.Action]:
         """After a roll that matches your tiles, discard at least one, and at most one for each
         die."""
-        held = self.matching(state.dice, state.hands[seat].cards)
-        return [tr.Action("discard", *tiles) for tiles in self.discards(state.dice, held)]
+        return self._discard_moves(state.dice, self.matching(state.dice, state.hands[seat].cards))
+
+    @tr.rule(cached=True)
+    def _discard_moves(self, faces: Faces, held: Tiles) -> Sequence[tr.Action]:
+        return tuple([tr.Action("discard", *tiles) for tiles in self.discards(faces, held)])
 
     @tr.rule(cached=True)
     def discards(self, faces: Faces, tiles: Tiles) -> tuple[Tiles, ...]:
@@ -271,7 +275,7 @@ class DiceRules(RoundRules[DiceState]):
 
     def round_is_over(self, state: DiceState) -> bool:
         """Whether the row is empty, a seat has no tiles, or every seat has quit."""
-        return not state.row or super().round_is_over(state)
+        return not state.row.cards or super().round_is_over(state)
 
     def explain(self, state: DiceState, action: tr.Action) -> tr.Refusal | None:
         """A seat discards and takes only after a roll."""

@@ -123,7 +123,7 @@ class CactusRules(tr.Rules[OuchState]):
                 counts[card.colour] = counts.get(card.colour, 0) + card.flowers
         return MappingProxyType(counts)
 
-    @tr.rule(cached=True)
+    @tr.rule
     def set_bonus(self, cards: tuple[OuchCard, ...]) -> int:
         """4 points for each set of a red, a blue, a purple and a white flower."""
         flowers = self.flowers(cards)

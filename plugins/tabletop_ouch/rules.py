@@ -1,7 +1,6 @@
 """The game: pick a cactus by one edge, and hope that the thorns are on another."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import ClassVar
 
 import tabletop_rules as tr
@@ -72,24 +71,24 @@ class OuchRules(CactusRules):
 
     def legal_actions(self, state: OuchState) -> Sequence[tr.Action]:
         """Flip any cactus by any edge. On an extra turn the seat may also stop."""
-        actions = self._flips
+        actions = self._flips()
         if not all(state.slots):
             actions = tuple([flip for flip in actions if state.slots[flip.args[0] - 1]])
         return actions if state.fennec is None else actions + (STOP,)
 
-    @cached_property
+    @tr.rule(cached=True)
     def _flips(self) -> tuple[tr.Action, ...]:
         slots = range(1, self.table_size + 1)
         return tuple([tr.Action("flip", slot, edge) for slot in slots for edge in EDGES])
 
     @tr.action(
         "flip",
-        choices=lambda rules: [flip.args for flip in rules._flips],
+        choices=lambda rules: [flip.args for flip in rules._flips()],
         label="Flip cactus {slot} by the {edge}",
     )
     def flip(self, state: OuchState, slot: int, edge: str) -> OuchState:
         """Turn over the cactus with that number, by its `top`, `right`, `bottom` or `left` edge."""
-        card, chance, turns = state.slots[slot - 1].top, state.chance, 0
+        card, chance, turns = state.slots[slot - 1].cards[0], state.chance, 0
         if self.turn_cards:
             (face,), chance = chance.roll(_QUARTER_TURNS)
             turns = int(face)

@@ -86,10 +86,12 @@ def exactly_cached(
             raise
         if type(found) is not _Lookalikes:
             return found
-        types = []
+        parts: list[object] = []
         for arg in (*args, *named.values()) if named else args:
-            for part in arg if type(arg) is tuple else (arg,):
-                types.append(type(part) if type(part) in _SIMPLE else types_in(part))
+            parts += arg if type(arg) is tuple else (arg,)
+        types: list[Any] = [*map(type, parts)]
+        if not _SIMPLE.issuperset(types):
+            types = [*map(types_in, parts)]
         for theirs, result in found:
             if theirs == types:
                 return result

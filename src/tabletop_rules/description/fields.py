@@ -21,7 +21,7 @@ from tabletop_rules.variants.changes import Redeclaration
 from tabletop_rules.variants.stacking import Stack, label, sole
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)  # with slots, a cached_property makes every attribute slow to read
 class Field:
     """One declared field of the state, or of the piece with index ``piece``."""
 

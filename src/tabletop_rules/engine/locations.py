@@ -197,4 +197,6 @@ def emptied(value: Any) -> Any:
     """The value of a field with no card in any of its piles and hands."""
     if type(value) in _EMPTY:
         return _EMPTY[type(value)]
-    return like(value, map(emptied, value)) if isinstance(value, tuple) else type(value)()
+    if not isinstance(value, tuple):
+        return type(value)()
+    return like(value, [_EMPTY[type(it)] if type(it) in _EMPTY else emptied(it) for it in value])

@@ -415,20 +415,25 @@ def _unmarked(
     (out_of, i), (into, j) = [(end.name, (*end.path, None)[0]) for end in (source, target)]
 
     def move(state: Any, card: Any, at: int, under: bool, seen_by: Any) -> Any:
-        old_field, new_field = getattr(state, out_of), getattr(state, into)
+        old = old_field = getattr(state, out_of)
+        new = new_field = getattr(state, into)
+        moved = None
         try:
-            old = old_field if i is None else old_field[i]
-            new = new_field if j is None else new_field[j]
-            usual = not (at or under or seen_by != () or old._known or new._known)
-            if type(old) is Hand:
+            if i is not None:
+                old = old[i]
+            if j is not None:
+                new = new[j]
+            if at or under or seen_by != () or old._known or new._known:
+                pass
+            elif type(old) is Hand:
                 left = [*old.cards]
                 left.remove(card)
                 moved, old = card, sorted_hand(tuple(left), ())
-            elif usual := usual and type(card) is int and card == 1 and type(old.cards) is tuple:
-                moved, old = old.cards[0], pile_of(old.cards[1:], ())
+            elif type(card) is int and card == 1 and type(cards := old.cards) is tuple:
+                moved, old = cards[0], pile_of(cards[1:], ())
         except (LookupError, AttributeError, ValueError):
-            usual = False
-        if not usual:
+            pass
+        if moved is None:
             return general(state, card, at, under, seen_by)
         new = pile_of((moved,) + new.cards, ()) if type(new) is Pile else new.add(moved)
         after = store(

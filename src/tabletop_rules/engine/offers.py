@@ -90,15 +90,15 @@ class Offers:
                 "the game or the variant lists in `decisions`"
             )
 
-    def sorted(self, sort: Sorter, given: Any, source: Source = "legal_actions") -> Moves:
+    def sorted(self, sort: Sorter, given: Any, source: Source) -> Moves:
         """What a rule has offered, checked and in order."""
         try:
             return sort(*given)
         except TypeError:
-            self._check(given, source)
+            self.check(given, source)
             raise
 
-    def _check(self, given: object, source: Source) -> None:
+    def check(self, given: object, source: Source) -> None:
         """Refuse what a rule offered, unless it is a list of actions."""
         if not isinstance(given, Iterable):
             raise self.returned(source, given, "a list of actions", "legal_actions") from None

@@ -250,7 +250,12 @@ class Referee:
             if not state.agenda:
                 if state.turn not in self._seats:
                     raise self.offers.no_seat(state.turn)
-                set_legal(state, self.offers.sorted(self._turn_offers, self._legal_actions(state)))
+                given = self._legal_actions(state)
+                try:
+                    set_legal(state, self._turn_offers(*given))
+                except TypeError:
+                    self.offers.check(given, "legal_actions")
+                    raise
                 return state
             head, done = state.agenda[0], done + 1
             if done > _MOST_TASKS:

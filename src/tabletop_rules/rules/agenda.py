@@ -43,8 +43,9 @@ class RuleCall(Task[Any, Any]):
     named: tuple[tuple[str, object], ...] = ()
 
     def run(self, rules: Any, state: Any) -> Any:
-        rule = getattr(rules, self.rule)
-        return rule(state, *self.args, **dict(self.named)) if self.args or self.named else rule(state)
+        if not (self.args or self.named):
+            return getattr(rules, self.rule)(state)
+        return getattr(rules, self.rule)(state, *self.args, **dict(self.named))
 
 
 @attrs.frozen

@@ -11,7 +11,7 @@ from typing import Any, Final, NoReturn
 
 import attrs
 
-from tabletop_rules._speed.accelerator import REMEMBERED
+from tabletop_rules._speed.accelerator import REMEMBERED, remembered
 from tabletop_rules._speed.exact import exactly_cached
 from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.piles import Place
@@ -19,7 +19,7 @@ from tabletop_rules.components.tokens import Purse, Token
 from tabletop_rules.errors import PluginError
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.settings import FixedDict
-from tabletop_rules.shapes.tree import class_shape
+from tabletop_rules.shapes.tree import class_shape, signature
 from tabletop_rules.shapes.values import with_fields
 
 _LONGEST: Final = 1_000_000
@@ -39,6 +39,8 @@ def cached_rule(call: Callable[..., Any], name: str) -> Callable[..., Any]:
         result = call(*args, **named)
         return result if type(result) in _MET else _fixed(result, name)
 
+    if not signature(call).parameters:  # so there are none to tell apart
+        return remembered(worked_out)
     return exactly_cached(worked_out, REMEMBERED, f"the cached rule {name} takes hashable values")
 
 

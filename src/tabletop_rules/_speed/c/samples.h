@@ -52,10 +52,15 @@ static PyObject *tally_unseen(Call *c) {
     for (Py_ssize_t i = 0; i < SIZE(tally.kinds); i++)
         if (!as_number(PyDict_GetItemWithError(c->args[0], ITEM(tally.kinds, i)), &tally.left[i]))
             return NULL;
-    if (!tally_cards(c, &tally, values, 0) || !(unseen = keep(c, PyList_New(0)))) return NULL;
-    for (Py_ssize_t i = 0; i < SIZE(tally.kinds); i++)
-        for (Py_ssize_t copy = 0; copy < tally.left[i]; copy++)
-            if (PyList_Append(unseen, ITEM(tally.kinds, i)) < 0) return NULL;
+    if (!tally_cards(c, &tally, values, 0)) return NULL;
+    PyObject *left[MOST_CARDS];
+    Py_ssize_t count = 0;
+    for (Py_ssize_t i = 0; i < SIZE(tally.kinds); i++) {
+        if (count + tally.left[i] > MOST_CARDS) return NULL;
+        for (Py_ssize_t copy = 0; copy < tally.left[i]; copy++) left[count++] = ITEM(tally.kinds, i);
+    }
+    if (!(unseen = keep(c, PyList_New(count)))) return NULL;
+    while (count--) PyList_SET_ITEM(unseen, count, Py_NewRef(left[count]));
     return pair(c, unseen, tally.gaps);
 }
 
@@ -63,15 +68,13 @@ static PyObject *tally_unseen(Call *c) {
 static PyObject *fill_gaps(Call *c) {
     PyObject *place = c->args[0], *supply = c->args[1], *cards = cards_in(c, place);
     PyObject *marks = IS(place, Pile) ? HOLD(c, place, Pile, _known) : HOLD(c, place, Hand, _known);
-    PyObject *dealt = cards && marks && PyDict_CheckExact(supply) ? keep(c, PyList_New(0)) : NULL;
-    PyObject *look = NULL, *source = NULL;
-    if (!dealt) return NULL;
+    PyObject *dealt[MOST_CARDS], *look = NULL, *source = NULL;
+    if (!cards || !marks || !PyDict_CheckExact(supply) || SIZE(cards) > MOST_CARDS) return NULL;
     for (Py_ssize_t i = 0; i < SIZE(cards); i++) {
         if (ITEM(cards, i) != look) source = entry(c, supply, look = ITEM(cards, i));
         if (source ? !PyIter_Check(source) : PyErr_Occurred() != NULL) return NULL;
-        PyObject *card = source ? keep(c, PyIter_Next(source)) : look;
-        if (!card || PyList_Append(dealt, card) < 0) return NULL;
+        if (!(dealt[i] = source ? keep(c, PyIter_Next(source)) : look)) return NULL;
     }
-    cards = listed(c, dealt);
+    cards = tuple_of(c, dealt, SIZE(cards));
     return IS(place, Pile) ? new_place(c, false, cards, marks) : CALL(c, known.hand_of, cards, marks);
 }

@@ -65,7 +65,7 @@ static Shape *new_shape(Call *c, PyTypeObject *cls) {
 /* Each version has two places here, and a third pushes the older out. */
 static Shape *shapes[128][2];
 
-static Shape *missing_shape(Call *c, PyTypeObject *cls) {
+static Py_NO_INLINE Shape *missing_shape(Call *c, PyTypeObject *cls) {
     if (!hold(c, (PyObject *)cls)) return NULL;
     /* Any look-up gives a class its version, unless Python has run out of them. */
     if (!cls->tp_version_tag) PyObject_HasAttr((PyObject *)cls, names.seat);
@@ -86,7 +86,7 @@ static inline Shape *peek_at_shape(Call *c, PyTypeObject *cls) {
 }
 
 /* The shape of an instance, or NULL if only Python can copy it. */
-static inline Shape *shape_of(Call *c, PyObject *instance) {
+static inline Py_ALWAYS_INLINE Shape *shape_of(Call *c, PyObject *instance) {
     Shape *shape = instance ? peek_at_shape(c, Py_TYPE(instance)) : NULL;
     return shape && shape->is_plain ? (Shape *)hold(c, (PyObject *)shape) : NULL;
 }
@@ -103,7 +103,7 @@ static PyObject *copy_of(Call *c, PyObject *instance, Shape *shape) {
     PyObject *copy = cls ? new_instance(c, (PyTypeObject *)cls) : NULL;
     if (!copy) return NULL;
     const Py_ssize_t *at = shape->offsets, *copied = at + shape->copied, *all = at + shape->count;
-    for (; at < copied; at++) {
+    _Pragma("GCC unroll 4") for (; at < copied; at++) {
         Py_ssize_t offset = *at;
         PyObject *value = SLOT_AT(instance, offset);
         if (!value) return NULL;
