@@ -2,6 +2,7 @@
 
 import functools
 import pickle
+import re
 
 import attrs
 import pytest
@@ -474,6 +475,27 @@ def charging(name, points):
 def test_variants_of_one_base_class_each_keep_their_own_setting():
     game = race(charging("a", 10), charging("b", 100))
     assert (game.options["a.fee"], game.options["b.fee"], game.rules.worth(1)) == (10, 100, 111)
+
+
+def test_variants_of_one_base_class_each_tell_and_look_up_their_own_value():
+    def tolling(name, points):
+        @tr.variant(name)
+        class Toll(Charging):
+            """It costs {fee}."""
+
+            fee = points
+
+            def worth(self, number):
+                return super().worth(number) + self.option(Charging.fee)
+
+        return Toll
+
+    game = race(tolling("a", 10), tolling("b", 100))
+    assert game.rules.worth(1) == 111
+    assert re.findall(r"It costs (\d+)", game.how_to_play()) == ["10", "100"]
+    with pytest.raises(tr.PluginError, match="two do, with different values"):
+        game.rules.option(Charging.fee)
+    assert race(tolling("a", 7), tolling("b", 7)).rules.option(Charging.fee) == 7
 
 
 def test_an_inherited_rule_is_scheduled_unless_two_variants_have_it():

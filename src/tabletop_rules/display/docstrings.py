@@ -68,8 +68,9 @@ def game_options(rules: Any) -> Options:
 
 def variant_options(variant: Any, rules: Any) -> Options:
     """A variant's own options, as its docstrings name them."""
+    values = rules._tabletop_options
     return {
-        name.replace("-", "_"): (f"{variant.name}.{name}", setting, rules.option(setting))
+        name.replace("-", "_"): (whole := f"{variant.name}.{name}", setting, values[whole])
         for name, setting in variant.settings.items()
     }
 

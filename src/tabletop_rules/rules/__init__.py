@@ -1,1 +1,1 @@
-"""What authors write with: rules, settings, states, actions, events, views and variants."""
+"""What authors write with: rules, settings, states, actions, events and views."""

@@ -66,6 +66,7 @@ class Rules(Generic[S]):
     seats: range
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
+    _tabletop_options: Mapping[str, Any]
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], ...]]
     _tabletop_mover: Any
     _tabletop_cells: Callable[[], Sequence[Cell]]
@@ -93,7 +94,8 @@ class Rules(Generic[S]):
             value: T = self._values[setting]
         except KeyError:
             raise PluginError(
-                f"no variant of this game lists the setting {setting.doc!r} in its settings"
+                f"no variant of this game lists the setting {setting.doc!r} in its settings, or "
+                "two do, with different values: give each variant its own"
             ) from None
         return value
 

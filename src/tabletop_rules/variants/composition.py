@@ -57,18 +57,22 @@ class _Composer:
         cls: Any = type(base.__name__, (base,), {"__module__": base.__module__}, _assembled=True)
         self.rules: Rules[Any] = object.__new__(cls)
         self._stack, self._marks = stack, rules_of(base)
-        self._values = {setting: options[name] for name, setting in stack.settings().items()}
+        settings = stack.settings().items()
+        self._values = {setting: options[name] for name, setting in settings}
         self._calls: dict[str, Call] = {
             name: MethodType(rule._function, self.rules) for name, rule in self._marks.items()
         }
         self._deck_layers: list[tuple[Variant, Refinement, Call]] = []
         """Each refinement of the rule ``deck``, with the rule below it."""
         own = {name: self._values[setting] for name, setting in marked(base, Setting).items()}
-        facts = {"players": players, "seats": range(players)}
-        for name, value in (own | facts | {"_values": MappingProxyType(self._values)}).items():
+        # Two variants may list one setting, and each has its own value.
+        torn = {each for name, each in settings if options[name] != self._values[each]}
+        agreed = {each: value for each, value in self._values.items() if each not in torn}
+        facts = {"players": players, "seats": range(players), "_tabletop_options": options}
+        for name, value in (own | facts | {"_values": MappingProxyType(agreed)}).items():
             self._set(name, value)
         self._selves = {
-            (variant, written): _Self(written, self.rules, self._values | _own(variant, options))
+            (variant, written): _Self(written, self.rules, agreed | _own(variant, options))
             for variant in stack.variants
             for written in _classes(variant)
         }
@@ -190,6 +194,7 @@ class _Self:
         self._below = type(base.__name__, (base,), {}, _assembled=True)
         joined = type(cls.__name__, (cls, self._below), {}, _assembled=True)
         self.instance: Any = object.__new__(joined)
+        object.__setattr__(self.instance, "_values", values)
         for name, value in self._own.items():
             setattr(joined, name, values[value] if isinstance(value, Setting) else value)
             if isinstance(value, Setting):  # which Python reads faster from an instance
@@ -207,7 +212,7 @@ class _Self:
         """Give ``self`` all that is the game's, once the game's rules are whole."""
         rules = self._rules
         for name, declared in marked(type(rules), object).items():
-            if name.startswith("__"):
+            if name.startswith("__") or name == "_values" or declared is Rules.option:
                 continue
             if hasattr(declared, "__get__") and not callable(declared):
                 setattr(self._below, name, property(partial(_read, rules, name)))
