@@ -47,6 +47,10 @@ def folder(tmp_path, monkeypatch):
             del sys.modules[name]
 
 
+def test_the_meaning_of_a_rule_has_no_markup():
+    assert "is drawn from layout." in " ".join(tabletop(f"rules {USE}").out.split())
+
+
 def test_it_is_listed_and_its_changes_are_shown():
     assert "gentle llama local Llamas cost 5." in " ".join(
         tabletop("list --plugin gentle.py").out.split()

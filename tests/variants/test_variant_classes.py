@@ -493,7 +493,7 @@ def test_variants_of_one_base_class_each_tell_and_look_up_their_own_value():
     game = race(tolling("a", 10), tolling("b", 100))
     assert game.rules.worth(1) == 111
     assert re.findall(r"It costs (\d+)", game.how_to_play()) == ["10", "100"]
-    with pytest.raises(tr.PluginError, match="two do, with different values"):
+    with pytest.raises(tr.PluginError, match=r"the options a\.fee and b\.fee share a setting"):
         game.rules.option(Charging.fee)
     assert race(tolling("a", 7), tolling("b", 7)).rules.option(Charging.fee) == 7
 

@@ -8,7 +8,7 @@ from tabletop_rules.components.cards import Card, Deck
 from tabletop_rules.components.dice import Die
 from tabletop_rules.components.grids import Cell
 from tabletop_rules.components.script import ROLLS, SHUFFLES
-from tabletop_rules.errors import PluginError, Refusal, quote
+from tabletop_rules.errors import PluginError, Refusal, listing, quote
 from tabletop_rules.rules.actions import Action
 from tabletop_rules.rules.agenda import Decision
 from tabletop_rules.rules.class_bodies import keep_marks, lend_marks
@@ -67,6 +67,7 @@ class Rules(Generic[S]):
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
     _tabletop_options: Mapping[str, Any]
+    _tabletop_settings: Iterable[tuple[str, Setting[Any]]]
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], ...]]
     _tabletop_mover: Any
     _tabletop_cells: Callable[[], Sequence[Cell]]
@@ -93,9 +94,13 @@ class Rules(Generic[S]):
         try:
             value: T = self._values[setting]
         except KeyError:
+            if names := [name for name, each in self._tabletop_settings if each is setting]:
+                raise PluginError(
+                    f"the options {listing(names, 'and')} share a setting, and differ: read it in "
+                    "a variant's own class, or give each variant a setting of its own"
+                ) from None
             raise PluginError(
-                f"no variant of this game lists the setting {setting.doc!r} in its settings, or "
-                "two do, with different values: give each variant its own"
+                f"no variant of this game lists the setting {setting.doc!r} in its settings"
             ) from None
         return value
 

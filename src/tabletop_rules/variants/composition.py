@@ -68,7 +68,8 @@ class _Composer:
         # Two variants may list one setting, and each has its own value.
         torn = {each for name, each in settings if options[name] != self._values[each]}
         agreed = {each: value for each, value in self._values.items() if each not in torn}
-        facts = {"players": players, "seats": range(players), "_tabletop_options": options}
+        facts: dict[str, object] = {"players": players, "seats": range(players)}
+        facts |= {"_tabletop_options": options, "_tabletop_settings": settings}
         for name, value in (own | facts | {"_values": MappingProxyType(agreed)}).items():
             self._set(name, value)
         self._selves = {

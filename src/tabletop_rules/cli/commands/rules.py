@@ -1,6 +1,5 @@
 """``tabletop rules``."""
 
-import inspect
 import json
 from collections.abc import Container
 from typing import Annotated
@@ -25,7 +24,7 @@ from tabletop_rules.cli.arguments import (
 )
 from tabletop_rules.cli.markdown import show_markdown
 from tabletop_rules.cli.tables import show, table
-from tabletop_rules.display.docstrings import option_label
+from tabletop_rules.display.docstrings import option_label, paragraphs
 from tabletop_rules.display.rulebook import whole_title
 from tabletop_rules.engine.game import Game, description_of
 from tabletop_rules.errors import SetupError
@@ -104,9 +103,9 @@ def _rules(game: Game) -> Table:
     listed = table("Rules open to variants", "name", "changed by", "meaning")
     listed.columns[0].no_wrap = True
     for name, rule in open_rules(stack.base).items():
-        meaning = inspect.cleandoc(rule.__doc__ or "").partition("\n\n")[0]
+        meaning = "".join(paragraphs(rule.__doc__)[:1])
         changers = [how for how, changed in changes if changed == name]
-        listed.add_row(name, "\n".join(changers), " ".join(meaning.replace("``", "").split()))
+        listed.add_row(name, "\n".join(changers), " ".join(meaning.replace("`", "").split()))
     return listed
 
 
