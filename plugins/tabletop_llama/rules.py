@@ -82,7 +82,7 @@ class LlamaRules(RoundRules[LlamaState]):
 
     def may_draw(self, state: LlamaState) -> bool:
         """Drawing needs a card in the draw pile, and another seat still in."""
-        if not state.draw_pile.cards:
+        if not state.draw_pile:
             return False
         return state.has_quit.count(False) > 1 or self.last_seat_may_draw
 

@@ -275,7 +275,7 @@ class DiceRules(RoundRules[DiceState]):
 
     def round_is_over(self, state: DiceState) -> bool:
         """Whether the row is empty, a seat has no tiles, or every seat has quit."""
-        return not state.row.cards or super().round_is_over(state)
+        return not state.row or super().round_is_over(state)
 
     def explain(self, state: DiceState, action: tr.Action) -> tr.Refusal | None:
         """A seat discards and takes only after a roll."""

@@ -172,7 +172,7 @@ class OuchRules(CactusRules):
         for collection in state.collections:
             if len(collection.cards) >= self.cards_to_end:
                 return True
-        return not state.draw_pile.cards
+        return not state.draw_pile
 
     def end_game(self, state: OuchState) -> OuchState:
         """Announce each seat's score."""

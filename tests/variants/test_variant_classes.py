@@ -504,6 +504,24 @@ def test_an_inherited_rule_is_scheduled_unless_two_variants_have_it():
         trail(race(charging("a", 10), charging("b", 100)), "pass")
 
 
+def test_a_cached_rule_that_lacks_self_is_named_when_it_is_called():
+    class Forgetful(LlamaRules):
+        @tr.rule(cached=True)
+        def bonus():
+            return 1
+
+    with pytest.raises(TypeError, match=r"bonus\(\) takes 0 positional"):
+        tr.load(Forgetful, players=2).rules.bonus()
+
+
+def test_a_rule_can_be_asked_about_a_table_whose_draw_pile_is_hidden():
+    blind = tr.Variant("blind", game="llama", changes=[tr.redeclare("draw_pile", tr.nobody())])
+    game = tr.load("llama", players=2, variants=[blind])
+    table = game.view(game.start(0), 0).table
+    assert table.draw_pile is tr.HIDDEN
+    assert game.rules.may_draw(table)
+
+
 def test_calling_a_rule_through_its_class_points_to_super():
     direct = written(Race, worth=lambda self, number: Race.worth(self, number))
     with pytest.raises(tr.PluginError, match=r"write super\(\)\.worth"):

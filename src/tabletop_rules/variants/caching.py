@@ -3,6 +3,7 @@
 import enum
 from collections import Counter
 from collections.abc import Callable, Iterator, MappingView
+from contextlib import suppress
 from functools import lru_cache, wraps
 from itertools import islice
 from operator import is_
@@ -39,8 +40,9 @@ def cached_rule(call: Callable[..., Any], name: str) -> Callable[..., Any]:
         result = call(*args, **named)
         return result if type(result) in _MET else _fixed(result, name)
 
-    if not signature(call).parameters:  # so there are none to tell apart
-        return remembered(worked_out)
+    with suppress(ValueError):  # from a method that lacks `self`, as a call of it will say
+        if not signature(call).parameters:  # so there are none to tell apart
+            return remembered(worked_out)
     return exactly_cached(worked_out, REMEMBERED, f"the cached rule {name} takes hashable values")
 
 

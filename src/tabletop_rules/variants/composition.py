@@ -66,7 +66,7 @@ class _Composer:
         """Each refinement of the rule ``deck``, with the rule below it."""
         own = {name: self._values[setting] for name, setting in marked(base, Setting).items()}
         # Two variants may list one setting, and each has its own value.
-        torn = {each for name, each in settings if options[name] != self._values[each]}
+        torn = {each for name, each in settings if options[name] not in [self._values[each]]}
         agreed = {each: value for each, value in self._values.items() if each not in torn}
         facts: dict[str, object] = {"players": players, "seats": range(players)}
         facts |= {"_tabletop_options": options, "_tabletop_settings": settings}
