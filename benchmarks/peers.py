@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
+from itertools import starmap
 from operator import truediv
 from pathlib import Path
 from statistics import median
@@ -97,7 +98,7 @@ def in_turns(sides: dict[str, Side], rows: list[str], turns: int) -> Times:
 def report(times: Times, row: str) -> str:
     def beside(name: str, others: list[tuple[str, str]]) -> str:
         ratios = [
-            median(map(truediv, times[other], times[row, build]))
+            median(starmap(truediv, zip(times[other], times[row, build], strict=True)))
             for build, other in zip(BUILDS, others, strict=True)
         ]
         return f"    {ratios[0]:.2f} and {ratios[1]:.2f} times as fast as {name} ({took(others)})"

@@ -68,11 +68,9 @@ def game_options(rules: Any) -> Options:
 
 def variant_options(variant: Any, rules: Any) -> Options:
     """A variant's own options, as its docstrings name them."""
-    values = rules._tabletop_options
-    return {
-        name.replace("-", "_"): (whole := f"{variant.name}.{name}", setting, values[whole])
-        for name, setting in variant.settings.items()
-    }
+    options: Mapping[str, tuple[Setting[Any], Any]] = rules._tabletop_options
+    names = {name.replace("-", "_"): f"{variant.name}.{name}" for name in variant.settings}
+    return {key: (name, *options[name]) for key, name in names.items()}
 
 
 def options_of(part: Any, rules: Any) -> Options:

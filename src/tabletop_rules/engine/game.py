@@ -38,7 +38,7 @@ from tabletop_rules.rules.settings import FixedDict
 from tabletop_rules.rules.sides import Sides, checked_payoffs, checked_sides, usual_payoffs
 from tabletop_rules.rules.state import State, movers
 from tabletop_rules.rules.views import S, View, loaded_games
-from tabletop_rules.text import Text
+from tabletop_rules.text import Text, kept
 from tabletop_rules.variants.composition import assemble
 from tabletop_rules.variants.stacking import Stack
 
@@ -402,10 +402,8 @@ def speaker(game: Game, names: Names = None, language: str | None = None) -> "Sp
     if (found := game._speakers.get(key)) is None:
         from tabletop_rules.display.speaker import Speaker
 
-        if len(game._speakers) >= _MOST_SPEAKERS:
-            game._speakers.clear()
         found = Speaker(game._description.stack, language, named, game.rules.paint)
-        game._speakers[key] = found
+        kept(game._speakers, key, found, _MOST_SPEAKERS)
     return found
 
 

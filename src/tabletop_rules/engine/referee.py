@@ -251,7 +251,7 @@ class Referee:
                 if state.turn not in self._seats:
                     raise self.offers.no_seat(state.turn)
                 given = self._legal_actions(state)
-                try:
+                try:  # as offers.sorted does, whose call would cost 1% of a move
                     set_legal(state, self._turn_offers(*given))
                 except TypeError:
                     self.offers.check(given, "legal_actions")

@@ -66,8 +66,7 @@ class Rules(Generic[S]):
     seats: range
     """The seats, from 0."""
     _values: Mapping[Setting[Any], Any]
-    _tabletop_options: Mapping[str, Any]
-    _tabletop_settings: Iterable[tuple[str, Setting[Any]]]
+    _tabletop_options: Mapping[str, tuple[Setting[Any], Any]]
     _tabletop_routes: Callable[[Where, Where], tuple[Callable[..., S], ...]]
     _tabletop_mover: Any
     _tabletop_cells: Callable[[], Sequence[Cell]]
@@ -94,7 +93,7 @@ class Rules(Generic[S]):
         try:
             value: T = self._values[setting]
         except KeyError:
-            if names := [name for name, each in self._tabletop_settings if each is setting]:
+            if names := [n for n, (each, _) in self._tabletop_options.items() if each is setting]:
                 raise PluginError(
                     f"the options {listing(names, 'and')} share a setting, and differ: read it in "
                     "a variant's own class, or give each variant a setting of its own"

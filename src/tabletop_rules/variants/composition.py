@@ -57,19 +57,18 @@ class _Composer:
         cls: Any = type(base.__name__, (base,), {"__module__": base.__module__}, _assembled=True)
         self.rules: Rules[Any] = object.__new__(cls)
         self._stack, self._marks = stack, rules_of(base)
-        settings = stack.settings().items()
-        self._values = {setting: options[name] for name, setting in settings}
+        chosen = {name: (setting, options[name]) for name, setting in stack.settings().items()}
+        values = dict(chosen.values())
         self._calls: dict[str, Call] = {
             name: MethodType(rule._function, self.rules) for name, rule in self._marks.items()
         }
         self._deck_layers: list[tuple[Variant, Refinement, Call]] = []
         """Each refinement of the rule ``deck``, with the rule below it."""
-        own = {name: self._values[setting] for name, setting in marked(base, Setting).items()}
+        own = {name: values[setting] for name, setting in marked(base, Setting).items()}
         # Two variants may list one setting, and each has its own value.
-        torn = {each for name, each in settings if options[name] not in [self._values[each]]}
-        agreed = {each: value for each, value in self._values.items() if each not in torn}
-        facts: dict[str, object] = {"players": players, "seats": range(players)}
-        facts |= {"_tabletop_options": options, "_tabletop_settings": settings}
+        torn = {each for each, value in chosen.values() if value not in [values[each]]}
+        agreed = {each: value for each, value in values.items() if each not in torn}
+        facts = {"players": players, "seats": range(players), "_tabletop_options": chosen}
         for name, value in (own | facts | {"_values": MappingProxyType(agreed)}).items():
             self._set(name, value)
         self._selves = {

@@ -77,17 +77,13 @@ static Py_NO_INLINE Shape *missing_shape(Call *c, PyTypeObject *cls) {
     return shape;
 }
 
-/* The shape of a class. It is not held. */
-static inline Shape *peek_at_shape(Call *c, PyTypeObject *cls) {
-    unsigned int version = cls->tp_version_tag;
-    Shape **places = shapes[version % Py_ARRAY_LENGTH(shapes)];
-    if (places[0] && places[0]->version == version) return places[0];
-    return places[1] && places[1]->version == version ? places[1] : missing_shape(c, cls);
-}
-
 /* The shape of an instance, or NULL if only Python can copy it. */
 static inline Py_ALWAYS_INLINE Shape *shape_of(Call *c, PyObject *instance) {
-    Shape *shape = instance ? peek_at_shape(c, Py_TYPE(instance)) : NULL;
+    if (!instance) return NULL;
+    unsigned int version = Py_TYPE(instance)->tp_version_tag;
+    Shape **places = shapes[version % Py_ARRAY_LENGTH(shapes)], *shape = places[0];
+    if (!shape || shape->version != version) shape = places[1];
+    if (!shape || shape->version != version) shape = missing_shape(c, Py_TYPE(instance));
     return shape && shape->is_plain ? (Shape *)hold(c, (PyObject *)shape) : NULL;
 }
 

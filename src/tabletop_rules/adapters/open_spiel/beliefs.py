@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from tabletop_rules.adapters.open_spiel.tree import Node, Tree
 from tabletop_rules.errors import SetupError
+from tabletop_rules.text import kept
 
 MOST_TRIED: Final = 10_000
 """How many results of the deal, or of one move, are tried before giving up."""
@@ -48,10 +49,7 @@ class Beliefs:
                 f"{self._tree.game} has too many histories to resample a real one for seat {seat}: "
                 'for a search that needs no history, such as ISMCTSBot, pass chance="seed"'
             )
-        if len(self._known) >= _REMEMBERED:
-            self._known.clear()
-        self._known[node, seat] = found
-        return found
+        return kept(self._known, (node, seat), found, _REMEMBERED)
 
     @cached_property
     def _deals(self) -> list[Weighted]:
