@@ -1,7 +1,7 @@
 """A view as text: the lines that show its zones."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any, Final, TypeVar
 
@@ -66,17 +66,11 @@ class TableLines:
     has a ``render`` of its own, or if the rules have: theirs may know nothing of it.
     """
 
-    def __init__(
-        self,
-        stack: Stack,
-        rules: Rules[Any],
-        fields: Callable[[], Fields],
-        moves: Callable[[], ActionTable],
-    ) -> None:
-        self._rules, self._pieces = rules, fields().pieces
-        self._ways = Conventions(rules, fields(), moves())
-        self.usual_zones = partial(usual_zones, fields())
-        self._owners = {field.name: field.piece for field in reversed([*fields()])}
+    def __init__(self, stack: Stack, rules: Rules[Any], fields: Fields, moves: ActionTable) -> None:
+        self._rules, self._pieces = rules, fields.pieces
+        self._ways = Conventions(rules, fields, moves)
+        self.usual_zones = partial(usual_zones, fields)
+        self._owners = {field.name: field.piece for field in reversed([*fields])}
         is_all = stack.defines("render")
         self._apart = [at for at, cls in enumerate(self._pieces) if is_all or _draws_itself(cls)]
         self._teams = ["  " + each for each in team_lines(rules)]

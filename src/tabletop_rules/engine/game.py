@@ -349,7 +349,7 @@ def build(stack: Stack, recipe: Recipe, options: Mapping[str, Any], origin: Orig
     def lines() -> Any:
         from tabletop_rules.display.lines import TableLines
 
-        return TableLines(stack, rules, fields, lambda: moves)
+        return TableLines(stack, rules, fields(), moves)
 
     object.__setattr__(rules, "_tabletop_lines", lines)
     rules.check_setup()
